@@ -1,0 +1,50 @@
+"""Write the generated files, or with --check see that they are fresh."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from codegen import ROOT, BuildError, data, docs
+from codegen.link import linked_core
+from codegen.python_types import python_types
+from codegen.subset import check_core
+
+
+def generated_files(root: Path) -> dict[str, str]:
+    check_core(root)
+    loaded = data.load(root)
+    return {
+        "src/hookonce/_generated/__init__.py": linked_core(root, loaded),
+        "src/hookonce/_generated/types.py": python_types(loaded),
+        "docs/tool-names.md": docs.tool_names(loaded),
+        "docs/agents.md": docs.agents(loaded),
+    }
+
+
+def stale_files(root: Path) -> dict[str, str]:
+    return {
+        name: text
+        for name, text in generated_files(root).items()
+        if not (root / name).exists() or (root / name).read_text("utf-8") != text
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="dev.py generate", description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
+    arguments = parser.parse_args()
+    try:
+        stale = stale_files(ROOT)
+    except BuildError as error:
+        sys.exit(str(error))
+    if arguments.check and stale:
+        sys.exit(f"Stale: {', '.join(stale)}. Run: python3 dev.py generate")
+    for name, text in stale.items():
+        (ROOT / name).write_bytes(text.encode())
+        print("wrote", name)
+
+
+if __name__ == "__main__":
+    main()

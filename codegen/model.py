@@ -1,0 +1,204 @@
+"""The format of tools.toml and agents/*.toml. This is its reference: every key is described here.
+
+A *path* is dotted keys into the payload. `*` takes each item of a list, and JSON inside a string is entered.
+A *pattern* maps paths to tests, all of which must pass: `true` (present), `false` (absent or null), or a
+list of values, where `*` at either end of a text stands for any text. Where a list is expected, one item
+may stand alone.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Optional, TypeVar, Union
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr
+
+Item = TypeVar("Item")
+Several = Annotated[list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+Pattern = dict[str, Union[StrictBool, list[Union[StrictStr, StrictBool]]]]
+Shell = Literal["sh", "powershell"]
+CommonKey = Literal[
+    "command", "file_path", "content", "old_string", "new_string", "patch", "pattern", "path", "url", "query",
+    "destination",
+]  # fmt: skip
+FieldName = Literal[
+    "nativeEvent", "sessionId", "cwd", "projectDir", "transcriptPath", "turnId", "model", "agentId", "nativeTool",
+    "mcpServer", "mcpTool", "toolUseId", "parentToolUseId", "input", "output", "error", "prompt", "reply",
+    "message", "reason", "stopHookActive",
+]  # fmt: skip
+Slot = Literal[
+    "approve", "block", "modify", "context", "ask", "skip_prompt", "replace_output", "keep_working", "halt",
+    "notice",
+]  # fmt: skip
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Listing(Table):
+    """One agent in tools.toml."""
+
+    name: str
+    status: Literal["supported", "dormant", "planned"]
+    homepage: str
+    docs: Optional[str] = None
+
+
+class Template(Table):
+    """How one answer is written.
+
+    It may use `$message`, `$context`, `$notice`, `$input` (the whole native arguments), `$output` (the
+    replacement), `$original` (the result's text), `$result` and `$event` (the native event's name).
+    """
+
+    when: Pattern = {}
+    """Tested on the event in its wire form."""
+    stdout: Optional[dict[str, Any]] = None
+    stderr: Optional[str] = None
+    exit: Annotated[int, Field(ge=0, le=255)] = 0
+    result: dict[str, Any] = {}
+    """Merged into the tool's own result, to give `$result`."""
+    alone: bool = False
+    """The agent drops a context that comes beside this answer, so it is added to the message instead."""
+
+
+class Wrapper(Table):
+    """Where a tool that calls MCP tools has the server, the tool and its arguments."""
+
+    server: str
+    tool: str
+    input: str
+
+
+class Tool(Table):
+    when: Pattern = {}
+    """Tested on the arguments."""
+    tool: Optional[str] = None
+    """The common name. Without one, the name and the arguments stay as sent."""
+    args: dict[CommonKey, Several[str]] = {}
+    """Paths into the arguments, for each common key that is spelled otherwise. "" is the bare value."""
+    shell: Optional[Shell] = None
+    cwd: Several[str] = []
+    """The argument that says where the command runs."""
+    command_list: bool = False
+    """A list holds several commands. Otherwise it is one argv."""
+    takes_text: bool = False
+    """Changed arguments may go back as bare text."""
+    modifiable: Optional[list[str]] = None
+    """The only native keys whose change the agent honours."""
+    wraps: Optional[Wrapper] = None
+
+
+class ImpliedCall(Table):
+    """For an event that names no tool: which it is, and each argument's path if they are not in one object."""
+
+    tool: str
+    args: Optional[dict[str, str]] = None
+
+
+class Event(Table):
+    when: Pattern = {}
+    """Tested on the payload."""
+    event: str
+    answers: dict[Slot, Several[str]] = {}
+    """For each answer that the agent honours, templates by name. The first whose `when` matches is used."""
+    reason: Optional[str] = None
+    fields: dict[FieldName, Several[str]] = {}
+    call: Optional[ImpliedCall] = None
+    plain_output: bool = False
+    """The result is text here, though the dialect's are `packed`."""
+
+
+class Output(Table):
+    packed: bool = False
+    """The result is JSON inside a string."""
+    text: Several[str] = []
+    """Paths into the result. All their texts are joined."""
+    exit_code: Several[str] = []
+    exit_code_in: Annotated[str, Field(pattern="^$|^[^#]+#[^#]*$")] = ""
+    """Where the result's text has the exit code, with `#` for the number."""
+    failed: list[Pattern] = []
+    """Payloads of failed calls that have no `error`."""
+
+
+class McpForm(Table):
+    """How an MCP tool is named: prefix, server, separator, tool."""
+
+    prefix: str = ""
+    separator: str = ""
+
+
+class ContextLimit(Table):
+    characters: int
+    beyond: str
+    """What the agent does with a longer one."""
+
+
+class Relabel(Table):
+    """With this variable set to the agent's id, payloads of these dialects count as this one."""
+
+    variable: str
+    dialects: list[str]
+
+
+class Dialect(Table):
+    id: str
+    evidence: Literal["run", "source", "docs"]
+    version: Optional[str] = None
+    short_form: bool = False
+    """No current agent was seen to send it."""
+    extends: Optional[str] = None
+    inherit: list[str] = []
+    """The keys taken from the dialect that this one extends. Tables merge; anything else is replaced."""
+
+    signs: list[Pattern] = []
+    """Payloads that only this dialect sends."""
+    fits: list[Pattern] = []
+    """Payloads that it may send, though others may too."""
+    relabels: Optional[Relabel] = None
+
+    nameless: dict[str, Pattern] = {}
+    """Native events by their fields, tried in order when the payload names none."""
+    fields: dict[FieldName, Several[str]] = {}
+    """Paths into the payload. The first that has a value is used. `projectDir` may read a `$VARIABLE`."""
+    output: Output = Output()
+    subagent: list[Pattern] = []
+    main_agent: list[Pattern] = []
+    """Payloads that are no subagent's, unless `subagent` matches."""
+    transcript_names_session: bool = False
+    """A transcript whose file name lacks the session's id is a subagent's."""
+    prompt_preamble: list[str] = []
+    """The tags around text that the agent puts before the person's prompt."""
+
+    tools: dict[str, Several[Tool]] = {}
+    """By native name. The first whose `when` matches is used."""
+    mcp: list[McpForm] = []
+    windows_shell: Shell = "sh"
+    path_prefix: str = ""
+    """A prefix that the agent's tools drop from a path."""
+    not_arguments: list[str] = []
+    """Keys that stand among the arguments and are none."""
+
+    events: dict[str, Several[Event]]
+    """By native name. The first whose `when` matches is used."""
+    answers: dict[Literal["approve", "notice"], Several[str]] = {}
+    """For every event, unless it says otherwise. Without a template, approve is silence."""
+    templates: dict[str, Template] = {}
+    context_limit: Optional[ContextLimit] = None
+
+
+class Config(Table):
+    """Where hooks are registered."""
+
+    project: list[str] = []
+    user: list[str] = []
+
+
+class AgentFile(Table):
+    variables: list[str] = []
+    """Environment variables that the agent sets for its hooks."""
+    quirks: list[str] = []
+    """What a hook's author should know. It goes into docs/agents.md."""
+    config: Config = Config()
+    dialect: Annotated[list[Dialect], Field(min_length=1)]
+    """The usual one first."""

@@ -1,0 +1,145 @@
+"""From a payload to the event that schema.json describes."""
+
+from __future__ import annotations
+
+from core.call import argument_texts, common_input, find_call, is_cut_off
+from core.detect import UNKNOWN, detect
+from core.dialect import STOPS, event_entry, field_text, fields_of, load_dialect, native_event
+from core.files import call_files
+from core.offers import honoured_actions, offered_templates
+from core.output import call_outcome
+from core.paths import is_windows_path, resolve_path
+from core.values import SPACE, first_text, first_value, is_integer, matches_any, present, texts_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce._json_text import Object
+
+FIELDS_AS_SENT = ["turnId", "toolUseId", "parentToolUseId", "transcriptPath", "model"]
+EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]
+
+
+def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
+    """`{"ok": event}`, or `{"error": cause}` for a payload that a guard could not judge."""
+    dialect = load_dialect(detect(payload, env, caller))
+    name = native_event(payload, dialect)
+    entry = event_entry(payload, dialect, name)
+    call = find_call(payload, dialect, entry)
+    if call is not None and is_cut_off(call):
+        return {"error": "the tool's arguments are cut off, too deep or not valid JSON"}
+    return {"ok": build_event(payload, env, dialect, name, call)}
+
+
+def build_event(payload: Object, env: Object, dialect: Object, name: str | None, call: Object | None) -> Object:
+    entry = event_entry(payload, dialect, name)
+    fields = fields_of(dialect, entry)
+    session_id = first_text(payload, ["thread_id", "session_id", "sessionId"] + fields.get("sessionId", []), {})
+    place = folders(payload, env, fields, call)
+    event = present(
+        {
+            "event": entry["event"],
+            "caller": dialect["agent"],
+            "sessionId": session_id or "",
+            **place,
+            **call_fields(call, dialect, place["cwd"], env),
+            **event_fields(payload, dialect, entry, call),
+            **subagent_fields(payload, dialect, entry, session_id),
+            **{key: field_text(payload, fields, key) for key in FIELDS_AS_SENT},
+            "dialect": dialect["id"],
+            "nativeEvent": name,
+            "raw": payload,
+        }
+    )
+    # Nothing is known of what an unknown caller honours.
+    can = ["approve"] if dialect["id"] == UNKNOWN else honoured_actions(offered_templates(event, dialect, entry, call))
+    return {**event, "can": can}
+
+
+def home_folder(env: Object) -> str | None:
+    return first_text({}, ["$HOME", "$USERPROFILE"], env)
+
+
+def folders(payload: Object, env: Object, fields: Object, call: Object | None) -> Object:
+    home = home_folder(env)
+    project = first_text(payload, fields.get("projectDir", []), env)
+    own = None if call is None else first_text(call["arguments"], call["spec"].get("cwd", []), {})
+    cwd = None
+    for folder in [project, field_text(payload, fields, "cwd"), own]:
+        if folder is not None:
+            cwd = resolve_path(folder, None if folder.startswith("/") else cwd, home)
+    return {"cwd": cwd, "projectDir": None if project is None else resolve_path(project, None, home)}
+
+
+def call_fields(call: Object | None, dialect: Object, cwd: str | None, env: Object) -> Object:
+    if call is None:
+        return {"commands": [], "files": [], "paths": []}
+    spec = call["spec"]
+    files = call_files(call, dialect, cwd or first_text({}, ["$PWD"], env), home_folder(env))
+    usual_shell = dialect["windows_shell"] if is_windows_path(cwd or "") else "sh"
+    return {
+        "tool": spec.get("tool", call["name"]),
+        "nativeTool": call["name"],
+        **call["mcp"],
+        "shell": spec.get("shell", usual_shell) if spec.get("tool") == "bash" else None,
+        "input": common_input(call),
+        "commands": argument_texts(call, "command"),
+        "files": files,
+        "paths": [file["path"] for file in files],
+    }
+
+
+def event_fields(payload: Object, dialect: Object, entry: Object, call: Object | None) -> Object:
+    """The fields that belong to one kind of event."""
+    kind = entry["event"]
+    fields = fields_of(dialect, entry)
+    if kind == "tool:after":
+        return call_outcome(payload, dialect, entry, call is not None and call["spec"].get("tool") == "bash")
+    if kind == "prompt:submit":
+        prompts = texts_at(payload, ["prompt", "user_prompt"] + fields.get("prompt", []))
+        prompt = ([text for text in prompts if text != ""] + [""])[0]
+        return {"prompt": without_preamble(prompt, dialect["prompt_preamble"])}
+    reason = entry.get("reason") or field_text(payload, fields, "reason")
+    if kind in STOPS:
+        return {
+            "reason": turn_ending(reason),
+            "reply": field_text(payload, fields, "reply"),
+            "error": field_text(payload, fields, "error"),
+            "stopHookActive": was_kept_working(payload, fields),
+        }
+    if kind in EVENTS_WITH_A_REASON:
+        return {"reason": reason, "message": field_text(payload, fields, "message")}
+    return {}
+
+
+def without_preamble(prompt: str, tags: list[str]) -> str:
+    end = prompt.find(tags[1]) if len(tags) == 2 and prompt.startswith(tags[0]) else -1
+    return prompt if end < 0 else prompt[end + len(tags[1]) :].lstrip(SPACE)
+
+
+def turn_ending(reason: str | None) -> str:
+    if reason in ["aborted", "cancelled", "interrupted"]:
+        return "aborted"
+    return "error" if reason in ["error", "failed", "timeout"] else "completed"
+
+
+def was_kept_working(payload: Object, fields: Object) -> bool | None:
+    sent = first_value(payload, fields.get("stopHookActive", []))
+    if is_integer(sent):
+        return int(sent) > 0
+    return None if sent is None else sent is True or sent == "true"
+
+
+def subagent_fields(payload: Object, dialect: Object, entry: Object, session_id: str | None) -> Object:
+    fields = fields_of(dialect, entry)
+    is_subagent = False if matches_any(payload, dialect["main_agent"]) else None
+    if entry["event"] in ["agent:start", "agent:stop"] or matches_any(payload, dialect["subagent"]):
+        is_subagent = True
+    transcript = field_text(payload, fields, "transcriptPath")
+    if dialect["transcript_names_session"] and transcript is not None and session_id is not None:
+        file_name = transcript[max([transcript.rfind("/"), transcript.rfind("\\")]) + 1 :]
+        is_subagent = is_subagent or session_id not in file_name
+    return {
+        "agentId": field_text(payload, fields, "agentId") if is_subagent else None,
+        "isSubagent": is_subagent,
+        "isOwnTurn": not (is_subagent and entry["event"] == "tool:after"),
+    }

@@ -1,0 +1,50 @@
+"""The files that a tool call names, and what it does to each."""
+
+from __future__ import annotations
+
+from core.call import argument_texts
+from core.patch import patch_files
+from core.paths import resolve_path
+from core.values import is_blank, present
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce._json_text import Object
+
+ACCESS = {
+    "read_file": "read",
+    "list_dir": "read",
+    "grep": "read",
+    "glob": "read",
+    "diagnostics": "read",
+    "delete_file": "delete",
+    "move_file": "delete",
+}
+
+
+def call_files(call: Object, dialect: Object, base: str | None, home: str | None) -> list[Object]:
+    prefix = dialect["path_prefix"]
+    return [
+        {**file, "path": resolve_path(without_prefix(file["path"], prefix), base, home)}
+        for file in named_files(call)
+        if not is_blank(file["path"])
+    ]
+
+
+def without_prefix(path: str, prefix: str) -> str:
+    return path[len(prefix) :] if path.startswith(prefix) else path
+
+
+def named_files(call: Object) -> list[Object]:
+    # A tool that we do not know may write.
+    access = ACCESS.get(call["spec"].get("tool", ""), "write")
+    paths = argument_texts(call, "file_path") + argument_texts(call, "path")
+    texts = argument_texts(call, "content") + argument_texts(call, "new_string")
+    whole_text = "\n".join(texts) if len(texts) > 0 else None
+    is_paired = len(texts) == len(paths)
+    named = [
+        present({"path": paths[index], "access": access, "newText": texts[index] if is_paired else whole_text})
+        for index in range(len(paths))
+    ]
+    moved = [{"path": path, "access": "write"} for path in argument_texts(call, "destination")]
+    return named + moved + [file for patch in argument_texts(call, "patch") for file in patch_files(patch)]

@@ -1,0 +1,68 @@
+"""The project's tasks. Each sets up what it needs: all you need is Python 3.9 or later.
+
+python3 dev.py demo [HOOK]   run a hook on several agents' payloads, and show the answers
+python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
+python3 dev.py lint          check the generated files, the style and the types
+python3 dev.py generate      rebuild the generated files
+python3 dev.py bench         time the README's hook against an empty interpreter
+python3 dev.py live [ARGS]   run the real agents (Linux); ARGS go to pytest
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+# For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
+TASKS = {
+    "test": ("test", [["pytest", "-n", "auto"]]),
+    "lint": (
+        "test,lint",
+        [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+    ),
+    "generate": ("test", [["codegen"]]),
+    "bench": ("test", [["benchmarks.startup"]]),
+    "live": ("test", [["pytest", "live"]]),
+}
+
+
+def call(*command: str | Path, cwd: Path = ROOT) -> None:
+    code = subprocess.call([str(word) for word in command], cwd=cwd)
+    if code != 0:
+        sys.exit(code)
+
+
+def environment(extras: str) -> Path:
+    """The Python of a virtual environment that has the project and these extras."""
+    folder = ROOT / f".venv-{sys.version_info[0]}.{sys.version_info[1]}"
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    stamp = folder / f"installed-{extras}.toml"
+    project = (ROOT / "pyproject.toml").read_bytes()
+    if not python.exists() or not stamp.exists() or stamp.read_bytes() != project:
+        print(f"Setting up {folder.name}", flush=True)
+        call(sys.executable, "-m", "venv", folder)
+        # The pip that came with Python 3.9 cannot install a pyproject.toml as editable.
+        call(python, "-m", "pip", "install", "--quiet", "pip>=21.3")
+        call(python, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
+        stamp.write_bytes(project)
+    return python
+
+
+def main(task: str, arguments: list[str]) -> None:
+    if task == "demo":
+        call(sys.executable, ROOT / "conformance" / "demo.py", *arguments, cwd=Path.cwd())
+    elif task in TASKS:
+        extras, steps = TASKS[task]
+        python = environment(extras)
+        for step in steps:
+            call(python, "-m", *step, *(arguments if step is steps[-1] else []))
+    else:
+        print(__doc__)
+        sys.exit(0 if task in ("-h", "--help") else 2)
+
+
+if __name__ == "__main__":
+    main("".join(sys.argv[1:2]), sys.argv[2:])

@@ -1,0 +1,79 @@
+"""Write a coding-agent hook once. It does the same thing under every agent.
+
+from hookonce import approve, block, read, respond
+
+event = read(on_error="block")
+if any("git push --force" in command for command in event.commands):
+    respond(block("Use --force-with-lease on a branch of your own."))
+respond(approve())
+"""
+
+from __future__ import annotations
+
+from hookonce._answers import (
+    AnswerError,
+    Response,
+    approve,
+    ask,
+    block,
+    context,
+    halt,
+    keep_working,
+    modify,
+    native,
+    render,
+    replace_output,
+    skip_prompt,
+)
+from hookonce._event import FileAccess, HookEvent, ToolOutput, parse
+from hookonce._hook import read, respond, run
+from hookonce._payload import ParseError, TooLarge
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce._generated.types import Action as Action
+    from hookonce._generated.types import Answer as Answer
+    from hookonce._generated.types import Caller as Caller
+    from hookonce._generated.types import EventName as EventName
+    from hookonce._generated.types import OnError as OnError
+
+    __version__: str
+else:
+
+    def __getattr__(name):
+        # These need `typing` or `importlib.metadata`, which a hook should pay for only if it asks.
+        if name in ("Action", "Answer", "Caller", "EventName", "OnError"):
+            from hookonce._generated import types
+
+            return getattr(types, name)
+        if name == "__version__":
+            from importlib.metadata import version
+
+            return version("hookonce")
+        raise AttributeError(f"module 'hookonce' has no attribute {name!r}")
+
+
+__all__ = [
+    "AnswerError",
+    "FileAccess",
+    "HookEvent",
+    "ParseError",
+    "Response",
+    "TooLarge",
+    "ToolOutput",
+    "approve",
+    "ask",
+    "block",
+    "context",
+    "halt",
+    "keep_working",
+    "modify",
+    "native",
+    "parse",
+    "read",
+    "render",
+    "replace_output",
+    "respond",
+    "run",
+    "skip_prompt",
+]

@@ -1,0 +1,162 @@
+"""JSON text to values and back, without the start-up cost of `import json`."""
+
+from __future__ import annotations
+
+from codecs import utf_16_le_decode, utf_16_le_encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Json = Any
+    Object = dict[str, Any]
+    make_scanner: Callable[[object], Callable[[str, int], tuple[Json, int]]]
+    encode_basestring_ascii: Callable[[str], str]
+else:
+    try:
+        from _json import encode_basestring_ascii, make_scanner
+    except ImportError:  # not CPython
+        from json.encoder import encode_basestring_ascii
+        from json.scanner import make_scanner
+
+MAX_DEPTH = 256
+SPACE = " \t\r\n"
+_MOST_INT_DIGITS = 4300  # Python's own limit: past it, converting takes too long
+_INFINITY = float("inf")
+_NOT_BRACKETS = bytes(range(128)).translate(None, b"{}[]")
+
+
+class ExactNumber(float):
+    """A number that a float cannot give back as it was written. It keeps its text."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _float(text: str) -> float:
+    number = float(text)
+    return number if repr(number) == text else ExactNumber(text)
+
+
+def _int(text: str) -> float:
+    try:
+        return int(text) if len(text) <= _MOST_INT_DIGITS and text != "-0" else ExactNumber(text)
+    except ValueError:  # the limit was set lower
+        return ExactNumber(text)
+
+
+class _Options:
+    strict = False
+    object_hook = None
+    object_pairs_hook = None
+    parse_float = staticmethod(_float)
+    parse_int = staticmethod(_int)
+    parse_constant = ExactNumber  # agents written in Python send NaN and Infinity
+    memo: dict[str, str] = {}  # noqa: RUF012
+
+
+_scan = make_scanner(_Options)
+
+
+class Nesting:
+    """Follows the brackets of JSON text that comes in pieces, to see where its first value ends."""
+
+    def __init__(self) -> None:
+        self.is_closed = False
+        self.is_too_deep = False
+        self._depth = 0
+        self._in_string = False
+        self._escaped = False
+
+    def feed(self, text: str) -> None:
+        if not text:
+            return
+        bare = (text[1:] if self._escaped else text).replace("\\\\", "")
+        self._escaped = bare.endswith("\\")
+        parts = bare.replace('\\"', "").split('"')
+        outside = "".join(parts[self._in_string :: 2])
+        self._in_string ^= len(parts) % 2 == 0
+        for bracket in outside.encode("ascii", "ignore").translate(None, _NOT_BRACKETS):
+            self._depth += 1 if bracket in b"{[" else -1
+            if not 0 < self._depth <= MAX_DEPTH:
+                self.is_too_deep = self._depth > 0
+                self.is_closed = self._depth <= 0
+                return
+
+
+def first_json(text: str) -> tuple[Json, int]:
+    """The value that starts the text, and where it ends. The caller has checked its depth."""
+    try:
+        value, end = _scan(text, 0)
+    except Exception:
+        # The private scanner's errors are unreliable. The public decoder names line and column.
+        import json
+
+        value, end = json.JSONDecoder(strict=False, parse_int=_int).raw_decode(text)
+    return (as_json_value(value) if "\\ud" in text or "\\uD" in text else value), end
+
+
+def from_json(text: str) -> Json:
+    """The value of a text that is all JSON and within the limit of depth, or else None."""
+    text = text.strip(SPACE)
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        nesting = Nesting()
+        nesting.feed(text)
+        if not nesting.is_closed:
+            return None
+    try:
+        value, end = first_json(text)
+    except ValueError:
+        return None
+    return value if end == len(text) else None
+
+
+def to_json(value: Json) -> str:
+    """Compact and all ASCII, so that no code page between us and the agent can harm it."""
+    if isinstance(value, str):
+        return encode_basestring_ascii(value)
+    if isinstance(value, dict):
+        return "{" + ",".join([f"{to_json(key)}:{to_json(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join([to_json(item) for item in value]) + "]"
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return repr(value)
+
+
+def well_formed(text: str) -> str:
+    """With U+FFFD for each lone surrogate. One of those makes some agents drop a whole answer."""
+    if text.isascii():
+        return text
+    return utf_16_le_decode(utf_16_le_encode(text, "surrogatepass")[0], "replace", True)[0]
+
+
+def as_json_value(value: object, depth: int = 0) -> Json:
+    """A well-formed copy of a Python value. Raises ValueError for what JSON cannot hold."""
+    if isinstance(value, str):
+        return well_formed(str.__str__(value))
+    if value is None or isinstance(value, (bool, ExactNumber)):
+        return value
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, float):
+        if not -_INFINITY < value < _INFINITY:
+            raise ValueError(f"JSON cannot hold the number {value}")
+        return float(value)
+    if not isinstance(value, (dict, list, tuple)):
+        raise ValueError(f"JSON cannot hold a value of type {type(value).__name__}")
+    if depth >= MAX_DEPTH:
+        raise RecursionError(f"it is nested more than {MAX_DEPTH} deep")
+    if not isinstance(value, dict):
+        return [as_json_value(item, depth + 1) for item in value]
+    if not all(isinstance(key, str) for key in value):
+        raise ValueError("JSON's keys must be text")
+    return {well_formed(key): as_json_value(item, depth + 1) for key, item in value.items()}

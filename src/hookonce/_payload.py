@@ -1,0 +1,99 @@
+"""Decoding a payload from bytes or text that may come in pieces, and the errors when it cannot be done."""
+
+from __future__ import annotations
+
+import codecs
+
+from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, well_formed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookonce._json_text import Object
+
+MAX_BYTES = 64 * 1024 * 1024
+PIECE = 64 * 1024
+TOO_DEEP = f"the input is too deep: it is nested more than {MAX_DEPTH} levels"
+
+
+class ParseError(ValueError):
+    """The payload cannot be read. The message is one line that names the cause."""
+
+
+class TooLarge(ParseError):
+    """The payload is past a limit: 64 MiB, or a nesting of 256."""
+
+
+class PayloadDecoder:
+    """Takes pieces until the first JSON value is complete: some agents leave the pipe open after it."""
+
+    def __init__(self) -> None:
+        self._nesting = Nesting()
+        self._texts: list[str] = []
+        self._size = 0
+        self._undecoded = b""
+        self._decode: Callable[[bytes, str, bool], tuple[str, int]] | None = None
+
+    def read(self, next_piece: Callable[[int], bytes | str]) -> Object:
+        """The payload, from a function that gives up to so many bytes, and nothing at the end."""
+        while not self._nesting.is_closed:
+            piece = next_piece(min(PIECE, MAX_BYTES - self._size) or 1)
+            self._take(piece)
+            if not piece:
+                break
+        if not self._texts:
+            raise ParseError("the input is empty: a hook expects the agent's JSON on stdin")
+        if not self._nesting.is_closed:
+            raise ParseError(f"the input is cut off: its JSON is still open after {self._size} bytes")
+        try:
+            payload: Object = first_json("".join(self._texts))[0]
+        except ValueError as error:
+            raise ParseError(f"the input is not valid JSON: {error}") from None
+        return payload
+
+    def start(self) -> str:
+        """The beginning of what was read, from which the caller and the event may still be told."""
+        text = ""
+        for piece in self._texts:
+            text += piece
+            if len(text) >= PIECE:
+                break
+        return text
+
+    def _take(self, piece: bytes | str) -> None:
+        if isinstance(piece, str):
+            text = well_formed(piece)
+            self._size += len(text.encode())
+        else:
+            text = self._decoded(piece)
+            self._size += len(piece)
+        if self._size > MAX_BYTES:
+            raise TooLarge(f"the input is too large: the limit is {MAX_BYTES >> 20} MiB")
+        if not self._texts:
+            text = text.lstrip(SPACE + "\ufeff")
+            if not text:
+                return
+        self._texts.append(text)
+        if not self._texts[0].startswith("{"):
+            raise ParseError(f"the input is not a JSON object: it starts with {text[:30]!a}")
+        self._nesting.feed(text)
+        if self._nesting.is_too_deep:
+            raise TooLarge(TOO_DEEP)
+
+    def _decoded(self, piece: bytes) -> str:
+        data = self._undecoded + piece
+        if self._decode is None and (len(data) >= 2 or not piece):
+            self._decode = _decoder_for(data[:2])
+        text, used = self._decode(data, "replace", not piece) if self._decode else ("", 0)
+        self._undecoded = data[used:]
+        return text
+
+
+def _decoder_for(start: bytes) -> Callable[[bytes, str, bool], tuple[str, int]]:
+    """JSON starts with an ASCII character, so UTF-16 shows by its mark or by a zero byte."""
+    if start == codecs.BOM_UTF16_LE or start[1:] == b"\0":
+        return codecs.utf_16_le_decode
+    if start == codecs.BOM_UTF16_BE or start[:1] == b"\0":
+        return codecs.utf_16_be_decode
+    return codecs.utf_8_decode
