@@ -6,9 +6,9 @@ import argparse
 import json
 import os
 import random
-import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import venv
@@ -19,17 +19,27 @@ EMPTY = "python -c pass"
 PROGRAMS = {
     EMPTY: ["-c", "pass"],
     "examples/block.py": [str(ROOT / "examples" / "block.py")],
+    "the same, with a file open": [str(ROOT / "benchmarks" / "with_teardown.py")],
     "benchmarks/handwritten.py": [str(ROOT / "benchmarks" / "handwritten.py")],
 }
 WARM_UP_ROUNDS = 5
 
 
 def clean_python(folder: Path) -> Path:
-    """Has hookonce and nothing else. A `.pth` file of pip's would slow the baseline, and flatter us."""
+    """Has hookonce's wheel and nothing else. A `.pth` file of pip's would slow the baseline, and flatter us."""
     venv.create(folder, symlinks=os.name != "nt")
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     packages = subprocess.check_output([python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"])
-    shutil.copytree(ROOT / "src" / "hookonce", Path(os.fsdecode(packages.strip())) / "hookonce")
+    install = [
+        "pip",
+        "install",
+        "--quiet",
+        "--no-build-isolation",
+        "--target",
+        os.fsdecode(packages.strip()),
+        str(ROOT),
+    ]
+    subprocess.run([sys.executable, "-m", *install], check=True)
     return python
 
 

@@ -6,8 +6,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from codegen import ROOT, BuildError, data, docs
-from codegen.link import linked_core
+from codegen import GENERATED, ROOT, BuildError, data, docs
+from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.subset import check_core
 
@@ -16,7 +16,8 @@ def generated_files(root: Path) -> dict[str, str]:
     check_core(root)
     loaded = data.load(root)
     return {
-        "src/hookonce/_generated/__init__.py": linked_core(root, loaded),
+        "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
+        "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         "docs/tool-names.md": docs.tool_names(loaded),
         "docs/agents.md": docs.agents(loaded),

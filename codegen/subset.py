@@ -25,8 +25,10 @@ NODES = (
 )  # fmt: skip
 BUILTINS = {"len", "range", "any", "all", "max", "isinstance", "str", "int", "list"}
 TYPES = {"str", "int", "bool", "list", "dict"}
+CORE_PREFIX = "hookonce._core."
+TABLES_MODULE = "hookonce._generated.tables"
 HOST_MODULE = "hookonce._json_text"
-HOST_NAMES = {"from_json", "to_json", "Json", "Object"}
+HOST_NAMES = {"from_json", "to_json", "SPACE", "Json", "Object"}
 # Each method, with how many arguments it may take.
 METHODS = {
     "get": (1, 2), "items": (0,), "append": (1,), "extend": (1,), "pop": (0,),
@@ -38,11 +40,13 @@ FRESH = (ast.List, ast.Dict, ast.ListComp, ast.DictComp)
 
 
 def core_modules(root: Path) -> list[Path]:
-    return [path for path in sorted((root / "core").glob("*.py")) if path.stem not in ("__init__", "tables")]
+    return sorted((root / "src" / "hookonce" / "_core").glob("*.py"))
 
 
 def check_core(root: Path) -> None:
-    problems = check_sources({f"core/{path.name}": path.read_text("utf-8") for path in core_modules(root)})
+    problems = check_sources(
+        {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in core_modules(root)}
+    )
     if problems:
         raise BuildError("\n".join(problems))
 
@@ -102,8 +106,10 @@ def _import_problems(node: ast.stmt) -> Iterator[Problem]:
         return
     module = getattr(node, "module", None) or ""
     is_host = module == HOST_MODULE and {alias.name for alias in node.names} <= HOST_NAMES
-    if not (is_host or module == "__future__" or module.startswith("core.")) or any(a.asname for a in node.names):
-        yield node, "the core imports only its own names and JSON text, and renames none"
+    if not (is_host or module in ("__future__", TABLES_MODULE) or module.startswith(CORE_PREFIX)) or any(
+        a.asname for a in node.names
+    ):
+        yield node, "the core imports only its own names, the tables and JSON text, and renames none"
 
 
 def _function_problems(function: ast.FunctionDef, callable_names: set[str]) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""From the agents' data to the tables that core/tables.py declares."""
+"""From the agents' data to the tables that the core reads."""
 
 from __future__ import annotations
 

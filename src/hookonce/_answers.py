@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from hookonce._generated import answer_problem, present, render_answer
+from hookonce._core.answer import answer_problem
+from hookonce._core.render import render_answer
+from hookonce._core.values import present
 from hookonce._json_text import as_json_value
 
 TYPE_CHECKING = False

@@ -5,21 +5,22 @@ from __future__ import annotations
 import os
 import sys
 
-from hookonce import _streams
 from hookonce._answers import AnswerError, Response, approve, render
+from hookonce._core.failure import render_failure, salvage_event
+from hookonce._core.render import labelled, reads_stderr
+from hookonce._ending import Ending
 from hookonce._event import HookEvent, event_of, reader_of
-from hookonce._generated import labelled, reads_stderr, render_failure, salvage_event
 from hookonce._payload import ParseError, PayloadDecoder
+from hookonce._streams import Outputs, buffer_early_prints, drain_stdin, has_own_stdin, read_stdin, write_aside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType, TracebackType
-    from typing import Any, NoReturn
+    from typing import NoReturn
 
     from hookonce._generated.types import Answer, OnError
 
-_streams.buffer_early_prints()
+buffer_early_prints()
 
 
 class _Exchange:
@@ -29,18 +30,20 @@ class _Exchange:
         self.on_error = on_error
         self.stdin = sys.stdin
         self.exit_code: int | None = None
-        self.outputs: _streams.Outputs | None = None
-        self.is_real = _streams.has_own_stdin()
+        self.outputs: Outputs | None = None
+        self.ending: Ending | None = None
+        self.is_real = has_own_stdin()
         decoder = PayloadDecoder()
         self.unreadable: str | None = None
         try:
-            payload = decoder.read(_streams.read_stdin if self.is_real else reader_of(sys.stdin))
+            payload = decoder.read(read_stdin if self.is_real else reader_of(sys.stdin))
             self.event = event_of(payload, os.environ, None)
         except Exception as error:
             self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
             self.event = HookEvent(salvage_event(decoder.start(), dict(os.environ)))
         if self.is_real:
-            self.outputs = _streams.Outputs(reads_stderr(self.event._wire))
+            self.outputs = Outputs(reads_stderr(self.event._wire))
+            self.ending = Ending(self.end_by)
 
     def send(self, response: Response) -> int:
         """Write the answer and give the exit code. The first answer stands: a second would void both."""
@@ -54,7 +57,7 @@ class _Exchange:
         self.outputs.write(response.stdout, response.stderr)
         for warning in response.warnings:
             if warning not in response.stderr:
-                _streams.write_aside(labelled(warning) + "\n")
+                write_aside(labelled(warning) + "\n")
         return self.exit_code
 
     def answer(self, answer: Answer) -> int:
@@ -63,11 +66,18 @@ class _Exchange:
         except AnswerError as error:
             return self.fail(f"wrong answer: {error}")
 
+    def exit(self, code: int) -> NoReturn:
+        if self.ending is not None:
+            self.ending.watch_for_exit()  # the script's `except` and `finally` may still exit otherwise
+        raise SystemExit(code) from None
+
     def fail(self, cause: str) -> int:
         return self.send(Response(render_failure(self.event._wire, self.on_error, cause)))
 
     def end_by(self, error: BaseException | None) -> int:
         """Answer for a hook that ended with this exception, or with none."""
+        if self.exit_code is not None and (error is None or isinstance(error, SystemExit)):
+            return self.exit_code
         if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
             return self.answer(approve())
         if isinstance(error, SystemExit):
@@ -77,65 +87,11 @@ class _Exchange:
         import traceback
 
         if self.is_real:
-            _streams.write_aside("".join(traceback.format_exception(type(error), error, error.__traceback__)))
+            write_aside("".join(traceback.format_exception(type(error), error, error.__traceback__)))
         return self.fail("the hook raised " + traceback.format_exception_only(type(error), error)[-1].strip())
 
 
-class _Guard:
-    """Answers for a script that called `read()` and then ends without `respond()`."""
-
-    def __init__(self, exchange: _Exchange) -> None:
-        import atexit
-
-        self._exchange = exchange
-        self._exit: SystemExit | None = None
-        sys.excepthook = self._on_uncaught
-        atexit.register(self._at_exit)
-        # Python tells no exit handler the status. Only a trace of the outermost frame sees it go by.
-        if sys.gettrace() is None:
-            outermost = sys._getframe()
-            while outermost.f_back is not None:
-                outermost = outermost.f_back
-            outermost.f_trace = self._trace
-            outermost.f_trace_lines = False
-            sys.settrace(_trace_nothing)
-
-    def _trace(self, frame: FrameType, kind: str, argument: Any) -> Any:
-        if kind == "exception" and isinstance(argument[1], SystemExit):
-            self._exit = argument[1]
-        return self._trace
-
-    def _on_uncaught(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        self._exit = SystemExit(self._exchange.end_by(error))
-        raise self._exit
-
-    def _at_exit(self) -> None:
-        code = self._exchange.end_by(self._exit)
-        if code != ((self._exit and self._exit.code) or 0):
-            self._leave_with(code)
-
-    def _leave_with(self, code: int) -> None:
-        """It is too late to raise SystemExit, so do the rest of Python's tidying by hand."""
-        import atexit
-        import contextlib
-        import gc
-        import io
-
-        atexit.unregister(self._at_exit)
-        atexit._run_exitfuncs()
-        for value in gc.get_objects():
-            with contextlib.suppress(Exception):
-                if isinstance(value, io.IOBase):
-                    value.flush()
-        os._exit(code)
-
-
-def _trace_nothing(frame: FrameType, kind: str, argument: Any) -> None:
-    return None
-
-
 _exchange: _Exchange | None = None
-_guard: _Guard | None = None
 
 
 def _begin(on_error: str) -> _Exchange:
@@ -147,12 +103,14 @@ def _begin(on_error: str) -> _Exchange:
     if not is_valid:
         # A misspelt "block" must not switch a guard off.
         problem = f'on_error must be "approve" or "block", not {on_error!r}'
-        raise SystemExit(_exchange.fail(problem)) if _exchange.is_real else ValueError(problem)
+        if not _exchange.is_real:
+            raise ValueError(problem)
+        _exchange.exit(_exchange.fail(problem))
     if _exchange.unreadable is not None:
         code = _exchange.fail(_exchange.unreadable)
         if _exchange.is_real:
-            _streams.drain_stdin()
-        raise SystemExit(code)
+            drain_stdin()
+        _exchange.exit(code)
     return _exchange
 
 
@@ -165,10 +123,9 @@ def read(on_error: OnError = "approve") -> HookEvent:
 
     From here on, prints and child processes write to stderr, so they cannot corrupt the answer.
     """
-    global _guard
     exchange = _begin(on_error)
-    if exchange.is_real and _guard is None:
-        _guard = _Guard(exchange)
+    if exchange.ending is not None:
+        exchange.ending.watch_for_exit()
     return exchange.event
 
 
@@ -177,7 +134,9 @@ def respond(answer: Answer) -> NoReturn:
     exchange = _exchange
     if exchange is None:
         exchange = _begin("approve" if answer == approve() else "block")
-    raise SystemExit(exchange.answer(answer))
+    if exchange.ending is not None:
+        exchange.ending.stop_watching()
+    exchange.exit(exchange.answer(answer))
 
 
 def run(handler: Callable[[HookEvent], Answer | None], on_error: OnError) -> NoReturn:
@@ -189,5 +148,5 @@ def run(handler: Callable[[HookEvent], Answer | None], on_error: OnError) -> NoR
     try:
         answer = handler(exchange.event)
     except BaseException as error:
-        raise SystemExit(exchange.end_by(error)) from None
+        exchange.exit(exchange.end_by(error))
     respond(approve() if answer is None else answer)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.call import argument_texts, common_input, native_key
-from core.values import steps_of, texts_at, unpacked
+from hookonce._core.call import argument_texts, common_input, native_key
+from hookonce._core.values import steps_of, texts_at, unpacked
 from hookonce._json_text import to_json
 
 TYPE_CHECKING = False

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.dialect import STOPS
-from core.values import first_variant
+from hookonce._core.dialect import STOPS
+from hookonce._core.values import first_variant
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from core.commands import script_in, scripts_in, without_patches
-from core.dialect import field_text, fields_of, mcp_names
-from core.values import (
-    SPACE,
+from hookonce._core.commands import script_in, scripts_in, without_patches
+from hookonce._core.dialect import field_text, fields_of, mcp_names
+from hookonce._core.values import (
     copied,
     first_text,
     first_value,
@@ -16,6 +15,7 @@ from core.values import (
     unpacked,
     values_at,
 )
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

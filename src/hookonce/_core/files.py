@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from core.call import argument_texts
-from core.patch import patch_files
-from core.paths import resolve_path
-from core.values import is_blank, present
+from hookonce._core.call import argument_texts
+from hookonce._core.patch import patch_files
+from hookonce._core.paths import resolve_path
+from hookonce._core.values import is_blank, present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

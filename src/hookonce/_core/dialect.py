@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.tables import DIALECT_TABLES
-from core.values import first_text, first_value, first_variant, is_like, matches, present
+from hookonce._core.values import first_text, first_value, first_variant, is_like, matches, present
+from hookonce._generated.tables import DIALECT_TABLES
 from hookonce._json_text import from_json
 
 TYPE_CHECKING = False

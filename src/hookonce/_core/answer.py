@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from core.dialect import GATES, STOPS
-from core.tables import ANSWER_KEYS
-from core.values import is_integer
+from hookonce._core.dialect import GATES, STOPS
+from hookonce._core.values import is_integer
+from hookonce._generated.tables import ANSWER_KEYS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ A plan is an answer that the agent honours, with the `warnings` that say how it 
 
 from __future__ import annotations
 
-from core.dialect import STOPS
-from core.rewrite import changes_of, native_changes, rewritten_arguments
-from core.values import is_blank
+from hookonce._core.dialect import STOPS
+from hookonce._core.rewrite import changes_of, native_changes, rewritten_arguments
+from hookonce._core.values import is_blank
 from hookonce._json_text import to_json
 
 TYPE_CHECKING = False

@@ -6,9 +6,9 @@ agents run the hooks that are registered for Claude Code.
 
 from __future__ import annotations
 
-from core.dialect import load_dialect, recognises
-from core.tables import AGENT_DIALECTS, AGENT_VARIABLES, FITS, RELABELS, SIGNS
-from core.values import first_text, matches
+from hookonce._core.dialect import load_dialect, recognises
+from hookonce._core.values import first_text, matches
+from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, FITS, RELABELS, SIGNS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from core.patch import is_patch
-from core.values import is_blank, unpacked
+from hookonce._core.patch import is_patch
+from hookonce._core.values import is_blank, unpacked
 from hookonce._json_text import to_json
 
 TYPE_CHECKING = False

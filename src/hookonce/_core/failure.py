@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from core.detect import UNKNOWN, announced_agents, hinted_dialects, signed_dialect
-from core.dialect import GATES, load_dialect, native_event, native_name_of
-from core.event import build_event
-from core.render import labelled, render_answer
-from core.tables import AGENT_DIALECTS, FITS
-from core.values import SPACE
-from hookonce._json_text import from_json
+from hookonce._core.detect import UNKNOWN, announced_agents, hinted_dialects, signed_dialect
+from hookonce._core.dialect import GATES, load_dialect, native_event, native_name_of
+from hookonce._core.event import build_event
+from hookonce._core.render import labelled, render_answer
+from hookonce._generated.tables import AGENT_DIALECTS, FITS
+from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from core.call import argument_texts, common_input, find_call, is_cut_off
-from core.detect import UNKNOWN, detect
-from core.dialect import STOPS, event_entry, field_text, fields_of, load_dialect, native_event
-from core.files import call_files
-from core.offers import honoured_actions, offered_templates
-from core.output import call_outcome
-from core.paths import is_windows_path, resolve_path
-from core.values import SPACE, first_text, first_value, is_integer, matches_any, present, texts_at
+from hookonce._core.call import argument_texts, common_input, find_call, is_cut_off
+from hookonce._core.detect import UNKNOWN, detect
+from hookonce._core.dialect import STOPS, event_entry, field_text, fields_of, load_dialect, native_event
+from hookonce._core.files import call_files
+from hookonce._core.offers import honoured_actions, offered_templates
+from hookonce._core.output import call_outcome
+from hookonce._core.paths import is_windows_path, resolve_path
+from hookonce._core.values import first_text, first_value, is_integer, matches_any, present, texts_at
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

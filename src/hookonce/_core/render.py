@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from core.answer import answer_problem, misplacement
-from core.call import find_call
-from core.detect import UNKNOWN
-from core.dialect import event_entry, fields_of, load_dialect
-from core.fallback import joined, plan_answer
-from core.offers import offered_templates
-from core.tables import STDERR_EVENTS
-from core.template import filled
-from core.values import first_value, is_blank, merged
+from hookonce._core.answer import answer_problem, misplacement
+from hookonce._core.call import find_call
+from hookonce._core.detect import UNKNOWN
+from hookonce._core.dialect import event_entry, fields_of, load_dialect
+from hookonce._core.fallback import joined, plan_answer
+from hookonce._core.offers import offered_templates
+from hookonce._core.template import filled
+from hookonce._core.values import first_value, is_blank, merged
+from hookonce._generated.tables import STDERR_EVENTS
 from hookonce._json_text import to_json
 
 TYPE_CHECKING = False

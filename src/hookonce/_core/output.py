@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from core.commands import as_text
-from core.dialect import field_text, fields_of
-from core.values import (
-    SPACE,
+from hookonce._core.commands import as_text
+from hookonce._core.dialect import field_text, fields_of
+from hookonce._core.values import (
     copied,
     first_value,
     is_integer,
@@ -15,6 +14,7 @@ from core.values import (
     texts_at,
     unpacked,
 )
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

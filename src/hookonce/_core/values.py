@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from hookonce._json_text import from_json
+from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._json_text import Json, Object
-
-SPACE = " \t\r\n"
 
 
 def is_blank(text: str) -> bool:
@@ -57,6 +55,9 @@ def values_at(value: Json, path: str) -> list[Json]:
     A step is a key, or `*` for each item of a list (anything else counts as a list of one).
     JSON inside a string is entered like any other.
     """
+    if isinstance(value, dict) and "." not in path and path not in ["", "*"]:  # nearly always, so it is quick
+        hit = value.get(path)
+        return [] if hit is None else [hit]
     hits = [value]
     for step in steps_of(path):
         hits = [child for hit in hits for child in children(unpacked(hit), step)]
@@ -106,15 +107,20 @@ def matches(value: Json, pattern: Object) -> bool:
         if isinstance(test, bool):
             if test is not (len(hits) > 0):
                 return False
-        elif not any(is_wanted(hit, wanted) for hit in hits for wanted in test):
+        elif not has_wanted(hits, test):
             return False
     return True
 
 
-def is_wanted(hit: Json, wanted: Json) -> bool:
-    if isinstance(wanted, str):
-        return isinstance(hit, str) and is_like(hit.replace("\\", "/"), wanted)
-    return hit is wanted
+def has_wanted(hits: list[Json], options: list[Json]) -> bool:
+    for hit in hits:
+        for wanted in options:
+            if isinstance(hit, str) and isinstance(wanted, str):
+                if hit == wanted or ("*" in wanted and is_like(hit.replace("\\", "/"), wanted)):
+                    return True
+            elif hit is wanted:
+                return True
+    return False
 
 
 def matches_any(value: Json, patterns: list[Object]) -> bool:
