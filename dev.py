@@ -29,8 +29,8 @@ TASKS = {
 }
 
 
-def call(*command: str | Path, cwd: Path = ROOT) -> None:
-    code = subprocess.call([str(word) for word in command], cwd=cwd)
+def call(*command: str | Path) -> None:
+    code = subprocess.call([str(word) for word in command], cwd=ROOT)
     if code != 0:
         sys.exit(code)
 
@@ -53,7 +53,9 @@ def environment(extras: str) -> Path:
 
 def main(task: str, arguments: list[str]) -> None:
     if task == "demo":
-        call(sys.executable, ROOT / "conformance" / "demo.py", *arguments, cwd=Path.cwd())
+        from conformance import demo
+
+        demo.main(arguments)
     elif task in TASKS:
         extras, steps = TASKS[task]
         python = environment(extras)

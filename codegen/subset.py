@@ -109,7 +109,7 @@ def _import_problems(node: ast.stmt) -> Iterator[Problem]:
     if not (is_host or module in ("__future__", TABLES_MODULE) or module.startswith(CORE_PREFIX)) or any(
         a.asname for a in node.names
     ):
-        yield node, "the core imports only its own names, the tables and JSON text, and renames none"
+        yield node, "the core imports only itself, the tables and JSON text, without `as`"
 
 
 def _function_problems(function: ast.FunctionDef, callable_names: set[str]) -> Iterator[Problem]:

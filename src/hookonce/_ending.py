@@ -50,14 +50,16 @@ class Ending:
     def _trace(self, frame: FrameType, kind: str, argument: Any) -> Any:
         if kind == "exception" and isinstance(argument[1], SystemExit):
             self._exit = SystemExit(argument[1].code)  # not the original, which keeps the script's frames alive
+        elif kind == "return" and frame.f_code.co_code[frame.f_lasti] == _trace_nothing.__code__.co_code[-2]:
+            self._exit = None  # its last instruction is `return None`, so the script caught the exit
         return self._trace
 
     def _on_uncaught(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if os.getpid() != self._process:
-            return self._usual_excepthook(kind, error, trace)
-        code = self._finish(error)
-        self._exit = SystemExit(code)
-        raise SystemExit(code)
+            self._usual_excepthook(kind, error, trace)
+            return
+        self._finish(error)
+        self._exit = SystemExit(1)  # what Python is about to do
 
     def _at_exit(self) -> None:
         self.stop_watching()

@@ -6,7 +6,7 @@ agents run the hooks that are registered for Claude Code.
 
 from __future__ import annotations
 
-from hookonce._core.dialect import load_dialect, recognises
+from hookonce._core.dialect import load_dialect, may_hide_a_gate, recognises
 from hookonce._core.values import first_text, matches
 from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, FITS, RELABELS, SIGNS
 
@@ -37,7 +37,11 @@ def signed_dialect(payload: Object, allowed: list[str]) -> str | None:
 
 
 def inferred_dialect(payload: Object, env: Object) -> str:
-    fitting = [dialect_id for dialect_id in FITS if fit(payload, dialect_id) > 0]
+    fitting = [
+        dialect_id
+        for dialect_id in FITS
+        if fit(payload, dialect_id) > 0 and not may_hide_a_gate(payload, load_dialect(dialect_id))
+    ]
     hinted = hinted_dialects(env)
     if any(dialect_id in fitting for dialect_id in hinted):
         return closest_dialect(payload, hinted)

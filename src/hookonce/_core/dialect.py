@@ -86,6 +86,12 @@ def mcp_names(tool_name: str, dialect: Object) -> Object | None:
     return None
 
 
+def may_hide_a_gate(payload: Object, dialect: Object) -> bool:
+    """A tool call under an event name that the dialect lacks. Read in that dialect, it could not be blocked."""
+    is_known = (native_event(payload, dialect) or "") in dialect["events"]
+    return not is_known and field_text(payload, dialect["fields"], "nativeTool") is not None
+
+
 def recognises(payload: Object, dialect: Object) -> bool:
     """Whether the dialect has the payload's event, and its tool if it names one."""
     tool_name = field_text(payload, dialect["fields"], "nativeTool")

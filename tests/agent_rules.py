@@ -1,0 +1,54 @@
+"""How each agent reads a hook's answer before a tool. Written from the agents' behaviour, not from our data."""
+
+import json
+
+CODEX_KEYS = {"hookSpecificOutput", "decision", "reason", "systemMessage"}
+
+
+def _read(stdout):
+    try:
+        answer = json.loads(stdout)
+    except ValueError:
+        answer = {}
+    return answer, answer.get("hookSpecificOutput", {})
+
+
+def refuses(agent, stdout, stderr, code):
+    answer, nested = _read(stdout)
+    nested_deny = nested.get("permissionDecision") == "deny"
+    top_block = answer.get("decision") == "block"
+    codex_deny = (nested_deny and nested.get("permissionDecisionReason")) or (top_block and answer.get("reason"))
+    return bool(
+        {
+            "claude-code": code == 2 or (answer.get("decision") != "deny" and (nested_deny or top_block)),
+            "codex": stderr.strip() if code == 2 else code == 0 and codex_deny and answer.keys() <= CODEX_KEYS,
+            "gemini-cli": answer.get("decision") in ("deny", "block") if answer else code == 2 and stderr,
+            "copilot": code != 0 or answer.get("permissionDecision") == "deny",
+            "cline": answer.get("cancel") is True,
+            "hermes": answer.get("action") == "block" or top_block,
+            "cursor": code == 2 or answer.get("permission") == "deny",
+            "windsurf": code == 2,
+            "devin": code == 2 or nested_deny or top_block,
+            "pi": code == 2 or (code == 0 and (nested_deny or top_block)),
+            "continue": code == 2 or nested_deny or top_block,
+        }[agent]
+    )
+
+
+def grants(agent, stdout):
+    answer, nested = _read(stdout)
+    decision = nested.get("decision")
+    if "allow" in (answer.get("behavior"), decision.get("behavior") if isinstance(decision, dict) else None):
+        return True
+    allows = "allow" in (nested.get("permissionDecision"), answer.get("permissionDecision"), answer.get("permission"))
+    return agent != "codex" and (allows or answer.get("decision") == "approve")
+
+
+def keeps_working(stdout, code):
+    """Under any agent."""
+    answer, nested = _read(stdout)
+    prompts = answer.keys() & {"reason", "followup_message", "message"}
+    return code == 2 or bool(prompts) or "additionalContext" in nested
+
+
+AGENTS = "claude-code codex gemini-cli copilot cline hermes cursor windsurf devin pi continue".split()  # noqa: SIM905

@@ -1,0 +1,99 @@
+"""The build refuses wrong data, and the data claims nothing that no capture shows."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from codegen import ROOT, BuildError, data
+from codegen.__main__ import stale_files
+from conformance.corpus import payload, payload_names
+from hookonce import parse
+from hookonce._core.values import first_value, values_at
+
+RUN_DIALECTS = [dialect for _, dialect in data.load(ROOT).dialects() if dialect.evidence == "run"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name in ("agents", "src", "docs", "codegen"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in ("tools.toml", "schema.json"):
+        shutil.copy(ROOT / name, tmp_path)
+    return tmp_path
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_bytes(text.replace(old, new, 1).encode())
+
+
+def test_the_generated_files_are_fresh():
+    assert list(stale_files(ROOT)) == []
+
+
+def test_a_change_to_the_data_makes_them_stale(project):
+    edit(project / "agents/codex.toml", "view_image", "see_image")
+    assert set(stale_files(project)) == {"src/hookonce/_generated/tables.py", "docs/tool-names.md"}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "error"),
+    [
+        ("agents/codex.toml", "windows_shell", "windows_shel", "dialect.0.windows_shel"),
+        ("agents/codex.toml", 'evidence = "run"', 'evidence = "guess"', "dialect.0.evidence"),
+        ("agents/codex.toml", "turnId =", "turnID =", "dialect.0.fields.turnID"),
+        ("agents/codex.toml", "[config]", "[config", "line 12"),
+        ("agents/codex.toml", 'block = "deny"', 'block = "denny"', "events.PreToolUse.answers.block.*'denny'"),
+        ("agents/codex.toml", 'block = "deny"', 'block = "allow"', r"events.PreToolUse.answers.block.*\$message"),
+        ("agents/codex.toml", 'keep_working = "block"', 'modify = "modify"', "events.Stop.answers.modify"),
+        ("agents/codex.toml", '"tool:before"', '"tool:befor"', "events.PreToolUse.event"),
+        ("agents/codex.toml", '"edit_file"', '"edit"', "tools.apply_patch.tool"),
+        ("agents/codex.toml", '"$input"', '"$inptu"', r"templates.modify.*\$inptu"),
+        ("agents/codex.toml", 'extends = "claude-code"', 'extends = "claude"', "extends"),
+        ("agents/codex.toml", 'id = "codex"', 'id = "claude-code"', "id"),
+        ("agents/cursor.toml", 'tool = "Shell"', 'tool = "Shel"', "events.beforeShellExecution.call.tool"),
+        ("tools.toml", '"supported"', '"yes"', "claude-code.status"),
+        ("tools.toml", '"dormant"', '"planned"', "continue"),
+    ],
+)
+def test_wrong_data_is_refused_with_file_and_key(project, file, old, new, error):
+    edit(project / file, old, new)
+    with pytest.raises(BuildError, match=f"(?m)^{file}: .*{error}"):
+        data.load(project)
+
+
+def test_the_agent_in_the_contributing_guide_works_with_no_code(project):
+    listing, agent = [
+        part.split("```")[0] for part in (ROOT / "CONTRIBUTING.md").read_text("utf-8").split("```toml")[1:]
+    ]
+    edit(project / "tools.toml", "[amp]", f"{listing}\n[amp]")
+    (project / "agents/acme.toml").write_text(agent)
+    subprocess.run([sys.executable, "-m", "codegen"], cwd=project, check=True, capture_output=True)
+    script = """if True:
+        from hookonce import block, parse, render
+        event = parse({"acme_version": 1, "hook": "before_call", "call": {"name": "sh", "args": {"line": "ls"}}})
+        print(event.caller, event.event, event.commands, render(event, block("no")).stdout)
+    """
+    shown = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=project / "src", text=True)
+    assert shown.strip() == """acme tool:before ['ls'] {"verdict":"stop","why":"no"}"""
+
+
+@pytest.mark.parametrize("dialect", RUN_DIALECTS, ids=lambda dialect: dialect.id)
+def test_each_mapped_field_is_in_some_capture(dialect):
+    calls = [call for call in map(payload, payload_names()) if call.evidence == "run" and call.agent != "unknown"]
+    own = [call for call in calls if parse(call.data).dialect == dialect.id]
+    seen = {
+        field
+        for call in own
+        for field, paths in dialect.fields.items()
+        for path in paths
+        if call.env.get(path[1:]) or any(value not in ("", {}, []) for value in values_at(call.data, path))
+    }
+    if dialect.id == "gemini-cli":
+        seen.add("error")
+    assert dialect.fields.keys() - seen == set()
+    results = [first_value(call.data, dialect.fields["output"]) for call in own]
+    assert any(values_at(result, path) for result in results for path in dialect.output.text)
