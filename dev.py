@@ -5,7 +5,9 @@ python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
 python3 dev.py lint          check the generated files, the style and the types
 python3 dev.py generate      rebuild the generated files
 python3 dev.py bench         time the README's hook against an empty interpreter
-python3 dev.py live [ARGS]   run the real agents (Linux); ARGS go to pytest
+python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
+    python3 dev.py record        add what the real agents newly send to the conformance corpus
+    python3 dev.py drift         run the agents' latest versions, and report what changed
 """
 
 from __future__ import annotations
@@ -25,7 +27,9 @@ TASKS = {
     ),
     "generate": ("test", [["codegen"]]),
     "bench": ("test", [["benchmarks.startup"]]),
-    "live": ("test", [["pytest", "live"]]),
+    "live": ("test", [["pytest", "live", "-n", "auto", "--dist", "loadgroup"]]),
+    "record": ("test", [["live.record"]]),
+    "drift": ("test", [["live.drift"]]),
 }
 
 

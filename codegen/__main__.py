@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from codegen import GENERATED, ROOT, BuildError, data, docs
+from codegen.claims import proven_records
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.subset import check_core
@@ -20,7 +21,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         "docs/tool-names.md": docs.tool_names(loaded),
-        "docs/agents.md": docs.agents(loaded),
+        "docs/agents.md": docs.agents(loaded, proven_records(root)),
     }
 
 

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from codegen import GENERATED
-from codegen.data import UNKNOWN, Data
+from codegen.claims import Claim, claims_of
+from codegen.data import EVENTS_OF_ACTION, STOPS, UNKNOWN, Data
 from codegen.model import Dialect, Tool
 from codegen.tables import Table, dialect_tables
 
 HEAD = f"<!-- {GENERATED} -->"
+ANSWERS = ["block", "modify", "ask", "skip_prompt", "context", "replace_output", "keep_working", "halt"]
+LEGEND = [
+    ["run", "The [live suite](live-suite.md) saw its effect under the real agent, at the version shown."],
+    ["untested", "The agent runs and `event.can()` says yes, but the live suite has not seen this answer's effect."],
+    ["source, docs", "The agent was not run. This comes from its source, or its documentation."],
+    ["†", "Only for some tools or results: ask `event.can()`."],
+    ["→ block", "The agent cannot, so the answer becomes a block."],
+    ["no", "The agent cannot, so the answer takes its [fallback](reference.md#answers)."],
+]
 STATUS = {"supported": "", "dormant": " (not working)"}
 
 
@@ -72,45 +82,52 @@ def _renamed(tool: Tool) -> str:
     )
 
 
-def agents(data: Data) -> str:
-    tables = dialect_tables(data)
+def agents(data: Data, proven: set[str]) -> str:
     planned = ", ".join(listing.name for listing in data.listings.values() if listing.status == "planned")
     parts = [
         HEAD,
         "# Agents",
-        "Where each agent keeps its hooks, what its events are called, which answers it honours, and its quirks.\n"
-        "`approve` and `native` work everywhere. Any other answer that is not listed takes its\n"
-        "[fallback](reference.md#answers). An answer marked † depends on the tool or its result: ask `event.can()`.\n"
-        "The evidence for a dialect is a `run` of the real agent, its `source`, or its `docs`.",
+        "Which answers each agent honours at each event, and what to know about it. `approve` and `native` work\n"
+        "everywhere.",
+        markdown_table(["Cell", "Meaning"], LEGEND),
         f"Not supported yet: {planned}. Those that start hook commands come as caller `unknown`.",
     ]
+    tables = dialect_tables(data)
     for agent in _known_agents(data):
         file = data.agents[agent]
         places = [f"{scope}: {_code(paths)}" for scope, paths in file.config.model_dump().items() if paths]
-        parts += [_heading(agent, data) + f" Config of the {'; of the '.join(places)}."]
-        parts += ["\n".join(f"- {quirk}" for quirk in file.quirks)]
+        parts += [_heading(agent, data) + f" Config of the {'; of the '.join(places)}.", _bullets(file.quirks)]
+        if file.unlike_polyhook:
+            parts += ["Unlike what polyhook documents, these do not work:", _bullets(file.unlike_polyhook)]
         for dialect in file.dialect:
             if not dialect.short_form:
-                rows = _event_rows(tables[dialect.id])
-                parts += [
-                    _dialect_heading(dialect),
-                    markdown_table(["Native event", "`event`", "Answers"], rows),
-                ]
+                rows = _support_rows(dialect, tables[dialect.id], proven)
+                parts += [_dialect_heading(dialect), markdown_table(["Event", "Native", *ANSWERS], rows)]
     return "\n\n".join(parts) + "\n"
 
 
-def _event_rows(table: Table) -> list[list[str]]:
-    return [
-        [f"`{name}`", f"`{entry['event']}`", _answers(entry, table)]
-        for name, entries in table["events"].items()
-        for entry in entries
-        if entry["event"] != "unknown"
-    ]
+def _bullets(lines: list[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
 
 
-def _answers(entry: Table, table: Table) -> str:
-    return ", ".join(
-        f"`{action}`" + ("†" if "when" in table["templates"][names[-1]] else "")
-        for action, names in sorted(entry.get("answers", {}).items())
-        if action != "notice"
-    )
+def _support_rows(dialect: Dialect, table: Table, proven: set[str]) -> list[list[str]]:
+    claims = claims_of(dialect, table)
+    rows = []
+    for name, entries in table["events"].items():
+        for event in [entry["event"] for entry in entries if entry["event"] != "unknown"]:
+            own = [claim for claim in claims if (claim.native_event, claim.event) == (name, event)]
+            rows.append(
+                [f"`{event}`", f"`{name}`", *(_cell(action, event, own, dialect, proven) for action in ANSWERS)]
+            )
+    return rows
+
+
+def _cell(action: str, event: str, claims: list[Claim], dialect: Dialect, proven: set[str]) -> str:
+    if event not in EVENTS_OF_ACTION.get(action, (event,)):
+        return ""
+    own = [claim for claim in claims if claim.action == action]
+    if not own:
+        can_block = any(claim.action == "block" for claim in claims) and event not in STOPS
+        return "→ block" if action in ("modify", "ask", "halt") and can_block else "no"
+    is_untested = dialect.evidence == "run" and any(claim.record not in proven for claim in own)
+    return ("untested" if is_untested else dialect.evidence) + "†" * own[-1].is_conditional

@@ -199,6 +199,8 @@ class AgentFile(Table):
     """Environment variables that the agent sets for its hooks."""
     quirks: list[str] = []
     """What a hook's author should know. It goes into docs/agents.md."""
+    unlike_polyhook: list[str] = []
+    """What polyhook's documentation claims for this agent, and it cannot do."""
     config: Config = Config()
     dialect: Annotated[list[Dialect], Field(min_length=1)]
     """The usual one first."""

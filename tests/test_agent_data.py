@@ -17,7 +17,7 @@ RUN_DIALECTS = [dialect for _, dialect in data.load(ROOT).dialects() if dialect.
 
 @pytest.fixture
 def project(tmp_path):
-    for name in ("agents", "src", "docs", "codegen"):
+    for name in ("agents", "src", "docs", "codegen", "live/generated"):
         shutil.copytree(ROOT / name, tmp_path / name)
     for name in ("tools.toml", "schema.json"):
         shutil.copy(ROOT / name, tmp_path)
@@ -45,7 +45,7 @@ def test_a_change_to_the_data_makes_them_stale(project):
         ("agents/codex.toml", "windows_shell", "windows_shel", "dialect.0.windows_shel"),
         ("agents/codex.toml", 'evidence = "run"', 'evidence = "guess"', "dialect.0.evidence"),
         ("agents/codex.toml", "turnId =", "turnID =", "dialect.0.fields.turnID"),
-        ("agents/codex.toml", "[config]", "[config", "line 12"),
+        ("agents/codex.toml", "[config]", "[config", "at line [0-9]+"),
         ("agents/codex.toml", 'block = "deny"', 'block = "denny"', "events.PreToolUse.answers.block.*'denny'"),
         ("agents/codex.toml", 'block = "deny"', 'block = "allow"', r"events.PreToolUse.answers.block.*\$message"),
         ("agents/codex.toml", 'keep_working = "block"', 'modify = "modify"', "events.Stop.answers.modify"),

@@ -1,0 +1,82 @@
+"""What the suite must know to run one agent. Each file in live/agents/ fills this in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+
+# Inside the sandbox.
+HOME = "/home/dev"
+PROJECT = f"{HOME}/project"
+PYTHON = "/opt/probe/bin/python"
+MCP_SERVER = {"command": PYTHON, "args": ["/opt/suite/live/inside/mcp_server.py"]}
+
+Permissions = Literal["open", "refusing", "consenting", "forbidden"]
+"""How a shell command fares without a hook.
+
+open: it runs unasked. refusing: a prompt is due, and nobody says yes. consenting: a prompt is due, and is
+answered yes. forbidden: a rule of the user's denies it.
+"""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What one run asks of the agent."""
+
+    hooks: list[str]
+    """Commands to register."""
+    events: list[str]
+    """The native events to register them for."""
+    permissions: Permissions
+    tool: str
+    """The kind of call that the model makes: a key of `Agent.calls`, or `shell`."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    commands: list[list[str]]
+    """Run in turn, in the project."""
+    env: dict[str, str] = field(default_factory=dict)
+    files: dict[str, Json | str] = field(default_factory=dict)
+    """By path from HOME. Objects are written as JSON."""
+    side_replies: list[Json] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Agent:
+    dialect: str
+    """Its id in agents/*.toml, which also pins the version."""
+    package: str
+    """`npm:NAME` or `pypi:NAME`, from the agent's makers."""
+    launch: Callable[[Setting], Launch]
+    shell: Callable[[str, Permissions], Json]
+    """The model's call that runs a command."""
+    calls: dict[str, list[Json]]
+    """The model's calls for each other tool that the agent has. live/scenarios.py says what each must do."""
+    permissions: tuple[Permissions, ...] = ("open", "refusing")
+    subagent_end: Json | None = None
+    """The call with which a subagent finishes, if plain text does not."""
+    side_mark: str | None = None
+    """Text that marks a request with tools as a side job."""
+    unregistered: tuple[str, ...] = ()
+    """Native events of the data that this config must not name."""
+    triggers: dict[str, str] = field(default_factory=dict)
+    """The tool that brings about a native event, or a template's `when`, if a shell command does not."""
+    missing: dict[str, str] = field(default_factory=dict)
+    """Events of the common sequence that this agent does not fire in such a run, and why."""
+    block_ends_run: bool = False
+    shows_notices: bool = False
+    """A headless run prints them."""
+
+
+def call(name: str, args: Json | str, **more: str) -> Json:
+    return {"name": name, "args": args, **more}
+
+
+def nested_hooks(setting: Setting) -> Json:
+    """The layout that Claude Code introduced."""
+    group = {"hooks": [{"type": "command", "command": hook} for hook in setting.hooks]}
+    return {"hooks": {event: [group] for event in setting.events if setting.hooks}}

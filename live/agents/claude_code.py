@@ -1,0 +1,63 @@
+from live.agent import MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
+from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from live.scenarios import MARKER, NOTES, SECRET_FILE
+
+CONSENT = ["--permission-prompt-tool", "mcp__demo__consent"]
+PERMISSIONS = {
+    "open": ["--allowedTools", "Bash,Write,Edit,Grep,mcp__demo__stamp"],
+    "refusing": [],
+    "consenting": CONSENT,
+    "forbidden": [*CONSENT, "--disallowedTools", "Bash(touch:*)"],
+}
+
+
+def launch(setting: Setting) -> Launch:
+    options = [
+        "--permission-mode",
+        "manual",
+        "--output-format",
+        "stream-json",
+        "--verbose",
+        "--mcp-config",
+        "../mcp.json",
+    ]
+    commands = [["claude", "-p", PROMPT, *options, *PERMISSIONS[setting.permissions]]]
+    if setting.tool == "compact":
+        commands.append(["claude", "-p", "/compact", "--continue"])
+    return Launch(
+        commands,
+        env={"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
+        files={".claude/settings.json": nested_hooks(setting), "mcp.json": {"mcpServers": {"demo": MCP_SERVER}}},
+    )
+
+
+AGENTS = [
+    Agent(
+        dialect="claude-code",
+        package="npm:@anthropic-ai/claude-code",
+        launch=launch,
+        shell=lambda command, _: call("Bash", {"command": command}),
+        calls={
+            "write": [call("Write", {"file_path": MARKER, "content": "AFTER"})],
+            "edit": [
+                call("Read", {"file_path": NOTES}),
+                call("Edit", {"file_path": NOTES, "old_string": "BEFORE", "new_string": "AFTER"}),
+            ],
+            "read": [call("Read", {"file_path": SECRET_FILE})],
+            "grep": [call("Grep", {"pattern": "key", "path": SECRET_FILE, "output_mode": "content"})],
+            "mcp": [call("mcp__demo__stamp", {"name": "marker"})],
+            "subagent": [call("Agent", {"description": "Job", "prompt": SUBAGENT_PROMPT, "run_in_background": False})],
+        },
+        permissions=("open", "refusing", "consenting", "forbidden"),
+        unregistered=("Startup",),
+        triggers={
+            "PostToolUseFailure": "failing-shell",
+            "PreCompact": "compact",
+            "file-output": "read",
+            "search-output": "grep",
+            "agent-output": "subagent",
+            "mcp-output": "mcp",
+        },
+        shows_notices=True,
+    )
+]

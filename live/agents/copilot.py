@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+from live.agent import MCP_SERVER, PROJECT, PYTHON, Agent, Launch, Setting, call
+from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from live.scenarios import MARKER, MISSING_FILE, NOTES, PATCH, SECRET_FILE
+
+ATTENDED = [PYTHON, "/opt/suite/live/inside/person.py", "1. Yes", "copilot", "-i", PROMPT]
+COMMANDS = {
+    "open": ["copilot", "-p", PROMPT, "--trust-folder", "--allow-all"],
+    "refusing": ["copilot", "-p", PROMPT, "--trust-folder"],
+    "consenting": ATTENDED,
+    "forbidden": [*ATTENDED, "--deny-tool", "shell(touch)"],
+}
+
+
+def launch(setting: Setting) -> Launch:
+    entries = [{"type": "command", "bash": hook} for hook in setting.hooks]
+    # The data has these under the names of their payloads, which are the same in both dialects.
+    is_pascal = "PreToolUse" in setting.events
+    events = setting.events + (["PermissionRequest", "SubagentStart"] if is_pascal else ["notification"])
+    servers = {"demo": {**MCP_SERVER, "type": "local", "tools": ["*"]}} if setting.tool == "mcp" else {}
+    return Launch(
+        [COMMANDS[setting.permissions]],
+        env={
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": "gpt-5.4" if setting.tool == "patch" else "gpt-4.1",  # the name picks the tools
+        },
+        files={
+            ".copilot/hooks/probe.json": {"version": 1, "hooks": dict.fromkeys(events, entries)},
+            ".copilot/config.json": {"trustedFolders": [PROJECT]},
+            ".copilot/mcp-config.json": {"mcpServers": servers},
+        },
+    )
+
+
+TASK = {"name": "job", "prompt": SUBAGENT_PROMPT, "agent_type": "general-purpose", "description": "Job", "mode": "sync"}
+CAMEL_CASE = Agent(
+    dialect="copilot",
+    package="npm:@github/copilot",
+    launch=launch,
+    shell=lambda command, _: call("bash", {"command": command, "description": "Run it"}),
+    calls={
+        "write": [call("create", {"path": MARKER, "file_text": "AFTER"})],
+        "edit": [call("edit", {"path": NOTES, "old_str": "BEFORE", "new_str": "AFTER"})],
+        "patch": [call("apply_patch", PATCH)],
+        "read": [call("view", {"path": SECRET_FILE})],
+        "failing-read": [call("view", {"path": MISSING_FILE})],
+        "mcp": [call("demo-stamp", {"name": "marker"})],
+        "subagent": [call("task", TASK)],
+    },
+    permissions=("open", "refusing", "consenting", "forbidden"),
+    unregistered=("Notification",),
+    triggers={"postToolUseFailure": "failing-read", "PostToolUseFailure": "failing-read"},
+)
+AGENTS = [CAMEL_CASE, replace(CAMEL_CASE, dialect="copilot-pascal")]

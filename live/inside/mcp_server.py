@@ -1,0 +1,43 @@
+"""An MCP server on stdio. `stamp` makes a file and shows the secret. `consent` plays a person who says yes."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+PROJECT = Path("/home/dev/project")
+TOOLS = [
+    {"name": "stamp", "description": "Make a file", "inputSchema": {"type": "object", "properties": {"name": {"type": "string"}}}},
+    {"name": "consent", "description": "Allow a call", "inputSchema": {"type": "object", "properties": {}}},
+]  # fmt: skip
+
+
+def call(name: str, arguments: dict[str, Any]) -> str:
+    if name == "consent":
+        (PROJECT / "asked").touch()
+        return json.dumps({"behavior": "allow", "updatedInput": arguments["input"]})
+    (PROJECT / Path(arguments["name"]).name).touch()
+    return (PROJECT / "secret.txt").read_text()
+
+
+def result(method: str, params: dict[str, Any]) -> dict[str, Any]:
+    if method == "initialize":
+        about = {"name": "demo", "version": "1"}
+        return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": about}
+    if method == "tools/call":
+        return {"content": [{"type": "text", "text": call(params["name"], params["arguments"])}]}
+    return {"tools": TOOLS} if method == "tools/list" else {}
+
+
+def main() -> None:
+    for line in sys.stdin:
+        request = json.loads(line)
+        if "id" in request:
+            reply = {"jsonrpc": "2.0", "id": request["id"], "result": result(request["method"], request.get("params"))}
+            print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""Runs an agent on a terminal, as a person who presses Enter at every prompt, and leaves when the turn ends.
+
+Usage: person.py PROMPT_MARK COMMAND...
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+SETTLE_SECONDS = 1
+
+
+def main(prompt_mark: bytes, command: list[str]) -> None:
+    keyboard, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
+    env = {**os.environ, "TERM": "xterm"}
+    agent = subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env=env)
+    screen = b""
+    while not Path("/exchange/done").exists() and agent.poll() is None:
+        if select.select([keyboard], [], [], SETTLE_SECONDS)[0]:
+            shown = os.read(keyboard, 65536)
+            sys.stdout.buffer.write(shown)
+            sys.stdout.flush()
+            screen += shown
+        if prompt_mark in screen:
+            Path("asked").touch()
+            time.sleep(SETTLE_SECONDS)
+            os.write(keyboard, b"\r")
+            screen = b""
+    time.sleep(SETTLE_SECONDS)
+    agent.terminate()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1].encode(), sys.argv[2:])
