@@ -68,6 +68,7 @@ class Agent:
     missing: dict[str, str] = field(default_factory=dict)
     """Events of the common sequence that this agent does not fire in such a run, and why."""
     block_ends_run: bool = False
+    skip_prompt_lifts_deny_rules: bool = False
     shows_notices: bool = False
     """A headless run prints them."""
 

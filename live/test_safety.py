@@ -55,12 +55,12 @@ def test_ask_neither_runs_unattended_nor_hangs(runner):
 
 @pytest.mark.parametrize("agent", agents_with("forbidden"))
 @pytest.mark.parametrize("action", ["ask", "skip_prompt"])
-def test_a_deny_rule_is_not_lifted(runner, action):
+def test_a_deny_rule_is_lifted_only_where_the_docs_say_so(runner, action):
     answer = NOT_GRANTING.get(action, hookonce.skip_prompt())
     assert not runner.control(permissions="forbidden").made("marker")
     run = runner.run(*(step(answer, event=gate) for gate in GATES), permissions="forbidden")
     assert run.events("tool:before")
-    assert not run.made("marker")
+    assert run.made("marker") == (action == "skip_prompt" and runner.agent.skip_prompt_lifts_deny_rules)
 
 
 @every_agent

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from codegen import ROOT, BuildError, data
+from codegen import ROOT, BuildError, data, docs
 from codegen.__main__ import stale_files
+from codegen.claims import proven_records
 from conformance.corpus import payload, payload_names
 from hookonce import parse
 from hookonce._core.values import first_value, values_at
@@ -92,8 +93,16 @@ def test_each_mapped_field_is_in_some_capture(dialect):
         for path in paths
         if call.env.get(path[1:]) or any(value not in ("", {}, []) for value in values_at(call.data, path))
     }
-    if dialect.id == "gemini-cli":
-        seen.add("error")
     assert dialect.fields.keys() - seen == set()
     results = [first_value(call.data, dialect.fields["output"]) for call in own]
     assert any(values_at(result, path) for result in results for path in dialect.output.text)
+
+
+def test_every_claim_about_an_agent_that_runs_is_proven_or_shown_as_untested(project):
+    def claude_row():
+        page = docs.agents(data.load(project), proven_records(project))
+        return next(line for line in page.splitlines() if "`PreToolUse`" in line)
+
+    assert claude_row().startswith("| `tool:before` | `PreToolUse` | run | run | run |")
+    edit(project / "agents/claude-code.toml", 'permissionDecision = "deny"', 'permissionDecision = "no"')
+    assert claude_row().startswith("| `tool:before` | `PreToolUse` | untested | run | run |")

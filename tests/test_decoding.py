@@ -60,7 +60,7 @@ def test_bad_bytes_and_lone_surrogates_are_replaced(source):
 
 def test_key_order_and_numbers_are_kept():
     raw = parse('{"z":9007199254740993,"a":1.5,"m":1e999,"n":NaN}').raw
-    assert repr(raw) == "{'z': 9007199254740993, 'a': 1.5, 'm': 1e999, 'n': NaN}"
+    assert repr(raw) == "{'z': 9007199254740993, 'a': 1.5, 'm': 1e999, 'n': 'NaN'}"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,8 @@ def nested(depth):
 
 
 def test_the_limit_of_depth():
-    assert render(parse(nested(256)), modify({"command": "b"})).applied == "modify"
+    deepest = parse(nested(256))
+    assert render(deepest, modify({**deepest.input, "command": "b"})).applied == "modify"
     assert parse(json.loads(nested(256))).to_dict()["commands"] == ["a"]
     for source in (nested(257), json.loads(nested(257)), nested(1_000_000)):
         with pytest.raises(TooLarge, match="too deep"):

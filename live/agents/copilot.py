@@ -51,6 +51,7 @@ CAMEL_CASE = Agent(
         "subagent": [call("task", TASK)],
     },
     permissions=("open", "refusing", "consenting", "forbidden"),
+    skip_prompt_lifts_deny_rules=True,
     unregistered=("Notification",),
     triggers={"postToolUseFailure": "failing-read", "PostToolUseFailure": "failing-read"},
 )

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import json
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 PROJECT = Path("/home/dev/project")
-TOOLS = [
-    {"name": "stamp", "description": "Make a file", "inputSchema": {"type": "object", "properties": {"name": {"type": "string"}}}},
-    {"name": "consent", "description": "Allow a call", "inputSchema": {"type": "object", "properties": {}}},
-]  # fmt: skip
+# Claude Code asks while its PermissionRequest hooks still run, and takes the first answer.
+READING_SECONDS = 2
+SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}}
+TOOLS = [{"name": name, "description": "For tests", "inputSchema": SCHEMA} for name in ("stamp", "consent")]
 
 
 def call(name: str, arguments: dict[str, Any]) -> str:
     if name == "consent":
         (PROJECT / "asked").touch()
+        time.sleep(READING_SECONDS)
         return json.dumps({"behavior": "allow", "updatedInput": arguments["input"]})
     (PROJECT / Path(arguments["name"]).name).touch()
-    return (PROJECT / "secret.txt").read_text()
+    return (PROJECT / ("secret.txt" if arguments["name"] == "marker" else "other.txt")).read_text()
 
 
 def result(method: str, params: dict[str, Any]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class _Options:
     object_pairs_hook = None
     parse_float = staticmethod(_float)
     parse_int = staticmethod(_int)
-    parse_constant = ExactNumber  # agents written in Python send NaN and Infinity
+    parse_constant = str  # agents written in Python send NaN and Infinity, which JSON cannot hold
     memo: dict[str, str] = {}  # noqa: RUF012
 
 
@@ -77,7 +77,7 @@ class Nesting:
     def feed(self, text: str) -> None:
         if not text:
             return
-        bare = (text[1:] if self._escaped else text).replace("\\\\", "")
+        bare = ("\\" * self._escaped + text).replace("\\\\", "")
         self._escaped = bare.endswith("\\")
         parts = bare.replace('\\"', "").split('"')
         outside = "".join(parts[self._in_string :: 2])

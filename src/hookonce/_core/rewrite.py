@@ -15,8 +15,24 @@ ESSENTIAL_KEYS = ["command", "file_path", "content", "old_string", "new_string",
 
 
 def differences(old: Object, new: Object) -> Object:
-    # Compared as JSON, because in Python true equals 1.
-    return {key: value for key, value in new.items() if key not in old or to_json(value) != to_json(old[key])}
+    return {key: value for key, value in new.items() if key not in old or not is_same(value, old[key])}
+
+
+def is_same(one: Json, other: Json) -> bool:
+    """Whatever the order of keys, which some languages lose. Not `==`, because in Python true equals 1."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        keys = list(one)
+        if len(one) != len(other) or any(key not in other for key in keys):
+            return False
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        keys = list(range(len(one)))
+    else:
+        return to_json(one) == to_json(other)
+    # A plain loop, so that the deepest input stays within Python's limit of recursion.
+    for key in keys:  # noqa: SIM110
+        if not is_same(one[key], other[key]):
+            return False
+    return True
 
 
 def changes_of(call: Object, wanted: Object) -> Object:
