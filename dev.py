@@ -1,4 +1,4 @@
-"""The project's tasks. Each sets up what it needs: all you need is Python 3.9 or later.
+"""The project's tasks. Each sets up what it needs. The first five need only Python 3.9 or later; the rest, micromamba.
 
 python3 dev.py demo [HOOK]   run a hook on several agents' payloads, and show the answers
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
@@ -6,8 +6,11 @@ python3 dev.py lint          check the generated files, the style and the types
 python3 dev.py generate      rebuild the generated files
 python3 dev.py bench         time the README's hook against an empty interpreter
 python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
-    python3 dev.py record        add what the real agents newly send to the conformance corpus
-    python3 dev.py drift         run the agents' latest versions, and report what changed
+python3 dev.py wasm          rebuild hookonce.wasm and its Go translation
+python3 dev.py sdks [ARGS]   build, lint and test the other languages' SDKs; ARGS go to pytest
+python3 dev.py bench-sdks    time each SDK against an empty program of its language
+python3 dev.py record        add what the real agents newly send to the conformance corpus
+python3 dev.py drift         run the agents' latest versions, and report what changed
 """
 
 from __future__ import annotations
@@ -21,13 +24,13 @@ ROOT = Path(__file__).resolve().parent
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
     "test": ("test", [["pytest", "-n", "auto"]]),
-    "lint": (
-        "test,lint",
-        [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
-    ),
+    "lint": ("test,sdks,lint", [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "generate": ("test", [["codegen"]]),
     "bench": ("test", [["benchmarks.startup"]]),
     "live": ("test", [["pytest", "live", "-n", "auto", "--dist", "loadgroup"]]),
+    "wasm": ("test", [["codegen"], ["codegen.binaries"]]),
+    "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
+    "bench-sdks": ("test", [["benchmarks.sdks"]]),
     "record": ("test", [["live.record"]]),
     "drift": ("test", [["live.drift"]]),
 }

@@ -6,11 +6,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from codegen import GENERATED, ROOT, BuildError, data, docs
+from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types
 from codegen.claims import proven_records
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.subset import check_core
+from codegen.translate import translated_core
 
 
 def generated_files(root: Path) -> dict[str, str]:
@@ -20,6 +21,11 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
+        "sdks/rust/src/generated/core.rs": translated_core(root, loaded),
+        "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
+        "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),
+        "sdks/go/types_generated.go": sdk_types.go(loaded),
+        "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),
         "docs/tool-names.md": docs.tool_names(loaded),
         "docs/agents.md": docs.agents(loaded, proven_records(root)),
     }
@@ -44,6 +50,7 @@ def main() -> None:
     if arguments.check and stale:
         sys.exit(f"Stale: {', '.join(stale)}. Run: python3 dev.py generate")
     for name, text in stale.items():
+        (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / name).write_bytes(text.encode())
         print("wrote", name)
 

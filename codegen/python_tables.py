@@ -25,7 +25,6 @@ DECLARATIONS = {
     "SIGNS": ("list[Object]", "A payload that matches is in that dialect. The strongest come first."),
     "FITS": ("dict[str, list[Object]]", "The shapes of payload that each dialect may send."),
     "RELABELS": ("list[Object]", "With the variable set to the agent, those dialects become this one."),
-    "STDERR_EVENTS": ("dict[str, list[str]]", "Each dialect's events at which stderr may be the answer."),
     "ANSWER_KEYS": ("dict[str, Object]", "The keys that each action takes."),
     "EVENT_FIELDS": ("dict[str, dict[str, str]]", "The wire keys of the event's objects, by snake_case name."),
     "DIALECT_TABLES": ("dict[str, str]", "JSON text, so that a hook pays only for the dialect that it decodes."),

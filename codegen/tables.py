@@ -44,7 +44,6 @@ def constants(data: Data) -> dict[str, Any]:
     definitions = data.schema["$defs"]
     answers = [definitions[option["$ref"].split("/")[-1]] for option in definitions["Answer"]["oneOf"]]
     signs = [{"dialect": dialect.id, "pattern": sign} for _, dialect in data.dialects() for sign in dialect.signs]
-    stderr_events = {dialect.id: _stderr_events(dialect) for _, dialect in data.dialects()}
     return {
         "AGENT_DIALECTS": {agent: [each.id for each in file.dialect] for agent, file in data.agents.items()},
         "AGENT_VARIABLES": {agent: file.variables for agent, file in data.agents.items() if file.variables},
@@ -55,7 +54,6 @@ def constants(data: Data) -> dict[str, Any]:
             for agent, dialect in data.dialects()
             if dialect.relabels
         ],
-        "STDERR_EVENTS": {name: events for name, events in stderr_events.items() if events and name != UNKNOWN},
         "ANSWER_KEYS": {answer["properties"]["action"]["const"]: _answer_keys(answer) for answer in answers},
         "EVENT_FIELDS": {
             name: {snake_case(key): key for key in definitions[name]["properties"] if key != "can"}
@@ -99,6 +97,7 @@ def _dialect_table(agent: str, dialect: Dialect, data: Data) -> Table:
         **dialect.model_dump(include=PLAIN_KEYS),
         "tools": {name: [_tool_entry(each) for each in tools] for name, tools in dialect.tools.items()},
         "events": events,
+        "stderr_events": _stderr_events(dialect),
         "templates": {name: template for name, template in templates.items() if name in used},
     }
 

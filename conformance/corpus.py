@@ -70,3 +70,9 @@ def event_differences(event: dict[str, Any], expected: dict[str, Any]) -> dict[s
         if not agrees(actual, wanted):
             differences[path] = {"expected": wanted, "actual": actual}
     return differences
+
+
+def response_of(wire: dict[str, Any]) -> dict[str, Any]:
+    """A response in the form that a case expects."""
+    stdout = json.loads(wire["stdout"]) if wire["stdout"] else None
+    return {"stdout": stdout, **{key: wire[key] for key in ("stderr", "exitCode", "applied")}}

@@ -6,9 +6,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from codegen.tools import CACHE
 from hookonce import parse
 from live.agent import Json, Permissions
-from live.install import CACHE
 from live.runner import Runner
 
 Kind = tuple[str, str]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from codegen import ROOT, data
@@ -68,8 +70,11 @@ class Runner:
         hooks: list[str] | None = None,
         command: str | None = None,
         rival: Json | None = None,
+        folders: Sequence[Path] = (),
     ) -> Outcome:
-        """`steps` are the probe's plan, and `rival` is one for a second hook. `hooks` replaces the probe."""
+        """`steps` are the probe's plan, and `rival` is one for a second hook. `hooks` replaces the probe,
+        and `folders` are what those need to see.
+        """
         if hooks is None:
             hooks = [PROBE, f"{PROBE} rival.json"] if rival else [PROBE]
         events = [name for name in self.dialect.events if name not in self.agent.unregistered]
@@ -85,7 +90,8 @@ class Runner:
             "rival.json": {"on_error": on_error, "steps": [rival]},
         }
         folder = Path(tempfile.mkdtemp(prefix=f"{self.agent.dialect}-{tool}-", dir=self._scratch))
-        outcome = run_sandboxed(folder, self.installed, launch, exchange)
+        installed = replace(self.installed, folders=[*self.installed.folders, *folders])
+        outcome = run_sandboxed(folder, installed, launch, exchange)
         if outcome.exit_code is None:
             raise TimeoutError(f"{self.agent.dialect} hung in {outcome}:\n{outcome.output[-2000:]}")
         return outcome

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codegen import ROOT
+from codegen.tools import program
 from live.agent import HOME, PROJECT, PYTHON, Json, Launch
-from live.install import Installed, bubblewrap, probe_environment
+from live.install import Installed, probe_environment
 from live.scenarios import PROJECT_FILES
 
 SYSTEM_FILES = ["/etc/passwd", "/etc/group", "/etc/hosts", "/etc/alternatives", "/etc/ssl", "/etc/ld.so.cache"]
@@ -58,7 +59,7 @@ def run_sandboxed(folder: Path, installed: Installed, launch: Launch, exchange: 
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
-    command = [str(bubblewrap()), *_isolation(folder, installed, launch), PYTHON, "-B", "-c", START]
+    command = [str(program("bwrap")), *_isolation(folder, installed, launch), PYTHON, "-B", "-c", START]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=SANDBOX_SECONDS)
     if done.returncode != 0:
         raise RuntimeError(f"The sandbox failed: {done.stderr}")

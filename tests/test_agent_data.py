@@ -31,13 +31,21 @@ def edit(path, old, new):
     path.write_bytes(text.replace(old, new, 1).encode())
 
 
+def add_guide_agent(project):
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    listing, agent = [part.split("```")[0] for part in guide.split("```toml")[1:]]
+    edit(project / "tools.toml", "[amp]", f"{listing}\n[amp]")
+    (project / "agents/acme.toml").write_text(agent)
+
+
 def test_the_generated_files_are_fresh():
     assert list(stale_files(ROOT)) == []
 
 
 def test_a_change_to_the_data_makes_them_stale(project):
+    not_copied = set(stale_files(project))
     edit(project / "agents/codex.toml", "view_image", "see_image")
-    assert set(stale_files(project)) == {"src/hookonce/_generated/tables.py", "docs/tool-names.md"}
+    assert set(stale_files(project)) - not_copied == {"src/hookonce/_generated/tables.py", "docs/tool-names.md"}
 
 
 @pytest.mark.parametrize(
@@ -67,11 +75,7 @@ def test_wrong_data_is_refused_with_file_and_key(project, file, old, new, error)
 
 
 def test_the_agent_in_the_contributing_guide_works_with_no_code(project):
-    listing, agent = [
-        part.split("```")[0] for part in (ROOT / "CONTRIBUTING.md").read_text("utf-8").split("```toml")[1:]
-    ]
-    edit(project / "tools.toml", "[amp]", f"{listing}\n[amp]")
-    (project / "agents/acme.toml").write_text(agent)
+    add_guide_agent(project)
     subprocess.run([sys.executable, "-m", "codegen"], cwd=project, check=True, capture_output=True)
     script = """if True:
         from hookonce import block, parse, render

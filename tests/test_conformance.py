@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from codegen import ROOT
-from conformance.corpus import agrees, cases, event_differences, payload_names, payload_of
+from conformance.corpus import agrees, cases, event_differences, payload_names, payload_of, response_of
 from hookonce import AnswerError, ParseError, parse, render
 
 DEFINITIONS = json.loads((ROOT / "schema.json").read_bytes())["$defs"]
@@ -39,12 +39,7 @@ def test_answer(case):
         return
     validator("Answer").validate(case["answer"])
     response = render(event_of(case), case["answer"])
-    actual = {
-        "stdout": json.loads(response.stdout) if response.stdout else None,
-        "stderr": response.stderr,
-        "exitCode": response.exit_code,
-        "applied": response.applied,
-    }
+    actual = response_of({**vars(response), "exitCode": response.exit_code})
     assert agrees(actual, case["response"]), actual
 
 

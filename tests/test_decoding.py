@@ -68,7 +68,7 @@ def test_key_order_and_numbers_are_kept():
     [
         (b"", "empty"),
         (codecs.BOM_UTF8 + b" \r\n", "empty"),
-        (b"not json", "not a JSON object: it starts with 'not json'"),
+        (b"not json", 'not a JSON object: it starts with "not json"'),
         (b"[1]", "not a JSON object"),
         ([1], "not a JSON object"),
         (b'{"a": "b', "cut off"),

@@ -60,7 +60,7 @@ def test_from_a_wheel(from_wheel, tmp_path):
 
 def test_from_a_git_url(tmp_path):
     clone = tmp_path / "clone"
-    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__", "conformance"))
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__", "conformance", "sdks"))
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for command in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
         call("git", *command, cwd=clone)

@@ -7,7 +7,7 @@ import sys
 
 from hookonce._answers import AnswerError, Response, approve, render
 from hookonce._core.failure import render_failure, salvage_event
-from hookonce._core.render import labelled, reads_stderr
+from hookonce._core.render import labelled
 from hookonce._ending import Ending
 from hookonce._event import HookEvent, event_of, reader_of
 from hookonce._payload import ParseError, PayloadDecoder
@@ -42,7 +42,7 @@ class _Exchange:
             self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
             self.event = HookEvent(salvage_event(decoder.start(), dict(os.environ)))
         if self.is_real:
-            self.outputs = Outputs(reads_stderr(self.event._wire))
+            self.outputs = Outputs(self.event.reads_stderr)
             self.ending = Ending(self.end_by)
 
     def send(self, response: Response) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 
-from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, well_formed
+from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, to_json, well_formed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 64 * 1024 * 1024
 PIECE = 64 * 1024
+START = PIECE // 4  # characters, so always within the first piece
 TOO_DEEP = f"the input is too deep: it is nested more than {MAX_DEPTH} levels"
 
 
@@ -57,9 +58,9 @@ class PayloadDecoder:
         text = ""
         for piece in self._texts:
             text += piece
-            if len(text) >= PIECE:
+            if len(text) >= START:
                 break
-        return text
+        return text[:START]
 
     def _take(self, piece: bytes | str) -> None:
         if isinstance(piece, str):
@@ -76,7 +77,8 @@ class PayloadDecoder:
                 return
         self._texts.append(text)
         if not self._texts[0].startswith("{"):
-            raise ParseError(f"the input is not a JSON object: it starts with {text[:30]!a}")
+            shown = to_json(text[:30].rstrip("\ufffd"))  # the piece may end inside a character
+            raise ParseError(f"the input is not a JSON object: it starts with {shown}")
         self._nesting.feed(text)
         if self._nesting.is_too_deep:
             raise TooLarge(TOO_DEEP)

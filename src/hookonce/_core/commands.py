@@ -28,15 +28,16 @@ def script_in(value: Json) -> list[str]:
     return [] if is_blank(text) else [text]
 
 
-def scripts_in(packed: Json) -> list[str]:
+def scripts_in(arguments: Json) -> list[str]:
     """Several scripts, where a list is no argv: each of its items is a script."""
-    value = unpacked(packed)
-    if isinstance(value, list):
-        return [script for item in value for script in script_in(item)]
-    if not isinstance(value, dict):
-        return script_in(value)
-    scripts = scripts_in(value.get("commands")) + script_in(value.get("cmd"))
-    return scripts + (script_in(value) if isinstance(value.get("command"), str) else script_in(value.get("command")))
+    if not isinstance(arguments, dict):
+        return listed_scripts(arguments)
+    single = arguments if isinstance(arguments.get("command"), str) else arguments.get("command")
+    return listed_scripts(unpacked(arguments.get("commands"))) + script_in(arguments.get("cmd")) + script_in(single)
+
+
+def listed_scripts(value: Json) -> list[str]:
+    return [script for item in value for script in script_in(item)] if isinstance(value, list) else script_in(value)
 
 
 def without_patches(scripts: list[str]) -> list[str]:

@@ -49,6 +49,7 @@ def build_event(payload: Object, env: Object, dialect: Object, name: str | None,
             "dialect": dialect["id"],
             "nativeEvent": name,
             "raw": payload,
+            "readsStderr": dialect["id"] == UNKNOWN or (name or "") in dialect["stderr_events"],
         }
     )
     # Nothing is known of what an unknown caller honours.

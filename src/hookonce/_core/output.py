@@ -36,7 +36,8 @@ def call_outcome(payload: Object, dialect: Object, entry: Object, is_shell: bool
         error = f"Exit code {exit_code}"
     if error is None and matches_any(payload, form["failed"]):
         error = text or "The call failed."
-    own = copied(result) if isinstance(result, dict) else {}
+    # The agent's own `exitCode` may be anything, and the schema promises a number.
+    own = {key: copied(item) for key, item in result.items() if key != "exitCode"} if isinstance(result, dict) else {}
     return {"output": {**own, **present({"text": text, "exitCode": exit_code})}, "error": error}
 
 
@@ -50,7 +51,7 @@ def result_text(result: Json, paths: list[str]) -> str:
 
 def exit_code_of(result: Json, text: str, form: Object) -> int | None:
     sent = first_value(result, form["exit_code"])
-    if is_integer(sent):
+    if is_integer(sent) and len(str(sent)) <= LONGEST_EXIT_CODE:
         return int(sent)
     return None if form["exit_code_in"] == "" else number_in(text.rstrip(SPACE), form["exit_code_in"])
 

@@ -10,7 +10,6 @@ from hookonce._core.fallback import joined, plan_answer
 from hookonce._core.offers import offered_templates
 from hookonce._core.template import filled
 from hookonce._core.values import first_value, is_blank, merged
-from hookonce._generated.tables import STDERR_EVENTS
 from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
@@ -114,8 +113,3 @@ def caveats(plan: Object, event: Object, dialect: Object) -> list[str]:
     if limit is None or length <= limit["characters"]:
         return []
     return [f"The context has {length} characters. Past {limit['characters']}, {dialect['name']} {limit['beyond']}."]
-
-
-def reads_stderr(event: Object) -> bool:
-    """Whether the agent may take stderr for the answer, so that stray output must stay out of it."""
-    return (event.get("nativeEvent") or "") in STDERR_EVENTS.get(event["dialect"], []) or event["dialect"] == UNKNOWN

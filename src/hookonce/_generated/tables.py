@@ -100,12 +100,6 @@ RELABELS: list[Object] = [
     {'variable': 'POLYHOOK_CALLER', 'dialects': ['claude-code', 'claude-code-short'], 'agent': 'pi', 'dialect': 'pi-claude-form'},
 ]
 
-# Each dialect's events at which stderr may be the answer.
-STDERR_EVENTS: dict[str, list[str]] = {
-    'windsurf': ['pre_run_command', 'pre_read_code', 'pre_write_code', 'pre_mcp_tool_use', 'post_run_command', 'post_read_code', 'post_write_code', 'post_mcp_tool_use', 'pre_user_prompt'],
-    'pi-settings': ['PreToolUse'],
-}
-
 # The keys that each action takes.
 ANSWER_KEYS: dict[str, Object] = {
     'approve': {'kinds': {'context': 'string', 'notice': 'string'}, 'required': []},
@@ -122,7 +116,7 @@ ANSWER_KEYS: dict[str, Object] = {
 
 # The wire keys of the event's objects, by snake_case name.
 EVENT_FIELDS: dict[str, dict[str, str]] = {
-    'HookEvent': {'event': 'event', 'caller': 'caller', 'tool': 'tool', 'mcp_server': 'mcpServer', 'mcp_tool': 'mcpTool', 'shell': 'shell', 'input': 'input', 'commands': 'commands', 'files': 'files', 'paths': 'paths', 'output': 'output', 'error': 'error', 'prompt': 'prompt', 'reply': 'reply', 'message': 'message', 'reason': 'reason', 'session_id': 'sessionId', 'cwd': 'cwd', 'project_dir': 'projectDir', 'stop_hook_active': 'stopHookActive', 'agent_id': 'agentId', 'is_subagent': 'isSubagent', 'is_own_turn': 'isOwnTurn', 'turn_id': 'turnId', 'tool_use_id': 'toolUseId', 'parent_tool_use_id': 'parentToolUseId', 'transcript_path': 'transcriptPath', 'model': 'model', 'dialect': 'dialect', 'native_event': 'nativeEvent', 'native_tool': 'nativeTool', 'raw': 'raw'},
+    'HookEvent': {'event': 'event', 'caller': 'caller', 'tool': 'tool', 'mcp_server': 'mcpServer', 'mcp_tool': 'mcpTool', 'shell': 'shell', 'input': 'input', 'commands': 'commands', 'files': 'files', 'paths': 'paths', 'output': 'output', 'error': 'error', 'prompt': 'prompt', 'reply': 'reply', 'message': 'message', 'reason': 'reason', 'session_id': 'sessionId', 'cwd': 'cwd', 'project_dir': 'projectDir', 'stop_hook_active': 'stopHookActive', 'agent_id': 'agentId', 'is_subagent': 'isSubagent', 'is_own_turn': 'isOwnTurn', 'turn_id': 'turnId', 'tool_use_id': 'toolUseId', 'parent_tool_use_id': 'parentToolUseId', 'transcript_path': 'transcriptPath', 'model': 'model', 'dialect': 'dialect', 'native_event': 'nativeEvent', 'native_tool': 'nativeTool', 'raw': 'raw', 'reads_stderr': 'readsStderr'},
     'FileAccess': {'path': 'path', 'access': 'access', 'new_text': 'newText'},
     'ToolOutput': {'text': 'text', 'exit_code': 'exitCode'},
 }
@@ -172,6 +166,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"SubagentStart":[{"event":"agent:start","answers":{"context":["context"]}}],"SubagentStop":[{"when":{"agent_type":[""]},"event":"unknown"},{"event":"agent:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"PreCompact":[{"event":"compact:before","answers":{"block":["block"]}}],"Notification":[{"event":"notification","answers":{"notice":[]}}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"notice":{"stdout":{"systemMessage":"$notice"}},"block":{"stdout":{"decision":"block","reason":"$message"}},'
         '"halt":{"stdout":{"continue":false,"stopReason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
@@ -223,6 +218,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["block"],"modify":["modify"],"context":["context"]}}],'
         '"PostToolUse":[{"event":"tool:after","answers":{"block":["block"],"context":["context"]}}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
         '"empty":{"stdout":{}}}}'
@@ -262,6 +258,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"Interrupt":[{"event":"turn:stop","answers":{"notice":[]},"reason":"aborted"}],"SubagentStart":[{"event":"agent:start","answers":{"context":["context"]}}],'
         '"SubagentStop":[{"event":"agent:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"PreCompact":[{"event":"compact:before"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"notice":{"stdout":{"systemMessage":"$notice"}},"block":{"stdout":{"decision":"block","reason":"$message"}},'
         '"halt":{"stdout":{"continue":false,"stopReason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
@@ -309,6 +306,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"BeforeModel":[{"event":"model:before","answers":{"block":["deny"],"halt":["deny-and-halt"]}}],'
         '"AfterModel":[{"event":"model:after","answers":{"block":["halt"],"halt":["halt"]}}],'
         '"BeforeToolSelection":[{"event":"tools:select"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"allow":{"stdout":{"decision":"allow"}},"notice":{"stdout":{"systemMessage":"$notice"}},'
         '"deny":{"stdout":{"decision":"deny","reason":"$message"},"alone":true},"halt":{"stdout":{"continue":false,"stopReason":"$message"}},'
         '"deny-and-halt":{"stdout":{"decision":"deny","reason":"$message","continue":false,"stopReason":"$message"}},'
@@ -359,6 +357,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"subagentStart":[{"event":"agent:start","answers":{"context":["context"]}}],"subagentStop":[{"event":"agent:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"preCompact":[{"event":"compact:before"}],"errorOccurred":[{"event":"unknown"}],"Notification":[{"event":"notification"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"deny":{"stdout":{"permissionDecision":"deny","permissionDecisionReason":"$message"}},'
         '"allow":{"stdout":{"permissionDecision":"allow"}},"modify":{"stdout":{"modifiedArgs":"$input"}},'
         '"context":{"stdout":{"additionalContext":"$context"}},"refuse":{"stdout":{"behavior":"deny","message":"$message"}},'
@@ -407,6 +406,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"Stop":[{"when":{"agent_id":true},"event":"unknown"},{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"SubagentStop":[{"event":"agent:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"PreCompact":[{"event":"compact:before"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"deny":{"stdout":{"permissionDecision":"deny","permissionDecisionReason":"$message","hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
         '"allow":{"stdout":{"permissionDecision":"allow"}},"modify":{"stdout":{"modifiedArgs":"$input"}},'
         '"context":{"stdout":{"additionalContext":"$context","hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
@@ -454,6 +454,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"SessionStart":[{"event":"session:start","answers":{"context":["context"]}}],"Stop":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"SubagentStart":[{"event":"agent:start","answers":{"context":["context"]}}],"SubagentStop":[{"event":"agent:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"PreCompact":[{"event":"compact:before"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"deny":{"stdout":{"permissionDecision":"deny","permissionDecisionReason":"$message","hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
         '"allow":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"allow"}}},'
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
@@ -498,6 +499,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"agent_error":[{"when":{"parent_agent_id":true},"event":"agent:stop","reason":"error"},{"event":"turn:stop","reason":"error"}],'
         '"agent_abort":[{"when":{"parent_agent_id":true},"event":"agent:stop","reason":"aborted"},{"event":"turn:stop","reason":"aborted"}],'
         '"session_shutdown":[{"event":"session:stop"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"cancel":{"stdout":{"cancel":true,"errorMessage":"$message"},"alone":true},'
         '"modify":{"stdout":{"overrideInput":"$input"}},"context":{"stdout":{"contextModification":"$context"}},'
         '"context-as-block":{"stdout":{"contextModification":"$message"},"alone":true}}}'
@@ -542,6 +544,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"TaskResume":[{"event":"session:start","reason":"resume"}],"TaskComplete":[{"event":"turn:stop"}],'
         '"TaskCancel":[{"event":"turn:stop","reason":"aborted"}],"PreCompact":[{"event":"compact:before"}],'
         '"Notification":[{"event":"notification"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"cancel":{"stdout":{"cancel":true,"errorMessage":"$message"},"alone":true},'
         '"context":{"stdout":{"contextModification":"$context"}},"context-as-block":{"stdout":{"contextModification":"$message"},"alone":true}}}'
     ),
@@ -584,6 +587,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"subagent_start":[{"event":"agent:start"}],"subagent_stop":[{"event":"agent:stop"}],'
         '"pre_api_request":[{"event":"model:before"}],"post_api_request":[{"event":"model:after"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"action":"block","message":"$message"},"stderr":"$message","exit":2},'
         '"context":{"stdout":{"context":"$context"}},"continue":{"stdout":{"action":"continue","message":"$message"}}}}'
     ),
@@ -632,6 +636,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"stop":[{"event":"turn:stop","answers":{"keep_working":["follow-up"],"block":["follow-up"]}}],'
         '"subagentStart":[{"event":"agent:start","answers":{"block":["deny"]}}],"subagentStop":[{"event":"agent:stop","answers":{"keep_working":["follow-up"],"block":["follow-up"]}}],'
         '"preCompact":[{"event":"compact:before"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"empty":{"stdout":{}},"deny":{"stdout":{"permission":"deny","user_message":"$message","agent_message":"$message"},"alone":true},'
         '"drop-prompt":{"stdout":{"continue":false,"user_message":"$message"},"alone":true},'
         '"follow-up":{"stdout":{"followup_message":"$message"}},"context":{"stdout":{"additional_context":"$context"}},'
@@ -671,6 +676,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"delete_file":[{"tool":"delete_file","args":{"file_path":["target_file","path","file_path"]}}]},'
         '"events":{"BeforeToolCall":[{"event":"tool:before","answers":{"block":["deny"]}}],'
         '"AfterToolCall":[{"event":"tool:after"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"allow":{"stdout":{"action":"allow"}},"deny":{"stdout":{"action":"deny","message":"$message"}}}}'
     ),
     'windsurf': (
@@ -707,6 +713,8 @@ DIALECT_TABLES: dict[str, str] = {
         '"pre_user_prompt":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"post_cascade_response":[{"event":"turn:stop"}],"post_cascade_response_with_transcript":[{"event":"turn:stop"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":["pre_run_command","pre_read_code","pre_write_code","pre_mcp_tool_use",'
+        '"post_run_command","post_read_code","post_write_code","post_mcp_tool_use","pre_user_prompt"],'
         '"templates":{"block":{"stderr":"$message","exit":2},"context":{"stderr":"$context","exit":2},'
         '"context-as-block":{"stderr":"$message","exit":2,"alone":true}}}'
     ),
@@ -733,6 +741,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"edit_file":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_string"],"new_string":["new_string"]}}]},'
         '"events":{"pre_tool":[{"event":"tool:before","answers":{"block":["deny"]}}],"post_tool":[{"event":"tool:after"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"allow":{"stdout":{"allow":true}},"deny":{"stdout":{"allow":false,"reason":"$message"}}}}'
     ),
     'devin': (
@@ -768,6 +777,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"SessionStart":[{"event":"session:start","answers":{"context":["context"]}}],"SessionEnd":[{"event":"session:stop"}],'
         '"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
         '"approve":{"stdout":{"decision":"approve"}},"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
@@ -800,6 +810,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"PostToolUse":[{"event":"tool:after","answers":{"context":["context"],"block":["context-as-block"]}}],'
         '"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}},"alone":true},'
         '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
@@ -827,6 +838,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"find":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],'
         '"ls":[{"tool":"list_dir","args":{"path":["path"]}}]},'
         '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["block"]}}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":["PreToolUse"],'
         '"templates":{"block":{"stderr":"$message","exit":2}}}'
     ),
     'pi-claude-form': (
@@ -867,6 +879,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"Startup":[{"event":"session:start"}],"SessionEnd":[{"event":"session:stop"}],"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"SubagentStop":[{"event":"agent:stop"}],"Notification":[{"event":"notification"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}},"alone":true},'
         '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
@@ -906,6 +919,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
         '"PreCompact":[{"event":"compact:before"}],"Notification":[{"event":"notification"}],'
         '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
@@ -1054,6 +1068,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"post_cascade_response":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_cascade_response_with_transcript":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_tool":[{"event":"tool:after","answers":{"block":["block"]}}]},'
+        '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message","permissionDecision":"deny","permissionDecisionReason":"$message","permission":"deny","user_message":"$message","cancel":true,"errorMessage":"$message"},"stderr":"$message","exit":2},'
         '"refuse":{"stdout":{"decision":"block","reason":"$message","behavior":"deny","message":"$message","hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"deny","message":"$message"}}},"stderr":"$message","exit":2},'
         '"keep-working":{"stdout":{"decision":"block","reason":"$message"}},"plain-deny":{"stdout":{"decision":"deny","reason":"$message"}}}}'

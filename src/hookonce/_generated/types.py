@@ -29,12 +29,20 @@ OnError = Literal['approve', 'block']
 """What unreadable input or a broken hook means."""
 
 
+Access = Literal['read', 'write', 'delete']
+"""What a tool does to a file."""
+
+
+Shell = Literal['sh', 'powershell']
+"""A language of shell commands."""
+
+
 class FileFields(dict[str, Any]):
     """A file that a tool names."""
 
     path: str
     """Absolute, resolved by its text alone."""
-    access: Literal['read', 'write', 'delete']
+    access: Access
     """What the tool does to it."""
     new_text: str | None
     """The text that is written: the whole content, an edit's new text, or a patch's added lines."""
@@ -62,7 +70,7 @@ class EventFields:
     """For `mcp`: the server, as far as the agent tells."""
     mcp_tool: str | None
     """For `mcp`: the tool's own name, as far as the agent tells."""
-    shell: Literal['sh', 'powershell'] | None
+    shell: Shell | None
     """For `bash`: the language of the commands."""
     input: dict[str, Any] | None
     """The arguments, under common keys: `command`, `file_path`, `content`, `old_string`, `new_string`, `patch`, `pattern`, `path`, `url`, `query`. Other keys, and all of an MCP tool's, are as sent."""
@@ -116,6 +124,8 @@ class EventFields:
     """The agent's own name for the tool."""
     raw: dict[str, Any]
     """The agent's payload, unchanged."""
+    reads_stderr: bool
+    """The agent may take stderr for the answer, so stray output must stay out of it."""
 
 
 class _ApproveAnswer(TypedDict):

@@ -1,0 +1,41 @@
+"""Build hookonce.wasm and its translation to Go. The same sources give the same bytes, in any folder."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from pathlib import Path
+
+from codegen import ROOT, BuildError
+from codegen.tools import from_conda_forge, output_of, run_tool
+
+RUST_VERSION = "1.96.0"
+WASM2GO = "github.com/ncruces/wasm2go@v0.4.22"
+TARGET = "wasm32-unknown-unknown"
+WASM = "sdks/wasm/generated/hookonce.wasm"
+GO = "sdks/go/internal/generated/core.go"
+
+
+def built_binaries(root: Path) -> dict[str, bytes]:
+    tools = from_conda_forge(f"rust={RUST_VERSION}", f"rust-std-{TARGET}={RUST_VERSION}") / "bin"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        flags = f"--remap-path-prefix={root}=hookonce\x1f--remap-path-prefix={tools.parent}=rust"
+        build = ["cargo", "build", "--locked", "--release", "--target", TARGET, "--target-dir", name]
+        output_of(*build, search_path=[tools], cwd=root / "sdks/wasm", env={"CARGO_ENCODED_RUSTFLAGS": flags})
+        wasm = folder / TARGET / "release" / "hookonce_abi.wasm"
+        run_tool("go", "run", WASM2GO, "-pkg", "generated", "-o", "core.go", wasm, cwd=folder)
+        return {WASM: wasm.read_bytes(), GO: (folder / "core.go").read_bytes()}
+
+
+def write_binaries(root: Path) -> None:
+    for name, content in built_binaries(root).items():
+        (root / name).write_bytes(content)
+        print(f"wrote {name}, {len(content)} bytes")
+
+
+if __name__ == "__main__":
+    try:
+        write_binaries(ROOT)
+    except BuildError as error:
+        sys.exit(str(error))

@@ -1,0 +1,79 @@
+"""Programs that the build and the suites need, kept in a cache outside the checkout. Not for Windows."""
+
+from __future__ import annotations
+
+import fcntl
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from codegen import BuildError
+
+CACHE = Path(os.environ.get("HOOKONCE_CACHE") or Path.home() / ".cache" / "hookonce").resolve()
+# Where a program comes from when it is not on PATH: its conda-forge package, and its folder in there.
+SOURCES = {
+    "cargo": ("rust", "bin"),
+    "go": ("go-nocgo", "bin"),
+    "node": ("nodejs=24", "bin"),
+    "npm": ("nodejs=24", "bin"),
+    "bun": ("bun", "bin"),
+    "deno": ("deno", "bin"),
+    "dotnet": ("dotnet-sdk=10", "lib/dotnet"),
+    "bwrap": ("bubblewrap", "bin"),
+}
+QUIET = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "MSBUILDDISABLENODEREUSE": "1"}
+
+
+def output_of(
+    *command: str | Path, search_path: Sequence[Path] = (), cwd: Path | None = None, env: Mapping[str, str] = {}
+) -> str:
+    path = os.pathsep.join([*map(str, search_path), os.environ["PATH"]])
+    words = list(map(str, command))
+    done = subprocess.run(
+        words, cwd=cwd, env={**os.environ, **QUIET, **env, "PATH": path}, capture_output=True, text=True
+    )
+    if done.returncode != 0:
+        raise BuildError(f"{' '.join(words)} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+    return done.stdout.strip()
+
+
+def once(name: str, build: Callable[[Path], object]) -> Path:
+    """A folder of the cache, built by whichever process comes first."""
+    folder = CACHE / name
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / ".complete").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            build(folder)
+            (folder / ".complete").touch()
+    return folder
+
+
+def from_conda_forge(*packages: str) -> Path:
+    def create(folder: Path) -> None:
+        if not shutil.which("micromamba"):
+            raise BuildError(f"This needs {' and '.join(packages)}. With micromamba on PATH it is fetched for you.")
+        output_of("micromamba", "create", "--yes", "--override-channels", "-c", "conda-forge", "-p", folder, *packages)
+
+    return once(packages[0].replace("=", "-"), create)
+
+
+@functools.cache
+def program(name: str) -> Path:
+    package, folder = SOURCES[name]
+    return Path(shutil.which(name) or from_conda_forge(package) / folder / name)
+
+
+def run_tool(name: str, *arguments: str | Path, cwd: Path, env: Mapping[str, str] = {}) -> str:
+    # The .NET project builds its native library with cargo.
+    needed = [name, "cargo"] if name == "dotnet" else [name]
+    return output_of(program(name), *arguments, search_path=[program(each).parent for each in needed], cwd=cwd, env=env)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

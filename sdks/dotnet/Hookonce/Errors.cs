@@ -1,0 +1,10 @@
+namespace Hookonce;
+
+/// <summary>The payload cannot be read.</summary>
+public class ParseException(string message) : Exception(message);
+
+/// <summary>The payload is past 64 MiB, or a nesting of 256.</summary>
+public sealed class TooLargeException(string message) : ParseException(message);
+
+/// <summary>The answer is malformed, or was made for another event.</summary>
+public sealed class AnswerException(string message) : Exception(message);

@@ -1,0 +1,81 @@
+package hookonce
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"sync"
+
+	"hookonce/internal/generated"
+)
+
+// Engine is the calls of BINDINGS.md, without their pointers.
+// Implement it to run hookonce.wasm on a runtime of your own.
+type Engine interface {
+	Parse(payload, options []byte) ([]byte, error)
+	Serialize(event, request []byte) ([]byte, error)
+	Scan(state uint32, piece []byte) (uint32, error)
+}
+
+// translatedEngine is hookonce.wasm, translated to Go ahead of time.
+type translatedEngine struct {
+	lock   sync.Mutex
+	module *generated.Module
+}
+
+var shippedEngine Engine = &translatedEngine{}
+
+func (e *translatedEngine) Parse(payload, options []byte) ([]byte, error) {
+	return e.withResult((*generated.Module).Xparse, payload, options)
+}
+
+func (e *translatedEngine) Serialize(event, request []byte) ([]byte, error) {
+	return e.withResult((*generated.Module).Xserialize, event, request)
+}
+
+func (e *translatedEngine) Scan(state uint32, piece []byte) (next uint32, err error) {
+	err = e.call([][]byte{piece}, func(in []int32) { next = uint32(e.module.Xscan(int32(state), in[0], in[1])) })
+	return next, err
+}
+
+type export func(*generated.Module, int32, int32, int32, int32) int32
+
+func (e *translatedEngine) withResult(call export, first, second []byte) (result []byte, err error) {
+	err = e.call([][]byte{first, second}, func(in []int32) {
+		pointer := call(e.module, in[0], in[1], in[2], in[3])
+		length := binary.LittleEndian.Uint32(e.memoryAt(pointer))
+		result = bytes.Clone(e.memoryAt(pointer)[4 : 4+length])
+		e.module.Xdealloc(pointer, int32(4+length))
+	})
+	return result, err
+}
+
+// call lends the inputs to the module, as a pointer and a length each.
+func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err error) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	defer func() {
+		if recover() != nil {
+			e.module, err = nil, errors.New("the engine is out of memory")
+		}
+	}()
+	if e.module == nil {
+		e.module = generated.New()
+	}
+	var in []int32
+	for _, input := range inputs {
+		pointer := e.module.Xalloc(int32(len(input)))
+		if pointer == 0 {
+			panic("no room")
+		}
+		defer e.module.Xdealloc(pointer, int32(len(input)))
+		copy(e.memoryAt(pointer), input)
+		in = append(in, pointer, int32(len(input)))
+	}
+	use(in)
+	return nil
+}
+
+func (e *translatedEngine) memoryAt(pointer int32) []byte {
+	return (*e.module.Xmemory().Slice())[uint32(pointer):]
+}

@@ -1,0 +1,3 @@
+module hookonce
+
+go 1.24

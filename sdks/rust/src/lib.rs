@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
+
+#[macro_use]
+mod open_enum;
+mod engine;
+mod sdk;
+#[rustfmt::skip]
+mod generated {
+    pub mod core;
+    pub mod types;
+}
+
+pub use {generated::types::*, sdk::*, serde_json::json};

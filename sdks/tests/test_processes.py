@@ -1,0 +1,138 @@
+"""Each SDK's hooks, as real processes built from its package."""
+
+import json
+import os
+import subprocess
+import time
+
+import pytest
+
+from conformance.corpus import payload
+from sdks.tests.drivers import SDKS, command
+from tests.agent_rules import AGENTS, keeps_working, refuses
+from tests.test_examples import running
+from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
+
+every_sdk = pytest.mark.parametrize("sdk", SDKS)
+FAULTS = {"crash": "boom", "run-crash": "boom", "wrong": "wrong answer", "exit": "no answer"}
+
+
+@pytest.fixture
+def start(sdk, tmp_path):
+    def start(name, *arguments, stdin=subprocess.PIPE):
+        words = [*command(sdk, name), *arguments]
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(words, cwd=tmp_path, env={"HOME": str(tmp_path)}, bufsize=0, **pipes)
+
+    return start
+
+
+@pytest.fixture
+def run(start):
+    def run(stdin, *arguments):
+        process = start(*arguments)
+        stdout, stderr = process.communicate(stdin, timeout=60)
+        return subprocess.CompletedProcess([], process.returncode, stdout.decode(), stderr.decode())
+
+    return run
+
+
+@every_sdk
+def test_the_examples(run, tmp_path):
+    for name in ("codex/PreToolUse-Bash", "windsurf/pre_run_command"):
+        assert is_refused(run(running(name, "git push --force"), "block"), payload(name).agent)
+        assert not is_refused(run(running(name, "git push"), "block"), payload(name).agent)
+    modified = run(running("cline/PreToolUse-run_commands", "npm test"), "modify")
+    assert json.loads(modified.stdout) == {"overrideInput": {"commands": ["pnpm test"]}}
+    assert "pnpm" in json.loads(run(payload("hermes/pre_llm_call").stdin, "context").stdout)["context"]
+    run(EXIT_CODE_GATE.stdin, "log")
+    logged = json.loads((tmp_path / "agent-events.jsonl").read_text())
+    assert logged == {"caller": "windsurf", "event": "tool:before", "commands": ["touch marker"]}
+
+
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+@pytest.mark.parametrize(  # Go cannot see os.Exit, and its README says so
+    ("sdk", "fault"), [(sdk, fault) for sdk in SDKS for fault in FAULTS if (sdk, fault) != ("go", "exit")]
+)
+def test_on_error(run, fault, on_error):
+    for call in (GATE, EXIT_CODE_GATE, payload("copilot/preToolUse-bash")):
+        done = run(call.stdin, "probe", fault, on_error)
+        assert is_refused(done, call.agent) == (on_error == "block")
+        assert FAULTS[fault] in done.stderr
+
+
+@every_sdk
+def test_an_error_never_keeps_a_stopping_agent_working(run):
+    done = run(payload("claude-code/Stop").stdin, "probe", "crash", "block")
+    assert not keeps_working(done.stdout, done.returncode)
+    assert "boom" in json.loads(done.stdout)["systemMessage"]
+
+
+@every_sdk
+def test_stray_output_stays_out_of_the_answer(run):
+    done = run(GATE.stdin, "probe", "block", "approve")
+    assert (is_refused(done), done.stderr) == (True, "stray\n")
+    done = run(EXIT_CODE_GATE.stdin, "probe", "block", "approve")
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", "touch marker\n")
+
+
+@every_sdk
+def test_a_large_answer_is_written_whole_to_a_slow_reader(start):
+    process = start("probe", "large", "approve")
+    process.stdin.write(payload("gemini-cli/BeforeTool-glob").stdin)
+    time.sleep(0.5)
+    assert len(json.loads(process.communicate(timeout=60)[0])["reason"]) == 3_000_000
+
+
+@every_sdk
+def test_arguments_that_modify_leaves_alone_come_back_as_they_were(run):
+    rest = '"z":123456789012345678901234567890,"far":1e999,"one":1.0,"nested":{"b":"\\u00e9","1":[-0]}'
+    stdin = payload(GATE.name, {"tool_input": "HERE"}).stdin.replace(b'"HERE"', f'{{{rest},"command":"a"}}'.encode())
+    assert f'"updatedInput":{{{rest},"command":"b"}}' in run(stdin, "probe", "echo", "block").stdout
+
+
+@every_sdk
+def test_input_in_two_pieces_with_the_pipe_left_open(start):
+    stdin = json.dumps({**EXIT_CODE_GATE.data, "tool_info": {"command_line": "é"}}, ensure_ascii=False).encode()
+    cut = stdin.index("é".encode()) + 1
+    process = start("probe", "block", "approve")
+    process.stdin.write(stdin[:cut])
+    time.sleep(0.3)
+    process.stdin.write(stdin[cut:])
+    assert finished(process).stderr == "é\n"
+
+
+@every_sdk
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+def test_unreadable_input_gives_one_line_and_then_on_error(run, on_error):
+    for stdin, cause in [(b"", "empty"), (b"not json", "not a JSON"), (b'{"a":', "cut off"), (b'{"a":' * 999, "deep")]:
+        done = run(stdin, "probe", "block", on_error)
+        assert [cause in line for line in done.stderr.splitlines()] == [True]
+        assert all(
+            refuses(agent, done.stdout, done.stderr, done.returncode) == (on_error == "block") for agent in AGENTS
+        )
+
+
+@every_sdk
+def test_input_that_is_too_large_is_refused_and_drained(start):
+    process = start("probe", "block", "block")
+    with open(process.stdin.fileno(), "wb", closefd=False) as pipe:
+        pipe.write(GATE.stdin.replace(b"echo hi", b"x" * 65 * 2**20, 1))  # a broken pipe would raise
+    done = finished(process)
+    assert (is_refused(done), "too large" in done.stderr) == (True, True)
+
+
+@every_sdk
+def test_neither_a_silent_pipe_nor_a_terminal_hangs(start):
+    keyboard, terminal = os.openpty()
+    for stdin, cause in [(subprocess.PIPE, "nothing came"), (terminal, "To try it")]:
+        done = finished(start("probe", "block", "block", stdin=stdin))
+        assert (done.returncode, cause in done.stderr) == (2, True)
+    os.close(keyboard), os.close(terminal)
+
+
+@pytest.mark.parametrize("sdk", ["typescript", "go"])
+def test_the_shipped_module_runs_on_a_runtime_of_the_users(run):
+    done = run(GATE.stdin, "probe", "own-runtime", "approve")
+    assert is_refused(done)
+    assert {"own parse", "own serialize"} <= set(done.stderr.splitlines())

@@ -1,0 +1,5 @@
+export * from "./answers.js";
+export { type Engine, wasmEngine } from "./engine.js";
+export { AnswerError, type HookEvent, ParseError, type ParseOptions, parse, render, TooLarge } from "./event.js";
+export type * from "./generated/types.js";
+export { type ReadOptions, read, respond, run } from "./hook.js";
