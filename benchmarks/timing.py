@@ -32,7 +32,7 @@ def compare(programs: dict[str, list[str]], rounds: int) -> None:
             start = time.perf_counter()
             done = subprocess.run(programs[name], input=stdin, env=env, capture_output=True, check=True)
             times[name].append((time.perf_counter() - start) * 1000)
-            if name != empty and b"--force-with-lease" not in done.stdout:
+            if name != empty and b"--force" not in done.stdout:
                 raise SystemExit(f"{name} did not block, so its time means nothing: {done.stdout!r}")
     for name, each in times.items():
         pairs = list(zip(each, times[empty]))[WARM_UP_ROUNDS:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -25,7 +26,15 @@ def built_binaries(root: Path) -> dict[str, bytes]:
         output_of(*build, search_path=[tools], cwd=root / "sdks/wasm", env={"CARGO_ENCODED_RUSTFLAGS": flags})
         wasm = folder / TARGET / "release" / "hookonce_abi.wasm"
         run_tool("go", "run", WASM2GO, "-pkg", "generated", "-o", "core.go", wasm, cwd=folder)
-        return {WASM: wasm.read_bytes(), GO: (folder / "core.go").read_bytes()}
+        return {WASM: wasm.read_bytes(), GO: _with_room_to_grow((folder / "core.go").read_bytes())}
+
+
+def _with_room_to_grow(go: bytes) -> bytes:
+    """Otherwise the first allocation copies all of the memory, which costs more than the rest of a hook."""
+    changed, count = re.subn(rb"(m\.memory = make\(\[\]byte, \w+)\)", rb"\1, 2<<20)", go)
+    if count != 1:
+        raise BuildError(f"{WASM2GO} no longer makes its memory as codegen/binaries.py expects")
+    return changed
 
 
 def write_binaries(root: Path) -> None:

@@ -1,6 +1,6 @@
 """The types of schema.json in Rust, TypeScript, Go and C#.
 
-The maintained generators close an enum to new values, and cannot narrow an event by its name.
+Written here because enums must stay open to new values, and a TypeScript event must narrow by its name.
 """
 
 from __future__ import annotations

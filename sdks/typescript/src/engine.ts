@@ -47,8 +47,9 @@ export function wasmEngine(instanceExports: object): Engine {
 let shipped: Engine | undefined;
 
 export function shippedEngine(): Engine {
+  if (shipped) return shipped;
   const here = import.meta.url;
   const file = here.startsWith("file:") ? new URL("hookonce.wasm", here) : load.resolve("./hookonce.wasm");
-  shipped ??= wasmEngine(new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(file))).exports);
+  shipped = wasmEngine(new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(file))).exports);
   return shipped;
 }

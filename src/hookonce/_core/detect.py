@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from hookonce._core.dialect import load_dialect, may_hide_a_gate, recognises
 from hookonce._core.values import first_text, matches
-from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, FITS, RELABELS, SIGNS
+from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, DIALECT_TABLES, FITS, RELABELS, SIGNS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def detect(payload: Object, env: Object, caller: str | None) -> str:
     if caller is not None:
         own = AGENT_DIALECTS[caller]
         return signed_dialect(payload, own) or closest_dialect(payload, own)
-    found = signed_dialect(payload, list(FITS)) or inferred_dialect(payload, env)
+    found = signed_dialect(payload, list(DIALECT_TABLES)) or inferred_dialect(payload, env)
     for rule in RELABELS:
         if found in rule["dialects"] and env.get(rule["variable"]) == rule["agent"]:
             return str(rule["dialect"])

@@ -6,7 +6,7 @@ from hookonce._core.detect import UNKNOWN, announced_agents, hinted_dialects, si
 from hookonce._core.dialect import GATES, load_dialect, native_event, native_name_of
 from hookonce._core.event import build_event
 from hookonce._core.render import labelled, render_answer
-from hookonce._generated.tables import AGENT_DIALECTS, FITS
+from hookonce._generated.tables import AGENT_DIALECTS, DIALECT_TABLES
 from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def render_failure(event: Object, on_error: str, cause: str) -> Object:
 def salvage_event(start: str, env: Object) -> Object:
     """As much of an event as the start of unreadable input and the environment tell. In doubt, a gate."""
     payload = readable_members(start)
-    dialect = load_dialect(signed_dialect(payload, list(FITS)) or dialect_by_environment(env))
+    dialect = load_dialect(signed_dialect(payload, list(DIALECT_TABLES)) or dialect_by_environment(env))
     name = native_event(payload, dialect)
     if name is None:
         # The fields that tell a nameless event may be the ones that were lost.

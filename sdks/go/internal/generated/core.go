@@ -20,7 +20,7 @@ type Module struct {
 func New() *Module {
 	m := new(Module)
 	m.t0 = make([]any, 26)
-	m.memory = make([]byte, 0x120000)
+	m.memory = make([]byte, 0x120000, 2<<20)
 	m.elements = [][]any{{m.fn131, m.fn133, m.fn281, fn8, fn7, m.fn275, m.fn276, m.fn284, m.fn285, m.fn273, m.fn302, m.fn304, m.fn305, m.fn306, m.fn307, m.fn308, m.fn309, m.fn310, m.fn296, m.fn297, m.fn298, m.fn299, m.fn291, m.fn292, m.fn303}}
 	table_init(m.t0, m.elements[0], i32(1), 0, len(m.elements[0]))
 	m.elements[0] = nil
@@ -9783,7 +9783,7 @@ l0:
 	m.fn99(t2, t3)
 }
 func (m *Module) fn148(v0 int32) {
-	m.fn139(v0, i32(1141408))
+	m.fn64(v0, i32(1137240), i32(20))
 }
 func (m *Module) fn149(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11 int32
@@ -10095,7 +10095,7 @@ func (m *Module) fn153(v0, v1 int32) {
 	m.g0 = v2
 	mem := m.memory
 	mem[uint32(v2)] = byte(i32(0))
-	m.fn218(v2 + i32(48))
+	m.fn148(v2 + i32(48))
 	mem = m.memory
 	t1 := int32(mem[uint64(uint32(v2))+48])
 	t2 := int32(load32(mem, uint64(uint32(v2))+52))
@@ -16507,7 +16507,7 @@ func (m *Module) fn195(v0, v1, v2, v3 int32) {
 				v3 = t6
 				m.fn62(v4 + i32(64))
 				if v3 != 0 {
-					m.fn219(v0, v4+i32(16))
+					m.fn218(v0, v4+i32(16))
 					goto l3
 				}
 				t7 := m.fn120(v2, i32(1050768))
@@ -16550,7 +16550,7 @@ func (m *Module) fn195(v0, v1, v2, v3 int32) {
 						m.fn88(v4+i32(64), v4+i32(16), i32(1053712), i32(1050768))
 					l11:
 						m.fn48(v4+i32(32), v4+i32(48), v4+i32(64))
-						m.fn219(v0, v4+i32(32))
+						m.fn218(v0, v4+i32(32))
 						m.fn62(v4 + i32(32))
 						m.fn62(v4 + i32(64))
 						m.fn62(v4 + i32(48))
@@ -16591,9 +16591,9 @@ func (m *Module) fn195(v0, v1, v2, v3 int32) {
 	}
 l9:
 	m.fn113(v4+i32(64), v4, i32(1052032), i32(1052008))
-	m.fn220(v4+i32(48), v4+i32(64))
+	m.fn219(v4+i32(48), v4+i32(64))
 	m.fn48(v4+i32(32), v4+i32(48), v4+i32(16))
-	m.fn219(v0, v4+i32(32))
+	m.fn218(v0, v4+i32(32))
 	m.fn62(v4 + i32(32))
 	m.fn62(v4 + i32(48))
 	m.fn62(v4 + i32(64))
@@ -16882,7 +16882,7 @@ l7:
 						if t49 == i32(8) {
 							goto l16
 						}
-						m.fn230(v0, v4)
+						m.fn229(v0, v4)
 						mem = m.memory
 						goto l17
 					}
@@ -16921,17 +16921,17 @@ l7:
 					mem = m.memory
 					m.fn204(v4+i32(160), v4+i32(176))
 					mem = m.memory
-					m.fn230(v4+i32(144), v4+i32(160))
+					m.fn229(v4+i32(144), v4+i32(160))
 					mem = m.memory
 					t58 := int32(mem[uint32(v4)])
 					t59 := int32(load32(mem, uint64(uint32(v4))+4))
 					m.fn53(v4+i32(208), t58, t59, i32(1052496), i32(1050768))
 					mem = m.memory
-					m.fn231(v4+i32(192), v4+i32(208))
+					m.fn230(v4+i32(192), v4+i32(208))
 					mem = m.memory
 					m.fn48(v4+i32(128), v4+i32(144), v4+i32(192))
 					mem = m.memory
-					m.fn231(v4+i32(224), v4+i32(112))
+					m.fn230(v4+i32(224), v4+i32(112))
 					mem = m.memory
 					m.fn48(v0, v4+i32(128), v4+i32(224))
 					mem = m.memory
@@ -17092,7 +17092,7 @@ l7:
 					t97 := int64(load64(mem, uint64(uint32(v2))+8))
 					store64(mem, uint64(uint32(v6))+7, uint64(t97))
 					mem[uint64(uint32(v4))+160] = byte(v1)
-					m.fn231(v4+i32(176), v4+i32(160))
+					m.fn230(v4+i32(176), v4+i32(160))
 					mem = m.memory
 					m.fn68(v4+i32(224), v4+i32(176))
 					mem = m.memory
@@ -20098,10 +20098,7 @@ l2:
 	m.fn62(v4)
 	m.g0 = v4 + i32(112)
 }
-func (m *Module) fn218(v0 int32) {
-	m.fn64(v0, i32(1137240), i32(20))
-}
-func (m *Module) fn219(v0, v1 int32) {
+func (m *Module) fn218(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -20117,7 +20114,7 @@ func (m *Module) fn219(v0, v1 int32) {
 	store64(mem, uint64(uint32(v2))+24, uint64(t1))
 	t2 := int64(load64(mem, uint64(uint32(v2))+112))
 	store64(mem, uint64(uint32(v2))+16, uint64(t2))
-	m.fn220(v2+i32(112), v2+i32(16))
+	m.fn219(v2+i32(112), v2+i32(16))
 	mem = m.memory
 	m.fn62(v2)
 	mem = m.memory
@@ -20142,7 +20139,7 @@ func (m *Module) fn219(v0, v1 int32) {
 	m.fn62(v2)
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn220(v0, v1 int32) {
+func (m *Module) fn219(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -20165,7 +20162,7 @@ l0:
 l1:
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn221(v0, v1, v2 int32) {
+func (m *Module) fn220(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20 int32
 	t0 := m.g0
 	v3 = t0 - i32(832)
@@ -20618,11 +20615,11 @@ l7:
 		m.fn79(v3+i32(704), t71, t72, i32(1053840))
 		mem = m.memory
 		mem[uint64(uint32(v3))+720] = byte(i32(0))
-		m.fn222(v3 + i32(752))
+		m.fn221(v3 + i32(752))
 		mem = m.memory
-		m.fn222(v3 + i32(768))
+		m.fn221(v3 + i32(768))
 		mem = m.memory
-		m.fn222(v3 + i32(784))
+		m.fn221(v3 + i32(784))
 		mem = m.memory
 		m.fn78(v3+i32(800), i32(1056088), i32(1))
 		mem = m.memory
@@ -20879,7 +20876,7 @@ l24:
 					t108 := int32(load32(mem, uint64(uint32(v3))+44))
 					t109 := v16
 					v17 = t108
-					m.fn223(t104, t105, t106, t107, t109, v17)
+					m.fn222(t104, t105, t106, t107, t109, v17)
 					mem = m.memory
 					m.fn62(v3 + i32(8))
 					mem = m.memory
@@ -21355,7 +21352,7 @@ l24:
 												t213 := int32(load32(mem, uint64(uint32(v3))+12))
 												t214 := int32(mem[uint64(uint32(v3))+408])
 												t215 := int32(load32(mem, uint64(uint32(v3))+412))
-												m.fn224(v3+i32(784), t212, t213, t214, t215)
+												m.fn223(v3+i32(784), t212, t213, t214, t215)
 												mem = m.memory
 												m.fn68(v3+i32(664), v3+i32(784))
 												mem = m.memory
@@ -21803,7 +21800,7 @@ l24:
 											mem = m.memory
 											m.fn186(v3+i32(800), v3+i32(816))
 											mem = m.memory
-											m.fn225(v3+i32(784), v3+i32(552), v3+i32(800), v3+i32(472))
+											m.fn224(v3+i32(784), v3+i32(552), v3+i32(800), v3+i32(472))
 											mem = m.memory
 											m.fn62(v3 + i32(800))
 											mem = m.memory
@@ -22105,7 +22102,7 @@ l24:
 							t318 := int32(mem[uint64(uint32(v3))+8])
 							t319 := int32(load32(mem, uint64(uint32(v3))+12))
 							t320 := int32(load32(mem, uint64(uint32(v3))+268))
-							m.fn224(v3+i32(664), t318, t319, i32(8), t320)
+							m.fn223(v3+i32(664), t318, t319, i32(8), t320)
 							mem = m.memory
 						}
 					l101:
@@ -22149,7 +22146,7 @@ l24:
 					store64(mem, uint64(uint32(v3))+400, uint64(t324))
 					t325 := int64(load64(mem, uint64(uint32(v3))+664))
 					store64(mem, uint64(uint32(v3))+392, uint64(t325))
-					m.fn226(v3+i32(664), v3+i32(296), i32(1054672))
+					m.fn225(v3+i32(664), v3+i32(296), i32(1054672))
 					mem = m.memory
 					m.fn62(v3 + i32(312))
 					mem = m.memory
@@ -22182,7 +22179,7 @@ l24:
 						store32(mem, uint64(uint32(v3))+720, uint32(v3+i32(800)))
 						m.fn78(v3+i32(784), v3+i32(720), i32(2))
 						mem = m.memory
-						m.fn226(v3+i32(768), v3+i32(784), i32(1054672))
+						m.fn225(v3+i32(768), v3+i32(784), i32(1054672))
 						mem = m.memory
 						store32(mem, uint64(uint32(v3))+704, uint32(v3+i32(360)))
 						m.fn78(v3+i32(816), v3+i32(704), i32(1))
@@ -22280,7 +22277,7 @@ l24:
 			store32(mem, uint64(uint32(v3))+752, uint32(v3+i32(800)))
 			m.fn78(v3+i32(784), v3+i32(752), i32(2))
 			mem = m.memory
-			m.fn226(v3+i32(768), v3+i32(784), i32(1054672))
+			m.fn225(v3+i32(768), v3+i32(784), i32(1054672))
 			mem = m.memory
 			store32(mem, uint64(uint32(v3))+736, uint32(v3+i32(232)))
 			m.fn78(v3+i32(816), v3+i32(736), i32(1))
@@ -22495,7 +22492,7 @@ l24:
 						store32(mem, uint64(uint32(v3))+600, uint32(v3+i32(816)))
 						m.fn78(v3+i32(800), v3+i32(600), i32(2))
 						mem = m.memory
-						m.fn226(v3+i32(784), v3+i32(800), i32(1138016))
+						m.fn225(v3+i32(784), v3+i32(800), i32(1138016))
 						mem = m.memory
 						store32(mem, uint64(uint32(v3))+684, uint32(i32(1050768)))
 						store32(mem, uint64(uint32(v3))+680, uint32(i32(1055000)))
@@ -22789,9 +22786,9 @@ l24:
 			t414 := int32(load32(mem, uint64(uint32(v3))+428))
 			m.fn53(v3+i32(816), t413, t414, i32(1138944), v3+i32(664))
 			mem = m.memory
-			m.fn227(v3+i32(800), v3+i32(816), v3+i32(600))
+			m.fn226(v3+i32(800), v3+i32(816), v3+i32(600))
 			mem = m.memory
-			m.fn228(v3+i32(784), v3+i32(120), v3+i32(800))
+			m.fn227(v3+i32(784), v3+i32(120), v3+i32(800))
 			mem = m.memory
 			m.fn62(v3 + i32(800))
 			mem = m.memory
@@ -22819,7 +22816,7 @@ l24:
 			store32(mem, uint64(uint32(v3))+784, uint32(v3+i32(664)))
 			m.fn78(v3+i32(816), v3+i32(784), i32(1))
 			mem = m.memory
-			m.fn226(v3+i32(800), v3+i32(816), i32(1052152))
+			m.fn225(v3+i32(800), v3+i32(816), i32(1052152))
 			mem = m.memory
 			m.fn62(v3 + i32(472))
 			mem = m.memory
@@ -22933,9 +22930,9 @@ l24:
 							}
 							m.fn79(v3+i32(664), v7, v10, i32(1056536))
 							mem = m.memory
-							m.fn227(v3+i32(816), v3+i32(664), v3+i32(408))
+							m.fn226(v3+i32(816), v3+i32(664), v3+i32(408))
 							mem = m.memory
-							m.fn228(v3+i32(800), v3+i32(536), v3+i32(816))
+							m.fn227(v3+i32(800), v3+i32(536), v3+i32(816))
 							mem = m.memory
 							m.fn62(v3 + i32(536))
 							mem = m.memory
@@ -22954,7 +22951,7 @@ l24:
 						mem = m.memory
 						v8 = v8 + i32(-16)
 						v13 = v13 + i32(16)
-						m.fn227(v3+i32(600), v3+i32(664), v3+i32(408))
+						m.fn226(v3+i32(600), v3+i32(664), v3+i32(408))
 						mem = m.memory
 						m.fn62(v3 + i32(664))
 						mem = m.memory
@@ -22991,7 +22988,7 @@ l24:
 						t464 := int32(load32(mem, uint64(uint32(v3))+652))
 						m.fn79(v3+i32(632), t463, t464, i32(1056536))
 						mem = m.memory
-						m.fn227(v3+i32(616), v3+i32(632), v3+i32(408))
+						m.fn226(v3+i32(616), v3+i32(632), v3+i32(408))
 						mem = m.memory
 						mem[uint64(uint32(v3))+704] = byte(i32(0))
 						m.fn50(v3+i32(664), v3+i32(536))
@@ -23070,7 +23067,7 @@ l24:
 									store32(mem, uint64(uint32(v3))+376, uint32(v3+i32(664)))
 									m.fn78(v3+i32(816), v3+i32(376), i32(2))
 									mem = m.memory
-									m.fn226(v3+i32(800), v3+i32(816), i32(1054672))
+									m.fn225(v3+i32(800), v3+i32(816), i32(1054672))
 									mem = m.memory
 									v7 = v7 + i32(-32)
 									v8 = v8 + i32(32)
@@ -23254,7 +23251,7 @@ l24:
 					if t441 != 0 {
 						goto l130
 					}
-					m.fn229(v3+i32(736), v3+i32(472))
+					m.fn228(v3+i32(736), v3+i32(472))
 					mem = m.memory
 					m.fn95(v3+i32(520), v3+i32(736))
 					mem = m.memory
@@ -23263,7 +23260,7 @@ l24:
 			}
 		}
 	l130:
-		m.fn226(v3+i32(664), v3+i32(520), i32(1054672))
+		m.fn225(v3+i32(664), v3+i32(520), i32(1054672))
 		mem = m.memory
 		m.fn62(v3 + i32(552))
 		mem = m.memory
@@ -23632,10 +23629,10 @@ l26:
 	m.fn62(v3 + i32(8))
 	m.g0 = v3 + i32(832)
 }
-func (m *Module) fn222(v0 int32) {
+func (m *Module) fn221(v0 int32) {
 	m.fn139(v0, i32(1141464))
 }
-func (m *Module) fn223(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn222(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8, v9, v10, v11, v12 int32
 	t0 := m.g0
 	v6 = t0 - i32(400)
@@ -24193,7 +24190,7 @@ l16:
 	m.fn62(v6)
 	m.g0 = v6 + i32(400)
 }
-func (m *Module) fn224(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn223(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	t0 := m.g0
 	v5 = t0 - i32(16)
@@ -24214,7 +24211,7 @@ l1:
 	m.fn62(v5)
 	m.g0 = v5 + i32(16)
 }
-func (m *Module) fn225(v0, v1, v2, v3 int32) {
+func (m *Module) fn224(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v4 = t0 - i32(160)
@@ -24335,7 +24332,7 @@ func (m *Module) fn225(v0, v1, v2, v3 int32) {
 							mem = m.memory
 							goto l9
 						l8:
-							m.fn225(v4+i32(144), v4+i32(88), v4+i32(24), v3)
+							m.fn224(v4+i32(144), v4+i32(88), v4+i32(24), v3)
 							mem = m.memory
 						l9:
 							v2 = v2 + i32(16)
@@ -24387,7 +24384,7 @@ func (m *Module) fn225(v0, v1, v2, v3 int32) {
 			t15 := int32(load32(mem, uint64(uint32(v4))+44))
 			m.fn53(v4+i32(120), t14, t15, v4+i32(144), i32(1050768))
 			mem = m.memory
-			m.fn225(v4+i32(104), v4+i32(120), v4+i32(24), v3)
+			m.fn224(v4+i32(104), v4+i32(120), v4+i32(24), v3)
 			mem = m.memory
 			store32(mem, uint64(uint32(v4))+72, uint32(i32(1050768)))
 			store32(mem, uint64(uint32(v4))+84, uint32(v4+i32(104)))
@@ -24407,14 +24404,14 @@ func (m *Module) fn225(v0, v1, v2, v3 int32) {
 		}
 	}
 l5:
-	m.fn225(v0, v4+i32(8), v4+i32(24), v3)
+	m.fn224(v0, v4+i32(8), v4+i32(24), v3)
 l4:
 	m.fn62(v4 + i32(40))
 	m.fn62(v4 + i32(24))
 	m.fn62(v4 + i32(8))
 	m.g0 = v4 + i32(160)
 }
-func (m *Module) fn226(v0, v1, v2 int32) {
+func (m *Module) fn225(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v3 = t0 - i32(64)
@@ -24479,7 +24476,7 @@ l0:
 	m.fn62(v3)
 	m.g0 = v3 + i32(64)
 }
-func (m *Module) fn227(v0, v1, v2 int32) {
+func (m *Module) fn226(v0, v1, v2 int32) {
 	var v3, v4 int32
 	var v5 int64
 	var v6, v7, v8, v9, v10 int32
@@ -24693,7 +24690,7 @@ func (m *Module) fn227(v0, v1, v2 int32) {
 						store64(mem, uint64(uint32(v3))+208, uint64(t50))
 						m.fn50(v3+i32(224), v3+i32(192))
 						mem = m.memory
-						m.fn227(v3+i32(240), v3+i32(208), v2)
+						m.fn226(v3+i32(240), v3+i32(208), v2)
 						mem = m.memory
 						v4 = v4 + i32(-32)
 						v6 = v6 + i32(32)
@@ -24825,7 +24822,7 @@ func (m *Module) fn227(v0, v1, v2 int32) {
 						t60 := int64(load64(mem, uint64(uint32(v1))+8))
 						store64(mem, uint64(uint32(v8))+7, uint64(t60))
 						mem[uint64(uint32(v3))+224] = byte(v9)
-						m.fn227(v3+i32(240), v3+i32(224), v2)
+						m.fn226(v3+i32(240), v3+i32(224), v2)
 						mem = m.memory
 						v4 = v4 + i32(-16)
 						v6 = v6 + i32(16)
@@ -24855,7 +24852,7 @@ l4:
 	m.fn62(v3)
 	m.g0 = v3 + i32(256)
 }
-func (m *Module) fn228(v0, v1, v2 int32) {
+func (m *Module) fn227(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -24913,7 +24910,7 @@ func (m *Module) fn228(v0, v1, v2 int32) {
 						mem = m.memory
 						v5 = v5 + i32(-32)
 						v4 = v4 + i32(32)
-						m.fn228(v3+i32(80), v3+i32(96), v3+i32(48))
+						m.fn227(v3+i32(80), v3+i32(96), v3+i32(48))
 						mem = m.memory
 						m.fn56(v3, v3+i32(64), v3+i32(80))
 						mem = m.memory
@@ -24955,7 +24952,7 @@ l0:
 l2:
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn229(v0, v1 int32) {
+func (m *Module) fn228(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -24974,7 +24971,7 @@ l0:
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn230(v0, v1 int32) {
+func (m *Module) fn229(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v2 = t0 - i32(112)
@@ -25014,7 +25011,7 @@ func (m *Module) fn230(v0, v1 int32) {
 						t10 := int64(load64(mem, uint64(uint32(v1))+8))
 						store64(mem, uint64(uint32(v6))+7, uint64(t10))
 						mem[uint64(uint32(v2))+32] = byte(v3)
-						m.fn231(v2+i32(48), v2+i32(32))
+						m.fn230(v2+i32(48), v2+i32(32))
 						mem = m.memory
 						m.fn68(v2+i32(96), v2+i32(48))
 						mem = m.memory
@@ -25081,14 +25078,14 @@ func (m *Module) fn230(v0, v1 int32) {
 				goto l1
 			}
 		}
-		m.fn231(v0, v1)
+		m.fn230(v0, v1)
 		mem = m.memory
 		goto l1
 	}
 l1:
 	m.g0 = v2 + i32(112)
 }
-func (m *Module) fn231(v0, v1 int32) {
+func (m *Module) fn230(v0, v1 int32) {
 	var v2, v3, v4 int32
 	var v5 int64
 	var v6, v7, v8 int32
@@ -25195,7 +25192,7 @@ func (m *Module) fn231(v0, v1 int32) {
 		m.fn62(v2 + i32(112))
 		m.fn62(v2 + i32(128))
 	l7:
-		m.fn231(v0, v2+i32(96))
+		m.fn230(v0, v2+i32(96))
 		m.fn62(v2 + i32(96))
 		goto l4
 	l1:
@@ -25387,7 +25384,7 @@ l4:
 	m.fn62(v2)
 	m.g0 = v2 + i32(160)
 }
-func (m *Module) fn232(v0, v1, v2 int32) {
+func (m *Module) fn231(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -25478,7 +25475,7 @@ func (m *Module) fn232(v0, v1, v2 int32) {
 					t16 := int64(load64(mem, uint64(uint32(v3))+87))
 					store64(mem, uint64(uint32(v7))+7, uint64(t16))
 					mem[uint64(uint32(v3))+32] = byte(v8)
-					m.fn233(v3+i32(96), v1, v3+i32(32))
+					m.fn232(v3+i32(96), v1, v3+i32(32))
 					mem = m.memory
 					t17 := m.fn83(v3+i32(96), v3+i32(16))
 					mem = m.memory
@@ -25497,7 +25494,7 @@ func (m *Module) fn232(v0, v1, v2 int32) {
 						store64(mem, uint64(uint32(v3))+8, uint64(t18))
 						t19 := int64(load64(mem, uint64(uint32(v3))+96))
 						store64(mem, uint32(v3), uint64(t19))
-						m.fn233(v3+i32(96), v1, v3+i32(32))
+						m.fn232(v3+i32(96), v1, v3+i32(32))
 						mem = m.memory
 						m.fn62(v3 + i32(16))
 						mem = m.memory
@@ -25535,14 +25532,14 @@ l5:
 	m.fn62(v3)
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn233(v0, v1, v2 int32) {
+func (m *Module) fn232(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
 	m.g0 = v3
 	m.fn78(v3, i32(1139560), i32(1))
 	m.fn78(v3+i32(16), i32(4), i32(0))
-	m.fn148(v3 + i32(48))
+	m.fn233(v3 + i32(48))
 	t1 := int32(m.memory[uint64(uint32(v3))+48])
 	t2 := int32(load32(m.memory, uint64(uint32(v3))+52))
 	m.fn79(v3+i32(32), t1, t2, v2)
@@ -25604,6 +25601,9 @@ l0:
 	m.fn62(v3 + i32(16))
 	m.fn62(v3)
 	m.g0 = v3 + i32(112)
+}
+func (m *Module) fn233(v0 int32) {
+	m.fn139(v0, i32(1141408))
 }
 func (m *Module) fn234(v0, v1, v2, v3 int32) {
 	var v4 int32
@@ -26578,7 +26578,7 @@ l3:
 							store64(mem, uint64(uint32(v4))+512, uint64(t68))
 							goto l24
 						}
-						m.fn232(v4+i32(512), v4+i32(152), v4+i32(288))
+						m.fn231(v4+i32(512), v4+i32(152), v4+i32(288))
 						mem = m.memory
 						m.fn62(v4 + i32(184))
 						mem = m.memory
@@ -26608,7 +26608,7 @@ l3:
 						mem[uint64(uint32(v4))+368] = byte(i32(0))
 						m.fn78(v4+i32(384), i32(4), i32(0))
 						mem = m.memory
-						m.fn148(v4 + i32(400))
+						m.fn233(v4 + i32(400))
 						mem = m.memory
 						m.fn68(v4+i32(184), v4+i32(400))
 						mem = m.memory
@@ -26640,7 +26640,7 @@ l3:
 									t120 := int64(load64(mem, uint64(uint32(v3))+8))
 									store64(mem, uint64(uint32(v0))+7, uint64(t120))
 									mem[uint64(uint32(v4))+432] = byte(v8)
-									m.fn233(v4+i32(184), v4+i32(152), v4+i32(432))
+									m.fn232(v4+i32(184), v4+i32(152), v4+i32(432))
 									mem = m.memory
 									t121 := m.fn83(v4+i32(184), i32(0x100dd8))
 									mem = m.memory
@@ -26975,7 +26975,7 @@ l3:
 										store64(mem, uint64(uint32(v4))+496, uint64(t115))
 									}
 								l35:
-									m.fn232(v4+i32(184), v4+i32(152), v4+i32(496))
+									m.fn231(v4+i32(184), v4+i32(152), v4+i32(496))
 									mem = m.memory
 									m.fn62(v4 + i32(496))
 									mem = m.memory
@@ -27007,7 +27007,7 @@ l3:
 							mem = m.memory
 							m.fn147(v4 + i32(512))
 							mem = m.memory
-							m.fn232(v4+i32(184), v4+i32(152), v4+i32(368))
+							m.fn231(v4+i32(184), v4+i32(152), v4+i32(368))
 							mem = m.memory
 						l41:
 							m.fn62(v4 + i32(368))
@@ -27189,7 +27189,7 @@ l3:
 			v11 = t170
 			store64(mem, uint64(uint32(t171))+240, uint64(v11))
 			t172 := int32(load32(mem, uint64(uint32(v4))+244))
-			m.fn223(v4+i32(184), v4+i32(152), v3, v1, int32(v11), t172)
+			m.fn222(v4+i32(184), v4+i32(152), v3, v1, int32(v11), t172)
 			mem = m.memory
 			m.fn62(v4 + i32(208))
 			mem = m.memory
@@ -27475,7 +27475,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 	v6 = p11
 	m.fn62(v4 + i32(296))
 	mem = m.memory
-	m.fn218(v4 + i32(72))
+	m.fn148(v4 + i32(72))
 	mem = m.memory
 	{
 		{
@@ -27609,7 +27609,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 						mem = m.memory
 						m.fn73(v4+i32(296), i32(1053696), v4+i32(216))
 						mem = m.memory
-						m.fn229(v4+i32(336), v4+i32(296))
+						m.fn228(v4+i32(336), v4+i32(296))
 						mem = m.memory
 						m.fn62(v4 + i32(184))
 						mem = m.memory
@@ -27634,7 +27634,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 							}
 							m.fn79(v4+i32(336), v2, v7, i32(1053840))
 							mem = m.memory
-							m.fn222(v4 + i32(296))
+							m.fn221(v4 + i32(296))
 							mem = m.memory
 							t40 := m.fn81(v4+i32(336), v4+i32(296))
 							mem = m.memory
@@ -27681,7 +27681,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 						store64(mem, uint64(uint32(v4))+160, uint64(t42))
 						t43 := int64(load64(mem, uint64(uint32(v4))+336))
 						store64(mem, uint64(uint32(v4))+152, uint64(t43))
-						m.fn221(v4+i32(296), v1, v4+i32(152))
+						m.fn220(v4+i32(296), v1, v4+i32(152))
 						mem = m.memory
 						t44 := int32(mem[uint64(uint32(v4))+296])
 						t45 := int32(load32(mem, uint64(uint32(v4))+300))
@@ -27754,7 +27754,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 				}
 				m.fn172(v4+i32(296), v5, v0, i32(0x100bba), i32(6))
 				mem = m.memory
-				m.fn221(v4+i32(320), v1, v4+i32(296))
+				m.fn220(v4+i32(320), v1, v4+i32(296))
 				mem = m.memory
 				m.fn62(v4 + i32(296))
 				mem = m.memory

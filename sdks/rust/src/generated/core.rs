@@ -337,7 +337,7 @@ pub fn detect(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Value {
         v_own = ops::index(&AGENT_DIALECTS(), &v_caller);
         return ({ let first = signed_dialect(&v_payload, &v_own); if ops::is_true(&first) { first } else { closest_dialect(&v_payload, &v_own) } });
     }
-    v_found = ({ let first = signed_dialect(&v_payload, &ops::list_of(&FITS())); if ops::is_true(&first) { first } else { inferred_dialect(&v_payload, &v_env) } });
+    v_found = ({ let first = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES())); if ops::is_true(&first) { first } else { inferred_dialect(&v_payload, &v_env) } });
     for next_rule in ops::each(&RELABELS()) {
         v_rule = next_rule;
         if ((ops::is_in(&v_found, &ops::index(&v_rule, &Value::Literal("dialects")))) && (ops::equal(&ops::get(&v_env, &ops::index(&v_rule, &Value::Literal("variable")), &Value::Null), &ops::index(&v_rule, &Value::Literal("agent"))))) {
@@ -698,7 +698,7 @@ pub fn salvage_event(v_start: &Value, v_env: &Value) -> Value {
     let mut v_name = Value::Null;
     let mut v_payload = Value::Null;
     v_payload = readable_members(&v_start);
-    v_dialect = load_dialect(&({ let first = signed_dialect(&v_payload, &ops::list_of(&FITS())); if ops::is_true(&first) { first } else { dialect_by_environment(&v_env) } }));
+    v_dialect = load_dialect(&({ let first = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES())); if ops::is_true(&first) { first } else { dialect_by_environment(&v_env) } }));
     v_name = native_event(&v_payload, &v_dialect);
     if (ops::identical(&v_name, &Value::Null)) {
         return build_event(&ops::dict(&[]), &v_env, &v_dialect, &native_name_of(&Value::Literal("tool:before"), &v_dialect), &Value::Null);
