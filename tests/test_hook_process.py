@@ -133,6 +133,13 @@ def test_what_the_script_left_unfinished_is_not_lost(hook, unfinished, ending):
     assert (hook.folder / "log").read_text() == "kept"
 
 
+@posix_only
+def test_an_open_file_is_not_taken_for_a_standard_stream_that_is_closed(hook):
+    hook.write("read(); first = open('a', 'w'); log = open('log', 'w'); first.close(); del first; log.write('kept')")
+    hook.start(preexec_fn=lambda: os.close(2)).communicate(GATE.stdin, timeout=60)
+    assert (hook.folder / "log").read_text() == "kept"
+
+
 def test_finalizers_still_run(hook):
     hook.write("""
         class Tidy:

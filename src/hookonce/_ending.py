@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from types import FrameType, TracebackType
     from typing import Any, NoReturn
 
-STANDARD_STREAMS = 3
+OUR_DESCRIPTORS = 5  # the standard three, and our copies of stdout and stderr
 
 
 class Ending:
@@ -96,9 +96,14 @@ def _has_nothing_to_tidy() -> bool:
     Threads have been joined by now. What is left to do belongs to files, to other objects with a
     finalizer, and to compiled packages, which we cannot look into.
     """
+    lowest_free = os.open(os.devnull, os.O_RDONLY)
+    os.close(lowest_free)
+    if lowest_free > OUR_DESCRIPTORS:
+        return False
+    standard_files = sum(stream is not None for stream in (sys.__stdin__, sys.__stdout__, sys.__stderr__))
     kinds = list(map(type, gc.get_objects()))
     finalized = {kind for kind in set(kinds) if hasattr(kind, "__del__")}
-    if kinds.count(FileIO) > STANDARD_STREAMS or finalized - {FileIO, BufferedReader, BufferedWriter, TextIOWrapper}:
+    if kinds.count(FileIO) > standard_files or finalized - {FileIO, BufferedReader, BufferedWriter, TextIOWrapper}:
         return False
     files = [str(vars(module).get("__file__")) for module in sys.modules.values() if type(module) is type(sys)]
     return not any(file.endswith((".so", ".pyd")) and "-packages" in file for file in files)

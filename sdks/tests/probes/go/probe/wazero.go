@@ -18,7 +18,7 @@ var wasm []byte
 type wazeroEngine struct{ api.Module }
 
 func newWazeroEngine() wazeroEngine {
-	// Its interpreter starts several times faster than its compiler.
+	// The interpreter, so that no start pays for compiling to machine code.
 	runtime := wazero.NewRuntimeWithConfig(context.Background(), wazero.NewRuntimeConfigInterpreter())
 	return wazeroEngine{must(runtime.Instantiate(context.Background(), wasm))}
 }
