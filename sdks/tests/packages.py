@@ -48,7 +48,8 @@ def _typescript(sdks: Path, project: Path) -> None:
 def _rust(sdks: Path, project: Path) -> None:
     run_tool("cargo", "package", "--no-verify", "--allow-dirty", "--target-dir", sdks, cwd=sdks / "rust")
     shutil.unpack_archive(next(sdks.glob("package/*.crate")), sdks, "gztar")
-    next(sdks.glob("hookonce-*")).rename(project / "package")
+    # A crate's files all have one fixed date, from which cargo would take an earlier build for fresh.
+    shutil.copytree(next(sdks.glob("hookonce-*")), project / "package", copy_function=shutil.copy)
     shutil.copytree(sdks / "rust/examples", project / "src/bin", dirs_exist_ok=True)
     (project / "src/bin/empty.rs").write_text("fn main() {}")
     target = CACHE / "cargo-target"  # shared, so that serde is compiled once

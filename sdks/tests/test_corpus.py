@@ -80,5 +80,5 @@ def test_an_agent_added_as_data_is_in_every_sdk(tmp_path):
     for implementation in ["wasm", *LANGUAGES]:
         assert outcomes(implementation, batch)[0]["event"]["caller"] == "unknown"
         [result] = outcomes(implementation, batch, tmp_path)
-        assert (result["event"]["caller"], result["event"]["commands"]) == ("acme", ["ls"])
+        assert (result["event"]["caller"], result["event"]["commands"]) == ("acme", ["ls"]), implementation
         assert result["response"]["stdout"] == '{"verdict":"stop","why":"no"}'
