@@ -47,6 +47,12 @@ class Data:
     agents: dict[str, AgentFile]
     """In the order of tools.toml, with `unknown` last, and with inheritance resolved."""
 
+    def answers(self) -> dict[str, dict[str, Any]]:
+        """The schema of each kind of answer, by its name."""
+        definitions = self.schema["$defs"]
+        names = [option["$ref"].split("/")[-1] for option in definitions["Answer"]["oneOf"]]
+        return {name: definitions[name] for name in names}
+
     def dialects(self) -> Iterator[tuple[str, Dialect]]:
         for agent, file in self.agents.items():
             for dialect in file.dialect:

@@ -26,6 +26,7 @@ DECLARATIONS = {
     "FITS": ("dict[str, list[Object]]", "The shapes of payload that each dialect may send."),
     "RELABELS": ("list[Object]", "With the variable set to the agent, those dialects become this one."),
     "ANSWER_KEYS": ("dict[str, Object]", "The keys that each action takes."),
+    "EVENTS_OF_ACTION": ("dict[str, list[str]]", "Where each action that is not for every event belongs."),
     "EVENT_FIELDS": ("dict[str, dict[str, str]]", "The wire keys of the event's objects, by snake_case name."),
     "DIALECT_TABLES": ("dict[str, str]", "JSON text, so that a hook pays only for the dialect that it decodes."),
 }

@@ -46,15 +46,10 @@ def _fields(schema: Schema) -> list[Field]:
     return fields
 
 
-def _answers(data: Data) -> dict[str, Schema]:
-    names = [option["$ref"].split("/")[-1] for option in data.schema["$defs"]["Answer"]["oneOf"]]
-    return {name: data.schema["$defs"][name] for name in names}
-
-
 def _records(data: Data) -> dict[str, Schema]:
     """With the answers as one record, for languages that build them with functions."""
     keys: Schema = {}
-    for answer in reversed(_answers(data).values()):
+    for answer in reversed(data.answers().values()):
         keys.update(answer["properties"])
     answer = {"description": "What a hook answers.", "properties": keys, "required": ["action"]}
     return {**{name: data.schema["$defs"][name] for name in RECORDS}, "Answer": answer}
@@ -114,7 +109,7 @@ def typescript(data: Data) -> str:
         for name, (about, values) in _enums(data).items()
     ]
     definitions = data.schema["$defs"]
-    for name, schema in {**{name: definitions[name] for name in RECORDS}, **_answers(data)}.items():
+    for name, schema in {**{name: definitions[name] for name in RECORDS}, **data.answers()}.items():
         head = f"/** {schema['description']} */\nexport interface {'EventFields' if name == 'HookEvent' else name} {{"
         parts.append(_braces(head, members(schema), "  "))
     variants, rest = [], list(definitions["EventName"]["enum"])
@@ -131,7 +126,7 @@ def typescript(data: Data) -> str:
             "/** The fields that each kind of event is sure to have. */\nexport type EventKind =", variants, "  ", ";"
         )
     )
-    parts.append(f"/** What a hook answers. */\nexport type Answer = {' | '.join(_answers(data))};")
+    parts.append(f"/** What a hook answers. */\nexport type Answer = {' | '.join(data.answers())};")
     return _file(f"// {GENERATED}", parts)
 
 

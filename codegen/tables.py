@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from codegen.data import STOPS, UNKNOWN, Data
+from codegen.data import EVENTS_OF_ACTION, STOPS, UNKNOWN, Data
 from codegen.model import Dialect, Event, Pattern, Tool
 from codegen.python_types import EVENT_OBJECTS, snake_case
 
@@ -42,7 +42,7 @@ def dialect_tables(data: Data) -> dict[str, Table]:
 def constants(data: Data) -> dict[str, Any]:
     """Every table but DIALECT_TABLES."""
     definitions = data.schema["$defs"]
-    answers = [definitions[option["$ref"].split("/")[-1]] for option in definitions["Answer"]["oneOf"]]
+    answers = data.answers().values()
     signs = [{"dialect": dialect.id, "pattern": sign} for _, dialect in data.dialects() for sign in dialect.signs]
     return {
         "AGENT_DIALECTS": {agent: [each.id for each in file.dialect] for agent, file in data.agents.items()},
@@ -55,6 +55,7 @@ def constants(data: Data) -> dict[str, Any]:
             if dialect.relabels
         ],
         "ANSWER_KEYS": {answer["properties"]["action"]["const"]: _answer_keys(answer) for answer in answers},
+        "EVENTS_OF_ACTION": {action: list(events) for action, events in EVENTS_OF_ACTION.items()},
         "EVENT_FIELDS": {
             name: {snake_case(key): key for key in definitions[name]["properties"] if key != "can"}
             for name in EVENT_OBJECTS

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from hookonce._core.dialect import GATES, STOPS
 from hookonce._core.values import is_integer
-from hookonce._generated.tables import ANSWER_KEYS
+from hookonce._generated.tables import ANSWER_KEYS, EVENTS_OF_ACTION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,13 +37,6 @@ def is_of_kind(value: Json, kind: str) -> bool:
 
 def misplacement(action: str, event: str) -> str | None:
     """Why this action was made for another event, or None."""
-    homes = {
-        "modify": GATES,
-        "ask": GATES,
-        "skip_prompt": GATES,
-        "replace_output": ["tool:after"],
-        "keep_working": STOPS,
-    }
-    if action in homes and event not in homes[action]:
-        return f"{action} answers {' and '.join(homes[action])}, and this event is {event}"
+    if action in EVENTS_OF_ACTION and event not in EVENTS_OF_ACTION[action]:
+        return f"{action} answers {' and '.join(EVENTS_OF_ACTION[action])}, and this event is {event}"
     return None

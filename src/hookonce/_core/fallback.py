@@ -40,17 +40,12 @@ def plan_answer(answer: Object, event: Object, name: str, offered: Object, call:
         return fallen_back(asked, "approve", cannot)
     if action == "halt" and event["event"] not in STOPS and "block" in offered:
         return fallen_back(asked, "block", cannot)
-    told = (
-        f"{cannot}: the model sees the original output."
-        if action == "replace_output"
-        else f"{cannot}: {asked['message']}"
-    )
-    return {
-        **asked,
-        "action": "approve",
-        "notice": joined([answer.get("notice"), told], "\n"),
-        "warnings": [told],
-    }
+    lost = "the model sees the original output." if action == "replace_output" else asked["message"]
+    return as_notice(asked, f"{cannot}: {lost}")
+
+
+def as_notice(plan: Object, told: str) -> Object:
+    return {**plan, "action": "approve", "notice": joined([plan.get("notice"), told], "\n"), "warnings": [told]}
 
 
 def fallen_back(plan: Object, action: str, cannot: str) -> Object:
@@ -80,13 +75,7 @@ def plan_gate(asked: Object, cannot: str, offered: Object, call: Object | None) 
     message = joined(lines, "\n")
     if "block" in offered:
         return {**fallen_back(asked, "block", why), "message": message}
-    told = f"{why}, nor block: {message}"
-    return {
-        **asked,
-        "action": "approve",
-        "notice": joined([asked.get("notice"), told], "\n"),
-        "warnings": [told],
-    }
+    return as_notice(asked, f"{why}, nor block: {message}")
 
 
 def joined(texts: list[str | None], separator: str) -> str:

@@ -114,6 +114,15 @@ ANSWER_KEYS: dict[str, Object] = {
     'native': {'kinds': {'stdout': 'string', 'stderr': 'string', 'exitCode': 'integer'}, 'required': ['stdout']},
 }
 
+# Where each action that is not for every event belongs.
+EVENTS_OF_ACTION: dict[str, list[str]] = {
+    'modify': ['tool:before', 'permission:request'],
+    'ask': ['tool:before', 'permission:request'],
+    'skip_prompt': ['tool:before', 'permission:request'],
+    'replace_output': ['tool:after'],
+    'keep_working': ['turn:stop', 'agent:stop'],
+}
+
 # The wire keys of the event's objects, by snake_case name.
 EVENT_FIELDS: dict[str, dict[str, str]] = {
     'HookEvent': {'event': 'event', 'caller': 'caller', 'tool': 'tool', 'mcp_server': 'mcpServer', 'mcp_tool': 'mcpTool', 'shell': 'shell', 'input': 'input', 'commands': 'commands', 'files': 'files', 'paths': 'paths', 'output': 'output', 'error': 'error', 'prompt': 'prompt', 'reply': 'reply', 'message': 'message', 'reason': 'reason', 'session_id': 'sessionId', 'cwd': 'cwd', 'project_dir': 'projectDir', 'stop_hook_active': 'stopHookActive', 'agent_id': 'agentId', 'is_subagent': 'isSubagent', 'is_own_turn': 'isOwnTurn', 'turn_id': 'turnId', 'tool_use_id': 'toolUseId', 'parent_tool_use_id': 'parentToolUseId', 'transcript_path': 'transcriptPath', 'model': 'model', 'dialect': 'dialect', 'native_event': 'nativeEvent', 'native_tool': 'nativeTool', 'raw': 'raw', 'reads_stderr': 'readsStderr'},

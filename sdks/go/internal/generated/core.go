@@ -21,13 +21,13 @@ func New() *Module {
 	m := new(Module)
 	m.t0 = make([]any, 26)
 	m.memory = make([]byte, 0x120000, 2<<20)
-	m.elements = [][]any{{m.fn131, m.fn133, m.fn281, fn8, fn7, m.fn275, m.fn276, m.fn284, m.fn285, m.fn273, m.fn302, m.fn304, m.fn305, m.fn306, m.fn307, m.fn308, m.fn309, m.fn310, m.fn296, m.fn297, m.fn298, m.fn299, m.fn291, m.fn292, m.fn303}}
+	m.elements = [][]any{{m.fn131, m.fn133, m.fn282, fn8, fn7, m.fn276, m.fn277, m.fn285, m.fn286, m.fn274, m.fn303, m.fn305, m.fn306, m.fn307, m.fn308, m.fn309, m.fn310, m.fn311, m.fn297, m.fn298, m.fn299, m.fn300, m.fn292, m.fn293, m.fn304}}
 	table_init(m.t0, m.elements[0], i32(1), 0, len(m.elements[0]))
 	m.elements[0] = nil
 	memory_init(m.memory, data0, uint32(i32(0x100000)), 0, len(data0))
 	m.g0 = i32(0x100000)
-	m.g1 = i32(1151153)
-	m.g2 = i32(1151168)
+	m.g1 = i32(1151361)
+	m.g2 = i32(1151376)
 	return m
 }
 
@@ -124,7 +124,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				{
 					{
 						{
-							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 							v5 = t2
 							t4 := v5
 							p3 := (v0 + i32(11)) & i32(504)
@@ -135,7 +135,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							v1 = int32(uint32(v2) >> 3)
 							v0 = i32_shr_u(t4, v1)
 							if v0&i32(3) == 0 {
-								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 								if uint32(v2) <= uint32(t8) {
 									goto l2
 								}
@@ -145,8 +145,8 @@ func (m *Module) fn2(v0 int32) int32 {
 										v0 = i32_shl(i32(2), v1)
 										v8 = int32(bits.TrailingZeros32(uint32(t42 & (v0 | (i32(0) - v0)))))
 										v1 = v8 << 3
-										v7 = v1 + i32(1150844)
-										t43 := int32(load32(mem, uint32(v1+i32(1150852))))
+										v7 = v1 + i32(1151052)
+										t43 := int32(load32(mem, uint32(v1+i32(1151060))))
 										t44 := v7
 										v0 = t43
 										t45 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -159,7 +159,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										goto l21
 									}
 								l20:
-									store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v5&i32_rotl(i32(-2), v8)))
+									store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v5&i32_rotl(i32(-2), v8)))
 								l21:
 									store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 									v5 = v0 + v2
@@ -168,31 +168,31 @@ func (m *Module) fn2(v0 int32) int32 {
 									store32(mem, uint64(uint32(t46))+4, uint32(v7|i32(1)))
 									store32(mem, uint32(v0+v1), uint32(v7))
 									{
-										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 										v1 = t47
 										if v1 == 0 {
 											goto l22
 										}
-										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 										v2 = t48
 										{
 											{
-												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 												v6 = t49
 												t50 := v6
 												v8 = i32_shl(i32(1), int32(uint32(v1)>>3))
 												if t50&v8 != 0 {
 													goto l23
 												}
-												store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v6|v8))
-												v1 = v1&i32(-8) + i32(1150844)
+												store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v6|v8))
+												v1 = v1&i32(-8) + i32(1151052)
 												v6 = v1
 												goto l24
 											}
 										l23:
 											v1 = v1 & i32(-8)
-											v6 = v1 + i32(1150844)
-											t51 := int32(load32(mem, uint32(v1+i32(1150852))))
+											v6 = v1 + i32(1151052)
+											t51 := int32(load32(mem, uint32(v1+i32(1151060))))
 											v1 = t51
 										}
 									l24:
@@ -202,16 +202,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(v2))+8, uint32(v1))
 									}
 								l22:
-									store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v5))
-									store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v7))
+									store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v7))
 									return v0 + i32(8)
 								}
-								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 								v0 = t9
 								if v0 == 0 {
 									goto l2
 								}
-								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1150700))))
+								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1150908))))
 								v7 = t10
 								t11 := int32(load32(mem, uint64(uint32(v7))+4))
 								v1 = t11&i32(-8) - v2
@@ -296,7 +296,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										{
 											t29 := int32(load32(mem, uint64(uint32(v5))+28))
 											t30 := v5
-											v7 = t29<<2 + i32(1150700)
+											v7 = t29<<2 + i32(1150908)
 											t31 := int32(load32(mem, uint32(v7)))
 											if t30 == t31 {
 												goto l14
@@ -369,8 +369,8 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v6 = (v0^i32(-1))&i32(1) + v1
 							v0 = v6 << 3
-							v1 = v0 + i32(1150844)
-							t5 := int32(load32(mem, uint32(v0+i32(1150852))))
+							v1 = v0 + i32(1151052)
+							t5 := int32(load32(mem, uint32(v0+i32(1151060))))
 							t6 := v1
 							v2 = t5
 							t7 := int32(load32(mem, uint64(uint32(v2))+8))
@@ -383,7 +383,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							goto l6
 						}
 					l5:
-						store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v5&i32_rotl(i32(-2), v6)))
+						store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v5&i32_rotl(i32(-2), v6)))
 					l6:
 						store32(mem, uint64(uint32(v2))+4, uint32(v0|i32(3)))
 						v0 = v2 + v0
@@ -392,9 +392,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						return v2 + i32(8)
 					}
 				l17:
-					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 					t53 := int32(load32(mem, uint64(uint32(v5))+28))
-					store32(mem, uint64(uint32(i32(0)))+1151112, uint32(t52&i32_rotl(i32(-2), t53)))
+					store32(mem, uint64(uint32(i32(0)))+1151320, uint32(t52&i32_rotl(i32(-2), t53)))
 				}
 			l13:
 				{
@@ -411,31 +411,31 @@ func (m *Module) fn2(v0 int32) int32 {
 					v7 = v5 + v2
 					store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 					store32(mem, uint32(v7+v1), uint32(v1))
-					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 					v6 = t54
 					if v6 == 0 {
 						goto l26
 					}
-					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 					v0 = t55
 					{
 						{
-							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 							v8 = t56
 							t57 := v8
 							v4 = i32_shl(i32(1), int32(uint32(v6)>>3))
 							if t57&v4 != 0 {
 								goto l27
 							}
-							store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v8|v4))
-							v6 = v6&i32(-8) + i32(1150844)
+							store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v8|v4))
+							v6 = v6&i32(-8) + i32(1151052)
 							v8 = v6
 							goto l28
 						}
 					l27:
 						v6 = v6 & i32(-8)
-						v8 = v6 + i32(1150844)
-						t58 := int32(load32(mem, uint32(v6+i32(1150852))))
+						v8 = v6 + i32(1151052)
+						t58 := int32(load32(mem, uint32(v6+i32(1151060))))
 						v6 = t58
 					}
 				l28:
@@ -446,8 +446,8 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l26
 				}
 			l26:
-				store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v7))
-				store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v1))
+				store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v7))
+				store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v1))
 			l29:
 				v0 = v5 + i32(8)
 				if v0 == 0 {
@@ -458,7 +458,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			if uint32(v0) <= uint32(i32(-65588)) {
 				v1 = v0 + i32(11)
 				v2 = v1 & i32(-8)
-				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 				v3 = t0
 				if v3 == 0 {
 					goto l2
@@ -477,7 +477,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			v1 = i32(0) - v2
 			{
 				{
-					t61 := int32(load32(mem, uint32(v4<<2+i32(1150700))))
+					t61 := int32(load32(mem, uint32(v4<<2+i32(1150908))))
 					v5 = t61
 					if v5 != 0 {
 						goto l31
@@ -551,7 +551,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				if v0 == 0 {
 					goto l2
 				}
-				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1150700))))
+				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1150908))))
 				v0 = t72
 			}
 		l36:
@@ -615,7 +615,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				goto l2
 			}
 			{
-				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 				v0 = t84
 				if uint32(v0) < uint32(v2) {
 					goto l40
@@ -694,7 +694,7 @@ func (m *Module) fn2(v0 int32) int32 {
 					{
 						t100 := int32(load32(mem, uint64(uint32(v7))+28))
 						t101 := v7
-						v5 = t100<<2 + i32(1150700)
+						v5 = t100<<2 + i32(1150908)
 						t102 := int32(load32(mem, uint32(v5)))
 						if t101 == t102 {
 							goto l46
@@ -742,9 +742,9 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l45
 				}
 			l49:
-				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 				t107 := int32(load32(mem, uint64(uint32(v7))+28))
-				store32(mem, uint64(uint32(i32(0)))+1151112, uint32(t106&i32_rotl(i32(-2), t107)))
+				store32(mem, uint64(uint32(i32(0)))+1151320, uint32(t106&i32_rotl(i32(-2), t107)))
 			}
 		l45:
 			{
@@ -758,22 +758,22 @@ func (m *Module) fn2(v0 int32) int32 {
 				if uint32(v1) < uint32(i32(256)) {
 					{
 						{
-							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 							v5 = t108
 							t109 := v5
 							v6 = i32_shl(i32(1), int32(uint32(v1)>>3))
 							if t109&v6 != 0 {
 								goto l54
 							}
-							store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v5|v6))
-							v1 = v1&i32(248) + i32(1150844)
+							store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v5|v6))
+							v1 = v1&i32(248) + i32(1151052)
 							v5 = v1
 							goto l55
 						}
 					l54:
 						v1 = v1 & i32(248)
-						v5 = v1 + i32(1150844)
-						t110 := int32(load32(mem, uint32(v1+i32(1150852))))
+						v5 = v1 + i32(1151052)
+						t110 := int32(load32(mem, uint32(v1+i32(1151060))))
 						v1 = t110
 					}
 				l55:
@@ -783,7 +783,7 @@ func (m *Module) fn2(v0 int32) int32 {
 					store32(mem, uint64(uint32(v0))+8, uint32(v1))
 					goto l53
 				}
-				m.fn311(v0, v1)
+				m.fn312(v0, v1)
 				mem = m.memory
 				goto l53
 			l51:
@@ -803,18 +803,18 @@ func (m *Module) fn2(v0 int32) int32 {
 	l2:
 		{
 			{
-				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 				v0 = t113
 				if uint32(v0) >= uint32(v2) {
-					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 					v1 = t157
 					{
 						v7 = v0 - v2
 						if uint32(v7) > uint32(i32(15)) {
 							goto l85
 						}
-						store32(mem, uint64(uint32(i32(0)))+1151124, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1151116, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1151332, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1151324, uint32(i32(0)))
 						store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(3)))
 						v0 = v1 + v0
 						t158 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -822,9 +822,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						goto l86
 					}
 				l85:
-					store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v7))
+					store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v7))
 					v5 = v1 + v2
-					store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v5))
+					store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v5))
 					store32(mem, uint64(uint32(v5))+4, uint32(v7|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v7))
 					store32(mem, uint64(uint32(v1))+4, uint32(v2|i32(3)))
@@ -832,15 +832,15 @@ func (m *Module) fn2(v0 int32) int32 {
 					return v1 + i32(8)
 				}
 				{
-					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 					v0 = t114
 					if uint32(v0) > uint32(v2) {
 						v1 = v0 - v2
-						store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v1))
-						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+						store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v1))
+						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 						v0 = t156
 						v7 = v0 + v2
-						store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v7))
+						store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v7))
 						store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 						store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 						v0 = v0 + i32(8)
@@ -857,7 +857,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							if v5 == 0 {
 								goto l30
 							}
-							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1151132))
+							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1151340))
 							v0 = v7 & i32(-65536)
 							p117 := v0
 							if v5 == i32(0)-v0 {
@@ -865,22 +865,22 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v8 = p117
 							v0 = t116 + v8
-							store32(mem, uint64(uint32(i32(0)))+1151132, uint32(v0))
-							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1151136))
+							store32(mem, uint64(uint32(i32(0)))+1151340, uint32(v0))
+							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1151344))
 							t119 := v0
 							v1 = t118
 							p120 := v1
 							if uint32(v0) > uint32(v1) {
 								p120 = t119
 							}
-							store32(mem, uint64(uint32(i32(0)))+1151136, uint32(p120))
+							store32(mem, uint64(uint32(i32(0)))+1151344, uint32(p120))
 							{
 								{
-									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 									v1 = t121
 									if v1 == 0 {
 										{
-											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1151144))
+											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1151352))
 											v0 = t126
 											if v0 == 0 {
 												goto l63
@@ -890,65 +890,12 @@ func (m *Module) fn2(v0 int32) int32 {
 											}
 										}
 									l63:
-										store32(mem, uint64(uint32(i32(0)))+1151144, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1151352, uint32(v5))
 									l64:
-										store32(mem, uint64(uint32(i32(0)))+1151148, uint32(i32(0xfff)))
-										store32(mem, uint64(uint32(i32(0)))+1150832, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1150828, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1150856, uint32(i32(1150844)))
-										store32(mem, uint64(uint32(i32(0)))+1150864, uint32(i32(1150852)))
-										store32(mem, uint64(uint32(i32(0)))+1150852, uint32(i32(1150844)))
-										store32(mem, uint64(uint32(i32(0)))+1150872, uint32(i32(1150860)))
-										store32(mem, uint64(uint32(i32(0)))+1150860, uint32(i32(1150852)))
-										store32(mem, uint64(uint32(i32(0)))+1150880, uint32(i32(1150868)))
-										store32(mem, uint64(uint32(i32(0)))+1150868, uint32(i32(1150860)))
-										store32(mem, uint64(uint32(i32(0)))+1150888, uint32(i32(1150876)))
-										store32(mem, uint64(uint32(i32(0)))+1150876, uint32(i32(1150868)))
-										store32(mem, uint64(uint32(i32(0)))+1150896, uint32(i32(1150884)))
-										store32(mem, uint64(uint32(i32(0)))+1150884, uint32(i32(1150876)))
-										store32(mem, uint64(uint32(i32(0)))+1150904, uint32(i32(1150892)))
-										store32(mem, uint64(uint32(i32(0)))+1150892, uint32(i32(1150884)))
-										store32(mem, uint64(uint32(i32(0)))+1150912, uint32(i32(1150900)))
-										store32(mem, uint64(uint32(i32(0)))+1150900, uint32(i32(1150892)))
-										store32(mem, uint64(uint32(i32(0)))+1150840, uint32(i32(0)))
-										store32(mem, uint64(uint32(i32(0)))+1150920, uint32(i32(1150908)))
-										store32(mem, uint64(uint32(i32(0)))+1150908, uint32(i32(1150900)))
-										store32(mem, uint64(uint32(i32(0)))+1150916, uint32(i32(1150908)))
-										store32(mem, uint64(uint32(i32(0)))+1150928, uint32(i32(1150916)))
-										store32(mem, uint64(uint32(i32(0)))+1150924, uint32(i32(1150916)))
-										store32(mem, uint64(uint32(i32(0)))+1150936, uint32(i32(1150924)))
-										store32(mem, uint64(uint32(i32(0)))+1150932, uint32(i32(1150924)))
-										store32(mem, uint64(uint32(i32(0)))+1150944, uint32(i32(1150932)))
-										store32(mem, uint64(uint32(i32(0)))+1150940, uint32(i32(1150932)))
-										store32(mem, uint64(uint32(i32(0)))+1150952, uint32(i32(1150940)))
-										store32(mem, uint64(uint32(i32(0)))+1150948, uint32(i32(1150940)))
-										store32(mem, uint64(uint32(i32(0)))+1150960, uint32(i32(1150948)))
-										store32(mem, uint64(uint32(i32(0)))+1150956, uint32(i32(1150948)))
-										store32(mem, uint64(uint32(i32(0)))+1150968, uint32(i32(1150956)))
-										store32(mem, uint64(uint32(i32(0)))+1150964, uint32(i32(1150956)))
-										store32(mem, uint64(uint32(i32(0)))+0x119000, uint32(i32(1150964)))
-										store32(mem, uint64(uint32(i32(0)))+1150972, uint32(i32(1150964)))
-										store32(mem, uint64(uint32(i32(0)))+1150984, uint32(i32(1150972)))
-										store32(mem, uint64(uint32(i32(0)))+1150992, uint32(i32(1150980)))
-										store32(mem, uint64(uint32(i32(0)))+1150980, uint32(i32(1150972)))
-										store32(mem, uint64(uint32(i32(0)))+1151000, uint32(i32(1150988)))
-										store32(mem, uint64(uint32(i32(0)))+1150988, uint32(i32(1150980)))
-										store32(mem, uint64(uint32(i32(0)))+1151008, uint32(i32(1150996)))
-										store32(mem, uint64(uint32(i32(0)))+1150996, uint32(i32(1150988)))
-										store32(mem, uint64(uint32(i32(0)))+1151016, uint32(i32(1151004)))
-										store32(mem, uint64(uint32(i32(0)))+1151004, uint32(i32(1150996)))
-										store32(mem, uint64(uint32(i32(0)))+1151024, uint32(i32(1151012)))
-										store32(mem, uint64(uint32(i32(0)))+1151012, uint32(i32(1151004)))
-										store32(mem, uint64(uint32(i32(0)))+1151032, uint32(i32(1151020)))
-										store32(mem, uint64(uint32(i32(0)))+1151020, uint32(i32(1151012)))
-										store32(mem, uint64(uint32(i32(0)))+1151040, uint32(i32(1151028)))
-										store32(mem, uint64(uint32(i32(0)))+1151028, uint32(i32(1151020)))
-										store32(mem, uint64(uint32(i32(0)))+1151048, uint32(i32(1151036)))
-										store32(mem, uint64(uint32(i32(0)))+1151036, uint32(i32(1151028)))
-										store32(mem, uint64(uint32(i32(0)))+1151056, uint32(i32(1151044)))
-										store32(mem, uint64(uint32(i32(0)))+1151044, uint32(i32(1151036)))
+										store32(mem, uint64(uint32(i32(0)))+1151356, uint32(i32(0xfff)))
+										store32(mem, uint64(uint32(i32(0)))+1151040, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1151036, uint32(v5))
 										store32(mem, uint64(uint32(i32(0)))+1151064, uint32(i32(1151052)))
-										store32(mem, uint64(uint32(i32(0)))+1151052, uint32(i32(1151044)))
 										store32(mem, uint64(uint32(i32(0)))+1151072, uint32(i32(1151060)))
 										store32(mem, uint64(uint32(i32(0)))+1151060, uint32(i32(1151052)))
 										store32(mem, uint64(uint32(i32(0)))+1151080, uint32(i32(1151068)))
@@ -959,16 +906,69 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(i32(0)))+1151084, uint32(i32(1151076)))
 										store32(mem, uint64(uint32(i32(0)))+1151104, uint32(i32(1151092)))
 										store32(mem, uint64(uint32(i32(0)))+1151092, uint32(i32(1151084)))
-										store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1151112, uint32(i32(1151100)))
 										store32(mem, uint64(uint32(i32(0)))+1151100, uint32(i32(1151092)))
+										store32(mem, uint64(uint32(i32(0)))+1151120, uint32(i32(1151108)))
+										store32(mem, uint64(uint32(i32(0)))+1151108, uint32(i32(1151100)))
+										store32(mem, uint64(uint32(i32(0)))+1151048, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1151128, uint32(i32(1151116)))
+										store32(mem, uint64(uint32(i32(0)))+1151116, uint32(i32(1151108)))
+										store32(mem, uint64(uint32(i32(0)))+1151124, uint32(i32(1151116)))
+										store32(mem, uint64(uint32(i32(0)))+1151136, uint32(i32(1151124)))
+										store32(mem, uint64(uint32(i32(0)))+1151132, uint32(i32(1151124)))
+										store32(mem, uint64(uint32(i32(0)))+1151144, uint32(i32(1151132)))
+										store32(mem, uint64(uint32(i32(0)))+1151140, uint32(i32(1151132)))
+										store32(mem, uint64(uint32(i32(0)))+1151152, uint32(i32(1151140)))
+										store32(mem, uint64(uint32(i32(0)))+1151148, uint32(i32(1151140)))
+										store32(mem, uint64(uint32(i32(0)))+1151160, uint32(i32(1151148)))
+										store32(mem, uint64(uint32(i32(0)))+1151156, uint32(i32(1151148)))
+										store32(mem, uint64(uint32(i32(0)))+1151168, uint32(i32(1151156)))
+										store32(mem, uint64(uint32(i32(0)))+1151164, uint32(i32(1151156)))
+										store32(mem, uint64(uint32(i32(0)))+1151176, uint32(i32(1151164)))
+										store32(mem, uint64(uint32(i32(0)))+1151172, uint32(i32(1151164)))
+										store32(mem, uint64(uint32(i32(0)))+1151184, uint32(i32(1151172)))
+										store32(mem, uint64(uint32(i32(0)))+1151180, uint32(i32(1151172)))
+										store32(mem, uint64(uint32(i32(0)))+1151192, uint32(i32(1151180)))
+										store32(mem, uint64(uint32(i32(0)))+1151200, uint32(i32(1151188)))
+										store32(mem, uint64(uint32(i32(0)))+1151188, uint32(i32(1151180)))
+										store32(mem, uint64(uint32(i32(0)))+1151208, uint32(i32(1151196)))
+										store32(mem, uint64(uint32(i32(0)))+1151196, uint32(i32(1151188)))
+										store32(mem, uint64(uint32(i32(0)))+1151216, uint32(i32(1151204)))
+										store32(mem, uint64(uint32(i32(0)))+1151204, uint32(i32(1151196)))
+										store32(mem, uint64(uint32(i32(0)))+1151224, uint32(i32(1151212)))
+										store32(mem, uint64(uint32(i32(0)))+1151212, uint32(i32(1151204)))
+										store32(mem, uint64(uint32(i32(0)))+1151232, uint32(i32(1151220)))
+										store32(mem, uint64(uint32(i32(0)))+1151220, uint32(i32(1151212)))
+										store32(mem, uint64(uint32(i32(0)))+1151240, uint32(i32(1151228)))
+										store32(mem, uint64(uint32(i32(0)))+1151228, uint32(i32(1151220)))
+										store32(mem, uint64(uint32(i32(0)))+1151248, uint32(i32(1151236)))
+										store32(mem, uint64(uint32(i32(0)))+1151236, uint32(i32(1151228)))
+										store32(mem, uint64(uint32(i32(0)))+1151256, uint32(i32(1151244)))
+										store32(mem, uint64(uint32(i32(0)))+1151244, uint32(i32(1151236)))
+										store32(mem, uint64(uint32(i32(0)))+1151264, uint32(i32(1151252)))
+										store32(mem, uint64(uint32(i32(0)))+1151252, uint32(i32(1151244)))
+										store32(mem, uint64(uint32(i32(0)))+1151272, uint32(i32(1151260)))
+										store32(mem, uint64(uint32(i32(0)))+1151260, uint32(i32(1151252)))
+										store32(mem, uint64(uint32(i32(0)))+1151280, uint32(i32(1151268)))
+										store32(mem, uint64(uint32(i32(0)))+1151268, uint32(i32(1151260)))
+										store32(mem, uint64(uint32(i32(0)))+1151288, uint32(i32(1151276)))
+										store32(mem, uint64(uint32(i32(0)))+1151276, uint32(i32(1151268)))
+										store32(mem, uint64(uint32(i32(0)))+1151296, uint32(i32(1151284)))
+										store32(mem, uint64(uint32(i32(0)))+1151284, uint32(i32(1151276)))
+										store32(mem, uint64(uint32(i32(0)))+1151304, uint32(i32(1151292)))
+										store32(mem, uint64(uint32(i32(0)))+1151292, uint32(i32(1151284)))
+										store32(mem, uint64(uint32(i32(0)))+1151312, uint32(i32(1151300)))
+										store32(mem, uint64(uint32(i32(0)))+1151300, uint32(i32(1151292)))
+										store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1151308, uint32(i32(1151300)))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1151140, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1151348, uint32(i32(0x200000)))
 										goto l65
 									}
-									v0 = i32(1150828)
+									v0 = i32(1151036)
 								l61:
 									{
 										t122 := int32(load32(mem, uint32(v0)))
@@ -997,32 +997,32 @@ func (m *Module) fn2(v0 int32) int32 {
 								t127 := int32(load32(mem, uint64(uint32(v0))+12))
 								if t127 == 0 {
 									store32(mem, uint64(uint32(v0))+4, uint32(v6+v8))
-									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 									v0 = t159
 									v1 = (v0 + i32(15)) & i32(-8)
 									v7 = v1 + i32(-8)
-									store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v7))
-									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+									store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v7))
+									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 									t161 := v0 - v1
 									v1 = t160 + v8
 									v5 = t161 + v1 + i32(8)
-									store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v5))
 									store32(mem, uint64(uint32(v7))+4, uint32(v5|i32(1)))
 									store32(mem, uint64(uint32(v0+v1))+4, uint32(i32(40)))
-									store32(mem, uint64(uint32(i32(0)))+1151140, uint32(i32(0x200000)))
+									store32(mem, uint64(uint32(i32(0)))+1151348, uint32(i32(0x200000)))
 									goto l65
 								}
 							}
 						l62:
-							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1151144))
+							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1151352))
 							v0 = t128
 							p129 := v5
 							if uint32(v0) < uint32(v5) {
 								p129 = v0
 							}
-							store32(mem, uint64(uint32(i32(0)))+1151144, uint32(p129))
+							store32(mem, uint64(uint32(i32(0)))+1151352, uint32(p129))
 							v7 = v5 + v8
-							v0 = i32(1150828)
+							v0 = i32(1151036)
 							{
 							l68:
 								{
@@ -1049,16 +1049,16 @@ func (m *Module) fn2(v0 int32) int32 {
 									t147 := v1
 									v0 = v5 + v2
 									v2 = t147 - v0
-									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 									if v1 == t148 {
-										store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v0))
-										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+										store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v0))
+										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 										v2 = t162 + v2
-										store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v2))
+										store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v2))
 										store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 										goto l82
 									}
-									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 									if v1 == t149 {
 										goto l79
 									}
@@ -1070,7 +1070,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										}
 										t151 := v1
 										v7 = v7 & i32(-8)
-										m.fn287(t151, v7)
+										m.fn288(t151, v7)
 										mem = m.memory
 										v2 = v7 + v2
 										v1 = v1 + v7
@@ -1084,22 +1084,22 @@ func (m *Module) fn2(v0 int32) int32 {
 									if uint32(v2) < uint32(i32(256)) {
 										{
 											{
-												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 												v1 = t153
 												t154 := v1
 												v7 = i32_shl(i32(1), int32(uint32(v2)>>3))
 												if t154&v7 != 0 {
 													goto l83
 												}
-												store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v1|v7))
-												v2 = v2&i32(248) + i32(1150844)
+												store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v1|v7))
+												v2 = v2&i32(248) + i32(1151052)
 												v1 = v2
 												goto l84
 											}
 										l83:
 											v2 = v2 & i32(248)
-											v1 = v2 + i32(1150844)
-											t155 := int32(load32(mem, uint32(v2+i32(1150852))))
+											v1 = v2 + i32(1151052)
+											t155 := int32(load32(mem, uint32(v2+i32(1151060))))
 											v2 = t155
 										}
 									l84:
@@ -1109,13 +1109,13 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(v0))+8, uint32(v2))
 										goto l82
 									}
-									m.fn311(v0, v2)
+									m.fn312(v0, v2)
 									mem = m.memory
 									goto l82
 								}
 							}
 						l69:
-							v0 = i32(1150828)
+							v0 = i32(1151036)
 						l73:
 							{
 								{
@@ -1128,12 +1128,12 @@ func (m *Module) fn2(v0 int32) int32 {
 									t135 := v1
 									v7 = v7 + t134
 									if uint32(t135) < uint32(v7) {
-										store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v5))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1151140, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1151348, uint32(i32(0x200000)))
 										t137 := v1
 										v0 = (v7+i32(-32))&i32(-8) + i32(-8)
 										p138 := v0
@@ -1142,16 +1142,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										}
 										v6 = p138
 										store32(mem, uint64(uint32(v6))+4, uint32(i32(27)))
-										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1150828))
+										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1151036))
 										v9 = t139
-										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1150836))
+										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1151044))
 										store64(mem, uint32(v6+i32(16)), uint64(t140))
 										v0 = v6 + i32(8)
 										store64(mem, uint32(v0), uint64(v9))
-										store32(mem, uint64(uint32(i32(0)))+1150832, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1150828, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1150836, uint32(v0))
-										store32(mem, uint64(uint32(i32(0)))+1150840, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1151040, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1151036, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1151044, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1151048, uint32(i32(0)))
 										v0 = v6 + i32(28)
 									l74:
 										store32(mem, uint32(v0), uint32(i32(7)))
@@ -1171,22 +1171,22 @@ func (m *Module) fn2(v0 int32) int32 {
 										if uint32(v0) < uint32(i32(256)) {
 											{
 												{
-													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 													v7 = t143
 													t144 := v7
 													v5 = i32_shl(i32(1), int32(uint32(v0)>>3))
 													if t144&v5 != 0 {
 														goto l76
 													}
-													store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v7|v5))
-													v0 = v0&i32(248) + i32(1150844)
+													store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v7|v5))
+													v0 = v0&i32(248) + i32(1151052)
 													v7 = v0
 													goto l77
 												}
 											l76:
 												v0 = v0 & i32(248)
-												v7 = v0 + i32(1150844)
-												t145 := int32(load32(mem, uint32(v0+i32(1150852))))
+												v7 = v0 + i32(1151052)
+												t145 := int32(load32(mem, uint32(v0+i32(1151060))))
 												v0 = t145
 											}
 										l77:
@@ -1196,7 +1196,7 @@ func (m *Module) fn2(v0 int32) int32 {
 											store32(mem, uint64(uint32(v1))+8, uint32(v0))
 											goto l65
 										}
-										m.fn311(v1, v0)
+										m.fn312(v1, v0)
 										mem = m.memory
 										goto l65
 									}
@@ -1212,10 +1212,10 @@ func (m *Module) fn2(v0 int32) int32 {
 				}
 			}
 		l79:
-			store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v0))
-			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+			store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v0))
+			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 			v2 = t163 + v2
-			store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v2))
+			store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v2))
 			store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 			store32(mem, uint32(v0+v2), uint32(v2))
 		}
@@ -1223,17 +1223,17 @@ func (m *Module) fn2(v0 int32) int32 {
 		return v5 + i32(8)
 	l65:
 		v0 = i32(0)
-		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 		v1 = t164
 		if uint32(v1) <= uint32(v2) {
 			goto l30
 		}
 		v1 = v1 - v2
-		store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v1))
-		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+		store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v1))
+		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 		v0 = t165
 		v7 = v0 + v2
-		store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v7))
+		store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v7))
 		store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 		store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 		return v0 + i32(8)
@@ -1364,7 +1364,7 @@ func (m *Module) fn9(v0 int32) int32 {
 	}
 }
 func (m *Module) fn10(v0, v1 int32) {
-	m.fn271(v1, v0)
+	m.fn272(v1, v0)
 	panic("unreachable")
 }
 func (m *Module) fn11(v0, v1, v2 int32) {
@@ -1560,7 +1560,7 @@ func (m *Module) fn15(v0, v1, v2, v3 int32) int32 {
 	if uint32(v1) < uint32(v3) {
 		p0 = v1
 	}
-	t3 := m.fn313(t1, t2, p0)
+	t3 := m.fn314(t1, t2, p0)
 	v2 = t3
 	p4 := v1 - v3
 	if v2 != 0 {
@@ -1686,18 +1686,18 @@ func (m *Module) fn20(v0, v1, v2 int32) {
 			p2 = i32(4)
 		}
 		if uint32(t1) < uint32(p2+v1) {
-			m.fn170(i32(1150420), i32(46), i32(1150468))
+			m.fn170(i32(1150628), i32(46), i32(1150676))
 			panic("unreachable")
 		}
 		if v3 == 0 {
 			goto l1
 		}
 		if uint32(v4) > uint32(v1+i32(39)) {
-			m.fn170(i32(1150484), i32(46), i32(1150532))
+			m.fn170(i32(1150692), i32(46), i32(1150740))
 			panic("unreachable")
 		}
 	l1:
-		m.fn286(v0)
+		m.fn287(v0)
 		return
 	}
 }
@@ -1708,7 +1708,7 @@ func (m *Module) fn21(v0, v1, v2, v3 int32) int32 {
 		if v1 != v3 {
 			goto l0
 		}
-		t0 := m.fn313(v0, v2, v1)
+		t0 := m.fn314(v0, v2, v1)
 		var p1 int32
 		if t0 == 0 {
 			p1 = 1
@@ -1749,7 +1749,7 @@ func (m *Module) fn22(v0, v1, v2, v3 int32) int32 {
 		v1 = i32(0)
 		goto l1
 	l3:
-		t4 := m.fn313(v0, v2, v1)
+		t4 := m.fn314(v0, v2, v1)
 		var p5 int32
 		if t4 == 0 {
 			p5 = 1
@@ -1781,7 +1781,7 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 	l6:
 		v12 = v6 + v11
 		if uint32(v12) >= uint32(v4) {
-			m.fn171(v12, v4, i32(1148084))
+			m.fn171(v12, v4, i32(1148292))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -1837,7 +1837,7 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 		{
 			v12 = v7 + v11
 			if uint32(v12) >= uint32(v4) {
-				m.fn171(v12, v4, i32(1148084))
+				m.fn171(v12, v4, i32(1148292))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -1900,7 +1900,7 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 			}
 			v13 = p18
 			if uint32(t14) < uint32(v13) {
-				m.fn254(i32(0), v13, v4, i32(1148148))
+				m.fn255(i32(0), v13, v4, i32(1148356))
 				panic("unreachable")
 			}
 			p19 := v8
@@ -1917,7 +1917,7 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 			}
 			{
 				{
-					t20 := m.fn313(v3, v3+v10, v13)
+					t20 := m.fn314(v3, v3+v10, v13)
 					mem = m.memory
 					if t20 == 0 {
 						goto l14
@@ -1960,12 +1960,12 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn171(v12, v4, i32(1148100))
+					m.fn171(v12, v4, i32(1148308))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v8)
 				if uint32(v5) >= uint32(v4) {
-					m.fn171(v5, v4, i32(1148116))
+					m.fn171(v5, v4, i32(1148324))
 					panic("unreachable")
 				}
 				{
@@ -2026,12 +2026,12 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn171(v12, v4, i32(1148100))
+					m.fn171(v12, v4, i32(1148308))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v15)
 				if uint32(v5) >= uint32(v4) {
-					m.fn171(v5, v4, i32(1148116))
+					m.fn171(v5, v4, i32(1148324))
 					panic("unreachable")
 				}
 				{
@@ -2126,7 +2126,7 @@ func (m *Module) fn23(v0, v1, v2, v3, v4 int32) {
 			return
 		}
 	l13:
-		m.fn254(v10, v11, v4, i32(1148132))
+		m.fn255(v10, v11, v4, i32(1148340))
 		panic("unreachable")
 	}
 	store32(mem, uint64(uint32(v0))+60, uint32(i32(0)))
@@ -2330,7 +2330,7 @@ l15:
 			l4:
 				v10 = v10 + i32(-1)
 				if uint32(v10) >= uint32(v5) {
-					m.fn171(v10, v5, i32(1146512))
+					m.fn171(v10, v5, i32(1146720))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2354,7 +2354,7 @@ l15:
 					goto l9
 				}
 			l7:
-				m.fn171(v18, v3, i32(1146528))
+				m.fn171(v18, v3, i32(1146736))
 				mem = m.memory
 				panic("unreachable")
 			l3:
@@ -2366,7 +2366,7 @@ l15:
 					if uint32(v3) > uint32(v10) {
 						p19 = t18
 					}
-					m.fn171(p19, v3, i32(1146544))
+					m.fn171(p19, v3, i32(1146752))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2398,7 +2398,7 @@ l15:
 	store32(mem, uint32(v0), uint32(v10))
 }
 func (m *Module) fn26(v0, v1, v2, v3, v4 int32) {
-	m.fn283(v0, v1, v2, v3, v4)
+	m.fn284(v0, v1, v2, v3, v4)
 	panic("unreachable")
 }
 func (m *Module) fn27(v0, v1 int32) {
@@ -2427,7 +2427,7 @@ func (m *Module) fn27(v0, v1 int32) {
 		if uint32(v4) < uint32(v3) {
 			p6 = v4
 		}
-		m.fn28(t4, t2, t5, p6, i32(1147124))
+		m.fn28(t4, t2, t5, p6, i32(1147332))
 		mem = m.memory
 		t7 := int32(load32(mem, uint32(v2)))
 		v5 = t7
@@ -2456,7 +2456,7 @@ func (m *Module) fn28(v0, v1, v2, v3, v4 int32) {
 	if uint32(v2) >= uint32(v3) {
 		goto l0
 	}
-	m.fn118(i32(1146624), i32(19), v4)
+	m.fn118(i32(1146832), i32(19), v4)
 	panic("unreachable")
 l0:
 	mem := m.memory
@@ -2779,7 +2779,7 @@ l2:
 	m.g0 = v4 + i32(16)
 	return
 l0:
-	m.fn261()
+	m.fn262()
 	panic("unreachable")
 }
 func (m *Module) fn37(v0, v1, v2 int32) {
@@ -2801,7 +2801,7 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 				p2 = i32(4)
 			}
 			if uint32(t1) < uint32(p2+v1) {
-				m.fn170(i32(1150420), i32(46), i32(1150468))
+				m.fn170(i32(1150628), i32(46), i32(1150676))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -2809,7 +2809,7 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 				goto l1
 			}
 			if uint32(v6) > uint32(v1+i32(39)) {
-				m.fn170(i32(1150484), i32(46), i32(1150532))
+				m.fn170(i32(1150692), i32(46), i32(1150740))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -2833,13 +2833,13 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 						store32(mem, uint64(uint32(v1))+4, uint32(v6|i32(3)))
 						t14 := int32(load32(mem, uint64(uint32(v7))+4))
 						store32(mem, uint64(uint32(v7))+4, uint32(t14|i32(1)))
-						m.fn288(v1, v6)
+						m.fn289(v1, v6)
 						mem = m.memory
 						goto l10
 					}
-					t4 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+					t4 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 					if v7 == t4 {
-						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 						v6 = t15 + v6
 						if uint32(v6) > uint32(v1) {
 							goto l13
@@ -2847,9 +2847,9 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 						goto l4
 					}
 					{
-						t5 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+						t5 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 						if v7 == t5 {
-							t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+							t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 							v6 = t11 + v6
 							if uint32(v6) < uint32(v1) {
 								goto l4
@@ -2878,8 +2878,8 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 								store32(mem, uint64(uint32(v6))+4, uint32(t13&i32(-2)))
 							}
 						l12:
-							store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v1))
-							store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v7))
+							store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v1))
+							store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v7))
 							goto l10
 						}
 						t6 := int32(load32(mem, uint64(uint32(v7))+4))
@@ -2892,7 +2892,7 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 						if uint32(v6) < uint32(v1) {
 							goto l4
 						}
-						m.fn287(v7, v5)
+						m.fn288(v7, v5)
 						mem = m.memory
 						{
 							v7 = v6 - v1
@@ -2911,7 +2911,7 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 							v6 = v8 + v6
 							t8 := int32(load32(mem, uint64(uint32(v6))+4))
 							store32(mem, uint64(uint32(v6))+4, uint32(t8|i32(1)))
-							m.fn288(v1, v7)
+							m.fn289(v1, v7)
 							mem = m.memory
 							goto l10
 						}
@@ -2938,8 +2938,8 @@ func (m *Module) fn38(v0, v1, v2, v3 int32) int32 {
 		t16 := v7
 		v6 = v6 - v1
 		store32(mem, uint64(uint32(t16))+4, uint32(v6|i32(1)))
-		store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v6))
-		store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v7))
+		store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v6))
+		store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v7))
 	}
 l10:
 	if v8 == 0 {
@@ -2973,7 +2973,7 @@ l4:
 				memory_copy(mem, uint32(v6), uint32(v0), uint32(v3))
 			}
 		l15:
-			m.fn286(v0)
+			m.fn287(v0)
 			return v6
 		}
 		return i32(0)
@@ -2981,7 +2981,7 @@ l4:
 }
 func (m *Module) fn39(v0, v1 int32) {
 	if v0 == 0 {
-		m.fn261()
+		m.fn262()
 		panic("unreachable")
 	}
 	m.fn10(v0, v1)
@@ -3032,7 +3032,7 @@ func (m *Module) fn42(v0, v1 int32) {
 l0:
 	v1 = i32(1)
 	v3 = i32(0)
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 	mem[uint64(uint32(v2))+16] = byte(i32(0))
 	m.fn62(v2 + i32(16))
 	mem = m.memory
@@ -3048,7 +3048,7 @@ func (m *Module) fn43(v0, v1, v2, v3 int32) int32 {
 		if uint32(v1) < uint32(v3) {
 			goto l0
 		}
-		t0 := m.fn313(v2, v0, v3)
+		t0 := m.fn314(v2, v0, v3)
 		var p1 int32
 		if t0 == 0 {
 			p1 = 1
@@ -3391,7 +3391,7 @@ func (m *Module) fn48(v0, v1, v2 int32) {
 				}
 			l3:
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 			l4:
 				mem[uint32(v0)] = byte(v1)
 				goto l5
@@ -3655,7 +3655,7 @@ func (m *Module) fn53(v0, v1, v2, v3, v4 int32) {
 	}
 l0:
 	m.memory[uint32(v0)] = byte(i32(0))
-	m.memory[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 l3:
 	m.g0 = v5 + i32(16)
 }
@@ -3753,7 +3753,7 @@ func (m *Module) fn56(v0, v1, v2 int32) {
 						t10 := int32(load32(mem, uint64(uint32(v0))+20))
 						v7 = t10
 						if v7 == 0 {
-							m.fn63(i32(1147156))
+							m.fn63(i32(1147364))
 							panic("unreachable")
 						}
 						t11 := int32(load32(mem, uint64(uint32(v0))+24))
@@ -3779,7 +3779,7 @@ func (m *Module) fn56(v0, v1, v2 int32) {
 					store64(mem, uint32(v0), uint64(v8))
 					t19 := int32(mem[uint64(uint32(v3))+12])
 					if t19&i32(1) == 0 {
-						m.fn63(i32(1147004))
+						m.fn63(i32(1147212))
 						panic("unreachable")
 					}
 					m.fn60(v4)
@@ -3814,7 +3814,7 @@ func (m *Module) fn56(v0, v1, v2 int32) {
 			store32(mem, uint64(uint32(v0))+4, uint32(t27+i32(-1)))
 			t28 := int32(mem[uint64(uint32(v3))+28])
 			if t28&i32(1) == 0 {
-				m.fn63(i32(1147004))
+				m.fn63(i32(1147212))
 				panic("unreachable")
 			}
 		}
@@ -3826,7 +3826,7 @@ func (m *Module) fn56(v0, v1, v2 int32) {
 		goto l10
 	}
 l0:
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 	mem[uint64(uint32(v3))+16] = byte(i32(0))
 	m.fn62(v3 + i32(16))
 	m.fn62(v2)
@@ -3925,7 +3925,7 @@ func (m *Module) fn59(v0, v1, v2 int32) {
 				t10 := int32(load32(mem, uint64(uint32(v3))+36))
 				v2 = t10
 				if v2 == 0 {
-					m.fn63(i32(1147140))
+					m.fn63(i32(1147348))
 					panic("unreachable")
 				}
 				t11 := int32(load32(mem, uint64(uint32(v3))+40))
@@ -3950,7 +3950,7 @@ func (m *Module) fn59(v0, v1, v2 int32) {
 					if uint32(v4) < uint32(t17) {
 						t19 := int32(load32(mem, uint32(v5)))
 						t20 := int32(load32(mem, uint32(v5+i32(4))))
-						m.fn262(v3+i32(8), t19, t20)
+						m.fn263(v3+i32(8), t19, t20)
 						mem = m.memory
 						t21 := int32(load32(mem, uint32(v2)))
 						v11 = t21
@@ -4008,7 +4008,7 @@ func (m *Module) fn59(v0, v1, v2 int32) {
 			if uint32(v5) < uint32(t2) {
 				t3 := int32(load32(mem, uint32(v2)))
 				t4 := int32(load32(mem, uint32(v2+i32(4))))
-				m.fn262(v3, t3, t4)
+				m.fn263(v3, t3, t4)
 				mem = m.memory
 				t5 := int32(load32(mem, uint32(v3)))
 				t6 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -4041,7 +4041,7 @@ func (m *Module) fn60(v0 int32) {
 	if v1 != 0 {
 		return
 	}
-	m.fn256(v0)
+	m.fn257(v0)
 }
 func (m *Module) fn61(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 int32
@@ -4297,7 +4297,7 @@ func (m *Module) fn61(v0, v1, v2 int32) {
 						v4 = t49
 						if v4 != 0 {
 							if v1 != v5 {
-								m.fn170(i32(1146916), i32(53), i32(1146972))
+								m.fn170(i32(1147124), i32(53), i32(1147180))
 								mem = m.memory
 								panic("unreachable")
 							}
@@ -4376,7 +4376,7 @@ func (m *Module) fn61(v0, v1, v2 int32) {
 						t50 := int32(load32(mem, uint32(v8)))
 						v2 = t50
 						if v2 == 0 {
-							m.fn63(i32(1146668))
+							m.fn63(i32(1146876))
 							mem = m.memory
 							panic("unreachable")
 						}
@@ -4443,13 +4443,13 @@ func (m *Module) fn62(v0 int32) {
 		case 3:
 			t1 := int32(load32(mem, uint64(uint32(v0))+4))
 			t2 := int32(load32(mem, uint64(uint32(v0))+8))
-			m.fn237(t1, t2)
+			m.fn238(t1, t2)
 			mem = m.memory
 			return
 		case 4:
 			t3 := int32(load32(mem, uint64(uint32(v0))+4))
 			t4 := int32(load32(mem, uint64(uint32(v0))+8))
-			m.fn237(t3, t4)
+			m.fn238(t3, t4)
 			mem = m.memory
 			return
 		case 6:
@@ -4462,16 +4462,16 @@ func (m *Module) fn62(v0 int32) {
 			if v1 != 0 {
 				return
 			}
-			m.fn240(v0)
+			m.fn241(v0)
 			return
 		case 7:
-			m.fn241(v0 + i32(4))
+			m.fn242(v0 + i32(4))
 			return
 		}
 	}
 }
 func (m *Module) fn63(v0 int32) {
-	m.fn170(i32(1148164), i32(43), v0)
+	m.fn170(i32(1148372), i32(43), v0)
 	panic("unreachable")
 }
 func (m *Module) fn64(v0, v1, v2 int32) {
@@ -4574,7 +4574,7 @@ func (m *Module) fn65(v0, v1, v2 int32) {
 		goto l1
 	}
 l0:
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 	mem[uint32(v3)] = byte(i32(0))
 	m.fn62(v3)
 	mem = m.memory
@@ -4851,7 +4851,7 @@ func (m *Module) fn71(v0, v1 int32) int32 {
 		}
 	l1:
 		v1 = i32(0)
-		m.memory[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+		m.memory[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 		m.memory[uint32(v2)] = byte(i32(0))
 		m.fn62(v2)
 	}
@@ -4976,7 +4976,7 @@ func (m *Module) fn74(v0, v1, v2, v3, v4 int32) {
 	t0 := m.g0
 	v5 = t0 - i32(16)
 	m.g0 = v5
-	m.fn260(v5+i32(8), v0, v1, v2, v3, v4)
+	m.fn261(v5+i32(8), v0, v1, v2, v3, v4)
 	mem := m.memory
 	{
 		t1 := int32(load32(mem, uint64(uint32(v5))+8))
@@ -5050,7 +5050,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							t13 := v10
 							t14 := v6
 							v3 = t11
-							m.fn245(t12, t13, t14, v3)
+							m.fn246(t12, t13, t14, v3)
 							mem = m.memory
 							t15 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t15
@@ -5058,7 +5058,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t16
 							t17 := int32(load32(mem, uint64(uint32(v5))+32))
 							t18 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t17, t18, v11, v3)
+							m.fn244(t17, t18, v11, v3)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5074,7 +5074,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v4 = t19
 							t20 := int32(load32(mem, uint64(uint32(v2))+4))
 							v11 = t20
-							m.fn245(v5+i32(32), v10, v6, i32(1))
+							m.fn246(v5+i32(32), v10, v6, i32(1))
 							mem = m.memory
 							t21 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t21
@@ -5082,9 +5082,9 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t22
 							t23 := int32(load32(mem, uint64(uint32(v5))+32))
 							t24 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t23, t24, v3, i32(1))
+							m.fn244(t23, t24, v3, i32(1))
 							mem = m.memory
-							m.fn245(v5+i32(32), v10, v6, v11)
+							m.fn246(v5+i32(32), v10, v6, v11)
 							mem = m.memory
 							t25 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t25
@@ -5092,7 +5092,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t26
 							t27 := int32(load32(mem, uint64(uint32(v5))+32))
 							t28 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t27, t28, v4, v11)
+							m.fn244(t27, t28, v4, v11)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5108,7 +5108,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v4 = t29
 							t30 := int32(load32(mem, uint64(uint32(v2))+4))
 							v11 = t30
-							m.fn245(v5+i32(32), v10, v6, i32(2))
+							m.fn246(v5+i32(32), v10, v6, i32(2))
 							mem = m.memory
 							t31 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t31
@@ -5116,9 +5116,9 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t32
 							t33 := int32(load32(mem, uint64(uint32(v5))+32))
 							t34 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t33, t34, v3, i32(2))
+							m.fn244(t33, t34, v3, i32(2))
 							mem = m.memory
-							m.fn245(v5+i32(32), v10, v6, v11)
+							m.fn246(v5+i32(32), v10, v6, v11)
 							mem = m.memory
 							t35 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t35
@@ -5126,7 +5126,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t36
 							t37 := int32(load32(mem, uint64(uint32(v5))+32))
 							t38 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t37, t38, v4, v11)
+							m.fn244(t37, t38, v4, v11)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5142,7 +5142,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v4 = t39
 							t40 := int32(load32(mem, uint64(uint32(v2))+4))
 							v11 = t40
-							m.fn245(v5+i32(32), v10, v6, i32(3))
+							m.fn246(v5+i32(32), v10, v6, i32(3))
 							mem = m.memory
 							t41 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t41
@@ -5150,9 +5150,9 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t42
 							t43 := int32(load32(mem, uint64(uint32(v5))+32))
 							t44 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t43, t44, v3, i32(3))
+							m.fn244(t43, t44, v3, i32(3))
 							mem = m.memory
-							m.fn245(v5+i32(32), v10, v6, v11)
+							m.fn246(v5+i32(32), v10, v6, v11)
 							mem = m.memory
 							t45 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t45
@@ -5160,7 +5160,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t46
 							t47 := int32(load32(mem, uint64(uint32(v5))+32))
 							t48 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t47, t48, v4, v11)
+							m.fn244(t47, t48, v4, v11)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5176,7 +5176,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v4 = t49
 							t50 := int32(load32(mem, uint64(uint32(v2))+4))
 							v11 = t50
-							m.fn245(v5+i32(32), v10, v6, i32(4))
+							m.fn246(v5+i32(32), v10, v6, i32(4))
 							mem = m.memory
 							t51 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t51
@@ -5184,9 +5184,9 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t52
 							t53 := int32(load32(mem, uint64(uint32(v5))+32))
 							t54 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t53, t54, v3, i32(4))
+							m.fn244(t53, t54, v3, i32(4))
 							mem = m.memory
-							m.fn245(v5+i32(32), v10, v6, v11)
+							m.fn246(v5+i32(32), v10, v6, v11)
 							mem = m.memory
 							t55 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t55
@@ -5194,7 +5194,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t56
 							t57 := int32(load32(mem, uint64(uint32(v5))+32))
 							t58 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t57, t58, v4, v11)
+							m.fn244(t57, t58, v4, v11)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5210,7 +5210,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v1 = t59
 							t60 := int32(load32(mem, uint64(uint32(v2))+4))
 							v11 = t60
-							m.fn245(v5+i32(32), v10, v6, v4)
+							m.fn246(v5+i32(32), v10, v6, v4)
 							mem = m.memory
 							t61 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t61
@@ -5218,9 +5218,9 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t62
 							t63 := int32(load32(mem, uint64(uint32(v5))+32))
 							t64 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t63, t64, v3, v4)
+							m.fn244(t63, t64, v3, v4)
 							mem = m.memory
-							m.fn245(v5+i32(32), v10, v6, v11)
+							m.fn246(v5+i32(32), v10, v6, v11)
 							mem = m.memory
 							t65 := int32(load32(mem, uint64(uint32(v5))+44))
 							v6 = t65
@@ -5228,7 +5228,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 							v10 = t66
 							t67 := int32(load32(mem, uint64(uint32(v5))+32))
 							t68 := int32(load32(mem, uint64(uint32(v5))+36))
-							m.fn243(t67, t68, v1, v11)
+							m.fn244(t67, t68, v1, v11)
 							mem = m.memory
 							v7 = v7 + i32(-8)
 							v2 = v2 + i32(8)
@@ -5247,7 +5247,7 @@ func (m *Module) fn75(v0, v1, v2, v3, v4 int32) {
 			}
 		}
 	l1:
-		m.fn258(i32(1147036), i32(53), i32(1147092))
+		m.fn259(i32(1147244), i32(53), i32(1147300))
 		mem = m.memory
 		panic("unreachable")
 	l10:
@@ -5375,7 +5375,7 @@ l2:
 	}
 l3:
 	mem[uint32(v0)] = byte(i32(0))
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 l4:
 	m.g0 = v4 + i32(32)
 }
@@ -5509,7 +5509,7 @@ func (m *Module) fn82(v0, v1 int32) int32 {
 								goto l9
 							}
 							v4 = v4 + i32(16)
-							t26 := m.fn235(v4, v0)
+							t26 := m.fn236(v4, v0)
 							mem = m.memory
 							v5 = t26
 							v0 = v0 + i32(16)
@@ -5666,7 +5666,7 @@ func (m *Module) fn84(v0 int32) int64 {
 		t1 := int32(mem[uint32(v0)])
 		switch t1 + i32(-2) {
 		default:
-			mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+			mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 			mem[uint32(v1)] = byte(i32(0))
 			m.fn62(v1)
 			mem = m.memory
@@ -5997,12 +5997,12 @@ l16:
 					goto l1
 				l7:
 					if v26 == 0 {
-						m.fn171(v14, v5, i32(1146560))
+						m.fn171(v14, v5, i32(1146768))
 						mem = m.memory
 						panic("unreachable")
 					}
 					if uint32(v4) >= uint32(v3) {
-						m.fn171(v4, v3, i32(1146576))
+						m.fn171(v4, v3, i32(1146784))
 						mem = m.memory
 						panic("unreachable")
 					}
@@ -6030,7 +6030,7 @@ l16:
 		l6:
 			v19 = v4 + i32(-1)
 			if v22 == 0 {
-				m.fn171(v19, v5, i32(1146592))
+				m.fn171(v19, v5, i32(1146800))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -6050,7 +6050,7 @@ l16:
 				goto l15
 			}
 		l13:
-			m.fn171(v26, v3, i32(1146608))
+			m.fn171(v26, v3, i32(1146816))
 			mem = m.memory
 			panic("unreachable")
 		l14:
@@ -6409,7 +6409,7 @@ func (m *Module) fn95(v0, v1 int32) {
 		goto l1
 	}
 l0:
-	m.memory[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 	m.memory[uint32(v2)] = byte(i32(0))
 	m.fn62(v2)
 	m.fn62(v1)
@@ -6428,7 +6428,7 @@ func (m *Module) fn96(v0 int32) int32 {
 			v2 = t1
 			t2 := int32(load32(mem, uint32(v2)))
 			if t2 != i32(1) {
-				m.fn255(v1 + i32(20))
+				m.fn256(v1 + i32(20))
 				mem = m.memory
 				t4 := int32(load32(mem, uint64(uint32(v1))+28))
 				v3 = t4
@@ -6445,10 +6445,10 @@ func (m *Module) fn96(v0 int32) int32 {
 				store64(mem, uint32(v2), uint64(t9))
 				t10 := int32(mem[uint64(uint32(v1))+32])
 				if t10&i32(1) == 0 {
-					m.fn63(i32(1147004))
+					m.fn63(i32(1147212))
 					panic("unreachable")
 				}
-				m.fn241(v0)
+				m.fn242(v0)
 				mem = m.memory
 				goto l4
 			}
@@ -6460,7 +6460,7 @@ func (m *Module) fn96(v0 int32) int32 {
 			goto l2
 		}
 	l1:
-		m.fn255(v1 + i32(4))
+		m.fn256(v1 + i32(4))
 		mem = m.memory
 		t11 := int32(load32(mem, uint64(uint32(v1))+12))
 		v3 = t11
@@ -6478,7 +6478,7 @@ func (m *Module) fn96(v0 int32) int32 {
 		store32(mem, uint64(uint32(v2))+4, uint32(t17+i32(-1)))
 		t18 := int32(mem[uint64(uint32(v1))+16])
 		if t18&i32(1) == 0 {
-			m.fn63(i32(1147004))
+			m.fn63(i32(1147212))
 			panic("unreachable")
 		}
 	}
@@ -6498,7 +6498,7 @@ func (m *Module) fn97(v0, v1 int32) {
 		if v2 != t1 {
 			goto l0
 		}
-		m.fn259(v0)
+		m.fn260(v0)
 		mem = m.memory
 	}
 l0:
@@ -6641,7 +6641,7 @@ func (m *Module) fn102(v0, v1 int32) {
 					goto l1
 				}
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 				goto l2
 			}
 		l1:
@@ -6715,7 +6715,7 @@ l5:
 			if v4 == 0 {
 				goto l10
 			}
-			m.fn314(v3+i32(48), v5, v5>>63, i64(10), i64(0))
+			m.fn315(v3+i32(48), v5, v5>>63, i64(10), i64(0))
 			mem = m.memory
 			t3 := int32(mem[uint32(v1)])
 			m.fn6(v3+i32(72), t3, i32(10))
@@ -6792,7 +6792,7 @@ l5:
 			if v2 == 0 {
 				goto l10
 			}
-			m.fn314(v3+i32(16), v5, v5>>63, i64(10), i64(0))
+			m.fn315(v3+i32(16), v5, v5>>63, i64(10), i64(0))
 			mem = m.memory
 			t13 := int32(mem[uint32(v1)])
 			m.fn6(v3+i32(32), t13, i32(10))
@@ -6969,7 +6969,7 @@ func (m *Module) fn107(v0, v1 int32) {
 	}
 l0:
 	v1 = i32(0)
-	m.memory[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 l3:
 	m.memory[uint32(v0)] = byte(v1)
 	m.fn77(v2 + i32(4))
@@ -7026,9 +7026,9 @@ l3:
 		v7 = int32(t5 - v4*i64(10000))
 		t6 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t6
-		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1148207))
+		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1148415))
 		store16(mem, uint32(t3), uint16(t7))
-		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1148207))
+		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1148415))
 		store16(mem, uint32(v5+i32(-2)), uint16(t8))
 		v3 = v3 + i32(-4)
 		if uint64(v6) > uint64(i64(9999999)) {
@@ -7047,7 +7047,7 @@ l2:
 		t11 := int32(uint32(v5&i32(0xffff)) / uint32(i32(100)))
 		t12 := v5
 		v5 = t11
-		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1148207))
+		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1148415))
 		store16(mem, uint32(t10), uint16(t13))
 		v4 = int64(uint32(v5))
 	}
@@ -7062,7 +7062,7 @@ l4:
 	l5:
 		t14 := v2 + i32(17)
 		v3 = v3 + i32(-1)
-		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1148208])
+		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1148416])
 		mem[uint32(t14+v3)] = byte(t15)
 	}
 l6:
@@ -7349,7 +7349,7 @@ l0:
 	m.g0 = v3 + i32(16)
 }
 func (m *Module) fn116(v0, v1, v2 int32) int32 {
-	t0 := m.fn313(v0, v1, v2)
+	t0 := m.fn314(v0, v1, v2)
 	var p1 int32
 	if t0 == 0 {
 		p1 = 1
@@ -7371,7 +7371,7 @@ func (m *Module) fn117(v0, v1 int32) {
 	{
 		t3 := int32(load32(mem, uint64(uint32(v2))+36))
 		if t3 != i32(1) {
-			m.fn118(i32(1147252), i32(35), i32(1050696))
+			m.fn118(i32(1147460), i32(35), i32(1050696))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -7386,7 +7386,7 @@ func (m *Module) fn117(v0, v1 int32) {
 		{
 			t6 := int32(load32(mem, uint64(uint32(v2))+36))
 			if t6 != i32(1) {
-				m.fn118(i32(1147252), i32(35), i32(1147108))
+				m.fn118(i32(1147460), i32(35), i32(1147316))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -7434,7 +7434,7 @@ func (m *Module) fn118(v0, v1, v2 int32) {
 	store16(mem, uint64(uint32(v3))+28, uint16(i32(1)))
 	store32(mem, uint64(uint32(v3))+24, uint32(v2))
 	store32(mem, uint64(uint32(v3))+20, uint32(v3+i32(12)))
-	m.fn277(v3 + i32(20))
+	m.fn278(v3 + i32(20))
 	panic("unreachable")
 }
 func (m *Module) fn119(v0, v1, v2 int32) {
@@ -7464,7 +7464,7 @@ func (m *Module) fn119(v0, v1, v2 int32) {
 	}
 l0:
 	v2 = i32(0)
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 l1:
 	mem[uint32(v0)] = byte(v2)
 }
@@ -8225,7 +8225,7 @@ func (m *Module) fn129(v0, v1 int32) {
 			goto l1
 		}
 		t2 := int32(load32(mem, uint64(uint32(v2))+8))
-		m.fn28(v2+i32(16), t2, v4, i32(2), i32(1146636))
+		m.fn28(v2+i32(16), t2, v4, i32(2), i32(1146844))
 		mem = m.memory
 		t3 := int32(load32(mem, uint64(uint32(v2))+20))
 		if t3 != i32(2) {
@@ -8572,7 +8572,7 @@ l1:
 		goto l0
 	}
 	v2 = v2 + i32(-1)
-	m.fn236(v4)
+	m.fn237(v4)
 	mem = m.memory
 	v4 = v4 + i32(32)
 	goto l1
@@ -8604,7 +8604,7 @@ l3:
 l20:
 	if v6 != 0 {
 		if v4&i32(1) == 0 {
-			m.fn63(i32(1146652))
+			m.fn63(i32(1146860))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -8654,12 +8654,12 @@ l20:
 				v5 = v2
 				goto l18
 			}
-			m.fn239(v1+i32(4), v2, v4)
+			m.fn240(v1+i32(4), v2, v4)
 			mem = m.memory
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			v2 = t10
 			if v2 == 0 {
-				m.fn63(i32(1146988))
+				m.fn63(i32(1147196))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -8697,7 +8697,7 @@ l8:
 	goto l21
 l21:
 	{
-		m.fn239(v1+i32(4), v5, v2)
+		m.fn240(v1+i32(4), v5, v2)
 		mem = m.memory
 		t16 := int32(load32(mem, uint64(uint32(v1))+4))
 		v5 = t16
@@ -8753,9 +8753,9 @@ func (m *Module) fn136(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(16)
 	m.g0 = v3
-	t1 := m.fn246(i32(1), v2)
+	t1 := m.fn247(i32(1), v2)
 	v4 = t1
-	t2 := m.fn246(i32(1), v2)
+	t2 := m.fn247(i32(1), v2)
 	m.fn1(v3+i32(8), i32(4), t2)
 	mem := m.memory
 	{
@@ -8870,7 +8870,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 	mem := m.memory
 	store32(mem, uint64(uint32(v3))+8, uint32(v2))
 	store32(mem, uint64(uint32(v3))+4, uint32(v1))
-	m.fn272(v3+i32(32), v3+i32(4))
+	m.fn273(v3+i32(32), v3+i32(4))
 	mem = m.memory
 	{
 		t1 := int32(load32(mem, uint64(uint32(v3))+32))
@@ -8910,7 +8910,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 				if uint32(v1) <= uint32(v2) {
 					goto l5
 				}
-				m.fn269(v3+i32(12), i32(0), v1)
+				m.fn270(v3+i32(12), i32(0), v1)
 				mem = m.memory
 				t5 := int32(load32(mem, uint64(uint32(v3))+12))
 				v2 = t5
@@ -8937,7 +8937,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 				if uint32(v2-v1) > uint32(i32(2)) {
 					goto l8
 				}
-				m.fn269(v3+i32(12), v1, i32(3))
+				m.fn270(v3+i32(12), v1, i32(3))
 				mem = m.memory
 				t9 := int32(load32(mem, uint64(uint32(v3))+16))
 				v5 = t9
@@ -8946,11 +8946,11 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 			}
 		l8:
 			v2 = v5 + v1
-			t11 := int32(mem[uint64(uint32(i32(0)))+1147174])
+			t11 := int32(mem[uint64(uint32(i32(0)))+1147382])
 			t12 := v2
 			v7 = t11
 			mem[uint64(uint32(t12))+2] = byte(v7)
-			t13 := int32(load16(mem, uint64(uint32(i32(0)))+1147172))
+			t13 := int32(load16(mem, uint64(uint32(i32(0)))+1147380))
 			t14 := v2
 			v8 = t13
 			store16(mem, uint32(t14), uint16(v8))
@@ -8961,7 +8961,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 			store64(mem, uint64(uint32(v3))+24, uint64(t16))
 		l13:
 			{
-				m.fn272(v3+i32(32), v3+i32(24))
+				m.fn273(v3+i32(32), v3+i32(24))
 				mem = m.memory
 				t17 := int32(load32(mem, uint64(uint32(v3))+32))
 				v6 = t17
@@ -8981,7 +8981,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 					if uint32(v1) <= uint32(t20-v2) {
 						goto l10
 					}
-					m.fn269(v3+i32(12), v2, v1)
+					m.fn270(v3+i32(12), v2, v1)
 					mem = m.memory
 					t21 := int32(load32(mem, uint64(uint32(v3))+16))
 					v5 = t21
@@ -9010,7 +9010,7 @@ func (m *Module) fn142(v0, v1, v2 int32) {
 					if uint32(t24-v2) > uint32(i32(2)) {
 						goto l14
 					}
-					m.fn269(v3+i32(12), v2, i32(3))
+					m.fn270(v3+i32(12), v2, i32(3))
 					mem = m.memory
 					t25 := int32(load32(mem, uint64(uint32(v3))+16))
 					v5 = t25
@@ -9249,7 +9249,7 @@ l27:
 							store16(mem, uint64(uint32(v6))+240, uint16(i32(257)))
 							goto l26
 						}
-						t97 := m.fn81(v6+i32(256), i32(1056024))
+						t97 := m.fn81(v6+i32(256), i32(1055976))
 						mem = m.memory
 						if t97 != 0 {
 							m.fn48(v6+i32(384), v6+i32(208), i32(1051960))
@@ -9267,7 +9267,7 @@ l27:
 						if int32(int8(t98)) > i32(0) {
 							goto l25
 						}
-						t99 := m.fn81(v6+i32(256), i32(1056048))
+						t99 := m.fn81(v6+i32(256), i32(1056000))
 						mem = m.memory
 						if t99 == 0 {
 							goto l26
@@ -9291,7 +9291,7 @@ l27:
 						goto l26
 					}
 				l25:
-					t106 := m.fn81(v6+i32(256), i32(1056072))
+					t106 := m.fn81(v6+i32(256), i32(1056024))
 					mem = m.memory
 					v12 = t106
 					mem[uint64(uint32(v6))+384] = byte(i32(2))
@@ -9404,7 +9404,7 @@ l27:
 								mem = m.memory
 								m.fn48(v6+i32(336), i32(1052088), v6+i32(144))
 								mem = m.memory
-								m.fn48(v6+i32(320), v6+i32(336), i32(1139296))
+								m.fn48(v6+i32(320), v6+i32(336), i32(1139504))
 								mem = m.memory
 								m.fn139(v6+i32(256), v6+i32(320))
 								mem = m.memory
@@ -9425,7 +9425,7 @@ l27:
 								mem = m.memory
 								m.fn48(v6+i32(320), i32(1052088), v6+i32(336))
 								mem = m.memory
-								m.fn48(v6+i32(304), v6+i32(320), i32(1139320))
+								m.fn48(v6+i32(304), v6+i32(320), i32(1139528))
 								mem = m.memory
 								m.fn139(v6+i32(272), v6+i32(304))
 								mem = m.memory
@@ -9577,7 +9577,7 @@ l27:
 							goto l9
 						}
 						store32(mem, uint64(uint32(v6))+264, uint32(i32(7)))
-						store32(mem, uint64(uint32(v6))+260, uint32(i32(1119680)))
+						store32(mem, uint64(uint32(v6))+260, uint32(i32(1119600)))
 						mem[uint64(uint32(v6))+256] = byte(i32(5))
 						goto l9
 					}
@@ -9636,7 +9636,7 @@ l27:
 				l15:
 					m.fn64(v6+i32(368), i32(4), i32(0))
 					mem = m.memory
-					m.fn156(v6+i32(384), i32(1056600), v1, v9)
+					m.fn156(v6+i32(384), i32(1056520), v1, v9)
 					mem = m.memory
 					t68 := int32(mem[uint32(v7)])
 					t69 := int32(load32(mem, uint32(v7+i32(4))))
@@ -9783,7 +9783,7 @@ l0:
 	m.fn99(t2, t3)
 }
 func (m *Module) fn148(v0 int32) {
-	m.fn64(v0, i32(1137240), i32(20))
+	m.fn64(v0, i32(1137160), i32(20))
 }
 func (m *Module) fn149(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11 int32
@@ -9791,7 +9791,7 @@ func (m *Module) fn149(v0, v1, v2 int32) {
 	v3 = t0 - i32(96)
 	m.g0 = v3
 	m.memory[uint32(v3)] = byte(i32(0))
-	m.fn139(v3+i32(16), i32(1144776))
+	m.fn139(v3+i32(16), i32(1144984))
 	m.fn68(v3+i32(80), v3+i32(16))
 	t1 := int32(load32(m.memory, uint64(uint32(v3))+80))
 	v4 = t1
@@ -9848,7 +9848,7 @@ l5:
 		if v11 == 0 {
 			goto l3
 		}
-		m.fn79(v3+i32(80), v4, v10, i32(1138040))
+		m.fn79(v3+i32(80), v4, v10, i32(1138016))
 		t15 := int32(m.memory[uint64(uint32(v3))+80])
 		t16 := int32(load32(m.memory, uint64(uint32(v3))+84))
 		m.fn214(v3+i32(64), v1, t15, t16)
@@ -9891,7 +9891,7 @@ func (m *Module) fn150(v0, v1, v2 int32) {
 	mem[uint64(uint32(v3))+16] = byte(i32(0))
 	m.fn64(v3+i32(64), i32(4), i32(0))
 	mem = m.memory
-	m.fn78(v3+i32(80), i32(1138600), i32(2))
+	m.fn78(v3+i32(80), i32(1138576), i32(2))
 	mem = m.memory
 	m.fn181(v3+i32(48), v3+i32(64), v3+i32(80), v1, v2)
 	mem = m.memory
@@ -9955,7 +9955,7 @@ func (m *Module) fn151(v0, v1, v2 int32) {
 	v3 = t0 - i32(128)
 	m.g0 = v3
 	m.fn78(v3, i32(4), i32(0))
-	m.fn139(v3+i32(16), i32(1138520))
+	m.fn139(v3+i32(16), i32(1138496))
 	mem := m.memory
 	t1 := int32(mem[uint64(uint32(v3))+16])
 	t2 := int32(load32(mem, uint64(uint32(v3))+20))
@@ -10086,7 +10086,7 @@ l7:
 	}
 }
 func (m *Module) fn152(v0 int32) {
-	m.fn139(v0, i32(1057112))
+	m.fn139(v0, i32(1057032))
 }
 func (m *Module) fn153(v0, v1 int32) {
 	var v2 int32
@@ -10164,7 +10164,7 @@ func (m *Module) fn154(v0, v1, v2, v3 int32) {
 			goto l1
 		}
 	l0:
-		m.fn79(v4+i32(160), v2, v3, i32(1056224))
+		m.fn79(v4+i32(160), v2, v3, i32(1056144))
 		mem = m.memory
 		t11 := int32(mem[uint64(uint32(v4))+160])
 		t12 := int32(load32(mem, uint64(uint32(v4))+164))
@@ -10219,7 +10219,7 @@ func (m *Module) fn154(v0, v1, v2, v3 int32) {
 					}
 					m.fn78(v4+i32(160), i32(4), i32(0))
 					mem = m.memory
-					m.fn53(v4+i32(144), v6, v7, i32(1055568), v4+i32(160))
+					m.fn53(v4+i32(144), v6, v7, i32(1055520), v4+i32(160))
 					mem = m.memory
 					m.fn78(v4+i32(192), i32(4), i32(0))
 					mem = m.memory
@@ -10259,9 +10259,9 @@ func (m *Module) fn154(v0, v1, v2, v3 int32) {
 					}
 					store32(mem, uint64(uint32(t23))+200, uint32(p22))
 					t25 := v4
-					p24 := i32(1056240)
+					p24 := i32(1056160)
 					if v9 != 0 {
-						p24 = i32(1055712)
+						p24 = i32(1055664)
 					}
 					store32(mem, uint64(uint32(t25))+196, uint32(p24))
 					m.fn156(v0, v4+i32(192), v2, v3)
@@ -10423,7 +10423,7 @@ func (m *Module) fn155(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
 	store64(mem, uint64(uint32(v8))+752, uint64(t20))
 	m.fn78(v8+i32(96), i32(4), i32(0))
 	mem = m.memory
-	m.fn53(v8+i32(880), v12, v13, i32(1145760), v8+i32(96))
+	m.fn53(v8+i32(880), v12, v13, i32(1145968), v8+i32(96))
 	mem = m.memory
 	m.fn181(v8+i32(864), v1, v8+i32(880), v2, v3)
 	mem = m.memory
@@ -10593,7 +10593,7 @@ l9:
 l4:
 	mem[uint64(uint32(v8))+96] = byte(i32(0))
 l5:
-	store32(mem, uint64(uint32(v8))+888, uint32(i32(1145760)))
+	store32(mem, uint64(uint32(v8))+888, uint32(i32(1145968)))
 	store32(mem, uint64(uint32(v8))+880, uint32(i32(1053904)))
 	store32(mem, uint64(uint32(v8))+892, uint32(v8+i32(96)))
 	store32(mem, uint64(uint32(v8))+884, uint32(v8+i32(720)))
@@ -10720,7 +10720,7 @@ l11:
 		mem[uint64(uint32(v8))+464] = byte(i32(0))
 		mem[uint64(uint32(v8))+480] = byte(i32(0))
 		mem[uint64(uint32(v8))+496] = byte(i32(0))
-		m.fn64(v8+i32(864), i32(1145064), i32(7))
+		m.fn64(v8+i32(864), i32(1145272), i32(7))
 		mem = m.memory
 		m.fn79(v8+i32(96), v18, v19, i32(1054128))
 		mem = m.memory
@@ -11110,7 +11110,7 @@ l11:
 								mem[uint64(uint32(v8))+784] = byte(i32(0))
 								mem[uint64(uint32(v8))+800] = byte(i32(0))
 								store32(mem, uint64(uint32(v8))+104, uint32(i32(67)))
-								store32(mem, uint64(uint32(v8))+100, uint32(i32(1145404)))
+								store32(mem, uint64(uint32(v8))+100, uint32(i32(1145612)))
 								mem[uint64(uint32(v8))+96] = byte(i32(5))
 								m.fn91(v8+i32(880), v8+i32(672), v8+i32(96))
 								mem = m.memory
@@ -11122,7 +11122,7 @@ l11:
 								store64(mem, uint64(uint32(v8))+800, uint64(t142))
 								m.fn62(v8 + i32(96))
 								mem = m.memory
-								m.fn41(v8+i32(96), v8+i32(800), i32(1056256))
+								m.fn41(v8+i32(96), v8+i32(800), i32(1056176))
 								mem = m.memory
 								t143 := m.fn110(v8 + i32(96))
 								mem = m.memory
@@ -11136,7 +11136,7 @@ l11:
 								mem = m.memory
 								goto l29
 							l28:
-								m.fn70(v8+i32(96), v8+i32(800), i32(1056280), i32(1050768))
+								m.fn70(v8+i32(96), v8+i32(800), i32(1056200), i32(1050768))
 								mem = m.memory
 							l29:
 								m.fn62(v8 + i32(752))
@@ -11185,7 +11185,7 @@ l11:
 												store64(mem, uint64(uint32(v14))+7, uint64(t160))
 												mem[uint64(uint32(v8))+880] = byte(v17)
 												store32(mem, uint64(uint32(v8))+104, uint32(i32(67)))
-												store32(mem, uint64(uint32(v8))+100, uint32(i32(1145404)))
+												store32(mem, uint64(uint32(v8))+100, uint32(i32(1145612)))
 												mem[uint64(uint32(v8))+96] = byte(i32(5))
 												t161 := m.fn81(v8+i32(880), v8+i32(96))
 												mem = m.memory
@@ -11230,7 +11230,7 @@ l11:
 										m.fn88(v8+i32(864), v8+i32(800), v8+i32(880), i32(1050768))
 										mem = m.memory
 										store32(mem, uint64(uint32(v8))+104, uint32(i32(67)))
-										store32(mem, uint64(uint32(v8))+100, uint32(i32(1145404)))
+										store32(mem, uint64(uint32(v8))+100, uint32(i32(1145612)))
 										mem[uint64(uint32(v8))+96] = byte(i32(5))
 										m.fn91(v8+i32(848), v8+i32(864), v8+i32(96))
 										mem = m.memory
@@ -11246,7 +11246,7 @@ l11:
 										mem = m.memory
 										m.fn62(v8 + i32(880))
 										mem = m.memory
-										m.fn139(v8+i32(96), i32(1145336))
+										m.fn139(v8+i32(96), i32(1145544))
 										mem = m.memory
 										t157 := m.fn81(v8+i32(768), v8+i32(96))
 										mem = m.memory
@@ -11843,7 +11843,7 @@ l55:
 	{
 		{
 			{
-				t229 := m.fn82(v8+i32(448), i32(1055728))
+				t229 := m.fn82(v8+i32(448), i32(1055680))
 				mem = m.memory
 				if t229 != 0 {
 					t272 := m.fn120(v7, i32(1050768))
@@ -11902,7 +11902,7 @@ l55:
 					store64(mem, uint64(uint32(v8))+568, uint64(t281))
 					t282 := int64(load64(mem, uint64(uint32(v8))+96))
 					store64(mem, uint64(uint32(v8))+560, uint64(t282))
-					m.fn79(v8+i32(96), v4, v5, i32(1055568))
+					m.fn79(v8+i32(96), v4, v5, i32(1055520))
 					mem = m.memory
 					m.fn62(v8 + i32(576))
 					mem = m.memory
@@ -11927,7 +11927,7 @@ l55:
 					store64(mem, uint64(uint32(v8))+528, uint64(t291))
 					m.fn78(v8+i32(96), i32(4), i32(0))
 					mem = m.memory
-					m.fn53(v8+i32(880), v12, v13, i32(1055568), v8+i32(96))
+					m.fn53(v8+i32(880), v12, v13, i32(1055520), v8+i32(96))
 					mem = m.memory
 					m.fn203(v8+i32(864), v1, v8+i32(880))
 					mem = m.memory
@@ -11947,7 +11947,7 @@ l55:
 					t296 := int32(load32(mem, uint64(uint32(v8))+580))
 					t297 := v3
 					v2 = t296
-					m.fn79(t295, t297, v2, i32(1055592))
+					m.fn79(t295, t297, v2, i32(1055544))
 					mem = m.memory
 					t298 := m.fn110(v8 + i32(96))
 					mem = m.memory
@@ -11958,7 +11958,7 @@ l55:
 						if v12 == 0 {
 							goto l81
 						}
-						m.fn53(v8+i32(96), v10, v11, i32(1055624), i32(1050768))
+						m.fn53(v8+i32(96), v10, v11, i32(1055576), i32(1050768))
 						mem = m.memory
 						t299 := m.fn110(v8 + i32(96))
 						mem = m.memory
@@ -12109,16 +12109,16 @@ l55:
 					}
 				}
 				{
-					t230 := m.fn82(v8+i32(448), i32(1055760))
+					t230 := m.fn82(v8+i32(448), i32(1055712))
 					mem = m.memory
 					if t230 != 0 {
-						m.fn78(v8+i32(864), i32(1055912), i32(2))
+						m.fn78(v8+i32(864), i32(1055864), i32(2))
 						mem = m.memory
 						m.fn78(v8+i32(96), i32(4), i32(0))
 						mem = m.memory
 						t244 := int32(mem[uint64(uint32(v8))+432])
 						t245 := int32(load32(mem, uint64(uint32(v8))+436))
-						m.fn53(v8+i32(880), t244, t245, i32(1055864), v8+i32(96))
+						m.fn53(v8+i32(880), t244, t245, i32(1055816), v8+i32(96))
 						mem = m.memory
 						m.fn48(v8+i32(848), v8+i32(864), v8+i32(880))
 						mem = m.memory
@@ -12215,7 +12215,7 @@ l55:
 							mem = m.memory
 							m.fn62(v8 + i32(752))
 							mem = m.memory
-							m.fn79(v8+i32(784), v4, v5, i32(1055936))
+							m.fn79(v8+i32(784), v4, v5, i32(1055888))
 							mem = m.memory
 							mem[uint64(uint32(v8))+800] = byte(i32(0))
 							m.fn105(v8+i32(96), v8+i32(784))
@@ -12307,7 +12307,7 @@ l55:
 						l76:
 							m.fn62(v8 + i32(800))
 							mem = m.memory
-							store32(mem, uint64(uint32(v8))+96, uint32(i32(1055864)))
+							store32(mem, uint64(uint32(v8))+96, uint32(i32(1055816)))
 							store32(mem, uint64(uint32(v8))+100, uint32(v8+i32(768)))
 							m.fn64(v8+i32(704), v8+i32(96), i32(1))
 							mem = m.memory
@@ -12318,7 +12318,7 @@ l55:
 							goto l66
 						}
 					}
-					m.fn53(v8+i32(96), v10, v11, i32(1055784), i32(1050768))
+					m.fn53(v8+i32(96), v10, v11, i32(1055736), i32(1050768))
 					mem = m.memory
 					{
 						{
@@ -12329,7 +12329,7 @@ l55:
 							}
 							t232 := int32(mem[uint64(uint32(v8))+432])
 							t233 := int32(load32(mem, uint64(uint32(v8))+436))
-							m.fn180(v8+i32(880), v1, t232, t233, i32(1055784))
+							m.fn180(v8+i32(880), v1, t232, t233, i32(1055736))
 							mem = m.memory
 							m.fn62(v8 + i32(96))
 							mem = m.memory
@@ -12357,7 +12357,7 @@ l55:
 					mem = m.memory
 					{
 						if v12 != 0 {
-							m.fn78(v8+i32(96), i32(1055328), i32(3))
+							m.fn78(v8+i32(96), i32(1055280), i32(3))
 							mem = m.memory
 							t240 := m.fn81(v8+i32(496), v8+i32(96))
 							mem = m.memory
@@ -12366,10 +12366,10 @@ l55:
 							mem = m.memory
 							if v12 != 0 {
 								store32(mem, uint64(uint32(v8))+792, uint32(i32(7)))
-								store32(mem, uint64(uint32(v8))+788, uint32(i32(1055240)))
+								store32(mem, uint64(uint32(v8))+788, uint32(i32(1055192)))
 								goto l69
 							}
-							m.fn78(v8+i32(96), i32(1055392), i32(3))
+							m.fn78(v8+i32(96), i32(1055344), i32(3))
 							mem = m.memory
 							t241 := m.fn81(v8+i32(496), v8+i32(96))
 							mem = m.memory
@@ -12382,10 +12382,10 @@ l55:
 								goto l69
 							}
 							store32(mem, uint64(uint32(v8))+792, uint32(i32(9)))
-							store32(mem, uint64(uint32(v8))+788, uint32(i32(1055404)))
+							store32(mem, uint64(uint32(v8))+788, uint32(i32(1055356)))
 							goto l69
 						}
-						m.fn139(v8+i32(96), i32(1139544))
+						m.fn139(v8+i32(96), i32(1139752))
 						mem = m.memory
 						t239 := m.fn81(v8+i32(448), v8+i32(96))
 						mem = m.memory
@@ -12398,7 +12398,7 @@ l55:
 							m.fn180(v8+i32(96), v1, t242, t243, i32(1050952))
 							mem = m.memory
 							store32(mem, uint64(uint32(v8))+888, uint32(i32(1050952)))
-							store32(mem, uint64(uint32(v8))+880, uint32(i32(1055784)))
+							store32(mem, uint64(uint32(v8))+880, uint32(i32(1055736)))
 							store32(mem, uint64(uint32(v8))+892, uint32(v8+i32(96)))
 							store32(mem, uint64(uint32(v8))+884, uint32(v8+i32(496)))
 							m.fn64(v8+i32(704), v8+i32(880), i32(2))
@@ -12432,7 +12432,7 @@ l55:
 				}
 			l94:
 				mem[uint64(uint32(v8))+672] = byte(i32(0))
-				m.fn79(v8+i32(96), v3, v2, i32(1055968))
+				m.fn79(v8+i32(96), v3, v2, i32(1055920))
 				mem = m.memory
 				m.fn203(v8+i32(880), v8+i32(608), v8+i32(96))
 				mem = m.memory
@@ -12479,7 +12479,7 @@ l55:
 						}
 					}
 				l96:
-					m.fn79(v8+i32(96), v3, v2, i32(1056000))
+					m.fn79(v8+i32(96), v3, v2, i32(1055952))
 					mem = m.memory
 					t327 := m.fn82(v8+i32(96), i32(1052152))
 					mem = m.memory
@@ -12496,7 +12496,7 @@ l55:
 						mem[uint64(uint32(v8))+704] = byte(i32(5))
 						m.fn93(v8+i32(688), v8+i32(640), v8+i32(704))
 						mem = m.memory
-						m.fn79(v8+i32(720), v3, v2, i32(1056000))
+						m.fn79(v8+i32(720), v3, v2, i32(1055952))
 						mem = m.memory
 						mem[uint64(uint32(v8))+736] = byte(i32(0))
 						mem[uint64(uint32(v8))+752] = byte(i32(0))
@@ -12504,7 +12504,7 @@ l55:
 						mem[uint64(uint32(v8))+784] = byte(i32(0))
 						mem[uint64(uint32(v8))+800] = byte(i32(0))
 						mem[uint64(uint32(v8))+816] = byte(i32(0))
-						m.fn90(v8+i32(96), v8+i32(720), i32(1146200))
+						m.fn90(v8+i32(96), v8+i32(720), i32(1146408))
 						mem = m.memory
 						t328 := int32(mem[uint64(uint32(v8))+96])
 						t329 := int32(load32(mem, uint64(uint32(v8))+100))
@@ -12579,7 +12579,7 @@ l55:
 						mem = m.memory
 						m.fn62(v8 + i32(96))
 						mem = m.memory
-						m.fn41(v8+i32(96), v8+i32(768), i32(1146216))
+						m.fn41(v8+i32(96), v8+i32(768), i32(1146424))
 						mem = m.memory
 						t340 := m.fn110(v8 + i32(96))
 						mem = m.memory
@@ -12603,7 +12603,7 @@ l55:
 						t342 := int64(load64(mem, uint64(uint32(v8))+96))
 						store64(mem, uint64(uint32(v8))+816, uint64(t342))
 						store32(mem, uint64(uint32(v8))+104, uint32(i32(10)))
-						store32(mem, uint64(uint32(v8))+100, uint32(i32(1145120)))
+						store32(mem, uint64(uint32(v8))+100, uint32(i32(1145328)))
 						mem[uint64(uint32(v8))+96] = byte(i32(5))
 						m.fn92(v8+i32(880), v8+i32(816), v8+i32(96))
 						mem = m.memory
@@ -12655,7 +12655,7 @@ l55:
 						if int32(int8(v12)) >= i32(1) {
 							goto l104
 						}
-						m.fn90(v8+i32(96), v8+i32(720), i32(1146200))
+						m.fn90(v8+i32(96), v8+i32(720), i32(1146408))
 						mem = m.memory
 						t347 := int32(mem[uint64(uint32(v8))+96])
 						t348 := int32(load32(mem, uint64(uint32(v8))+100))
@@ -12744,7 +12744,7 @@ l55:
 				if t354 != 0 {
 					goto l107
 				}
-				store32(mem, uint64(uint32(v8))+880, uint32(i32(1055656)))
+				store32(mem, uint64(uint32(v8))+880, uint32(i32(1055608)))
 				store32(mem, uint64(uint32(v8))+884, uint32(v8+i32(544)))
 				m.fn100(v8+i32(96), v8+i32(880), i32(2))
 				mem = m.memory
@@ -12762,7 +12762,7 @@ l55:
 				if t357 == 0 {
 					goto l108
 				}
-				m.fn79(v8+i32(96), v3, v2, i32(1055352))
+				m.fn79(v8+i32(96), v3, v2, i32(1055304))
 				mem = m.memory
 				m.fn207(v8+i32(880), v1, v8+i32(96))
 				mem = m.memory
@@ -12788,7 +12788,7 @@ l55:
 						m.fn62(v8 + i32(96))
 						mem = m.memory
 						v12 = i32(5)
-						v13 = i32(1055672)
+						v13 = i32(1055624)
 						v14 = i32(16)
 						goto l110
 					}
@@ -12862,7 +12862,7 @@ l55:
 						t379 := int64(load64(mem, uint64(uint32(v12))+16))
 						store64(mem, uint64(uint32(v8))+864, uint64(t379))
 						{
-							t380 := m.fn82(v8+i32(848), i32(1055696))
+							t380 := m.fn82(v8+i32(848), i32(1055648))
 							mem = m.memory
 							if t380 != 0 {
 								goto l114
@@ -12899,7 +12899,7 @@ l55:
 			store64(mem, uint64(uint32(v8))+600, uint64(t381))
 			t382 := int64(load64(mem, uint64(uint32(v8))+784))
 			store64(mem, uint64(uint32(v8))+592, uint64(t382))
-			store32(mem, uint64(uint32(v8))+104, uint32(i32(1055696)))
+			store32(mem, uint64(uint32(v8))+104, uint32(i32(1055648)))
 			store32(mem, uint64(uint32(v8))+96, uint32(i32(1051704)))
 			store32(mem, uint64(uint32(v8))+108, uint32(v8+i32(544)))
 			store32(mem, uint64(uint32(v8))+100, uint32(v8+i32(640)))
@@ -12916,7 +12916,7 @@ l55:
 			m.fn64(v8+i32(816), v8+i32(848), i32(2))
 			mem = m.memory
 			store32(mem, uint64(uint32(v8))+808, uint32(i32(1050984)))
-			store32(mem, uint64(uint32(v8))+800, uint32(i32(1055568)))
+			store32(mem, uint64(uint32(v8))+800, uint32(i32(1055520)))
 			store32(mem, uint64(uint32(v8))+812, uint32(v8+i32(528)))
 			store32(mem, uint64(uint32(v8))+804, uint32(v8+i32(816)))
 			m.fn64(v8+i32(704), v8+i32(800), i32(2))
@@ -12956,14 +12956,14 @@ l55:
 		t388 := int32(load32(mem, uint64(uint32(v8))+436))
 		t389 := v12
 		v13 = t388
-		m.fn180(t386, t387, t389, v13, i32(1055808))
+		m.fn180(t386, t387, t389, v13, i32(1055760))
 		mem = m.memory
 		m.fn180(v8+i32(816), v1, v12, v13, i32(1050984))
 		mem = m.memory
 		mem[uint64(uint32(v8))+848] = byte(i32(0))
 		m.fn78(v8+i32(96), i32(4), i32(0))
 		mem = m.memory
-		m.fn53(v8+i32(880), v12, v13, i32(1055840), v8+i32(96))
+		m.fn53(v8+i32(880), v12, v13, i32(1055792), v8+i32(96))
 		mem = m.memory
 		m.fn203(v8+i32(864), v1, v8+i32(880))
 		mem = m.memory
@@ -13008,7 +13008,7 @@ l55:
 			if t394 != 0 {
 				goto l117
 			}
-			t395 := m.fn120(v8+i32(848), i32(1056376))
+			t395 := m.fn120(v8+i32(848), i32(1056296))
 			mem = m.memory
 			v12 = t395
 			mem[uint64(uint32(v8))+96] = byte(i32(1))
@@ -13023,7 +13023,7 @@ l55:
 					store64(mem, uint64(uint32(v8))+880, uint64(t399))
 					goto l119
 				}
-				t397 := m.fn82(v8+i32(848), i32(1139336))
+				t397 := m.fn82(v8+i32(848), i32(1139544))
 				mem = m.memory
 				v12 = t397
 				mem[uint64(uint32(v8))+880] = byte(i32(1))
@@ -13038,10 +13038,10 @@ l55:
 	l119:
 		m.fn62(v8 + i32(848))
 		mem = m.memory
-		store32(mem, uint64(uint32(v8))+120, uint32(i32(1055840)))
+		store32(mem, uint64(uint32(v8))+120, uint32(i32(1055792)))
 		store32(mem, uint64(uint32(v8))+112, uint32(i32(1050984)))
-		store32(mem, uint64(uint32(v8))+104, uint32(i32(1055808)))
-		store32(mem, uint64(uint32(v8))+96, uint32(i32(1055784)))
+		store32(mem, uint64(uint32(v8))+104, uint32(i32(1055760)))
+		store32(mem, uint64(uint32(v8))+96, uint32(i32(1055736)))
 		store32(mem, uint64(uint32(v8))+124, uint32(v8+i32(880)))
 		store32(mem, uint64(uint32(v8))+116, uint32(v8+i32(816)))
 		store32(mem, uint64(uint32(v8))+108, uint32(v8+i32(800)))
@@ -13080,7 +13080,7 @@ l66:
 	store64(mem, uint64(uint32(v8))+744, uint64(t403))
 	t404 := int64(load64(mem, uint64(uint32(v8))+96))
 	store64(mem, uint64(uint32(v8))+736, uint64(t404))
-	m.fn79(v8+i32(96), v4, v5, i32(1138632))
+	m.fn79(v8+i32(96), v4, v5, i32(1138608))
 	mem = m.memory
 	m.fn207(v8+i32(880), v1, v8+i32(96))
 	mem = m.memory
@@ -13097,7 +13097,7 @@ l66:
 	mem[uint64(uint32(v8))+768] = byte(v12)
 	m.fn79(v8+i32(880), v10, v11, i32(1053840))
 	mem = m.memory
-	m.fn78(v8+i32(96), i32(1138712), i32(2))
+	m.fn78(v8+i32(96), i32(1138688), i32(2))
 	mem = m.memory
 	t406 := m.fn81(v8+i32(880), v8+i32(96))
 	mem = m.memory
@@ -13110,7 +13110,7 @@ l66:
 		if v12 != 0 {
 			goto l120
 		}
-		m.fn79(v8+i32(96), v4, v5, i32(1138728))
+		m.fn79(v8+i32(96), v4, v5, i32(1138704))
 		mem = m.memory
 		m.fn207(v8+i32(880), v1, v8+i32(96))
 		mem = m.memory
@@ -13137,7 +13137,7 @@ l121:
 	t411 := int32(load32(mem, uint64(uint32(v8))+740))
 	t412 := v13
 	v14 = t411
-	m.fn180(t409, t410, t412, v14, i32(1138760))
+	m.fn180(t409, t410, t412, v14, i32(1138736))
 	mem = m.memory
 	m.fn62(v8 + i32(784))
 	mem = m.memory
@@ -13145,7 +13145,7 @@ l121:
 	store64(mem, uint64(uint32(v8))+792, uint64(t413))
 	t414 := int64(load64(mem, uint64(uint32(v8))+96))
 	store64(mem, uint64(uint32(v8))+784, uint64(t414))
-	m.fn79(v8+i32(96), v4, v5, i32(1138800))
+	m.fn79(v8+i32(96), v4, v5, i32(1138776))
 	mem = m.memory
 	t415 := m.fn110(v8 + i32(96))
 	mem = m.memory
@@ -13245,7 +13245,7 @@ l122:
 		goto l126
 	}
 l125:
-	m.fn180(v8+i32(864), v1, v13, v14, i32(1138824))
+	m.fn180(v8+i32(864), v1, v13, v14, i32(1138800))
 	mem = m.memory
 l126:
 	v12 = i32(1)
@@ -13259,7 +13259,7 @@ l126:
 		t431 := int32(load32(mem, uint64(uint32(v8))+20))
 		m.fn79(v8+i32(96), t430, t431, i32(1053840))
 		mem = m.memory
-		t432 := m.fn82(v8+i32(96), i32(1055728))
+		t432 := m.fn82(v8+i32(96), i32(1055680))
 		mem = m.memory
 		v12 = t432 ^ i32(1)
 		m.fn62(v8 + i32(96))
@@ -13267,9 +13267,9 @@ l126:
 	}
 l127:
 	mem[uint64(uint32(v8))+881] = byte(v12)
-	store32(mem, uint64(uint32(v8))+112, uint32(i32(1138888)))
-	store32(mem, uint64(uint32(v8))+104, uint32(i32(1138856)))
-	store32(mem, uint64(uint32(v8))+96, uint32(i32(1138824)))
+	store32(mem, uint64(uint32(v8))+112, uint32(i32(1138864)))
+	store32(mem, uint64(uint32(v8))+104, uint32(i32(1138832)))
+	store32(mem, uint64(uint32(v8))+96, uint32(i32(1138800)))
 	store32(mem, uint64(uint32(v8))+116, uint32(v8+i32(880)))
 	store32(mem, uint64(uint32(v8))+108, uint32(v8+i32(768)))
 	store32(mem, uint64(uint32(v8))+100, uint32(v8+i32(864)))
@@ -13290,7 +13290,7 @@ l127:
 	mem = m.memory
 	m.fn64(v8+i32(800), i32(4), i32(0))
 	mem = m.memory
-	m.fn139(v8+i32(816), i32(1137560))
+	m.fn139(v8+i32(816), i32(1137480))
 	mem = m.memory
 	m.fn68(v8+i32(96), v8+i32(816))
 	mem = m.memory
@@ -13357,7 +13357,7 @@ l127:
 			m.fn79(v8+i32(880), v4, v5, i32(1053928))
 			mem = m.memory
 			store32(mem, uint64(uint32(v8))+104, uint32(i32(7)))
-			store32(mem, uint64(uint32(v8))+100, uint32(i32(1119680)))
+			store32(mem, uint64(uint32(v8))+100, uint32(i32(1119600)))
 			mem[uint64(uint32(v8))+96] = byte(i32(5))
 			t443 := m.fn82(v8+i32(880), v8+i32(96))
 			mem = m.memory
@@ -13478,7 +13478,7 @@ l133:
 	m.fn79(v8+i32(880), v4, v5, i32(1053928))
 	mem = m.memory
 	store32(mem, uint64(uint32(v8))+104, uint32(i32(7)))
-	store32(mem, uint64(uint32(v8))+100, uint32(i32(1119680)))
+	store32(mem, uint64(uint32(v8))+100, uint32(i32(1119600)))
 	mem[uint64(uint32(v8))+96] = byte(i32(5))
 	t457 := m.fn82(v8+i32(880), v8+i32(96))
 	mem = m.memory
@@ -13497,7 +13497,7 @@ l133:
 		mem = m.memory
 		m.fn78(v8+i32(832), i32(4), i32(0))
 		mem = m.memory
-		m.fn139(v8+i32(848), i32(1139272))
+		m.fn139(v8+i32(848), i32(1139480))
 		mem = m.memory
 		m.fn68(v8+i32(96), v8+i32(848))
 		mem = m.memory
@@ -13737,7 +13737,7 @@ l1:
 		goto l0
 	}
 	v2 = v2 + i32(-1)
-	m.fn236(v1)
+	m.fn237(v1)
 	v1 = v1 + i32(32)
 	goto l1
 l0:
@@ -13859,7 +13859,7 @@ func (m *Module) fn160(v0 int32) {
 	m.g0 = v1
 	mem := m.memory
 	t1 := int32(load32(mem, uint32(v0)))
-	m.fn260(v1+i32(8), v0, t1, i32(1), i32(8), i32(32))
+	m.fn261(v1+i32(8), v0, t1, i32(1), i32(8), i32(32))
 	mem = m.memory
 	{
 		t2 := int32(load32(mem, uint64(uint32(v1))+8))
@@ -13884,7 +13884,7 @@ func (m *Module) fn162(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	var v9 int64
 	var v10 int32
-	t0 := m.fn247()
+	t0 := m.fn248()
 	v2 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v2))+138, uint16(i32(0)))
@@ -13902,7 +13902,7 @@ func (m *Module) fn162(v0, v1 int32) {
 	if uint32(v6) < uint32(i32(12)) {
 		goto l0
 	}
-	m.fn254(i32(0), v6, i32(11), i32(1146884))
+	m.fn255(i32(0), v6, i32(11), i32(1147092))
 	mem = m.memory
 	panic("unreachable")
 l0:
@@ -13915,9 +13915,9 @@ l0:
 	v10 = v3 + i32(1)
 	t9 := t8 + v10<<3
 	v5 = v5 - v10
-	m.fn252(t9, v5, v2, v6)
+	m.fn253(t9, v5, v2, v6)
 	mem = m.memory
-	m.fn253(v7+v10<<2, v5, v2+i32(92), v6)
+	m.fn254(v7+v10<<2, v5, v2+i32(92), v6)
 	mem = m.memory
 	store16(mem, uint64(uint32(v4))+138, uint16(v3))
 	store32(mem, uint64(uint32(v0))+24, uint32(i32(0)))
@@ -13939,9 +13939,9 @@ func (m *Module) fn163(v0, v1, v2, v3, v4 int32) {
 	t3 := int32(load32(mem, uint64(uint32(v1))+8))
 	t4 := v6
 	v7 = t3
-	m.fn251(t2, t4, v7, v2, v3)
+	m.fn252(t2, t4, v7, v2, v3)
 	mem = m.memory
-	m.fn250(v5+i32(92), v6, v7, v4)
+	m.fn251(v5+i32(92), v6, v7, v4)
 	mem = m.memory
 	store16(mem, uint64(uint32(v5))+138, uint16(v6))
 	store32(mem, uint64(uint32(v0))+8, uint32(v7))
@@ -13954,7 +13954,7 @@ func (m *Module) fn164(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(16)
 	m.g0 = v3
-	t1 := m.fn248()
+	t1 := m.fn249()
 	v4 = t1
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+140, uint32(v1))
@@ -13963,10 +13963,10 @@ func (m *Module) fn164(v0, v1, v2 int32) {
 	{
 		v1 = v2 + i32(1)
 		if v1 == 0 {
-			m.fn63(i32(1146812))
+			m.fn63(i32(1147020))
 			panic("unreachable")
 		}
-		m.fn249(v3+i32(8), v4, v1)
+		m.fn250(v3+i32(8), v4, v1)
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+12))
 		v4 = t2
@@ -13982,13 +13982,13 @@ func (m *Module) fn165(v0, v1, v2, v3, v4, v5, v6 int32) {
 	mem := m.memory
 	{
 		if v6 != v1+i32(-1) {
-			m.fn170(i32(1146732), i32(48), i32(1146780))
+			m.fn170(i32(1146940), i32(48), i32(1146988))
 			panic("unreachable")
 		}
 		t0 := int32(load16(mem, uint64(uint32(v0))+138))
 		v1 = t0
 		if uint32(v1) >= uint32(i32(11)) {
-			m.fn170(i32(1146684), i32(32), i32(1146796))
+			m.fn170(i32(1146892), i32(32), i32(1147004))
 			panic("unreachable")
 		}
 		t1 := v0
@@ -14014,7 +14014,7 @@ func (m *Module) fn166(v0, v1 int32) {
 	v3 = t1
 	t2 := int32(load16(mem, uint64(uint32(v3))+138))
 	v4 = t2
-	t3 := m.fn248()
+	t3 := m.fn249()
 	mem = m.memory
 	v5 = t3
 	store16(mem, uint64(uint32(v5))+138, uint16(i32(0)))
@@ -14029,7 +14029,7 @@ func (m *Module) fn166(v0, v1 int32) {
 	store16(mem, uint64(uint32(t5))+138, uint16(v8))
 	{
 		if uint32(v8) >= uint32(i32(12)) {
-			m.fn254(i32(0), v8, i32(11), i32(1146884))
+			m.fn255(i32(0), v8, i32(11), i32(1147092))
 			panic("unreachable")
 		}
 		v9 = v3 + i32(92)
@@ -14044,20 +14044,20 @@ func (m *Module) fn166(v0, v1 int32) {
 		v11 = v6 + i32(1)
 		t12 := t11 + v11<<3
 		v7 = v7 - v11
-		m.fn252(t12, v7, v5, v8)
+		m.fn253(t12, v7, v5, v8)
 		mem = m.memory
-		m.fn253(v9+v11<<2, v7, v5+i32(92), v8)
+		m.fn254(v9+v11<<2, v7, v5+i32(92), v8)
 		mem = m.memory
 		store16(mem, uint64(uint32(v3))+138, uint16(v6))
 		t13 := int32(load16(mem, uint64(uint32(v5))+138))
 		v11 = t13
 		v8 = v11 + i32(1)
 		if uint32(v11) >= uint32(i32(12)) {
-			m.fn254(i32(0), v8, i32(12), i32(1146900))
+			m.fn255(i32(0), v8, i32(12), i32(1147108))
 			panic("unreachable")
 		}
 		if v4-v6 != v8 {
-			m.fn170(i32(1146828), i32(40), i32(1146868))
+			m.fn170(i32(1147036), i32(40), i32(1147076))
 			panic("unreachable")
 		}
 		v8 = v8 << 2
@@ -14070,7 +14070,7 @@ func (m *Module) fn166(v0, v1 int32) {
 		t15 := v2 + i32(8)
 		t16 := v5
 		v6 = t14
-		m.fn249(t15, t16, v6)
+		m.fn250(t15, t16, v6)
 		mem = m.memory
 		t17 := int64(load64(mem, uint64(uint32(v2))+8))
 		store64(mem, uint64(uint32(v0))+20, uint64(t17))
@@ -14090,9 +14090,9 @@ func (m *Module) fn167(v0, v1, v2, v3, v4, v5 int32) {
 	t1 := v0
 	v6 = t0
 	v7 = v6 + i32(1)
-	m.fn251(t1, v7, v1, v2, v3)
+	m.fn252(t1, v7, v1, v2, v3)
 	mem = m.memory
-	m.fn250(v0+i32(92), v7, v1, v4)
+	m.fn251(v0+i32(92), v7, v1, v4)
 	mem = m.memory
 	v3 = v1 + i32(1)
 	v4 = v0 + i32(140)
@@ -14134,7 +14134,7 @@ l2:
 }
 func (m *Module) fn168() int32 {
 	var v0 int32
-	t0 := m.fn247()
+	t0 := m.fn248()
 	v0 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v0))+138, uint16(i32(0)))
@@ -14150,7 +14150,7 @@ func (m *Module) fn169(v0, v1, v2, v3, v4 int32) {
 		if uint32(v5) < uint32(i32(11)) {
 			goto l0
 		}
-		m.fn170(i32(1146684), i32(32), i32(1146716))
+		m.fn170(i32(1146892), i32(32), i32(1146924))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -15364,7 +15364,7 @@ func (m *Module) fn182(v0, v1, v2 int32) {
 			if t2 != 0 {
 				goto l0
 			}
-			m.fn78(v3+i32(208), i32(1146504), i32(2))
+			m.fn78(v3+i32(208), i32(1146712), i32(2))
 			mem = m.memory
 			t3 := m.fn81(v2, v3+i32(208))
 			mem = m.memory
@@ -15912,7 +15912,7 @@ func (m *Module) fn188(v0, v1 int32) {
 		m.fn88(v2+i32(32), v1, i32(0x100dd8), i32(1051960))
 		mem = m.memory
 		store32(mem, uint64(uint32(v2))+56, uint32(i32(52)))
-		store32(mem, uint64(uint32(v2))+52, uint32(i32(1145352)))
+		store32(mem, uint64(uint32(v2))+52, uint32(i32(1145560)))
 		mem[uint64(uint32(v2))+48] = byte(i32(5))
 		t5 := m.fn81(v2+i32(32), v2+i32(48))
 		mem = m.memory
@@ -15939,7 +15939,7 @@ func (m *Module) fn188(v0, v1 int32) {
 		l2:
 			m.fn88(v2+i32(48), v1, i32(1051960), i32(1053712))
 			mem = m.memory
-			t9 := m.fn82(v2+i32(48), i32(1056280))
+			t9 := m.fn82(v2+i32(48), i32(1056200))
 			mem = m.memory
 			v1 = t9
 			mem[uint32(v0)] = byte(i32(1))
@@ -16130,7 +16130,7 @@ l7:
 						}
 					}
 				l3:
-					m.memory[uint64(uint32(i32(0)))+1150680] = byte(i32(1))
+					m.memory[uint64(uint32(i32(0)))+1150888] = byte(i32(1))
 					m.memory[uint64(uint32(v3))+112] = byte(i32(0))
 					m.fn62(v3 + i32(112))
 					goto l5
@@ -16491,12 +16491,12 @@ func (m *Module) fn195(v0, v1, v2, v3 int32) {
 	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
 	{
 		{
-			t3 := m.fn82(v4+i32(16), i32(1056304))
+			t3 := m.fn82(v4+i32(16), i32(1056224))
 			if t3 != 0 {
 				goto l0
 			}
 			m.fn88(v4+i32(48), v4+i32(16), i32(1050768), i32(1053712))
-			m.fn78(v4+i32(64), i32(1056368), i32(2))
+			m.fn78(v4+i32(64), i32(1056288), i32(2))
 			t4 := m.fn81(v4+i32(48), v4+i32(64))
 			v1 = t4
 			m.fn62(v4 + i32(64))
@@ -16629,7 +16629,7 @@ func (m *Module) fn196(v0, v1, v2, v3 int32) {
 		if t3 != i32(8) {
 			goto l0
 		}
-		t4 := m.fn81(i32(1139448), v4+i32(112))
+		t4 := m.fn81(i32(1139656), v4+i32(112))
 		mem = m.memory
 		if t4 == 0 {
 			goto l0
@@ -16832,7 +16832,7 @@ l7:
 	t39 := int32(load32(mem, uint64(uint32(v4))+68))
 	t40 := v10
 	v11 = t39
-	m.fn79(t38, t40, v11, i32(1055424))
+	m.fn79(t38, t40, v11, i32(1055376))
 	mem = m.memory
 	m.fn78(v4+i32(224), i32(4), i32(0))
 	mem = m.memory
@@ -16866,7 +16866,7 @@ l7:
 		if v2 != 0 {
 			goto l12
 		}
-		m.fn53(v4+i32(224), v10, v11, i32(1055456), i32(1050768))
+		m.fn53(v4+i32(224), v10, v11, i32(1055408), i32(1050768))
 		mem = m.memory
 		t47 := m.fn110(v4 + i32(224))
 		mem = m.memory
@@ -16882,7 +16882,7 @@ l7:
 						if t49 == i32(8) {
 							goto l16
 						}
-						m.fn229(v0, v4)
+						m.fn230(v0, v4)
 						mem = m.memory
 						goto l17
 					}
@@ -16921,17 +16921,17 @@ l7:
 					mem = m.memory
 					m.fn204(v4+i32(160), v4+i32(176))
 					mem = m.memory
-					m.fn229(v4+i32(144), v4+i32(160))
+					m.fn230(v4+i32(144), v4+i32(160))
 					mem = m.memory
 					t58 := int32(mem[uint32(v4)])
 					t59 := int32(load32(mem, uint64(uint32(v4))+4))
 					m.fn53(v4+i32(208), t58, t59, i32(1052496), i32(1050768))
 					mem = m.memory
-					m.fn230(v4+i32(192), v4+i32(208))
+					m.fn231(v4+i32(192), v4+i32(208))
 					mem = m.memory
 					m.fn48(v4+i32(128), v4+i32(144), v4+i32(192))
 					mem = m.memory
-					m.fn230(v4+i32(224), v4+i32(112))
+					m.fn231(v4+i32(224), v4+i32(112))
 					mem = m.memory
 					m.fn48(v0, v4+i32(128), v4+i32(224))
 					mem = m.memory
@@ -17092,7 +17092,7 @@ l7:
 					t97 := int64(load64(mem, uint64(uint32(v2))+8))
 					store64(mem, uint64(uint32(v6))+7, uint64(t97))
 					mem[uint64(uint32(v4))+160] = byte(v1)
-					m.fn230(v4+i32(176), v4+i32(160))
+					m.fn231(v4+i32(176), v4+i32(160))
 					mem = m.memory
 					m.fn68(v4+i32(224), v4+i32(176))
 					mem = m.memory
@@ -17204,13 +17204,13 @@ l7:
 							store64(mem, uint64(uint32(v7))+7, uint64(t94))
 							mem[uint64(uint32(v4))+160] = byte(v8)
 							store32(mem, uint64(uint32(v4))+232, uint32(i32(67)))
-							store32(mem, uint64(uint32(v4))+228, uint32(i32(1145404)))
+							store32(mem, uint64(uint32(v4))+228, uint32(i32(1145612)))
 							mem[uint64(uint32(v4))+224] = byte(i32(5))
 							m.fn48(v4+i32(208), v4+i32(224), i32(1054672))
 							mem = m.memory
 							m.fn92(v4+i32(192), v4+i32(160), v4+i32(208))
 							mem = m.memory
-							m.fn41(v4+i32(176), v4+i32(192), i32(1146000))
+							m.fn41(v4+i32(176), v4+i32(192), i32(1146208))
 							mem = m.memory
 							m.fn62(v4 + i32(192))
 							mem = m.memory
@@ -17301,13 +17301,13 @@ func (m *Module) fn197(v0, v1, v2, v3 int32) {
 		store64(mem, uint64(uint32(v4))+16, uint64(t7))
 		m.fn79(v4+i32(184), v5, v1, i32(1050928))
 		mem = m.memory
-		t8 := m.fn82(v4+i32(184), i32(1056632))
+		t8 := m.fn82(v4+i32(184), i32(1056552))
 		mem = m.memory
 		v6 = t8
 		m.fn62(v4 + i32(184))
 		mem = m.memory
 		if v6 != 0 {
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056704)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056624)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054752)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1051920)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -17322,7 +17322,7 @@ func (m *Module) fn197(v0, v1, v2, v3 int32) {
 		}
 		m.fn79(v4+i32(184), v5, v1, i32(1050928))
 		mem = m.memory
-		t9 := m.fn82(v4+i32(184), i32(1056656))
+		t9 := m.fn82(v4+i32(184), i32(1056576))
 		mem = m.memory
 		v1 = t9
 		m.fn62(v4 + i32(184))
@@ -17334,7 +17334,7 @@ func (m *Module) fn197(v0, v1, v2, v3 int32) {
 		mem = m.memory
 		goto l3
 	l2:
-		m.fn70(v4+i32(184), v4+i32(16), i32(1056680), i32(1051960))
+		m.fn70(v4+i32(184), v4+i32(16), i32(1056600), i32(1051960))
 		mem = m.memory
 	l3:
 		m.fn62(v4)
@@ -17395,7 +17395,7 @@ func (m *Module) fn197(v0, v1, v2, v3 int32) {
 				mem = m.memory
 				goto l8
 			}
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056704)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056624)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054752)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1051920)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -17414,11 +17414,11 @@ l4:
 	m.fn88(v4+i32(104), v4+i32(16), i32(1050768), v4)
 	mem = m.memory
 	store32(mem, uint64(uint32(v4))+128, uint32(i32(67)))
-	store32(mem, uint64(uint32(v4))+124, uint32(i32(1145404)))
+	store32(mem, uint64(uint32(v4))+124, uint32(i32(1145612)))
 	mem[uint64(uint32(v4))+120] = byte(i32(5))
 	m.fn91(v4+i32(88), v4+i32(104), v4+i32(120))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056704)))
+	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056624)))
 	store32(mem, uint64(uint32(v4))+80, uint32(i32(1054752)))
 	store32(mem, uint64(uint32(v4))+72, uint32(i32(1051920)))
 	store32(mem, uint64(uint32(v4))+76, uint32(v4+i32(88)))
@@ -17429,7 +17429,7 @@ l4:
 	m.fn88(v4+i32(208), v4+i32(16), v4+i32(224), i32(1050768))
 	mem = m.memory
 	store32(mem, uint64(uint32(v4))+192, uint32(i32(67)))
-	store32(mem, uint64(uint32(v4))+188, uint32(i32(1145404)))
+	store32(mem, uint64(uint32(v4))+188, uint32(i32(1145612)))
 	mem[uint64(uint32(v4))+184] = byte(i32(5))
 	m.fn91(v4+i32(168), v4+i32(208), v4+i32(184))
 	mem = m.memory
@@ -17484,7 +17484,7 @@ func (m *Module) fn198(v0, v1 int32) {
 				}
 			l1:
 				m.fn88(v2+i32(32), v1, i32(1053712), i32(1052248))
-				m.fn78(v2+i32(48), i32(1138608), i32(3))
+				m.fn78(v2+i32(48), i32(1138584), i32(3))
 				t5 := m.fn81(v2+i32(32), v2+i32(48))
 				v1 = t5
 				m.memory[uint32(v0)] = byte(i32(1))
@@ -17580,7 +17580,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+80, uint64(t12))
 			t13 := int32(mem[uint64(uint32(v3))+112])
 			t14 := int32(load32(mem, uint64(uint32(v3))+116))
-			m.fn79(v3+i32(272), t13, t14, i32(1055424))
+			m.fn79(v3+i32(272), t13, t14, i32(1055376))
 			mem = m.memory
 			t15 := int32(mem[uint64(uint32(v3))+272])
 			t16 := int32(load32(mem, uint64(uint32(v3))+276))
@@ -17946,7 +17946,7 @@ l3:
 	}
 }
 func (m *Module) fn201(v0 int32) {
-	m.fn139(v0, i32(1144824))
+	m.fn139(v0, i32(1145032))
 }
 func (m *Module) fn202(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11 int32
@@ -18193,7 +18193,7 @@ func (m *Module) fn204(v0, v1 int32) {
 		m.memory[uint64(uint32(v2))+48] = byte(i32(5))
 		m.fn92(v2+i32(32), v1, v2+i32(48))
 		m.fn88(v2+i32(16), v2+i32(32), i32(1050768), i32(1051960))
-		m.fn78(v2+i32(64), i32(1146072), i32(2))
+		m.fn78(v2+i32(64), i32(1146280), i32(2))
 		t2 := m.fn81(v2+i32(16), v2+i32(64))
 		v3 = t2
 		m.fn62(v2 + i32(64))
@@ -18546,9 +18546,9 @@ func (m *Module) fn209(v0, v1, v2, v3, v4, v5, v6 int32) {
 		if v10 == 0 {
 			goto l0
 		}
-		m.fn53(v7+i32(304), v8, v9, i32(1055784), i32(1050768))
+		m.fn53(v7+i32(304), v8, v9, i32(1055736), i32(1050768))
 		mem = m.memory
-		t8 := m.fn82(v7+i32(304), i32(1055248))
+		t8 := m.fn82(v7+i32(304), i32(1055200))
 		mem = m.memory
 		v10 = t8
 		m.fn62(v7 + i32(304))
@@ -18556,7 +18556,7 @@ func (m *Module) fn209(v0, v1, v2, v3, v4, v5, v6 int32) {
 		if v10 == 0 {
 			goto l0
 		}
-		m.fn78(v7+i32(80), i32(1139352), i32(2))
+		m.fn78(v7+i32(80), i32(1139560), i32(2))
 		mem = m.memory
 		m.fn98(v7+i32(64), v7+i32(80))
 		mem = m.memory
@@ -18574,7 +18574,7 @@ l0:
 		mem = m.memory
 		t12 := int32(mem[uint64(uint32(v7))+288])
 		t13 := int32(load32(mem, uint64(uint32(v7))+292))
-		m.fn53(v7+i32(272), t12, t13, i32(1139376), i32(1050768))
+		m.fn53(v7+i32(272), t12, t13, i32(1139584), i32(1050768))
 		mem = m.memory
 		m.fn78(v7+i32(304), i32(4), i32(0))
 		mem = m.memory
@@ -18612,11 +18612,11 @@ l2:
 	store64(mem, uint64(uint32(v7))+32, uint64(t16))
 	m.fn62(v7 + i32(304))
 	mem = m.memory
-	m.fn79(v7+i32(144), v2, v3, i32(1139400))
+	m.fn79(v7+i32(144), v2, v3, i32(1139608))
 	mem = m.memory
 	m.fn64(v7+i32(176), i32(4), i32(0))
 	mem = m.memory
-	m.fn53(v7+i32(160), v4, v5, i32(1139400), v7+i32(176))
+	m.fn53(v7+i32(160), v4, v5, i32(1139608), v7+i32(176))
 	mem = m.memory
 	store32(mem, uint64(uint32(v7))+136, uint32(i32(1050768)))
 	store32(mem, uint64(uint32(v7))+128, uint32(i32(1050768)))
@@ -18701,7 +18701,7 @@ l7:
 						t45 := int64(load64(mem, uint64(uint32(v6))+8))
 						store64(mem, uint64(uint32(v8))+7, uint64(t45))
 						mem[uint64(uint32(v7))+272] = byte(v10)
-						m.fn79(v7+i32(304), v2, v3, i32(1139432))
+						m.fn79(v7+i32(304), v2, v3, i32(1139640))
 						mem = m.memory
 						t46 := int32(mem[uint64(uint32(v7))+304])
 						t47 := int32(load32(mem, uint64(uint32(v7))+308))
@@ -19182,7 +19182,7 @@ l4:
 		m.fn64(v3+i32(80), i32(4), i32(0))
 		mem = m.memory
 		t11 := int32(load32(mem, uint64(uint32(v3))+4))
-		m.fn53(v3+i32(64), v4, t11, i32(1056400), v3+i32(80))
+		m.fn53(v3+i32(64), v4, t11, i32(1056320), v3+i32(80))
 		mem = m.memory
 		t12 := int32(mem[uint64(uint32(v3))+64])
 		t13 := int32(load32(mem, uint64(uint32(v3))+68))
@@ -19790,7 +19790,7 @@ l14:
 		t12 := v4 + i32(176)
 		t13 := v2
 		v9 = t11
-		m.fn53(t12, t13, v9, i32(1146144), i32(1052152))
+		m.fn53(t12, t13, v9, i32(1146352), i32(1052152))
 		mem = m.memory
 		m.fn62(v4 + i32(32))
 		mem = m.memory
@@ -19798,7 +19798,7 @@ l14:
 		store64(mem, uint64(uint32(v4))+40, uint64(t14))
 		t15 := int64(load64(mem, uint64(uint32(v4))+176))
 		store64(mem, uint64(uint32(v4))+32, uint64(t15))
-		m.fn53(v4+i32(176), v2, v9, i32(1146176), i32(1052152))
+		m.fn53(v4+i32(176), v2, v9, i32(1146384), i32(1052152))
 		mem = m.memory
 		m.fn62(v4 + i32(64))
 		mem = m.memory
@@ -19856,7 +19856,7 @@ l14:
 				}
 			}
 		l5:
-			store32(mem, uint64(uint32(v4))+176, uint32(i32(1138120)))
+			store32(mem, uint64(uint32(v4))+176, uint32(i32(1138096)))
 			store32(mem, uint64(uint32(v4))+180, uint32(v4+i32(48)))
 			m.fn64(v0, v4+i32(176), i32(1))
 			mem = m.memory
@@ -19942,8 +19942,8 @@ l14:
 					store64(mem, uint64(uint32(v4))+176, uint64(t36))
 				}
 			l13:
-				store32(mem, uint64(uint32(v4))+136, uint32(i32(1138120)))
-				store32(mem, uint64(uint32(v4))+128, uint32(i32(1138096)))
+				store32(mem, uint64(uint32(v4))+136, uint32(i32(1138096)))
+				store32(mem, uint64(uint32(v4))+128, uint32(i32(1138072)))
 				store32(mem, uint64(uint32(v4))+140, uint32(v4+i32(176)))
 				store32(mem, uint64(uint32(v4))+132, uint32(v4+i32(144)))
 				m.fn64(v4+i32(160), v4+i32(128), i32(2))
@@ -20051,7 +20051,7 @@ func (m *Module) fn217(v0, v1, v2, v3 int32) {
 						store64(mem, uint64(uint32(v4))+72, uint64(t16))
 						t17 := int64(load64(mem, uint64(uint32(v1))+16))
 						store64(mem, uint64(uint32(v4))+64, uint64(t17))
-						m.fn79(v4+i32(96), v2, v3, i32(1055544))
+						m.fn79(v4+i32(96), v2, v3, i32(1055496))
 						mem = m.memory
 						t18 := m.fn81(v4+i32(48), v4+i32(96))
 						mem = m.memory
@@ -20126,7 +20126,7 @@ func (m *Module) fn218(v0, v1 int32) {
 	m.fn105(v2+i32(112), v2)
 	m.fn88(v2+i32(96), v2+i32(16), v2+i32(112), i32(1050768))
 	m.fn90(v2+i32(80), v2+i32(96), i32(1052008))
-	m.fn190(v2+i32(64), v2+i32(80), i32(1056376))
+	m.fn190(v2+i32(64), v2+i32(80), i32(1056296))
 	m.fn73(v2+i32(48), i32(1052008), v2+i32(64))
 	m.fn48(v0, v2+i32(32), v2+i32(48))
 	m.fn62(v2 + i32(48))
@@ -20165,7 +20165,7 @@ l1:
 func (m *Module) fn220(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20 int32
 	t0 := m.g0
-	v3 = t0 - i32(832)
+	v3 = t0 - i32(816)
 	m.g0 = v3
 	mem := m.memory
 	mem[uint64(uint32(v3))+8] = byte(i32(0))
@@ -20177,10 +20177,10 @@ func (m *Module) fn220(v0, v1, v2 int32) {
 	mem[uint64(uint32(v3))+104] = byte(i32(0))
 	mem[uint64(uint32(v3))+120] = byte(i32(0))
 	mem[uint64(uint32(v3))+136] = byte(i32(0))
+	mem[uint64(uint32(v3))+584] = byte(i32(0))
 	mem[uint64(uint32(v3))+600] = byte(i32(0))
 	mem[uint64(uint32(v3))+616] = byte(i32(0))
 	mem[uint64(uint32(v3))+632] = byte(i32(0))
-	mem[uint64(uint32(v3))+648] = byte(i32(0))
 	{
 		{
 			t1 := int32(mem[uint32(v2)])
@@ -20188,80 +20188,80 @@ func (m *Module) fn220(v0, v1, v2 int32) {
 			if v4 == i32(8) {
 				goto l0
 			}
-			mem[uint64(uint32(v3))+664] = byte(i32(0))
+			mem[uint64(uint32(v3))+648] = byte(i32(0))
 			goto l1
 		}
 	l0:
 		t2 := int32(load32(mem, uint64(uint32(v2))+4))
-		m.fn53(v3+i32(664), i32(8), t2, i32(1054408), i32(1050768))
+		m.fn53(v3+i32(648), i32(8), t2, i32(1054408), i32(1050768))
 		mem = m.memory
 	}
 l1:
-	m.fn62(v3 + i32(600))
+	m.fn62(v3 + i32(584))
 	mem = m.memory
-	t3 := int64(load64(mem, uint64(uint32(v3))+672))
-	store64(mem, uint64(uint32(v3))+608, uint64(t3))
-	t4 := int64(load64(mem, uint64(uint32(v3))+664))
-	store64(mem, uint64(uint32(v3))+600, uint64(t4))
+	t3 := int64(load64(mem, uint64(uint32(v3))+656))
+	store64(mem, uint64(uint32(v3))+592, uint64(t3))
+	t4 := int64(load64(mem, uint64(uint32(v3))+648))
+	store64(mem, uint64(uint32(v3))+584, uint64(t4))
 	{
-		t5 := m.fn104(v3 + i32(600))
+		t5 := m.fn104(v3 + i32(584))
 		mem = m.memory
 		if t5 == 0 {
 			goto l2
 		}
-		m.fn191(v3 + i32(664))
+		m.fn191(v3 + i32(648))
 		mem = m.memory
-		t6 := m.fn81(v3+i32(600), v3+i32(664))
+		t6 := m.fn81(v3+i32(584), v3+i32(648))
 		mem = m.memory
 		v5 = t6
-		m.fn62(v3 + i32(664))
+		m.fn62(v3 + i32(648))
 		mem = m.memory
 		if v5 == 0 {
 			goto l2
 		}
-		m.fn191(v3 + i32(664))
+		m.fn191(v3 + i32(648))
 		mem = m.memory
-		t7 := int32(mem[uint64(uint32(v3))+664])
-		t8 := int32(load32(mem, uint64(uint32(v3))+668))
-		m.fn79(v3+i32(816), t7, t8, v3+i32(600))
+		t7 := int32(mem[uint64(uint32(v3))+648])
+		t8 := int32(load32(mem, uint64(uint32(v3))+652))
+		m.fn79(v3+i32(800), t7, t8, v3+i32(584))
 		mem = m.memory
-		t9 := int32(mem[uint64(uint32(v3))+816])
-		t10 := int32(load32(mem, uint64(uint32(v3))+820))
-		m.fn79(v3+i32(800), t9, t10, i32(1137640))
+		t9 := int32(mem[uint64(uint32(v3))+800])
+		t10 := int32(load32(mem, uint64(uint32(v3))+804))
+		m.fn79(v3+i32(784), t9, t10, i32(1137560))
 		mem = m.memory
-		m.fn62(v3 + i32(632))
+		m.fn62(v3 + i32(616))
 		mem = m.memory
-		t11 := int64(load64(mem, uint64(uint32(v3))+808))
-		store64(mem, uint64(uint32(v3))+640, uint64(t11))
-		t12 := int64(load64(mem, uint64(uint32(v3))+800))
-		store64(mem, uint64(uint32(v3))+632, uint64(t12))
-		m.fn62(v3 + i32(816))
+		t11 := int64(load64(mem, uint64(uint32(v3))+792))
+		store64(mem, uint64(uint32(v3))+624, uint64(t11))
+		t12 := int64(load64(mem, uint64(uint32(v3))+784))
+		store64(mem, uint64(uint32(v3))+616, uint64(t12))
+		m.fn62(v3 + i32(800))
 		mem = m.memory
-		m.fn62(v3 + i32(664))
+		m.fn62(v3 + i32(648))
 		mem = m.memory
 		t13 := int32(load32(mem, uint64(uint32(v2))+4))
-		t14 := v3 + i32(664)
+		t14 := v3 + i32(648)
 		t15 := v4
 		v6 = t13
 		m.fn65(t14, t15, v6)
 		mem = m.memory
-		t16 := int32(load32(mem, uint64(uint32(v3))+664))
+		t16 := int32(load32(mem, uint64(uint32(v3))+648))
 		v7 = t16
-		t17 := int32(load32(mem, uint64(uint32(v3))+668))
+		t17 := int32(load32(mem, uint64(uint32(v3))+652))
 		t18 := v3
 		v5 = t17
-		t19 := int32(load32(mem, uint64(uint32(v3))+672))
+		t19 := int32(load32(mem, uint64(uint32(v3))+656))
 		t20 := v5
 		v8 = t19 << 5
 		v9 = t20 + v8
-		store32(mem, uint64(uint32(t18))+780, uint32(v9))
-		store32(mem, uint64(uint32(v3))+776, uint32(v7))
-		store32(mem, uint64(uint32(v3))+768, uint32(v5))
+		store32(mem, uint64(uint32(t18))+764, uint32(v9))
+		store32(mem, uint64(uint32(v3))+760, uint32(v7))
+		store32(mem, uint64(uint32(v3))+752, uint32(v5))
 		v10 = v5 + i32(32)
-		v7 = v3 + i32(616) | i32(1)
-		t21 := int32(load32(mem, uint64(uint32(v3))+636))
+		v7 = v3 + i32(600) | i32(1)
+		t21 := int32(load32(mem, uint64(uint32(v3))+620))
 		v11 = t21
-		t22 := int32(mem[uint64(uint32(v3))+632])
+		t22 := int32(mem[uint64(uint32(v3))+616])
 		v12 = t22
 	l20:
 		{
@@ -20273,181 +20273,181 @@ l1:
 				v13 = t23
 				if v13 != i32(9) {
 					t39 := int64(load64(mem, uint64(uint32(v5))+8))
-					store64(mem, uint64(uint32(v3))+559, uint64(t39))
+					store64(mem, uint64(uint32(v3))+543, uint64(t39))
 					t40 := int64(load64(mem, uint64(uint32(v5))+1))
-					store64(mem, uint64(uint32(v3))+552, uint64(t40))
+					store64(mem, uint64(uint32(v3))+536, uint64(t40))
 					t41 := int64(load64(mem, uint64(uint32(v5))+16))
-					store64(mem, uint64(uint32(v3))+704, uint64(t41))
+					store64(mem, uint64(uint32(v3))+688, uint64(t41))
 					t42 := int64(load64(mem, uint64(uint32(v5))+24))
-					store64(mem, uint64(uint32(v3))+712, uint64(t42))
-					m.fn62(v3 + i32(616))
+					store64(mem, uint64(uint32(v3))+696, uint64(t42))
+					m.fn62(v3 + i32(600))
 					mem = m.memory
-					t43 := int64(load64(mem, uint64(uint32(v3))+552))
+					t43 := int64(load64(mem, uint64(uint32(v3))+536))
 					store64(mem, uint32(v7), uint64(t43))
-					t44 := int64(load64(mem, uint64(uint32(v3))+559))
+					t44 := int64(load64(mem, uint64(uint32(v3))+543))
 					store64(mem, uint64(uint32(v7))+7, uint64(t44))
-					mem[uint64(uint32(v3))+616] = byte(v13)
-					m.fn62(v3 + i32(648))
+					mem[uint64(uint32(v3))+600] = byte(v13)
+					m.fn62(v3 + i32(632))
 					mem = m.memory
-					t45 := int64(load64(mem, uint64(uint32(v3))+712))
-					store64(mem, uint64(uint32(v3))+656, uint64(t45))
-					t46 := int64(load64(mem, uint64(uint32(v3))+704))
-					store64(mem, uint64(uint32(v3))+648, uint64(t46))
+					t45 := int64(load64(mem, uint64(uint32(v3))+696))
+					store64(mem, uint64(uint32(v3))+640, uint64(t45))
+					t46 := int64(load64(mem, uint64(uint32(v3))+688))
+					store64(mem, uint64(uint32(v3))+632, uint64(t46))
 					{
 						{
 							{
-								t47 := m.fn82(v3+i32(616), i32(1054408))
+								t47 := m.fn82(v3+i32(600), i32(1054408))
 								mem = m.memory
 								if t47 != 0 {
 									goto l10
 								}
-								t48 := m.fn81(v3+i32(616), v3+i32(632))
+								t48 := m.fn81(v3+i32(600), v3+i32(616))
 								mem = m.memory
 								if t48 == 0 {
-									store32(mem, uint64(uint32(v3))+772, uint32(v10))
-									m.fn112(v3+i32(816), v3+i32(632))
+									store32(mem, uint64(uint32(v3))+756, uint32(v10))
+									m.fn112(v3+i32(800), v3+i32(616))
 									mem = m.memory
-									m.fn73(v3+i32(800), i32(1051056), v3+i32(816))
+									m.fn73(v3+i32(784), i32(1051056), v3+i32(800))
 									mem = m.memory
-									store32(mem, uint64(uint32(v3))+676, uint32(i32(1137776)))
-									store32(mem, uint64(uint32(v3))+668, uint32(i32(1137744)))
-									store32(mem, uint64(uint32(v3))+680, uint32(v3+i32(800)))
-									store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(616)))
-									store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(600)))
-									m.fn100(v3+i32(584), v3+i32(664), i32(5))
+									store32(mem, uint64(uint32(v3))+660, uint32(i32(1137696)))
+									store32(mem, uint64(uint32(v3))+652, uint32(i32(1137664)))
+									store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(784)))
+									store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(600)))
+									store32(mem, uint64(uint32(v3))+648, uint32(v3+i32(584)))
+									m.fn100(v3+i32(568), v3+i32(648), i32(5))
+									mem = m.memory
+									m.fn62(v3 + i32(784))
 									mem = m.memory
 									m.fn62(v3 + i32(800))
-									mem = m.memory
-									m.fn62(v3 + i32(816))
 									mem = m.memory
 									goto l16
 								}
 							}
 						l10:
-							t49 := m.fn82(v3+i32(616), i32(1054408))
+							t49 := m.fn82(v3+i32(600), i32(1054408))
 							mem = m.memory
 							if t49 != 0 {
 								goto l12
 							}
-							t50 := m.fn120(v3+i32(704), i32(1050768))
+							t50 := m.fn120(v3+i32(688), i32(1050768))
 							mem = m.memory
 							if t50 != 0 {
 								goto l12
 							}
-							m.fn79(v3+i32(800), v12, v11, v3+i32(616))
+							m.fn79(v3+i32(784), v12, v11, v3+i32(600))
 							mem = m.memory
-							t51 := m.fn82(v3+i32(800), i32(1051792))
+							t51 := m.fn82(v3+i32(784), i32(1051792))
 							mem = m.memory
 							if t51 != 0 {
 								goto l13
 							}
-							t52 := m.fn82(v3+i32(800), i32(1051680))
+							t52 := m.fn82(v3+i32(784), i32(1051680))
 							mem = m.memory
 							if t52 != 0 {
-								t56 := m.fn104(v3 + i32(648))
+								t56 := m.fn104(v3 + i32(632))
 								mem = m.memory
 								v13 = t56
-								mem[uint64(uint32(v3))+784] = byte(i32(1))
-								mem[uint64(uint32(v3))+785] = byte(v13)
+								mem[uint64(uint32(v3))+768] = byte(i32(1))
+								mem[uint64(uint32(v3))+769] = byte(v13)
 								goto l15
 							}
-							mem[uint64(uint32(v3))+784] = byte(i32(1))
-							t53 := int32(mem[uint64(uint32(v3))+648])
+							mem[uint64(uint32(v3))+768] = byte(i32(1))
+							t53 := int32(mem[uint64(uint32(v3))+632])
 							t54 := v3
 							var p55 int32
 							if t53 == i32(8) {
 								p55 = 1
 							}
-							mem[uint64(uint32(t54))+785] = byte(p55)
+							mem[uint64(uint32(t54))+769] = byte(p55)
 							goto l15
 						}
 					l13:
-						t57 := int32(mem[uint64(uint32(v3))+704])
-						m.fn183(v3+i32(816), t57)
+						t57 := int32(mem[uint64(uint32(v3))+688])
+						m.fn183(v3+i32(800), t57)
 						mem = m.memory
 						{
-							t58 := m.fn110(v3 + i32(816))
+							t58 := m.fn110(v3 + i32(800))
 							mem = m.memory
 							if t58 != 0 {
 								goto l17
 							}
-							t59 := int64(load64(mem, uint64(uint32(v3))+824))
-							store64(mem, uint64(uint32(v3))+792, uint64(t59))
-							t60 := int64(load64(mem, uint64(uint32(v3))+816))
-							store64(mem, uint64(uint32(v3))+784, uint64(t60))
+							t59 := int64(load64(mem, uint64(uint32(v3))+808))
+							store64(mem, uint64(uint32(v3))+776, uint64(t59))
+							t60 := int64(load64(mem, uint64(uint32(v3))+800))
+							store64(mem, uint64(uint32(v3))+768, uint64(t60))
 							goto l15
 						}
 					l17:
-						m.fn102(v3+i32(664), v3+i32(704))
+						m.fn102(v3+i32(648), v3+i32(688))
 						mem = m.memory
-						t61 := m.fn83(i32(0x100dd8), v3+i32(664))
+						t61 := m.fn83(i32(0x100dd8), v3+i32(648))
 						mem = m.memory
 						v14 = t61
-						m.fn62(v3 + i32(664))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
 						v13 = i32(0)
 						{
 							if int32(int8(v14)) >= i32(1) {
 								goto l18
 							}
-							m.fn102(v3+i32(664), v3+i32(704))
+							m.fn102(v3+i32(648), v3+i32(688))
 							mem = m.memory
-							t62 := m.fn83(v3+i32(664), i32(1052136))
+							t62 := m.fn83(v3+i32(648), i32(1052136))
 							mem = m.memory
 							var p63 int32
 							if int32(int8(t62)) < i32(1) {
 								p63 = 1
 							}
 							v13 = p63
-							m.fn62(v3 + i32(664))
+							m.fn62(v3 + i32(648))
 							mem = m.memory
 						}
 					l18:
-						mem[uint64(uint32(v3))+784] = byte(i32(1))
-						mem[uint64(uint32(v3))+785] = byte(v13)
-						m.fn62(v3 + i32(816))
+						mem[uint64(uint32(v3))+768] = byte(i32(1))
+						mem[uint64(uint32(v3))+769] = byte(v13)
+						m.fn62(v3 + i32(800))
 						mem = m.memory
 					}
 				l15:
 					{
-						t64 := m.fn110(v3 + i32(784))
+						t64 := m.fn110(v3 + i32(768))
 						mem = m.memory
 						if t64 != 0 {
 							goto l19
 						}
-						store32(mem, uint64(uint32(v3))+772, uint32(v10))
-						m.fn62(v3 + i32(784))
-						mem = m.memory
-						m.fn62(v3 + i32(800))
-						mem = m.memory
-						m.fn179(v3 + i32(800))
-						mem = m.memory
-						m.fn79(v3+i32(816), v12, v11, v3+i32(616))
-						mem = m.memory
-						t65 := int32(mem[uint64(uint32(v3))+800])
-						t66 := int32(load32(mem, uint64(uint32(v3))+804))
-						m.fn79(v3+i32(784), t65, t66, v3+i32(816))
-						mem = m.memory
-						store32(mem, uint64(uint32(v3))+680, uint32(i32(1137856)))
-						store32(mem, uint64(uint32(v3))+672, uint32(i32(1137824)))
-						store32(mem, uint64(uint32(v3))+664, uint32(i32(1137800)))
-						store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(784)))
-						store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(600)))
-						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(616)))
-						m.fn100(v3+i32(584), v3+i32(664), i32(6))
+						store32(mem, uint64(uint32(v3))+756, uint32(v10))
+						m.fn62(v3 + i32(768))
 						mem = m.memory
 						m.fn62(v3 + i32(784))
 						mem = m.memory
-						m.fn62(v3 + i32(816))
+						m.fn179(v3 + i32(784))
+						mem = m.memory
+						m.fn79(v3+i32(800), v12, v11, v3+i32(600))
+						mem = m.memory
+						t65 := int32(mem[uint64(uint32(v3))+784])
+						t66 := int32(load32(mem, uint64(uint32(v3))+788))
+						m.fn79(v3+i32(768), t65, t66, v3+i32(800))
+						mem = m.memory
+						store32(mem, uint64(uint32(v3))+664, uint32(i32(1137776)))
+						store32(mem, uint64(uint32(v3))+656, uint32(i32(1137744)))
+						store32(mem, uint64(uint32(v3))+648, uint32(i32(1137720)))
+						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(768)))
+						store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(584)))
+						store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(600)))
+						m.fn100(v3+i32(568), v3+i32(648), i32(6))
+						mem = m.memory
+						m.fn62(v3 + i32(768))
 						mem = m.memory
 						m.fn62(v3 + i32(800))
+						mem = m.memory
+						m.fn62(v3 + i32(784))
 						mem = m.memory
 						goto l16
 					}
 				l19:
-					m.fn62(v3 + i32(784))
+					m.fn62(v3 + i32(768))
 					mem = m.memory
-					m.fn62(v3 + i32(800))
+					m.fn62(v3 + i32(784))
 					mem = m.memory
 				l12:
 					v5 = v5 + i32(32)
@@ -20458,33 +20458,33 @@ l1:
 				v9 = v10
 			}
 		l3:
-			store32(mem, uint64(uint32(v3))+772, uint32(v9))
-			m.fn157(v3 + i32(768))
+			store32(mem, uint64(uint32(v3))+756, uint32(v9))
+			m.fn157(v3 + i32(752))
 			mem = m.memory
-			m.fn191(v3 + i32(752))
+			m.fn191(v3 + i32(736))
 			mem = m.memory
-			t24 := int32(mem[uint64(uint32(v3))+752])
-			t25 := int32(load32(mem, uint64(uint32(v3))+756))
-			m.fn79(v3+i32(736), t24, t25, v3+i32(600))
+			t24 := int32(mem[uint64(uint32(v3))+736])
+			t25 := int32(load32(mem, uint64(uint32(v3))+740))
+			m.fn79(v3+i32(720), t24, t25, v3+i32(584))
 			mem = m.memory
-			t26 := int32(mem[uint64(uint32(v3))+736])
-			t27 := int32(load32(mem, uint64(uint32(v3))+740))
-			m.fn79(v3+i32(720), t26, t27, i32(1137664))
+			t26 := int32(mem[uint64(uint32(v3))+720])
+			t27 := int32(load32(mem, uint64(uint32(v3))+724))
+			m.fn79(v3+i32(704), t26, t27, i32(1137584))
 			mem = m.memory
-			m.fn68(v3+i32(664), v3+i32(720))
+			m.fn68(v3+i32(648), v3+i32(704))
 			mem = m.memory
-			t28 := int32(load32(mem, uint64(uint32(v3))+664))
+			t28 := int32(load32(mem, uint64(uint32(v3))+648))
 			v10 = t28
-			t29 := int32(load32(mem, uint64(uint32(v3))+668))
+			t29 := int32(load32(mem, uint64(uint32(v3))+652))
 			t30 := v3
 			v5 = t29
-			t31 := int32(load32(mem, uint64(uint32(v3))+672))
+			t31 := int32(load32(mem, uint64(uint32(v3))+656))
 			t32 := v5
 			v8 = t31 << 4
 			v9 = t32 + v8
-			store32(mem, uint64(uint32(t30))+780, uint32(v9))
-			store32(mem, uint64(uint32(v3))+776, uint32(v10))
-			store32(mem, uint64(uint32(v3))+768, uint32(v5))
+			store32(mem, uint64(uint32(t30))+764, uint32(v9))
+			store32(mem, uint64(uint32(v3))+760, uint32(v10))
+			store32(mem, uint64(uint32(v3))+752, uint32(v5))
 			v10 = v5 + i32(16)
 		l9:
 			{
@@ -20495,405 +20495,384 @@ l1:
 				v13 = t33
 				if v13 != i32(9) {
 					t34 := int64(load64(mem, uint64(uint32(v5))+8))
-					store64(mem, uint64(uint32(v3))+575, uint64(t34))
+					store64(mem, uint64(uint32(v3))+559, uint64(t34))
 					t35 := int64(load64(mem, uint64(uint32(v5))+1))
-					store64(mem, uint64(uint32(v3))+568, uint64(t35))
-					m.fn62(v3 + i32(616))
+					store64(mem, uint64(uint32(v3))+552, uint64(t35))
+					m.fn62(v3 + i32(600))
 					mem = m.memory
-					t36 := int64(load64(mem, uint64(uint32(v3))+568))
+					t36 := int64(load64(mem, uint64(uint32(v3))+552))
 					store64(mem, uint32(v7), uint64(t36))
-					t37 := int64(load64(mem, uint64(uint32(v3))+575))
+					t37 := int64(load64(mem, uint64(uint32(v3))+559))
 					store64(mem, uint64(uint32(v7))+7, uint64(t37))
-					mem[uint64(uint32(v3))+616] = byte(v13)
-					m.fn53(v3+i32(664), v4, v6, v3+i32(616), i32(1050768))
+					mem[uint64(uint32(v3))+600] = byte(v13)
+					m.fn53(v3+i32(648), v4, v6, v3+i32(600), i32(1050768))
 					mem = m.memory
-					t38 := m.fn120(v3+i32(664), i32(1050768))
+					t38 := m.fn120(v3+i32(648), i32(1050768))
 					mem = m.memory
 					if t38 != 0 {
-						store32(mem, uint64(uint32(v3))+772, uint32(v10))
-						m.fn62(v3 + i32(664))
+						store32(mem, uint64(uint32(v3))+756, uint32(v10))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						m.fn179(v3 + i32(800))
+						m.fn179(v3 + i32(784))
 						mem = m.memory
-						m.fn79(v3+i32(816), v12, v11, v3+i32(616))
+						m.fn79(v3+i32(800), v12, v11, v3+i32(600))
 						mem = m.memory
-						t67 := int32(mem[uint64(uint32(v3))+800])
-						t68 := int32(load32(mem, uint64(uint32(v3))+804))
-						m.fn79(v3+i32(784), t67, t68, v3+i32(816))
+						t67 := int32(mem[uint64(uint32(v3))+784])
+						t68 := int32(load32(mem, uint64(uint32(v3))+788))
+						m.fn79(v3+i32(768), t67, t68, v3+i32(800))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+676, uint32(i32(1137712)))
-						store32(mem, uint64(uint32(v3))+668, uint32(i32(1137688)))
-						store32(mem, uint64(uint32(v3))+680, uint32(v3+i32(784)))
-						store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(616)))
-						store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(600)))
-						m.fn100(v3+i32(584), v3+i32(664), i32(5))
+						store32(mem, uint64(uint32(v3))+660, uint32(i32(1137632)))
+						store32(mem, uint64(uint32(v3))+652, uint32(i32(1137608)))
+						store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(768)))
+						store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(600)))
+						store32(mem, uint64(uint32(v3))+648, uint32(v3+i32(584)))
+						m.fn100(v3+i32(568), v3+i32(648), i32(5))
 						mem = m.memory
-						m.fn62(v3 + i32(784))
-						mem = m.memory
-						m.fn62(v3 + i32(816))
+						m.fn62(v3 + i32(768))
 						mem = m.memory
 						m.fn62(v3 + i32(800))
 						mem = m.memory
-						m.fn147(v3 + i32(768))
+						m.fn62(v3 + i32(784))
+						mem = m.memory
+						m.fn147(v3 + i32(752))
+						mem = m.memory
+						m.fn62(v3 + i32(704))
 						mem = m.memory
 						m.fn62(v3 + i32(720))
 						mem = m.memory
 						m.fn62(v3 + i32(736))
-						mem = m.memory
-						m.fn62(v3 + i32(752))
 						mem = m.memory
 						goto l7
 					}
 					v5 = v5 + i32(16)
 					v8 = v8 + i32(-16)
 					v10 = v10 + i32(16)
-					m.fn62(v3 + i32(664))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 					goto l9
 				}
 				v9 = v10
 			}
 		l5:
-			store32(mem, uint64(uint32(v3))+772, uint32(v9))
-			m.fn147(v3 + i32(768))
+			store32(mem, uint64(uint32(v3))+756, uint32(v9))
+			m.fn147(v3 + i32(752))
+			mem = m.memory
+			m.fn62(v3 + i32(704))
 			mem = m.memory
 			m.fn62(v3 + i32(720))
 			mem = m.memory
 			m.fn62(v3 + i32(736))
 			mem = m.memory
-			m.fn62(v3 + i32(752))
-			mem = m.memory
-			mem[uint64(uint32(v3))+584] = byte(i32(0))
+			mem[uint64(uint32(v3))+568] = byte(i32(0))
 			goto l7
 		}
 	l16:
-		m.fn157(v3 + i32(768))
+		m.fn157(v3 + i32(752))
 		mem = m.memory
 		goto l7
 	}
 l2:
-	m.fn191(v3 + i32(664))
+	m.fn191(v3 + i32(648))
 	mem = m.memory
-	m.fn112(v3+i32(816), v3+i32(664))
+	m.fn112(v3+i32(800), v3+i32(648))
 	mem = m.memory
-	m.fn73(v3+i32(800), i32(1051056), v3+i32(816))
+	m.fn73(v3+i32(784), i32(1051056), v3+i32(800))
 	mem = m.memory
-	store32(mem, uint64(uint32(v3))+784, uint32(i32(1137616)))
-	store32(mem, uint64(uint32(v3))+788, uint32(v3+i32(800)))
-	m.fn100(v3+i32(584), v3+i32(784), i32(2))
+	store32(mem, uint64(uint32(v3))+768, uint32(i32(1137536)))
+	store32(mem, uint64(uint32(v3))+772, uint32(v3+i32(784)))
+	m.fn100(v3+i32(568), v3+i32(768), i32(2))
+	mem = m.memory
+	m.fn62(v3 + i32(784))
 	mem = m.memory
 	m.fn62(v3 + i32(800))
 	mem = m.memory
-	m.fn62(v3 + i32(816))
-	mem = m.memory
-	m.fn62(v3 + i32(664))
-	mem = m.memory
-l7:
 	m.fn62(v3 + i32(648))
 	mem = m.memory
+l7:
 	m.fn62(v3 + i32(632))
 	mem = m.memory
 	m.fn62(v3 + i32(616))
 	mem = m.memory
 	m.fn62(v3 + i32(600))
 	mem = m.memory
-	{
-		t69 := m.fn110(v3 + i32(584))
-		mem = m.memory
-		if t69 != 0 {
-			t81 := int64(load64(mem, uint64(uint32(v3))+592))
-			store64(mem, uint64(uint32(v3))+792, uint64(t81))
-			t82 := int64(load64(mem, uint64(uint32(v3))+584))
-			store64(mem, uint64(uint32(v3))+784, uint64(t82))
-			goto l24
-		}
-		t70 := int32(load32(mem, uint64(uint32(v2))+4))
-		m.fn79(v3+i32(648), v4, t70, i32(1054408))
-		mem = m.memory
-		t71 := int32(mem[uint32(v1)])
-		t72 := int32(load32(mem, uint64(uint32(v1))+4))
-		m.fn79(v3+i32(704), t71, t72, i32(1053840))
-		mem = m.memory
-		mem[uint64(uint32(v3))+720] = byte(i32(0))
-		m.fn221(v3 + i32(752))
-		mem = m.memory
-		m.fn221(v3 + i32(768))
-		mem = m.memory
-		m.fn221(v3 + i32(784))
-		mem = m.memory
-		m.fn78(v3+i32(800), i32(1056088), i32(1))
-		mem = m.memory
-		m.fn201(v3 + i32(816))
-		mem = m.memory
-		store32(mem, uint64(uint32(v3))+696, uint32(i32(1056104)))
-		store32(mem, uint64(uint32(v3))+688, uint32(i32(1055120)))
-		store32(mem, uint64(uint32(v3))+680, uint32(i32(1055032)))
-		store32(mem, uint64(uint32(v3))+672, uint32(i32(1054968)))
-		store32(mem, uint64(uint32(v3))+664, uint32(i32(1054944)))
-		store32(mem, uint64(uint32(v3))+700, uint32(v3+i32(816)))
-		store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(800)))
-		store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(784)))
-		store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(768)))
-		store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(752)))
-		m.fn64(v3+i32(736), v3+i32(664), i32(5))
-		mem = m.memory
-		m.fn62(v3 + i32(720))
-		mem = m.memory
-		t73 := int64(load64(mem, uint64(uint32(v3))+744))
-		store64(mem, uint64(uint32(v3))+728, uint64(t73))
-		t74 := int64(load64(mem, uint64(uint32(v3))+736))
-		store64(mem, uint64(uint32(v3))+720, uint64(t74))
-		m.fn62(v3 + i32(816))
-		mem = m.memory
-		m.fn62(v3 + i32(800))
-		mem = m.memory
-		m.fn62(v3 + i32(784))
-		mem = m.memory
-		m.fn62(v3 + i32(768))
-		mem = m.memory
-		m.fn62(v3 + i32(752))
-		mem = m.memory
-		t75 := m.fn81(v3+i32(648), v3+i32(720))
-		mem = m.memory
-		if t75 == 0 {
-			goto l22
-		}
-		t76 := int32(mem[uint64(uint32(v3))+720])
-		t77 := v3 + i32(664)
-		v7 = t76
-		t78 := int32(load32(mem, uint64(uint32(v3))+724))
-		t79 := v7
-		v8 = t78
-		m.fn79(t77, t79, v8, v3+i32(648))
-		mem = m.memory
-		t80 := m.fn81(v3+i32(704), v3+i32(664))
-		mem = m.memory
-		v5 = t80
-		m.fn62(v3 + i32(664))
-		mem = m.memory
-		if v5 != 0 {
-			goto l22
-		}
-		m.fn79(v3+i32(816), v7, v8, v3+i32(648))
-		mem = m.memory
-		m.fn73(v3+i32(800), i32(1056128), v3+i32(816))
-		mem = m.memory
-		store32(mem, uint64(uint32(v3))+676, uint32(i32(1056200)))
-		store32(mem, uint64(uint32(v3))+668, uint32(i32(1056160)))
-		store32(mem, uint64(uint32(v3))+680, uint32(v3+i32(704)))
-		store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(800)))
-		store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(648)))
-		m.fn100(v3+i32(784), v3+i32(664), i32(5))
-		mem = m.memory
-		m.fn62(v3 + i32(800))
-		mem = m.memory
-		m.fn62(v3 + i32(816))
-		mem = m.memory
-		goto l23
-	}
-l22:
-	mem[uint64(uint32(v3))+784] = byte(i32(0))
-l23:
-	m.fn62(v3 + i32(720))
-	mem = m.memory
-	m.fn62(v3 + i32(704))
-	mem = m.memory
-	m.fn62(v3 + i32(648))
-	mem = m.memory
 	m.fn62(v3 + i32(584))
 	mem = m.memory
-l24:
-	m.fn62(v3 + i32(88))
-	mem = m.memory
-	t83 := int64(load64(mem, uint64(uint32(v3))+792))
-	store64(mem, uint64(uint32(v3))+96, uint64(t83))
-	t84 := int64(load64(mem, uint64(uint32(v3))+784))
-	store64(mem, uint64(uint32(v3))+88, uint64(t84))
 	{
 		{
-			t85 := m.fn120(v3+i32(88), i32(1050768))
+			t69 := m.fn110(v3 + i32(568))
 			mem = m.memory
-			if t85 != 0 {
-				goto l25
+			if t69 != 0 {
+				goto l21
 			}
-			store32(mem, uint64(uint32(v3))+664, uint32(i32(1050984)))
-			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(88)))
-			m.fn64(v0, v3+i32(664), i32(1))
+			t70 := int32(load32(mem, uint64(uint32(v2))+4))
+			m.fn79(v3+i32(736), v4, t70, i32(1054408))
 			mem = m.memory
-			goto l26
+			t71 := int32(mem[uint32(v1)])
+			t72 := int32(load32(mem, uint64(uint32(v1))+4))
+			m.fn79(v3+i32(752), t71, t72, i32(1053840))
+			mem = m.memory
+			m.fn221(v3 + i32(648))
+			mem = m.memory
+			t73 := m.fn81(v3+i32(736), v3+i32(648))
+			mem = m.memory
+			v5 = t73
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			{
+				{
+					if v5 == 0 {
+						goto l22
+					}
+					m.fn221(v3 + i32(648))
+					mem = m.memory
+					t74 := int32(mem[uint64(uint32(v3))+648])
+					t75 := int32(load32(mem, uint64(uint32(v3))+652))
+					m.fn79(v3+i32(800), t74, t75, v3+i32(736))
+					mem = m.memory
+					t76 := m.fn81(v3+i32(752), v3+i32(800))
+					mem = m.memory
+					v5 = t76
+					m.fn62(v3 + i32(800))
+					mem = m.memory
+					m.fn62(v3 + i32(648))
+					mem = m.memory
+					if v5 == 0 {
+						goto l23
+					}
+				}
+			l22:
+				mem[uint64(uint32(v3))+720] = byte(i32(0))
+				goto l24
+			l23:
+				m.fn221(v3 + i32(800))
+				mem = m.memory
+				t77 := int32(mem[uint64(uint32(v3))+800])
+				t78 := int32(load32(mem, uint64(uint32(v3))+804))
+				m.fn79(v3+i32(784), t77, t78, v3+i32(736))
+				mem = m.memory
+				m.fn73(v3+i32(768), i32(1056048), v3+i32(784))
+				mem = m.memory
+				store32(mem, uint64(uint32(v3))+660, uint32(i32(1056120)))
+				store32(mem, uint64(uint32(v3))+652, uint32(i32(1056080)))
+				store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(752)))
+				store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(768)))
+				store32(mem, uint64(uint32(v3))+648, uint32(v3+i32(736)))
+				m.fn100(v3+i32(720), v3+i32(648), i32(5))
+				mem = m.memory
+				m.fn62(v3 + i32(768))
+				mem = m.memory
+				m.fn62(v3 + i32(784))
+				mem = m.memory
+				m.fn62(v3 + i32(800))
+				mem = m.memory
+			}
+		l24:
+			m.fn62(v3 + i32(752))
+			mem = m.memory
+			m.fn62(v3 + i32(736))
+			mem = m.memory
+			m.fn62(v3 + i32(568))
+			mem = m.memory
+			goto l25
 		}
-	l25:
-		t86 := int32(load32(mem, uint64(uint32(v2))+4))
-		t87 := v3 + i32(664)
-		t88 := v4
-		v5 = t86
-		m.fn79(t87, t88, v5, i32(1054408))
+	l21:
+		t79 := int64(load64(mem, uint64(uint32(v3))+576))
+		store64(mem, uint64(uint32(v3))+728, uint64(t79))
+		t80 := int64(load64(mem, uint64(uint32(v3))+568))
+		store64(mem, uint64(uint32(v3))+720, uint64(t80))
+	}
+l25:
+	m.fn62(v3 + i32(88))
+	mem = m.memory
+	t81 := int64(load64(mem, uint64(uint32(v3))+728))
+	store64(mem, uint64(uint32(v3))+96, uint64(t81))
+	t82 := int64(load64(mem, uint64(uint32(v3))+720))
+	store64(mem, uint64(uint32(v3))+88, uint64(t82))
+	{
+		{
+			t83 := m.fn120(v3+i32(88), i32(1050768))
+			mem = m.memory
+			if t83 != 0 {
+				goto l26
+			}
+			store32(mem, uint64(uint32(v3))+648, uint32(i32(1050984)))
+			store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(88)))
+			m.fn64(v0, v3+i32(648), i32(1))
+			mem = m.memory
+			goto l27
+		}
+	l26:
+		t84 := int32(load32(mem, uint64(uint32(v2))+4))
+		t85 := v3 + i32(648)
+		t86 := v4
+		v5 = t84
+		m.fn79(t85, t86, v5, i32(1054408))
 		mem = m.memory
-		t89 := m.fn82(v3+i32(664), i32(1056512))
+		t87 := m.fn82(v3+i32(648), i32(1056432))
 		mem = m.memory
-		v7 = t89
-		m.fn62(v3 + i32(664))
+		v7 = t87
+		m.fn62(v3 + i32(648))
 		mem = m.memory
 		{
 			{
 				{
 					if v7 != 0 {
-						m.fn79(v3+i32(800), v4, v5, i32(1056536))
+						m.fn79(v3+i32(784), v4, v5, i32(1056456))
 						mem = m.memory
-						m.fn53(v3+i32(664), v4, v5, i32(1056560), i32(1050768))
+						m.fn53(v3+i32(648), v4, v5, i32(1056480), i32(1050768))
 						mem = m.memory
 						{
 							{
-								t283 := m.fn110(v3 + i32(664))
+								t281 := m.fn110(v3 + i32(648))
 								mem = m.memory
-								if t283 != 0 {
-									goto l82
+								if t281 != 0 {
+									goto l83
 								}
-								mem[uint64(uint32(v3))+816] = byte(i32(5))
-								store64(mem, uint64(uint32(v3))+820, uint64(i64(1)))
-								m.fn62(v3 + i32(664))
+								mem[uint64(uint32(v3))+800] = byte(i32(5))
+								store64(mem, uint64(uint32(v3))+804, uint64(i64(1)))
+								m.fn62(v3 + i32(648))
 								mem = m.memory
-								goto l83
+								goto l84
 							}
-						l82:
-							t284 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+824, uint64(t284))
-							t285 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+816, uint64(t285))
+						l83:
+							t282 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+808, uint64(t282))
+							t283 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+800, uint64(t283))
 						}
-					l83:
-						store32(mem, uint64(uint32(v3))+792, uint32(i32(1056560)))
-						store32(mem, uint64(uint32(v3))+784, uint32(i32(1056536)))
-						store32(mem, uint64(uint32(v3))+796, uint32(v3+i32(816)))
-						store32(mem, uint64(uint32(v3))+788, uint32(v3+i32(800)))
-						m.fn64(v3+i32(664), v3+i32(784), i32(2))
+					l84:
+						store32(mem, uint64(uint32(v3))+776, uint32(i32(1056480)))
+						store32(mem, uint64(uint32(v3))+768, uint32(i32(1056456)))
+						store32(mem, uint64(uint32(v3))+780, uint32(v3+i32(800)))
+						store32(mem, uint64(uint32(v3))+772, uint32(v3+i32(784)))
+						m.fn64(v3+i32(648), v3+i32(768), i32(2))
 						mem = m.memory
 						m.fn62(v3 + i32(136))
 						mem = m.memory
-						t286 := int64(load64(mem, uint64(uint32(v3))+672))
-						store64(mem, uint64(uint32(v3))+144, uint64(t286))
-						t287 := int64(load64(mem, uint64(uint32(v3))+664))
-						store64(mem, uint64(uint32(v3))+136, uint64(t287))
-						m.fn62(v3 + i32(816))
-						mem = m.memory
+						t284 := int64(load64(mem, uint64(uint32(v3))+656))
+						store64(mem, uint64(uint32(v3))+144, uint64(t284))
+						t285 := int64(load64(mem, uint64(uint32(v3))+648))
+						store64(mem, uint64(uint32(v3))+136, uint64(t285))
 						m.fn62(v3 + i32(800))
-						mem = m.memory
-						m.fn53(v3+i32(664), v4, v5, i32(1055696), i32(1050768))
-						mem = m.memory
-						{
-							{
-								t288 := m.fn110(v3 + i32(664))
-								mem = m.memory
-								if t288 != 0 {
-									goto l84
-								}
-								mem[uint64(uint32(v3))+800] = byte(i32(2))
-								store64(mem, uint64(uint32(v3))+808, uint64(i64(0)))
-								m.fn62(v3 + i32(664))
-								mem = m.memory
-								goto l85
-							}
-						l84:
-							t289 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+808, uint64(t289))
-							t290 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+800, uint64(t290))
-						}
-					l85:
-						m.fn78(v3+i32(816), i32(4), i32(0))
-						mem = m.memory
-						store32(mem, uint64(uint32(v3))+688, uint32(i32(1054472)))
-						store32(mem, uint64(uint32(v3))+684, uint32(i32(1056512)))
-						store32(mem, uint64(uint32(v3))+680, uint32(i32(1056584)))
-						store32(mem, uint64(uint32(v3))+672, uint32(i32(1055696)))
-						store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-						store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(816)))
-						store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(800)))
-						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(136)))
-						m.fn64(v3+i32(784), v3+i32(664), i32(4))
-						mem = m.memory
-						store32(mem, uint64(uint32(v3))+768, uint32(i32(1051608)))
-						store32(mem, uint64(uint32(v3))+772, uint32(v3+i32(784)))
-						m.fn64(v0, v3+i32(768), i32(1))
 						mem = m.memory
 						m.fn62(v3 + i32(784))
 						mem = m.memory
-						m.fn62(v3 + i32(816))
+						m.fn53(v3+i32(648), v4, v5, i32(1055648), i32(1050768))
+						mem = m.memory
+						{
+							{
+								t286 := m.fn110(v3 + i32(648))
+								mem = m.memory
+								if t286 != 0 {
+									goto l85
+								}
+								mem[uint64(uint32(v3))+784] = byte(i32(2))
+								store64(mem, uint64(uint32(v3))+792, uint64(i64(0)))
+								m.fn62(v3 + i32(648))
+								mem = m.memory
+								goto l86
+							}
+						l85:
+							t287 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+792, uint64(t287))
+							t288 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+784, uint64(t288))
+						}
+					l86:
+						m.fn78(v3+i32(800), i32(4), i32(0))
+						mem = m.memory
+						store32(mem, uint64(uint32(v3))+672, uint32(i32(1054472)))
+						store32(mem, uint64(uint32(v3))+668, uint32(i32(1056432)))
+						store32(mem, uint64(uint32(v3))+664, uint32(i32(1056504)))
+						store32(mem, uint64(uint32(v3))+656, uint32(i32(1055648)))
+						store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+						store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(800)))
+						store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(784)))
+						store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(136)))
+						m.fn64(v3+i32(768), v3+i32(648), i32(4))
+						mem = m.memory
+						store32(mem, uint64(uint32(v3))+752, uint32(i32(1051608)))
+						store32(mem, uint64(uint32(v3))+756, uint32(v3+i32(768)))
+						m.fn64(v0, v3+i32(752), i32(1))
+						mem = m.memory
+						m.fn62(v3 + i32(768))
 						mem = m.memory
 						m.fn62(v3 + i32(800))
 						mem = m.memory
-						goto l26
+						m.fn62(v3 + i32(784))
+						mem = m.memory
+						goto l27
 					}
-					t90 := int32(mem[uint32(v1)])
-					t91 := v3 + i32(664)
-					v12 = t90
-					t92 := int32(load32(mem, uint64(uint32(v1))+4))
-					t93 := v12
-					v9 = t92
-					m.fn79(t91, t93, v9, i32(1053944))
+					t88 := int32(mem[uint32(v1)])
+					t89 := v3 + i32(648)
+					v12 = t88
+					t90 := int32(load32(mem, uint64(uint32(v1))+4))
+					t91 := v12
+					v9 = t90
+					m.fn79(t89, t91, v9, i32(1053944))
 					mem = m.memory
-					m.fn153(v3+i32(816), v3+i32(664))
+					m.fn153(v3+i32(800), v3+i32(648))
 					mem = m.memory
 					m.fn62(v3 + i32(24))
 					mem = m.memory
-					t94 := int64(load64(mem, uint64(uint32(v3))+824))
-					store64(mem, uint64(uint32(v3))+32, uint64(t94))
-					t95 := int64(load64(mem, uint64(uint32(v3))+816))
-					store64(mem, uint64(uint32(v3))+24, uint64(t95))
-					m.fn62(v3 + i32(664))
+					t92 := int64(load64(mem, uint64(uint32(v3))+808))
+					store64(mem, uint64(uint32(v3))+32, uint64(t92))
+					t93 := int64(load64(mem, uint64(uint32(v3))+800))
+					store64(mem, uint64(uint32(v3))+24, uint64(t93))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
-					m.fn79(v3+i32(816), v12, v9, i32(1053992))
+					m.fn79(v3+i32(800), v12, v9, i32(1053992))
 					mem = m.memory
-					m.fn53(v3+i32(664), v12, v9, i32(1053976), i32(1050768))
+					m.fn53(v3+i32(648), v12, v9, i32(1053976), i32(1050768))
 					mem = m.memory
-					t96 := int32(mem[uint64(uint32(v3))+24])
-					t97 := v3 + i32(800)
-					t98 := v3 + i32(816)
-					v14 = t96
-					t99 := int32(load32(mem, uint64(uint32(v3))+28))
-					t100 := v14
-					v15 = t99
-					m.fn192(t97, t98, t100, v15, v3+i32(664))
+					t94 := int32(mem[uint64(uint32(v3))+24])
+					t95 := v3 + i32(784)
+					t96 := v3 + i32(800)
+					v14 = t94
+					t97 := int32(load32(mem, uint64(uint32(v3))+28))
+					t98 := v14
+					v15 = t97
+					m.fn192(t95, t96, t98, v15, v3+i32(648))
 					mem = m.memory
 					m.fn62(v3 + i32(40))
 					mem = m.memory
-					t101 := int64(load64(mem, uint64(uint32(v3))+808))
-					store64(mem, uint64(uint32(v3))+48, uint64(t101))
-					t102 := int64(load64(mem, uint64(uint32(v3))+800))
-					store64(mem, uint64(uint32(v3))+40, uint64(t102))
-					m.fn62(v3 + i32(664))
+					t99 := int64(load64(mem, uint64(uint32(v3))+792))
+					store64(mem, uint64(uint32(v3))+48, uint64(t99))
+					t100 := int64(load64(mem, uint64(uint32(v3))+784))
+					store64(mem, uint64(uint32(v3))+40, uint64(t100))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
-					m.fn62(v3 + i32(816))
+					m.fn62(v3 + i32(800))
 					mem = m.memory
-					m.fn79(v3+i32(664), v12, v9, i32(1053992))
+					m.fn79(v3+i32(648), v12, v9, i32(1053992))
 					mem = m.memory
-					t103 := int32(mem[uint64(uint32(v3))+40])
-					t104 := v3 + i32(816)
-					t105 := v3 + i32(664)
-					t106 := v14
-					t107 := v15
-					v16 = t103
-					t108 := int32(load32(mem, uint64(uint32(v3))+44))
-					t109 := v16
-					v17 = t108
-					m.fn222(t104, t105, t106, t107, t109, v17)
+					t101 := int32(mem[uint64(uint32(v3))+40])
+					t102 := v3 + i32(800)
+					t103 := v3 + i32(648)
+					t104 := v14
+					t105 := v15
+					v16 = t101
+					t106 := int32(load32(mem, uint64(uint32(v3))+44))
+					t107 := v16
+					v17 = t106
+					m.fn222(t102, t103, t104, t105, t107, v17)
 					mem = m.memory
 					m.fn62(v3 + i32(8))
 					mem = m.memory
-					t110 := int64(load64(mem, uint64(uint32(v3))+824))
-					store64(mem, uint64(uint32(v3))+16, uint64(t110))
-					t111 := int64(load64(mem, uint64(uint32(v3))+816))
-					store64(mem, uint64(uint32(v3))+8, uint64(t111))
-					m.fn62(v3 + i32(664))
+					t108 := int64(load64(mem, uint64(uint32(v3))+808))
+					store64(mem, uint64(uint32(v3))+16, uint64(t108))
+					t109 := int64(load64(mem, uint64(uint32(v3))+800))
+					store64(mem, uint64(uint32(v3))+8, uint64(t109))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
-					m.fn209(v3+i32(664), v1, v14, v15, v16, v17, v3+i32(8))
+					m.fn209(v3+i32(648), v1, v14, v15, v16, v17, v3+i32(8))
 					mem = m.memory
 					m.fn62(v3 + i32(56))
 					mem = m.memory
-					t112 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+64, uint64(t112))
-					t113 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+56, uint64(t113))
+					t110 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+64, uint64(t110))
+					t111 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+56, uint64(t111))
 					m.fn79(v3+i32(152), v14, v15, i32(1054216))
 					mem = m.memory
 					v7 = i32(0)
@@ -20902,145 +20881,145 @@ l24:
 					mem[uint64(uint32(v3))+200] = byte(i32(0))
 					mem[uint64(uint32(v3))+216] = byte(i32(0))
 					mem[uint64(uint32(v3))+232] = byte(i32(0))
-					m.fn79(v3+i32(664), v4, v5, i32(1054408))
+					m.fn79(v3+i32(648), v4, v5, i32(1054408))
 					mem = m.memory
 					m.fn62(v3 + i32(168))
 					mem = m.memory
-					t114 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+176, uint64(t114))
-					t115 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+168, uint64(t115))
-					m.fn53(v3+i32(664), v4, v5, i32(1050952), i32(1050768))
+					t112 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+176, uint64(t112))
+					t113 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+168, uint64(t113))
+					m.fn53(v3+i32(648), v4, v5, i32(1050952), i32(1050768))
 					mem = m.memory
 					{
 						{
-							t116 := m.fn110(v3 + i32(664))
+							t114 := m.fn110(v3 + i32(648))
 							mem = m.memory
-							if t116 != 0 {
-								goto l28
+							if t114 != 0 {
+								goto l29
 							}
-							m.fn62(v3 + i32(664))
+							m.fn62(v3 + i32(648))
 							mem = m.memory
-							v8 = i32(5)
-							v10 = i32(1)
-							goto l29
-						}
-					l28:
-						t117 := int32(load16(mem, uint64(uint32(v3))+665))
-						store16(mem, uint64(uint32(v3))+816, uint16(t117))
-						t118 := int32(mem[uint64(uint32(v3))+667])
-						mem[uint64(uint32(v3))+818] = byte(t118)
-						t119 := int32(load32(mem, uint64(uint32(v3))+676))
-						v13 = t119
-						t120 := int32(load32(mem, uint64(uint32(v3))+672))
-						v7 = t120
-						t121 := int32(load32(mem, uint64(uint32(v3))+668))
-						v10 = t121
-						t122 := int32(mem[uint64(uint32(v3))+664])
-						v8 = t122
-					}
-				l29:
-					m.fn62(v3 + i32(216))
-					mem = m.memory
-					mem[uint64(uint32(v3))+216] = byte(v8)
-					store32(mem, uint64(uint32(v3))+228, uint32(v13))
-					store32(mem, uint64(uint32(v3))+224, uint32(v7))
-					store32(mem, uint64(uint32(v3))+220, uint32(v10))
-					t123 := int32(load16(mem, uint64(uint32(v3))+816))
-					store16(mem, uint64(uint32(v3))+217, uint16(t123))
-					t124 := int32(mem[uint64(uint32(v3))+818])
-					mem[uint64(uint32(v3))+219] = byte(t124)
-					m.fn184(v3+i32(664), v3+i32(216))
-					mem = m.memory
-					t125 := m.fn110(v3 + i32(664))
-					mem = m.memory
-					v7 = t125
-					m.fn62(v3 + i32(664))
-					mem = m.memory
-					{
-						if v7 != 0 {
+							v5 = i32(5)
+							v8 = i32(1)
 							goto l30
 						}
-						m.fn50(v3+i32(800), v3+i32(216))
+					l29:
+						t115 := int32(load16(mem, uint64(uint32(v3))+649))
+						store16(mem, uint64(uint32(v3))+800, uint16(t115))
+						t116 := int32(mem[uint64(uint32(v3))+651])
+						mem[uint64(uint32(v3))+802] = byte(t116)
+						t117 := int32(load32(mem, uint64(uint32(v3))+660))
+						v10 = t117
+						t118 := int32(load32(mem, uint64(uint32(v3))+656))
+						v7 = t118
+						t119 := int32(load32(mem, uint64(uint32(v3))+652))
+						v8 = t119
+						t120 := int32(mem[uint64(uint32(v3))+648])
+						v5 = t120
+					}
+				l30:
+					m.fn62(v3 + i32(232))
+					mem = m.memory
+					mem[uint64(uint32(v3))+232] = byte(v5)
+					store32(mem, uint64(uint32(v3))+244, uint32(v10))
+					store32(mem, uint64(uint32(v3))+240, uint32(v7))
+					store32(mem, uint64(uint32(v3))+236, uint32(v8))
+					t121 := int32(load16(mem, uint64(uint32(v3))+800))
+					store16(mem, uint64(uint32(v3))+233, uint16(t121))
+					t122 := int32(mem[uint64(uint32(v3))+802])
+					mem[uint64(uint32(v3))+235] = byte(t122)
+					m.fn184(v3+i32(648), v3+i32(232))
+					mem = m.memory
+					t123 := m.fn110(v3 + i32(648))
+					mem = m.memory
+					v5 = t123
+					m.fn62(v3 + i32(648))
+					mem = m.memory
+					{
+						if v5 != 0 {
+							goto l31
+						}
+						m.fn50(v3+i32(784), v3+i32(232))
 						mem = m.memory
-						goto l31
-					l30:
-						m.fn64(v3+i32(664), i32(1139136), i32(4))
+						goto l32
+					l31:
+						m.fn64(v3+i32(648), i32(1139112), i32(4))
 						mem = m.memory
-						t126 := int32(mem[uint64(uint32(v3))+664])
-						t127 := int32(load32(mem, uint64(uint32(v3))+668))
-						m.fn53(v3+i32(800), t126, t127, v3+i32(168), i32(1052152))
+						t124 := int32(mem[uint64(uint32(v3))+648])
+						t125 := int32(load32(mem, uint64(uint32(v3))+652))
+						m.fn53(v3+i32(784), t124, t125, v3+i32(168), i32(1052152))
 						mem = m.memory
-						m.fn62(v3 + i32(664))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
 					}
-				l31:
-					m.fn78(v3+i32(816), i32(4), i32(0))
+				l32:
+					m.fn78(v3+i32(800), i32(4), i32(0))
 					mem = m.memory
-					store32(mem, uint64(uint32(v3))+680, uint32(i32(1054472)))
-					store32(mem, uint64(uint32(v3))+672, uint32(i32(1050952)))
-					store32(mem, uint64(uint32(v3))+668, uint32(v2))
-					store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-					store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(816)))
-					store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(800)))
-					m.fn64(v3+i32(784), v3+i32(664), i32(3))
+					store32(mem, uint64(uint32(v3))+664, uint32(i32(1054472)))
+					store32(mem, uint64(uint32(v3))+656, uint32(i32(1050952)))
+					store32(mem, uint64(uint32(v3))+652, uint32(v2))
+					store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+					store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(800)))
+					store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(784)))
+					m.fn64(v3+i32(768), v3+i32(648), i32(3))
 					mem = m.memory
 					m.fn62(v3 + i32(184))
 					mem = m.memory
-					t128 := int64(load64(mem, uint64(uint32(v3))+792))
-					store64(mem, uint64(uint32(v3))+192, uint64(t128))
-					t129 := int64(load64(mem, uint64(uint32(v3))+784))
-					store64(mem, uint64(uint32(v3))+184, uint64(t129))
-					m.fn62(v3 + i32(816))
-					mem = m.memory
+					t126 := int64(load64(mem, uint64(uint32(v3))+776))
+					store64(mem, uint64(uint32(v3))+192, uint64(t126))
+					t127 := int64(load64(mem, uint64(uint32(v3))+768))
+					store64(mem, uint64(uint32(v3))+184, uint64(t127))
 					m.fn62(v3 + i32(800))
 					mem = m.memory
-					m.fn53(v3+i32(816), v12, v9, i32(1053976), i32(1050768))
+					m.fn62(v3 + i32(784))
+					mem = m.memory
+					m.fn53(v3+i32(800), v12, v9, i32(1053976), i32(1050768))
 					mem = m.memory
 					{
 						{
-							t130 := m.fn110(v3 + i32(816))
+							t128 := m.fn110(v3 + i32(800))
 							mem = m.memory
-							if t130 != 0 {
-								goto l32
+							if t128 != 0 {
+								goto l33
 							}
-							m.fn79(v3+i32(800), v12, v9, i32(1053840))
+							m.fn79(v3+i32(784), v12, v9, i32(1053840))
 							mem = m.memory
-							m.fn62(v3 + i32(816))
+							m.fn62(v3 + i32(800))
 							mem = m.memory
-							goto l33
+							goto l34
 						}
-					l32:
-						t131 := int64(load64(mem, uint64(uint32(v3))+824))
-						store64(mem, uint64(uint32(v3))+808, uint64(t131))
-						t132 := int64(load64(mem, uint64(uint32(v3))+816))
-						store64(mem, uint64(uint32(v3))+800, uint64(t132))
+					l33:
+						t129 := int64(load64(mem, uint64(uint32(v3))+808))
+						store64(mem, uint64(uint32(v3))+792, uint64(t129))
+						t130 := int64(load64(mem, uint64(uint32(v3))+800))
+						store64(mem, uint64(uint32(v3))+784, uint64(t130))
 					}
-				l33:
-					store32(mem, uint64(uint32(v3))+676, uint32(i32(1054920)))
-					store32(mem, uint64(uint32(v3))+668, uint32(i32(1054896)))
-					store32(mem, uint64(uint32(v3))+680, uint32(v3+i32(800)))
-					store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(168)))
-					store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(152)))
-					m.fn100(v3+i32(816), v3+i32(664), i32(5))
+				l34:
+					store32(mem, uint64(uint32(v3))+660, uint32(i32(1054920)))
+					store32(mem, uint64(uint32(v3))+652, uint32(i32(1054896)))
+					store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(784)))
+					store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(168)))
+					store32(mem, uint64(uint32(v3))+648, uint32(v3+i32(152)))
+					m.fn100(v3+i32(800), v3+i32(648), i32(5))
 					mem = m.memory
 					m.fn62(v3 + i32(200))
 					mem = m.memory
-					t133 := int64(load64(mem, uint64(uint32(v3))+824))
-					store64(mem, uint64(uint32(v3))+208, uint64(t133))
-					t134 := int64(load64(mem, uint64(uint32(v3))+816))
-					store64(mem, uint64(uint32(v3))+200, uint64(t134))
-					m.fn62(v3 + i32(800))
+					t131 := int64(load64(mem, uint64(uint32(v3))+808))
+					store64(mem, uint64(uint32(v3))+208, uint64(t131))
+					t132 := int64(load64(mem, uint64(uint32(v3))+800))
+					store64(mem, uint64(uint32(v3))+200, uint64(t132))
+					m.fn62(v3 + i32(784))
 					mem = m.memory
-					m.fn78(v3+i32(664), i32(1054984), i32(2))
+					m.fn78(v3+i32(648), i32(1054984), i32(2))
 					mem = m.memory
-					t135 := m.fn81(v3+i32(168), v3+i32(664))
+					t133 := m.fn81(v3+i32(168), v3+i32(648))
 					mem = m.memory
-					v7 = t135
-					m.fn62(v3 + i32(664))
+					v5 = t133
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 					{
-						if v7 != 0 {
+						if v5 != 0 {
 							mem[uint64(uint32(v3))+248] = byte(i32(0))
 							mem[uint64(uint32(v3))+264] = byte(i32(0))
 							mem[uint64(uint32(v3))+280] = byte(i32(0))
@@ -21050,773 +21029,770 @@ l24:
 							mem[uint64(uint32(v3))+344] = byte(i32(0))
 							mem[uint64(uint32(v3))+360] = byte(i32(0))
 							mem[uint64(uint32(v3))+376] = byte(i32(0))
-							mem[uint64(uint32(v3))+392] = byte(i32(0))
-							t139 := int32(mem[uint64(uint32(v3))+184])
-							t140 := int32(load32(mem, uint64(uint32(v3))+188))
-							m.fn79(v3+i32(664), t139, t140, i32(1054408))
+							t137 := int32(mem[uint64(uint32(v3))+184])
+							t138 := int32(load32(mem, uint64(uint32(v3))+188))
+							m.fn79(v3+i32(648), t137, t138, i32(1054408))
 							mem = m.memory
 							m.fn62(v3 + i32(248))
 							mem = m.memory
-							t141 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+256, uint64(t141))
-							t142 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+248, uint64(t142))
-							t143 := int32(mem[uint64(uint32(v3))+184])
-							t144 := int32(load32(mem, uint64(uint32(v3))+188))
-							m.fn53(v3+i32(664), t143, t144, i32(1054336), i32(1050768))
+							t139 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+256, uint64(t139))
+							t140 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+248, uint64(t140))
+							t141 := int32(mem[uint64(uint32(v3))+184])
+							t142 := int32(load32(mem, uint64(uint32(v3))+188))
+							m.fn53(v3+i32(648), t141, t142, i32(1054336), i32(1050768))
 							mem = m.memory
 							{
 								{
-									t145 := m.fn110(v3 + i32(664))
+									t143 := m.fn110(v3 + i32(648))
 									mem = m.memory
-									if t145 != 0 {
-										goto l39
+									if t143 != 0 {
+										goto l40
 									}
-									m.fn64(v3+i32(816), i32(4), i32(0))
+									m.fn64(v3+i32(800), i32(4), i32(0))
 									mem = m.memory
-									m.fn62(v3 + i32(664))
+									m.fn62(v3 + i32(648))
 									mem = m.memory
-									goto l40
-								}
-							l39:
-								t146 := int64(load64(mem, uint64(uint32(v3))+672))
-								store64(mem, uint64(uint32(v3))+824, uint64(t146))
-								t147 := int64(load64(mem, uint64(uint32(v3))+664))
-								store64(mem, uint64(uint32(v3))+816, uint64(t147))
-							}
-						l40:
-							m.fn62(v3 + i32(376))
-							mem = m.memory
-							t148 := int64(load64(mem, uint64(uint32(v3))+824))
-							store64(mem, uint64(uint32(v3))+384, uint64(t148))
-							t149 := int64(load64(mem, uint64(uint32(v3))+816))
-							store64(mem, uint64(uint32(v3))+376, uint64(t149))
-							{
-								t150 := m.fn120(v3+i32(8), i32(1050768))
-								mem = m.memory
-								if t150 != 0 {
 									goto l41
 								}
-								t151 := int32(mem[uint64(uint32(v3))+8])
-								t152 := int32(load32(mem, uint64(uint32(v3))+12))
-								m.fn199(v3+i32(664), t151, t152)
-								mem = m.memory
-								t153 := int32(mem[uint64(uint32(v3))+376])
-								t154 := int32(load32(mem, uint64(uint32(v3))+380))
-								m.fn210(v3+i32(816), v3+i32(664), t153, t154)
-								mem = m.memory
-								m.fn62(v3 + i32(664))
-								mem = m.memory
-								goto l42
+							l40:
+								t144 := int64(load64(mem, uint64(uint32(v3))+656))
+								store64(mem, uint64(uint32(v3))+808, uint64(t144))
+								t145 := int64(load64(mem, uint64(uint32(v3))+648))
+								store64(mem, uint64(uint32(v3))+800, uint64(t145))
 							}
 						l41:
-							m.fn50(v3+i32(816), v3+i32(376))
+							m.fn62(v3 + i32(360))
 							mem = m.memory
-						l42:
-							m.fn62(v3 + i32(280))
-							mem = m.memory
-							t155 := int64(load64(mem, uint64(uint32(v3))+824))
-							store64(mem, uint64(uint32(v3))+288, uint64(t155))
-							t156 := int64(load64(mem, uint64(uint32(v3))+816))
-							store64(mem, uint64(uint32(v3))+280, uint64(t156))
-							t157 := m.fn120(v3+i32(8), i32(1050768))
-							mem = m.memory
-							if t157 != 0 {
+							t146 := int64(load64(mem, uint64(uint32(v3))+808))
+							store64(mem, uint64(uint32(v3))+368, uint64(t146))
+							t147 := int64(load64(mem, uint64(uint32(v3))+800))
+							store64(mem, uint64(uint32(v3))+360, uint64(t147))
+							{
+								t148 := m.fn120(v3+i32(8), i32(1050768))
+								mem = m.memory
+								if t148 != 0 {
+									goto l42
+								}
+								t149 := int32(mem[uint64(uint32(v3))+8])
+								t150 := int32(load32(mem, uint64(uint32(v3))+12))
+								m.fn199(v3+i32(648), t149, t150)
+								mem = m.memory
+								t151 := int32(mem[uint64(uint32(v3))+360])
+								t152 := int32(load32(mem, uint64(uint32(v3))+364))
+								m.fn210(v3+i32(800), v3+i32(648), t151, t152)
+								mem = m.memory
+								m.fn62(v3 + i32(648))
+								mem = m.memory
 								goto l43
 							}
+						l42:
+							m.fn50(v3+i32(800), v3+i32(360))
+							mem = m.memory
+						l43:
+							m.fn62(v3 + i32(280))
+							mem = m.memory
+							t153 := int64(load64(mem, uint64(uint32(v3))+808))
+							store64(mem, uint64(uint32(v3))+288, uint64(t153))
+							t154 := int64(load64(mem, uint64(uint32(v3))+800))
+							store64(mem, uint64(uint32(v3))+280, uint64(t154))
+							t155 := m.fn120(v3+i32(8), i32(1050768))
+							mem = m.memory
+							if t155 != 0 {
+								goto l44
+							}
+							mem[uint64(uint32(v3))+392] = byte(i32(0))
 							mem[uint64(uint32(v3))+408] = byte(i32(0))
 							mem[uint64(uint32(v3))+424] = byte(i32(0))
-							mem[uint64(uint32(v3))+440] = byte(i32(0))
-							mem[uint64(uint32(v3))+472] = byte(i32(0))
-							t158 := int32(mem[uint64(uint32(v3))+8])
-							t159 := int32(load32(mem, uint64(uint32(v3))+12))
-							m.fn79(v3+i32(664), t158, t159, i32(1054128))
+							mem[uint64(uint32(v3))+456] = byte(i32(0))
+							t156 := int32(mem[uint64(uint32(v3))+8])
+							t157 := int32(load32(mem, uint64(uint32(v3))+12))
+							m.fn79(v3+i32(648), t156, t157, i32(1054128))
 							mem = m.memory
-							m.fn62(v3 + i32(440))
+							m.fn62(v3 + i32(424))
 							mem = m.memory
-							t160 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+448, uint64(t160))
-							t161 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+440, uint64(t161))
-							t162 := int32(mem[uint64(uint32(v3))+8])
-							t163 := int32(load32(mem, uint64(uint32(v3))+12))
-							m.fn79(v3+i32(664), t162, t163, i32(1052064))
+							t158 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+432, uint64(t158))
+							t159 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+424, uint64(t159))
+							t160 := int32(mem[uint64(uint32(v3))+8])
+							t161 := int32(load32(mem, uint64(uint32(v3))+12))
+							m.fn79(v3+i32(648), t160, t161, i32(1052064))
 							mem = m.memory
-							m.fn62(v3 + i32(408))
+							m.fn62(v3 + i32(392))
 							mem = m.memory
-							t164 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+416, uint64(t164))
-							t165 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+408, uint64(t165))
-							t166 := int32(mem[uint64(uint32(v3))+280])
-							t167 := int32(load32(mem, uint64(uint32(v3))+284))
-							m.fn65(v3+i32(664), t166, t167)
+							t162 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+400, uint64(t162))
+							t163 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+392, uint64(t163))
+							t164 := int32(mem[uint64(uint32(v3))+280])
+							t165 := int32(load32(mem, uint64(uint32(v3))+284))
+							m.fn65(v3+i32(648), t164, t165)
 							mem = m.memory
-							t168 := int32(load32(mem, uint64(uint32(v3))+664))
-							v5 = t168
-							t169 := int32(load32(mem, uint64(uint32(v3))+668))
-							t170 := v3
-							v2 = t169
-							t171 := int32(load32(mem, uint64(uint32(v3))+672))
-							v18 = v2 + t171<<5
-							store32(mem, uint64(uint32(t170))+500, uint32(v18))
-							store32(mem, uint64(uint32(v3))+496, uint32(v5))
-							store32(mem, uint64(uint32(v3))+492, uint32(v2))
-							store32(mem, uint64(uint32(v3))+488, uint32(v2))
-							v8 = v3 + i32(784) | i32(1)
-							v13 = v3 + i32(816) | i32(1)
-							v6 = v3 + i32(424) | i32(1)
-						l80:
+							t166 := int32(load32(mem, uint64(uint32(v3))+648))
+							v5 = t166
+							t167 := int32(load32(mem, uint64(uint32(v3))+652))
+							t168 := v3
+							v2 = t167
+							t169 := int32(load32(mem, uint64(uint32(v3))+656))
+							v18 = v2 + t169<<5
+							store32(mem, uint64(uint32(t168))+484, uint32(v18))
+							store32(mem, uint64(uint32(v3))+480, uint32(v5))
+							store32(mem, uint64(uint32(v3))+476, uint32(v2))
+							store32(mem, uint64(uint32(v3))+472, uint32(v2))
+							v8 = v3 + i32(768) | i32(1)
+							v13 = v3 + i32(800) | i32(1)
+							v6 = v3 + i32(408) | i32(1)
+						l81:
 							{
 								{
 									{
 										v5 = v2
 										if v5 == v18 {
-											goto l44
+											goto l45
 										}
-										t172 := v3
+										t170 := v3
 										v2 = v5 + i32(32)
-										store32(mem, uint64(uint32(t172))+492, uint32(v2))
-										t173 := int32(mem[uint32(v5)])
-										v7 = t173
+										store32(mem, uint64(uint32(t170))+476, uint32(v2))
+										t171 := int32(mem[uint32(v5)])
+										v7 = t171
 										if v7 == i32(9) {
-											goto l44
+											goto l45
 										}
-										t174 := int64(load64(mem, uint64(uint32(v5))+8))
-										store64(mem, uint64(uint32(v3))+463, uint64(t174))
-										t175 := int64(load64(mem, uint64(uint32(v5))+1))
-										store64(mem, uint64(uint32(v3))+456, uint64(t175))
-										t176 := int64(load64(mem, uint64(uint32(v5))+16))
-										store64(mem, uint64(uint32(v3))+504, uint64(t176))
-										t177 := int64(load64(mem, uint64(uint32(v5))+24))
-										store64(mem, uint64(uint32(v3))+512, uint64(t177))
-										m.fn62(v3 + i32(424))
+										t172 := int64(load64(mem, uint64(uint32(v5))+8))
+										store64(mem, uint64(uint32(v3))+447, uint64(t172))
+										t173 := int64(load64(mem, uint64(uint32(v5))+1))
+										store64(mem, uint64(uint32(v3))+440, uint64(t173))
+										t174 := int64(load64(mem, uint64(uint32(v5))+16))
+										store64(mem, uint64(uint32(v3))+488, uint64(t174))
+										t175 := int64(load64(mem, uint64(uint32(v5))+24))
+										store64(mem, uint64(uint32(v3))+496, uint64(t175))
+										m.fn62(v3 + i32(408))
 										mem = m.memory
-										t178 := int64(load64(mem, uint64(uint32(v3))+456))
-										store64(mem, uint32(v6), uint64(t178))
-										t179 := int64(load64(mem, uint64(uint32(v3))+463))
-										store64(mem, uint64(uint32(v6))+7, uint64(t179))
-										mem[uint64(uint32(v3))+424] = byte(v7)
-										m.fn62(v3 + i32(472))
+										t176 := int64(load64(mem, uint64(uint32(v3))+440))
+										store64(mem, uint32(v6), uint64(t176))
+										t177 := int64(load64(mem, uint64(uint32(v3))+447))
+										store64(mem, uint64(uint32(v6))+7, uint64(t177))
+										mem[uint64(uint32(v3))+408] = byte(v7)
+										m.fn62(v3 + i32(456))
 										mem = m.memory
-										t180 := int64(load64(mem, uint64(uint32(v3))+512))
-										store64(mem, uint64(uint32(v3))+480, uint64(t180))
-										t181 := int64(load64(mem, uint64(uint32(v3))+504))
-										store64(mem, uint64(uint32(v3))+472, uint64(t181))
-										store32(mem, uint64(uint32(v3))+544, uint32(i32(1052064)))
-										store32(mem, uint64(uint32(v3))+536, uint32(i32(1050768)))
-										store32(mem, uint64(uint32(v3))+548, uint32(v3+i32(408)))
-										store32(mem, uint64(uint32(v3))+540, uint32(v3+i32(8)))
-										m.fn64(v3+i32(520), v3+i32(536), i32(2))
+										t178 := int64(load64(mem, uint64(uint32(v3))+496))
+										store64(mem, uint64(uint32(v3))+464, uint64(t178))
+										t179 := int64(load64(mem, uint64(uint32(v3))+488))
+										store64(mem, uint64(uint32(v3))+456, uint64(t179))
+										store32(mem, uint64(uint32(v3))+528, uint32(i32(1052064)))
+										store32(mem, uint64(uint32(v3))+520, uint32(i32(1050768)))
+										store32(mem, uint64(uint32(v3))+532, uint32(v3+i32(392)))
+										store32(mem, uint64(uint32(v3))+524, uint32(v3+i32(8)))
+										m.fn64(v3+i32(504), v3+i32(520), i32(2))
 										mem = m.memory
+										mem[uint64(uint32(v3))+536] = byte(i32(0))
 										mem[uint64(uint32(v3))+552] = byte(i32(0))
 										mem[uint64(uint32(v3))+568] = byte(i32(0))
 										mem[uint64(uint32(v3))+584] = byte(i32(0))
 										mem[uint64(uint32(v3))+600] = byte(i32(0))
-										mem[uint64(uint32(v3))+616] = byte(i32(0))
-										t182 := int32(mem[uint64(uint32(v3))+520])
-										t183 := v3 + i32(664)
-										v5 = t182
-										t184 := int32(load32(mem, uint64(uint32(v3))+524))
-										t185 := v5
-										v7 = t184
-										m.fn79(t183, t185, v7, i32(1054128))
+										t180 := int32(mem[uint64(uint32(v3))+504])
+										t181 := v3 + i32(648)
+										v5 = t180
+										t182 := int32(load32(mem, uint64(uint32(v3))+508))
+										t183 := v5
+										v7 = t182
+										m.fn79(t181, t183, v7, i32(1054128))
 										mem = m.memory
-										m.fn62(v3 + i32(584))
-										mem = m.memory
-										t186 := int64(load64(mem, uint64(uint32(v3))+672))
-										store64(mem, uint64(uint32(v3))+592, uint64(t186))
-										t187 := int64(load64(mem, uint64(uint32(v3))+664))
-										store64(mem, uint64(uint32(v3))+584, uint64(t187))
-										m.fn79(v3+i32(664), v5, v7, i32(1052064))
-										mem = m.memory
-										m.fn62(v3 + i32(552))
-										mem = m.memory
-										t188 := int64(load64(mem, uint64(uint32(v3))+672))
-										store64(mem, uint64(uint32(v3))+560, uint64(t188))
-										t189 := int64(load64(mem, uint64(uint32(v3))+664))
-										store64(mem, uint64(uint32(v3))+552, uint64(t189))
-										{
-											{
-												t190 := m.fn81(i32(1054240), v3+i32(584))
-												mem = m.memory
-												if t190 != 0 {
-													goto l45
-												}
-												m.fn78(v3+i32(800), i32(4), i32(0))
-												mem = m.memory
-												goto l46
-											}
-										l45:
-											t191 := int32(mem[uint64(uint32(v3))+584])
-											t192 := int32(load32(mem, uint64(uint32(v3))+588))
-											m.fn79(v3+i32(816), t191, t192, i32(1055424))
-											mem = m.memory
-											m.fn78(v3+i32(664), i32(4), i32(0))
-											mem = m.memory
-											t193 := int32(mem[uint64(uint32(v3))+816])
-											t194 := int32(load32(mem, uint64(uint32(v3))+820))
-											m.fn53(v3+i32(800), t193, t194, v3+i32(424), v3+i32(664))
-											mem = m.memory
-											m.fn62(v3 + i32(664))
-											mem = m.memory
-											m.fn62(v3 + i32(816))
-											mem = m.memory
-										}
-									l46:
 										m.fn62(v3 + i32(568))
 										mem = m.memory
-										t195 := int64(load64(mem, uint64(uint32(v3))+808))
-										store64(mem, uint64(uint32(v3))+576, uint64(t195))
-										t196 := int64(load64(mem, uint64(uint32(v3))+800))
-										store64(mem, uint64(uint32(v3))+568, uint64(t196))
-										m.fn105(v3+i32(664), v3+i32(568))
+										t184 := int64(load64(mem, uint64(uint32(v3))+656))
+										store64(mem, uint64(uint32(v3))+576, uint64(t184))
+										t185 := int64(load64(mem, uint64(uint32(v3))+648))
+										store64(mem, uint64(uint32(v3))+568, uint64(t185))
+										m.fn79(v3+i32(648), v5, v7, i32(1052064))
 										mem = m.memory
-										t197 := m.fn83(v3+i32(664), i32(0x100dd8))
+										m.fn62(v3 + i32(536))
 										mem = m.memory
-										v10 = t197
-										m.fn62(v3 + i32(664))
+										t186 := int64(load64(mem, uint64(uint32(v3))+656))
+										store64(mem, uint64(uint32(v3))+544, uint64(t186))
+										t187 := int64(load64(mem, uint64(uint32(v3))+648))
+										store64(mem, uint64(uint32(v3))+536, uint64(t187))
+										{
+											{
+												t188 := m.fn81(i32(1054240), v3+i32(568))
+												mem = m.memory
+												if t188 != 0 {
+													goto l46
+												}
+												m.fn78(v3+i32(784), i32(4), i32(0))
+												mem = m.memory
+												goto l47
+											}
+										l46:
+											t189 := int32(mem[uint64(uint32(v3))+568])
+											t190 := int32(load32(mem, uint64(uint32(v3))+572))
+											m.fn79(v3+i32(800), t189, t190, i32(1055376))
+											mem = m.memory
+											m.fn78(v3+i32(648), i32(4), i32(0))
+											mem = m.memory
+											t191 := int32(mem[uint64(uint32(v3))+800])
+											t192 := int32(load32(mem, uint64(uint32(v3))+804))
+											m.fn53(v3+i32(784), t191, t192, v3+i32(408), v3+i32(648))
+											mem = m.memory
+											m.fn62(v3 + i32(648))
+											mem = m.memory
+											m.fn62(v3 + i32(800))
+											mem = m.memory
+										}
+									l47:
+										m.fn62(v3 + i32(552))
+										mem = m.memory
+										t193 := int64(load64(mem, uint64(uint32(v3))+792))
+										store64(mem, uint64(uint32(v3))+560, uint64(t193))
+										t194 := int64(load64(mem, uint64(uint32(v3))+784))
+										store64(mem, uint64(uint32(v3))+552, uint64(t194))
+										m.fn105(v3+i32(648), v3+i32(552))
+										mem = m.memory
+										t195 := m.fn83(v3+i32(648), i32(0x100dd8))
+										mem = m.memory
+										v10 = t195
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if int32(int8(v10)) > i32(0) {
-											goto l47
+											goto l48
 										}
-										m.fn78(v3+i32(664), i32(4), i32(0))
+										m.fn78(v3+i32(648), i32(4), i32(0))
 										mem = m.memory
-										goto l48
-									l47:
-										m.fn196(v3+i32(664), v5, v7, v3+i32(424))
-										mem = m.memory
+										goto l49
 									l48:
-										m.fn62(v3 + i32(600))
+										m.fn196(v3+i32(648), v5, v7, v3+i32(408))
 										mem = m.memory
-										t198 := int64(load64(mem, uint64(uint32(v3))+672))
-										store64(mem, uint64(uint32(v3))+608, uint64(t198))
-										t199 := int64(load64(mem, uint64(uint32(v3))+664))
-										store64(mem, uint64(uint32(v3))+600, uint64(t199))
-										m.fn139(v3+i32(664), i32(1137472))
+									l49:
+										m.fn62(v3 + i32(584))
 										mem = m.memory
-										t200 := m.fn81(v3+i32(424), v3+i32(664))
+										t196 := int64(load64(mem, uint64(uint32(v3))+656))
+										store64(mem, uint64(uint32(v3))+592, uint64(t196))
+										t197 := int64(load64(mem, uint64(uint32(v3))+648))
+										store64(mem, uint64(uint32(v3))+584, uint64(t197))
+										m.fn139(v3+i32(648), i32(1137392))
 										mem = m.memory
-										v5 = t200
-										m.fn62(v3 + i32(664))
+										t198 := m.fn81(v3+i32(408), v3+i32(648))
+										mem = m.memory
+										v5 = t198
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if v5 == 0 {
-											goto l49
+											goto l50
 										}
-										t201 := int32(mem[uint64(uint32(v3))+584])
-										t202 := int32(load32(mem, uint64(uint32(v3))+588))
-										m.fn79(v3+i32(664), t201, t202, i32(1055424))
+										t199 := int32(mem[uint64(uint32(v3))+568])
+										t200 := int32(load32(mem, uint64(uint32(v3))+572))
+										m.fn79(v3+i32(648), t199, t200, i32(1055376))
 										mem = m.memory
-										m.fn105(v3+i32(816), v3+i32(664))
+										m.fn105(v3+i32(800), v3+i32(648))
 										mem = m.memory
-										t203 := m.fn83(v3+i32(816), i32(0x100dd8))
+										t201 := m.fn83(v3+i32(800), i32(0x100dd8))
 										mem = m.memory
-										v5 = t203
-										m.fn62(v3 + i32(816))
+										v5 = t201
+										m.fn62(v3 + i32(800))
 										mem = m.memory
-										m.fn62(v3 + i32(664))
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if int32(int8(v5)) <= i32(0) {
-											goto l49
+											goto l50
 										}
-										t204 := m.fn81(i32(1054240), v3+i32(584))
+										t202 := m.fn81(i32(1054240), v3+i32(568))
 										mem = m.memory
-										if t204 == 0 {
-											goto l49
+										if t202 == 0 {
+											goto l50
 										}
-										m.fn105(v3+i32(664), v3+i32(600))
+										m.fn105(v3+i32(648), v3+i32(584))
 										mem = m.memory
-										t205 := m.fn82(v3+i32(664), i32(0x100dd8))
+										t203 := m.fn82(v3+i32(648), i32(0x100dd8))
 										mem = m.memory
-										v5 = t205
-										m.fn62(v3 + i32(664))
+										v5 = t203
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if v5 == 0 {
-											goto l49
+											goto l50
 										}
-										goto l50
+										goto l51
 									}
-								l44:
-									m.fn157(v3 + i32(488))
+								l45:
+									m.fn157(v3 + i32(472))
 									mem = m.memory
 									{
-										t206 := int32(mem[uint64(uint32(v3))+408])
-										if t206 == i32(8) {
+										t204 := int32(mem[uint64(uint32(v3))+392])
+										if t204 == i32(8) {
 											{
-												t211 := m.fn81(i32(1139376), v3+i32(440))
+												t209 := m.fn81(i32(1139584), v3+i32(424))
 												mem = m.memory
-												if t211 == 0 {
-													goto l54
+												if t209 == 0 {
+													goto l55
 												}
-												t212 := int32(mem[uint64(uint32(v3))+8])
-												t213 := int32(load32(mem, uint64(uint32(v3))+12))
-												t214 := int32(mem[uint64(uint32(v3))+408])
-												t215 := int32(load32(mem, uint64(uint32(v3))+412))
-												m.fn223(v3+i32(784), t212, t213, t214, t215)
+												t210 := int32(mem[uint64(uint32(v3))+8])
+												t211 := int32(load32(mem, uint64(uint32(v3))+12))
+												t212 := int32(mem[uint64(uint32(v3))+392])
+												t213 := int32(load32(mem, uint64(uint32(v3))+396))
+												m.fn223(v3+i32(768), t210, t211, t212, t213)
 												mem = m.memory
-												m.fn68(v3+i32(664), v3+i32(784))
+												m.fn68(v3+i32(648), v3+i32(768))
 												mem = m.memory
-												t216 := int32(load32(mem, uint64(uint32(v3))+664))
-												v8 = t216
-												t217 := int32(load32(mem, uint64(uint32(v3))+668))
-												t218 := v3
-												v5 = t217
-												t219 := int32(load32(mem, uint64(uint32(v3))+672))
-												t220 := v5
-												v7 = t219 << 4
-												v6 = t220 + v7
-												store32(mem, uint64(uint32(t218))+812, uint32(v6))
-												store32(mem, uint64(uint32(v3))+808, uint32(v8))
-												store32(mem, uint64(uint32(v3))+800, uint32(v5))
+												t214 := int32(load32(mem, uint64(uint32(v3))+648))
+												v8 = t214
+												t215 := int32(load32(mem, uint64(uint32(v3))+652))
+												t216 := v3
+												v5 = t215
+												t217 := int32(load32(mem, uint64(uint32(v3))+656))
+												t218 := v5
+												v7 = t217 << 4
+												v6 = t218 + v7
+												store32(mem, uint64(uint32(t216))+796, uint32(v6))
+												store32(mem, uint64(uint32(v3))+792, uint32(v8))
+												store32(mem, uint64(uint32(v3))+784, uint32(v5))
 												v8 = v5 + i32(16)
-												v10 = v3 + i32(816) | i32(1)
-												t221 := int32(load32(mem, uint64(uint32(v3))+444))
-												v4 = t221
-												t222 := int32(mem[uint64(uint32(v3))+440])
-												v2 = t222
-											l58:
+												v10 = v3 + i32(800) | i32(1)
+												t219 := int32(load32(mem, uint64(uint32(v3))+428))
+												v4 = t219
+												t220 := int32(mem[uint64(uint32(v3))+424])
+												v2 = t220
+											l59:
 												{
 													if v7 == 0 {
-														goto l55
+														goto l56
 													}
-													t223 := int32(mem[uint32(v5)])
-													v13 = t223
+													t221 := int32(mem[uint32(v5)])
+													v13 = t221
 													if v13 != i32(9) {
-														t224 := int64(load64(mem, uint64(uint32(v5))+1))
-														store64(mem, uint32(v10), uint64(t224))
-														t225 := int64(load64(mem, uint64(uint32(v5))+8))
-														store64(mem, uint64(uint32(v10))+7, uint64(t225))
-														mem[uint64(uint32(v3))+816] = byte(v13)
-														m.fn79(v3+i32(664), v2, v4, i32(1139376))
+														t222 := int64(load64(mem, uint64(uint32(v5))+1))
+														store64(mem, uint32(v10), uint64(t222))
+														t223 := int64(load64(mem, uint64(uint32(v5))+8))
+														store64(mem, uint64(uint32(v10))+7, uint64(t223))
+														mem[uint64(uint32(v3))+800] = byte(v13)
+														m.fn79(v3+i32(648), v2, v4, i32(1139584))
 														mem = m.memory
 														{
-															t226 := m.fn81(v3+i32(816), v3+i32(664))
+															t224 := m.fn81(v3+i32(800), v3+i32(648))
 															mem = m.memory
-															if t226 != 0 {
+															if t224 != 0 {
 																v5 = v5 + i32(16)
 																v7 = v7 + i32(-16)
 																v8 = v8 + i32(16)
-																m.fn62(v3 + i32(664))
+																m.fn62(v3 + i32(648))
 																mem = m.memory
-																m.fn62(v3 + i32(816))
+																m.fn62(v3 + i32(800))
 																mem = m.memory
-																goto l58
+																goto l59
 															}
-															store32(mem, uint64(uint32(v3))+804, uint32(v8))
-															m.fn62(v3 + i32(664))
+															store32(mem, uint64(uint32(v3))+788, uint32(v8))
+															m.fn62(v3 + i32(648))
 															mem = m.memory
-															m.fn62(v3 + i32(816))
+															m.fn62(v3 + i32(800))
 															mem = m.memory
-															m.fn147(v3 + i32(800))
+															m.fn147(v3 + i32(784))
 															mem = m.memory
-															m.fn62(v3 + i32(784))
+															m.fn62(v3 + i32(768))
 															mem = m.memory
-															mem[uint64(uint32(v3))+664] = byte(i32(0))
-															goto l53
+															mem[uint64(uint32(v3))+648] = byte(i32(0))
+															goto l54
 														}
 													}
 													v6 = v8
 												}
-											l55:
-												store32(mem, uint64(uint32(v3))+804, uint32(v6))
-												m.fn147(v3 + i32(800))
+											l56:
+												store32(mem, uint64(uint32(v3))+788, uint32(v6))
+												m.fn147(v3 + i32(784))
 												mem = m.memory
-												m.fn62(v3 + i32(784))
+												m.fn62(v3 + i32(768))
 												mem = m.memory
-												goto l54
+												goto l55
 											}
-										l54:
-											m.fn50(v3+i32(664), v3+i32(408))
+										l55:
+											m.fn50(v3+i32(648), v3+i32(392))
 											mem = m.memory
+											goto l54
+										}
+										t205 := m.fn104(v3 + i32(392))
+										mem = m.memory
+										if t205 == 0 {
 											goto l53
 										}
-										t207 := m.fn104(v3 + i32(408))
+										t206 := int32(mem[uint64(uint32(v3))+424])
+										t207 := int32(load32(mem, uint64(uint32(v3))+428))
+										m.fn53(v3+i32(648), t206, t207, i32(1139688), i32(1050768))
 										mem = m.memory
-										if t207 == 0 {
-											goto l52
-										}
-										t208 := int32(mem[uint64(uint32(v3))+440])
-										t209 := int32(load32(mem, uint64(uint32(v3))+444))
-										m.fn53(v3+i32(664), t208, t209, i32(1139480), i32(1050768))
+										t208 := m.fn110(v3 + i32(648))
 										mem = m.memory
-										t210 := m.fn110(v3 + i32(664))
-										mem = m.memory
-										v5 = t210
-										m.fn62(v3 + i32(664))
+										v5 = t208
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if v5 == 0 {
-											goto l52
+											goto l53
 										}
-										m.fn50(v3+i32(664), v3+i32(408))
+										m.fn50(v3+i32(648), v3+i32(392))
 										mem = m.memory
-										goto l53
+										goto l54
 									}
-								l52:
-									mem[uint64(uint32(v3))+664] = byte(i32(0))
-									goto l53
-								l49:
-									m.fn105(v3+i32(664), v3+i32(568))
+								l53:
+									mem[uint64(uint32(v3))+648] = byte(i32(0))
+									goto l54
+								l50:
+									m.fn105(v3+i32(648), v3+i32(552))
 									mem = m.memory
-									t227 := m.fn82(v3+i32(664), i32(0x100dd8))
+									t225 := m.fn82(v3+i32(648), i32(0x100dd8))
 									mem = m.memory
-									v5 = t227
-									m.fn62(v3 + i32(664))
+									v5 = t225
+									m.fn62(v3 + i32(648))
 									mem = m.memory
 									{
 										if v5 != 0 {
-											t244 := int32(mem[uint64(uint32(v3))+552])
-											if t244 != i32(8) {
-												goto l50
+											t242 := int32(mem[uint64(uint32(v3))+536])
+											if t242 != i32(8) {
+												goto l51
 											}
-											store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-											store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(472)))
-											store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(424)))
-											store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(552)))
-											m.fn64(v3+i32(784), v3+i32(664), i32(2))
+											store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+											store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(456)))
+											store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(408)))
+											store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(536)))
+											m.fn64(v3+i32(768), v3+i32(648), i32(2))
 											mem = m.memory
-											goto l63
+											goto l64
 										}
-										t228 := m.fn104(v3 + i32(472))
+										t226 := m.fn104(v3 + i32(456))
 										mem = m.memory
-										if t228 == 0 {
-											goto l50
+										if t226 == 0 {
+											goto l51
 										}
-										t229 := m.fn82(v3+i32(424), i32(1052448))
+										t227 := m.fn82(v3+i32(408), i32(1052448))
 										mem = m.memory
-										if t229 != 0 {
-											t245 := int32(mem[uint64(uint32(v3))+584])
-											t246 := int32(load32(mem, uint64(uint32(v3))+588))
-											m.fn53(v3+i32(632), t245, t246, i32(1055456), i32(1055472))
+										if t227 != 0 {
+											t243 := int32(mem[uint64(uint32(v3))+568])
+											t244 := int32(load32(mem, uint64(uint32(v3))+572))
+											m.fn53(v3+i32(616), t243, t244, i32(1055408), i32(1055424))
 											mem = m.memory
-											mem[uint64(uint32(v3))+648] = byte(i32(0))
+											mem[uint64(uint32(v3))+632] = byte(i32(0))
+											mem[uint64(uint32(v3))+688] = byte(i32(0))
 											mem[uint64(uint32(v3))+704] = byte(i32(0))
-											mem[uint64(uint32(v3))+720] = byte(i32(0))
-											m.fn78(v3+i32(736), i32(4), i32(0))
+											m.fn78(v3+i32(720), i32(4), i32(0))
 											mem = m.memory
-											m.fn68(v3+i32(664), v3+i32(568))
+											m.fn68(v3+i32(648), v3+i32(552))
 											mem = m.memory
-											t247 := int32(load32(mem, uint64(uint32(v3))+664))
-											v10 = t247
-											t248 := int32(load32(mem, uint64(uint32(v3))+668))
-											t249 := v3
-											v5 = t248
-											t250 := int32(load32(mem, uint64(uint32(v3))+672))
-											t251 := v5
-											v7 = t250 << 4
-											v11 = t251 + v7
-											store32(mem, uint64(uint32(t249))+812, uint32(v11))
-											store32(mem, uint64(uint32(v3))+808, uint32(v10))
-											store32(mem, uint64(uint32(v3))+800, uint32(v5))
+											t245 := int32(load32(mem, uint64(uint32(v3))+648))
+											v10 = t245
+											t246 := int32(load32(mem, uint64(uint32(v3))+652))
+											t247 := v3
+											v5 = t246
+											t248 := int32(load32(mem, uint64(uint32(v3))+656))
+											t249 := v5
+											v7 = t248 << 4
+											v11 = t249 + v7
+											store32(mem, uint64(uint32(t247))+796, uint32(v11))
+											store32(mem, uint64(uint32(v3))+792, uint32(v10))
+											store32(mem, uint64(uint32(v3))+784, uint32(v5))
 											v10 = v5 + i32(16)
-										l79:
+										l80:
 											{
 												{
 													if v7 == 0 {
-														goto l66
+														goto l67
 													}
-													t252 := int32(mem[uint32(v5)])
-													v4 = t252
+													t250 := int32(mem[uint32(v5)])
+													v4 = t250
 													if v4 != i32(9) {
-														t278 := int64(load64(mem, uint64(uint32(v5))+1))
-														store64(mem, uint32(v13), uint64(t278))
-														t279 := int64(load64(mem, uint64(uint32(v5))+8))
-														store64(mem, uint64(uint32(v13))+7, uint64(t279))
-														mem[uint64(uint32(v3))+816] = byte(v4)
+														t276 := int64(load64(mem, uint64(uint32(v5))+1))
+														store64(mem, uint32(v13), uint64(t276))
+														t277 := int64(load64(mem, uint64(uint32(v5))+8))
+														store64(mem, uint64(uint32(v13))+7, uint64(t277))
+														mem[uint64(uint32(v3))+800] = byte(v4)
 														v7 = v7 + i32(-16)
 														v10 = v10 + i32(16)
-														m.fn185(v3+i32(664), v3+i32(816))
+														m.fn185(v3+i32(648), v3+i32(800))
 														mem = m.memory
-														m.fn95(v3+i32(736), v3+i32(664))
+														m.fn95(v3+i32(720), v3+i32(648))
 														mem = m.memory
-														m.fn62(v3 + i32(816))
+														m.fn62(v3 + i32(800))
 														mem = m.memory
 														v5 = v5 + i32(16)
-														goto l79
+														goto l80
 													}
 													v11 = v10
 												}
-											l66:
-												store32(mem, uint64(uint32(v3))+804, uint32(v11))
-												m.fn147(v3 + i32(800))
+											l67:
+												store32(mem, uint64(uint32(v3))+788, uint32(v11))
+												m.fn147(v3 + i32(784))
 												mem = m.memory
 												{
-													t253 := m.fn110(v3 + i32(632))
+													t251 := m.fn110(v3 + i32(616))
 													mem = m.memory
-													if t253 != 0 {
-														goto l68
+													if t251 != 0 {
+														goto l69
 													}
-													m.fn78(v3+i32(664), i32(4), i32(0))
+													m.fn78(v3+i32(648), i32(4), i32(0))
 													mem = m.memory
-													goto l69
+													goto l70
 												}
-											l68:
-												m.fn78(v3+i32(664), i32(1056392), i32(1))
-												mem = m.memory
 											l69:
-												m.fn48(v3+i32(816), v3+i32(736), v3+i32(664))
+												m.fn78(v3+i32(648), i32(1056312), i32(1))
+												mem = m.memory
+											l70:
+												m.fn48(v3+i32(800), v3+i32(720), v3+i32(648))
+												mem = m.memory
+												m.fn62(v3 + i32(704))
+												mem = m.memory
+												t252 := int64(load64(mem, uint64(uint32(v3))+808))
+												store64(mem, uint64(uint32(v3))+712, uint64(t252))
+												t253 := int64(load64(mem, uint64(uint32(v3))+800))
+												store64(mem, uint64(uint32(v3))+704, uint64(t253))
+												m.fn62(v3 + i32(648))
 												mem = m.memory
 												m.fn62(v3 + i32(720))
 												mem = m.memory
-												t254 := int64(load64(mem, uint64(uint32(v3))+824))
-												store64(mem, uint64(uint32(v3))+728, uint64(t254))
-												t255 := int64(load64(mem, uint64(uint32(v3))+816))
-												store64(mem, uint64(uint32(v3))+720, uint64(t255))
-												m.fn62(v3 + i32(664))
-												mem = m.memory
-												m.fn62(v3 + i32(736))
-												mem = m.memory
 												{
-													t256 := int32(mem[uint64(uint32(v3))+552])
-													if t256 == i32(8) {
-														goto l70
+													t254 := int32(mem[uint64(uint32(v3))+536])
+													if t254 == i32(8) {
+														goto l71
 													}
-													m.fn64(v3+i32(664), i32(4), i32(0))
+													m.fn64(v3+i32(648), i32(4), i32(0))
 													mem = m.memory
-													goto l71
+													goto l72
 												}
-											l70:
-												m.fn50(v3+i32(664), v3+i32(552))
-												mem = m.memory
 											l71:
-												m.fn62(v3 + i32(704))
+												m.fn50(v3+i32(648), v3+i32(536))
 												mem = m.memory
-												t257 := int64(load64(mem, uint64(uint32(v3))+672))
-												store64(mem, uint64(uint32(v3))+712, uint64(t257))
-												t258 := int64(load64(mem, uint64(uint32(v3))+664))
-												store64(mem, uint64(uint32(v3))+704, uint64(t258))
-												m.fn64(v3+i32(752), i32(4), i32(0))
+											l72:
+												m.fn62(v3 + i32(688))
 												mem = m.memory
-												t259 := int32(mem[uint64(uint32(v3))+704])
-												t260 := int32(load32(mem, uint64(uint32(v3))+708))
-												m.fn65(v3+i32(664), t259, t260)
+												t255 := int64(load64(mem, uint64(uint32(v3))+656))
+												store64(mem, uint64(uint32(v3))+696, uint64(t255))
+												t256 := int64(load64(mem, uint64(uint32(v3))+648))
+												store64(mem, uint64(uint32(v3))+688, uint64(t256))
+												m.fn64(v3+i32(736), i32(4), i32(0))
 												mem = m.memory
-												t261 := int32(load32(mem, uint64(uint32(v3))+664))
-												v10 = t261
-												t262 := int32(load32(mem, uint64(uint32(v3))+668))
-												t263 := v3
-												v5 = t262
-												t264 := int32(load32(mem, uint64(uint32(v3))+672))
-												t265 := v5
-												v7 = t264 << 5
-												v19 = t265 + v7
-												store32(mem, uint64(uint32(t263))+780, uint32(v19))
-												store32(mem, uint64(uint32(v3))+776, uint32(v10))
-												store32(mem, uint64(uint32(v3))+768, uint32(v5))
+												t257 := int32(mem[uint64(uint32(v3))+688])
+												t258 := int32(load32(mem, uint64(uint32(v3))+692))
+												m.fn65(v3+i32(648), t257, t258)
+												mem = m.memory
+												t259 := int32(load32(mem, uint64(uint32(v3))+648))
+												v10 = t259
+												t260 := int32(load32(mem, uint64(uint32(v3))+652))
+												t261 := v3
+												v5 = t260
+												t262 := int32(load32(mem, uint64(uint32(v3))+656))
+												t263 := v5
+												v7 = t262 << 5
+												v19 = t263 + v7
+												store32(mem, uint64(uint32(t261))+764, uint32(v19))
+												store32(mem, uint64(uint32(v3))+760, uint32(v10))
+												store32(mem, uint64(uint32(v3))+752, uint32(v5))
 												v10 = v5 + i32(32)
-												t266 := int32(load32(mem, uint64(uint32(v3))+724))
-												v11 = t266
-												t267 := int32(mem[uint64(uint32(v3))+720])
-												v20 = t267
-											l78:
+												t264 := int32(load32(mem, uint64(uint32(v3))+708))
+												v11 = t264
+												t265 := int32(mem[uint64(uint32(v3))+704])
+												v20 = t265
+											l79:
 												{
 													{
 														if v7 == 0 {
-															goto l72
+															goto l73
 														}
-														t268 := int32(mem[uint32(v5)])
-														v4 = t268
+														t266 := int32(mem[uint32(v5)])
+														v4 = t266
 														if v4 != i32(9) {
-															t272 := int64(load64(mem, uint64(uint32(v5))+1))
-															store64(mem, uint32(v8), uint64(t272))
-															t273 := int64(load64(mem, uint64(uint32(v5))+8))
-															store64(mem, uint64(uint32(v8))+7, uint64(t273))
-															mem[uint64(uint32(v3))+784] = byte(v4)
-															t274 := int64(load64(mem, uint64(uint32(v5))+24))
-															store64(mem, uint64(uint32(v3))+808, uint64(t274))
-															t275 := int64(load64(mem, uint64(uint32(v5))+16))
-															store64(mem, uint64(uint32(v3))+800, uint64(t275))
-															m.fn79(v3+i32(664), v20, v11, i32(0x100dd8))
+															t270 := int64(load64(mem, uint64(uint32(v5))+1))
+															store64(mem, uint32(v8), uint64(t270))
+															t271 := int64(load64(mem, uint64(uint32(v5))+8))
+															store64(mem, uint64(uint32(v8))+7, uint64(t271))
+															mem[uint64(uint32(v3))+768] = byte(v4)
+															t272 := int64(load64(mem, uint64(uint32(v5))+24))
+															store64(mem, uint64(uint32(v3))+792, uint64(t272))
+															t273 := int64(load64(mem, uint64(uint32(v5))+16))
+															store64(mem, uint64(uint32(v3))+784, uint64(t273))
+															m.fn79(v3+i32(648), v20, v11, i32(0x100dd8))
 															mem = m.memory
-															t276 := m.fn82(v3+i32(784), v3+i32(664))
+															t274 := m.fn82(v3+i32(768), v3+i32(648))
 															mem = m.memory
-															v4 = t276
-															m.fn62(v3 + i32(664))
+															v4 = t274
+															m.fn62(v3 + i32(648))
 															mem = m.memory
 															{
 																if v4 != 0 {
-																	goto l76
-																}
-																t277 := m.fn81(v3+i32(784), v3+i32(720))
-																mem = m.memory
-																if t277 != 0 {
 																	goto l77
 																}
+																t275 := m.fn81(v3+i32(768), v3+i32(704))
+																mem = m.memory
+																if t275 != 0 {
+																	goto l78
+																}
 															}
-														l76:
-															m.fn50(v3+i32(816), v3+i32(784))
-															mem = m.memory
-															m.fn50(v3+i32(664), v3+i32(800))
-															mem = m.memory
-															m.fn56(v3+i32(752), v3+i32(816), v3+i32(664))
-															mem = m.memory
 														l77:
+															m.fn50(v3+i32(800), v3+i32(768))
+															mem = m.memory
+															m.fn50(v3+i32(648), v3+i32(784))
+															mem = m.memory
+															m.fn56(v3+i32(736), v3+i32(800), v3+i32(648))
+															mem = m.memory
+														l78:
 															v5 = v5 + i32(32)
 															v7 = v7 + i32(-32)
 															v10 = v10 + i32(32)
-															m.fn62(v3 + i32(800))
-															mem = m.memory
 															m.fn62(v3 + i32(784))
 															mem = m.memory
-															goto l78
+															m.fn62(v3 + i32(768))
+															mem = m.memory
+															goto l79
 														}
 														v19 = v10
 													}
-												l72:
-													store32(mem, uint64(uint32(v3))+772, uint32(v19))
-													m.fn157(v3 + i32(768))
+												l73:
+													store32(mem, uint64(uint32(v3))+756, uint32(v19))
+													m.fn157(v3 + i32(752))
 													mem = m.memory
-													m.fn62(v3 + i32(648))
+													m.fn62(v3 + i32(632))
 													mem = m.memory
-													t269 := int64(load64(mem, uint64(uint32(v3))+760))
-													store64(mem, uint64(uint32(v3))+656, uint64(t269))
-													t270 := int64(load64(mem, uint64(uint32(v3))+752))
-													store64(mem, uint64(uint32(v3))+648, uint64(t270))
-													m.fn79(v3+i32(816), v20, v11, i32(0x100dd8))
+													t267 := int64(load64(mem, uint64(uint32(v3))+744))
+													store64(mem, uint64(uint32(v3))+640, uint64(t267))
+													t268 := int64(load64(mem, uint64(uint32(v3))+736))
+													store64(mem, uint64(uint32(v3))+632, uint64(t268))
+													m.fn79(v3+i32(800), v20, v11, i32(0x100dd8))
 													mem = m.memory
-													t271 := m.fn110(v3 + i32(632))
+													t269 := m.fn110(v3 + i32(616))
 													mem = m.memory
-													if t271 != 0 {
-														goto l74
+													if t269 != 0 {
+														goto l75
 													}
-													m.fn50(v3+i32(664), v3+i32(472))
+													m.fn50(v3+i32(648), v3+i32(456))
 													mem = m.memory
-													goto l75
+													goto l76
 												}
-											l74:
-												store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(472)))
-												m.fn78(v3+i32(664), v3+i32(800), i32(1))
-												mem = m.memory
 											l75:
-												store32(mem, uint64(uint32(v3))+800, uint32(i32(1050768)))
-												store32(mem, uint64(uint32(v3))+812, uint32(v3+i32(664)))
-												store32(mem, uint64(uint32(v3))+808, uint32(v3+i32(816)))
-												store32(mem, uint64(uint32(v3))+804, uint32(v3+i32(648)))
-												m.fn64(v3+i32(784), v3+i32(800), i32(2))
+												store32(mem, uint64(uint32(v3))+784, uint32(v3+i32(456)))
+												m.fn78(v3+i32(648), v3+i32(784), i32(1))
 												mem = m.memory
-												m.fn62(v3 + i32(664))
-												mem = m.memory
-												m.fn62(v3 + i32(816))
-												mem = m.memory
-												m.fn62(v3 + i32(720))
-												mem = m.memory
-												m.fn62(v3 + i32(704))
+											l76:
+												store32(mem, uint64(uint32(v3))+784, uint32(i32(1050768)))
+												store32(mem, uint64(uint32(v3))+796, uint32(v3+i32(648)))
+												store32(mem, uint64(uint32(v3))+792, uint32(v3+i32(800)))
+												store32(mem, uint64(uint32(v3))+788, uint32(v3+i32(632)))
+												m.fn64(v3+i32(768), v3+i32(784), i32(2))
 												mem = m.memory
 												m.fn62(v3 + i32(648))
 												mem = m.memory
+												m.fn62(v3 + i32(800))
+												mem = m.memory
+												m.fn62(v3 + i32(704))
+												mem = m.memory
+												m.fn62(v3 + i32(688))
+												mem = m.memory
 												m.fn62(v3 + i32(632))
 												mem = m.memory
-												goto l63
+												m.fn62(v3 + i32(616))
+												mem = m.memory
+												goto l64
 											}
 										}
-										m.fn105(v3+i32(664), v3+i32(600))
+										m.fn105(v3+i32(648), v3+i32(584))
 										mem = m.memory
-										t230 := m.fn83(v3+i32(664), i32(1051960))
+										t228 := m.fn83(v3+i32(648), i32(1051960))
 										mem = m.memory
-										v5 = t230
-										m.fn62(v3 + i32(664))
+										v5 = t228
+										m.fn62(v3 + i32(648))
 										mem = m.memory
 										if int32(int8(v5)) > i32(0) {
-											goto l50
+											goto l51
 										}
-										m.fn78(v3+i32(752), i32(4), i32(0))
+										m.fn78(v3+i32(736), i32(4), i32(0))
 										mem = m.memory
-										m.fn68(v3+i32(664), v3+i32(568))
+										m.fn68(v3+i32(648), v3+i32(552))
 										mem = m.memory
-										t231 := int32(load32(mem, uint64(uint32(v3))+664))
-										v10 = t231
-										t232 := int32(load32(mem, uint64(uint32(v3))+668))
-										t233 := v3
-										v5 = t232
-										t234 := int32(load32(mem, uint64(uint32(v3))+672))
-										t235 := v5
-										v7 = t234 << 4
-										v11 = t235 + v7
-										store32(mem, uint64(uint32(t233))+780, uint32(v11))
-										store32(mem, uint64(uint32(v3))+776, uint32(v10))
-										store32(mem, uint64(uint32(v3))+768, uint32(v5))
+										t229 := int32(load32(mem, uint64(uint32(v3))+648))
+										v10 = t229
+										t230 := int32(load32(mem, uint64(uint32(v3))+652))
+										t231 := v3
+										v5 = t230
+										t232 := int32(load32(mem, uint64(uint32(v3))+656))
+										t233 := v5
+										v7 = t232 << 4
+										v11 = t233 + v7
+										store32(mem, uint64(uint32(t231))+764, uint32(v11))
+										store32(mem, uint64(uint32(v3))+760, uint32(v10))
+										store32(mem, uint64(uint32(v3))+752, uint32(v5))
 										v10 = v5 + i32(16)
-									l65:
+									l66:
 										{
 											{
 												if v7 == 0 {
-													goto l61
+													goto l62
 												}
-												t236 := int32(mem[uint32(v5)])
-												v4 = t236
+												t234 := int32(mem[uint32(v5)])
+												v4 = t234
 												if v4 != i32(9) {
-													t241 := int64(load64(mem, uint64(uint32(v5))+1))
-													store64(mem, uint32(v8), uint64(t241))
-													t242 := int64(load64(mem, uint64(uint32(v5))+8))
-													store64(mem, uint64(uint32(v8))+7, uint64(t242))
-													mem[uint64(uint32(v3))+784] = byte(v4)
-													store32(mem, uint64(uint32(v3))+736, uint32(v3+i32(784)))
-													m.fn78(v3+i32(664), v3+i32(736), i32(1))
+													t239 := int64(load64(mem, uint64(uint32(v5))+1))
+													store64(mem, uint32(v8), uint64(t239))
+													t240 := int64(load64(mem, uint64(uint32(v5))+8))
+													store64(mem, uint64(uint32(v8))+7, uint64(t240))
+													mem[uint64(uint32(v3))+768] = byte(v4)
+													store32(mem, uint64(uint32(v3))+720, uint32(v3+i32(768)))
+													m.fn78(v3+i32(648), v3+i32(720), i32(1))
 													mem = m.memory
-													m.fn202(v3+i32(816), v3+i32(552), v3+i32(664))
+													m.fn202(v3+i32(800), v3+i32(536), v3+i32(648))
 													mem = m.memory
-													m.fn105(v3+i32(800), v3+i32(816))
+													m.fn105(v3+i32(784), v3+i32(800))
 													mem = m.memory
-													t243 := m.fn83(v3+i32(800), i32(0x100dd8))
+													t241 := m.fn83(v3+i32(784), i32(0x100dd8))
 													mem = m.memory
-													v4 = t243
+													v4 = t241
+													m.fn62(v3 + i32(784))
+													mem = m.memory
 													m.fn62(v3 + i32(800))
 													mem = m.memory
-													m.fn62(v3 + i32(816))
-													mem = m.memory
-													m.fn62(v3 + i32(664))
+													m.fn62(v3 + i32(648))
 													mem = m.memory
 													if int32(int8(v4)) <= i32(0) {
-														goto l64
+														goto l65
 													}
-													m.fn50(v3+i32(664), v3+i32(784))
+													m.fn50(v3+i32(648), v3+i32(768))
 													mem = m.memory
-													m.fn95(v3+i32(752), v3+i32(664))
+													m.fn95(v3+i32(736), v3+i32(648))
 													mem = m.memory
-												l64:
+												l65:
 													v5 = v5 + i32(16)
 													v7 = v7 + i32(-16)
 													v10 = v10 + i32(16)
-													m.fn62(v3 + i32(784))
+													m.fn62(v3 + i32(768))
 													mem = m.memory
-													goto l65
+													goto l66
 												}
 												v11 = v10
 											}
-										l61:
-											store32(mem, uint64(uint32(v3))+772, uint32(v11))
-											m.fn147(v3 + i32(768))
+										l62:
+											store32(mem, uint64(uint32(v3))+756, uint32(v11))
+											m.fn147(v3 + i32(752))
 											mem = m.memory
-											m.fn62(v3 + i32(616))
+											m.fn62(v3 + i32(600))
 											mem = m.memory
-											t237 := int64(load64(mem, uint64(uint32(v3))+760))
-											store64(mem, uint64(uint32(v3))+624, uint64(t237))
-											t238 := int64(load64(mem, uint64(uint32(v3))+752))
-											store64(mem, uint64(uint32(v3))+616, uint64(t238))
-											m.fn48(v3+i32(664), v3+i32(752), v3+i32(568))
+											t235 := int64(load64(mem, uint64(uint32(v3))+744))
+											store64(mem, uint64(uint32(v3))+608, uint64(t235))
+											t236 := int64(load64(mem, uint64(uint32(v3))+736))
+											store64(mem, uint64(uint32(v3))+600, uint64(t236))
+											m.fn48(v3+i32(648), v3+i32(736), v3+i32(552))
 											mem = m.memory
-											t239 := int32(mem[uint64(uint32(v3))+664])
-											t240 := int32(load32(mem, uint64(uint32(v3))+668))
-											m.fn79(v3+i32(816), t239, t240, i32(0x100dd8))
+											t237 := int32(mem[uint64(uint32(v3))+648])
+											t238 := int32(load32(mem, uint64(uint32(v3))+652))
+											m.fn79(v3+i32(800), t237, t238, i32(0x100dd8))
 											mem = m.memory
-											m.fn186(v3+i32(800), v3+i32(816))
+											m.fn186(v3+i32(784), v3+i32(800))
 											mem = m.memory
-											m.fn224(v3+i32(784), v3+i32(552), v3+i32(800), v3+i32(472))
+											m.fn224(v3+i32(768), v3+i32(536), v3+i32(784), v3+i32(456))
+											mem = m.memory
+											m.fn62(v3 + i32(784))
 											mem = m.memory
 											m.fn62(v3 + i32(800))
 											mem = m.memory
-											m.fn62(v3 + i32(816))
+											m.fn62(v3 + i32(648))
 											mem = m.memory
-											m.fn62(v3 + i32(664))
-											mem = m.memory
-											goto l63
+											goto l64
 										}
 									}
 								}
-							l50:
-								mem[uint64(uint32(v3))+784] = byte(i32(0))
-							l63:
-								m.fn62(v3 + i32(616))
-								mem = m.memory
+							l51:
+								mem[uint64(uint32(v3))+768] = byte(i32(0))
+							l64:
 								m.fn62(v3 + i32(600))
 								mem = m.memory
 								m.fn62(v3 + i32(584))
@@ -21825,400 +21801,367 @@ l24:
 								mem = m.memory
 								m.fn62(v3 + i32(552))
 								mem = m.memory
-								m.fn62(v3 + i32(408))
+								m.fn62(v3 + i32(536))
 								mem = m.memory
-								t280 := int64(load64(mem, uint64(uint32(v3))+792))
-								store64(mem, uint64(uint32(v3))+416, uint64(t280))
-								t281 := int64(load64(mem, uint64(uint32(v3))+784))
-								store64(mem, uint64(uint32(v3))+408, uint64(t281))
-								m.fn62(v3 + i32(520))
+								m.fn62(v3 + i32(392))
 								mem = m.memory
-								t282 := m.fn120(v3+i32(408), i32(1050768))
+								t278 := int64(load64(mem, uint64(uint32(v3))+776))
+								store64(mem, uint64(uint32(v3))+400, uint64(t278))
+								t279 := int64(load64(mem, uint64(uint32(v3))+768))
+								store64(mem, uint64(uint32(v3))+392, uint64(t279))
+								m.fn62(v3 + i32(504))
 								mem = m.memory
-								if t282 == 0 {
-									goto l80
+								t280 := m.fn120(v3+i32(392), i32(1050768))
+								mem = m.memory
+								if t280 == 0 {
+									goto l81
 								}
 							}
-							mem[uint64(uint32(v3))+664] = byte(i32(0))
-							m.fn157(v3 + i32(488))
+							mem[uint64(uint32(v3))+648] = byte(i32(0))
+							m.fn157(v3 + i32(472))
 							mem = m.memory
-						l53:
-							m.fn62(v3 + i32(472))
-							mem = m.memory
-							m.fn62(v3 + i32(440))
+						l54:
+							m.fn62(v3 + i32(456))
 							mem = m.memory
 							m.fn62(v3 + i32(424))
 							mem = m.memory
 							m.fn62(v3 + i32(408))
 							mem = m.memory
-							goto l81
+							m.fn62(v3 + i32(392))
+							mem = m.memory
+							goto l82
 						}
-						t136 := m.fn81(v3+i32(168), v3+i32(56))
+						t134 := m.fn81(v3+i32(168), v3+i32(56))
+						mem = m.memory
+						if t134 != 0 {
+							m.fn50(v3+i32(616), v3+i32(184))
+							mem = m.memory
+							goto l87
+						}
+						m.fn78(v3+i32(648), i32(1055048), i32(2))
+						mem = m.memory
+						t135 := m.fn81(v3+i32(168), v3+i32(648))
+						mem = m.memory
+						v5 = t135
+						m.fn62(v3 + i32(648))
+						mem = m.memory
+						if v5 != 0 {
+							m.fn213(v3+i32(616), v3+i32(184), i32(1054080), v3+i32(200))
+							mem = m.memory
+							goto l87
+						}
+						t136 := m.fn82(v3+i32(168), i32(1055064))
 						mem = m.memory
 						if t136 != 0 {
-							m.fn50(v3+i32(632), v3+i32(184))
+							m.fn79(v3+i32(800), v12, v9, i32(1053840))
 							mem = m.memory
-							goto l86
-						}
-						m.fn78(v3+i32(664), i32(1055048), i32(2))
-						mem = m.memory
-						t137 := m.fn81(v3+i32(168), v3+i32(664))
-						mem = m.memory
-						v7 = t137
-						m.fn62(v3 + i32(664))
-						mem = m.memory
-						if v7 != 0 {
-							m.fn213(v3+i32(632), v3+i32(184), i32(1054080), v3+i32(200))
+							m.fn201(v3 + i32(648))
 							mem = m.memory
-							goto l86
-						}
-						t138 := m.fn82(v3+i32(168), i32(1055064))
-						mem = m.memory
-						if t138 != 0 {
-							m.fn79(v3+i32(816), v12, v9, i32(1053840))
+							t289 := m.fn81(v3+i32(800), v3+i32(648))
 							mem = m.memory
-							m.fn201(v3 + i32(664))
+							v5 = t289
+							m.fn62(v3 + i32(648))
 							mem = m.memory
-							t291 := m.fn81(v3+i32(816), v3+i32(664))
+							m.fn62(v3 + i32(800))
 							mem = m.memory
-							v7 = t291
-							m.fn62(v3 + i32(664))
-							mem = m.memory
-							m.fn62(v3 + i32(816))
-							mem = m.memory
-							if v7 != 0 {
-								goto l38
+							if v5 != 0 {
+								goto l39
 							}
-							t292 := m.fn81(i32(1055088), v3+i32(56))
+							t290 := m.fn81(i32(1055088), v3+i32(56))
 							mem = m.memory
-							if t292 == 0 {
-								goto l38
+							if t290 == 0 {
+								goto l39
 							}
-							m.fn213(v3+i32(632), v3+i32(184), i32(1055088), v3+i32(200))
+							m.fn213(v3+i32(616), v3+i32(184), i32(1055088), v3+i32(200))
 							mem = m.memory
-							goto l86
+							goto l87
 						}
-						goto l38
+						goto l39
 					}
 				}
-			l43:
-				mem[uint64(uint32(v3))+664] = byte(i32(0))
-			l81:
+			l44:
+				mem[uint64(uint32(v3))+648] = byte(i32(0))
+			l82:
 				m.fn62(v3 + i32(264))
 				mem = m.memory
-				t293 := int64(load64(mem, uint64(uint32(v3))+672))
-				store64(mem, uint64(uint32(v3))+272, uint64(t293))
-				t294 := int64(load64(mem, uint64(uint32(v3))+664))
-				store64(mem, uint64(uint32(v3))+264, uint64(t294))
-				t295 := m.fn81(v3+i32(248), v3+i32(56))
+				t291 := int64(load64(mem, uint64(uint32(v3))+656))
+				store64(mem, uint64(uint32(v3))+272, uint64(t291))
+				t292 := int64(load64(mem, uint64(uint32(v3))+648))
+				store64(mem, uint64(uint32(v3))+264, uint64(t292))
+				t293 := m.fn81(v3+i32(248), v3+i32(56))
 				mem = m.memory
-				v5 = t295
-				mem[uint64(uint32(v3))+784] = byte(i32(1))
-				mem[uint64(uint32(v3))+785] = byte(v5)
+				v5 = t293
+				mem[uint64(uint32(v3))+768] = byte(i32(1))
+				mem[uint64(uint32(v3))+769] = byte(v5)
 				{
-					t296 := m.fn110(v3 + i32(784))
+					t294 := m.fn110(v3 + i32(768))
 					mem = m.memory
-					if t296 == 0 {
-						goto l87
+					if t294 == 0 {
+						goto l88
 					}
-					t297 := m.fn120(v3+i32(264), i32(1050768))
+					t295 := m.fn120(v3+i32(264), i32(1050768))
 					mem = m.memory
-					v5 = t297
-					mem[uint64(uint32(v3))+800] = byte(i32(1))
-					t298 := v3
+					v5 = t295
+					mem[uint64(uint32(v3))+784] = byte(i32(1))
+					t296 := v3
 					v5 = v5 ^ i32(1)
-					mem[uint64(uint32(t298))+801] = byte(v5)
+					mem[uint64(uint32(t296))+785] = byte(v5)
 					{
-						t299 := m.fn110(v3 + i32(800))
+						t297 := m.fn110(v3 + i32(784))
 						mem = m.memory
-						if t299 == 0 {
-							goto l88
+						if t297 == 0 {
+							goto l89
 						}
-						t300 := int32(mem[uint64(uint32(v3))+56])
-						t301 := int32(load32(mem, uint64(uint32(v3))+60))
-						m.fn79(v3+i32(664), t300, t301, v3+i32(248))
+						t298 := int32(mem[uint64(uint32(v3))+56])
+						t299 := int32(load32(mem, uint64(uint32(v3))+60))
+						m.fn79(v3+i32(648), t298, t299, v3+i32(248))
 						mem = m.memory
-						m.fn138(v3+i32(816), v3+i32(664))
+						m.fn138(v3+i32(800), v3+i32(648))
 						mem = m.memory
-						t302 := m.fn81(i32(1146240), v3+i32(816))
+						t300 := m.fn81(i32(1146448), v3+i32(800))
 						mem = m.memory
-						v5 = t302
-						m.fn62(v3 + i32(816))
-						mem = m.memory
-						m.fn62(v3 + i32(664))
-						mem = m.memory
+						v5 = t300
 						m.fn62(v3 + i32(800))
 						mem = m.memory
+						m.fn62(v3 + i32(648))
+						mem = m.memory
+						m.fn62(v3 + i32(784))
+						mem = m.memory
 					}
-				l88:
-					m.fn62(v3 + i32(784))
+				l89:
+					m.fn62(v3 + i32(768))
 					mem = m.memory
 				}
-			l87:
+			l88:
 				m.fn62(v3 + i32(344))
 				mem = m.memory
 				mem[uint64(uint32(v3))+345] = byte(v5)
 				mem[uint64(uint32(v3))+344] = byte(i32(1))
 				{
 					{
-						t303 := m.fn110(v3 + i32(344))
+						t301 := m.fn110(v3 + i32(344))
 						mem = m.memory
-						if t303 == 0 {
-							goto l89
+						if t301 == 0 {
+							goto l90
 						}
 						{
-							t304 := m.fn82(v3+i32(248), i32(1054944))
+							t302 := m.fn82(v3+i32(248), i32(1054944))
 							mem = m.memory
-							if t304 != 0 {
-								goto l90
+							if t302 != 0 {
+								goto l91
 							}
-							m.fn105(v3+i32(664), v3+i32(280))
+							m.fn105(v3+i32(648), v3+i32(280))
 							mem = m.memory
-							t305 := m.fn83(v3+i32(664), i32(0x100dd8))
+							t303 := m.fn83(v3+i32(648), i32(0x100dd8))
 							mem = m.memory
-							v5 = t305
-							m.fn62(v3 + i32(664))
+							v5 = t303
+							m.fn62(v3 + i32(648))
 							mem = m.memory
 							if int32(int8(v5)) < i32(1) {
-								goto l89
+								goto l90
 							}
 						}
-					l90:
-						store32(mem, uint64(uint32(v3))+672, uint32(i32(1054336)))
-						store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-						store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(264)))
-						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(184)))
-						m.fn64(v3+i32(632), v3+i32(664), i32(2))
+					l91:
+						store32(mem, uint64(uint32(v3))+656, uint32(i32(1054336)))
+						store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+						store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(264)))
+						store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(184)))
+						m.fn64(v3+i32(616), v3+i32(648), i32(2))
 						mem = m.memory
-						goto l91
+						goto l92
 					}
-				l89:
-					m.fn105(v3+i32(664), v3+i32(280))
+				l90:
+					m.fn105(v3+i32(648), v3+i32(280))
 					mem = m.memory
-					t306 := m.fn82(v3+i32(664), i32(0x100dd8))
+					t304 := m.fn82(v3+i32(648), i32(0x100dd8))
 					mem = m.memory
-					v5 = t306
-					m.fn62(v3 + i32(664))
+					v5 = t304
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 					{
 						{
 							if v5 == 0 {
+								goto l93
+							}
+							t305 := m.fn82(v3+i32(248), i32(1054944))
+							mem = m.memory
+							if t305 != 0 {
+								store32(mem, uint64(uint32(v3))+660, uint32(i32(1054080)))
+								store32(mem, uint64(uint32(v3))+656, uint32(i32(1054408)))
+								store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+								store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(184)))
+								m.fn64(v3+i32(616), v3+i32(648), i32(2))
+								mem = m.memory
 								goto l92
 							}
-							t307 := m.fn82(v3+i32(248), i32(1054944))
-							mem = m.memory
-							if t307 != 0 {
-								store32(mem, uint64(uint32(v3))+676, uint32(i32(1054080)))
-								store32(mem, uint64(uint32(v3))+672, uint32(i32(1054408)))
-								store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-								store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(184)))
-								m.fn64(v3+i32(632), v3+i32(664), i32(2))
-								mem = m.memory
-								goto l91
-							}
 						}
-					l92:
-						m.fn105(v3+i32(664), v3+i32(280))
+					l93:
+						m.fn105(v3+i32(648), v3+i32(280))
 						mem = m.memory
-						t308 := m.fn82(v3+i32(664), i32(0x100dd8))
+						t306 := m.fn82(v3+i32(648), i32(0x100dd8))
 						mem = m.memory
-						v5 = t308
-						m.fn62(v3 + i32(664))
+						v5 = t306
+						m.fn62(v3 + i32(648))
 						mem = m.memory
 						{
 							if v5 == 0 {
-								goto l94
+								goto l95
 							}
-							t309 := m.fn81(v3+i32(248), v3+i32(56))
+							t307 := m.fn81(v3+i32(248), v3+i32(56))
 							mem = m.memory
-							if t309 != 0 {
-								store32(mem, uint64(uint32(v3))+676, uint32(i32(1050768)))
-								store32(mem, uint64(uint32(v3))+672, uint32(i32(1054336)))
-								store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-								store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(184)))
-								m.fn64(v3+i32(632), v3+i32(664), i32(2))
+							if t307 != 0 {
+								store32(mem, uint64(uint32(v3))+660, uint32(i32(1050768)))
+								store32(mem, uint64(uint32(v3))+656, uint32(i32(1054336)))
+								store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+								store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(184)))
+								m.fn64(v3+i32(616), v3+i32(648), i32(2))
 								mem = m.memory
-								goto l91
+								goto l92
 							}
 						}
-					l94:
-						t310 := int32(mem[uint64(uint32(v3))+184])
-						t311 := int32(load32(mem, uint64(uint32(v3))+188))
-						m.fn79(v3+i32(664), t310, t311, i32(1050952))
+					l95:
+						t308 := int32(mem[uint64(uint32(v3))+184])
+						t309 := int32(load32(mem, uint64(uint32(v3))+188))
+						m.fn79(v3+i32(648), t308, t309, i32(1050952))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(664)))
-						m.fn78(v3+i32(816), v3+i32(800), i32(1))
+						store32(mem, uint64(uint32(v3))+784, uint32(v3+i32(648)))
+						m.fn78(v3+i32(800), v3+i32(784), i32(1))
 						mem = m.memory
 						m.fn62(v3 + i32(296))
 						mem = m.memory
-						t312 := int64(load64(mem, uint64(uint32(v3))+824))
-						store64(mem, uint64(uint32(v3))+304, uint64(t312))
-						t313 := int64(load64(mem, uint64(uint32(v3))+816))
-						store64(mem, uint64(uint32(v3))+296, uint64(t313))
-						m.fn62(v3 + i32(664))
+						t310 := int64(load64(mem, uint64(uint32(v3))+808))
+						store64(mem, uint64(uint32(v3))+304, uint64(t310))
+						t311 := int64(load64(mem, uint64(uint32(v3))+800))
+						store64(mem, uint64(uint32(v3))+296, uint64(t311))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						t314 := m.fn82(v3+i32(248), i32(1054968))
+						t312 := m.fn82(v3+i32(248), i32(1054968))
 						mem = m.memory
-						if t314 != 0 {
-							goto l96
+						if t312 != 0 {
+							goto l97
 						}
-						goto l97
+						goto l98
 					}
-				l96:
-					store32(mem, uint64(uint32(v3))+744, uint32(i32(89)))
-					store32(mem, uint64(uint32(v3))+740, uint32(i32(1146256)))
-					mem[uint64(uint32(v3))+736] = byte(i32(5))
-					m.fn95(v3+i32(296), v3+i32(736))
-					mem = m.memory
 				l97:
-					m.fn105(v3+i32(664), v3+i32(280))
+					store32(mem, uint64(uint32(v3))+776, uint32(i32(89)))
+					store32(mem, uint64(uint32(v3))+772, uint32(i32(1146464)))
+					mem[uint64(uint32(v3))+768] = byte(i32(5))
+					m.fn95(v3+i32(296), v3+i32(768))
 					mem = m.memory
-					t315 := m.fn83(v3+i32(664), i32(0x100dd8))
+				l98:
+					m.fn105(v3+i32(648), v3+i32(280))
 					mem = m.memory
-					v5 = t315
-					m.fn62(v3 + i32(664))
+					t313 := m.fn83(v3+i32(648), i32(0x100dd8))
+					mem = m.memory
+					v5 = t313
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 					{
 						if int32(int8(v5)) <= i32(0) {
-							goto l98
+							goto l99
 						}
 						{
 							{
-								t316 := m.fn120(v3+i32(8), i32(1050768))
+								t314 := m.fn120(v3+i32(8), i32(1050768))
 								mem = m.memory
-								if t316 != 0 {
-									goto l99
-								}
-								t317 := int32(mem[uint64(uint32(v3))+264])
-								if t317&i32(255) == i32(8) {
+								if t314 != 0 {
 									goto l100
 								}
+								t315 := int32(mem[uint64(uint32(v3))+264])
+								if t315&i32(255) == i32(8) {
+									goto l101
+								}
 							}
-						l99:
-							m.fn50(v3+i32(664), v3+i32(280))
-							mem = m.memory
-							goto l101
 						l100:
-							t318 := int32(mem[uint64(uint32(v3))+8])
-							t319 := int32(load32(mem, uint64(uint32(v3))+12))
-							t320 := int32(load32(mem, uint64(uint32(v3))+268))
-							m.fn223(v3+i32(664), t318, t319, i32(8), t320)
+							m.fn50(v3+i32(648), v3+i32(280))
+							mem = m.memory
+							goto l102
+						l101:
+							t316 := int32(mem[uint64(uint32(v3))+8])
+							t317 := int32(load32(mem, uint64(uint32(v3))+12))
+							t318 := int32(load32(mem, uint64(uint32(v3))+268))
+							m.fn223(v3+i32(648), t316, t317, i32(8), t318)
 							mem = m.memory
 						}
-					l101:
+					l102:
 						m.fn62(v3 + i32(328))
 						mem = m.memory
-						t321 := int64(load64(mem, uint64(uint32(v3))+672))
-						store64(mem, uint64(uint32(v3))+336, uint64(t321))
-						t322 := int64(load64(mem, uint64(uint32(v3))+664))
-						store64(mem, uint64(uint32(v3))+328, uint64(t322))
-						m.fn138(v3+i32(664), v3+i32(328))
+						t319 := int64(load64(mem, uint64(uint32(v3))+656))
+						store64(mem, uint64(uint32(v3))+336, uint64(t319))
+						t320 := int64(load64(mem, uint64(uint32(v3))+648))
+						store64(mem, uint64(uint32(v3))+328, uint64(t320))
+						m.fn138(v3+i32(648), v3+i32(328))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+816, uint32(i32(1146416)))
-						store32(mem, uint64(uint32(v3))+820, uint32(v3+i32(664)))
-						m.fn100(v3+i32(752), v3+i32(816), i32(2))
+						store32(mem, uint64(uint32(v3))+800, uint32(i32(1146624)))
+						store32(mem, uint64(uint32(v3))+804, uint32(v3+i32(648)))
+						m.fn100(v3+i32(784), v3+i32(800), i32(2))
 						mem = m.memory
-						m.fn62(v3 + i32(664))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						m.fn95(v3+i32(296), v3+i32(752))
+						m.fn95(v3+i32(296), v3+i32(784))
 						mem = m.memory
 					}
-				l98:
+				l99:
 					{
-						t323 := m.fn81(v3+i32(248), v3+i32(56))
+						t321 := m.fn81(v3+i32(248), v3+i32(56))
 						mem = m.memory
-						if t323 != 0 {
-							goto l102
+						if t321 != 0 {
+							goto l103
 						}
-						m.fn50(v3+i32(664), v3+i32(200))
+						m.fn50(v3+i32(648), v3+i32(200))
 						mem = m.memory
-						goto l103
+						goto l104
 					}
-				l102:
-					store32(mem, uint64(uint32(v3))+820, uint32(i32(1146456)))
-					store32(mem, uint64(uint32(v3))+816, uint32(v3+i32(200)))
-					m.fn100(v3+i32(664), v3+i32(816), i32(2))
-					mem = m.memory
 				l103:
-					m.fn62(v3 + i32(392))
+					store32(mem, uint64(uint32(v3))+804, uint32(i32(1146664)))
+					store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(200)))
+					m.fn100(v3+i32(648), v3+i32(800), i32(2))
 					mem = m.memory
-					t324 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+400, uint64(t324))
-					t325 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+392, uint64(t325))
-					m.fn225(v3+i32(664), v3+i32(296), i32(1054672))
+				l104:
+					m.fn62(v3 + i32(376))
+					mem = m.memory
+					t322 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+384, uint64(t322))
+					t323 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+376, uint64(t323))
+					m.fn225(v3+i32(648), v3+i32(296), i32(1054672))
 					mem = m.memory
 					m.fn62(v3 + i32(312))
 					mem = m.memory
-					t326 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+320, uint64(t326))
-					t327 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+312, uint64(t327))
+					t324 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+320, uint64(t324))
+					t325 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+312, uint64(t325))
 					{
-						t328 := m.fn81(i32(1055088), v3+i32(56))
+						t326 := m.fn81(i32(1055088), v3+i32(56))
 						mem = m.memory
-						if t328 != 0 {
-							goto l104
+						if t326 != 0 {
+							goto l105
 						}
-						store32(mem, uint64(uint32(v3))+820, uint32(i32(1146488)))
-						store32(mem, uint64(uint32(v3))+824, uint32(v3+i32(312)))
-						store32(mem, uint64(uint32(v3))+816, uint32(v3+i32(392)))
-						m.fn100(v3+i32(664), v3+i32(816), i32(3))
+						store32(mem, uint64(uint32(v3))+804, uint32(i32(1146696)))
+						store32(mem, uint64(uint32(v3))+808, uint32(v3+i32(312)))
+						store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(376)))
+						m.fn100(v3+i32(648), v3+i32(800), i32(3))
 						mem = m.memory
-						m.fn62(v3 + i32(360))
+						m.fn226(v3+i32(616), v3+i32(184), v3+i32(648))
 						mem = m.memory
-						t329 := int64(load64(mem, uint64(uint32(v3))+672))
-						store64(mem, uint64(uint32(v3))+368, uint64(t329))
-						t330 := int64(load64(mem, uint64(uint32(v3))+664))
-						store64(mem, uint64(uint32(v3))+360, uint64(t330))
-						t331 := int32(mem[uint64(uint32(v3))+184])
-						t332 := int32(load32(mem, uint64(uint32(v3))+188))
-						m.fn53(v3+i32(800), t331, t332, i32(1055224), i32(1050768))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+724, uint32(v3+i32(360)))
-						store32(mem, uint64(uint32(v3))+720, uint32(v3+i32(800)))
-						m.fn78(v3+i32(784), v3+i32(720), i32(2))
-						mem = m.memory
-						m.fn225(v3+i32(768), v3+i32(784), i32(1054672))
-						mem = m.memory
-						store32(mem, uint64(uint32(v3))+704, uint32(v3+i32(360)))
-						m.fn78(v3+i32(816), v3+i32(704), i32(1))
-						mem = m.memory
-						store32(mem, uint64(uint32(v3))+688, uint32(i32(1054472)))
-						store32(mem, uint64(uint32(v3))+680, uint32(i32(1055224)))
-						store32(mem, uint64(uint32(v3))+676, uint32(i32(1054080)))
-						store32(mem, uint64(uint32(v3))+672, uint32(i32(1054408)))
-						store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-						store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(816)))
-						store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(768)))
-						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(184)))
-						m.fn64(v3+i32(632), v3+i32(664), i32(4))
-						mem = m.memory
-						m.fn62(v3 + i32(816))
-						mem = m.memory
-						m.fn62(v3 + i32(768))
-						mem = m.memory
-						m.fn62(v3 + i32(784))
-						mem = m.memory
-						m.fn62(v3 + i32(800))
-						mem = m.memory
-						goto l91
+						goto l92
 					}
-				l104:
-					m.fn213(v3+i32(664), v3+i32(184), i32(1055088), v3+i32(392))
+				l105:
+					m.fn213(v3+i32(648), v3+i32(184), i32(1055088), v3+i32(376))
 					mem = m.memory
-					store32(mem, uint64(uint32(v3))+824, uint32(i32(1050952)))
-					store32(mem, uint64(uint32(v3))+816, uint32(i32(1050768)))
-					store32(mem, uint64(uint32(v3))+828, uint32(v3+i32(312)))
-					store32(mem, uint64(uint32(v3))+820, uint32(v3+i32(664)))
-					m.fn64(v3+i32(632), v3+i32(816), i32(2))
+					store32(mem, uint64(uint32(v3))+808, uint32(i32(1050952)))
+					store32(mem, uint64(uint32(v3))+800, uint32(i32(1050768)))
+					store32(mem, uint64(uint32(v3))+812, uint32(v3+i32(312)))
+					store32(mem, uint64(uint32(v3))+804, uint32(v3+i32(648)))
+					m.fn64(v3+i32(616), v3+i32(800), i32(2))
 					mem = m.memory
-					m.fn62(v3 + i32(664))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 				}
-			l91:
-				m.fn62(v3 + i32(392))
-				mem = m.memory
+			l92:
 				m.fn62(v3 + i32(376))
 				mem = m.memory
 				m.fn62(v3 + i32(360))
@@ -22237,71 +22180,43 @@ l24:
 				mem = m.memory
 				m.fn62(v3 + i32(248))
 				mem = m.memory
-				goto l86
+				goto l87
 			}
-		l38:
+		l39:
 			{
-				t333 := m.fn82(v3+i32(168), i32(1055120))
+				t327 := m.fn82(v3+i32(168), i32(1055120))
 				mem = m.memory
-				if t333 != 0 {
-					goto l105
+				if t327 != 0 {
+					goto l106
 				}
-				t334 := int32(mem[uint64(uint32(v3))+184])
-				t335 := int32(load32(mem, uint64(uint32(v3))+188))
-				m.fn79(v3+i32(664), t334, t335, i32(1050952))
+				t328 := int32(mem[uint64(uint32(v3))+184])
+				t329 := int32(load32(mem, uint64(uint32(v3))+188))
+				m.fn79(v3+i32(648), t328, t329, i32(1050952))
 				mem = m.memory
-				store32(mem, uint64(uint32(v3))+804, uint32(i32(1055144)))
-				store32(mem, uint64(uint32(v3))+808, uint32(v3+i32(664)))
-				store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(200)))
-				m.fn100(v3+i32(816), v3+i32(800), i32(3))
-				mem = m.memory
-				m.fn62(v3 + i32(664))
-				mem = m.memory
-				goto l106
+				goto l107
 			}
-		l105:
-			store32(mem, uint64(uint32(v3))+668, uint32(i32(1055200)))
-			store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(200)))
-			m.fn100(v3+i32(816), v3+i32(664), i32(2))
-			mem = m.memory
 		l106:
-			m.fn62(v3 + i32(232))
+			store32(mem, uint64(uint32(v3))+656, uint32(i32(35)))
+			store32(mem, uint64(uint32(v3))+652, uint32(i32(1055136)))
+			mem[uint64(uint32(v3))+648] = byte(i32(5))
+		l107:
+			m.fn62(v3 + i32(216))
 			mem = m.memory
-			t336 := int64(load64(mem, uint64(uint32(v3))+824))
-			store64(mem, uint64(uint32(v3))+240, uint64(t336))
-			t337 := int64(load64(mem, uint64(uint32(v3))+816))
-			store64(mem, uint64(uint32(v3))+232, uint64(t337))
-			m.fn53(v3+i32(800), v4, v5, i32(1055224), i32(1050768))
+			t330 := int64(load64(mem, uint64(uint32(v3))+656))
+			store64(mem, uint64(uint32(v3))+224, uint64(t330))
+			t331 := int64(load64(mem, uint64(uint32(v3))+648))
+			store64(mem, uint64(uint32(v3))+216, uint64(t331))
+			store32(mem, uint64(uint32(v3))+804, uint32(i32(1055176)))
+			store32(mem, uint64(uint32(v3))+808, uint32(v3+i32(216)))
+			store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(200)))
+			m.fn100(v3+i32(648), v3+i32(800), i32(3))
 			mem = m.memory
-			store32(mem, uint64(uint32(v3))+756, uint32(v3+i32(232)))
-			store32(mem, uint64(uint32(v3))+752, uint32(v3+i32(800)))
-			m.fn78(v3+i32(784), v3+i32(752), i32(2))
+			m.fn226(v3+i32(616), v3+i32(184), v3+i32(648))
 			mem = m.memory
-			m.fn225(v3+i32(768), v3+i32(784), i32(1054672))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+736, uint32(v3+i32(232)))
-			m.fn78(v3+i32(816), v3+i32(736), i32(1))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+688, uint32(i32(1054472)))
-			store32(mem, uint64(uint32(v3))+680, uint32(i32(1055224)))
-			store32(mem, uint64(uint32(v3))+676, uint32(i32(1054080)))
-			store32(mem, uint64(uint32(v3))+672, uint32(i32(1054408)))
-			store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-			store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(816)))
-			store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(768)))
-			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(184)))
-			m.fn64(v3+i32(632), v3+i32(664), i32(4))
-			mem = m.memory
-			m.fn62(v3 + i32(816))
-			mem = m.memory
-			m.fn62(v3 + i32(768))
-			mem = m.memory
-			m.fn62(v3 + i32(784))
-			mem = m.memory
-			m.fn62(v3 + i32(800))
+			m.fn62(v3 + i32(648))
 			mem = m.memory
 		}
-	l86:
+	l87:
 		m.fn62(v3 + i32(232))
 		mem = m.memory
 		m.fn62(v3 + i32(216))
@@ -22312,251 +22227,249 @@ l24:
 		mem = m.memory
 		m.fn62(v3 + i32(168))
 		mem = m.memory
-		m.fn79(v3+i32(648), v14, v15, i32(1054216))
+		m.fn79(v3+i32(632), v14, v15, i32(1054216))
 		mem = m.memory
 		v5 = i32(0)
+		mem[uint64(uint32(v3))+688] = byte(i32(0))
 		mem[uint64(uint32(v3))+704] = byte(i32(0))
 		mem[uint64(uint32(v3))+720] = byte(i32(0))
 		mem[uint64(uint32(v3))+736] = byte(i32(0))
 		mem[uint64(uint32(v3))+752] = byte(i32(0))
-		mem[uint64(uint32(v3))+768] = byte(i32(0))
-		t338 := int32(mem[uint64(uint32(v3))+632])
-		t339 := int32(load32(mem, uint64(uint32(v3))+636))
-		m.fn79(v3+i32(664), t338, t339, i32(1054408))
+		t332 := int32(mem[uint64(uint32(v3))+616])
+		t333 := int32(load32(mem, uint64(uint32(v3))+620))
+		m.fn79(v3+i32(648), t332, t333, i32(1054408))
 		mem = m.memory
-		m.fn62(v3 + i32(704))
+		m.fn62(v3 + i32(688))
 		mem = m.memory
-		t340 := int64(load64(mem, uint64(uint32(v3))+672))
-		store64(mem, uint64(uint32(v3))+712, uint64(t340))
-		t341 := int64(load64(mem, uint64(uint32(v3))+664))
-		store64(mem, uint64(uint32(v3))+704, uint64(t341))
-		t342 := int32(mem[uint64(uint32(v3))+632])
-		t343 := int32(load32(mem, uint64(uint32(v3))+636))
-		m.fn53(v3+i32(664), t342, t343, i32(1055000), i32(1050768))
+		t334 := int64(load64(mem, uint64(uint32(v3))+656))
+		store64(mem, uint64(uint32(v3))+696, uint64(t334))
+		t335 := int64(load64(mem, uint64(uint32(v3))+648))
+		store64(mem, uint64(uint32(v3))+688, uint64(t335))
+		t336 := int32(mem[uint64(uint32(v3))+616])
+		t337 := int32(load32(mem, uint64(uint32(v3))+620))
+		m.fn53(v3+i32(648), t336, t337, i32(1055000), i32(1050768))
 		mem = m.memory
 		{
 			{
-				t344 := m.fn110(v3 + i32(664))
+				t338 := m.fn110(v3 + i32(648))
 				mem = m.memory
-				if t344 != 0 {
-					goto l107
+				if t338 != 0 {
+					goto l108
 				}
-				m.fn62(v3 + i32(664))
+				m.fn62(v3 + i32(648))
 				mem = m.memory
 				v7 = i32(5)
 				v8 = i32(1)
-				goto l108
+				goto l109
 			}
-		l107:
-			t345 := int32(load16(mem, uint64(uint32(v3))+665))
-			store16(mem, uint64(uint32(v3))+816, uint16(t345))
-			t346 := int32(mem[uint64(uint32(v3))+667])
-			mem[uint64(uint32(v3))+818] = byte(t346)
-			t347 := int32(load32(mem, uint64(uint32(v3))+676))
-			v10 = t347
-			t348 := int32(load32(mem, uint64(uint32(v3))+672))
-			v5 = t348
-			t349 := int32(load32(mem, uint64(uint32(v3))+668))
-			v8 = t349
-			t350 := int32(mem[uint64(uint32(v3))+664])
-			v7 = t350
+		l108:
+			t339 := int32(load16(mem, uint64(uint32(v3))+649))
+			store16(mem, uint64(uint32(v3))+800, uint16(t339))
+			t340 := int32(mem[uint64(uint32(v3))+651])
+			mem[uint64(uint32(v3))+802] = byte(t340)
+			t341 := int32(load32(mem, uint64(uint32(v3))+660))
+			v10 = t341
+			t342 := int32(load32(mem, uint64(uint32(v3))+656))
+			v5 = t342
+			t343 := int32(load32(mem, uint64(uint32(v3))+652))
+			v8 = t343
+			t344 := int32(mem[uint64(uint32(v3))+648])
+			v7 = t344
 		}
-	l108:
-		m.fn62(v3 + i32(720))
+	l109:
+		m.fn62(v3 + i32(704))
 		mem = m.memory
-		mem[uint64(uint32(v3))+720] = byte(v7)
-		store32(mem, uint64(uint32(v3))+732, uint32(v10))
-		store32(mem, uint64(uint32(v3))+728, uint32(v5))
-		store32(mem, uint64(uint32(v3))+724, uint32(v8))
-		t351 := int32(load16(mem, uint64(uint32(v3))+816))
-		store16(mem, uint64(uint32(v3))+721, uint16(t351))
-		t352 := int32(mem[uint64(uint32(v3))+818])
-		mem[uint64(uint32(v3))+723] = byte(t352)
-		t353 := int32(mem[uint64(uint32(v3))+56])
-		t354 := v3 + i32(664)
-		v20 = t353
-		t355 := int32(load32(mem, uint64(uint32(v3))+60))
-		t356 := v20
-		v18 = t355
-		m.fn79(t354, t356, v18, v3+i32(704))
+		mem[uint64(uint32(v3))+704] = byte(v7)
+		store32(mem, uint64(uint32(v3))+716, uint32(v10))
+		store32(mem, uint64(uint32(v3))+712, uint32(v5))
+		store32(mem, uint64(uint32(v3))+708, uint32(v8))
+		t345 := int32(load16(mem, uint64(uint32(v3))+800))
+		store16(mem, uint64(uint32(v3))+705, uint16(t345))
+		t346 := int32(mem[uint64(uint32(v3))+802])
+		mem[uint64(uint32(v3))+707] = byte(t346)
+		t347 := int32(mem[uint64(uint32(v3))+56])
+		t348 := v3 + i32(648)
+		v20 = t347
+		t349 := int32(load32(mem, uint64(uint32(v3))+60))
+		t350 := v20
+		v18 = t349
+		m.fn79(t348, t350, v18, v3+i32(688))
 		mem = m.memory
-		m.fn62(v3 + i32(768))
+		m.fn62(v3 + i32(752))
 		mem = m.memory
-		t357 := int64(load64(mem, uint64(uint32(v3))+672))
-		store64(mem, uint64(uint32(v3))+776, uint64(t357))
-		t358 := int64(load64(mem, uint64(uint32(v3))+664))
-		store64(mem, uint64(uint32(v3))+768, uint64(t358))
-		m.fn184(v3+i32(664), v3+i32(720))
+		t351 := int64(load64(mem, uint64(uint32(v3))+656))
+		store64(mem, uint64(uint32(v3))+760, uint64(t351))
+		t352 := int64(load64(mem, uint64(uint32(v3))+648))
+		store64(mem, uint64(uint32(v3))+752, uint64(t352))
+		m.fn184(v3+i32(648), v3+i32(704))
 		mem = m.memory
-		t359 := m.fn110(v3 + i32(664))
+		t353 := m.fn110(v3 + i32(648))
 		mem = m.memory
-		v5 = t359
-		m.fn62(v3 + i32(664))
+		v5 = t353
+		m.fn62(v3 + i32(648))
 		mem = m.memory
 		{
 			if v5 != 0 {
 				{
-					t366 := m.fn82(v3+i32(704), i32(1055000))
+					t360 := m.fn82(v3+i32(688), i32(1055000))
 					mem = m.memory
-					if t366 != 0 {
-						goto l113
+					if t360 != 0 {
+						goto l114
 					}
-					m.fn50(v3+i32(816), v3+i32(704))
+					m.fn50(v3+i32(800), v3+i32(688))
 					mem = m.memory
-					goto l114
+					goto l115
 				}
-			l113:
-				store32(mem, uint64(uint32(v3))+824, uint32(i32(7)))
-				store32(mem, uint64(uint32(v3))+820, uint32(i32(1054072)))
-				mem[uint64(uint32(v3))+816] = byte(i32(5))
 			l114:
-				store32(mem, uint64(uint32(v3))+684, uint32(i32(1050768)))
-				store32(mem, uint64(uint32(v3))+680, uint32(i32(1055000)))
-				store32(mem, uint64(uint32(v3))+672, uint32(i32(1054408)))
-				store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-				store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(816)))
-				store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(632)))
-				m.fn64(v3+i32(616), v3+i32(664), i32(3))
+				store32(mem, uint64(uint32(v3))+808, uint32(i32(7)))
+				store32(mem, uint64(uint32(v3))+804, uint32(i32(1054072)))
+				mem[uint64(uint32(v3))+800] = byte(i32(5))
+			l115:
+				store32(mem, uint64(uint32(v3))+668, uint32(i32(1050768)))
+				store32(mem, uint64(uint32(v3))+664, uint32(i32(1055000)))
+				store32(mem, uint64(uint32(v3))+656, uint32(i32(1054408)))
+				store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+				store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(800)))
+				store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(616)))
+				m.fn64(v3+i32(600), v3+i32(648), i32(3))
 				mem = m.memory
-				m.fn62(v3 + i32(816))
+				m.fn62(v3 + i32(800))
 				mem = m.memory
-				goto l112
+				goto l113
 			}
 			{
-				t360 := m.fn82(v3+i32(704), i32(1055000))
+				t354 := m.fn82(v3+i32(688), i32(1055000))
 				mem = m.memory
-				if t360 != 0 {
-					goto l110
-				}
-				t361 := m.fn81(i32(1055000), v3+i32(56))
-				mem = m.memory
-				if t361 == 0 {
+				if t354 != 0 {
 					goto l111
 				}
-				t362 := int32(mem[uint64(uint32(v3))+768])
-				t363 := int32(load32(mem, uint64(uint32(v3))+772))
-				m.fn53(v3+i32(664), t362, t363, i32(1137880), i32(1050768))
+				t355 := m.fn81(i32(1055000), v3+i32(56))
 				mem = m.memory
-				t364 := m.fn110(v3 + i32(664))
+				if t355 == 0 {
+					goto l112
+				}
+				t356 := int32(mem[uint64(uint32(v3))+752])
+				t357 := int32(load32(mem, uint64(uint32(v3))+756))
+				m.fn53(v3+i32(648), t356, t357, i32(1137800), i32(1050768))
 				mem = m.memory
-				v5 = t364
-				m.fn62(v3 + i32(664))
+				t358 := m.fn110(v3 + i32(648))
+				mem = m.memory
+				v5 = t358
+				m.fn62(v3 + i32(648))
 				mem = m.memory
 				if v5 != 0 {
-					goto l111
+					goto l112
 				}
-				t365 := m.fn81(i32(1137904), v3+i32(768))
+				t359 := m.fn81(i32(1137824), v3+i32(752))
 				mem = m.memory
-				if t365 != 0 {
-					goto l111
+				if t359 != 0 {
+					goto l112
 				}
 			}
-		l110:
-			m.fn50(v3+i32(616), v3+i32(632))
-			mem = m.memory
-			goto l112
 		l111:
-			m.fn78(v3+i32(664), i32(1137920), i32(4))
+			m.fn50(v3+i32(600), v3+i32(616))
 			mem = m.memory
-			t367 := m.fn81(v3+i32(704), v3+i32(664))
+			goto l113
+		l112:
+			m.fn78(v3+i32(648), i32(1137872), i32(4))
 			mem = m.memory
-			v5 = t367
-			m.fn62(v3 + i32(664))
+			t361 := m.fn81(v3+i32(688), v3+i32(648))
+			mem = m.memory
+			v5 = t361
+			m.fn62(v3 + i32(648))
 			mem = m.memory
 			{
 				{
 					if v5 != 0 {
-						t373 := m.fn82(v3+i32(704), i32(1055120))
+						t367 := m.fn82(v3+i32(688), i32(1055120))
 						mem = m.memory
-						v5 = t373
-						m.fn62(v3 + i32(736))
+						v5 = t367
+						m.fn62(v3 + i32(720))
 						mem = m.memory
-						t375 := v3
-						p374 := i32(7)
+						t369 := v3
+						p368 := i32(7)
 						if v5 != 0 {
-							p374 = i32(6)
+							p368 = i32(6)
 						}
-						store32(mem, uint64(uint32(t375))+744, uint32(p374))
-						t377 := v3
-						p376 := i32(1050944)
+						store32(mem, uint64(uint32(t369))+728, uint32(p368))
+						t371 := v3
+						p370 := i32(1050944)
 						if v5 != 0 {
-							p376 = i32(1055560)
+							p370 = i32(1055512)
 						}
-						store32(mem, uint64(uint32(t377))+740, uint32(p376))
-						mem[uint64(uint32(v3))+736] = byte(i32(5))
-						t378 := int32(mem[uint64(uint32(v3))+632])
-						t379 := int32(load32(mem, uint64(uint32(v3))+636))
-						m.fn79(v3+i32(816), t378, t379, v3+i32(736))
+						store32(mem, uint64(uint32(t371))+724, uint32(p370))
+						mem[uint64(uint32(v3))+720] = byte(i32(5))
+						t372 := int32(mem[uint64(uint32(v3))+616])
+						t373 := int32(load32(mem, uint64(uint32(v3))+620))
+						m.fn79(v3+i32(800), t372, t373, v3+i32(720))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+604, uint32(v3+i32(720)))
-						store32(mem, uint64(uint32(v3))+600, uint32(v3+i32(816)))
-						m.fn78(v3+i32(800), v3+i32(600), i32(2))
+						store32(mem, uint64(uint32(v3))+588, uint32(v3+i32(704)))
+						store32(mem, uint64(uint32(v3))+584, uint32(v3+i32(800)))
+						m.fn78(v3+i32(784), v3+i32(584), i32(2))
 						mem = m.memory
-						m.fn225(v3+i32(784), v3+i32(800), i32(1138016))
+						m.fn225(v3+i32(768), v3+i32(784), i32(1137968))
 						mem = m.memory
-						store32(mem, uint64(uint32(v3))+684, uint32(i32(1050768)))
-						store32(mem, uint64(uint32(v3))+680, uint32(i32(1055000)))
-						store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-						store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(784)))
-						store32(mem, uint64(uint32(v3))+672, uint32(v3+i32(736)))
-						store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(632)))
-						m.fn64(v3+i32(616), v3+i32(664), i32(3))
+						store32(mem, uint64(uint32(v3))+668, uint32(i32(1050768)))
+						store32(mem, uint64(uint32(v3))+664, uint32(i32(1055000)))
+						store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+						store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(768)))
+						store32(mem, uint64(uint32(v3))+656, uint32(v3+i32(720)))
+						store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(616)))
+						m.fn64(v3+i32(600), v3+i32(648), i32(3))
+						mem = m.memory
+						m.fn62(v3 + i32(768))
 						mem = m.memory
 						m.fn62(v3 + i32(784))
 						mem = m.memory
 						m.fn62(v3 + i32(800))
 						mem = m.memory
-						m.fn62(v3 + i32(816))
-						mem = m.memory
-						goto l112
+						goto l113
 					}
-					store32(mem, uint64(uint32(v3))+820, uint32(i32(1137992)))
-					store32(mem, uint64(uint32(v3))+816, uint32(v3+i32(648)))
-					m.fn100(v3+i32(664), v3+i32(816), i32(2))
+					store32(mem, uint64(uint32(v3))+804, uint32(i32(1137944)))
+					store32(mem, uint64(uint32(v3))+800, uint32(v3+i32(632)))
+					m.fn100(v3+i32(648), v3+i32(800), i32(2))
 					mem = m.memory
-					m.fn62(v3 + i32(752))
+					m.fn62(v3 + i32(736))
 					mem = m.memory
-					t368 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+760, uint64(t368))
-					t369 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+752, uint64(t369))
-					t370 := int32(mem[uint64(uint32(v3))+632])
-					t371 := int32(load32(mem, uint64(uint32(v3))+636))
-					m.fn79(v3+i32(816), t370, t371, i32(1054472))
+					t362 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+744, uint64(t362))
+					t363 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+736, uint64(t363))
+					t364 := int32(mem[uint64(uint32(v3))+616])
+					t365 := int32(load32(mem, uint64(uint32(v3))+620))
+					m.fn79(v3+i32(800), t364, t365, i32(1054472))
 					mem = m.memory
-					t372 := m.fn110(v3 + i32(816))
+					t366 := m.fn110(v3 + i32(800))
 					mem = m.memory
-					if t372 != 0 {
-						goto l116
+					if t366 != 0 {
+						goto l117
 					}
-					store32(mem, uint64(uint32(v3))+664, uint32(v3+i32(752)))
-					m.fn78(v3+i32(800), v3+i32(664), i32(1))
+					store32(mem, uint64(uint32(v3))+648, uint32(v3+i32(736)))
+					m.fn78(v3+i32(784), v3+i32(648), i32(1))
 					mem = m.memory
-					m.fn62(v3 + i32(816))
+					m.fn62(v3 + i32(800))
 					mem = m.memory
-					goto l117
+					goto l118
 				}
-			l116:
-				t380 := int64(load64(mem, uint64(uint32(v3))+824))
-				store64(mem, uint64(uint32(v3))+808, uint64(t380))
-				t381 := int64(load64(mem, uint64(uint32(v3))+816))
-				store64(mem, uint64(uint32(v3))+800, uint64(t381))
+			l117:
+				t374 := int64(load64(mem, uint64(uint32(v3))+808))
+				store64(mem, uint64(uint32(v3))+792, uint64(t374))
+				t375 := int64(load64(mem, uint64(uint32(v3))+800))
+				store64(mem, uint64(uint32(v3))+784, uint64(t375))
 			}
-		l117:
-			store32(mem, uint64(uint32(v3))+680, uint32(i32(1054472)))
-			store32(mem, uint64(uint32(v3))+676, uint32(i32(1050768)))
-			store32(mem, uint64(uint32(v3))+672, uint32(i32(1055000)))
-			store32(mem, uint64(uint32(v3))+664, uint32(i32(1050768)))
-			store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(800)))
-			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(632)))
-			m.fn64(v3+i32(616), v3+i32(664), i32(3))
+		l118:
+			store32(mem, uint64(uint32(v3))+664, uint32(i32(1054472)))
+			store32(mem, uint64(uint32(v3))+660, uint32(i32(1050768)))
+			store32(mem, uint64(uint32(v3))+656, uint32(i32(1055000)))
+			store32(mem, uint64(uint32(v3))+648, uint32(i32(1050768)))
+			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(784)))
+			store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(616)))
+			m.fn64(v3+i32(600), v3+i32(648), i32(3))
 			mem = m.memory
-			m.fn62(v3 + i32(800))
+			m.fn62(v3 + i32(784))
 			mem = m.memory
 		}
-	l112:
-		m.fn62(v3 + i32(768))
-		mem = m.memory
+	l113:
 		m.fn62(v3 + i32(752))
 		mem = m.memory
 		m.fn62(v3 + i32(736))
@@ -22565,806 +22478,806 @@ l24:
 		mem = m.memory
 		m.fn62(v3 + i32(704))
 		mem = m.memory
+		m.fn62(v3 + i32(688))
+		mem = m.memory
 		m.fn62(v3 + i32(72))
 		mem = m.memory
-		t382 := int64(load64(mem, uint64(uint32(v3))+624))
-		store64(mem, uint64(uint32(v3))+80, uint64(t382))
-		t383 := int64(load64(mem, uint64(uint32(v3))+616))
-		store64(mem, uint64(uint32(v3))+72, uint64(t383))
-		m.fn62(v3 + i32(648))
-		mem = m.memory
+		t376 := int64(load64(mem, uint64(uint32(v3))+608))
+		store64(mem, uint64(uint32(v3))+80, uint64(t376))
+		t377 := int64(load64(mem, uint64(uint32(v3))+600))
+		store64(mem, uint64(uint32(v3))+72, uint64(t377))
 		m.fn62(v3 + i32(632))
+		mem = m.memory
+		m.fn62(v3 + i32(616))
 		mem = m.memory
 		m.fn62(v3 + i32(152))
 		mem = m.memory
-		m.fn79(v3+i32(784), v12, v9, i32(1053992))
+		m.fn79(v3+i32(768), v12, v9, i32(1053992))
 		mem = m.memory
-		m.fn193(v3+i32(816), v14, v15, v16, v17)
+		m.fn193(v3+i32(800), v14, v15, v16, v17)
 		mem = m.memory
 		v5 = i32(0)
-		m.fn78(v3+i32(664), i32(4), i32(0))
+		m.fn78(v3+i32(648), i32(4), i32(0))
 		mem = m.memory
-		t384 := int32(mem[uint64(uint32(v3))+816])
-		t385 := int32(load32(mem, uint64(uint32(v3))+820))
-		m.fn53(v3+i32(800), t384, t385, i32(1055568), v3+i32(664))
+		t378 := int32(mem[uint64(uint32(v3))+800])
+		t379 := int32(load32(mem, uint64(uint32(v3))+804))
+		m.fn53(v3+i32(784), t378, t379, i32(1055520), v3+i32(648))
 		mem = m.memory
-		m.fn203(v3+i32(768), v3+i32(784), v3+i32(800))
+		m.fn203(v3+i32(752), v3+i32(768), v3+i32(784))
 		mem = m.memory
 		m.fn62(v3 + i32(120))
 		mem = m.memory
-		t386 := int64(load64(mem, uint64(uint32(v3))+776))
-		store64(mem, uint64(uint32(v3))+128, uint64(t386))
-		t387 := int64(load64(mem, uint64(uint32(v3))+768))
-		store64(mem, uint64(uint32(v3))+120, uint64(t387))
-		m.fn62(v3 + i32(800))
-		mem = m.memory
-		m.fn62(v3 + i32(664))
-		mem = m.memory
-		m.fn62(v3 + i32(816))
-		mem = m.memory
+		t380 := int64(load64(mem, uint64(uint32(v3))+760))
+		store64(mem, uint64(uint32(v3))+128, uint64(t380))
+		t381 := int64(load64(mem, uint64(uint32(v3))+752))
+		store64(mem, uint64(uint32(v3))+120, uint64(t381))
 		m.fn62(v3 + i32(784))
 		mem = m.memory
-		t388 := int32(mem[uint64(uint32(v3))+72])
-		t389 := v3 + i32(440)
-		v6 = t388
-		t390 := int32(load32(mem, uint64(uint32(v3))+76))
-		t391 := v6
-		v11 = t390
-		m.fn79(t389, t391, v11, i32(1054408))
+		m.fn62(v3 + i32(648))
 		mem = m.memory
-		m.fn79(v3+i32(424), v20, v18, v3+i32(440))
+		m.fn62(v3 + i32(800))
 		mem = m.memory
+		m.fn62(v3 + i32(768))
+		mem = m.memory
+		t382 := int32(mem[uint64(uint32(v3))+72])
+		t383 := v3 + i32(424)
+		v6 = t382
+		t384 := int32(load32(mem, uint64(uint32(v3))+76))
+		t385 := v6
+		v11 = t384
+		m.fn79(t383, t385, v11, i32(1054408))
+		mem = m.memory
+		m.fn79(v3+i32(408), v20, v18, v3+i32(424))
+		mem = m.memory
+		mem[uint64(uint32(v3))+568] = byte(i32(0))
 		mem[uint64(uint32(v3))+584] = byte(i32(0))
-		mem[uint64(uint32(v3))+600] = byte(i32(0))
-		m.fn53(v3+i32(664), v6, v11, i32(1055568), i32(1050768))
+		m.fn53(v3+i32(648), v6, v11, i32(1055520), i32(1050768))
 		mem = m.memory
 		{
 			{
-				t392 := m.fn110(v3 + i32(664))
+				t386 := m.fn110(v3 + i32(648))
 				mem = m.memory
-				if t392 != 0 {
-					goto l118
+				if t386 != 0 {
+					goto l119
 				}
-				m.fn62(v3 + i32(664))
+				m.fn62(v3 + i32(648))
 				mem = m.memory
 				v7 = i32(5)
 				v8 = i32(1)
-				goto l119
+				goto l120
 			}
-		l118:
-			t393 := int32(load16(mem, uint64(uint32(v3))+665))
-			store16(mem, uint64(uint32(v3))+816, uint16(t393))
-			t394 := int32(mem[uint64(uint32(v3))+667])
-			mem[uint64(uint32(v3))+818] = byte(t394)
-			t395 := int32(load32(mem, uint64(uint32(v3))+676))
-			v10 = t395
-			t396 := int32(load32(mem, uint64(uint32(v3))+672))
-			v5 = t396
-			t397 := int32(load32(mem, uint64(uint32(v3))+668))
-			v8 = t397
-			t398 := int32(mem[uint64(uint32(v3))+664])
-			v7 = t398
+		l119:
+			t387 := int32(load16(mem, uint64(uint32(v3))+649))
+			store16(mem, uint64(uint32(v3))+800, uint16(t387))
+			t388 := int32(mem[uint64(uint32(v3))+651])
+			mem[uint64(uint32(v3))+802] = byte(t388)
+			t389 := int32(load32(mem, uint64(uint32(v3))+660))
+			v10 = t389
+			t390 := int32(load32(mem, uint64(uint32(v3))+656))
+			v5 = t390
+			t391 := int32(load32(mem, uint64(uint32(v3))+652))
+			v8 = t391
+			t392 := int32(mem[uint64(uint32(v3))+648])
+			v7 = t392
 		}
-	l119:
-		m.fn62(v3 + i32(584))
+	l120:
+		m.fn62(v3 + i32(568))
 		mem = m.memory
-		mem[uint64(uint32(v3))+584] = byte(v7)
-		store32(mem, uint64(uint32(v3))+596, uint32(v10))
-		store32(mem, uint64(uint32(v3))+592, uint32(v5))
-		store32(mem, uint64(uint32(v3))+588, uint32(v8))
-		t399 := int32(load16(mem, uint64(uint32(v3))+816))
-		store16(mem, uint64(uint32(v3))+585, uint16(t399))
-		t400 := int32(mem[uint64(uint32(v3))+818])
-		mem[uint64(uint32(v3))+587] = byte(t400)
-		m.fn64(v3+i32(616), i32(4), i32(0))
+		mem[uint64(uint32(v3))+568] = byte(v7)
+		store32(mem, uint64(uint32(v3))+580, uint32(v10))
+		store32(mem, uint64(uint32(v3))+576, uint32(v5))
+		store32(mem, uint64(uint32(v3))+572, uint32(v8))
+		t393 := int32(load16(mem, uint64(uint32(v3))+800))
+		store16(mem, uint64(uint32(v3))+569, uint16(t393))
+		t394 := int32(mem[uint64(uint32(v3))+802])
+		mem[uint64(uint32(v3))+571] = byte(t394)
+		m.fn64(v3+i32(600), i32(4), i32(0))
 		mem = m.memory
-		m.fn78(v3+i32(768), i32(1138904), i32(5))
+		m.fn78(v3+i32(752), i32(1138880), i32(5))
 		mem = m.memory
-		m.fn68(v3+i32(664), v3+i32(768))
+		m.fn68(v3+i32(648), v3+i32(752))
 		mem = m.memory
-		t401 := int32(load32(mem, uint64(uint32(v3))+664))
-		v8 = t401
-		t402 := int32(load32(mem, uint64(uint32(v3))+668))
-		t403 := v3
-		v5 = t402
-		t404 := int32(load32(mem, uint64(uint32(v3))+672))
-		t405 := v5
-		v7 = t404 << 4
-		v4 = t405 + v7
-		store32(mem, uint64(uint32(t403))+796, uint32(v4))
-		store32(mem, uint64(uint32(v3))+792, uint32(v8))
-		store32(mem, uint64(uint32(v3))+784, uint32(v5))
+		t395 := int32(load32(mem, uint64(uint32(v3))+648))
+		v8 = t395
+		t396 := int32(load32(mem, uint64(uint32(v3))+652))
+		t397 := v3
+		v5 = t396
+		t398 := int32(load32(mem, uint64(uint32(v3))+656))
+		t399 := v5
+		v7 = t398 << 4
+		v4 = t399 + v7
+		store32(mem, uint64(uint32(t397))+780, uint32(v4))
+		store32(mem, uint64(uint32(v3))+776, uint32(v8))
+		store32(mem, uint64(uint32(v3))+768, uint32(v5))
 		v8 = v5 + i32(16)
-		v10 = v3 + i32(800) | i32(1)
-	l141:
+		v10 = v3 + i32(784) | i32(1)
+	l142:
 		{
 			{
 				if v7 == 0 {
-					goto l120
+					goto l121
 				}
-				t406 := int32(mem[uint32(v5)])
-				v13 = t406
+				t400 := int32(mem[uint32(v5)])
+				v13 = t400
 				if v13 != i32(9) {
-					t461 := int64(load64(mem, uint64(uint32(v5))+1))
-					store64(mem, uint32(v10), uint64(t461))
-					t462 := int64(load64(mem, uint64(uint32(v5))+8))
-					store64(mem, uint64(uint32(v10))+7, uint64(t462))
-					mem[uint64(uint32(v3))+800] = byte(v13)
-					m.fn50(v3+i32(816), v3+i32(800))
+					t455 := int64(load64(mem, uint64(uint32(v5))+1))
+					store64(mem, uint32(v10), uint64(t455))
+					t456 := int64(load64(mem, uint64(uint32(v5))+8))
+					store64(mem, uint64(uint32(v10))+7, uint64(t456))
+					mem[uint64(uint32(v3))+784] = byte(v13)
+					m.fn50(v3+i32(800), v3+i32(784))
 					mem = m.memory
-					m.fn53(v3+i32(664), v6, v11, v3+i32(800), i32(1050768))
+					m.fn53(v3+i32(648), v6, v11, v3+i32(784), i32(1050768))
 					mem = m.memory
 					v7 = v7 + i32(-16)
 					v8 = v8 + i32(16)
-					m.fn56(v3+i32(616), v3+i32(816), v3+i32(664))
+					m.fn56(v3+i32(600), v3+i32(800), v3+i32(648))
 					mem = m.memory
-					m.fn62(v3 + i32(800))
+					m.fn62(v3 + i32(784))
 					mem = m.memory
 					v5 = v5 + i32(16)
-					goto l141
+					goto l142
 				}
 				v4 = v8
 			}
-		l120:
-			store32(mem, uint64(uint32(v3))+788, uint32(v4))
-			m.fn147(v3 + i32(784))
+		l121:
+			store32(mem, uint64(uint32(v3))+772, uint32(v4))
+			m.fn147(v3 + i32(768))
 			mem = m.memory
-			m.fn62(v3 + i32(768))
-			mem = m.memory
-			m.fn62(v3 + i32(600))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+640, uint32(i32(5)))
-			store32(mem, uint64(uint32(v3))+636, uint32(i32(1050968)))
-			mem[uint64(uint32(v3))+632] = byte(i32(5))
-			t407 := int64(load64(mem, uint64(uint32(v3))+624))
-			store64(mem, uint64(uint32(v3))+608, uint64(t407))
-			t408 := int64(load64(mem, uint64(uint32(v3))+616))
-			store64(mem, uint64(uint32(v3))+600, uint64(t408))
-			m.fn53(v3+i32(648), v12, v9, i32(1053976), i32(1050768))
-			mem = m.memory
-			m.fn56(v3+i32(600), v3+i32(632), v3+i32(648))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+712, uint32(i32(8)))
-			store32(mem, uint64(uint32(v3))+708, uint32(i32(1138924)))
-			mem[uint64(uint32(v3))+704] = byte(i32(5))
-			m.fn64(v3+i32(664), i32(4), i32(0))
-			mem = m.memory
-			m.fn53(v3+i32(816), v12, v9, i32(1055568), v3+i32(664))
-			mem = m.memory
-			t409 := int32(mem[uint64(uint32(v3))+816])
-			t410 := int32(load32(mem, uint64(uint32(v3))+820))
-			m.fn53(v3+i32(720), t409, t410, i32(1051704), i32(1052152))
-			mem = m.memory
-			m.fn62(v3 + i32(816))
-			mem = m.memory
-			m.fn62(v3 + i32(664))
-			mem = m.memory
-			m.fn56(v3+i32(600), v3+i32(704), v3+i32(720))
-			mem = m.memory
-			m.fn79(v3+i32(664), v6, v11, i32(1054408))
-			mem = m.memory
-			t411 := m.fn82(v3+i32(664), i32(1055120))
-			mem = m.memory
-			v5 = t411
-			m.fn62(v3 + i32(664))
-			mem = m.memory
-			{
-				if v5 == 0 {
-					goto l122
-				}
-				store32(mem, uint64(uint32(v3))+744, uint32(i32(7)))
-				store32(mem, uint64(uint32(v3))+740, uint32(i32(1050944)))
-				mem[uint64(uint32(v3))+736] = byte(i32(5))
-				m.fn184(v3+i32(664), v3+i32(584))
-				mem = m.memory
-				t412 := m.fn110(v3 + i32(664))
-				mem = m.memory
-				v5 = t412
-				m.fn62(v3 + i32(664))
-				mem = m.memory
-				if v5 != 0 {
-					goto l123
-				}
-				m.fn50(v3+i32(752), v3+i32(584))
-				mem = m.memory
-				goto l124
-			l123:
-				store32(mem, uint64(uint32(v3))+760, uint32(i32(11)))
-				store32(mem, uint64(uint32(v3))+756, uint32(i32(1055488)))
-				mem[uint64(uint32(v3))+752] = byte(i32(5))
-			l124:
-				m.fn56(v3+i32(600), v3+i32(736), v3+i32(752))
-				mem = m.memory
-			}
-		l122:
-			store32(mem, uint64(uint32(v3))+776, uint32(i32(6)))
-			store32(mem, uint64(uint32(v3))+772, uint32(i32(1138932)))
-			mem[uint64(uint32(v3))+768] = byte(i32(5))
-			m.fn64(v3+i32(664), i32(4), i32(0))
-			mem = m.memory
-			t413 := int32(mem[uint64(uint32(v3))+424])
-			t414 := int32(load32(mem, uint64(uint32(v3))+428))
-			m.fn53(v3+i32(816), t413, t414, i32(1138944), v3+i32(664))
-			mem = m.memory
-			m.fn226(v3+i32(800), v3+i32(816), v3+i32(600))
-			mem = m.memory
-			m.fn227(v3+i32(784), v3+i32(120), v3+i32(800))
-			mem = m.memory
-			m.fn62(v3 + i32(800))
-			mem = m.memory
-			m.fn62(v3 + i32(816))
-			mem = m.memory
-			m.fn62(v3 + i32(664))
-			mem = m.memory
-			m.fn56(v3+i32(600), v3+i32(768), v3+i32(784))
-			mem = m.memory
-			m.fn50(v3+i32(408), v3+i32(600))
-			mem = m.memory
-			m.fn62(v3 + i32(600))
+			m.fn62(v3 + i32(752))
 			mem = m.memory
 			m.fn62(v3 + i32(584))
 			mem = m.memory
+			store32(mem, uint64(uint32(v3))+624, uint32(i32(5)))
+			store32(mem, uint64(uint32(v3))+620, uint32(i32(1050968)))
+			mem[uint64(uint32(v3))+616] = byte(i32(5))
+			t401 := int64(load64(mem, uint64(uint32(v3))+608))
+			store64(mem, uint64(uint32(v3))+592, uint64(t401))
+			t402 := int64(load64(mem, uint64(uint32(v3))+600))
+			store64(mem, uint64(uint32(v3))+584, uint64(t402))
+			m.fn53(v3+i32(632), v12, v9, i32(1053976), i32(1050768))
+			mem = m.memory
+			m.fn56(v3+i32(584), v3+i32(616), v3+i32(632))
+			mem = m.memory
+			store32(mem, uint64(uint32(v3))+696, uint32(i32(8)))
+			store32(mem, uint64(uint32(v3))+692, uint32(i32(1138900)))
+			mem[uint64(uint32(v3))+688] = byte(i32(5))
+			m.fn64(v3+i32(648), i32(4), i32(0))
+			mem = m.memory
+			m.fn53(v3+i32(800), v12, v9, i32(1055520), v3+i32(648))
+			mem = m.memory
+			t403 := int32(mem[uint64(uint32(v3))+800])
+			t404 := int32(load32(mem, uint64(uint32(v3))+804))
+			m.fn53(v3+i32(704), t403, t404, i32(1051704), i32(1052152))
+			mem = m.memory
+			m.fn62(v3 + i32(800))
+			mem = m.memory
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			m.fn56(v3+i32(584), v3+i32(688), v3+i32(704))
+			mem = m.memory
+			m.fn79(v3+i32(648), v6, v11, i32(1054408))
+			mem = m.memory
+			t405 := m.fn82(v3+i32(648), i32(1055120))
+			mem = m.memory
+			v5 = t405
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			{
+				if v5 == 0 {
+					goto l123
+				}
+				store32(mem, uint64(uint32(v3))+728, uint32(i32(7)))
+				store32(mem, uint64(uint32(v3))+724, uint32(i32(1050944)))
+				mem[uint64(uint32(v3))+720] = byte(i32(5))
+				m.fn184(v3+i32(648), v3+i32(568))
+				mem = m.memory
+				t406 := m.fn110(v3 + i32(648))
+				mem = m.memory
+				v5 = t406
+				m.fn62(v3 + i32(648))
+				mem = m.memory
+				if v5 != 0 {
+					goto l124
+				}
+				m.fn50(v3+i32(736), v3+i32(568))
+				mem = m.memory
+				goto l125
+			l124:
+				store32(mem, uint64(uint32(v3))+744, uint32(i32(11)))
+				store32(mem, uint64(uint32(v3))+740, uint32(i32(1055440)))
+				mem[uint64(uint32(v3))+736] = byte(i32(5))
+			l125:
+				m.fn56(v3+i32(584), v3+i32(720), v3+i32(736))
+				mem = m.memory
+			}
+		l123:
+			store32(mem, uint64(uint32(v3))+760, uint32(i32(6)))
+			store32(mem, uint64(uint32(v3))+756, uint32(i32(1138908)))
+			mem[uint64(uint32(v3))+752] = byte(i32(5))
+			m.fn64(v3+i32(648), i32(4), i32(0))
+			mem = m.memory
+			t407 := int32(mem[uint64(uint32(v3))+408])
+			t408 := int32(load32(mem, uint64(uint32(v3))+412))
+			m.fn53(v3+i32(800), t407, t408, i32(1138920), v3+i32(648))
+			mem = m.memory
+			m.fn227(v3+i32(784), v3+i32(800), v3+i32(584))
+			mem = m.memory
+			m.fn228(v3+i32(768), v3+i32(120), v3+i32(784))
+			mem = m.memory
+			m.fn62(v3 + i32(784))
+			mem = m.memory
+			m.fn62(v3 + i32(800))
+			mem = m.memory
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			m.fn56(v3+i32(584), v3+i32(752), v3+i32(768))
+			mem = m.memory
+			m.fn50(v3+i32(392), v3+i32(584))
+			mem = m.memory
+			m.fn62(v3 + i32(584))
+			mem = m.memory
+			m.fn62(v3 + i32(568))
+			mem = m.memory
+			mem[uint64(uint32(v3))+456] = byte(i32(0))
 			mem[uint64(uint32(v3))+472] = byte(i32(0))
 			mem[uint64(uint32(v3))+488] = byte(i32(0))
 			mem[uint64(uint32(v3))+504] = byte(i32(0))
 			mem[uint64(uint32(v3))+520] = byte(i32(0))
 			mem[uint64(uint32(v3))+536] = byte(i32(0))
 			mem[uint64(uint32(v3))+552] = byte(i32(0))
-			mem[uint64(uint32(v3))+568] = byte(i32(0))
-			m.fn53(v3+i32(664), v6, v11, i32(1055224), i32(1050768))
+			m.fn53(v3+i32(648), v6, v11, i32(1137992), i32(1050768))
 			mem = m.memory
-			store32(mem, uint64(uint32(v3))+784, uint32(v3+i32(664)))
-			m.fn78(v3+i32(816), v3+i32(784), i32(1))
+			store32(mem, uint64(uint32(v3))+768, uint32(v3+i32(648)))
+			m.fn78(v3+i32(800), v3+i32(768), i32(1))
 			mem = m.memory
-			m.fn225(v3+i32(800), v3+i32(816), i32(1052152))
+			m.fn225(v3+i32(784), v3+i32(800), i32(1052152))
 			mem = m.memory
-			m.fn62(v3 + i32(472))
+			m.fn62(v3 + i32(456))
 			mem = m.memory
-			t415 := int64(load64(mem, uint64(uint32(v3))+808))
-			store64(mem, uint64(uint32(v3))+480, uint64(t415))
-			t416 := int64(load64(mem, uint64(uint32(v3))+800))
-			store64(mem, uint64(uint32(v3))+472, uint64(t416))
-			m.fn62(v3 + i32(816))
+			t409 := int64(load64(mem, uint64(uint32(v3))+792))
+			store64(mem, uint64(uint32(v3))+464, uint64(t409))
+			t410 := int64(load64(mem, uint64(uint32(v3))+784))
+			store64(mem, uint64(uint32(v3))+456, uint64(t410))
+			m.fn62(v3 + i32(800))
 			mem = m.memory
-			m.fn62(v3 + i32(664))
+			m.fn62(v3 + i32(648))
 			mem = m.memory
-			m.fn79(v3+i32(664), v6, v11, i32(1054408))
+			m.fn79(v3+i32(648), v6, v11, i32(1054408))
 			mem = m.memory
-			m.fn79(v3+i32(816), v20, v18, v3+i32(664))
+			m.fn79(v3+i32(800), v20, v18, v3+i32(648))
 			mem = m.memory
-			store32(mem, uint64(uint32(v3))+784, uint32(v3+i32(816)))
-			m.fn78(v3+i32(800), v3+i32(784), i32(1))
+			store32(mem, uint64(uint32(v3))+768, uint32(v3+i32(800)))
+			m.fn78(v3+i32(784), v3+i32(768), i32(1))
+			mem = m.memory
+			m.fn62(v3 + i32(488))
+			mem = m.memory
+			t411 := int64(load64(mem, uint64(uint32(v3))+792))
+			store64(mem, uint64(uint32(v3))+496, uint64(t411))
+			t412 := int64(load64(mem, uint64(uint32(v3))+784))
+			store64(mem, uint64(uint32(v3))+488, uint64(t412))
+			m.fn62(v3 + i32(800))
+			mem = m.memory
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			m.fn79(v3+i32(648), v6, v11, i32(1054408))
+			mem = m.memory
+			t413 := m.fn82(v3+i32(648), i32(1055000))
+			mem = m.memory
+			v5 = t413
+			m.fn62(v3 + i32(648))
+			mem = m.memory
+			{
+				if v5 != 0 {
+					goto l126
+				}
+				m.fn79(v3+i32(648), v6, v11, i32(1055000))
+				mem = m.memory
+				t414 := m.fn120(v3+i32(648), i32(1050768))
+				mem = m.memory
+				v5 = t414
+				m.fn62(v3 + i32(648))
+				mem = m.memory
+				if v5 != 0 {
+					goto l126
+				}
+				m.fn79(v3+i32(568), v20, v18, i32(1055000))
+				mem = m.memory
+				m.fn95(v3+i32(488), v3+i32(568))
+				mem = m.memory
+			}
+		l126:
+			m.fn62(v3 + i32(520))
+			mem = m.memory
+			mem[uint64(uint32(v3))+520] = byte(i32(0))
+			m.fn78(v3+i32(648), i32(4), i32(0))
 			mem = m.memory
 			m.fn62(v3 + i32(504))
 			mem = m.memory
-			t417 := int64(load64(mem, uint64(uint32(v3))+808))
-			store64(mem, uint64(uint32(v3))+512, uint64(t417))
-			t418 := int64(load64(mem, uint64(uint32(v3))+800))
-			store64(mem, uint64(uint32(v3))+504, uint64(t418))
-			m.fn62(v3 + i32(816))
+			t415 := int64(load64(mem, uint64(uint32(v3))+656))
+			store64(mem, uint64(uint32(v3))+512, uint64(t415))
+			t416 := int64(load64(mem, uint64(uint32(v3))+648))
+			store64(mem, uint64(uint32(v3))+504, uint64(t416))
+			m.fn68(v3+i32(648), v3+i32(488))
 			mem = m.memory
-			m.fn62(v3 + i32(664))
-			mem = m.memory
-			m.fn79(v3+i32(664), v6, v11, i32(1054408))
-			mem = m.memory
-			t419 := m.fn82(v3+i32(664), i32(1055000))
-			mem = m.memory
-			v5 = t419
-			m.fn62(v3 + i32(664))
-			mem = m.memory
-			{
-				if v5 != 0 {
-					goto l125
-				}
-				m.fn79(v3+i32(664), v6, v11, i32(1055000))
-				mem = m.memory
-				t420 := m.fn120(v3+i32(664), i32(1050768))
-				mem = m.memory
-				v5 = t420
-				m.fn62(v3 + i32(664))
-				mem = m.memory
-				if v5 != 0 {
-					goto l125
-				}
-				m.fn79(v3+i32(584), v20, v18, i32(1055000))
-				mem = m.memory
-				m.fn95(v3+i32(504), v3+i32(584))
-				mem = m.memory
-			}
-		l125:
-			m.fn62(v3 + i32(536))
-			mem = m.memory
-			mem[uint64(uint32(v3))+536] = byte(i32(0))
-			m.fn78(v3+i32(664), i32(4), i32(0))
-			mem = m.memory
-			m.fn62(v3 + i32(520))
-			mem = m.memory
-			t421 := int64(load64(mem, uint64(uint32(v3))+672))
-			store64(mem, uint64(uint32(v3))+528, uint64(t421))
-			t422 := int64(load64(mem, uint64(uint32(v3))+664))
-			store64(mem, uint64(uint32(v3))+520, uint64(t422))
-			m.fn68(v3+i32(664), v3+i32(504))
-			mem = m.memory
-			t423 := int32(load32(mem, uint64(uint32(v3))+664))
-			v7 = t423
-			t424 := int32(load32(mem, uint64(uint32(v3))+668))
-			t425 := v3
-			v5 = t424
-			t426 := int32(load32(mem, uint64(uint32(v3))+672))
-			t427 := v5
-			v8 = t426 << 4
-			v12 = t427 + v8
-			store32(mem, uint64(uint32(t425))+796, uint32(v12))
-			store32(mem, uint64(uint32(v3))+792, uint32(v7))
-			store32(mem, uint64(uint32(v3))+784, uint32(v5))
+			t417 := int32(load32(mem, uint64(uint32(v3))+648))
+			v7 = t417
+			t418 := int32(load32(mem, uint64(uint32(v3))+652))
+			t419 := v3
+			v5 = t418
+			t420 := int32(load32(mem, uint64(uint32(v3))+656))
+			t421 := v5
+			v8 = t420 << 4
+			v12 = t421 + v8
+			store32(mem, uint64(uint32(t419))+780, uint32(v12))
+			store32(mem, uint64(uint32(v3))+776, uint32(v7))
+			store32(mem, uint64(uint32(v3))+768, uint32(v5))
 			v13 = v5 + i32(16)
-			v4 = v3 + i32(488) | i32(1)
-		l140:
+			v4 = v3 + i32(472) | i32(1)
+		l141:
 			{
 				{
 					if v8 == 0 {
-						goto l126
+						goto l127
 					}
-					t428 := int32(mem[uint32(v5)])
-					v7 = t428
+					t422 := int32(mem[uint32(v5)])
+					v7 = t422
 					if v7 != i32(9) {
-						t453 := int64(load64(mem, uint64(uint32(v5))+8))
-						store64(mem, uint64(uint32(v3))+399, uint64(t453))
-						t454 := int64(load64(mem, uint64(uint32(v5))+1))
-						store64(mem, uint64(uint32(v3))+392, uint64(t454))
-						m.fn62(v3 + i32(488))
+						t447 := int64(load64(mem, uint64(uint32(v5))+8))
+						store64(mem, uint64(uint32(v3))+383, uint64(t447))
+						t448 := int64(load64(mem, uint64(uint32(v5))+1))
+						store64(mem, uint64(uint32(v3))+376, uint64(t448))
+						m.fn62(v3 + i32(472))
 						mem = m.memory
-						t455 := int64(load64(mem, uint64(uint32(v3))+392))
-						store64(mem, uint32(v4), uint64(t455))
-						t456 := int64(load64(mem, uint64(uint32(v3))+399))
-						store64(mem, uint64(uint32(v4))+7, uint64(t456))
-						mem[uint64(uint32(v3))+488] = byte(v7)
-						t457 := m.fn81(i32(1056536), v3+i32(488))
+						t449 := int64(load64(mem, uint64(uint32(v3))+376))
+						store64(mem, uint32(v4), uint64(t449))
+						t450 := int64(load64(mem, uint64(uint32(v3))+383))
+						store64(mem, uint64(uint32(v4))+7, uint64(t450))
+						mem[uint64(uint32(v3))+472] = byte(v7)
+						t451 := m.fn81(i32(1056456), v3+i32(472))
 						mem = m.memory
-						v2 = t457
-						t458 := int32(load32(mem, uint64(uint32(v3))+492))
-						v10 = t458
+						v2 = t451
+						t452 := int32(load32(mem, uint64(uint32(v3))+476))
+						v10 = t452
 						{
 							if v2 == 0 {
-								goto l139
+								goto l140
 							}
-							m.fn79(v3+i32(664), v7, v10, i32(1056536))
+							m.fn79(v3+i32(648), v7, v10, i32(1056456))
 							mem = m.memory
-							m.fn226(v3+i32(816), v3+i32(664), v3+i32(408))
+							m.fn227(v3+i32(800), v3+i32(648), v3+i32(392))
 							mem = m.memory
-							m.fn227(v3+i32(800), v3+i32(536), v3+i32(816))
+							m.fn228(v3+i32(784), v3+i32(520), v3+i32(800))
 							mem = m.memory
-							m.fn62(v3 + i32(536))
+							m.fn62(v3 + i32(520))
 							mem = m.memory
-							t459 := int64(load64(mem, uint64(uint32(v3))+808))
-							store64(mem, uint64(uint32(v3))+544, uint64(t459))
-							t460 := int64(load64(mem, uint64(uint32(v3))+800))
-							store64(mem, uint64(uint32(v3))+536, uint64(t460))
-							m.fn62(v3 + i32(816))
+							t453 := int64(load64(mem, uint64(uint32(v3))+792))
+							store64(mem, uint64(uint32(v3))+528, uint64(t453))
+							t454 := int64(load64(mem, uint64(uint32(v3))+784))
+							store64(mem, uint64(uint32(v3))+520, uint64(t454))
+							m.fn62(v3 + i32(800))
 							mem = m.memory
-							m.fn62(v3 + i32(664))
+							m.fn62(v3 + i32(648))
 							mem = m.memory
 						}
-					l139:
+					l140:
 						v5 = v5 + i32(16)
-						m.fn53(v3+i32(664), v7, v10, i32(1056560), i32(1050768))
+						m.fn53(v3+i32(648), v7, v10, i32(1056480), i32(1050768))
 						mem = m.memory
 						v8 = v8 + i32(-16)
 						v13 = v13 + i32(16)
-						m.fn226(v3+i32(600), v3+i32(664), v3+i32(408))
+						m.fn227(v3+i32(584), v3+i32(648), v3+i32(392))
 						mem = m.memory
-						m.fn62(v3 + i32(664))
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						m.fn95(v3+i32(520), v3+i32(600))
+						m.fn95(v3+i32(504), v3+i32(584))
 						mem = m.memory
-						goto l140
+						goto l141
 					}
 					v12 = v13
 				}
-			l126:
-				store32(mem, uint64(uint32(v3))+788, uint32(v12))
-				m.fn147(v3 + i32(784))
+			l127:
+				store32(mem, uint64(uint32(v3))+772, uint32(v12))
+				m.fn147(v3 + i32(768))
 				mem = m.memory
-				m.fn79(v3+i32(664), v6, v11, i32(1054472))
+				m.fn79(v3+i32(648), v6, v11, i32(1054472))
 				mem = m.memory
-				m.fn62(v3 + i32(568))
+				m.fn62(v3 + i32(552))
 				mem = m.memory
-				t429 := int64(load64(mem, uint64(uint32(v3))+672))
-				store64(mem, uint64(uint32(v3))+576, uint64(t429))
-				t430 := int64(load64(mem, uint64(uint32(v3))+664))
-				store64(mem, uint64(uint32(v3))+568, uint64(t430))
+				t423 := int64(load64(mem, uint64(uint32(v3))+656))
+				store64(mem, uint64(uint32(v3))+560, uint64(t423))
+				t424 := int64(load64(mem, uint64(uint32(v3))+648))
+				store64(mem, uint64(uint32(v3))+552, uint64(t424))
 				{
-					t431 := m.fn82(v3+i32(472), i32(1052152))
+					t425 := m.fn82(v3+i32(456), i32(1052152))
 					mem = m.memory
-					if t431 != 0 {
-						goto l128
+					if t425 != 0 {
+						goto l129
 					}
-					t432 := m.fn81(i32(1055224), v3+i32(56))
+					t426 := m.fn81(i32(1137992), v3+i32(56))
 					mem = m.memory
-					if t432 != 0 {
-						m.fn79(v3+i32(648), v20, v18, i32(1055224))
+					if t426 != 0 {
+						m.fn79(v3+i32(632), v20, v18, i32(1137992))
 						mem = m.memory
-						t463 := int32(mem[uint64(uint32(v3))+648])
-						t464 := int32(load32(mem, uint64(uint32(v3))+652))
-						m.fn79(v3+i32(632), t463, t464, i32(1056536))
+						t457 := int32(mem[uint64(uint32(v3))+632])
+						t458 := int32(load32(mem, uint64(uint32(v3))+636))
+						m.fn79(v3+i32(616), t457, t458, i32(1056456))
 						mem = m.memory
-						m.fn226(v3+i32(616), v3+i32(632), v3+i32(408))
+						m.fn227(v3+i32(600), v3+i32(616), v3+i32(392))
 						mem = m.memory
-						mem[uint64(uint32(v3))+704] = byte(i32(0))
-						m.fn50(v3+i32(664), v3+i32(536))
+						mem[uint64(uint32(v3))+688] = byte(i32(0))
+						m.fn50(v3+i32(648), v3+i32(520))
 						mem = m.memory
 						{
 							{
-								t465 := m.fn110(v3 + i32(664))
+								t459 := m.fn110(v3 + i32(648))
 								mem = m.memory
-								if t465 != 0 {
-									goto l142
+								if t459 != 0 {
+									goto l143
 								}
-								m.fn64(v3+i32(816), i32(4), i32(0))
+								m.fn64(v3+i32(800), i32(4), i32(0))
 								mem = m.memory
-								m.fn62(v3 + i32(664))
+								m.fn62(v3 + i32(648))
 								mem = m.memory
-								goto l143
+								goto l144
 							}
-						l142:
-							t466 := int64(load64(mem, uint64(uint32(v3))+672))
-							store64(mem, uint64(uint32(v3))+824, uint64(t466))
-							t467 := int64(load64(mem, uint64(uint32(v3))+664))
-							store64(mem, uint64(uint32(v3))+816, uint64(t467))
+						l143:
+							t460 := int64(load64(mem, uint64(uint32(v3))+656))
+							store64(mem, uint64(uint32(v3))+808, uint64(t460))
+							t461 := int64(load64(mem, uint64(uint32(v3))+648))
+							store64(mem, uint64(uint32(v3))+800, uint64(t461))
 						}
-					l143:
-						m.fn62(v3 + i32(704))
+					l144:
+						m.fn62(v3 + i32(688))
 						mem = m.memory
-						t468 := int64(load64(mem, uint64(uint32(v3))+824))
-						store64(mem, uint64(uint32(v3))+712, uint64(t468))
-						t469 := int64(load64(mem, uint64(uint32(v3))+816))
-						store64(mem, uint64(uint32(v3))+704, uint64(t469))
-						m.fn64(v3+i32(720), i32(4), i32(0))
+						t462 := int64(load64(mem, uint64(uint32(v3))+808))
+						store64(mem, uint64(uint32(v3))+696, uint64(t462))
+						t463 := int64(load64(mem, uint64(uint32(v3))+800))
+						store64(mem, uint64(uint32(v3))+688, uint64(t463))
+						m.fn64(v3+i32(704), i32(4), i32(0))
 						mem = m.memory
-						t470 := int32(mem[uint64(uint32(v3))+616])
-						t471 := int32(load32(mem, uint64(uint32(v3))+620))
-						m.fn65(v3+i32(664), t470, t471)
+						t464 := int32(mem[uint64(uint32(v3))+600])
+						t465 := int32(load32(mem, uint64(uint32(v3))+604))
+						m.fn65(v3+i32(648), t464, t465)
 						mem = m.memory
-						t472 := int32(load32(mem, uint64(uint32(v3))+664))
-						v8 = t472
-						t473 := int32(load32(mem, uint64(uint32(v3))+668))
-						t474 := v3
-						v5 = t473
-						t475 := int32(load32(mem, uint64(uint32(v3))+672))
-						t476 := v5
-						v7 = t475 << 5
-						v4 = t476 + v7
-						store32(mem, uint64(uint32(t474))+748, uint32(v4))
-						store32(mem, uint64(uint32(v3))+744, uint32(v8))
-						store32(mem, uint64(uint32(v3))+736, uint32(v5))
+						t466 := int32(load32(mem, uint64(uint32(v3))+648))
+						v8 = t466
+						t467 := int32(load32(mem, uint64(uint32(v3))+652))
+						t468 := v3
+						v5 = t467
+						t469 := int32(load32(mem, uint64(uint32(v3))+656))
+						t470 := v5
+						v7 = t469 << 5
+						v4 = t470 + v7
+						store32(mem, uint64(uint32(t468))+732, uint32(v4))
+						store32(mem, uint64(uint32(v3))+728, uint32(v8))
+						store32(mem, uint64(uint32(v3))+720, uint32(v5))
 						v8 = v5 + i32(32)
-						v10 = v3 + i32(752) | i32(1)
-					l146:
+						v10 = v3 + i32(736) | i32(1)
+					l147:
 						{
 							{
 								if v7 == 0 {
-									goto l144
+									goto l145
 								}
-								t477 := int32(mem[uint32(v5)])
-								v13 = t477
+								t471 := int32(mem[uint32(v5)])
+								v13 = t471
 								if v13 != i32(9) {
-									t482 := int64(load64(mem, uint64(uint32(v5))+1))
-									store64(mem, uint32(v10), uint64(t482))
-									t483 := int64(load64(mem, uint64(uint32(v5))+8))
-									store64(mem, uint64(uint32(v10))+7, uint64(t483))
-									mem[uint64(uint32(v3))+752] = byte(v13)
-									t484 := int64(load64(mem, uint64(uint32(v5))+24))
-									store64(mem, uint64(uint32(v3))+776, uint64(t484))
-									t485 := int64(load64(mem, uint64(uint32(v5))+16))
-									store64(mem, uint64(uint32(v3))+768, uint64(t485))
-									m.fn50(v3+i32(784), v3+i32(752))
+									t476 := int64(load64(mem, uint64(uint32(v5))+1))
+									store64(mem, uint32(v10), uint64(t476))
+									t477 := int64(load64(mem, uint64(uint32(v5))+8))
+									store64(mem, uint64(uint32(v10))+7, uint64(t477))
+									mem[uint64(uint32(v3))+736] = byte(v13)
+									t478 := int64(load64(mem, uint64(uint32(v5))+24))
+									store64(mem, uint64(uint32(v3))+760, uint64(t478))
+									t479 := int64(load64(mem, uint64(uint32(v5))+16))
+									store64(mem, uint64(uint32(v3))+752, uint64(t479))
+									m.fn50(v3+i32(768), v3+i32(736))
 									mem = m.memory
-									t486 := int32(mem[uint64(uint32(v3))+704])
-									t487 := int32(load32(mem, uint64(uint32(v3))+708))
-									m.fn53(v3+i32(664), t486, t487, v3+i32(752), i32(1050768))
+									t480 := int32(mem[uint64(uint32(v3))+688])
+									t481 := int32(load32(mem, uint64(uint32(v3))+692))
+									m.fn53(v3+i32(648), t480, t481, v3+i32(736), i32(1050768))
 									mem = m.memory
-									store32(mem, uint64(uint32(v3))+380, uint32(v3+i32(768)))
-									store32(mem, uint64(uint32(v3))+376, uint32(v3+i32(664)))
-									m.fn78(v3+i32(816), v3+i32(376), i32(2))
+									store32(mem, uint64(uint32(v3))+364, uint32(v3+i32(752)))
+									store32(mem, uint64(uint32(v3))+360, uint32(v3+i32(648)))
+									m.fn78(v3+i32(800), v3+i32(360), i32(2))
 									mem = m.memory
-									m.fn225(v3+i32(800), v3+i32(816), i32(1054672))
+									m.fn225(v3+i32(784), v3+i32(800), i32(1054672))
 									mem = m.memory
 									v7 = v7 + i32(-32)
 									v8 = v8 + i32(32)
-									m.fn56(v3+i32(720), v3+i32(784), v3+i32(800))
+									m.fn56(v3+i32(704), v3+i32(768), v3+i32(784))
 									mem = m.memory
-									m.fn62(v3 + i32(816))
+									m.fn62(v3 + i32(800))
 									mem = m.memory
-									m.fn62(v3 + i32(664))
-									mem = m.memory
-									m.fn62(v3 + i32(768))
+									m.fn62(v3 + i32(648))
 									mem = m.memory
 									m.fn62(v3 + i32(752))
 									mem = m.memory
+									m.fn62(v3 + i32(736))
+									mem = m.memory
 									v5 = v5 + i32(32)
-									goto l146
+									goto l147
 								}
 								v4 = v8
 							}
-						l144:
-							store32(mem, uint64(uint32(v3))+740, uint32(v4))
-							m.fn157(v3 + i32(736))
+						l145:
+							store32(mem, uint64(uint32(v3))+724, uint32(v4))
+							m.fn157(v3 + i32(720))
 							mem = m.memory
-							t478 := int64(load64(mem, uint64(uint32(v3))+720))
-							store64(mem, uint64(uint32(v3))+664, uint64(t478))
-							t479 := int64(load64(mem, uint64(uint32(v3))+728))
-							store64(mem, uint64(uint32(v3))+672, uint64(t479))
-							store32(mem, uint64(uint32(v3))+824, uint32(i32(1050768)))
-							store32(mem, uint64(uint32(v3))+816, uint32(i32(1050768)))
-							store32(mem, uint64(uint32(v3))+828, uint32(v3+i32(664)))
-							store32(mem, uint64(uint32(v3))+820, uint32(v3+i32(704)))
-							m.fn64(v3+i32(800), v3+i32(816), i32(2))
+							t472 := int64(load64(mem, uint64(uint32(v3))+704))
+							store64(mem, uint64(uint32(v3))+648, uint64(t472))
+							t473 := int64(load64(mem, uint64(uint32(v3))+712))
+							store64(mem, uint64(uint32(v3))+656, uint64(t473))
+							store32(mem, uint64(uint32(v3))+808, uint32(i32(1050768)))
+							store32(mem, uint64(uint32(v3))+800, uint32(i32(1050768)))
+							store32(mem, uint64(uint32(v3))+812, uint32(v3+i32(648)))
+							store32(mem, uint64(uint32(v3))+804, uint32(v3+i32(688)))
+							m.fn64(v3+i32(784), v3+i32(800), i32(2))
 							mem = m.memory
-							m.fn62(v3 + i32(664))
+							m.fn62(v3 + i32(648))
 							mem = m.memory
-							m.fn62(v3 + i32(704))
+							m.fn62(v3 + i32(688))
 							mem = m.memory
-							m.fn62(v3 + i32(536))
+							m.fn62(v3 + i32(520))
 							mem = m.memory
-							t480 := int64(load64(mem, uint64(uint32(v3))+808))
-							store64(mem, uint64(uint32(v3))+544, uint64(t480))
-							t481 := int64(load64(mem, uint64(uint32(v3))+800))
-							store64(mem, uint64(uint32(v3))+536, uint64(t481))
+							t474 := int64(load64(mem, uint64(uint32(v3))+792))
+							store64(mem, uint64(uint32(v3))+528, uint64(t474))
+							t475 := int64(load64(mem, uint64(uint32(v3))+784))
+							store64(mem, uint64(uint32(v3))+520, uint64(t475))
+							m.fn62(v3 + i32(600))
+							mem = m.memory
 							m.fn62(v3 + i32(616))
 							mem = m.memory
 							m.fn62(v3 + i32(632))
 							mem = m.memory
-							m.fn62(v3 + i32(648))
-							mem = m.memory
-							goto l130
+							goto l131
 						}
 					}
 				}
-			l128:
-				t433 := m.fn82(v3+i32(472), i32(1052152))
+			l129:
+				t427 := m.fn82(v3+i32(456), i32(1052152))
 				mem = m.memory
-				if t433 != 0 {
-					goto l130
+				if t427 != 0 {
+					goto l131
 				}
-				m.fn78(v3+i32(720), i32(4), i32(0))
+				m.fn78(v3+i32(704), i32(4), i32(0))
 				mem = m.memory
-				m.fn90(v3+i32(768), v3+i32(472), i32(1054672))
+				m.fn90(v3+i32(752), v3+i32(456), i32(1054672))
 				mem = m.memory
-				m.fn68(v3+i32(664), v3+i32(768))
+				m.fn68(v3+i32(648), v3+i32(752))
 				mem = m.memory
-				t434 := int32(load32(mem, uint64(uint32(v3))+664))
-				v7 = t434
-				t435 := int32(load32(mem, uint64(uint32(v3))+668))
-				t436 := v3
-				v5 = t435
-				t437 := int32(load32(mem, uint64(uint32(v3))+672))
-				v9 = v5 + t437<<4
-				store32(mem, uint64(uint32(t436))+796, uint32(v9))
-				store32(mem, uint64(uint32(v3))+792, uint32(v7))
-				store32(mem, uint64(uint32(v3))+784, uint32(v5))
-				v13 = v3 + i32(664) | i32(1)
-				v4 = v3 + i32(800) | i32(1)
-			l138:
+				t428 := int32(load32(mem, uint64(uint32(v3))+648))
+				v7 = t428
+				t429 := int32(load32(mem, uint64(uint32(v3))+652))
+				t430 := v3
+				v5 = t429
+				t431 := int32(load32(mem, uint64(uint32(v3))+656))
+				v9 = v5 + t431<<4
+				store32(mem, uint64(uint32(t430))+780, uint32(v9))
+				store32(mem, uint64(uint32(v3))+776, uint32(v7))
+				store32(mem, uint64(uint32(v3))+768, uint32(v5))
+				v13 = v3 + i32(648) | i32(1)
+				v4 = v3 + i32(784) | i32(1)
+			l139:
 				{
 					{
 						if v5 == v9 {
-							goto l131
+							goto l132
 						}
 						v2 = v5 + i32(16)
-						t438 := int32(mem[uint32(v5)])
-						v7 = t438
+						t432 := int32(mem[uint32(v5)])
+						v7 = t432
 						if v7 != i32(9) {
-							t442 := int64(load64(mem, uint64(uint32(v5))+1))
-							store64(mem, uint32(v4), uint64(t442))
-							t443 := int64(load64(mem, uint64(uint32(v5))+8))
-							store64(mem, uint64(uint32(v4))+7, uint64(t443))
-							mem[uint64(uint32(v3))+800] = byte(v7)
-							m.fn68(v3+i32(664), v3+i32(568))
+							t436 := int64(load64(mem, uint64(uint32(v5))+1))
+							store64(mem, uint32(v4), uint64(t436))
+							t437 := int64(load64(mem, uint64(uint32(v5))+8))
+							store64(mem, uint64(uint32(v4))+7, uint64(t437))
+							mem[uint64(uint32(v3))+784] = byte(v7)
+							m.fn68(v3+i32(648), v3+i32(552))
 							mem = m.memory
-							t444 := int32(load32(mem, uint64(uint32(v3))+664))
-							v8 = t444
-							t445 := int32(load32(mem, uint64(uint32(v3))+668))
-							t446 := v3
-							v5 = t445
-							t447 := int32(load32(mem, uint64(uint32(v3))+672))
-							t448 := v5
-							v7 = t447 << 4
-							v12 = t448 + v7
-							store32(mem, uint64(uint32(t446))+828, uint32(v12))
-							store32(mem, uint64(uint32(v3))+824, uint32(v8))
-							store32(mem, uint64(uint32(v3))+816, uint32(v5))
+							t438 := int32(load32(mem, uint64(uint32(v3))+648))
+							v8 = t438
+							t439 := int32(load32(mem, uint64(uint32(v3))+652))
+							t440 := v3
+							v5 = t439
+							t441 := int32(load32(mem, uint64(uint32(v3))+656))
+							t442 := v5
+							v7 = t441 << 4
+							v12 = t442 + v7
+							store32(mem, uint64(uint32(t440))+812, uint32(v12))
+							store32(mem, uint64(uint32(v3))+808, uint32(v8))
+							store32(mem, uint64(uint32(v3))+800, uint32(v5))
 							v8 = v5 + i32(16)
-						l137:
+						l138:
 							{
 								{
 									if v7 == 0 {
-										goto l133
-									}
-									t449 := int32(mem[uint32(v5)])
-									v10 = t449
-									if v10 != i32(9) {
 										goto l134
+									}
+									t443 := int32(mem[uint32(v5)])
+									v10 = t443
+									if v10 != i32(9) {
+										goto l135
 									}
 									v12 = v8
 								}
-							l133:
-								store32(mem, uint64(uint32(v3))+820, uint32(v12))
-								m.fn147(v3 + i32(816))
-								mem = m.memory
-								m.fn50(v3+i32(664), v3+i32(800))
-								mem = m.memory
-								m.fn95(v3+i32(720), v3+i32(664))
-								mem = m.memory
-								goto l135
 							l134:
-								t450 := int64(load64(mem, uint64(uint32(v5))+1))
-								store64(mem, uint32(v13), uint64(t450))
-								t451 := int64(load64(mem, uint64(uint32(v5))+8))
-								store64(mem, uint64(uint32(v13))+7, uint64(t451))
-								mem[uint64(uint32(v3))+664] = byte(v10)
+								store32(mem, uint64(uint32(v3))+804, uint32(v12))
+								m.fn147(v3 + i32(800))
+								mem = m.memory
+								m.fn50(v3+i32(648), v3+i32(784))
+								mem = m.memory
+								m.fn95(v3+i32(704), v3+i32(648))
+								mem = m.memory
+								goto l136
+							l135:
+								t444 := int64(load64(mem, uint64(uint32(v5))+1))
+								store64(mem, uint32(v13), uint64(t444))
+								t445 := int64(load64(mem, uint64(uint32(v5))+8))
+								store64(mem, uint64(uint32(v13))+7, uint64(t445))
+								mem[uint64(uint32(v3))+648] = byte(v10)
 								{
-									t452 := m.fn81(v3+i32(800), v3+i32(664))
+									t446 := m.fn81(v3+i32(784), v3+i32(648))
 									mem = m.memory
-									if t452 != 0 {
-										goto l136
+									if t446 != 0 {
+										goto l137
 									}
 									v5 = v5 + i32(16)
 									v7 = v7 + i32(-16)
 									v8 = v8 + i32(16)
-									m.fn62(v3 + i32(664))
+									m.fn62(v3 + i32(648))
 									mem = m.memory
-									goto l137
+									goto l138
 								}
-							l136:
+							l137:
 							}
-							store32(mem, uint64(uint32(v3))+820, uint32(v8))
-							m.fn62(v3 + i32(664))
+							store32(mem, uint64(uint32(v3))+804, uint32(v8))
+							m.fn62(v3 + i32(648))
 							mem = m.memory
-							m.fn147(v3 + i32(816))
+							m.fn147(v3 + i32(800))
 							mem = m.memory
-						l135:
-							m.fn62(v3 + i32(800))
+						l136:
+							m.fn62(v3 + i32(784))
 							mem = m.memory
 							v5 = v2
-							goto l138
+							goto l139
 						}
 						v9 = v2
 					}
-				l131:
-					store32(mem, uint64(uint32(v3))+788, uint32(v9))
-					m.fn147(v3 + i32(784))
+				l132:
+					store32(mem, uint64(uint32(v3))+772, uint32(v9))
+					m.fn147(v3 + i32(768))
 					mem = m.memory
-					m.fn62(v3 + i32(768))
+					m.fn62(v3 + i32(752))
 					mem = m.memory
-					m.fn48(v3+i32(664), v3+i32(568), v3+i32(720))
+					m.fn48(v3+i32(648), v3+i32(552), v3+i32(704))
 					mem = m.memory
-					m.fn62(v3 + i32(568))
+					m.fn62(v3 + i32(552))
 					mem = m.memory
-					t439 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+576, uint64(t439))
-					t440 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+568, uint64(t440))
-					m.fn62(v3 + i32(720))
+					t433 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+560, uint64(t433))
+					t434 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+552, uint64(t434))
+					m.fn62(v3 + i32(704))
 					mem = m.memory
-					t441 := m.fn81(v3+i32(472), v3+i32(520))
+					t435 := m.fn81(v3+i32(456), v3+i32(504))
 					mem = m.memory
-					if t441 != 0 {
-						goto l130
+					if t435 != 0 {
+						goto l131
 					}
-					m.fn228(v3+i32(736), v3+i32(472))
+					m.fn229(v3+i32(720), v3+i32(456))
 					mem = m.memory
-					m.fn95(v3+i32(520), v3+i32(736))
+					m.fn95(v3+i32(504), v3+i32(720))
 					mem = m.memory
-					goto l130
+					goto l131
 				}
 			}
 		}
-	l130:
-		m.fn225(v3+i32(664), v3+i32(520), i32(1054672))
+	l131:
+		m.fn225(v3+i32(648), v3+i32(504), i32(1054672))
 		mem = m.memory
-		m.fn62(v3 + i32(552))
+		m.fn62(v3 + i32(536))
 		mem = m.memory
-		t488 := int64(load64(mem, uint64(uint32(v3))+672))
-		store64(mem, uint64(uint32(v3))+560, uint64(t488))
-		t489 := int64(load64(mem, uint64(uint32(v3))+664))
-		store64(mem, uint64(uint32(v3))+552, uint64(t489))
+		t482 := int64(load64(mem, uint64(uint32(v3))+656))
+		store64(mem, uint64(uint32(v3))+544, uint64(t482))
+		t483 := int64(load64(mem, uint64(uint32(v3))+648))
+		store64(mem, uint64(uint32(v3))+536, uint64(t483))
 		{
-			t490 := m.fn120(v3+i32(536), i32(1050768))
+			t484 := m.fn120(v3+i32(520), i32(1050768))
 			mem = m.memory
-			if t490 != 0 {
-				goto l147
+			if t484 != 0 {
+				goto l148
 			}
-			m.fn138(v3+i32(752), v3+i32(536))
+			m.fn138(v3+i32(736), v3+i32(520))
 			mem = m.memory
-			goto l148
+			goto l149
 		}
-	l147:
+	l148:
+		mem[uint64(uint32(v3))+736] = byte(i32(5))
+		store64(mem, uint64(uint32(v3))+740, uint64(i64(1)))
+	l149:
+		{
+			t485 := m.fn82(v3+i32(536), i32(1052152))
+			mem = m.memory
+			if t485 != 0 {
+				goto l150
+			}
+			m.fn48(v3+i32(752), v3+i32(536), i32(1054672))
+			mem = m.memory
+			goto l151
+		}
+	l150:
 		mem[uint64(uint32(v3))+752] = byte(i32(5))
 		store64(mem, uint64(uint32(v3))+756, uint64(i64(1)))
-	l148:
-		{
-			t491 := m.fn82(v3+i32(552), i32(1052152))
-			mem = m.memory
-			if t491 != 0 {
-				goto l149
-			}
-			m.fn48(v3+i32(768), v3+i32(552), i32(1054672))
-			mem = m.memory
-			goto l150
-		}
-	l149:
-		mem[uint64(uint32(v3))+768] = byte(i32(5))
-		store64(mem, uint64(uint32(v3))+772, uint64(i64(1)))
-	l150:
-		m.fn78(v3+i32(784), i32(4), i32(0))
+	l151:
+		m.fn78(v3+i32(768), i32(4), i32(0))
 		mem = m.memory
-		m.fn68(v3+i32(664), v3+i32(504))
+		m.fn68(v3+i32(648), v3+i32(488))
 		mem = m.memory
-		t492 := int32(load32(mem, uint64(uint32(v3))+664))
-		v8 = t492
-		t493 := int32(load32(mem, uint64(uint32(v3))+668))
-		t494 := v3
-		v5 = t493
-		t495 := int32(load32(mem, uint64(uint32(v3))+672))
-		t496 := v5
-		v7 = t495 << 4
-		v4 = t496 + v7
-		store32(mem, uint64(uint32(t494))+812, uint32(v4))
-		store32(mem, uint64(uint32(v3))+808, uint32(v8))
-		store32(mem, uint64(uint32(v3))+800, uint32(v5))
+		t486 := int32(load32(mem, uint64(uint32(v3))+648))
+		v8 = t486
+		t487 := int32(load32(mem, uint64(uint32(v3))+652))
+		t488 := v3
+		v5 = t487
+		t489 := int32(load32(mem, uint64(uint32(v3))+656))
+		t490 := v5
+		v7 = t489 << 4
+		v4 = t490 + v7
+		store32(mem, uint64(uint32(t488))+796, uint32(v4))
+		store32(mem, uint64(uint32(v3))+792, uint32(v8))
+		store32(mem, uint64(uint32(v3))+784, uint32(v5))
 		v10 = v5 + i32(16)
-		v13 = v3 + i32(816) | i32(1)
+		v13 = v3 + i32(800) | i32(1)
 		{
 			{
-			l158:
+			l159:
 				{
 					{
 						if v7 == 0 {
-							goto l151
+							goto l152
 						}
-						t497 := int32(mem[uint32(v5)])
-						v8 = t497
+						t491 := int32(mem[uint32(v5)])
+						v8 = t491
 						if v8 != i32(9) {
-							t516 := int64(load64(mem, uint64(uint32(v5))+8))
-							store64(mem, uint64(uint32(v13))+7, uint64(t516))
-							t517 := int64(load64(mem, uint64(uint32(v5))+1))
-							store64(mem, uint32(v13), uint64(t517))
-							mem[uint64(uint32(v3))+816] = byte(v8)
-							t518 := int32(load32(mem, uint64(uint32(v3))+820))
-							m.fn53(v3+i32(664), v8, t518, i32(1137904), i32(0x100dd8))
+							t510 := int64(load64(mem, uint64(uint32(v5))+8))
+							store64(mem, uint64(uint32(v13))+7, uint64(t510))
+							t511 := int64(load64(mem, uint64(uint32(v5))+1))
+							store64(mem, uint32(v13), uint64(t511))
+							mem[uint64(uint32(v3))+800] = byte(v8)
+							t512 := int32(load32(mem, uint64(uint32(v3))+804))
+							m.fn53(v3+i32(648), v8, t512, i32(1137824), i32(0x100dd8))
 							mem = m.memory
 							v7 = v7 + i32(-16)
 							v10 = v10 + i32(16)
-							m.fn95(v3+i32(784), v3+i32(664))
+							m.fn95(v3+i32(768), v3+i32(648))
 							mem = m.memory
-							m.fn62(v3 + i32(816))
+							m.fn62(v3 + i32(800))
 							mem = m.memory
 							v5 = v5 + i32(16)
-							goto l158
+							goto l159
 						}
 						v4 = v10
 					}
-				l151:
-					store32(mem, uint64(uint32(v3))+804, uint32(v4))
-					m.fn147(v3 + i32(800))
+				l152:
+					store32(mem, uint64(uint32(v3))+788, uint32(v4))
+					m.fn147(v3 + i32(784))
 					mem = m.memory
-					m.fn107(v3+i32(800), v3+i32(784))
+					m.fn107(v3+i32(784), v3+i32(768))
 					mem = m.memory
-					m.fn79(v3+i32(816), v6, v11, i32(1054408))
+					m.fn79(v3+i32(800), v6, v11, i32(1054408))
 					mem = m.memory
-					store32(mem, uint64(uint32(v3))+696, uint32(i32(1054472)))
-					store32(mem, uint64(uint32(v3))+688, uint32(i32(1056584)))
-					store32(mem, uint64(uint32(v3))+680, uint32(i32(1055696)))
-					store32(mem, uint64(uint32(v3))+672, uint32(i32(1056560)))
-					store32(mem, uint64(uint32(v3))+664, uint32(i32(1056536)))
-					store32(mem, uint64(uint32(v3))+700, uint32(v3+i32(568)))
-					store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(816)))
-					store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(800)))
-					store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(768)))
-					store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(752)))
-					m.fn64(v3+i32(704), v3+i32(664), i32(5))
-					mem = m.memory
-					m.fn62(v3 + i32(816))
+					store32(mem, uint64(uint32(v3))+680, uint32(i32(1054472)))
+					store32(mem, uint64(uint32(v3))+672, uint32(i32(1056504)))
+					store32(mem, uint64(uint32(v3))+664, uint32(i32(1055648)))
+					store32(mem, uint64(uint32(v3))+656, uint32(i32(1056480)))
+					store32(mem, uint64(uint32(v3))+648, uint32(i32(1056456)))
+					store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(552)))
+					store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(800)))
+					store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(784)))
+					store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(752)))
+					store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(736)))
+					m.fn64(v3+i32(688), v3+i32(648), i32(5))
 					mem = m.memory
 					m.fn62(v3 + i32(800))
 					mem = m.memory
@@ -23374,7 +23287,7 @@ l24:
 					mem = m.memory
 					m.fn62(v3 + i32(752))
 					mem = m.memory
-					m.fn62(v3 + i32(568))
+					m.fn62(v3 + i32(736))
 					mem = m.memory
 					m.fn62(v3 + i32(552))
 					mem = m.memory
@@ -23388,236 +23301,238 @@ l24:
 					mem = m.memory
 					m.fn62(v3 + i32(472))
 					mem = m.memory
+					m.fn62(v3 + i32(456))
+					mem = m.memory
 					m.fn62(v3 + i32(104))
 					mem = m.memory
-					t498 := int64(load64(mem, uint64(uint32(v3))+712))
-					store64(mem, uint64(uint32(v3))+112, uint64(t498))
-					t499 := int64(load64(mem, uint64(uint32(v3))+704))
-					store64(mem, uint64(uint32(v3))+104, uint64(t499))
+					t492 := int64(load64(mem, uint64(uint32(v3))+696))
+					store64(mem, uint64(uint32(v3))+112, uint64(t492))
+					t493 := int64(load64(mem, uint64(uint32(v3))+688))
+					store64(mem, uint64(uint32(v3))+104, uint64(t493))
+					m.fn62(v3 + i32(392))
+					mem = m.memory
 					m.fn62(v3 + i32(408))
 					mem = m.memory
 					m.fn62(v3 + i32(424))
 					mem = m.memory
-					m.fn62(v3 + i32(440))
+					t494 := int32(mem[uint64(uint32(v3))+104])
+					t495 := int32(load32(mem, uint64(uint32(v3))+108))
+					m.fn79(v3+i32(632), t494, t495, i32(1054472))
 					mem = m.memory
-					t500 := int32(mem[uint64(uint32(v3))+104])
-					t501 := int32(load32(mem, uint64(uint32(v3))+108))
-					m.fn79(v3+i32(648), t500, t501, i32(1054472))
-					mem = m.memory
+					mem[uint64(uint32(v3))+704] = byte(i32(0))
 					mem[uint64(uint32(v3))+720] = byte(i32(0))
 					mem[uint64(uint32(v3))+736] = byte(i32(0))
-					mem[uint64(uint32(v3))+752] = byte(i32(0))
-					m.fn79(v3+i32(816), v14, v15, i32(1053928))
+					m.fn79(v3+i32(800), v14, v15, i32(1053928))
 					mem = m.memory
-					store32(mem, uint64(uint32(v3))+672, uint32(i32(7)))
-					store32(mem, uint64(uint32(v3))+668, uint32(i32(1119680)))
-					mem[uint64(uint32(v3))+664] = byte(i32(5))
-					t502 := m.fn82(v3+i32(816), v3+i32(664))
+					store32(mem, uint64(uint32(v3))+656, uint32(i32(7)))
+					store32(mem, uint64(uint32(v3))+652, uint32(i32(1119600)))
+					mem[uint64(uint32(v3))+648] = byte(i32(5))
+					t496 := m.fn82(v3+i32(800), v3+i32(648))
 					mem = m.memory
-					v5 = t502
-					m.fn62(v3 + i32(664))
+					v5 = t496
+					m.fn62(v3 + i32(648))
 					mem = m.memory
-					m.fn62(v3 + i32(816))
+					m.fn62(v3 + i32(800))
 					mem = m.memory
 					{
 						if v5 == 0 {
-							goto l153
+							goto l154
 						}
-						m.fn79(v3+i32(664), v6, v11, i32(1054408))
+						m.fn79(v3+i32(648), v6, v11, i32(1054408))
 						mem = m.memory
-						t503 := m.fn82(v3+i32(664), i32(1054080))
+						t497 := m.fn82(v3+i32(648), i32(1054080))
 						mem = m.memory
-						v5 = t503
-						m.fn62(v3 + i32(664))
+						v5 = t497
+						m.fn62(v3 + i32(648))
 						mem = m.memory
 						if v5 == 0 {
-							m.fn78(v3+i32(704), i32(1145576), i32(1))
+							m.fn78(v3+i32(688), i32(1145784), i32(1))
 							mem = m.memory
-							goto l159
+							goto l160
 						}
 					}
-				l153:
-					t504 := int32(mem[uint64(uint32(v3))+24])
-					t505 := v3 + i32(664)
-					v7 = t504
-					t506 := int32(load32(mem, uint64(uint32(v3))+28))
-					t507 := v7
-					v8 = t506
-					m.fn79(t505, t507, v8, i32(1145600))
+				l154:
+					t498 := int32(mem[uint64(uint32(v3))+24])
+					t499 := v3 + i32(648)
+					v7 = t498
+					t500 := int32(load32(mem, uint64(uint32(v3))+28))
+					t501 := v7
+					v8 = t500
+					m.fn79(t499, t501, v8, i32(1145808))
 					mem = m.memory
-					m.fn62(v3 + i32(752))
+					m.fn62(v3 + i32(736))
 					mem = m.memory
-					t508 := int64(load64(mem, uint64(uint32(v3))+672))
-					store64(mem, uint64(uint32(v3))+760, uint64(t508))
-					t509 := int64(load64(mem, uint64(uint32(v3))+664))
-					store64(mem, uint64(uint32(v3))+752, uint64(t509))
-					m.fn79(v3+i32(664), v6, v11, i32(1054408))
+					t502 := int64(load64(mem, uint64(uint32(v3))+656))
+					store64(mem, uint64(uint32(v3))+744, uint64(t502))
+					t503 := int64(load64(mem, uint64(uint32(v3))+648))
+					store64(mem, uint64(uint32(v3))+736, uint64(t503))
+					m.fn79(v3+i32(648), v6, v11, i32(1054408))
 					mem = m.memory
-					t510 := m.fn82(v3+i32(664), i32(1055088))
+					t504 := m.fn82(v3+i32(648), i32(1055088))
 					mem = m.memory
-					v5 = t510
-					mem[uint64(uint32(v3))+816] = byte(i32(1))
-					mem[uint64(uint32(v3))+817] = byte(v5)
-					m.fn62(v3 + i32(664))
+					v5 = t504
+					mem[uint64(uint32(v3))+800] = byte(i32(1))
+					mem[uint64(uint32(v3))+801] = byte(v5)
+					m.fn62(v3 + i32(648))
 					mem = m.memory
 					{
-						t511 := m.fn110(v3 + i32(816))
+						t505 := m.fn110(v3 + i32(800))
 						mem = m.memory
-						if t511 == 0 {
-							goto l155
+						if t505 == 0 {
+							goto l156
 						}
-						t512 := int32(mem[uint32(v1)])
-						t513 := int32(load32(mem, uint64(uint32(v1))+4))
-						m.fn79(v3+i32(664), t512, t513, i32(1053840))
+						t506 := int32(mem[uint32(v1)])
+						t507 := int32(load32(mem, uint64(uint32(v1))+4))
+						m.fn79(v3+i32(648), t506, t507, i32(1053840))
 						mem = m.memory
-						t514 := m.fn82(v3+i32(664), i32(1055728))
+						t508 := m.fn82(v3+i32(648), i32(1055680))
 						mem = m.memory
-						v5 = t514
-						m.fn62(v3 + i32(664))
+						v5 = t508
+						m.fn62(v3 + i32(648))
 						mem = m.memory
-						m.fn62(v3 + i32(816))
+						m.fn62(v3 + i32(800))
 						mem = m.memory
 					}
-				l155:
-					m.fn62(v3 + i32(720))
+				l156:
+					m.fn62(v3 + i32(704))
 					mem = m.memory
-					mem[uint64(uint32(v3))+721] = byte(v5)
-					mem[uint64(uint32(v3))+720] = byte(i32(1))
-					m.fn79(v3+i32(664), v6, v11, i32(1055000))
+					mem[uint64(uint32(v3))+705] = byte(v5)
+					mem[uint64(uint32(v3))+704] = byte(i32(1))
+					m.fn79(v3+i32(648), v6, v11, i32(1055000))
 					mem = m.memory
-					t515 := m.fn110(v3 + i32(664))
+					t509 := m.fn110(v3 + i32(648))
 					mem = m.memory
-					if t515 != 0 {
-						goto l156
+					if t509 != 0 {
+						goto l157
 					}
-					mem[uint64(uint32(v3))+800] = byte(i32(5))
-					store64(mem, uint64(uint32(v3))+804, uint64(i64(1)))
-					m.fn62(v3 + i32(664))
+					mem[uint64(uint32(v3))+784] = byte(i32(5))
+					store64(mem, uint64(uint32(v3))+788, uint64(i64(1)))
+					m.fn62(v3 + i32(648))
 					mem = m.memory
-					goto l157
+					goto l158
 				}
-			l156:
-				t519 := int64(load64(mem, uint64(uint32(v3))+672))
-				store64(mem, uint64(uint32(v3))+808, uint64(t519))
-				t520 := int64(load64(mem, uint64(uint32(v3))+664))
-				store64(mem, uint64(uint32(v3))+800, uint64(t520))
+			l157:
+				t513 := int64(load64(mem, uint64(uint32(v3))+656))
+				store64(mem, uint64(uint32(v3))+792, uint64(t513))
+				t514 := int64(load64(mem, uint64(uint32(v3))+648))
+				store64(mem, uint64(uint32(v3))+784, uint64(t514))
 			}
-		l157:
-			m.fn105(v3+i32(784), v3+i32(800))
+		l158:
+			m.fn105(v3+i32(768), v3+i32(784))
 			mem = m.memory
 			{
-				t521 := m.fn110(v3 + i32(720))
+				t515 := m.fn110(v3 + i32(704))
 				mem = m.memory
-				if t521 != 0 {
-					goto l160
+				if t515 != 0 {
+					goto l161
 				}
-				mem[uint64(uint32(v3))+816] = byte(i32(2))
-				store64(mem, uint64(uint32(v3))+824, uint64(i64(0)))
-				goto l161
+				mem[uint64(uint32(v3))+800] = byte(i32(2))
+				store64(mem, uint64(uint32(v3))+808, uint64(i64(0)))
+				goto l162
 			}
-		l160:
-			m.fn79(v3+i32(664), v6, v11, i32(1050952))
-			mem = m.memory
-			m.fn105(v3+i32(816), v3+i32(664))
-			mem = m.memory
-			m.fn62(v3 + i32(664))
-			mem = m.memory
 		l161:
-			m.fn48(v3+i32(664), v3+i32(784), v3+i32(816))
+			m.fn79(v3+i32(648), v6, v11, i32(1050952))
 			mem = m.memory
-			m.fn62(v3 + i32(736))
+			m.fn105(v3+i32(800), v3+i32(648))
 			mem = m.memory
-			t522 := int64(load64(mem, uint64(uint32(v3))+672))
-			store64(mem, uint64(uint32(v3))+744, uint64(t522))
-			t523 := int64(load64(mem, uint64(uint32(v3))+664))
-			store64(mem, uint64(uint32(v3))+736, uint64(t523))
-			m.fn62(v3 + i32(816))
+			m.fn62(v3 + i32(648))
 			mem = m.memory
-			m.fn62(v3 + i32(784))
-			mem = m.memory
-			m.fn62(v3 + i32(800))
-			mem = m.memory
-			{
-				t524 := m.fn120(v3+i32(752), i32(1050768))
-				mem = m.memory
-				if t524 != 0 {
-					goto l162
-				}
-				t525 := int32(mem[uint64(uint32(v3))+752])
-				t526 := v3 + i32(664)
-				v5 = t525
-				t527 := int32(load32(mem, uint64(uint32(v3))+756))
-				t528 := v5
-				v10 = t527
-				m.fn79(t526, t528, v10, i32(1145632))
-				mem = m.memory
-				t529 := m.fn83(v3+i32(736), v3+i32(664))
-				mem = m.memory
-				v13 = t529
-				m.fn62(v3 + i32(664))
-				mem = m.memory
-				if int32(int8(v13)) > i32(0) {
-					goto l163
-				}
-			}
 		l162:
-			m.fn78(v3+i32(704), i32(4), i32(0))
+			m.fn48(v3+i32(648), v3+i32(768), v3+i32(800))
 			mem = m.memory
-			goto l159
-		l163:
-			m.fn79(v3+i32(784), v5, v10, i32(1145632))
+			m.fn62(v3 + i32(720))
 			mem = m.memory
-			m.fn79(v3+i32(800), v7, v8, i32(1054216))
-			mem = m.memory
-			m.fn79(v3+i32(816), v5, v10, i32(1145656))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+696, uint32(i32(1052528)))
-			store32(mem, uint64(uint32(v3))+688, uint32(i32(1053696)))
-			store32(mem, uint64(uint32(v3))+680, uint32(i32(1051056)))
-			store32(mem, uint64(uint32(v3))+672, uint32(i32(1145728)))
-			store32(mem, uint64(uint32(v3))+664, uint32(i32(1145688)))
-			store32(mem, uint64(uint32(v3))+692, uint32(v3+i32(816)))
-			store32(mem, uint64(uint32(v3))+684, uint32(v3+i32(800)))
-			store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(784)))
-			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(736)))
-			m.fn100(v3+i32(768), v3+i32(664), i32(9))
-			mem = m.memory
-			store32(mem, uint64(uint32(v3))+632, uint32(v3+i32(768)))
-			m.fn78(v3+i32(704), v3+i32(632), i32(1))
+			t516 := int64(load64(mem, uint64(uint32(v3))+656))
+			store64(mem, uint64(uint32(v3))+728, uint64(t516))
+			t517 := int64(load64(mem, uint64(uint32(v3))+648))
+			store64(mem, uint64(uint32(v3))+720, uint64(t517))
+			m.fn62(v3 + i32(800))
 			mem = m.memory
 			m.fn62(v3 + i32(768))
 			mem = m.memory
-			m.fn62(v3 + i32(816))
+			m.fn62(v3 + i32(784))
+			mem = m.memory
+			{
+				t518 := m.fn120(v3+i32(736), i32(1050768))
+				mem = m.memory
+				if t518 != 0 {
+					goto l163
+				}
+				t519 := int32(mem[uint64(uint32(v3))+736])
+				t520 := v3 + i32(648)
+				v5 = t519
+				t521 := int32(load32(mem, uint64(uint32(v3))+740))
+				t522 := v5
+				v10 = t521
+				m.fn79(t520, t522, v10, i32(1145840))
+				mem = m.memory
+				t523 := m.fn83(v3+i32(720), v3+i32(648))
+				mem = m.memory
+				v13 = t523
+				m.fn62(v3 + i32(648))
+				mem = m.memory
+				if int32(int8(v13)) > i32(0) {
+					goto l164
+				}
+			}
+		l163:
+			m.fn78(v3+i32(688), i32(4), i32(0))
+			mem = m.memory
+			goto l160
+		l164:
+			m.fn79(v3+i32(768), v5, v10, i32(1145840))
+			mem = m.memory
+			m.fn79(v3+i32(784), v7, v8, i32(1054216))
+			mem = m.memory
+			m.fn79(v3+i32(800), v5, v10, i32(1145864))
+			mem = m.memory
+			store32(mem, uint64(uint32(v3))+680, uint32(i32(1052528)))
+			store32(mem, uint64(uint32(v3))+672, uint32(i32(1053696)))
+			store32(mem, uint64(uint32(v3))+664, uint32(i32(1051056)))
+			store32(mem, uint64(uint32(v3))+656, uint32(i32(1145936)))
+			store32(mem, uint64(uint32(v3))+648, uint32(i32(1145896)))
+			store32(mem, uint64(uint32(v3))+676, uint32(v3+i32(800)))
+			store32(mem, uint64(uint32(v3))+668, uint32(v3+i32(784)))
+			store32(mem, uint64(uint32(v3))+660, uint32(v3+i32(768)))
+			store32(mem, uint64(uint32(v3))+652, uint32(v3+i32(720)))
+			m.fn100(v3+i32(752), v3+i32(648), i32(9))
+			mem = m.memory
+			store32(mem, uint64(uint32(v3))+616, uint32(v3+i32(752)))
+			m.fn78(v3+i32(688), v3+i32(616), i32(1))
+			mem = m.memory
+			m.fn62(v3 + i32(752))
 			mem = m.memory
 			m.fn62(v3 + i32(800))
 			mem = m.memory
 			m.fn62(v3 + i32(784))
 			mem = m.memory
+			m.fn62(v3 + i32(768))
+			mem = m.memory
 		}
-	l159:
-		m.fn62(v3 + i32(752))
-		mem = m.memory
+	l160:
 		m.fn62(v3 + i32(736))
 		mem = m.memory
 		m.fn62(v3 + i32(720))
 		mem = m.memory
-		m.fn48(v3+i32(664), v3+i32(648), v3+i32(704))
-		mem = m.memory
-		store32(mem, uint64(uint32(v3))+824, uint32(i32(1054472)))
-		store32(mem, uint64(uint32(v3))+816, uint32(i32(1050768)))
-		store32(mem, uint64(uint32(v3))+828, uint32(v3+i32(664)))
-		store32(mem, uint64(uint32(v3))+820, uint32(v3+i32(104)))
-		m.fn64(v3+i32(800), v3+i32(816), i32(2))
-		mem = m.memory
-		store32(mem, uint64(uint32(v3))+784, uint32(i32(1051608)))
-		store32(mem, uint64(uint32(v3))+788, uint32(v3+i32(800)))
-		m.fn64(v0, v3+i32(784), i32(1))
-		m.fn62(v3 + i32(800))
-		m.fn62(v3 + i32(664))
 		m.fn62(v3 + i32(704))
+		mem = m.memory
+		m.fn48(v3+i32(648), v3+i32(632), v3+i32(688))
+		mem = m.memory
+		store32(mem, uint64(uint32(v3))+808, uint32(i32(1054472)))
+		store32(mem, uint64(uint32(v3))+800, uint32(i32(1050768)))
+		store32(mem, uint64(uint32(v3))+812, uint32(v3+i32(648)))
+		store32(mem, uint64(uint32(v3))+804, uint32(v3+i32(104)))
+		m.fn64(v3+i32(784), v3+i32(800), i32(2))
+		mem = m.memory
+		store32(mem, uint64(uint32(v3))+768, uint32(i32(1051608)))
+		store32(mem, uint64(uint32(v3))+772, uint32(v3+i32(784)))
+		m.fn64(v0, v3+i32(768), i32(1))
+		m.fn62(v3 + i32(784))
 		m.fn62(v3 + i32(648))
+		m.fn62(v3 + i32(688))
+		m.fn62(v3 + i32(632))
 	}
-l26:
+l27:
 	m.fn62(v3 + i32(136))
 	m.fn62(v3 + i32(120))
 	m.fn62(v3 + i32(104))
@@ -23627,10 +23542,10 @@ l26:
 	m.fn62(v3 + i32(40))
 	m.fn62(v3 + i32(24))
 	m.fn62(v3 + i32(8))
-	m.g0 = v3 + i32(832)
+	m.g0 = v3 + i32(816)
 }
 func (m *Module) fn221(v0 int32) {
-	m.fn139(v0, i32(1141464))
+	m.fn139(v0, i32(1139360))
 }
 func (m *Module) fn222(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8, v9, v10, v11, v12 int32
@@ -23657,7 +23572,7 @@ func (m *Module) fn222(v0, v1, v2, v3, v4, v5 int32) {
 	store64(mem, uint64(uint32(v6))+16, uint64(t2))
 	m.fn64(v6+i32(192), i32(4), i32(0))
 	mem = m.memory
-	m.fn53(v6+i32(384), v4, v5, i32(1146088), v6+i32(192))
+	m.fn53(v6+i32(384), v4, v5, i32(1146296), v6+i32(192))
 	mem = m.memory
 	m.fn62(v6 + i32(32))
 	mem = m.memory
@@ -23704,12 +23619,12 @@ l1:
 	t15 := int64(load64(mem, uint64(uint32(v6))+384))
 	store64(mem, uint64(uint32(v6))+48, uint64(t15))
 	{
-		t16 := m.fn81(i32(1055424), v6+i32(32))
+		t16 := m.fn81(i32(1055376), v6+i32(32))
 		mem = m.memory
 		if t16 != 0 {
 			m.fn64(v6+i32(144), i32(4), i32(0))
 			mem = m.memory
-			m.fn79(v6+i32(288), v5, v4, i32(1055424))
+			m.fn79(v6+i32(288), v5, v4, i32(1055376))
 			mem = m.memory
 			t21 := int32(mem[uint64(uint32(v6))+288])
 			t22 := int32(load32(mem, uint64(uint32(v6))+292))
@@ -23827,7 +23742,7 @@ l3:
 		store64(mem, uint32(v6), uint64(t39))
 		m.fn64(v6+i32(160), i32(4), i32(0))
 		mem = m.memory
-		m.fn78(v6+i32(336), i32(1146104), i32(2))
+		m.fn78(v6+i32(336), i32(1146312), i32(2))
 		mem = m.memory
 		m.fn68(v6+i32(192), v6+i32(336))
 		mem = m.memory
@@ -23896,7 +23811,7 @@ l3:
 			store64(mem, uint64(uint32(v6))+128, uint64(t51))
 			m.fn62(v6 + i32(160))
 			mem = m.memory
-			t52 := m.fn81(i32(1138120), v6+i32(128))
+			t52 := m.fn81(i32(1138096), v6+i32(128))
 			mem = m.memory
 			if t52 != 0 {
 				goto l10
@@ -23935,12 +23850,12 @@ l3:
 				if t59 != 0 {
 					goto l13
 				}
-				t60 := m.fn81(i32(1146120), v6+i32(112))
+				t60 := m.fn81(i32(1146328), v6+i32(112))
 				mem = m.memory
 				if t60 != 0 {
 					t62 := int32(mem[uint64(uint32(v6))+112])
 					t63 := int32(load32(mem, uint64(uint32(v6))+116))
-					m.fn79(v6+i32(176), t62, t63, i32(1146120))
+					m.fn79(v6+i32(176), t62, t63, i32(1146328))
 					mem = m.memory
 					mem[uint64(uint32(v6))+224] = byte(i32(0))
 					t64 := int32(mem[uint64(uint32(v6))+176])
@@ -23949,7 +23864,7 @@ l3:
 					t66 := int32(load32(mem, uint64(uint32(v6))+180))
 					t67 := v5
 					v4 = t66
-					m.fn79(t65, t67, v4, i32(1138064))
+					m.fn79(t65, t67, v4, i32(1138040))
 					mem = m.memory
 					store32(mem, uint64(uint32(v6))+308, uint32(v6+i32(312)))
 					m.fn78(v6+i32(288), v6+i32(308), i32(1))
@@ -23971,8 +23886,8 @@ l3:
 					t71 := int32(load32(mem, uint64(uint32(v6))+196))
 					m.fn181(v6+i32(352), v6, v6+i32(368), t70, t71)
 					mem = m.memory
-					store32(mem, uint64(uint32(v6))+264, uint32(i32(1138120)))
-					store32(mem, uint64(uint32(v6))+256, uint32(i32(1138096)))
+					store32(mem, uint64(uint32(v6))+264, uint32(i32(1138096)))
+					store32(mem, uint64(uint32(v6))+256, uint32(i32(1138072)))
 					store32(mem, uint64(uint32(v6))+268, uint32(v6+i32(352)))
 					store32(mem, uint64(uint32(v6))+260, uint32(v6+i32(272)))
 					m.fn64(v6+i32(240), v6+i32(256), i32(2))
@@ -24012,7 +23927,7 @@ l3:
 					t75 := int32(load32(mem, uint64(uint32(v6))+228))
 					m.fn200(v6+i32(192), t74, t75)
 					mem = m.memory
-					m.fn234(v0, v6+i32(48), v6+i32(336), v6+i32(192))
+					m.fn235(v0, v6+i32(48), v6+i32(336), v6+i32(192))
 					mem = m.memory
 					m.fn62(v6 + i32(192))
 					mem = m.memory
@@ -24049,7 +23964,7 @@ l3:
 					if t78 == 0 {
 						goto l17
 					}
-					t79 := m.fn81(i32(1138120), v6+i32(128))
+					t79 := m.fn81(i32(1138096), v6+i32(128))
 					mem = m.memory
 					if t79 != 0 {
 						goto l17
@@ -24087,7 +24002,7 @@ l3:
 							}
 							m.fn64(v6+i32(192), i32(4), i32(0))
 							mem = m.memory
-							store32(mem, uint64(uint32(v6))+352, uint32(i32(1055424)))
+							store32(mem, uint64(uint32(v6))+352, uint32(i32(1055376)))
 							store32(mem, uint64(uint32(v6))+356, uint32(v6+i32(192)))
 							m.fn64(v6+i32(368), v6+i32(352), i32(1))
 							mem = m.memory
@@ -24151,7 +24066,7 @@ l3:
 				store32(mem, uint64(uint32(v6))+372, uint32(v6+i32(384)))
 				m.fn64(v6+i32(192), v6+i32(368), i32(2))
 				mem = m.memory
-				m.fn234(v0, v6+i32(48), v6, v6+i32(192))
+				m.fn235(v0, v6+i32(48), v6, v6+i32(192))
 				mem = m.memory
 				m.fn62(v6 + i32(192))
 				mem = m.memory
@@ -24477,6 +24392,40 @@ l0:
 	m.g0 = v3 + i32(64)
 }
 func (m *Module) fn226(v0, v1, v2 int32) {
+	var v3 int32
+	t0 := m.g0
+	v3 = t0 - i32(112)
+	m.g0 = v3
+	mem := m.memory
+	t1 := int32(mem[uint32(v1)])
+	t2 := int32(load32(mem, uint64(uint32(v1))+4))
+	m.fn53(v3+i32(72), t1, t2, i32(1137992), i32(1050768))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+68, uint32(v2))
+	store32(mem, uint64(uint32(v3))+64, uint32(v3+i32(72)))
+	m.fn78(v3+i32(48), v3+i32(64), i32(2))
+	mem = m.memory
+	m.fn225(v3+i32(32), v3+i32(48), i32(1054672))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+108, uint32(v2))
+	m.fn78(v3+i32(88), v3+i32(108), i32(1))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+24, uint32(i32(1054472)))
+	store32(mem, uint64(uint32(v3))+16, uint32(i32(1137992)))
+	store32(mem, uint64(uint32(v3))+12, uint32(i32(1054080)))
+	store32(mem, uint64(uint32(v3))+8, uint32(i32(1054408)))
+	store32(mem, uint64(uint32(v3))+4, uint32(v1))
+	store32(mem, uint32(v3), uint32(i32(1050768)))
+	store32(mem, uint64(uint32(v3))+28, uint32(v3+i32(88)))
+	store32(mem, uint64(uint32(v3))+20, uint32(v3+i32(32)))
+	m.fn64(v0, v3, i32(4))
+	m.fn62(v3 + i32(88))
+	m.fn62(v3 + i32(32))
+	m.fn62(v3 + i32(48))
+	m.fn62(v3 + i32(72))
+	m.g0 = v3 + i32(112)
+}
+func (m *Module) fn227(v0, v1, v2 int32) {
 	var v3, v4 int32
 	var v5 int64
 	var v6, v7, v8, v9, v10 int32
@@ -24577,7 +24526,7 @@ func (m *Module) fn226(v0, v1, v2 int32) {
 							mem[uint64(uint32(v3))+112] = byte(v2)
 							mem[uint64(uint32(v3))+144] = byte(i32(0))
 							store32(mem, uint64(uint32(v3))+248, uint32(i32(26)))
-							store32(mem, uint64(uint32(v3))+244, uint32(i32(1055499)))
+							store32(mem, uint64(uint32(v3))+244, uint32(i32(1055451)))
 							mem[uint64(uint32(v3))+240] = byte(i32(5))
 							m.fn92(v3+i32(224), v3+i32(112), v3+i32(240))
 							mem = m.memory
@@ -24690,7 +24639,7 @@ func (m *Module) fn226(v0, v1, v2 int32) {
 						store64(mem, uint64(uint32(v3))+208, uint64(t50))
 						m.fn50(v3+i32(224), v3+i32(192))
 						mem = m.memory
-						m.fn226(v3+i32(240), v3+i32(208), v2)
+						m.fn227(v3+i32(240), v3+i32(208), v2)
 						mem = m.memory
 						v4 = v4 + i32(-32)
 						v6 = v6 + i32(32)
@@ -24822,7 +24771,7 @@ func (m *Module) fn226(v0, v1, v2 int32) {
 						t60 := int64(load64(mem, uint64(uint32(v1))+8))
 						store64(mem, uint64(uint32(v8))+7, uint64(t60))
 						mem[uint64(uint32(v3))+224] = byte(v9)
-						m.fn226(v3+i32(240), v3+i32(224), v2)
+						m.fn227(v3+i32(240), v3+i32(224), v2)
 						mem = m.memory
 						v4 = v4 + i32(-16)
 						v6 = v6 + i32(16)
@@ -24852,7 +24801,7 @@ l4:
 	m.fn62(v3)
 	m.g0 = v3 + i32(256)
 }
-func (m *Module) fn227(v0, v1, v2 int32) {
+func (m *Module) fn228(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -24910,7 +24859,7 @@ func (m *Module) fn227(v0, v1, v2 int32) {
 						mem = m.memory
 						v5 = v5 + i32(-32)
 						v4 = v4 + i32(32)
-						m.fn227(v3+i32(80), v3+i32(96), v3+i32(48))
+						m.fn228(v3+i32(80), v3+i32(96), v3+i32(48))
 						mem = m.memory
 						m.fn56(v3, v3+i32(64), v3+i32(80))
 						mem = m.memory
@@ -24952,26 +24901,26 @@ l0:
 l2:
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn228(v0, v1 int32) {
+func (m *Module) fn229(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
 	m.g0 = v2
-	m.fn41(v2, v1, i32(1146032))
+	m.fn41(v2, v1, i32(1146240))
 	t1 := m.fn110(v2)
 	v3 = t1
 	m.fn62(v2)
 	if v3 != 0 {
 		goto l0
 	}
-	m.fn48(v0, i32(1146032), v1)
+	m.fn48(v0, i32(1146240), v1)
 	goto l1
 l0:
 	m.fn50(v0, v1)
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn229(v0, v1 int32) {
+func (m *Module) fn230(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v2 = t0 - i32(112)
@@ -25011,7 +24960,7 @@ func (m *Module) fn229(v0, v1 int32) {
 						t10 := int64(load64(mem, uint64(uint32(v1))+8))
 						store64(mem, uint64(uint32(v6))+7, uint64(t10))
 						mem[uint64(uint32(v2))+32] = byte(v3)
-						m.fn230(v2+i32(48), v2+i32(32))
+						m.fn231(v2+i32(48), v2+i32(32))
 						mem = m.memory
 						m.fn68(v2+i32(96), v2+i32(48))
 						mem = m.memory
@@ -25078,14 +25027,14 @@ func (m *Module) fn229(v0, v1 int32) {
 				goto l1
 			}
 		}
-		m.fn230(v0, v1)
+		m.fn231(v0, v1)
 		mem = m.memory
 		goto l1
 	}
 l1:
 	m.g0 = v2 + i32(112)
 }
-func (m *Module) fn230(v0, v1 int32) {
+func (m *Module) fn231(v0, v1 int32) {
 	var v2, v3, v4 int32
 	var v5 int64
 	var v6, v7, v8 int32
@@ -25118,7 +25067,7 @@ func (m *Module) fn230(v0, v1 int32) {
 					if v4 == 0 {
 						goto l3
 					}
-					m.fn53(v2+i32(144), i32(8), v3, i32(1055424), i32(1050768))
+					m.fn53(v2+i32(144), i32(8), v3, i32(1055376), i32(1050768))
 					m.fn62(v2 + i32(32))
 					t6 := int64(load64(m.memory, uint64(uint32(v2))+152))
 					store64(m.memory, uint64(uint32(v2))+40, uint64(t6))
@@ -25186,13 +25135,13 @@ func (m *Module) fn230(v0, v1 int32) {
 		m.fn79(v2+i32(128), i32(8), v3, i32(1052448))
 		store32(m.memory, uint64(uint32(v2))+80, uint32(v2+i32(128)))
 		m.fn78(v2+i32(112), v2+i32(80), i32(1))
-		m.fn79(v2+i32(144), i32(8), v3, i32(1055424))
+		m.fn79(v2+i32(144), i32(8), v3, i32(1055376))
 		m.fn48(v2+i32(96), v2+i32(112), v2+i32(144))
 		m.fn62(v2 + i32(144))
 		m.fn62(v2 + i32(112))
 		m.fn62(v2 + i32(128))
 	l7:
-		m.fn230(v0, v2+i32(96))
+		m.fn231(v0, v2+i32(96))
 		m.fn62(v2 + i32(96))
 		goto l4
 	l1:
@@ -25275,7 +25224,7 @@ func (m *Module) fn230(v0, v1 int32) {
 				m.fn85(v2+i32(112), v2+i32(128), i32(1052032))
 				m.fn48(v2+i32(96), v2+i32(112), i32(1051960))
 				m.fn88(v2+i32(64), v2+i32(80), v2+i32(96), i32(1050768))
-				m.fn139(v2+i32(144), i32(1145160))
+				m.fn139(v2+i32(144), i32(1145368))
 				t30 := m.fn81(v2+i32(64), v2+i32(144))
 				v4 = t30
 				m.fn62(v2 + i32(144))
@@ -25335,7 +25284,7 @@ func (m *Module) fn230(v0, v1 int32) {
 							goto l18
 						}
 						store32(m.memory, uint64(uint32(v2))+152, uint32(i32(72)))
-						store32(m.memory, uint64(uint32(v2))+148, uint32(i32(1145912)))
+						store32(m.memory, uint64(uint32(v2))+148, uint32(i32(1146120)))
 						m.memory[uint64(uint32(v2))+144] = byte(i32(5))
 						m.fn91(v2+i32(128), v2+i32(96), v2+i32(144))
 						t44 := m.fn82(v2+i32(128), i32(1052152))
@@ -25347,9 +25296,9 @@ func (m *Module) fn230(v0, v1 int32) {
 						}
 					}
 				l18:
-					m.fn113(v2+i32(144), v2+i32(96), i32(1145232), i32(1145256))
-					m.fn48(v2+i32(128), i32(1145232), v2+i32(144))
-					m.fn48(v2+i32(112), v2+i32(128), i32(1145232))
+					m.fn113(v2+i32(144), v2+i32(96), i32(1145440), i32(1145464))
+					m.fn48(v2+i32(128), i32(1145440), v2+i32(144))
+					m.fn48(v2+i32(112), v2+i32(128), i32(1145440))
 					m.fn62(v2 + i32(128))
 					m.fn62(v2 + i32(144))
 					goto l20
@@ -25384,7 +25333,7 @@ l4:
 	m.fn62(v2)
 	m.g0 = v2 + i32(160)
 }
-func (m *Module) fn231(v0, v1, v2 int32) {
+func (m *Module) fn232(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -25408,7 +25357,7 @@ func (m *Module) fn231(v0, v1, v2 int32) {
 			m.fn62(v3)
 			mem = m.memory
 			store32(mem, uint64(uint32(v3))+8, uint32(i32(7)))
-			store32(mem, uint64(uint32(v3))+4, uint32(i32(1119680)))
+			store32(mem, uint64(uint32(v3))+4, uint32(i32(1119600)))
 			mem[uint32(v3)] = byte(i32(5))
 			m.fn119(v3+i32(96), i32(0x100dd8), i32(1051960))
 			mem = m.memory
@@ -25475,7 +25424,7 @@ func (m *Module) fn231(v0, v1, v2 int32) {
 					t16 := int64(load64(mem, uint64(uint32(v3))+87))
 					store64(mem, uint64(uint32(v7))+7, uint64(t16))
 					mem[uint64(uint32(v3))+32] = byte(v8)
-					m.fn232(v3+i32(96), v1, v3+i32(32))
+					m.fn233(v3+i32(96), v1, v3+i32(32))
 					mem = m.memory
 					t17 := m.fn83(v3+i32(96), v3+i32(16))
 					mem = m.memory
@@ -25494,7 +25443,7 @@ func (m *Module) fn231(v0, v1, v2 int32) {
 						store64(mem, uint64(uint32(v3))+8, uint64(t18))
 						t19 := int64(load64(mem, uint64(uint32(v3))+96))
 						store64(mem, uint32(v3), uint64(t19))
-						m.fn232(v3+i32(96), v1, v3+i32(32))
+						m.fn233(v3+i32(96), v1, v3+i32(32))
 						mem = m.memory
 						m.fn62(v3 + i32(16))
 						mem = m.memory
@@ -25532,14 +25481,14 @@ l5:
 	m.fn62(v3)
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn232(v0, v1, v2 int32) {
+func (m *Module) fn233(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
 	m.g0 = v3
-	m.fn78(v3, i32(1139560), i32(1))
+	m.fn78(v3, i32(1139768), i32(1))
 	m.fn78(v3+i32(16), i32(4), i32(0))
-	m.fn233(v3 + i32(48))
+	m.fn234(v3 + i32(48))
 	t1 := int32(m.memory[uint64(uint32(v3))+48])
 	t2 := int32(load32(m.memory, uint64(uint32(v3))+52))
 	m.fn79(v3+i32(32), t1, t2, v2)
@@ -25602,17 +25551,17 @@ l0:
 	m.fn62(v3)
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn233(v0 int32) {
-	m.fn139(v0, i32(1141408))
+func (m *Module) fn234(v0 int32) {
+	m.fn139(v0, i32(1141616))
 }
-func (m *Module) fn234(v0, v1, v2, v3 int32) {
+func (m *Module) fn235(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
 	m.g0 = v4
 	m.fn64(v4+i32(64), i32(4), i32(0))
 	mem := m.memory
-	store32(mem, uint64(uint32(v4))+56, uint32(i32(1055424)))
+	store32(mem, uint64(uint32(v4))+56, uint32(i32(1055376)))
 	store32(mem, uint64(uint32(v4))+52, uint32(i32(1054264)))
 	store32(mem, uint64(uint32(v4))+48, uint32(i32(1054240)))
 	store32(mem, uint64(uint32(v4))+60, uint32(v4+i32(64)))
@@ -25631,15 +25580,15 @@ func (m *Module) fn234(v0, v1, v2, v3 int32) {
 	m.fn62(v4 + i32(64))
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn235(v0, v1 int32) int32 {
+func (m *Module) fn236(v0, v1 int32) int32 {
 	t0 := m.fn82(v0, v1)
 	return t0 ^ i32(1)
 }
-func (m *Module) fn236(v0 int32) {
+func (m *Module) fn237(v0 int32) {
 	m.fn62(v0)
 	m.fn62(v0 + i32(16))
 }
-func (m *Module) fn237(v0, v1 int32) {
+func (m *Module) fn238(v0, v1 int32) {
 	var v2 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -25649,9 +25598,9 @@ func (m *Module) fn237(v0, v1 int32) {
 	if v2 != 0 {
 		return
 	}
-	m.fn238(v0, v1)
+	m.fn239(v0, v1)
 }
-func (m *Module) fn238(v0, v1 int32) {
+func (m *Module) fn239(v0, v1 int32) {
 	var v2 int32
 	mem := m.memory
 	{
@@ -25668,7 +25617,7 @@ func (m *Module) fn238(v0, v1 int32) {
 		m.fn19(v0, i32(4), (v1+i32(11))&i32(-4))
 	}
 }
-func (m *Module) fn239(v0, v1, v2 int32) {
+func (m *Module) fn240(v0, v1, v2 int32) {
 	var v3 int32
 	mem := m.memory
 	{
@@ -25690,7 +25639,7 @@ l0:
 	}
 	m.fn19(t3, i32(4), p2)
 }
-func (m *Module) fn240(v0 int32) {
+func (m *Module) fn241(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -25711,7 +25660,7 @@ func (m *Module) fn240(v0 int32) {
 		m.fn20(v0, i32(24), i32(4))
 	}
 }
-func (m *Module) fn241(v0 int32) {
+func (m *Module) fn242(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -25723,9 +25672,9 @@ func (m *Module) fn241(v0 int32) {
 	if v1 != 0 {
 		return
 	}
-	m.fn257(v0)
+	m.fn258(v0)
 }
-func (m *Module) fn242(v0 int32) {
+func (m *Module) fn243(v0 int32) {
 	var v1 int32
 	v1 = i32(0)
 l1:
@@ -25736,9 +25685,9 @@ l1:
 	v1 = v1 + i32(16)
 	goto l1
 }
-func (m *Module) fn243(v0, v1, v2, v3 int32) {
+func (m *Module) fn244(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn244(v1, v3)
+		m.fn245(v1, v3)
 		panic("unreachable")
 	}
 	if v1 == 0 {
@@ -25746,7 +25695,7 @@ func (m *Module) fn243(v0, v1, v2, v3 int32) {
 	}
 	memory_copy(m.memory, uint32(v0), uint32(v2), uint32(v1))
 }
-func (m *Module) fn244(v0, v1 int32) {
+func (m *Module) fn245(v0, v1 int32) {
 	var v2 int32
 	var v3 int64
 	t0 := m.g0
@@ -25759,14 +25708,14 @@ func (m *Module) fn244(v0, v1 int32) {
 	v3 = int64(uint32(i32(3))) << 32
 	store64(mem, uint64(uint32(t1))+24, uint64(v3|int64(uint32(v2+i32(12)))))
 	store64(mem, uint64(uint32(v2))+16, uint64(v3|int64(uint32(v2+i32(8)))))
-	m.fn118(i32(1050559), v2+i32(16), i32(1147020))
+	m.fn118(i32(1050559), v2+i32(16), i32(1147228))
 	panic("unreachable")
 }
-func (m *Module) fn245(v0, v1, v2, v3 int32) {
+func (m *Module) fn246(v0, v1, v2, v3 int32) {
 	if uint32(v2) >= uint32(v3) {
 		goto l0
 	}
-	m.fn118(i32(1146624), i32(19), i32(1147020))
+	m.fn118(i32(1146832), i32(19), i32(1147228))
 	panic("unreachable")
 l0:
 	mem := m.memory
@@ -25775,7 +25724,7 @@ l0:
 	store32(mem, uint64(uint32(v0))+12, uint32(v2-v3))
 	store32(mem, uint64(uint32(v0))+8, uint32(v1+v3))
 }
-func (m *Module) fn246(v0, v1 int32) int32 {
+func (m *Module) fn247(v0, v1 int32) int32 {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -25785,10 +25734,10 @@ func (m *Module) fn246(v0, v1 int32) int32 {
 		m.g0 = v2 + i32(16)
 		return (v0 + i32(3)) & i32(0x7ffffffc)
 	}
-	m.fn274(v2 + i32(15))
+	m.fn275(v2 + i32(15))
 	panic("unreachable")
 }
-func (m *Module) fn247() int32 {
+func (m *Module) fn248() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -25805,7 +25754,7 @@ func (m *Module) fn247() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn248() int32 {
+func (m *Module) fn249() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -25822,7 +25771,7 @@ func (m *Module) fn248() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn249(v0, v1, v2 int32) {
+func (m *Module) fn250(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	v3 = v1 + i32(140)
 	mem := m.memory
@@ -25859,7 +25808,7 @@ l0:
 	store32(mem, uint64(uint32(v0))+4, uint32(v2))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn250(v0, v1, v2, v3 int32) {
+func (m *Module) fn251(v0, v1, v2, v3 int32) {
 	var v4 int32
 	mem := m.memory
 	{
@@ -25877,7 +25826,7 @@ func (m *Module) fn250(v0, v1, v2, v3 int32) {
 l0:
 	store32(mem, uint32(v0+v2<<2), uint32(v3))
 }
-func (m *Module) fn251(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn252(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
 	mem := m.memory
 	{
@@ -25897,9 +25846,9 @@ l0:
 	store32(mem, uint64(uint32(v2))+4, uint32(v4))
 	store32(mem, uint32(v2), uint32(v3))
 }
-func (m *Module) fn252(v0, v1, v2, v3 int32) {
+func (m *Module) fn253(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn170(i32(1146828), i32(40), i32(1146868))
+		m.fn170(i32(1147036), i32(40), i32(1147076))
 		panic("unreachable")
 	}
 	v1 = v1 << 3
@@ -25908,9 +25857,9 @@ func (m *Module) fn252(v0, v1, v2, v3 int32) {
 	}
 	memory_copy(m.memory, uint32(v2), uint32(v0), uint32(v1))
 }
-func (m *Module) fn253(v0, v1, v2, v3 int32) {
+func (m *Module) fn254(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn170(i32(1146828), i32(40), i32(1146868))
+		m.fn170(i32(1147036), i32(40), i32(1147076))
 		panic("unreachable")
 	}
 	v1 = v1 << 2
@@ -25919,7 +25868,7 @@ func (m *Module) fn253(v0, v1, v2, v3 int32) {
 	}
 	memory_copy(m.memory, uint32(v2), uint32(v0), uint32(v1))
 }
-func (m *Module) fn254(v0, v1, v2, v3 int32) {
+func (m *Module) fn255(v0, v1, v2, v3 int32) {
 	var v4 int32
 	var v5 int64
 	t0 := m.g0
@@ -25965,7 +25914,7 @@ func (m *Module) fn254(v0, v1, v2, v3 int32) {
 	mem = m.memory
 	panic("unreachable")
 }
-func (m *Module) fn255(v0 int32) {
+func (m *Module) fn256(v0 int32) {
 	var v1, v2 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -25989,7 +25938,7 @@ l0:
 	store64(mem, uint32(v0), uint64(i64(0xc00000004)))
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn256(v0 int32) {
+func (m *Module) fn257(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -26010,7 +25959,7 @@ func (m *Module) fn256(v0 int32) {
 		m.fn20(v0, i32(32), i32(4))
 	}
 }
-func (m *Module) fn257(v0 int32) {
+func (m *Module) fn258(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -26031,7 +25980,7 @@ func (m *Module) fn257(v0 int32) {
 		m.fn20(v0, i32(20), i32(4))
 	}
 }
-func (m *Module) fn258(v0, v1, v2 int32) {
+func (m *Module) fn259(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -26043,14 +25992,14 @@ func (m *Module) fn258(v0, v1, v2 int32) {
 	m.fn118(i32(1048946), v3+i32(8), v2)
 	panic("unreachable")
 }
-func (m *Module) fn259(v0 int32) {
+func (m *Module) fn260(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
 	m.g0 = v1
 	mem := m.memory
 	t1 := int32(load32(mem, uint32(v0)))
-	m.fn260(v1+i32(8), v0, t1, i32(1), i32(8), i32(16))
+	m.fn261(v1+i32(8), v0, t1, i32(1), i32(8), i32(16))
 	mem = m.memory
 	{
 		t2 := int32(load32(mem, uint64(uint32(v1))+8))
@@ -26065,7 +26014,7 @@ func (m *Module) fn259(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn260(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn261(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8, v9 int32
 	var v10 int64
 	t0 := m.g0
@@ -26154,11 +26103,11 @@ l6:
 	store32(mem, uint32(v0), uint32(v3))
 	m.g0 = v6 + i32(16)
 }
-func (m *Module) fn261() {
-	m.fn118(i32(1147252), i32(35), i32(1147272))
+func (m *Module) fn262() {
+	m.fn118(i32(1147460), i32(35), i32(1147480))
 	panic("unreachable")
 }
-func (m *Module) fn262(v0, v1, v2 int32) {
+func (m *Module) fn263(v0, v1, v2 int32) {
 	var v3 int32
 	mem := m.memory
 	{
@@ -26226,7 +26175,7 @@ func (m *Module) Xparse(v0, v1, v2, v3 int32) int32 {
 	v4 = t0 - i32(528)
 	m.g0 = v4
 	mem := m.memory
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(0))
 	if v3 == 0 {
 		goto l0
 	}
@@ -26270,7 +26219,7 @@ l3:
 		mem = m.memory
 		{
 			{
-				t8 := m.fn235(v4+i32(64), i32(1050768))
+				t8 := m.fn236(v4+i32(64), i32(1050768))
 				mem = m.memory
 				if t8 == 0 {
 					goto l6
@@ -26337,7 +26286,7 @@ l3:
 				t16 := int32(load32(mem, uint64(uint32(v4))+468))
 				v0 = t16
 				if uint32(v0) > uint32(v1) {
-					m.fn254(i32(0), v0, v1, i32(1051252))
+					m.fn255(i32(0), v0, v1, i32(1051252))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -26578,7 +26527,7 @@ l3:
 							store64(mem, uint64(uint32(v4))+512, uint64(t68))
 							goto l24
 						}
-						m.fn231(v4+i32(512), v4+i32(152), v4+i32(288))
+						m.fn232(v4+i32(512), v4+i32(152), v4+i32(288))
 						mem = m.memory
 						m.fn62(v4 + i32(184))
 						mem = m.memory
@@ -26608,7 +26557,7 @@ l3:
 						mem[uint64(uint32(v4))+368] = byte(i32(0))
 						m.fn78(v4+i32(384), i32(4), i32(0))
 						mem = m.memory
-						m.fn233(v4 + i32(400))
+						m.fn234(v4 + i32(400))
 						mem = m.memory
 						m.fn68(v4+i32(184), v4+i32(400))
 						mem = m.memory
@@ -26640,7 +26589,7 @@ l3:
 									t120 := int64(load64(mem, uint64(uint32(v3))+8))
 									store64(mem, uint64(uint32(v0))+7, uint64(t120))
 									mem[uint64(uint32(v4))+432] = byte(v8)
-									m.fn232(v4+i32(184), v4+i32(152), v4+i32(432))
+									m.fn233(v4+i32(184), v4+i32(152), v4+i32(432))
 									mem = m.memory
 									t121 := m.fn83(v4+i32(184), i32(0x100dd8))
 									mem = m.memory
@@ -26975,7 +26924,7 @@ l3:
 										store64(mem, uint64(uint32(v4))+496, uint64(t115))
 									}
 								l35:
-									m.fn231(v4+i32(184), v4+i32(152), v4+i32(496))
+									m.fn232(v4+i32(184), v4+i32(152), v4+i32(496))
 									mem = m.memory
 									m.fn62(v4 + i32(496))
 									mem = m.memory
@@ -27007,7 +26956,7 @@ l3:
 							mem = m.memory
 							m.fn147(v4 + i32(512))
 							mem = m.memory
-							m.fn231(v4+i32(184), v4+i32(152), v4+i32(368))
+							m.fn232(v4+i32(184), v4+i32(152), v4+i32(368))
 							mem = m.memory
 						l41:
 							m.fn62(v4 + i32(368))
@@ -27034,7 +26983,7 @@ l3:
 				store64(mem, uint64(uint32(v4))+280, uint64(t141))
 				t142 := int64(load64(mem, uint64(uint32(v4))+184))
 				store64(mem, uint64(uint32(v4))+272, uint64(t142))
-				m.fn139(v4+i32(464), i32(1145896))
+				m.fn139(v4+i32(464), i32(1146104))
 				mem = m.memory
 				m.fn68(v4+i32(184), v4+i32(464))
 				mem = m.memory
@@ -27090,7 +27039,7 @@ l3:
 					t154 := v4 + i32(184)
 					t155 := v1
 					v7 = t153
-					m.fn79(t154, t155, v7, i32(1145184))
+					m.fn79(t154, t155, v7, i32(1145392))
 					mem = m.memory
 					t156 := m.fn81(v4+i32(272), v4+i32(184))
 					mem = m.memory
@@ -27101,7 +27050,7 @@ l3:
 						if v6 == 0 {
 							goto l53
 						}
-						m.fn79(v4+i32(512), v1, v7, i32(1145208))
+						m.fn79(v4+i32(512), v1, v7, i32(1145416))
 						mem = m.memory
 						t157 := int32(mem[uint64(uint32(v4))+80])
 						t158 := int32(load32(mem, uint64(uint32(v4))+84))
@@ -27301,7 +27250,7 @@ l3:
 				goto l61
 			}
 		l60:
-			m.fn64(v4+i32(168), i32(1056496), i32(1))
+			m.fn64(v4+i32(168), i32(1056416), i32(1))
 			mem = m.memory
 		l61:
 			m.fn62(v4 + i32(256))
@@ -27381,9 +27330,9 @@ l66:
 	m.fn62(v4 + i32(32))
 	mem = m.memory
 l65:
-	t196 := int32(mem[uint64(uint32(i32(0)))+1150680])
+	t196 := int32(mem[uint64(uint32(i32(0)))+1150888])
 	v3 = t196
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(0))
 	{
 		if v3 == 0 {
 			goto l67
@@ -27442,7 +27391,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 	m.g0 = v4
 	v5 = i32(0)
 	mem := m.memory
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(0))
 	t2 := v4 + i32(8)
 	p1 := i32(1)
 	if v1 != 0 {
@@ -27609,7 +27558,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 						mem = m.memory
 						m.fn73(v4+i32(296), i32(1053696), v4+i32(216))
 						mem = m.memory
-						m.fn228(v4+i32(336), v4+i32(296))
+						m.fn229(v4+i32(336), v4+i32(296))
 						mem = m.memory
 						m.fn62(v4 + i32(184))
 						mem = m.memory
@@ -27634,7 +27583,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 							}
 							m.fn79(v4+i32(336), v2, v7, i32(1053840))
 							mem = m.memory
-							m.fn221(v4 + i32(296))
+							m.fn139(v4+i32(296), i32(1141672))
 							mem = m.memory
 							t40 := m.fn81(v4+i32(336), v4+i32(296))
 							mem = m.memory
@@ -27657,7 +27606,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 							if t41 != 0 {
 								goto l10
 							}
-							store32(mem, uint64(uint32(v4))+304, uint32(i32(1055224)))
+							store32(mem, uint64(uint32(v4))+304, uint32(i32(1137992)))
 							store32(mem, uint64(uint32(v4))+300, uint32(i32(1054080)))
 							store32(mem, uint64(uint32(v4))+296, uint32(i32(1054408)))
 							store32(mem, uint64(uint32(v4))+308, uint32(v4+i32(184)))
@@ -27666,7 +27615,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 							goto l11
 						}
 					l10:
-						store32(mem, uint64(uint32(v4))+312, uint32(i32(1055224)))
+						store32(mem, uint64(uint32(v4))+312, uint32(i32(1137992)))
 						store32(mem, uint64(uint32(v4))+304, uint32(i32(1050952)))
 						store32(mem, uint64(uint32(v4))+300, uint32(i32(1055088)))
 						store32(mem, uint64(uint32(v4))+296, uint32(i32(1054408)))
@@ -27697,7 +27646,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 						mem = m.memory
 						t48 := int32(mem[uint64(uint32(v4))+200])
 						t49 := int32(load32(mem, uint64(uint32(v4))+204))
-						m.fn79(v4+i32(296), t48, t49, i32(1056560))
+						m.fn79(v4+i32(296), t48, t49, i32(1056480))
 						mem = m.memory
 						{
 							{
@@ -27719,7 +27668,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 							store64(mem, uint64(uint32(v4))+336, uint64(t52))
 						}
 					l13:
-						store32(mem, uint64(uint32(v4))+328, uint32(i32(1056560)))
+						store32(mem, uint64(uint32(v4))+328, uint32(i32(1056480)))
 						store32(mem, uint64(uint32(v4))+320, uint32(i32(1050768)))
 						store32(mem, uint64(uint32(v4))+332, uint32(v4+i32(336)))
 						store32(mem, uint64(uint32(v4))+324, uint32(v4+i32(200)))
@@ -27776,7 +27725,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 				mem = m.memory
 				m.fn62(v4 + i32(72))
 				mem = m.memory
-				m.fn242(v4 + i32(24))
+				m.fn243(v4 + i32(24))
 				mem = m.memory
 				m.fn62(v4 + i32(336))
 				mem = m.memory
@@ -27790,7 +27739,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 	l14:
 		m.fn62(v4 + i32(72))
 		mem = m.memory
-		m.fn242(v4 + i32(24))
+		m.fn243(v4 + i32(24))
 		mem = m.memory
 		goto l6
 	l5:
@@ -27813,13 +27762,13 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 		mem = m.memory
 		m.fn62(v4 + i32(72))
 		mem = m.memory
-		m.fn242(v4 + i32(24))
+		m.fn243(v4 + i32(24))
 		mem = m.memory
 	}
 l6:
-	t57 := int32(mem[uint64(uint32(i32(0)))+1150680])
+	t57 := int32(mem[uint64(uint32(i32(0)))+1150888])
 	v5 = t57
-	mem[uint64(uint32(i32(0)))+1150680] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1150888] = byte(i32(0))
 	{
 		if v5 == 0 {
 			goto l16
@@ -27842,7 +27791,7 @@ l16:
 	m.g0 = v4 + i32(352)
 	return v5
 }
-func (m *Module) fn269(v0, v1, v2 int32) {
+func (m *Module) fn270(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -27872,7 +27821,7 @@ l0:
 		p7 = v2
 	}
 	v2 = p7
-	m.fn270(t2, t4, t3, v2)
+	m.fn271(t2, t4, t3, v2)
 	mem = m.memory
 	{
 		t8 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -27892,7 +27841,7 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn270(v0, v1, v2, v3 int32) {
+func (m *Module) fn271(v0, v1, v2, v3 int32) {
 	var v4 int32
 	v4 = i32(0)
 	mem := m.memory
@@ -27935,11 +27884,11 @@ l1:
 	store32(mem, uint32(v0+v2), uint32(v4))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn271(v0, v1 int32) {
-	m.fn312(v1, v0)
+func (m *Module) fn272(v0, v1 int32) {
+	m.fn313(v1, v0)
 	panic("unreachable")
 }
-func (m *Module) fn272(v0, v1 int32) {
+func (m *Module) fn273(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	mem := m.memory
 	{
@@ -27967,7 +27916,7 @@ func (m *Module) fn272(v0, v1 int32) {
 		l1:
 			{
 				{
-					t3 := int32(mem[uint64(uint32(v6))+1148407])
+					t3 := int32(mem[uint64(uint32(v6))+1148615])
 					switch t3 + i32(-2) {
 					default:
 						goto l6
@@ -28099,30 +28048,30 @@ func (m *Module) fn272(v0, v1 int32) {
 l0:
 	store32(mem, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn273(v0, v1 int32) int32 {
+func (m *Module) fn274(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint64(uint32(v1))+4))
 	t2 := int32(load32(mem, uint64(uint32(t1))+12))
-	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1147288), i32(11))
+	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1147496), i32(11))
 	return t3
 }
-func (m *Module) fn274(v0 int32) {
+func (m *Module) fn275(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(32)
 	m.g0 = v1
 	mem := m.memory
 	store32(mem, uint64(uint32(v1))+4, uint32(i32(43)))
-	store32(mem, uint32(v1), uint32(i32(1147192)))
-	store32(mem, uint64(uint32(v1))+12, uint32(i32(1147176)))
+	store32(mem, uint32(v1), uint32(i32(1147400)))
+	store32(mem, uint64(uint32(v1))+12, uint32(i32(1147384)))
 	store32(mem, uint64(uint32(v1))+8, uint32(v0))
 	store64(mem, uint64(uint32(v1))+24, uint64(int64(uint32(i32(7)))<<32|int64(uint32(v1+i32(8)))))
 	store64(mem, uint64(uint32(v1))+16, uint64(int64(uint32(i32(6)))<<32|int64(uint32(v1))))
-	m.fn118(i32(1048942), v1+i32(16), i32(1147236))
+	m.fn118(i32(1048942), v1+i32(16), i32(1147444))
 	panic("unreachable")
 }
-func (m *Module) fn275(v0, v1 int32) int32 {
+func (m *Module) fn276(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8, v9 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -28302,7 +28251,7 @@ func (m *Module) fn275(v0, v1 int32) int32 {
 		return t16
 	}
 }
-func (m *Module) fn276(v0, v1 int32) int32 {
+func (m *Module) fn277(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
 	t1 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -28310,7 +28259,7 @@ func (m *Module) fn276(v0, v1 int32) int32 {
 	t3 := m.t0[uint(t2)].(func(int32, int32) int32)(t0, v1)
 	return t3
 }
-func (m *Module) fn277(v0 int32) {
+func (m *Module) fn278(v0 int32) {
 	var v1 int32
 	var v2 int64
 	t0 := m.g0
@@ -28321,10 +28270,10 @@ func (m *Module) fn277(v0 int32) {
 	v2 = t1
 	store32(mem, uint64(uint32(v1))+12, uint32(v0))
 	store64(mem, uint64(uint32(v1))+4, uint64(v2))
-	m.fn294(v1 + i32(4))
+	m.fn295(v1 + i32(4))
 	panic("unreachable")
 }
-func (m *Module) fn278(v0, v1, v2, v3 int32) int32 {
+func (m *Module) fn279(v0, v1, v2, v3 int32) int32 {
 	var v4, v5, v6, v7, v8, v9, v10, v11 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
@@ -28500,7 +28449,7 @@ l2:
 	m.g0 = v4 + i32(16)
 	return v5
 }
-func (m *Module) fn279(v0, v1, v2, v3, v4 int32) int32 {
+func (m *Module) fn280(v0, v1, v2, v3, v4 int32) int32 {
 	var v5, v6, v7, v8, v9, v10, v11, v12 int32
 	var v13 int64
 	mem := m.memory
@@ -28563,7 +28512,7 @@ l1:
 					t14 := int32(load32(mem, uint64(uint32(v0))+4))
 					t15 := v10
 					v5 = t14
-					t16 := m.fn280(t15, v5, v11, v1, v2)
+					t16 := m.fn281(t15, v5, v11, v1, v2)
 					mem = m.memory
 					if t16 != 0 {
 						goto l11
@@ -28616,7 +28565,7 @@ l1:
 				{
 					if uint32(v9&i32(0xffff)) >= uint32(v6&i32(0xffff)) {
 						v8 = i32(1)
-						t19 := m.fn280(v10, v7, v11, v1, v2)
+						t19 := m.fn281(v10, v7, v11, v1, v2)
 						mem = m.memory
 						if t19 != 0 {
 							goto l11
@@ -28662,7 +28611,7 @@ l1:
 		t27 := int32(load32(mem, uint64(uint32(v0))+4))
 		t28 := v9
 		v10 = t27
-		t29 := m.fn280(t28, v10, v11, v1, v2)
+		t29 := m.fn281(t28, v10, v11, v1, v2)
 		mem = m.memory
 		if t29 != 0 {
 			goto l11
@@ -28674,7 +28623,7 @@ l1:
 l11:
 	return v8
 }
-func (m *Module) fn280(v0, v1, v2, v3, v4 int32) int32 {
+func (m *Module) fn281(v0, v1, v2, v3, v4 int32) int32 {
 	{
 		if v2 == i32(1114112) {
 			goto l0
@@ -28694,7 +28643,7 @@ l0:
 	}
 	return i32(0)
 }
-func (m *Module) fn281(v0, v1 int32) int32 {
+func (m *Module) fn282(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -28720,9 +28669,9 @@ l1:
 		v7 = t4 - v5*i32(10000)
 		t5 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t5
-		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1148207))
+		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1148415))
 		store16(mem, uint32(t2), uint16(t6))
-		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1148207))
+		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1148415))
 		store16(mem, uint32(v6+i32(-2)), uint16(t7))
 		v3 = v3 + i32(-4)
 		if uint32(v0) > uint32(i32(9999999)) {
@@ -28743,7 +28692,7 @@ l0:
 		t10 := t8 + v3
 		t11 := v5
 		v0 = t9
-		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1148207))
+		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1148415))
 		store16(mem, uint32(t10), uint16(t12))
 	}
 l3:
@@ -28757,16 +28706,16 @@ l3:
 	l4:
 		t13 := v2 + i32(6)
 		v3 = v3 + i32(-1)
-		t14 := int32(mem[uint64(uint32(v0<<1))+1148208])
+		t14 := int32(mem[uint64(uint32(v0<<1))+1148416])
 		mem[uint32(t13+v3)] = byte(t14)
 	}
 l5:
-	t15 := m.fn279(v1, i32(1), i32(0), v2+i32(6)+v3, i32(10)-v3)
+	t15 := m.fn280(v1, i32(1), i32(0), v2+i32(6)+v3, i32(10)-v3)
 	v3 = t15
 	m.g0 = v2 + i32(16)
 	return v3
 }
-func (m *Module) fn282(v0 int32) int32 {
+func (m *Module) fn283(v0 int32) int32 {
 	var v1, v2, v3, v4, v5 int32
 	v1 = i32(0)
 	p0 := i32(16)
@@ -28777,7 +28726,7 @@ func (m *Module) fn282(v0 int32) int32 {
 	t1 := v2
 	v2 = v2 | i32(8)
 	mem := m.memory
-	t2 := int32(load32(mem, uint64(uint32(v2<<2))+0x118ccc))
+	t2 := int32(load32(mem, uint64(uint32(v2<<2))+1150364))
 	t3 := v2
 	t4 := t2 << 11
 	v2 = v0 << 11
@@ -28788,7 +28737,7 @@ func (m *Module) fn282(v0 int32) int32 {
 	v3 = p5
 	t6 := v3
 	v3 = v3 | i32(4)
-	t7 := int32(load32(mem, uint64(uint32(v3<<2))+0x118ccc))
+	t7 := int32(load32(mem, uint64(uint32(v3<<2))+1150364))
 	p8 := v3
 	if uint32(t7<<11) > uint32(v2) {
 		p8 = t6
@@ -28796,7 +28745,7 @@ func (m *Module) fn282(v0 int32) int32 {
 	v3 = p8
 	t9 := v3
 	v3 = v3 | i32(2)
-	t10 := int32(load32(mem, uint64(uint32(v3<<2))+0x118ccc))
+	t10 := int32(load32(mem, uint64(uint32(v3<<2))+1150364))
 	p11 := v3
 	if uint32(t10<<11) > uint32(v2) {
 		p11 = t9
@@ -28804,7 +28753,7 @@ func (m *Module) fn282(v0 int32) int32 {
 	v3 = p11
 	t12 := v3
 	v3 = v3 + i32(1)
-	t13 := int32(load32(mem, uint64(uint32(v3<<2))+0x118ccc))
+	t13 := int32(load32(mem, uint64(uint32(v3<<2))+1150364))
 	p14 := v3
 	if uint32(t13<<11) > uint32(v2) {
 		p14 = t12
@@ -28812,13 +28761,13 @@ func (m *Module) fn282(v0 int32) int32 {
 	v3 = p14
 	t15 := v3
 	v3 = v3 + i32(1)
-	t16 := int32(load32(mem, uint64(uint32(v3<<2))+0x118ccc))
+	t16 := int32(load32(mem, uint64(uint32(v3<<2))+1150364))
 	p17 := v3
 	if uint32(t16<<11) > uint32(v2) {
 		p17 = t15
 	}
 	v3 = p17
-	t18 := int32(load32(mem, uint64(uint32(v3<<2))+0x118ccc))
+	t18 := int32(load32(mem, uint64(uint32(v3<<2))+1150364))
 	v4 = t18 << 11
 	var p19 int32
 	if v4 == v2 {
@@ -28830,8 +28779,8 @@ func (m *Module) fn282(v0 int32) int32 {
 	}
 	v3 = p19 + p20 + v3
 	v2 = v3 << 2
-	v5 = v2 + i32(0x118ccc)
-	t21 := int32(load32(mem, uint64(uint32(v2))+0x118ccc))
+	v5 = v2 + i32(1150364)
+	t21 := int32(load32(mem, uint64(uint32(v2))+1150364))
 	v2 = int32(uint32(t21) >> 21)
 	v4 = i32(767)
 	{
@@ -28858,7 +28807,7 @@ l1:
 	v0 = i32(0)
 l3:
 	{
-		t24 := int32(mem[uint32(v2+i32(1147299))])
+		t24 := int32(mem[uint32(v2+i32(1147507))])
 		v0 = v0 + t24
 		if uint32(v0) > uint32(v3) {
 			goto l2
@@ -28872,7 +28821,7 @@ l3:
 l2:
 	return v2 & i32(1)
 }
-func (m *Module) fn283(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn284(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	var v7 int64
 	t0 := m.g0
@@ -29171,7 +29120,7 @@ l18:
 	m.fn118(i32(1048771), v5+i32(24), v4)
 	panic("unreachable")
 }
-func (m *Module) fn284(v0, v1 int32) int32 {
+func (m *Module) fn285(v0, v1 int32) int32 {
 	var v2, v3, v4 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -29187,7 +29136,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l4:
 				{
-					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1148066])
+					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1148274])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t4)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -29195,7 +29144,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 						goto l4
 					}
 				}
-				t5 := m.fn279(v1, i32(1150290), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t5 := m.fn280(v1, i32(1150498), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t5 == 0 {
 					goto l2
@@ -29209,7 +29158,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l5:
 				{
-					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1150292])
+					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1150500])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t7)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -29217,7 +29166,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 						goto l5
 					}
 				}
-				t8 := m.fn279(v1, i32(1150290), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t8 := m.fn280(v1, i32(1150498), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t8 == 0 {
 					goto l2
@@ -29225,7 +29174,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 				v3 = i32(1)
 				goto l3
 			}
-			t2 := m.fn281(v0, v1)
+			t2 := m.fn282(v0, v1)
 			mem = m.memory
 			if t2 == 0 {
 				goto l2
@@ -29238,7 +29187,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 			t9 := int32(load32(mem, uint32(v1)))
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			t11 := int32(load32(mem, uint64(uint32(t10))+12))
-			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1150288), i32(2))
+			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1150496), i32(2))
 			mem = m.memory
 			if t12 == 0 {
 				goto l6
@@ -29257,7 +29206,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l9:
 				{
-					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1148066])
+					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1148274])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t16)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -29265,7 +29214,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 						goto l9
 					}
 				}
-				t17 := m.fn279(v1, i32(1150290), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t17 := m.fn280(v1, i32(1150498), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				v3 = t17
 				goto l3
@@ -29273,7 +29222,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 			if v4&i32(0x4000000) != 0 {
 				goto l8
 			}
-			t14 := m.fn281(v3, v1)
+			t14 := m.fn282(v3, v1)
 			mem = m.memory
 			v3 = t14
 			goto l3
@@ -29284,7 +29233,7 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 		v3 = i32(9)
 	l10:
 		{
-			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1150292])
+			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1150500])
 			mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t19)
 			v3 = v3 + i32(-1)
 			v4 = int32(uint32(v4) >> 4)
@@ -29292,14 +29241,14 @@ func (m *Module) fn284(v0, v1 int32) int32 {
 				goto l10
 			}
 		}
-		t20 := m.fn279(v1, i32(1150290), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+		t20 := m.fn280(v1, i32(1150498), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 		v3 = t20
 	}
 l3:
 	m.g0 = v2 + i32(16)
 	return v3
 }
-func (m *Module) fn285(v0, v1 int32) int32 {
+func (m *Module) fn286(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v2 = t0 - i32(48)
@@ -29341,7 +29290,7 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 							fallthrough
 						case 1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 35, 36, 37, 38:
 							if uint32(v1) > uint32(i32(767)) {
-								t7 := m.fn282(v1)
+								t7 := m.fn283(v1)
 								mem = m.memory
 								if t7 == 0 {
 									if uint32(v1) < uint32(i32(65536)) {
@@ -29354,12 +29303,12 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 									l19:
 										{
 											v9 = v3 + i32(2)
-											t18 := int32(mem[uint64(uint32(v3))+1148664])
+											t18 := int32(mem[uint64(uint32(v3))+1148872])
 											t19 := v7
 											v0 = t18
 											v10 = t19 + v0
 											{
-												t20 := int32(mem[uint64(uint32(v3))+1148663])
+												t20 := int32(mem[uint64(uint32(v3))+1148871])
 												v3 = t20
 												if v3 == v8 {
 													goto l17
@@ -29384,10 +29333,10 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 											if v0 == 0 {
 												goto l21
 											}
-											v3 = v7 + i32(1148755)
+											v3 = v7 + i32(1148963)
 											goto l23
 										l20:
-											m.fn254(v7, v10, i32(212), i32(1150124))
+											m.fn255(v7, v10, i32(212), i32(1150332))
 											mem = m.memory
 											panic("unreachable")
 										l23:
@@ -29416,15 +29365,15 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 									l28:
 										v9 = v3 + i32(1)
 										{
-											t22 := int32(int8(mem[uint64(uint32(v3))+1148967]))
+											t22 := int32(int8(mem[uint64(uint32(v3))+1149175]))
 											v0 = t22
 											if v0 < i32(0) {
 												if v9 == i32(504) {
-													m.fn63(i32(1150140))
+													m.fn63(i32(1150348))
 													mem = m.memory
 													panic("unreachable")
 												}
-												t23 := int32(mem[uint32(v3+i32(1148968))])
+												t23 := int32(mem[uint32(v3+i32(1149176))])
 												v0 = v0&i32(127)<<8 | t23
 												v3 = v3 + i32(2)
 												goto l25
@@ -29475,15 +29424,15 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 								}
 								mem[uint64(uint32(v2))+30] = byte(i32(0))
 								store16(mem, uint64(uint32(v2))+28, uint16(i32(0)))
-								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1148066])
+								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1148274])
 								mem[uint64(uint32(v2))+31] = byte(t8)
-								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1148066])
+								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1148274])
 								mem[uint64(uint32(v2))+35] = byte(t9)
-								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1148066])
+								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1148274])
 								mem[uint64(uint32(v2))+34] = byte(t10)
-								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1148066])
+								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1148274])
 								mem[uint64(uint32(v2))+33] = byte(t11)
-								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1148066])
+								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1148274])
 								mem[uint64(uint32(v2))+32] = byte(t12)
 								t13 := v2 + i32(28)
 								v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -29494,7 +29443,7 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 								v3 = v3 + i32(-2)
 								mem[uint32(t14+v3)] = byte(i32(92))
 								mem[uint64(uint32(v2))+37] = byte(i32(125))
-								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1148066])
+								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1148274])
 								mem[uint64(uint32(v2))+36] = byte(t15)
 								t16 := int64(load64(mem, uint64(uint32(v2))+28))
 								store64(mem, uint64(uint32(v2))+8, uint64(t16))
@@ -29538,12 +29487,12 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 				l32:
 					{
 						v9 = v3 + i32(2)
-						t24 := int32(mem[uint64(uint32(v3))+1149472])
+						t24 := int32(mem[uint64(uint32(v3))+1149680])
 						t25 := v7
 						v0 = t24
 						v10 = t25 + v0
 						{
-							t26 := int32(mem[uint64(uint32(v3))+1149471])
+							t26 := int32(mem[uint64(uint32(v3))+1149679])
 							v3 = t26
 							if v3 == v8 {
 								goto l30
@@ -29568,10 +29517,10 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 						if v0 == 0 {
 							goto l34
 						}
-						v3 = v7 + i32(1149547)
+						v3 = v7 + i32(1149755)
 						goto l36
 					l33:
-						m.fn254(v7, v10, i32(284), i32(1150124))
+						m.fn255(v7, v10, i32(284), i32(1150332))
 						mem = m.memory
 						panic("unreachable")
 					l36:
@@ -29600,15 +29549,15 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 				l40:
 					v9 = v3 + i32(1)
 					{
-						t28 := int32(int8(mem[uint64(uint32(v3))+1149831]))
+						t28 := int32(int8(mem[uint64(uint32(v3))+1150039]))
 						v0 = t28
 						if v0 < i32(0) {
 							if v9 == i32(292) {
-								m.fn63(i32(1150140))
+								m.fn63(i32(1150348))
 								mem = m.memory
 								panic("unreachable")
 							}
-							t29 := int32(mem[uint32(v3+i32(1149832))])
+							t29 := int32(mem[uint32(v3+i32(1150040))])
 							v0 = v0&i32(127)<<8 | t29
 							v3 = v3 + i32(2)
 							goto l38
@@ -29643,15 +29592,15 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 			l11:
 				mem[uint64(uint32(v2))+40] = byte(i32(0))
 				store16(mem, uint64(uint32(v2))+38, uint16(i32(0)))
-				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1148066])
+				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1148274])
 				mem[uint64(uint32(v2))+41] = byte(t31)
-				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1148066])
+				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1148274])
 				mem[uint64(uint32(v2))+45] = byte(t32)
-				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1148066])
+				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1148274])
 				mem[uint64(uint32(v2))+44] = byte(t33)
-				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1148066])
+				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1148274])
 				mem[uint64(uint32(v2))+43] = byte(t34)
-				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1148066])
+				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1148274])
 				mem[uint64(uint32(v2))+42] = byte(t35)
 				t36 := v2 + i32(38)
 				v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -29662,7 +29611,7 @@ func (m *Module) fn285(v0, v1 int32) int32 {
 				v3 = v3 + i32(-2)
 				mem[uint32(t37+v3)] = byte(i32(92))
 				mem[uint64(uint32(v2))+47] = byte(i32(125))
-				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1148066])
+				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1148274])
 				mem[uint64(uint32(v2))+46] = byte(t38)
 				t39 := int64(load64(mem, uint64(uint32(v2))+38))
 				store64(mem, uint64(uint32(v2))+8, uint64(t39))
@@ -29690,7 +29639,7 @@ l0:
 	m.g0 = v2 + i32(48)
 	return v3
 }
-func (m *Module) fn286(v0 int32) {
+func (m *Module) fn287(v0 int32) {
 	var v1, v2, v3, v4 int32
 	v1 = v0 + i32(-8)
 	mem := m.memory
@@ -29711,7 +29660,7 @@ func (m *Module) fn286(v0 int32) {
 		v0 = v2 + v0
 		{
 			v1 = v1 - v2
-			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 			if v1 != t3 {
 				goto l2
 			}
@@ -29719,7 +29668,7 @@ func (m *Module) fn286(v0 int32) {
 			if t4&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v0))
+			store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v0))
 			t5 := int32(load32(mem, uint64(uint32(v3))+4))
 			store32(mem, uint64(uint32(v3))+4, uint32(t5&i32(-2)))
 			store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
@@ -29727,7 +29676,7 @@ func (m *Module) fn286(v0 int32) {
 			return
 		}
 	l2:
-		m.fn287(v1, v2)
+		m.fn288(v1, v2)
 		mem = m.memory
 	}
 l0:
@@ -29739,39 +29688,39 @@ l0:
 				if v2&i32(2) != 0 {
 					goto l3
 				}
-				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 				if v3 == t7 {
-					store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v1))
-					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+					store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v1))
+					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 					v0 = t14 + v0
-					store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					{
-						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 						if v1 != t15 {
 							goto l10
 						}
-						store32(mem, uint64(uint32(i32(0)))+1151116, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1151124, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1151324, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1151332, uint32(i32(0)))
 					}
 				l10:
-					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1151140))
+					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1151348))
 					t17 := v0
 					v2 = t16
 					if uint32(t17) <= uint32(v2) {
 						return
 					}
-					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 					v0 = t18
 					if v0 == 0 {
 						return
 					}
-					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 					v4 = t19
 					if uint32(v4) < uint32(i32(41)) {
 						goto l11
 					}
-					v1 = i32(1150828)
+					v1 = i32(1151036)
 				l13:
 					{
 						{
@@ -29791,29 +29740,29 @@ l0:
 						goto l13
 					}
 				}
-				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 				if v3 == t8 {
-					store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v1))
-					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+					store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v1))
+					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 					v0 = t23 + v0
-					store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v0))
 					return
 				}
 				t9 := v3
 				v2 = v2 & i32(-8)
-				m.fn287(t9, v2)
+				m.fn288(t9, v2)
 				mem = m.memory
 				t10 := v1
 				v0 = v2 + v0
 				store32(mem, uint64(uint32(t10))+4, uint32(v0|i32(1)))
 				store32(mem, uint32(v1+v0), uint32(v0))
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 				if v1 != t11 {
 					goto l6
 				}
-				store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v0))
+				store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v0))
 				return
 			}
 		l3:
@@ -29824,22 +29773,22 @@ l0:
 			if uint32(v0) < uint32(i32(256)) {
 				{
 					{
-						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 						v3 = t26
 						t27 := v3
 						v2 = i32_shl(i32(1), int32(uint32(v0)>>3))
 						if t27&v2 != 0 {
 							goto l15
 						}
-						store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v3|v2))
-						v0 = v0&i32(248) + i32(1150844)
+						store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v3|v2))
+						v0 = v0&i32(248) + i32(1151052)
 						v3 = v0
 						goto l16
 					}
 				l15:
 					v0 = v0 & i32(248)
-					v3 = v0 + i32(1150844)
-					t28 := int32(load32(mem, uint32(v0+i32(1150852))))
+					v3 = v0 + i32(1151052)
+					t28 := int32(load32(mem, uint32(v0+i32(1151060))))
 					v0 = t28
 				}
 			l16:
@@ -29849,15 +29798,15 @@ l0:
 				store32(mem, uint64(uint32(v1))+8, uint32(v0))
 				return
 			}
-			m.fn311(v1, v0)
+			m.fn312(v1, v0)
 			mem = m.memory
-			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1151148))
+			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1151356))
 			v1 = t12 + i32(-1)
-			store32(mem, uint64(uint32(i32(0)))+1151148, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1151356, uint32(v1))
 			if v1 != 0 {
 				return
 			}
-			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1150836))
+			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1151044))
 			v0 = t13
 			if v0 != 0 {
 				goto l8
@@ -29883,12 +29832,12 @@ l0:
 		v1 = p25
 	}
 l9:
-	store32(mem, uint64(uint32(i32(0)))+1151148, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1151356, uint32(v1))
 	return
 l11:
 	{
 		{
-			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1150836))
+			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1151044))
 			v0 = t29
 			if v0 != 0 {
 				goto l17
@@ -29914,13 +29863,13 @@ l11:
 		v1 = p31
 	}
 l18:
-	store32(mem, uint64(uint32(i32(0)))+1151148, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1151356, uint32(v1))
 	if uint32(v4) <= uint32(v2) {
 		return
 	}
-	store32(mem, uint64(uint32(i32(0)))+1151140, uint32(i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1151348, uint32(i32(-1)))
 }
-func (m *Module) fn287(v0, v1 int32) {
+func (m *Module) fn288(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+12))
@@ -29932,8 +29881,8 @@ func (m *Module) fn287(v0, v1 int32) {
 				t20 := v2
 				v4 = t19
 				if t20 == v4 {
-					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
-					store32(mem, uint64(uint32(i32(0)))+1151108, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
+					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
+					store32(mem, uint64(uint32(i32(0)))+1151316, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
 					return
 				}
 				store32(mem, uint64(uint32(v4))+12, uint32(v2))
@@ -30005,7 +29954,7 @@ func (m *Module) fn287(v0, v1 int32) {
 			{
 				t15 := int32(load32(mem, uint64(uint32(v0))+28))
 				t16 := v0
-				v1 = t15<<2 + i32(1150700)
+				v1 = t15<<2 + i32(1150908)
 				t17 := int32(load32(mem, uint32(v1)))
 				if t16 == t17 {
 					store32(mem, uint32(v1), uint32(v2))
@@ -30052,11 +30001,11 @@ func (m *Module) fn287(v0, v1 int32) {
 	}
 	return
 l9:
-	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 	t25 := int32(load32(mem, uint64(uint32(v0))+28))
-	store32(mem, uint64(uint32(i32(0)))+1151112, uint32(t24&i32_rotl(i32(-2), t25)))
+	store32(mem, uint64(uint32(i32(0)))+1151320, uint32(t24&i32_rotl(i32(-2), t25)))
 }
-func (m *Module) fn288(v0, v1 int32) {
+func (m *Module) fn289(v0, v1 int32) {
 	var v2, v3 int32
 	v2 = v0 + v1
 	mem := m.memory
@@ -30074,7 +30023,7 @@ func (m *Module) fn288(v0, v1 int32) {
 		v1 = v3 + v1
 		{
 			v0 = v0 - v3
-			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 			if v0 != t2 {
 				goto l2
 			}
@@ -30082,7 +30031,7 @@ func (m *Module) fn288(v0, v1 int32) {
 			if t3&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v1))
 			t4 := int32(load32(mem, uint64(uint32(v2))+4))
 			store32(mem, uint64(uint32(v2))+4, uint32(t4&i32(-2)))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
@@ -30090,7 +30039,7 @@ func (m *Module) fn288(v0, v1 int32) {
 			return
 		}
 	l2:
-		m.fn287(v0, v3)
+		m.fn288(v0, v3)
 		mem = m.memory
 	}
 l0:
@@ -30100,44 +30049,44 @@ l0:
 		if v3&i32(2) != 0 {
 			goto l3
 		}
-		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1151128))
+		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1151336))
 		if v2 == t6 {
-			store32(mem, uint64(uint32(i32(0)))+1151128, uint32(v0))
-			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1151120))
+			store32(mem, uint64(uint32(i32(0)))+1151336, uint32(v0))
+			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1151328))
 			v1 = t14 + v1
-			store32(mem, uint64(uint32(i32(0)))+1151120, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1151328, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
-			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 			if v0 != t15 {
 				return
 			}
-			store32(mem, uint64(uint32(i32(0)))+1151116, uint32(i32(0)))
-			store32(mem, uint64(uint32(i32(0)))+1151124, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1151324, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1151332, uint32(i32(0)))
 			return
 		}
-		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 		if v2 == t7 {
-			store32(mem, uint64(uint32(i32(0)))+1151124, uint32(v0))
-			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1151116))
+			store32(mem, uint64(uint32(i32(0)))+1151332, uint32(v0))
+			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1151324))
 			v1 = t16 + v1
-			store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
 			store32(mem, uint32(v0+v1), uint32(v1))
 			return
 		}
 		t8 := v2
 		v3 = v3 & i32(-8)
-		m.fn287(t8, v3)
+		m.fn288(t8, v3)
 		mem = m.memory
 		t9 := v0
 		v1 = v3 + v1
 		store32(mem, uint64(uint32(t9))+4, uint32(v1|i32(1)))
 		store32(mem, uint32(v0+v1), uint32(v1))
-		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1151124))
+		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1151332))
 		if v0 != t10 {
 			goto l6
 		}
-		store32(mem, uint64(uint32(i32(0)))+1151116, uint32(v1))
+		store32(mem, uint64(uint32(i32(0)))+1151324, uint32(v1))
 		return
 	}
 l3:
@@ -30148,22 +30097,22 @@ l6:
 	if uint32(v1) < uint32(i32(256)) {
 		{
 			{
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151108))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1151316))
 				v2 = t11
 				t12 := v2
 				v3 = i32_shl(i32(1), int32(uint32(v1)>>3))
 				if t12&v3 != 0 {
 					goto l8
 				}
-				store32(mem, uint64(uint32(i32(0)))+1151108, uint32(v2|v3))
-				v1 = v1&i32(248) + i32(1150844)
+				store32(mem, uint64(uint32(i32(0)))+1151316, uint32(v2|v3))
+				v1 = v1&i32(248) + i32(1151052)
 				v2 = v1
 				goto l9
 			}
 		l8:
 			v1 = v1 & i32(248)
-			v2 = v1 + i32(1150844)
-			t13 := int32(load32(mem, uint32(v1+i32(1150852))))
+			v2 = v1 + i32(1151052)
+			t13 := int32(load32(mem, uint32(v1+i32(1151060))))
 			v1 = t13
 		}
 	l9:
@@ -30173,34 +30122,34 @@ l6:
 		store32(mem, uint64(uint32(v0))+8, uint32(v1))
 		return
 	}
-	m.fn311(v0, v1)
+	m.fn312(v0, v1)
 	mem = m.memory
 	return
 }
-func (m *Module) fn289(v0, v1, v2, v3 int32) {
+func (m *Module) fn290(v0, v1, v2, v3 int32) {
 	var v4, v5 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
 	m.g0 = v4
 	mem := m.memory
-	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1150696))
+	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1150904))
 	v5 = t1
-	store32(mem, uint64(uint32(i32(0)))+1150696, uint32(v5+i32(1)))
+	store32(mem, uint64(uint32(i32(0)))+1150904, uint32(v5+i32(1)))
 	if v5 < i32(0) {
 		goto l0
 	}
 	{
-		t2 := int32(mem[uint64(uint32(i32(0)))+1150688])
+		t2 := int32(mem[uint64(uint32(i32(0)))+1150896])
 		if t2 != 0 {
 			t5 := int32(load32(mem, uint64(uint32(v1))+24))
 			m.t0[uint(t5)].(func(int32, int32))(v4+i32(8), v0)
 			mem = m.memory
 			panic("unreachable")
 		}
-		mem[uint64(uint32(i32(0)))+1150688] = byte(i32(1))
-		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1150684))
-		store32(mem, uint64(uint32(i32(0)))+1150684, uint32(t3+i32(1)))
-		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1150692))
+		mem[uint64(uint32(i32(0)))+1150896] = byte(i32(1))
+		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1150892))
+		store32(mem, uint64(uint32(i32(0)))+1150892, uint32(t3+i32(1)))
+		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1150900))
 		v5 = t4
 		if v5 <= i32(-1) {
 			goto l0
@@ -30209,46 +30158,46 @@ func (m *Module) fn289(v0, v1, v2, v3 int32) {
 		if v1 >= v5 {
 			goto l2
 		}
-		m.fn258(i32(1150548), i32(28), i32(1150576))
+		m.fn259(i32(1150756), i32(28), i32(1150784))
 		mem = m.memory
 		panic("unreachable")
 	}
 l2:
-	store32(mem, uint64(uint32(i32(0)))+1150692, uint32(v1+i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1150900, uint32(v1+i32(-1)))
 	if v1 <= i32(0) {
-		m.fn118(i32(1150624), i32(77), i32(1150664))
+		m.fn118(i32(1150832), i32(77), i32(1150872))
 		panic("unreachable")
 	}
-	mem[uint64(uint32(i32(0)))+1150688] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1150896] = byte(i32(0))
 	if v2 != 0 {
-		fn290()
+		fn291()
 		panic("unreachable")
 	}
 l0:
 	panic("unreachable")
 }
-func fn290() {
+func fn291() {
 	panic("unreachable")
-}
-func (m *Module) fn291(v0, v1 int32) {
-	store32(m.memory, uint32(v0), uint32(i32(0)))
 }
 func (m *Module) fn292(v0, v1 int32) {
-	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1150396))
-	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1150388))
-	store64(mem, uint32(v0), uint64(t1))
+	store32(m.memory, uint32(v0), uint32(i32(0)))
 }
 func (m *Module) fn293(v0, v1 int32) {
-	m.memory[uint64(uint32(i32(0)))+1151152] = byte(i32(1))
-	panic("unreachable")
+	mem := m.memory
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1150604))
+	store64(mem, uint64(uint32(v0))+8, uint64(t0))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1150596))
+	store64(mem, uint32(v0), uint64(t1))
 }
-func (m *Module) fn294(v0 int32) {
-	m.fn295(v0)
+func (m *Module) fn294(v0, v1 int32) {
+	m.memory[uint64(uint32(i32(0)))+1151360] = byte(i32(1))
 	panic("unreachable")
 }
 func (m *Module) fn295(v0 int32) {
+	m.fn296(v0)
+	panic("unreachable")
+}
+func (m *Module) fn296(v0 int32) {
 	var v1, v2, v3 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -30267,7 +30216,7 @@ func (m *Module) fn295(v0 int32) {
 			v0 = t8
 			t10 := int32(mem[uint64(uint32(v0))+8])
 			t11 := int32(mem[uint64(uint32(v0))+9])
-			m.fn289(t9, i32(1150360), t10, t11)
+			m.fn290(t9, i32(1150568), t10, t11)
 			panic("unreachable")
 		}
 		t3 := int32(load32(mem, uint32(v2)))
@@ -30279,12 +30228,12 @@ func (m *Module) fn295(v0 int32) {
 		v0 = t4
 		t6 := int32(mem[uint64(uint32(v0))+8])
 		t7 := int32(mem[uint64(uint32(v0))+9])
-		m.fn289(t5, i32(1150332), t6, t7)
+		m.fn290(t5, i32(1150540), t6, t7)
 		mem = m.memory
 		panic("unreachable")
 	}
 }
-func (m *Module) fn296(v0 int32) {
+func (m *Module) fn297(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	{
@@ -30297,7 +30246,7 @@ func (m *Module) fn296(v0 int32) {
 		m.fn20(t1, v1, i32(1))
 	}
 }
-func (m *Module) fn297(v0, v1 int32) int32 {
+func (m *Module) fn298(v0, v1 int32) int32 {
 	mem := m.memory
 	{
 		t0 := int32(load32(mem, uint32(v0)))
@@ -30309,7 +30258,7 @@ func (m *Module) fn297(v0, v1 int32) int32 {
 			v0 = t10
 			t11 := int32(load32(mem, uint32(v0)))
 			t12 := int32(load32(mem, uint64(uint32(v0))+4))
-			t13 := m.fn278(t7, t8, t11, t12)
+			t13 := m.fn279(t7, t8, t11, t12)
 			return t13
 		}
 		t1 := int32(load32(mem, uint32(v1)))
@@ -30322,7 +30271,7 @@ func (m *Module) fn297(v0, v1 int32) int32 {
 		return t6
 	}
 }
-func (m *Module) fn298(v0, v1 int32) {
+func (m *Module) fn299(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -30343,7 +30292,7 @@ func (m *Module) fn298(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn278(t4, i32(1150308), t5, t6)
+		_ = m.fn279(t4, i32(1150516), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+44))
 		t9 := v2
@@ -30381,11 +30330,11 @@ l1:
 	store32(mem, uint64(uint32(v1))+8, uint32(t15))
 	t16 := int64(load64(mem, uint64(uint32(v2))+8))
 	store64(mem, uint32(v1), uint64(t16))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150608)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150816)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(48)
 }
-func (m *Module) fn299(v0, v1 int32) {
+func (m *Module) fn300(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -30406,7 +30355,7 @@ func (m *Module) fn299(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn278(t4, i32(1150308), t5, t6)
+		_ = m.fn279(t4, i32(1150516), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+28))
 		t9 := v2
@@ -30420,11 +30369,11 @@ func (m *Module) fn299(v0, v1 int32) {
 		store64(mem, uint32(v1), uint64(v4))
 	}
 l0:
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150608)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150816)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn300(v0, v1, v2 int32) {
+func (m *Module) fn301(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -30454,7 +30403,7 @@ l0:
 		p7 = v2
 	}
 	v2 = p7
-	m.fn301(t2, t4, t3, v2)
+	m.fn302(t2, t4, t3, v2)
 	mem = m.memory
 	{
 		t8 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -30474,7 +30423,7 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn301(v0, v1, v2, v3 int32) {
+func (m *Module) fn302(v0, v1, v2, v3 int32) {
 	var v4 int32
 	v4 = i32(0)
 	mem := m.memory
@@ -30517,7 +30466,7 @@ l1:
 	store32(mem, uint32(v0+v2), uint32(v4))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn302(v0 int32) {
+func (m *Module) fn303(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	{
@@ -30530,14 +30479,14 @@ func (m *Module) fn302(v0 int32) {
 		m.fn20(t1, v1, i32(1))
 	}
 }
-func (m *Module) fn303(v0, v1 int32) {
+func (m *Module) fn304(v0, v1 int32) {
 	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1150412))
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1150620))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1150404))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1150612))
 	store64(mem, uint32(v0), uint64(t1))
 }
-func (m *Module) fn304(v0, v1, v2 int32) int32 {
+func (m *Module) fn305(v0, v1, v2 int32) int32 {
 	var v3 int32
 	mem := m.memory
 	{
@@ -30549,7 +30498,7 @@ func (m *Module) fn304(v0, v1, v2 int32) int32 {
 			if uint32(t2) <= uint32(t0-v3) {
 				goto l0
 			}
-			m.fn300(v0, v3, v2)
+			m.fn301(v0, v3, v2)
 			mem = m.memory
 			t3 := int32(load32(mem, uint64(uint32(v0))+8))
 			v3 = t3
@@ -30570,7 +30519,7 @@ l2:
 	store32(mem, uint64(uint32(v0))+8, uint32(v3+v2))
 	return i32(0)
 }
-func (m *Module) fn305(v0, v1 int32) int32 {
+func (m *Module) fn306(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -30601,7 +30550,7 @@ l1:
 		if uint32(v3) <= uint32(t2-v2) {
 			goto l3
 		}
-		m.fn300(v0, v2, v3)
+		m.fn301(v0, v2, v3)
 		mem = m.memory
 		t3 := int32(load32(mem, uint64(uint32(v0))+8))
 		v4 = t3
@@ -30638,11 +30587,11 @@ l6:
 	store32(mem, uint64(uint32(v0))+8, uint32(v3+v2))
 	return i32(0)
 }
-func (m *Module) fn306(v0, v1, v2 int32) int32 {
-	t0 := m.fn278(v0, i32(1150308), v1, v2)
+func (m *Module) fn307(v0, v1, v2 int32) int32 {
+	t0 := m.fn279(v0, i32(1150516), v1, v2)
 	return t0
 }
-func (m *Module) fn307(v0, v1 int32) int32 {
+func (m *Module) fn308(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint32(v0)))
@@ -30652,7 +30601,7 @@ func (m *Module) fn307(v0, v1 int32) int32 {
 	t5 := m.t0[uint(t4)].(func(int32, int32, int32) int32)(t0, t1, t2)
 	return t5
 }
-func (m *Module) fn308(v0, v1 int32) {
+func (m *Module) fn309(v0, v1 int32) {
 	var v2, v3 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v1))+4))
@@ -30673,20 +30622,20 @@ func (m *Module) fn308(v0, v1 int32) {
 l0:
 	store32(mem, uint64(uint32(v1))+4, uint32(v2))
 	store32(mem, uint32(v1), uint32(v3))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150592)))
-	store32(mem, uint32(v0), uint32(v1))
-}
-func (m *Module) fn309(v0, v1 int32) {
-	mem := m.memory
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150592)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150800)))
 	store32(mem, uint32(v0), uint32(v1))
 }
 func (m *Module) fn310(v0, v1 int32) {
 	mem := m.memory
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1150800)))
+	store32(mem, uint32(v0), uint32(v1))
+}
+func (m *Module) fn311(v0, v1 int32) {
+	mem := m.memory
 	t0 := int64(load64(mem, uint32(v1)))
 	store64(mem, uint32(v0), uint64(t0))
 }
-func (m *Module) fn311(v0, v1 int32) {
+func (m *Module) fn312(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
 	v2 = i32(31)
 	{
@@ -30701,9 +30650,9 @@ l0:
 	mem := m.memory
 	store64(mem, uint64(uint32(v0))+16, uint64(i64(0)))
 	store32(mem, uint64(uint32(v0))+28, uint32(v2))
-	v3 = v2<<2 + i32(1150700)
+	v3 = v2<<2 + i32(1150908)
 	{
-		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
+		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
 		v4 = i32_shl(i32(1), v2)
 		if t1&v4 != 0 {
 			goto l1
@@ -30712,8 +30661,8 @@ l0:
 		store32(mem, uint64(uint32(v0))+24, uint32(v3))
 		store32(mem, uint64(uint32(v0))+12, uint32(v0))
 		store32(mem, uint64(uint32(v0))+8, uint32(v0))
-		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151112))
-		store32(mem, uint64(uint32(i32(0)))+1151112, uint32(t2|v4))
+		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1151320))
+		store32(mem, uint64(uint32(i32(0)))+1151320, uint32(t2|v4))
 		return
 	}
 l1:
@@ -30768,11 +30717,11 @@ l4:
 	store32(mem, uint64(uint32(v0))+12, uint32(v0))
 	store32(mem, uint64(uint32(v0))+8, uint32(v0))
 }
-func (m *Module) fn312(v0, v1 int32) {
-	m.fn293(v0, v1)
+func (m *Module) fn313(v0, v1 int32) {
+	m.fn294(v0, v1)
 	panic("unreachable")
 }
-func (m *Module) fn313(v0, v1, v2 int32) int32 {
+func (m *Module) fn314(v0, v1, v2 int32) int32 {
 	var v3, v4, v5 int32
 	v3 = i32(0)
 	mem := m.memory
@@ -30802,7 +30751,7 @@ l1:
 l0:
 	return v3
 }
-func (m *Module) fn314(v0 int32, v1, v2, v3, v4 int64) {
+func (m *Module) fn315(v0 int32, v1, v2, v3, v4 int64) {
 	var v5, v6, v7, v8, v9, v10 int64
 	t0 := v0
 	v5 = v3 & i64(0xffffffff)
@@ -30949,4 +30898,4 @@ func table_init[T1, T2, T3 int | int32 | int64](tab, elems []any, dest T1, src T
 	copy(tab[x:y:len(tab)], elems[z:w:len(elems)])
 }
 
-const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\xee\x04\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00&\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00\x00\x01\x00\x00'\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00\x8a\x00\x00\x00+\x00\x00\x00eE\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00nullfalsetrue,\"\\\b\f\n\r\t/\"\\bfnrt/\x00\x00\x97\x03\x10\x00!\x00\x00\x00\xde\x00\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\x97\x03\x10\x00!\x00\x00\x00\x80\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\x97\x03\x10\x00!\x00\x00\x00\x8c\x00\x00\x00'\x00\x00\x00\"kind\x00\x00\x00\x05\x00\x00\x00)\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00@\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00eventerror\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00]\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00envcallerUsageErrorthe options must be a JSON object, \x00\x00\x05\x00\x00\x00\xac\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: ParseError\x00\xb9\x03\x10\x00\"\x00\x00\x00\x82\x00\x00\x008\x00\x00\x00\xb9\x03\x10\x00\"\x00\x00\x00\x87\x00\x00\x00\x19\x00\x00\x00\xb9\x03\x10\x00\"\x00\x00\x00\x8d\x00\x00\x003\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expect\ufeff\x00\x00\x00\x85\x06\x10\x00$\x00\x00\x00{\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00$\x81\x11\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xe6\n\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is not valid JSON: see line okfailureanswerAnswerErroronErrorcause\x00\x05\x00\x00\x00\xb1\v\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00the event must be one that parse gavedialectrawstring\x00\x00\x00\x05\x00\x00\x00\x17\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x000\f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00object\x00\x00\x05\x00\x00\x00H\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00an object of arguments\x00\x00\x05\x00\x00\x00`\f\x10\x00\x16\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\x88\f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00a whole number from 0 to 255\x00\x00\x00\x00\x05\x00\x00\x00\xa0\f\x10\x00\x1c\x00\x00\x00\x00\x00\x00\x00 \f\x10\x008\f\x10\x00P\f\x10\x00x\f\x10\x00\x90\f\x10\x00\xc0\f\x10\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\f\x10\x00\v\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00\b\r\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\t\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\t\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x0e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x0e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x80\r\x10\x00h\r\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x0e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x0e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x8d\x11\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfe\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00p\x0f\x10\x00{\"approve\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"block\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"modify\":{\"kinds\":{\"input\":\"object\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"input\"]},\"context\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"context\"]},\"ask\":{\"kinds\":{\"message\":\"string\",\"input\":\"object\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"skip_prompt\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"replace_output\":{\"kinds\":{\"output\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"output\"]},\"keep_working\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"halt\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"native\":{\"kinds\":{\"stdout\":\"string\",\"stderr\":\"string\",\"exitCode\":\"integer\"},\"required\":[\"stdout\"]}}\x00\x00\x00\x00\x05\x00\x00\x00\x88\x0f\x10\x00\x94\x03\x00\x00\x00\x00\x00\x00[\"command\",\"old_string\",\"new_string\",\"pattern\",\"url\"]\x00\x00\x00\x05\x00\x00\x000\x13\x10\x005\x00\x00\x00\x00\x00\x00\x00[\"tool:before\",\"permission:request\",\"tool:after\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x13\x10\x001\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xc8\x13\x10\x00\xe0\x13\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x13\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x14\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x14\x10\x00\t\x00\x00\x00\x00\x00\x00\x000\x14\x10\x00P\x14\x10\x00p\x14\x10\x00\x00\x00\x00\x00\x05\x00\x00\x00X\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00agent\x00\x00\x00\x05\x00\x00\x00\xa0\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x14\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\r\f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x14\f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x008\x15\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00x\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x80\x15\x10\x00can\x00\x05\x00\x00\x00\x94\x15\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xc8\x15\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00\xde\x15\x10\x00\r\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\x00\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x18\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00H\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00`\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00x\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00\x90\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\xa8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xc0\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x16\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\x00\x17\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\x18\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x000\x17\x10\x00\f\x00\x00\x00\x00\x00\x00\x00 \x17\x10\x00@\x17\x10\x00write\x00\x00\x00\x05\x00\x00\x00X\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00p\x17\x10\x00\t\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x00\x90\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x17\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x17\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00patch\x00\x00\x00\x05\x00\x00\x00\x00\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\x18\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x000\x18\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00H\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\t\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x18\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\xa8\x18\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x00\xc0\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x18\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xe0\x18\x10\x00\xf8\x18\x10\x00context\x00\x05\x00\x00\x00\x10\x19\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x19\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x18\x19\x10\x008\x19\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00P\x19\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00h\x19\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\x80\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x19\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00: the model sees the original output.\x00\x00\x00\x05\x00\x00\x00\xb8\x19\x10\x00%\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\xf0\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00\b\x1a\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x10\x1a\x10\x000\x1a\x10\x00P\x1a\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00l\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00\x88\x1a\x10\x00\a\x00\x00\x00\x00\x00\x00\x00h\t\x10\x00x\x1a\x10\x00\x90\x1a\x10\x00completedargs\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb5\x1a\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00command_list\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00(no output)abcdefghijklmnopqrstuvwxyznot_arguments\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00%\x1b\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x00H\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00packed\x00\x00\x05\x00\x00\x00`\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00x\x1b\x10\x00\f\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1b\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc8\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x1b\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\x00\x1c\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x00 \x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x008\x1c\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00P\x1c\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00p\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x1c\x10\x00\v\x00\x00\x00\x00\x00\x00\x00x\x1c\x10\x00\x98\x1c\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xb0\x1c\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1c\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1c\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\xf0\x1b\x10\x00keep_working\x05\x00\x00\x00\\\x1d\x10\x00\f\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00x\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x1d\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1d\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xd8\x1d\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:before***\x00\x00\x05\x00\x00\x00\xfb\x1d\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x1e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x1e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00H\x1e\x10\x00`\x1e\x10\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xc0\x1a\x10\x00when\x05\x00\x00\x00\x8c\x1e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, too deep or not valid JSON\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1e\x10\x00<\x00\x00\x00\x00\x00\x00\x00h\t\x10\x00\xe0\x1e\x10\x00native\x00\x00\x05\x00\x00\x00\xf8\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\x10\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00(\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00@\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1d\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00\x88\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\xb8\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"claude-code\":[\"claude-code\",\"claude-code-short\"],\"codex\":[\"codex\"],\"gemini-cli\":[\"gemini-cli\"],\"copilot\":[\"copilot\",\"copilot-pascal\",\"copilot-vscode\"],\"cline\":[\"cline\",\"cline-vscode\"],\"hermes\":[\"hermes\"],\"cursor\":[\"cursor\",\"cursor-short\"],\"windsurf\":[\"windsurf\",\"windsurf-short\"],\"devin\":[\"devin\"],\"pi\":[\"pi\",\"pi-settings\",\"pi-claude-form\"],\"continue\":[\"continue\"],\"unknown\":[\"unknown\"]}\x00\x00\x00\x05\x00\x00\x00\xd0\x1f\x10\x00\x85\x01\x00\x00\x00\x00\x00\x00claude-code\x00\x00\x00\x00\x00\x05\x00\x00\x00h!\x10\x00\v\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"claude-code\",\"name\":\"Claude Code\",\"id\":\"claude-code\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"shows the model only a preview\"},\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"],\"ask\":[\"ask\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"halt\":[\"refuse-and-halt\"],\"ask\":[\"let-it-prompt\"],\"skip_prompt\":[\"grant\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"halt\"],\"context\":[\"context\"],\"replace_output\":[\"shell-output\",\"file-output\",\"search-output\",\"agent-output\",\"mcp-output\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"UserPromptSubmit\":[{\"when\":{\"prompt\":[\"<task-notification>*\"]},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"Startup\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\",\"answers\":{\"notice\":[]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"halt\":[\"halt\"],\"block\":[\"block\"]}}],\"StopFailure\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"error\"}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"aborted\"}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"when\":{\"agent_type\":[\"\"]},\"event\":\"unknown\"},{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\",\"answers\":{\"block\":[\"block\"]}}],\"Notification\":[{\"event\":\"notification\",\"answers\":{\"notice\":[]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"deny-and-halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"ask\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"ask\",\"permissionDecisionReason\":\"$message\",\"updatedInput\":\"$input\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"allow\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\"}}},\"refuse\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}}},\"refuse-and-halt\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\",\"interrupt\":true}}}},\"grant\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"allow\"}}}},\"let-it-prompt\":{\"stdout\":{\"systemMessage\":\"$message\"}},\"shell-output\":{\"when\":{\"nativeTool\":[\"Bash\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":{\"stdout\":\"$output\",\"stderr\":\"\",\"interrupted\":false}}}},\"file-output\":{\"when\":{\"nativeTool\":[\"Read\"],\"raw.tool_response.type\":[\"text\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"file\":{\"content\":\"$output\"}}},\"search-output\":{\"when\":{\"nativeTool\":[\"Grep\"],\"raw.tool_response.mode\":[\"content\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"content\":\"$output\",\"filenames\":[]}},\"agent-output\":{\"when\":{\"nativeTool\":[\"Agent\"],\"raw.tool_response.status\":[\"completed\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"$output\"}]}},\"mcp-output\":{\"when\":{\"tool\":[\"mcp\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":[{\"type\":\"text\",\"text\":\"$output\"}]}}}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88!\x10\x00\xc1\x18\x00\x00\x00\x00\x00\x00claude-code-short\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`:\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"claude-code\",\"name\":\"Claude Code\",\"id\":\"claude-code-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\",\"tool_output\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"empty\"]},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"empty\":{\"stdout\":{}}}}\x05\x00\x00\x00\x88:\x10\x00\xc8\n\x00\x00\x00\x00\x00\x00codex\x00\x00\x00\x05\x00\x00\x00`E\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"codex\",\"name\":\"Codex\",\"id\":\"codex\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"turn_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"parentToolUseId\":[\"parent_tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"reply\":[\"last_assistant_message\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"content.*.text\"],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[{\"tool_response.isError\":[true]}]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":true,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"cuts out the middle\"},\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"modifiable\":[\"command\"],\"args\":{\"command\":[\"command\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"command\"]},\"modifiable\":[\"command\"]}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"collaborationspawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"skip_prompt\":[\"grant\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"block\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"],\"halt\":[\"halt\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\",\"answers\":{\"notice\":[]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"aborted\"}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\",\"updatedInput\":\"$input\"}}},\"refuse\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}}},\"grant\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"allow\"}}}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x05\x00\x00\x00xE\x10\x00\xc0\f\x00\x00\x00\x00\x00\x00gemini-cli\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00HR\x10\x00\n\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"gemini-cli\",\"name\":\"Gemini CLI\",\"id\":\"gemini-cli\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$GEMINI_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"model\":[\"llm_request.model\"],\"nativeTool\":[\"tool_name\"],\"mcpServer\":[\"mcp_context.server_name\"],\"mcpTool\":[\"mcp_context.tool_name\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"tool_response.error.message\"],\"reply\":[\"prompt_response\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"llmContent.*\",\"llmContent.*.text\",\"error.message\"],\"exit_code\":[],\"exit_code_in\":\"*\\nExit Code: #\\nProcess Group*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[\"<hook_context>\",\"</hook_context>\"],\"mcp\":[{\"prefix\":\"mcp_\",\"separator\":\"_\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"],\"notice\":[\"notice\"]},\"context_limit\":null,\"tools\":{\"run_shell_command\":[{\"tool\":\"bash\",\"cwd\":[\"dir_path\"],\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"read_many_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"include.*\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"replace\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"list_directory\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dir_path\",\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"google_web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"invoke_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"BeforeTool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"],\"modify\":[\"modify\"]}}],\"AfterTool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"remark\",\"remark-on-failure\"],\"halt\":[\"halt\"],\"context\":[\"context\"],\"replace_output\":[\"deny\"]}}],\"BeforeAgent\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"],\"halt\":[\"deny\"]}}],\"AfterAgent\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"retry\"],\"block\":[\"retry\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Notification\":[{\"event\":\"notification\"}],\"PreCompress\":[{\"event\":\"compact:before\"}],\"BeforeModel\":[{\"event\":\"model:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"]}}],\"AfterModel\":[{\"event\":\"model:after\",\"answers\":{\"block\":[\"halt\"],\"halt\":[\"halt\"]}}],\"BeforeToolSelection\":[{\"event\":\"tools:select\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"decision\":\"allow\"}},\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"deny\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\"},\"alone\":true},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"deny-and-halt\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\",\"continue\":false,\"stopReason\":\"$message\"}},\"retry\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"tool_input\":\"$input\"}}},\"context\":{\"when\":{\"raw.tool_response.error\":false},\"stdout\":{\"hookSpecificOutput\":{\"additionalContext\":\"$context\"}}},\"remark\":{\"when\":{\"raw.tool_response.error\":false},\"stdout\":{\"hookSpecificOutput\":{\"additionalContext\":\"$message\"}},\"alone\":true},\"remark-on-failure\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$original\\n\\n$message\"},\"alone\":true}}}\x00\x00\x05\x00\x00\x00hR\x10\x00n\x0e\x00\x00\x00\x00\x00\x00copilot\x00\x05\x00\x00\x00\xe8`\x10\x00\a\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot\",\"nameless\":{\"postToolUse\":{\"toolResult\":true},\"postToolUseFailure\":{\"toolName\":true,\"error\":true},\"preToolUse\":{\"toolName\":true},\"subagentStop\":{\"agentName\":true,\"stopReason\":true},\"subagentStart\":{\"agentName\":true},\"agentStop\":{\"stopReason\":true},\"errorOccurred\":{\"errorContext\":true},\"preCompact\":{\"trigger\":true},\"userPromptSubmitted\":{\"prompt\":true},\"sessionStart\":{\"source\":true},\"sessionEnd\":{\"reason\":true}},\"fields\":{\"nativeEvent\":[\"hookName\",\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$COPILOT_PROJECT_DIR\"],\"transcriptPath\":[\"transcriptPath\"],\"agentId\":[\"agentId\",\"agent_id\"],\"nativeTool\":[\"toolName\"],\"input\":[\"toolArgs\",\"toolInput\"],\"output\":[\"toolResult\"],\"error\":[\"error\"],\"reply\":[\"response\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"textResultForLlm\",\"text_result_for_llm\"],\"exit_code\":[],\"exit_code_in\":\"*completed with exit code #>\",\"failed\":[{\"toolResult.resultType\":[\"failure\"]},{\"tool_result.result_type\":[\"failure\"]}]},\"subagent\":[{\"agentId\":true},{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"/\"},{\"prefix\":\"\",\"separator\":\"-\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"\",\"input\"]},\"takes_text\":true}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"permissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"skip_prompt\":[\"grant\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"replace\"],\"block\":[\"context-as-block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"userPromptSubmitted\":[{\"when\":{\"agentId\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"sessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"agentStop\":[{\"when\":{\"agentId\":true},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"subagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"errorOccurred\":[{\"event\":\"unknown\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"allow\":{\"stdout\":{\"permissionDecision\":\"allow\"}},\"modify\":{\"stdout\":{\"modifiedArgs\":\"$input\"}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\"}},\"refuse\":{\"stdout\":{\"behavior\":\"deny\",\"message\":\"$message\"}},\"grant\":{\"stdout\":{\"behavior\":\"allow\"}},\"replace\":{\"stdout\":{\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"$output\"}}},\"context-as-block\":{\"stdout\":{\"additionalContext\":\"$message\"},\"alone\":true}}}\x00\x00\x00\x05\x00\x00\x00\x00a\x10\x00%\x10\x00\x00\x00\x00\x00\x00copilot-pascal\x00\x00\x05\x00\x00\x008q\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot-pascal\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$COPILOT_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"input\":[\"tool_input\"],\"output\":[\"tool_result\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"textResultForLlm\",\"text_result_for_llm\"],\"exit_code\":[],\"exit_code_in\":\"*completed with exit code #>\",\"failed\":[{\"toolResult.resultType\":[\"failure\"]},{\"tool_result.result_type\":[\"failure\"]}]},\"subagent\":[{\"agentId\":true},{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"/\"},{\"prefix\":\"\",\"separator\":\"-\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"\",\"input\"]},\"takes_text\":true}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"],\"patch\":[\"\"]},\"takes_text\":true}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"replace\"],\"block\":[\"context-as-block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"allow\":{\"stdout\":{\"permissionDecision\":\"allow\"}},\"modify\":{\"stdout\":{\"modifiedArgs\":\"$input\"}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"replace\":{\"stdout\":{\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"$output\"}}},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":\"block\",\"reason\":\"$message\"}}},\"context-as-block\":{\"stdout\":{\"additionalContext\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x05\x00\x00\x00Xq\x10\x00]\x11\x00\x00\x00\x00\x00\x00copilot-vscode\x00\x00\x05\x00\x00\x00Ȃ\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot-vscode\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\",\"hookEventName\"],\"cwd\":[\"cwd\"],\"transcriptPath\":[\"transcript_path\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"reason\":[\"source\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp_\",\"separator\":\"_\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":null,\"tools\":{\"run_in_terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"runTerminalCommand\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"create_and_run_task\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"task\",\"command\"]},\"modifiable\":[]}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"]}}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"]}}],\"create_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"content\":[\"content\"]}}],\"replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"oldString\",\"old_string\"],\"new_string\":[\"newString\",\"new_string\"]}}],\"multi_replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"replacements.*.filePath\",\"file_path\"],\"old_string\":[\"replacements.*.oldString\",\"old_string\"],\"new_string\":[\"replacements.*.newString\",\"new_string\"]}}],\"insert_edit_into_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code\",\"new_string\"]}}],\"edit_notebook_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"newCode.*\",\"new_string\"]}}],\"editFiles\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"files.*\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\"]}}],\"create_directory\":[{\"tool\":\"create_dir\",\"args\":{\"path\":[\"dirPath\",\"path\"]}}],\"list_dir\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"file_search\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_webpage\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"get_errors\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"filePaths.*\",\"path\"]}}],\"runSubagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"allow\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":\"block\",\"reason\":\"$message\"}}},\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x82\x10\x00\x9b\x10\x00\x00\x00\x00\x00\x00cline\x00\x00\x00\x05\x00\x00\x00\x98\x93\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cline\",\"name\":\"Cline\",\"id\":\"cline\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hookName\"],\"sessionId\":[\"sessionContext.rootSessionId\",\"taskId\"],\"projectDir\":[\"workspaceInfo.rootPath\",\"workspaceRoots.*\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_call.name\",\"tool_result.name\",\"preToolUse.toolName\",\"postToolUse.toolName\"],\"toolUseId\":[\"tool_call.id\",\"tool_result.id\"],\"input\":[\"tool_call.input\",\"tool_result.input\",\"preToolUse.parameters\",\"postToolUse.parameters\"],\"output\":[\"tool_result.output\"],\"error\":[\"tool_result.output.*.error\",\"tool_result.error\",\"error.message\"],\"prompt\":[\"userPromptSubmit.prompt\"],\"reply\":[\"turn.outputText\"]},\"output\":{\"packed\":false,\"text\":[\"*.result\",\"content.*.text\",\"text\",\"error\"],\"exit_code\":[],\"exit_code_in\":\"[Command exited with code #]*\",\"failed\":[{\"tool_result.output.*.success\":[false]},{\"tool_result.output.isError\":[true]}]},\"subagent\":[{\"parent_agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":50000,\"beyond\":\"cuts off the rest\"},\"tools\":{\"run_commands\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]},\"command_list\":true}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\"]}}],\"editor\":[{\"when\":{\"old_text\":false,\"insert_line\":false},\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"new_text\",\"content\"]}},{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\",\"\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"tool_result\":[{\"event\":\"tool:after\",\"answers\":{\"halt\":[\"cancel\"],\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"prompt_submit\":[{\"when\":{\"userPromptSubmit.prompt\":[\"[SYSTEM]*\"]},\"event\":\"unknown\"},{\"when\":{\"parent_agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\"}],\"agent_start\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:start\"},{\"event\":\"session:start\"}],\"agent_resume\":[{\"event\":\"session:start\",\"reason\":\"resume\"}],\"agent_end\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\"},{\"event\":\"turn:stop\"}],\"agent_error\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\",\"reason\":\"error\"},{\"event\":\"turn:stop\",\"reason\":\"error\"}],\"agent_abort\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\",\"reason\":\"aborted\"},{\"event\":\"turn:stop\",\"reason\":\"aborted\"}],\"session_shutdown\":[{\"event\":\"session:stop\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"cancel\":{\"stdout\":{\"cancel\":true,\"errorMessage\":\"$message\"},\"alone\":true},\"modify\":{\"stdout\":{\"overrideInput\":\"$input\"}},\"context\":{\"stdout\":{\"contextModification\":\"$context\"}},\"context-as-block\":{\"stdout\":{\"contextModification\":\"$message\"},\"alone\":true}}}\x00\x05\x00\x00\x00\xb0\x93\x10\x00O\r\x00\x00\x00\x00\x00\x00cline-vscode\x00\x00\x00\x00\x05\x00\x00\x00\x10\xa1\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cline\",\"name\":\"Cline\",\"id\":\"cline-vscode\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hookName\"],\"sessionId\":[\"taskId\"],\"projectDir\":[\"workspaceRoots.*\"],\"model\":[\"model.slug\"],\"nativeTool\":[\"preToolUse.toolName\",\"postToolUse.toolName\"],\"input\":[\"preToolUse.parameters\",\"postToolUse.parameters\"],\"output\":[\"postToolUse.result\"],\"prompt\":[\"userPromptSubmit.prompt\"],\"reply\":[\"taskComplete.taskMetadata.result\"],\"message\":[\"notification.message\"]},\"output\":{\"packed\":true,\"text\":[\"*.result\",\"content.*.text\",\"text\",\"error\"],\"exit_code\":[],\"exit_code_in\":\"[Command exited with code #]*\",\"failed\":[{\"postToolUse.success\":false},{\"postToolUse.success\":[false]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":50000,\"beyond\":\"cuts off the rest\"},\"tools\":{\"run_commands\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]},\"command_list\":true}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\"]}}],\"editor\":[{\"when\":{\"old_text\":false,\"insert_line\":false},\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"new_text\",\"content\"]}},{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\",\"\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"execute_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_to_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"replace_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"diff\",\"new_string\"]}}],\"search_files\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"regex\",\"pattern\"],\"path\":[\"path\"]}}],\"list_files\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"use_mcp_tool\":[{\"tool\":\"mcp\",\"wraps\":{\"server\":\"server_name\",\"tool\":\"tool_name\",\"input\":\"arguments\"},\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"halt\":[\"cancel\"],\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"]}}],\"TaskStart\":[{\"event\":\"session:start\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"]}}],\"TaskResume\":[{\"event\":\"session:start\",\"reason\":\"resume\"}],\"TaskComplete\":[{\"event\":\"turn:stop\"}],\"TaskCancel\":[{\"event\":\"turn:stop\",\"reason\":\"aborted\"}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"cancel\":{\"stdout\":{\"cancel\":true,\"errorMessage\":\"$message\"},\"alone\":true},\"context\":{\"stdout\":{\"contextModification\":\"$context\"}},\"context-as-block\":{\"stdout\":{\"contextModification\":\"$message\"},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x000\xa1\x10\x00\xc3\r\x00\x00\x00\x00\x00\x00hermes\x00\x00\x05\x00\x00\x00\b\xaf\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"hermes\",\"name\":\"Hermes\",\"id\":\"hermes\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"turnId\":[\"extra.turn_id\"],\"model\":[\"extra.model\"],\"agentId\":[\"extra.child_session_id\",\"session_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"extra.tool_call_id\"],\"input\":[\"tool_input\"],\"output\":[\"extra.result\"],\"error\":[\"extra.error_message\",\"extra.result.error\"],\"prompt\":[\"extra.user_message\"],\"reply\":[\"extra.assistant_response\",\"extra.final_response\",\"extra.child_summary\"],\"reason\":[\"extra.reason\",\"extra.child_status\"],\"stopHookActive\":[\"extra.attempt\"]},\"output\":{\"packed\":true,\"text\":[\"output\",\"content\",\"result\",\"error\"],\"exit_code\":[\"exit_code\"],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[{\"extra.platform\":[\"subagent\"]}],\"main_agent\":[{\"extra.platform\":true}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":10000,\"beyond\":\"shows the model only its head and tail\"},\"tools\":{\"terminal\":[{\"tool\":\"bash\",\"cwd\":[\"workdir\"],\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"patch\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"],\"patch\":[\"patch\"]}}],\"search_files\":[{\"when\":{\"target\":[\"files\",\"find\"]},\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}},{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"web_extract\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"delegate_task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"pre_tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_tool_call\":[{\"event\":\"tool:after\"}],\"pre_approval_request\":[{\"event\":\"permission:request\",\"call\":{\"tool\":\"terminal\",\"args\":{\"command\":\"extra.command\"}}}],\"pre_llm_call\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"context\":[\"context\"]}}],\"pre_verify\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"continue\"],\"block\":[\"continue\"]}}],\"post_llm_call\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"turn:stop\"}],\"on_session_start\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"session:start\"}],\"on_session_end\":[{\"event\":\"unknown\"}],\"on_session_finalize\":[{\"event\":\"session:stop\"}],\"subagent_start\":[{\"event\":\"agent:start\"}],\"subagent_stop\":[{\"event\":\"agent:stop\"}],\"pre_api_request\":[{\"event\":\"model:before\"}],\"post_api_request\":[{\"event\":\"model:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"action\":\"block\",\"message\":\"$message\"},\"stderr\":\"$message\",\"exit\":2},\"context\":{\"stdout\":{\"context\":\"$context\"}},\"continue\":{\"stdout\":{\"action\":\"continue\",\"message\":\"$message\"}}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \xaf\x10\x00\t\f\x00\x00\x00\x00\x00\x00cursor\x00\x00\x05\x00\x00\x00@\xbb\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cursor\",\"name\":\"Cursor\",\"id\":\"cursor\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"sessionId\":[\"conversation_id\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"workspace_roots.*\",\"$CURSOR_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"generation_id\"],\"model\":[\"model\"],\"agentId\":[\"subagent_id\"],\"nativeTool\":[\"tool_name\"],\"mcpServer\":[\"mcp_server_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_output\",\"result_json\"],\"error\":[\"error_message\"],\"reply\":[\"summary\"],\"reason\":[\"status\",\"reason\"],\"stopHookActive\":[\"loop_count\"]},\"output\":{\"packed\":true,\"text\":[\"output\",\"content.*.text\"],\"exit_code\":[\"exitCode\"],\"exit_code_in\":\"Command failed with exit code #*\",\"failed\":[{\"tool_output.isError\":[true]},{\"result_json.isError\":[true]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"MCP:\",\"separator\":\"\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"empty\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"drops all of it\"},\"tools\":{\"Shell\":[{\"tool\":\"bash\",\"cwd\":[\"cwd\",\"working_directory\"],\"modifiable\":[\"command\",\"cwd\",\"timeout\"],\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]},\"modifiable\":[]}],\"Delete\":[{\"tool\":\"delete_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"pattern\",\"file_path\"]}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Fetch\":[{\"tool\":\"web_fetch\",\"modifiable\":[\"url\"],\"args\":{\"url\":[\"url\"]}}],\"Task\":[{\"tool\":\"spawn_agent\",\"modifiable\":[],\"args\":{}}]},\"events\":{\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"mcp-output\"],\"block\":[\"context-as-block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"beforeShellExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"call\":{\"tool\":\"Shell\",\"args\":{\"command\":\"command\"}}}],\"afterShellExecution\":[{\"event\":\"tool:after\",\"fields\":{\"output\":[\"output\"]},\"call\":{\"tool\":\"Shell\",\"args\":{\"command\":\"command\"}},\"plain_output\":true}],\"beforeMCPExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"fields\":{\"mcpTool\":[\"tool_name\"]}}],\"afterMCPExecution\":[{\"event\":\"tool:after\",\"fields\":{\"mcpTool\":[\"tool_name\"]}}],\"beforeReadFile\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"call\":{\"tool\":\"Read\",\"args\":{\"file_path\":\"file_path\"}}}],\"afterFileEdit\":[{\"event\":\"tool:after\",\"call\":{\"tool\":\"Edit\",\"args\":{\"file_path\":\"file_path\",\"edits\":\"edits\"}}}],\"beforeSubmitPrompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"drop-prompt\"],\"context\":[\"context\"],\"halt\":[\"drop-prompt\"]}}],\"sessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"follow-up\"],\"block\":[\"follow-up\"]}}],\"subagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"block\":[\"deny\"]}}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"follow-up\"],\"block\":[\"follow-up\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"empty\":{\"stdout\":{}},\"deny\":{\"stdout\":{\"permission\":\"deny\",\"user_message\":\"$message\",\"agent_message\":\"$message\"},\"alone\":true},\"drop-prompt\":{\"stdout\":{\"continue\":false,\"user_message\":\"$message\"},\"alone\":true},\"follow-up\":{\"stdout\":{\"followup_message\":\"$message\"}},\"context\":{\"stdout\":{\"additional_context\":\"$context\"}},\"mcp-output\":{\"when\":{\"tool\":[\"mcp\"]},\"stdout\":{\"updated_mcp_tool_output\":\"$output\"}},\"modify\":{\"when\":{\"tool\":[\"bash\",\"read_file\",\"write_file\",\"delete_file\",\"list_dir\",\"grep\",\"diagnostics\",\"web_fetch\",\"mcp\"]},\"stdout\":{\"updated_input\":\"$input\"}},\"context-as-block\":{\"stdout\":{\"additional_context\":\"$message\"},\"alone\":true}}}\x05\x00\x00\x00X\xbb\x10\x00\x80\x11\x00\x00\x00\x00\x00\x00cursor-short\x00\x00\x00\x00\x05\x00\x00\x00\xe8\xcc\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cursor\",\"name\":\"Cursor\",\"id\":\"cursor-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"type\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"toolCall.name\"],\"input\":[\"toolCall.args\"],\"output\":[\"toolCall.result\",\"result\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"MCP:\",\"separator\":\"\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"]},\"context_limit\":null,\"tools\":{\"Shell\":[{\"tool\":\"bash\",\"cwd\":[\"cwd\",\"working_directory\"],\"modifiable\":[\"command\",\"cwd\",\"timeout\"],\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]},\"modifiable\":[]}],\"Delete\":[{\"tool\":\"delete_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"pattern\",\"file_path\"]}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Fetch\":[{\"tool\":\"web_fetch\",\"modifiable\":[\"url\"],\"args\":{\"url\":[\"url\"]}}],\"Task\":[{\"tool\":\"spawn_agent\",\"modifiable\":[],\"args\":{}}],\"run_terminal_cmd\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code_edit\",\"new_string\"]}}],\"delete_file\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"]}}]},\"events\":{\"BeforeToolCall\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]}}],\"AfterToolCall\":[{\"event\":\"tool:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"action\":\"allow\"}},\"deny\":{\"stdout\":{\"action\":\"deny\",\"message\":\"$message\"}}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\xcd\x10\x00\xf3\b\x00\x00\x00\x00\x00\x00windsurf\x05\x00\x00\x00\x10\xd6\x10\x00\b\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"windsurf\",\"name\":\"Windsurf\",\"id\":\"windsurf\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"agent_action_name\"],\"sessionId\":[\"trajectory_id\"],\"cwd\":[\"tool_info.cwd\"],\"projectDir\":[\"tool_info.root_workspace_path\"],\"transcriptPath\":[\"tool_info.transcript_path\"],\"turnId\":[\"execution_id\"],\"model\":[\"model_name\"],\"nativeTool\":[\"tool_info.mcp_tool_name\"],\"mcpServer\":[\"tool_info.mcp_server_name\"],\"mcpTool\":[\"tool_info.mcp_tool_name\"],\"input\":[\"tool_info\"],\"output\":[\"tool_info.mcp_result\"],\"prompt\":[\"tool_info.user_prompt\"],\"reply\":[\"tool_info.response\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command_line\",\"command\"]},\"cwd\":[\"cwd\"]}],\"read_code\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"write_code\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}]},\"events\":{\"pre_run_command\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"run_command\"}}],\"pre_read_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"read_code\"}}],\"pre_write_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"write_code\"}}],\"pre_mcp_tool_use\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"fields\":{\"input\":[\"tool_info.mcp_tool_arguments\"]}}],\"post_run_command\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"run_command\"}}],\"post_read_code\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"read_code\"}}],\"post_write_code\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"write_code\"}}],\"post_mcp_tool_use\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"fields\":{\"input\":[\"tool_info.mcp_tool_arguments\"]}}],\"pre_user_prompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"post_cascade_response\":[{\"event\":\"turn:stop\"}],\"post_cascade_response_with_transcript\":[{\"event\":\"turn:stop\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[\"pre_run_command\",\"pre_read_code\",\"pre_write_code\",\"pre_mcp_tool_use\",\"post_run_command\",\"post_read_code\",\"post_write_code\",\"post_mcp_tool_use\",\"pre_user_prompt\"],\"templates\":{\"block\":{\"stderr\":\"$message\",\"exit\":2},\"context\":{\"stderr\":\"$context\",\"exit\":2},\"context-as-block\":{\"stderr\":\"$message\",\"exit\":2,\"alone\":true}}}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\xd6\x10\x00\xba\n\x00\x00\x00\x00\x00\x00windsurf-short\x00\x00\x05\x00\x00\x00\xf8\xe0\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"windsurf\",\"name\":\"Windsurf\",\"id\":\"windsurf-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"event\"],\"sessionId\":[\"session\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"tool\"],\"input\":[\"parameters\"],\"output\":[\"result\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"]},\"context_limit\":null,\"tools\":{\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"command_line\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}]},\"events\":{\"pre_tool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]}}],\"post_tool\":[{\"event\":\"tool:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"allow\":true}},\"deny\":{\"stdout\":{\"allow\":false,\"reason\":\"$message\"}}}}\x00\x00\x00\x00\x05\x00\x00\x00\x18\xe1\x10\x00\x84\x04\x00\x00\x00\x00\x00\x00devin\x00\x00\x00\x05\x00\x00\x00\xb0\xe5\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"devin\",\"name\":\"Devin\",\"id\":\"devin\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"projectDir\":[\"$DEVIN_PROJECT_DIR\"],\"turnId\":[\"prompt_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"tool_response.error\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"output\"],\"exit_code\":[],\"exit_code_in\":\"*\\nExit code: #\",\"failed\":[{\"tool_response.success\":[false]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"exec\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"patch\",\"input\",\"command\",\"\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"webfetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"approve\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"block\"],\"skip_prompt\":[\"approve\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"approve\":{\"stdout\":{\"decision\":\"approve\"}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\xe5\x10\x00\xeb\t\x00\x00\x00\x00\x00\x00pi\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\xef\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"content.*.text\",\"stdout\",\"stderr\"],\"exit_code\":[],\"exit_code_in\":\"*Command exited with code #\",\"failed\":[{\"tool_response.isError\":[true]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"@\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"edits.*.oldText\",\"oldText\",\"old_string\"],\"new_string\":[\"edits.*.newText\",\"newText\",\"new_string\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"alone\":true},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\xef\x10\x00Y\b\x00\x00\x00\x00\x00\x00pi-settings\x00\x00\x00\x00\x00\x05\x00\x00\x00P\xf8\x10\x00\v\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi-settings\",\"nameless\":{},\"fields\":{\"nativeTool\":[\"params.tool\"],\"input\":[\"params\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"@\",\"not_arguments\":[\"tool\"],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"edits.*.oldText\",\"oldText\",\"old_string\"],\"new_string\":[\"edits.*.newText\",\"newText\",\"new_string\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[\"PreToolUse\"],\"templates\":{\"block\":{\"stderr\":\"$message\",\"exit\":2}}}\x00\x00\x00\x05\x00\x00\x00p\xf8\x10\x00-\x05\x00\x00\x00\x00\x00\x00pi-claude-form\x00\x00\x05\x00\x00\x00\xb0\xfd\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi-claude-form\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\"}],\"SessionStart\":[{\"event\":\"session:start\"}],\"Startup\":[{\"event\":\"session:start\"}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"alone\":true},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\xfd\x10\x00s\f\x00\x00\x00\x00\x00\x00continue\x05\x00\x00\x00X\n\x11\x00\b\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"continue\",\"name\":\"Continue\",\"id\":\"continue\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CONTINUE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filepath\",\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filepath\",\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"Search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dirpath\",\"path\"]}}],\"Fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"Subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x05\x00\x00\x00p\n\x11\x00<\v\x00\x00\x00\x00\x00\x00unknown\x00\x05\x00\x00\x00\xc0\x15\x11\x00\a\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"unknown\",\"name\":\"An unknown caller\",\"id\":\"unknown\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\",\"hookEventName\",\"hookName\",\"event_name\",\"eventName\",\"event\",\"hook\",\"type\"],\"cwd\":[\"cwd\",\"workspaceRoot\"],\"transcriptPath\":[\"transcript_path\",\"transcriptPath\"],\"turnId\":[\"turn_id\"],\"model\":[\"model\"],\"nativeTool\":[\"tool_name\",\"toolName\",\"tool_call.name\",\"toolCall.name\",\"tool.name\",\"tool\"],\"toolUseId\":[\"tool_use_id\",\"toolUseId\",\"tool_call_id\",\"toolCallId\"],\"input\":[\"tool_input\",\"toolInput\",\"toolArgs\",\"tool_args\",\"tool_call.input\",\"toolCall.args\",\"tool.input\",\"tool.args\",\"arguments\",\"parameters\",\"args\",\"input\"],\"output\":[\"tool_response\",\"tool_output\",\"tool_result\",\"toolResult\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\",\"stopHookActive\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"output\",\"content\",\"content.*.text\",\"llmContent.*\",\"llmContent.*.text\"],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"*\":[{\"args\":{\"command\":[\"command\",\"cmd\"],\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filepath\",\"filePath\",\"target_file\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filepath\",\"filePath\",\"target_file\"],\"content\":[\"content\",\"file_text\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\",\"old_str\",\"edits.*.old_string\"],\"new_string\":[\"new_string\",\"new_str\",\"edits.*.new_string\"],\"patch\":[\"\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\",\"paths.*\",\"file_path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\",\"paths.*\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"command\",\"\",\"input\",\"patch\"]}}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"collaborationspawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_shell_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"path\",\"target_file\"]}}],\"read_many_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"include.*\",\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"replace\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"list_directory\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dir_path\",\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\",\"query\"],\"path\":[\"dir_path\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\",\"paths.*\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"google_web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"invoke_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"powershell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_str\",\"old_string\",\"edits.*.oldText\",\"oldText\"],\"new_string\":[\"new_str\",\"new_string\",\"edits.*.newText\",\"newText\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_in_terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"runTerminalCommand\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"create_and_run_task\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"task\",\"command\",\"cmd\"]}}],\"create_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"content\":[\"content\"]}}],\"replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"oldString\",\"old_string\"],\"new_string\":[\"newString\",\"new_string\"]}}],\"multi_replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"replacements.*.filePath\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"replacements.*.oldString\",\"old_string\"],\"new_string\":[\"replacements.*.newString\",\"new_string\"]}}],\"insert_edit_into_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code\",\"new_string\"]}}],\"edit_notebook_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"newCode.*\",\"new_string\"]}}],\"editFiles\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"files.*\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"create_directory\":[{\"tool\":\"create_dir\",\"args\":{\"path\":[\"dirPath\",\"path\"]}}],\"list_dir\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"file_search\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_webpage\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"get_errors\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"filePaths.*\",\"path\"]}}],\"runSubagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_commands\":[{\"tool\":\"bash\",\"command_list\":true,\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]}}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\",\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"editor\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"execute_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"write_to_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"replace_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\"],\"new_string\":[\"diff\",\"new_string\"]}}],\"search_files\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"regex\",\"pattern\"],\"path\":[\"path\"]}}],\"list_files\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"patch\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"],\"patch\":[\"patch\"]}}],\"web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"web_extract\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"delegate_task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Shell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Delete\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\",\"dirpath\"]}}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]}}],\"Fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_terminal_cmd\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\",\"filePath\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code_edit\",\"new_string\"]}}],\"delete_file\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\",\"filePath\"]}}],\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command_line\",\"command\",\"cmd\"]}}],\"read_code\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"write_code\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"exec\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"webfetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_tool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"plain-deny\"]}}],\"pre*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"Pre*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*before*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*Before*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"Post*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*after*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*After*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\",\"answers\":{\"block\":[\"block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\"}],\"Startup\":[{\"event\":\"session:start\"}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"StopFailure\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStart\":[{\"event\":\"agent:start\"}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"BeforeTool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"AfterTool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"BeforeAgent\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"AfterAgent\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompress\":[{\"event\":\"compact:before\"}],\"BeforeModel\":[{\"event\":\"model:before\"}],\"AfterModel\":[{\"event\":\"model:after\"}],\"BeforeToolSelection\":[{\"event\":\"tools:select\"}],\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"permissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"userPromptSubmitted\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"sessionStart\":[{\"event\":\"session:start\"}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"agentStop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"subagentStart\":[{\"event\":\"agent:start\"}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"errorOccurred\":[{\"event\":\"unknown\"}],\"tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"tool_result\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"prompt_submit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"agent_start\":[{\"event\":\"session:start\"}],\"agent_resume\":[{\"event\":\"session:start\"}],\"agent_end\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"agent_error\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"agent_abort\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"session_shutdown\":[{\"event\":\"session:stop\"}],\"TaskStart\":[{\"event\":\"session:start\"}],\"TaskResume\":[{\"event\":\"session:start\"}],\"TaskComplete\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"TaskCancel\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_tool_call\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_approval_request\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"pre_llm_call\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"pre_verify\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_llm_call\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"on_session_start\":[{\"event\":\"session:start\"}],\"on_session_end\":[{\"event\":\"unknown\"}],\"on_session_finalize\":[{\"event\":\"session:stop\"}],\"subagent_start\":[{\"event\":\"agent:start\"}],\"subagent_stop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_api_request\":[{\"event\":\"model:before\"}],\"post_api_request\":[{\"event\":\"model:after\"}],\"beforeShellExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterShellExecution\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeMCPExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterMCPExecution\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeReadFile\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterFileEdit\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeSubmitPrompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"BeforeToolCall\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"AfterToolCall\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_run_command\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_read_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_write_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_mcp_tool_use\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_run_command\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_read_code\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_write_code\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_mcp_tool_use\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_user_prompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"post_cascade_response\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_cascade_response_with_transcript\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_tool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"permission\":\"deny\",\"user_message\":\"$message\",\"cancel\":true,\"errorMessage\":\"$message\"},\"stderr\":\"$message\",\"exit\":2},\"refuse\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"behavior\":\"deny\",\"message\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}},\"stderr\":\"$message\",\"exit\":2},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"plain-deny\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\"}}}}\x00\x05\x00\x00\x00\xd8\x15\x11\x00oD\x00\x00\x00\x00\x00\x00x!\x10\x00P:\x10\x00x:\x10\x00PE\x10\x00hE\x10\x008R\x10\x00XR\x10\x00\xd8`\x10\x00\xf0`\x10\x00(q\x10\x00Hq\x10\x00\xb8\x82\x10\x00\u0602\x10\x00\x88\x93\x10\x00\xa0\x93\x10\x00\x00\xa1\x10\x00 \xa1\x10\x00\xf8\xae\x10\x00\x10\xaf\x10\x000\xbb\x10\x00H\xbb\x10\x00\xd8\xcc\x10\x00\xf8\xcc\x10\x00\x00\xd6\x10\x00\x18\xd6\x10\x00\xe8\xe0\x10\x00\b\xe1\x10\x00\xa0\xe5\x10\x00\xb8\xe5\x10\x00\xb8\xef\x10\x00\xd0\xef\x10\x00@\xf8\x10\x00`\xf8\x10\x00\xa0\xfd\x10\x00\xc0\xfd\x10\x00H\n\x11\x00`\n\x11\x00\xb0\x15\x11\x00\xc8\x15\x11\x00HZ\x11\x00[\"command\",\"file_path\",\"content\",\"old_string\",\"new_string\",\"patch\"]\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8Z\x11\x00C\x00\x00\x00\x00\x00\x00\x00[\"turnId\",\"toolUseId\",\"parentToolUseId\",\"transcriptPath\",\"model\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P[\x11\x00A\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8[\x11\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00\xe0[\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00\xf8[\x11\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00\x10\\\x11\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00(\\\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00@\\\x11\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\\\x11\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\x80\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\x98\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\\\x11\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\xd0\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\xe8\\\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00p\x19\x10\x00h\x1d\x10\x00X\x19\x10\x00\x90\x19\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00\x10]\x11\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X]\x11\x00\x02\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00p]\x11\x00\a\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\x88]\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0]\x11\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00\xc0]\x11\x00\a\x00\x00\x00\x00\x00\x00\x00{\"claude-code\":[\"CLAUDECODE\",\"CLAUDE_CODE_SESSION_ID\",\"CLAUDE_CODE_VERSION\"],\"codex\":[\"CODEX_MANAGED_BY_NPM\"],\"gemini-cli\":[\"GEMINI_SESSION_ID\"],\"copilot\":[\"COPILOT_PROJECT_DIR\"],\"cline\":[\"CLINE_BUILD_ENV\"],\"hermes\":[\"HERMES_SESSION_ID\"],\"cursor\":[\"CURSOR_PROJECT_DIR\",\"CURSOR_VERSION\"],\"devin\":[\"DEVIN_PROJECT_DIR\"],\"pi\":[\"PI_CODING_AGENT\"],\"continue\":[\"CONTINUE_PROJECT_DIR\"]}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8]\x11\x00z\x01\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00h_\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00\x88_\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00x_\x11\x00\x98_\x11\x00\xf8\r\x10\x00\x80\r\x10\x00h\r\x10\x00main_agent\x00\x00\x05\x00\x00\x00\xbc_\x11\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8_\x11\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8_\x11\x00\n\x00\x00\x00\x00\x00\x00\x00\xe8_\x11\x00\b`\x11\x00subagent\x05\x00\x00\x00 `\x11\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x008`\x11\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00X`\x11\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00\x80`\x11\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98`\x11\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8`\x11\x00\t\x00\x00\x00\x00\x00\x00\x00H\t\x10\x00\x18\x19\x10\x00\xf8\x19\x10\x00\x80\x16\x10\x00P\x1b\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf4`\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00Blocked by a hook.\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10a\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00A hook asks for confirmation.\x00\x00\x00\x05\x00\x00\x008a\x11\x00\x1d\x00\x00\x00\x00\x00\x00\x00A hook asks you to keep working.\x05\x00\x00\x00ha\x11\x00 \x00\x00\x00\x00\x00\x00\x00Stopped by a hook.\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98a\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00p\x19\x10\x00(a\x11\x00\xf8\x18\x10\x00Xa\x11\x00h\x1d\x10\x00\x88a\x11\x00X\x19\x10\x00\xb0a\x11\x00[\"approve\",\"block\",\"modify\",\"context\",\"ask\",\"skip_prompt\",\"replace_output\",\"keep_working\",\"halt\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0a\x11\x00a\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00Xb\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00pb\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\b\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00h\x1d\x10\x00p\x19\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0b\x11\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\xc0b\x11\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8b\x11\x00\t\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfd\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\bc\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[\"session:start\",\"session:stop\",\"notification\"]\x00\x05\x00\x00\x00(c\x11\x00/\x00\x00\x00\x00\x00\x00\x00\xd8\r\x10\x00{\"claude-code\":[{\"hook_event_name\":true,\"timestamp\":false,\"permission_mode\":false},{\"hook_event_name\":true,\"timestamp\":false,\"permission_mode\":[\"default\",\"plan\",\"acceptEdits\",\"auto\",\"dontAsk\",\"bypassPermissions\"]}],\"claude-code-short\":[{\"tool_name\":true,\"tool_input\":true,\"hook_event_name\":false,\"hookEventName\":false,\"event\":false,\"type\":false}],\"codex\":[{\"hook_event_name\":true,\"turn_id\":true,\"timestamp\":false,\"prompt_id\":false},{\"hook_event_name\":[\"SessionEnd\"],\"cwd\":true,\"transcript_path\":false,\"timestamp\":false}],\"gemini-cli\":[{\"hook_event_name\":true,\"timestamp\":true,\"transcript_path\":true,\"cwd\":true,\"permission_mode\":false,\"tool_use_id\":false}],\"copilot\":[{\"timestamp\":true,\"cwd\":true,\"session_id\":false,\"hookEventName\":false,\"hook_event_name\":false}],\"copilot-pascal\":[{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"tool_use_id\":false}],\"copilot-vscode\":[{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"tool_use_id\":true},{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"cwd\":false,\"stop_reason\":false},{\"hookEventName\":true,\"timestamp\":true,\"workspaceRoot\":false}],\"cline\":[],\"cline-vscode\":[],\"hermes\":[{\"hook_event_name\":true,\"extra\":true,\"transcript_path\":false,\"cwd\":true}],\"cursor\":[{\"hook_event_name\":true,\"conversation_id\":true,\"timestamp\":false,\"permission_mode\":false}],\"cursor-short\":[],\"windsurf\":[],\"windsurf-short\":[],\"devin\":[{\"hook_event_name\":true,\"session_id\":true,\"cwd\":false,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false}],\"pi\":[{\"hook_event_name\":[\"PreToolUse\",\"PostToolUse\",\"Stop\"],\"cwd\":true,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false,\"turn_id\":false}],\"pi-settings\":[],\"pi-claude-form\":[],\"continue\":[{\"hook_event_name\":true,\"transcript_path\":[\"\"],\"permission_mode\":true,\"timestamp\":false}],\"unknown\":[]}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00lc\x11\x00-\a\x00\x00\x00\x00\x00\x00[\"tool:before\",\"permission:request\"]\x00\x00\x00\x00\x05\x00\x00\x00\xb0j\x11\x00$\x00\x00\x00\x00\x00\x00\x00[{\"dialect\":\"gemini-cli\",\"pattern\":{\"hook_event_name\":[\"BeforeTool\",\"AfterTool\",\"BeforeAgent\",\"AfterAgent\",\"BeforeModel\",\"AfterModel\",\"BeforeToolSelection\",\"PreCompress\"]}},{\"dialect\":\"hermes\",\"pattern\":{\"hook_event_name\":[\"pre_tool_call\",\"post_tool_call\",\"pre_llm_call\",\"post_llm_call\",\"pre_verify\",\"on_session_*\"]}},{\"dialect\":\"cursor\",\"pattern\":{\"hook_event_name\":[\"beforeShellExecution\",\"afterShellExecution\",\"beforeMCPExecution\",\"afterMCPExecution\",\"beforeReadFile\",\"afterFileEdit\",\"beforeSubmitPrompt\"]}},{\"dialect\":\"cursor\",\"pattern\":{\"cursor_version\":true}},{\"dialect\":\"windsurf\",\"pattern\":{\"agent_action_name\":true}},{\"dialect\":\"claude-code\",\"pattern\":{\"transcript_path\":[\"*/.claude/projects/*\"]}},{\"dialect\":\"codex\",\"pattern\":{\"transcript_path\":[\"*/rollout-*\"]}},{\"dialect\":\"gemini-cli\",\"pattern\":{\"transcript_path\":[\"*/.gemini/tmp/*\"]}},{\"dialect\":\"copilot\",\"pattern\":{\"hookName\":[\"permissionRequest\"]}},{\"dialect\":\"copilot-vscode\",\"pattern\":{\"transcript_path\":[\"*copilot-chat/transcripts/*\"]}},{\"dialect\":\"cline\",\"pattern\":{\"hookName\":[\"tool_call\",\"tool_result\",\"agent_start\",\"agent_resume\",\"agent_end\",\"agent_error\",\"agent_abort\",\"prompt_submit\",\"session_shutdown\"]}},{\"dialect\":\"hermes\",\"pattern\":{\"extra.telemetry_schema_version\":[\"hermes.*\"]}},{\"dialect\":\"cursor-short\",\"pattern\":{\"type\":[\"BeforeToolCall\",\"AfterToolCall\"]}},{\"dialect\":\"copilot\",\"pattern\":{\"toolName\":true,\"toolArgs\":true}},{\"dialect\":\"cline\",\"pattern\":{\"clineVersion\":true,\"sessionContext\":true}},{\"dialect\":\"cline-vscode\",\"pattern\":{\"clineVersion\":true,\"sessionContext\":false}},{\"dialect\":\"cursor\",\"pattern\":{\"conversation_id\":true,\"generation_id\":true}},{\"dialect\":\"windsurf-short\",\"pattern\":{\"event\":[\"pre_tool\",\"post_tool\"],\"tool\":true}},{\"dialect\":\"pi-settings\",\"pattern\":{\"params.tool\":true,\"hook_event_name\":false}},{\"dialect\":\"claude-code\",\"pattern\":{\"prompt_id\":true,\"context_window\":true,\"timestamp\":false}},{\"dialect\":\"copilot-pascal\",\"pattern\":{\"hook_event_name\":true,\"session_id\":true,\"transcript_path\":[\"*/session-state/*\"]}},{\"dialect\":\"cline-vscode\",\"pattern\":{\"hookName\":true,\"taskId\":true,\"workspaceRoots\":true}},{\"dialect\":\"continue\",\"pattern\":{\"transcript_path\":[\"\"],\"permission_mode\":[\"normal\",\"plan\",\"auto\"],\"timestamp\":false}},{\"dialect\":\"copilot\",\"pattern\":{\"sessionId\":true,\"timestamp\":true,\"session_id\":false,\"hookEventName\":false}},{\"dialect\":\"devin\",\"pattern\":{\"hook_event_name\":true,\"tool_name\":[\"exec\",\"run_subagent\"],\"cwd\":false,\"transcript_path\":false}},{\"dialect\":\"codex\",\"pattern\":{\"hook_event_name\":true,\"turn_id\":true,\"model\":true,\"timestamp\":false,\"prompt_id\":false}},{\"dialect\":\"codex\",\"pattern\":{\"hook_event_name\":[\"SessionStart\"],\"model\":true,\"permission_mode\":true,\"transcript_path\":false,\"timestamp\":false}},{\"dialect\":\"devin\",\"pattern\":{\"hook_event_name\":true,\"prompt_id\":true,\"cwd\":false,\"transcript_path\":false,\"permission_mode\":false}},{\"dialect\":\"copilot-pascal\",\"pattern\":{\"hook_event_name\":true,\"session_id\":true,\"timestamp\":true,\"cwd\":true,\"transcript_path\":false,\"permission_mode\":false,\"tool_use_id\":false}},{\"dialect\":\"pi\",\"pattern\":{\"hook_event_name\":[\"PreToolUse\",\"PostToolUse\"],\"tool_name\":[\"bash\",\"read\",\"write\",\"edit\",\"grep\",\"find\",\"ls\"],\"cwd\":true,\"tool_use_id\":true,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false,\"turn_id\":false}}]\x00\x00\x05\x00\x00\x00\xe8j\x11\x00\xde\f\x00\x00\x00\x00\x00\x00[\"turn:stop\",\"agent:stop\"]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8w\x11\x00\x1a\x00\x00\x00\x00\x00\x00\x00read_file\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\bx\x11\x00\t\x00\x00\x00\x00\x00\x00\x00read\x00\x00\x00\x00\x05\x00\x00\x00(x\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00list_dir\x05\x00\x00\x00@x\x11\x00\b\x00\x00\x00\x00\x00\x00\x00grep\x00\x00\x00\x00\x05\x00\x00\x00Xx\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00glob\x00\x00\x00\x00\x05\x00\x00\x00px\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00diagnostics\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88x\x11\x00\v\x00\x00\x00\x00\x00\x00\x00delete_file\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8x\x11\x00\v\x00\x00\x00\x00\x00\x00\x00move_file\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8x\x11\x00\t\x00\x00\x00\x00\x00\x00\x00\x18x\x11\x000x\x11\x00Hx\x11\x000x\x11\x00`x\x11\x000x\x11\x00xx\x11\x000x\x11\x00\x98x\x11\x000x\x11\x00\xb8x\x11\x00\xc0\x1f\x10\x00\xd8x\x11\x00\xc0\x1f\x10\x000123456789[\"sh\",\"bash\",\"zsh\",\"dash\"]\x00\x00\x00\x00\x05\x00\x00\x00*y\x11\x00\x1a\x00\x00\x00\x00\x00\x00\x00dialects\x05\x00\x00\x00Xy\x11\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00py\x11\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88y\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00\xa0y\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00[\"AddFile\",\"UpdateFile\",\"DeleteFile\",\"MoveFile\",\"Moveto\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8y\x11\x009\x00\x00\x00\x00\x00\x00\x00ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffThe caller is unknown, so this is the form that most agents obey. It may not be honoured.\x05\x00\x00\x00\x7fz\x11\x00Y\x00\x00\x00\x00\x00\x00\x00\xd8z\x11\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xecz\x11\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10{\x11\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x000{\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00H{\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h{\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90{\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[{\"variable\":\"POLYHOOK_CALLER\",\"dialects\":[\"claude-code\",\"claude-code-short\"],\"agent\":\"pi\",\"dialect\":\"pi-claude-form\"}]\x00\x05\x00\x00\x00\xb0{\x11\x00w\x00\x00\x00\x00\x00\x00\x00ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-*** Begin Patch\x00\x05\x00\x00\x00\x80|\x11\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0|\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0|\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00\xb8\r\x10\x00\xc8|\x11\x00call\x00\x00\x00\x00\x05\x00\x00\x00\xe0|\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00\xb0]\x11\x00\xc8]\x11\x00wraps\x00\x00\x00\x05\x00\x00\x00\x00}\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\x18}\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000}\x11\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P}\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfc\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00x}\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xe9}\x11\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00@~\x11\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00h~\x11\x00\r\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00P\r\x10\x00G\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00mid > len\x00\x00\x00:\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00\xdc\x03\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x92\x04\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x92\x04\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x92\x04\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00\xdc\x03\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00\xaa\x06\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00T\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00T\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00\xd9\x05\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\x9d\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00\xec\x02\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00\xec\x02\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\n\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00\xaa\x06\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\x88\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00G\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00G\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00<\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00<\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\v\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\f\x00\x00\x00\r\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\xf2\x06\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\xf2\x06\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locks\xf6\x01\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x18\x00\x00\x00\v\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x19\x00\x00\x00rwlock has not been locked for reading\x00\x00\xf6\x01\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"
+const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\xee\x04\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00&\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00\x00\x01\x00\x00'\x00\x00\x00\xd5\x01\x10\x00 \x00\x00\x00\x8a\x00\x00\x00+\x00\x00\x00eE\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00nullfalsetrue,\"\\\b\f\n\r\t/\"\\bfnrt/\x00\x00\x97\x03\x10\x00!\x00\x00\x00\xde\x00\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\x97\x03\x10\x00!\x00\x00\x00\x80\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\x97\x03\x10\x00!\x00\x00\x00\x8c\x00\x00\x00'\x00\x00\x00\"kind\x00\x00\x00\x05\x00\x00\x00)\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00@\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00eventerror\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00]\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00envcallerUsageErrorthe options must be a JSON object, \x00\x00\x05\x00\x00\x00\xac\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: ParseError\x00\xb9\x03\x10\x00\"\x00\x00\x00\x82\x00\x00\x008\x00\x00\x00\xb9\x03\x10\x00\"\x00\x00\x00\x87\x00\x00\x00\x19\x00\x00\x00\xb9\x03\x10\x00\"\x00\x00\x00\x8d\x00\x00\x003\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expect\ufeff\x00\x00\x00\x85\x06\x10\x00$\x00\x00\x00{\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf4\x81\x11\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xe6\n\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is not valid JSON: see line okfailureanswerAnswerErroronErrorcause\x00\x05\x00\x00\x00\xb1\v\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00the event must be one that parse gavedialectrawstring\x00\x00\x00\x05\x00\x00\x00\x17\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x000\f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00object\x00\x00\x05\x00\x00\x00H\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00an object of arguments\x00\x00\x05\x00\x00\x00`\f\x10\x00\x16\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\x88\f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00a whole number from 0 to 255\x00\x00\x00\x00\x05\x00\x00\x00\xa0\f\x10\x00\x1c\x00\x00\x00\x00\x00\x00\x00 \f\x10\x008\f\x10\x00P\f\x10\x00x\f\x10\x00\x90\f\x10\x00\xc0\f\x10\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\f\x10\x00\v\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00\b\r\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\t\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\r\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\t\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x0e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x0e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x80\r\x10\x00h\r\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x0e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x0e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x8e\x11\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfe\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00p\x0f\x10\x00{\"approve\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"block\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"modify\":{\"kinds\":{\"input\":\"object\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"input\"]},\"context\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"context\"]},\"ask\":{\"kinds\":{\"message\":\"string\",\"input\":\"object\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"skip_prompt\":{\"kinds\":{\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"replace_output\":{\"kinds\":{\"output\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[\"output\"]},\"keep_working\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"halt\":{\"kinds\":{\"message\":\"string\",\"context\":\"string\",\"notice\":\"string\"},\"required\":[]},\"native\":{\"kinds\":{\"stdout\":\"string\",\"stderr\":\"string\",\"exitCode\":\"integer\"},\"required\":[\"stdout\"]}}\x00\x00\x00\x00\x05\x00\x00\x00\x88\x0f\x10\x00\x94\x03\x00\x00\x00\x00\x00\x00[\"command\",\"old_string\",\"new_string\",\"pattern\",\"url\"]\x00\x00\x00\x05\x00\x00\x000\x13\x10\x005\x00\x00\x00\x00\x00\x00\x00[\"tool:before\",\"permission:request\",\"tool:after\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x13\x10\x001\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xc8\x13\x10\x00\xe0\x13\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x13\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x14\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x14\x10\x00\t\x00\x00\x00\x00\x00\x00\x000\x14\x10\x00P\x14\x10\x00p\x14\x10\x00\x00\x00\x00\x00\x05\x00\x00\x00X\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00agent\x00\x00\x00\x05\x00\x00\x00\xa0\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x14\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\r\f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x14\f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x008\x15\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00x\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x80\x15\x10\x00can\x00\x05\x00\x00\x00\x94\x15\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xc8\x15\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00\xde\x15\x10\x00\r\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\x00\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x18\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00H\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00`\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00x\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00\x90\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\xa8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xc0\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x16\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\x00\x17\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\x18\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x000\x17\x10\x00\f\x00\x00\x00\x00\x00\x00\x00 \x17\x10\x00@\x17\x10\x00write\x00\x00\x00\x05\x00\x00\x00X\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00p\x17\x10\x00\t\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x00\x90\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x17\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x17\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00patch\x00\x00\x00\x05\x00\x00\x00\x00\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\x18\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x000\x18\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00H\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\t\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x18\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\xa8\x18\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x00\xc0\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x18\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xe0\x18\x10\x00\xf8\x18\x10\x00context\x00\x05\x00\x00\x00\x10\x19\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x19\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x18\x19\x10\x008\x19\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00P\x19\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00h\x19\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\x80\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x00\xc3\x19\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00\xd8\x19\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x19\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\xe0\x19\x10\x00\x00\x1a\x10\x00 \x1a\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00<\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00X\x1a\x10\x00\a\x00\x00\x00\x00\x00\x00\x00h\t\x10\x00H\x1a\x10\x00`\x1a\x10\x00completedargs\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x85\x1a\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00command_list\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00(no output)abcdefghijklmnopqrstuvwxyznot_arguments\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf5\x1a\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x00\x18\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00packed\x00\x00\x05\x00\x00\x000\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00H\x1b\x10\x00\f\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1b\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\x98\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1b\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\xd0\x1b\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x00\xf0\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x00\b\x1c\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00 \x1c\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00@\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x1c\x10\x00\v\x00\x00\x00\x00\x00\x00\x00H\x1c\x10\x00h\x1c\x10\x00prompt_preamble\x00\x05\x00\x00\x00\x80\x1c\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1c\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x1c\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00(\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1d\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00`\x1d\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\x88\x1d\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:before***\x00\x00\x05\x00\x00\x00\xab\x1d\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x1d\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x1d\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\xf8\x1d\x10\x00\x10\x1e\x10\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x90\x1a\x10\x00when\x05\x00\x00\x00<\x1e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, too deep or not valid JSON\x00\x00\x00\x00\x05\x00\x00\x00P\x1e\x10\x00<\x00\x00\x00\x00\x00\x00\x00h\t\x10\x00\x90\x1e\x10\x00native\x00\x00\x05\x00\x00\x00\xa8\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\xc0\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00\xd8\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00\xf0\x1e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1d\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x008\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x1f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00h\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"claude-code\":[\"claude-code\",\"claude-code-short\"],\"codex\":[\"codex\"],\"gemini-cli\":[\"gemini-cli\"],\"copilot\":[\"copilot\",\"copilot-pascal\",\"copilot-vscode\"],\"cline\":[\"cline\",\"cline-vscode\"],\"hermes\":[\"hermes\"],\"cursor\":[\"cursor\",\"cursor-short\"],\"windsurf\":[\"windsurf\",\"windsurf-short\"],\"devin\":[\"devin\"],\"pi\":[\"pi\",\"pi-settings\",\"pi-claude-form\"],\"continue\":[\"continue\"],\"unknown\":[\"unknown\"]}\x00\x00\x00\x05\x00\x00\x00\x80\x1f\x10\x00\x85\x01\x00\x00\x00\x00\x00\x00claude-code\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18!\x10\x00\v\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"claude-code\",\"name\":\"Claude Code\",\"id\":\"claude-code\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"shows the model only a preview\"},\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"],\"ask\":[\"ask\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"halt\":[\"refuse-and-halt\"],\"ask\":[\"let-it-prompt\"],\"skip_prompt\":[\"grant\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"halt\"],\"context\":[\"context\"],\"replace_output\":[\"shell-output\",\"file-output\",\"search-output\",\"agent-output\",\"mcp-output\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"UserPromptSubmit\":[{\"when\":{\"prompt\":[\"<task-notification>*\"]},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"Startup\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\",\"answers\":{\"notice\":[]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"halt\":[\"halt\"],\"block\":[\"block\"]}}],\"StopFailure\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"error\"}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"aborted\"}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"when\":{\"agent_type\":[\"\"]},\"event\":\"unknown\"},{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\",\"answers\":{\"block\":[\"block\"]}}],\"Notification\":[{\"event\":\"notification\",\"answers\":{\"notice\":[]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"deny-and-halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"ask\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"ask\",\"permissionDecisionReason\":\"$message\",\"updatedInput\":\"$input\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"allow\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\"}}},\"refuse\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}}},\"refuse-and-halt\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\",\"interrupt\":true}}}},\"grant\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"allow\"}}}},\"let-it-prompt\":{\"stdout\":{\"systemMessage\":\"$message\"}},\"shell-output\":{\"when\":{\"nativeTool\":[\"Bash\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":{\"stdout\":\"$output\",\"stderr\":\"\",\"interrupted\":false}}}},\"file-output\":{\"when\":{\"nativeTool\":[\"Read\"],\"raw.tool_response.type\":[\"text\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"file\":{\"content\":\"$output\"}}},\"search-output\":{\"when\":{\"nativeTool\":[\"Grep\"],\"raw.tool_response.mode\":[\"content\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"content\":\"$output\",\"filenames\":[]}},\"agent-output\":{\"when\":{\"nativeTool\":[\"Agent\"],\"raw.tool_response.status\":[\"completed\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":\"$result\"}},\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"$output\"}]}},\"mcp-output\":{\"when\":{\"tool\":[\"mcp\"]},\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedToolOutput\":[{\"type\":\"text\",\"text\":\"$output\"}]}}}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008!\x10\x00\xc1\x18\x00\x00\x00\x00\x00\x00claude-code-short\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10:\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"claude-code\",\"name\":\"Claude Code\",\"id\":\"claude-code-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\",\"tool_output\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"empty\"]},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"empty\":{\"stdout\":{}}}}\x05\x00\x00\x008:\x10\x00\xc8\n\x00\x00\x00\x00\x00\x00codex\x00\x00\x00\x05\x00\x00\x00\x10E\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"codex\",\"name\":\"Codex\",\"id\":\"codex\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"turn_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"parentToolUseId\":[\"parent_tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"reply\":[\"last_assistant_message\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"content.*.text\"],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[{\"tool_response.isError\":[true]}]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":true,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"cuts out the middle\"},\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"modifiable\":[\"command\"],\"args\":{\"command\":[\"command\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"command\"]},\"modifiable\":[\"command\"]}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"collaborationspawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"skip_prompt\":[\"grant\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"block\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"],\"halt\":[\"halt\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\",\"answers\":{\"notice\":[]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"notice\":[]},\"reason\":\"aborted\"}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\",\"updatedInput\":\"$input\"}}},\"refuse\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}}},\"grant\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"allow\"}}}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x05\x00\x00\x00(E\x10\x00\xc0\f\x00\x00\x00\x00\x00\x00gemini-cli\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8Q\x10\x00\n\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"gemini-cli\",\"name\":\"Gemini CLI\",\"id\":\"gemini-cli\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$GEMINI_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"model\":[\"llm_request.model\"],\"nativeTool\":[\"tool_name\"],\"mcpServer\":[\"mcp_context.server_name\"],\"mcpTool\":[\"mcp_context.tool_name\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"tool_response.error.message\"],\"reply\":[\"prompt_response\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"llmContent.*\",\"llmContent.*.text\",\"error.message\"],\"exit_code\":[],\"exit_code_in\":\"*\\nExit Code: #\\nProcess Group*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[\"<hook_context>\",\"</hook_context>\"],\"mcp\":[{\"prefix\":\"mcp_\",\"separator\":\"_\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"],\"notice\":[\"notice\"]},\"context_limit\":null,\"tools\":{\"run_shell_command\":[{\"tool\":\"bash\",\"cwd\":[\"dir_path\"],\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"read_many_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"include.*\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"replace\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"list_directory\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dir_path\",\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"google_web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"invoke_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"BeforeTool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"],\"modify\":[\"modify\"]}}],\"AfterTool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"remark\",\"remark-on-failure\"],\"halt\":[\"halt\"],\"context\":[\"context\"],\"replace_output\":[\"deny\"]}}],\"BeforeAgent\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"],\"halt\":[\"deny\"]}}],\"AfterAgent\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"retry\"],\"block\":[\"retry\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Notification\":[{\"event\":\"notification\"}],\"PreCompress\":[{\"event\":\"compact:before\"}],\"BeforeModel\":[{\"event\":\"model:before\",\"answers\":{\"block\":[\"deny\"],\"halt\":[\"deny-and-halt\"]}}],\"AfterModel\":[{\"event\":\"model:after\",\"answers\":{\"block\":[\"halt\"],\"halt\":[\"halt\"]}}],\"BeforeToolSelection\":[{\"event\":\"tools:select\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"decision\":\"allow\"}},\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}},\"deny\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\"},\"alone\":true},\"halt\":{\"stdout\":{\"continue\":false,\"stopReason\":\"$message\"}},\"deny-and-halt\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\",\"continue\":false,\"stopReason\":\"$message\"}},\"retry\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"tool_input\":\"$input\"}}},\"context\":{\"when\":{\"raw.tool_response.error\":false},\"stdout\":{\"hookSpecificOutput\":{\"additionalContext\":\"$context\"}}},\"remark\":{\"when\":{\"raw.tool_response.error\":false},\"stdout\":{\"hookSpecificOutput\":{\"additionalContext\":\"$message\"}},\"alone\":true},\"remark-on-failure\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$original\\n\\n$message\"},\"alone\":true}}}\x00\x00\x05\x00\x00\x00\x18R\x10\x00n\x0e\x00\x00\x00\x00\x00\x00copilot\x00\x05\x00\x00\x00\x98`\x10\x00\a\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot\",\"nameless\":{\"postToolUse\":{\"toolResult\":true},\"postToolUseFailure\":{\"toolName\":true,\"error\":true},\"preToolUse\":{\"toolName\":true},\"subagentStop\":{\"agentName\":true,\"stopReason\":true},\"subagentStart\":{\"agentName\":true},\"agentStop\":{\"stopReason\":true},\"errorOccurred\":{\"errorContext\":true},\"preCompact\":{\"trigger\":true},\"userPromptSubmitted\":{\"prompt\":true},\"sessionStart\":{\"source\":true},\"sessionEnd\":{\"reason\":true}},\"fields\":{\"nativeEvent\":[\"hookName\",\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$COPILOT_PROJECT_DIR\"],\"transcriptPath\":[\"transcriptPath\"],\"agentId\":[\"agentId\",\"agent_id\"],\"nativeTool\":[\"toolName\"],\"input\":[\"toolArgs\",\"toolInput\"],\"output\":[\"toolResult\"],\"error\":[\"error\"],\"reply\":[\"response\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"textResultForLlm\",\"text_result_for_llm\"],\"exit_code\":[],\"exit_code_in\":\"*completed with exit code #>\",\"failed\":[{\"toolResult.resultType\":[\"failure\"]},{\"tool_result.result_type\":[\"failure\"]}]},\"subagent\":[{\"agentId\":true},{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"/\"},{\"prefix\":\"\",\"separator\":\"-\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"\",\"input\"]},\"takes_text\":true}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"permissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"],\"skip_prompt\":[\"grant\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"replace\"],\"block\":[\"context-as-block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"userPromptSubmitted\":[{\"when\":{\"agentId\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"sessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"agentStop\":[{\"when\":{\"agentId\":true},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"subagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"errorOccurred\":[{\"event\":\"unknown\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"allow\":{\"stdout\":{\"permissionDecision\":\"allow\"}},\"modify\":{\"stdout\":{\"modifiedArgs\":\"$input\"}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\"}},\"refuse\":{\"stdout\":{\"behavior\":\"deny\",\"message\":\"$message\"}},\"grant\":{\"stdout\":{\"behavior\":\"allow\"}},\"replace\":{\"stdout\":{\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"$output\"}}},\"context-as-block\":{\"stdout\":{\"additionalContext\":\"$message\"},\"alone\":true}}}\x00\x00\x00\x05\x00\x00\x00\xb0`\x10\x00%\x10\x00\x00\x00\x00\x00\x00copilot-pascal\x00\x00\x05\x00\x00\x00\xe8p\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot-pascal\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$COPILOT_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"input\":[\"tool_input\"],\"output\":[\"tool_result\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"textResultForLlm\",\"text_result_for_llm\"],\"exit_code\":[],\"exit_code_in\":\"*completed with exit code #>\",\"failed\":[{\"toolResult.resultType\":[\"failure\"]},{\"tool_result.result_type\":[\"failure\"]}]},\"subagent\":[{\"agentId\":true},{\"agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"/\"},{\"prefix\":\"\",\"separator\":\"-\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"\",\"input\"]},\"takes_text\":true}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"file_text\",\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_str\",\"old_string\"],\"new_string\":[\"new_str\",\"new_string\"],\"patch\":[\"\"]},\"takes_text\":true}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"replace\"],\"block\":[\"context-as-block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"when\":{\"agent_id\":true},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"allow\":{\"stdout\":{\"permissionDecision\":\"allow\"}},\"modify\":{\"stdout\":{\"modifiedArgs\":\"$input\"}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"replace\":{\"stdout\":{\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"$output\"}}},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":\"block\",\"reason\":\"$message\"}}},\"context-as-block\":{\"stdout\":{\"additionalContext\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x05\x00\x00\x00\bq\x10\x00]\x11\x00\x00\x00\x00\x00\x00copilot-vscode\x00\x00\x05\x00\x00\x00x\x82\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"copilot\",\"name\":\"GitHub Copilot\",\"id\":\"copilot-vscode\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\",\"hookEventName\"],\"cwd\":[\"cwd\"],\"transcriptPath\":[\"transcript_path\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"reason\":[\"source\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[{\"agent_id\":true}],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp_\",\"separator\":\"_\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"notice\":[\"notice\"]},\"context_limit\":null,\"tools\":{\"run_in_terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"runTerminalCommand\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"create_and_run_task\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"task\",\"command\"]},\"modifiable\":[]}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"]}}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"]}}],\"create_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"content\":[\"content\"]}}],\"replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"oldString\",\"old_string\"],\"new_string\":[\"newString\",\"new_string\"]}}],\"multi_replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"replacements.*.filePath\",\"file_path\"],\"old_string\":[\"replacements.*.oldString\",\"old_string\"],\"new_string\":[\"replacements.*.newString\",\"new_string\"]}}],\"insert_edit_into_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code\",\"new_string\"]}}],\"edit_notebook_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"newCode.*\",\"new_string\"]}}],\"editFiles\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"files.*\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\"]}}],\"create_directory\":[{\"tool\":\"create_dir\",\"args\":{\"path\":[\"dirPath\",\"path\"]}}],\"list_dir\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"file_search\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_webpage\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"get_errors\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"filePaths.*\",\"path\"]}}],\"runSubagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"allow\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"context\":[\"context\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"deny\":{\"stdout\":{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"allow\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"allow\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"context\":{\"stdout\":{\"additionalContext\":\"$context\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":\"block\",\"reason\":\"$message\"}}},\"notice\":{\"stdout\":{\"systemMessage\":\"$notice\"}}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x82\x10\x00\x9b\x10\x00\x00\x00\x00\x00\x00cline\x00\x00\x00\x05\x00\x00\x00H\x93\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cline\",\"name\":\"Cline\",\"id\":\"cline\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hookName\"],\"sessionId\":[\"sessionContext.rootSessionId\",\"taskId\"],\"projectDir\":[\"workspaceInfo.rootPath\",\"workspaceRoots.*\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_call.name\",\"tool_result.name\",\"preToolUse.toolName\",\"postToolUse.toolName\"],\"toolUseId\":[\"tool_call.id\",\"tool_result.id\"],\"input\":[\"tool_call.input\",\"tool_result.input\",\"preToolUse.parameters\",\"postToolUse.parameters\"],\"output\":[\"tool_result.output\"],\"error\":[\"tool_result.output.*.error\",\"tool_result.error\",\"error.message\"],\"prompt\":[\"userPromptSubmit.prompt\"],\"reply\":[\"turn.outputText\"]},\"output\":{\"packed\":false,\"text\":[\"*.result\",\"content.*.text\",\"text\",\"error\"],\"exit_code\":[],\"exit_code_in\":\"[Command exited with code #]*\",\"failed\":[{\"tool_result.output.*.success\":[false]},{\"tool_result.output.isError\":[true]}]},\"subagent\":[{\"parent_agent_id\":true}],\"main_agent\":[{}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":50000,\"beyond\":\"cuts off the rest\"},\"tools\":{\"run_commands\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]},\"command_list\":true}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\"]}}],\"editor\":[{\"when\":{\"old_text\":false,\"insert_line\":false},\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"new_text\",\"content\"]}},{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\",\"\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"tool_result\":[{\"event\":\"tool:after\",\"answers\":{\"halt\":[\"cancel\"],\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"prompt_submit\":[{\"when\":{\"userPromptSubmit.prompt\":[\"[SYSTEM]*\"]},\"event\":\"unknown\"},{\"when\":{\"parent_agent_id\":true},\"event\":\"unknown\"},{\"event\":\"prompt:submit\"}],\"agent_start\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:start\"},{\"event\":\"session:start\"}],\"agent_resume\":[{\"event\":\"session:start\",\"reason\":\"resume\"}],\"agent_end\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\"},{\"event\":\"turn:stop\"}],\"agent_error\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\",\"reason\":\"error\"},{\"event\":\"turn:stop\",\"reason\":\"error\"}],\"agent_abort\":[{\"when\":{\"parent_agent_id\":true},\"event\":\"agent:stop\",\"reason\":\"aborted\"},{\"event\":\"turn:stop\",\"reason\":\"aborted\"}],\"session_shutdown\":[{\"event\":\"session:stop\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"cancel\":{\"stdout\":{\"cancel\":true,\"errorMessage\":\"$message\"},\"alone\":true},\"modify\":{\"stdout\":{\"overrideInput\":\"$input\"}},\"context\":{\"stdout\":{\"contextModification\":\"$context\"}},\"context-as-block\":{\"stdout\":{\"contextModification\":\"$message\"},\"alone\":true}}}\x00\x05\x00\x00\x00`\x93\x10\x00O\r\x00\x00\x00\x00\x00\x00cline-vscode\x00\x00\x00\x00\x05\x00\x00\x00\xc0\xa0\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cline\",\"name\":\"Cline\",\"id\":\"cline-vscode\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hookName\"],\"sessionId\":[\"taskId\"],\"projectDir\":[\"workspaceRoots.*\"],\"model\":[\"model.slug\"],\"nativeTool\":[\"preToolUse.toolName\",\"postToolUse.toolName\"],\"input\":[\"preToolUse.parameters\",\"postToolUse.parameters\"],\"output\":[\"postToolUse.result\"],\"prompt\":[\"userPromptSubmit.prompt\"],\"reply\":[\"taskComplete.taskMetadata.result\"],\"message\":[\"notification.message\"]},\"output\":{\"packed\":true,\"text\":[\"*.result\",\"content.*.text\",\"text\",\"error\"],\"exit_code\":[],\"exit_code_in\":\"[Command exited with code #]*\",\"failed\":[{\"postToolUse.success\":false},{\"postToolUse.success\":[false]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"\",\"separator\":\"__\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":50000,\"beyond\":\"cuts off the rest\"},\"tools\":{\"run_commands\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]},\"command_list\":true}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\"]}}],\"editor\":[{\"when\":{\"old_text\":false,\"insert_line\":false},\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"new_text\",\"content\"]}},{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"input\",\"\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"execute_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_to_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"replace_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"diff\",\"new_string\"]}}],\"search_files\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"regex\",\"pattern\"],\"path\":[\"path\"]}}],\"list_files\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"use_mcp_tool\":[{\"tool\":\"mcp\",\"wraps\":{\"server\":\"server_name\",\"tool\":\"tool_name\",\"input\":\"arguments\"},\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"halt\":[\"cancel\"],\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"]}}],\"TaskStart\":[{\"event\":\"session:start\",\"answers\":{\"block\":[\"cancel\"],\"halt\":[\"cancel\"]}}],\"TaskResume\":[{\"event\":\"session:start\",\"reason\":\"resume\"}],\"TaskComplete\":[{\"event\":\"turn:stop\"}],\"TaskCancel\":[{\"event\":\"turn:stop\",\"reason\":\"aborted\"}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"cancel\":{\"stdout\":{\"cancel\":true,\"errorMessage\":\"$message\"},\"alone\":true},\"context\":{\"stdout\":{\"contextModification\":\"$context\"}},\"context-as-block\":{\"stdout\":{\"contextModification\":\"$message\"},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\xa0\x10\x00\xc3\r\x00\x00\x00\x00\x00\x00hermes\x00\x00\x05\x00\x00\x00\xb8\xae\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"hermes\",\"name\":\"Hermes\",\"id\":\"hermes\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"turnId\":[\"extra.turn_id\"],\"model\":[\"extra.model\"],\"agentId\":[\"extra.child_session_id\",\"session_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"extra.tool_call_id\"],\"input\":[\"tool_input\"],\"output\":[\"extra.result\"],\"error\":[\"extra.error_message\",\"extra.result.error\"],\"prompt\":[\"extra.user_message\"],\"reply\":[\"extra.assistant_response\",\"extra.final_response\",\"extra.child_summary\"],\"reason\":[\"extra.reason\",\"extra.child_status\"],\"stopHookActive\":[\"extra.attempt\"]},\"output\":{\"packed\":true,\"text\":[\"output\",\"content\",\"result\",\"error\"],\"exit_code\":[\"exit_code\"],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[{\"extra.platform\":[\"subagent\"]}],\"main_agent\":[{\"extra.platform\":true}],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":{\"characters\":10000,\"beyond\":\"shows the model only its head and tail\"},\"tools\":{\"terminal\":[{\"tool\":\"bash\",\"cwd\":[\"workdir\"],\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"patch\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"],\"patch\":[\"patch\"]}}],\"search_files\":[{\"when\":{\"target\":[\"files\",\"find\"]},\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}},{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"web_extract\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"delegate_task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"pre_tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_tool_call\":[{\"event\":\"tool:after\"}],\"pre_approval_request\":[{\"event\":\"permission:request\",\"call\":{\"tool\":\"terminal\",\"args\":{\"command\":\"extra.command\"}}}],\"pre_llm_call\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"prompt:submit\",\"answers\":{\"context\":[\"context\"]}}],\"pre_verify\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"continue\"],\"block\":[\"continue\"]}}],\"post_llm_call\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"turn:stop\"}],\"on_session_start\":[{\"when\":{\"extra.platform\":[\"subagent\"]},\"event\":\"unknown\"},{\"event\":\"session:start\"}],\"on_session_end\":[{\"event\":\"unknown\"}],\"on_session_finalize\":[{\"event\":\"session:stop\"}],\"subagent_start\":[{\"event\":\"agent:start\"}],\"subagent_stop\":[{\"event\":\"agent:stop\"}],\"pre_api_request\":[{\"event\":\"model:before\"}],\"post_api_request\":[{\"event\":\"model:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"action\":\"block\",\"message\":\"$message\"},\"stderr\":\"$message\",\"exit\":2},\"context\":{\"stdout\":{\"context\":\"$context\"}},\"continue\":{\"stdout\":{\"action\":\"continue\",\"message\":\"$message\"}}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00Ю\x10\x00\t\f\x00\x00\x00\x00\x00\x00cursor\x00\x00\x05\x00\x00\x00\xf0\xba\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cursor\",\"name\":\"Cursor\",\"id\":\"cursor\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"sessionId\":[\"conversation_id\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"workspace_roots.*\",\"$CURSOR_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"generation_id\"],\"model\":[\"model\"],\"agentId\":[\"subagent_id\"],\"nativeTool\":[\"tool_name\"],\"mcpServer\":[\"mcp_server_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_output\",\"result_json\"],\"error\":[\"error_message\"],\"reply\":[\"summary\"],\"reason\":[\"status\",\"reason\"],\"stopHookActive\":[\"loop_count\"]},\"output\":{\"packed\":true,\"text\":[\"output\",\"content.*.text\"],\"exit_code\":[\"exitCode\"],\"exit_code_in\":\"Command failed with exit code #*\",\"failed\":[{\"tool_output.isError\":[true]},{\"result_json.isError\":[true]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"MCP:\",\"separator\":\"\"}],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"empty\"]},\"context_limit\":{\"characters\":10000,\"beyond\":\"drops all of it\"},\"tools\":{\"Shell\":[{\"tool\":\"bash\",\"cwd\":[\"cwd\",\"working_directory\"],\"modifiable\":[\"command\",\"cwd\",\"timeout\"],\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]},\"modifiable\":[]}],\"Delete\":[{\"tool\":\"delete_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"pattern\",\"file_path\"]}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Fetch\":[{\"tool\":\"web_fetch\",\"modifiable\":[\"url\"],\"args\":{\"url\":[\"url\"]}}],\"Task\":[{\"tool\":\"spawn_agent\",\"modifiable\":[],\"args\":{}}]},\"events\":{\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"replace_output\":[\"mcp-output\"],\"block\":[\"context-as-block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"beforeShellExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"call\":{\"tool\":\"Shell\",\"args\":{\"command\":\"command\"}}}],\"afterShellExecution\":[{\"event\":\"tool:after\",\"fields\":{\"output\":[\"output\"]},\"call\":{\"tool\":\"Shell\",\"args\":{\"command\":\"command\"}},\"plain_output\":true}],\"beforeMCPExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"fields\":{\"mcpTool\":[\"tool_name\"]}}],\"afterMCPExecution\":[{\"event\":\"tool:after\",\"fields\":{\"mcpTool\":[\"tool_name\"]}}],\"beforeReadFile\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]},\"call\":{\"tool\":\"Read\",\"args\":{\"file_path\":\"file_path\"}}}],\"afterFileEdit\":[{\"event\":\"tool:after\",\"call\":{\"tool\":\"Edit\",\"args\":{\"file_path\":\"file_path\",\"edits\":\"edits\"}}}],\"beforeSubmitPrompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"drop-prompt\"],\"context\":[\"context\"],\"halt\":[\"drop-prompt\"]}}],\"sessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"follow-up\"],\"block\":[\"follow-up\"]}}],\"subagentStart\":[{\"event\":\"agent:start\",\"answers\":{\"block\":[\"deny\"]}}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"follow-up\"],\"block\":[\"follow-up\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"empty\":{\"stdout\":{}},\"deny\":{\"stdout\":{\"permission\":\"deny\",\"user_message\":\"$message\",\"agent_message\":\"$message\"},\"alone\":true},\"drop-prompt\":{\"stdout\":{\"continue\":false,\"user_message\":\"$message\"},\"alone\":true},\"follow-up\":{\"stdout\":{\"followup_message\":\"$message\"}},\"context\":{\"stdout\":{\"additional_context\":\"$context\"}},\"mcp-output\":{\"when\":{\"tool\":[\"mcp\"]},\"stdout\":{\"updated_mcp_tool_output\":\"$output\"}},\"modify\":{\"when\":{\"tool\":[\"bash\",\"read_file\",\"write_file\",\"delete_file\",\"list_dir\",\"grep\",\"diagnostics\",\"web_fetch\",\"mcp\"]},\"stdout\":{\"updated_input\":\"$input\"}},\"context-as-block\":{\"stdout\":{\"additional_context\":\"$message\"},\"alone\":true}}}\x05\x00\x00\x00\b\xbb\x10\x00\x80\x11\x00\x00\x00\x00\x00\x00cursor-short\x00\x00\x00\x00\x05\x00\x00\x00\x98\xcc\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"cursor\",\"name\":\"Cursor\",\"id\":\"cursor-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"type\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"toolCall.name\"],\"input\":[\"toolCall.args\"],\"output\":[\"toolCall.result\",\"result\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"MCP:\",\"separator\":\"\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"]},\"context_limit\":null,\"tools\":{\"Shell\":[{\"tool\":\"bash\",\"cwd\":[\"cwd\",\"working_directory\"],\"modifiable\":[\"command\",\"cwd\",\"timeout\"],\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]},\"modifiable\":[]}],\"Delete\":[{\"tool\":\"delete_file\",\"modifiable\":[\"file_path\"],\"args\":{\"file_path\":[\"file_path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"pattern\",\"file_path\"]}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]},\"modifiable\":[\"file_path\"]}],\"Fetch\":[{\"tool\":\"web_fetch\",\"modifiable\":[\"url\"],\"args\":{\"url\":[\"url\"]}}],\"Task\":[{\"tool\":\"spawn_agent\",\"modifiable\":[],\"args\":{}}],\"run_terminal_cmd\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code_edit\",\"new_string\"]}}],\"delete_file\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\"]}}]},\"events\":{\"BeforeToolCall\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]}}],\"AfterToolCall\":[{\"event\":\"tool:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"action\":\"allow\"}},\"deny\":{\"stdout\":{\"action\":\"deny\",\"message\":\"$message\"}}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\xcc\x10\x00\xf3\b\x00\x00\x00\x00\x00\x00windsurf\x05\x00\x00\x00\xc0\xd5\x10\x00\b\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"windsurf\",\"name\":\"Windsurf\",\"id\":\"windsurf\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"agent_action_name\"],\"sessionId\":[\"trajectory_id\"],\"cwd\":[\"tool_info.cwd\"],\"projectDir\":[\"tool_info.root_workspace_path\"],\"transcriptPath\":[\"tool_info.transcript_path\"],\"turnId\":[\"execution_id\"],\"model\":[\"model_name\"],\"nativeTool\":[\"tool_info.mcp_tool_name\"],\"mcpServer\":[\"tool_info.mcp_server_name\"],\"mcpTool\":[\"tool_info.mcp_tool_name\"],\"input\":[\"tool_info\"],\"output\":[\"tool_info.mcp_result\"],\"prompt\":[\"tool_info.user_prompt\"],\"reply\":[\"tool_info.response\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"powershell\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command_line\",\"command\"]},\"cwd\":[\"cwd\"]}],\"read_code\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"write_code\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}]},\"events\":{\"pre_run_command\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"run_command\"}}],\"pre_read_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"read_code\"}}],\"pre_write_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"call\":{\"tool\":\"write_code\"}}],\"pre_mcp_tool_use\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]},\"fields\":{\"input\":[\"tool_info.mcp_tool_arguments\"]}}],\"post_run_command\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"run_command\"}}],\"post_read_code\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"read_code\"}}],\"post_write_code\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"call\":{\"tool\":\"write_code\"}}],\"post_mcp_tool_use\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]},\"fields\":{\"input\":[\"tool_info.mcp_tool_arguments\"]}}],\"pre_user_prompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"post_cascade_response\":[{\"event\":\"turn:stop\"}],\"post_cascade_response_with_transcript\":[{\"event\":\"turn:stop\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[\"pre_run_command\",\"pre_read_code\",\"pre_write_code\",\"pre_mcp_tool_use\",\"post_run_command\",\"post_read_code\",\"post_write_code\",\"post_mcp_tool_use\",\"pre_user_prompt\"],\"templates\":{\"block\":{\"stderr\":\"$message\",\"exit\":2},\"context\":{\"stderr\":\"$context\",\"exit\":2},\"context-as-block\":{\"stderr\":\"$message\",\"exit\":2,\"alone\":true}}}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\xd5\x10\x00\xba\n\x00\x00\x00\x00\x00\x00windsurf-short\x00\x00\x05\x00\x00\x00\xa8\xe0\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"windsurf\",\"name\":\"Windsurf\",\"id\":\"windsurf-short\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"event\"],\"sessionId\":[\"session\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"tool\"],\"input\":[\"parameters\"],\"output\":[\"result\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{\"approve\":[\"allow\"]},\"context_limit\":null,\"tools\":{\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"command_line\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}]},\"events\":{\"pre_tool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"]}}],\"post_tool\":[{\"event\":\"tool:after\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"allow\":{\"stdout\":{\"allow\":true}},\"deny\":{\"stdout\":{\"allow\":false,\"reason\":\"$message\"}}}}\x00\x00\x00\x00\x05\x00\x00\x00\xc8\xe0\x10\x00\x84\x04\x00\x00\x00\x00\x00\x00devin\x00\x00\x00\x05\x00\x00\x00`\xe5\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"devin\",\"name\":\"Devin\",\"id\":\"devin\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"projectDir\":[\"$DEVIN_PROJECT_DIR\"],\"turnId\":[\"prompt_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"tool_response.error\"],\"reason\":[\"source\",\"reason\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"output\"],\"exit_code\":[],\"exit_code_in\":\"*\\nExit code: #\",\"failed\":[{\"tool_response.success\":[false]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"exec\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"patch\",\"input\",\"command\",\"\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"webfetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"],\"modify\":[\"modify\"],\"skip_prompt\":[\"approve\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"block\"],\"skip_prompt\":[\"approve\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"approve\":{\"stdout\":{\"decision\":\"approve\"}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00x\xe5\x10\x00\xeb\t\x00\x00\x00\x00\x00\x00pi\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\xef\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"content.*.text\",\"stdout\",\"stderr\"],\"exit_code\":[],\"exit_code_in\":\"*Command exited with code #\",\"failed\":[{\"tool_response.isError\":[true]}]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"@\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"edits.*.oldText\",\"oldText\",\"old_string\"],\"new_string\":[\"edits.*.newText\",\"newText\",\"new_string\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"alone\":true},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\xef\x10\x00Y\b\x00\x00\x00\x00\x00\x00pi-settings\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\xf8\x10\x00\v\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi-settings\",\"nameless\":{},\"fields\":{\"nativeTool\":[\"params.tool\"],\"input\":[\"params\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"@\",\"not_arguments\":[\"tool\"],\"answers\":{},\"context_limit\":null,\"tools\":{\"bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"powershell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"content\":[\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\"],\"old_string\":[\"edits.*.oldText\",\"oldText\",\"old_string\"],\"new_string\":[\"edits.*.newText\",\"newText\",\"new_string\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[\"PreToolUse\"],\"templates\":{\"block\":{\"stderr\":\"$message\",\"exit\":2}}}\x00\x00\x00\x05\x00\x00\x00 \xf8\x10\x00-\x05\x00\x00\x00\x00\x00\x00pi-claude-form\x00\x00\x05\x00\x00\x00`\xfd\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"pi\",\"name\":\"Pi\",\"id\":\"pi-claude-form\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CLAUDE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"file.content\",\"content\",\"content.*.text\",\"*.text\",\"filenames.*\"],\"exit_code\":[],\"exit_code_in\":\"Exit code #*\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"shell\":\"powershell\",\"args\":{\"command\":[\"command\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"shell\":\"sh\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\"}],\"SessionStart\":[{\"event\":\"session:start\"}],\"Startup\":[{\"event\":\"session:start\"}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}},\"alone\":true},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\xfd\x10\x00s\f\x00\x00\x00\x00\x00\x00continue\x05\x00\x00\x00\b\n\x11\x00\b\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"continue\",\"name\":\"Continue\",\"id\":\"continue\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\"],\"cwd\":[\"cwd\"],\"projectDir\":[\"$CONTINUE_PROJECT_DIR\"],\"transcriptPath\":[\"transcript_path\"],\"turnId\":[\"prompt_id\"],\"model\":[\"model\"],\"agentId\":[\"agent_id\"],\"nativeTool\":[\"tool_name\"],\"toolUseId\":[\"tool_use_id\"],\"input\":[\"tool_input\"],\"output\":[\"tool_response\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\"]},\"output\":{\"packed\":false,\"text\":[],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"filepath\",\"file_path\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filepath\",\"file_path\"],\"content\":[\"content\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"Search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dirpath\",\"path\"]}}],\"Fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"Subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"deny\"],\"modify\":[\"modify\"],\"context\":[\"context\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"context\":[\"context\"],\"block\":[\"context-as-block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"context\":[\"context\"],\"halt\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\",\"answers\":{\"context\":[\"context\"]}}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"block\"],\"block\":[\"block\"]}}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"*\":[{\"event\":\"unknown\"}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"context\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$context\"}}},\"deny\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\"}}},\"modify\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"updatedInput\":\"$input\"}}},\"context-as-block\":{\"stdout\":{\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$message\"}},\"alone\":true}}}\x00\x00\x00\x00\x05\x00\x00\x00 \n\x11\x00<\v\x00\x00\x00\x00\x00\x00unknown\x00\x05\x00\x00\x00p\x15\x11\x00\a\x00\x00\x00\x00\x00\x00\x00{\"agent\":\"unknown\",\"name\":\"An unknown caller\",\"id\":\"unknown\",\"nameless\":{},\"fields\":{\"nativeEvent\":[\"hook_event_name\",\"hookEventName\",\"hookName\",\"event_name\",\"eventName\",\"event\",\"hook\",\"type\"],\"cwd\":[\"cwd\",\"workspaceRoot\"],\"transcriptPath\":[\"transcript_path\",\"transcriptPath\"],\"turnId\":[\"turn_id\"],\"model\":[\"model\"],\"nativeTool\":[\"tool_name\",\"toolName\",\"tool_call.name\",\"toolCall.name\",\"tool.name\",\"tool\"],\"toolUseId\":[\"tool_use_id\",\"toolUseId\",\"tool_call_id\",\"toolCallId\"],\"input\":[\"tool_input\",\"toolInput\",\"toolArgs\",\"tool_args\",\"tool_call.input\",\"toolCall.args\",\"tool.input\",\"tool.args\",\"arguments\",\"parameters\",\"args\",\"input\"],\"output\":[\"tool_response\",\"tool_output\",\"tool_result\",\"toolResult\"],\"error\":[\"error\"],\"reply\":[\"last_assistant_message\"],\"message\":[\"message\"],\"reason\":[\"source\",\"reason\",\"notification_type\"],\"stopHookActive\":[\"stop_hook_active\",\"stopHookActive\"]},\"output\":{\"packed\":false,\"text\":[\"stdout\",\"stderr\",\"output\",\"content\",\"content.*.text\",\"llmContent.*\",\"llmContent.*.text\"],\"exit_code\":[],\"exit_code_in\":\"\",\"failed\":[]},\"subagent\":[],\"main_agent\":[],\"transcript_names_session\":false,\"prompt_preamble\":[],\"mcp\":[{\"prefix\":\"mcp__\",\"separator\":\"__\"}],\"windows_shell\":\"sh\",\"path_prefix\":\"\",\"not_arguments\":[],\"answers\":{},\"context_limit\":null,\"tools\":{\"*\":[{\"args\":{\"command\":[\"command\",\"cmd\"],\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"Bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"PowerShell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Monitor\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filepath\",\"filePath\",\"target_file\"]}}],\"Write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filepath\",\"filePath\",\"target_file\"],\"content\":[\"content\",\"file_text\"]}}],\"Edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\",\"old_str\",\"edits.*.old_string\"],\"new_string\":[\"new_string\",\"new_str\",\"edits.*.new_string\"],\"patch\":[\"\"]}}],\"MultiEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"NotebookEdit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"notebook_path\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_source\",\"new_string\"]}}],\"LS\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\",\"paths.*\",\"file_path\"]}}],\"Glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\",\"paths.*\"]}}],\"WebFetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"WebSearch\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"Agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"apply_patch\":[{\"tool\":\"edit_file\",\"args\":{\"patch\":[\"command\",\"\",\"input\",\"patch\"]}}],\"view_image\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"]}}],\"spawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"collaborationspawn_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_shell_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"read_file\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"path\",\"target_file\"]}}],\"read_many_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"include.*\",\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"write_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"replace\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"list_directory\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"dir_path\",\"path\"]}}],\"grep_search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\",\"query\"],\"path\":[\"dir_path\",\"path\"]}}],\"glob\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"dir_path\",\"path\",\"paths.*\"]}}],\"web_fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"google_web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"invoke_agent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"bash\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"powershell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"view\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"]}}],\"create\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"content\":[\"file_text\",\"content\"]}}],\"edit\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_str\",\"old_string\",\"edits.*.oldText\",\"oldText\"],\"new_string\":[\"new_str\",\"new_string\",\"edits.*.newText\",\"newText\"]}}],\"grep\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"rg\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"paths.*\",\"path\"]}}],\"task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_in_terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"runTerminalCommand\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"create_and_run_task\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"task\",\"command\",\"cmd\"]}}],\"create_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"content\":[\"content\"]}}],\"replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"oldString\",\"old_string\"],\"new_string\":[\"newString\",\"new_string\"]}}],\"multi_replace_string_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"replacements.*.filePath\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"replacements.*.oldString\",\"old_string\"],\"new_string\":[\"replacements.*.newString\",\"new_string\"]}}],\"insert_edit_into_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code\",\"new_string\"]}}],\"edit_notebook_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"filePath\",\"file_path\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"newCode.*\",\"new_string\"]}}],\"editFiles\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"files.*\",\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"]}}],\"create_directory\":[{\"tool\":\"create_dir\",\"args\":{\"path\":[\"dirPath\",\"path\"]}}],\"list_dir\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"file_search\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"query\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_webpage\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"get_errors\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"filePaths.*\",\"path\"]}}],\"runSubagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"run_commands\":[{\"tool\":\"bash\",\"command_list\":true,\"args\":{\"command\":[\"commands\",\"command\",\"cmd\"]}}],\"read_files\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"files.*.path\",\"files.*.file_path\",\"files.*.filePath\",\"files.*\",\"paths.*.path\",\"paths.*.file_path\",\"paths.*.filePath\",\"paths.*\",\"file_paths.*\",\"*.path\",\"*.file_path\",\"*.filePath\",\"*\",\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"editor\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_text\",\"old_string\"],\"new_string\":[\"new_text\",\"new_string\"]}}],\"search_codebase\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"queries.*\",\"*\",\"pattern\"],\"path\":[\"path\"]}}],\"fetch_web_content\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"requests.*.url\",\"url\"]}}],\"execute_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"write_to_file\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"replace_in_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\"],\"new_string\":[\"diff\",\"new_string\"]}}],\"search_files\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"regex\",\"pattern\"],\"path\":[\"path\"]}}],\"list_files\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"terminal\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"patch\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"path\",\"file_path\",\"filePath\",\"target_file\"],\"old_string\":[\"old_string\"],\"new_string\":[\"new_string\"],\"patch\":[\"patch\"]}}],\"web_search\":[{\"tool\":\"web_search\",\"args\":{\"query\":[\"query\"]}}],\"web_extract\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"urls.*\",\"url\"]}}],\"delegate_task\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"Shell\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"Delete\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"List\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"file_path\",\"path\",\"dirpath\"]}}],\"ReadLints\":[{\"tool\":\"diagnostics\",\"args\":{\"path\":[\"file_path\",\"path\"]}}],\"Fetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_terminal_cmd\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"edit_file\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\",\"filePath\"],\"old_string\":[\"old_string\"],\"new_string\":[\"code_edit\",\"new_string\"]}}],\"delete_file\":[{\"tool\":\"delete_file\",\"args\":{\"file_path\":[\"target_file\",\"path\",\"file_path\",\"filePath\"]}}],\"run_command\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command_line\",\"command\",\"cmd\"]}}],\"read_code\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"]}}],\"write_code\":[{\"tool\":\"edit_file\",\"args\":{\"file_path\":[\"file_path\",\"filePath\",\"target_file\",\"path\"],\"old_string\":[\"edits.*.old_string\",\"old_string\"],\"new_string\":[\"edits.*.new_string\",\"new_string\"]}}],\"exec\":[{\"tool\":\"bash\",\"args\":{\"command\":[\"command\",\"cmd\"]}}],\"read\":[{\"tool\":\"read_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"]}}],\"write\":[{\"tool\":\"write_file\",\"args\":{\"file_path\":[\"file_path\",\"path\",\"filePath\",\"target_file\"],\"content\":[\"content\"]}}],\"webfetch\":[{\"tool\":\"web_fetch\",\"args\":{\"url\":[\"url\"]}}],\"run_subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}],\"find\":[{\"tool\":\"glob\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"ls\":[{\"tool\":\"list_dir\",\"args\":{\"path\":[\"path\"]}}],\"Search\":[{\"tool\":\"grep\",\"args\":{\"pattern\":[\"pattern\"],\"path\":[\"path\"]}}],\"Subagent\":[{\"tool\":\"spawn_agent\",\"args\":{}}]},\"events\":{\"PreToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"PermissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"PostToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"UserPromptSubmit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"Stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_tool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"plain-deny\"]}}],\"pre*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"Pre*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*before*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"*Before*\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"Post*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*after*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*After*\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"*\":[{\"event\":\"unknown\",\"answers\":{\"block\":[\"block\"]}}],\"PostToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"SessionStart\":[{\"event\":\"session:start\"}],\"Startup\":[{\"event\":\"session:start\"}],\"SessionEnd\":[{\"event\":\"session:stop\"}],\"StopFailure\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"Interrupt\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"SubagentStart\":[{\"event\":\"agent:start\"}],\"PreCompact\":[{\"event\":\"compact:before\"}],\"Notification\":[{\"event\":\"notification\"}],\"BeforeTool\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"AfterTool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"BeforeAgent\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"AfterAgent\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"PreCompress\":[{\"event\":\"compact:before\"}],\"BeforeModel\":[{\"event\":\"model:before\"}],\"AfterModel\":[{\"event\":\"model:after\"}],\"BeforeToolSelection\":[{\"event\":\"tools:select\"}],\"preToolUse\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"permissionRequest\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"postToolUse\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"postToolUseFailure\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"userPromptSubmitted\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"sessionStart\":[{\"event\":\"session:start\"}],\"sessionEnd\":[{\"event\":\"session:stop\"}],\"agentStop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"subagentStart\":[{\"event\":\"agent:start\"}],\"subagentStop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"preCompact\":[{\"event\":\"compact:before\"}],\"errorOccurred\":[{\"event\":\"unknown\"}],\"tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"tool_result\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"prompt_submit\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"agent_start\":[{\"event\":\"session:start\"}],\"agent_resume\":[{\"event\":\"session:start\"}],\"agent_end\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"agent_error\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"agent_abort\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"session_shutdown\":[{\"event\":\"session:stop\"}],\"TaskStart\":[{\"event\":\"session:start\"}],\"TaskResume\":[{\"event\":\"session:start\"}],\"TaskComplete\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"TaskCancel\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_tool_call\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_tool_call\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_approval_request\":[{\"event\":\"permission:request\",\"answers\":{\"block\":[\"refuse\"]}}],\"pre_llm_call\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"pre_verify\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_llm_call\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"on_session_start\":[{\"event\":\"session:start\"}],\"on_session_end\":[{\"event\":\"unknown\"}],\"on_session_finalize\":[{\"event\":\"session:stop\"}],\"subagent_start\":[{\"event\":\"agent:start\"}],\"subagent_stop\":[{\"event\":\"agent:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"pre_api_request\":[{\"event\":\"model:before\"}],\"post_api_request\":[{\"event\":\"model:after\"}],\"beforeShellExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterShellExecution\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeMCPExecution\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterMCPExecution\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeReadFile\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"afterFileEdit\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"beforeSubmitPrompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"stop\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"BeforeToolCall\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"AfterToolCall\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_run_command\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_read_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_write_code\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"pre_mcp_tool_use\":[{\"event\":\"tool:before\",\"answers\":{\"block\":[\"block\"]}}],\"post_run_command\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_read_code\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_write_code\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"post_mcp_tool_use\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}],\"pre_user_prompt\":[{\"event\":\"prompt:submit\",\"answers\":{\"block\":[\"block\"],\"halt\":[\"block\"]}}],\"post_cascade_response\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_cascade_response_with_transcript\":[{\"event\":\"turn:stop\",\"answers\":{\"keep_working\":[\"keep-working\"],\"block\":[\"keep-working\"]}}],\"post_tool\":[{\"event\":\"tool:after\",\"answers\":{\"block\":[\"block\"]}}]},\"stderr_events\":[],\"templates\":{\"block\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$message\",\"permission\":\"deny\",\"user_message\":\"$message\",\"cancel\":true,\"errorMessage\":\"$message\"},\"stderr\":\"$message\",\"exit\":2},\"refuse\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\",\"behavior\":\"deny\",\"message\":\"$message\",\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"decision\":{\"behavior\":\"deny\",\"message\":\"$message\"}}},\"stderr\":\"$message\",\"exit\":2},\"keep-working\":{\"stdout\":{\"decision\":\"block\",\"reason\":\"$message\"}},\"plain-deny\":{\"stdout\":{\"decision\":\"deny\",\"reason\":\"$message\"}}}}\x00\x05\x00\x00\x00\x88\x15\x11\x00oD\x00\x00\x00\x00\x00\x00(!\x10\x00\x00:\x10\x00(:\x10\x00\x00E\x10\x00\x18E\x10\x00\xe8Q\x10\x00\bR\x10\x00\x88`\x10\x00\xa0`\x10\x00\xd8p\x10\x00\xf8p\x10\x00h\x82\x10\x00\x88\x82\x10\x008\x93\x10\x00P\x93\x10\x00\xb0\xa0\x10\x00Р\x10\x00\xa8\xae\x10\x00\xc0\xae\x10\x00\xe0\xba\x10\x00\xf8\xba\x10\x00\x88\xcc\x10\x00\xa8\xcc\x10\x00\xb0\xd5\x10\x00\xc8\xd5\x10\x00\x98\xe0\x10\x00\xb8\xe0\x10\x00P\xe5\x10\x00h\xe5\x10\x00h\xef\x10\x00\x80\xef\x10\x00\xf0\xf7\x10\x00\x10\xf8\x10\x00P\xfd\x10\x00p\xfd\x10\x00\xf8\t\x11\x00\x10\n\x11\x00`\x15\x11\x00x\x15\x11\x00\xf8Y\x11\x00[\"command\",\"file_path\",\"content\",\"old_string\",\"new_string\",\"patch\"]\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8Z\x11\x00C\x00\x00\x00\x00\x00\x00\x00[\"turnId\",\"toolUseId\",\"parentToolUseId\",\"transcriptPath\",\"model\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00[\x11\x00A\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00X[\x11\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00\x90[\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00\xa8[\x11\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00\xc0[\x11\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00\xd8[\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0[\x11\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\\\x11\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x000\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00H\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\\\x11\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\x80\\\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\x98\\\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00\xb0\\\x11\x00\f\x00\x00\x00\x00\x00\x00\x00p\x19\x10\x00\xc0\\\x11\x00X\x19\x10\x00\x90\x19\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00\xe0\\\x11\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(]\x11\x00\x02\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00@]\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00X]\x11\x00\a\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00p]\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88]\x11\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00\xa8]\x11\x00\a\x00\x00\x00\x00\x00\x00\x00{\"claude-code\":[\"CLAUDECODE\",\"CLAUDE_CODE_SESSION_ID\",\"CLAUDE_CODE_VERSION\"],\"codex\":[\"CODEX_MANAGED_BY_NPM\"],\"gemini-cli\":[\"GEMINI_SESSION_ID\"],\"copilot\":[\"COPILOT_PROJECT_DIR\"],\"cline\":[\"CLINE_BUILD_ENV\"],\"hermes\":[\"HERMES_SESSION_ID\"],\"cursor\":[\"CURSOR_PROJECT_DIR\",\"CURSOR_VERSION\"],\"devin\":[\"DEVIN_PROJECT_DIR\"],\"pi\":[\"PI_CODING_AGENT\"],\"continue\":[\"CONTINUE_PROJECT_DIR\"]}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0]\x11\x00z\x01\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00P_\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00p_\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00`_\x11\x00\x80_\x11\x00\xf8\r\x10\x00\x80\r\x10\x00h\r\x10\x00main_agent\x00\x00\x05\x00\x00\x00\xa4_\x11\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0_\x11\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0_\x11\x00\n\x00\x00\x00\x00\x00\x00\x00\xd0_\x11\x00\xf0_\x11\x00subagent\x05\x00\x00\x00\b`\x11\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00 `\x11\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00@`\x11\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00h`\x11\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80`\x11\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0`\x11\x00\t\x00\x00\x00\x00\x00\x00\x00H\t\x10\x00\x18\x19\x10\x00H]\x11\x00\x80\x16\x10\x00 \x1b\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdc`\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00Blocked by a hook.\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8`\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00A hook asks for confirmation.\x00\x00\x00\x05\x00\x00\x00 a\x11\x00\x1d\x00\x00\x00\x00\x00\x00\x00A hook asks you to keep working.\x05\x00\x00\x00Pa\x11\x00 \x00\x00\x00\x00\x00\x00\x00Stopped by a hook.\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80a\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00p\x19\x10\x00\x10a\x11\x00\xf8\x18\x10\x00@a\x11\x00\xc0\\\x11\x00pa\x11\x00X\x19\x10\x00\x98a\x11\x00{\"modify\":[\"tool:before\",\"permission:request\"],\"ask\":[\"tool:before\",\"permission:request\"],\"skip_prompt\":[\"tool:before\",\"permission:request\"],\"replace_output\":[\"tool:after\"],\"keep_working\":[\"turn:stop\",\"agent:stop\"]}\x00\x05\x00\x00\x00\xc8a\x11\x00\xd7\x00\x00\x00\x00\x00\x00\x00[\"approve\",\"block\",\"modify\",\"context\",\"ask\",\"skip_prompt\",\"replace_output\",\"keep_working\",\"halt\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0b\x11\x00a\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(c\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00@c\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\b\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xc0\\\x11\x00p\x19\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00pc\x11\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\x90c\x11\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8c\x11\x00\t\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfd\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8c\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[\"session:start\",\"session:stop\",\"notification\"]\x00\x05\x00\x00\x00\xf8c\x11\x00/\x00\x00\x00\x00\x00\x00\x00\xd8\r\x10\x00{\"claude-code\":[{\"hook_event_name\":true,\"timestamp\":false,\"permission_mode\":false},{\"hook_event_name\":true,\"timestamp\":false,\"permission_mode\":[\"default\",\"plan\",\"acceptEdits\",\"auto\",\"dontAsk\",\"bypassPermissions\"]}],\"claude-code-short\":[{\"tool_name\":true,\"tool_input\":true,\"hook_event_name\":false,\"hookEventName\":false,\"event\":false,\"type\":false}],\"codex\":[{\"hook_event_name\":true,\"turn_id\":true,\"timestamp\":false,\"prompt_id\":false},{\"hook_event_name\":[\"SessionEnd\"],\"cwd\":true,\"transcript_path\":false,\"timestamp\":false}],\"gemini-cli\":[{\"hook_event_name\":true,\"timestamp\":true,\"transcript_path\":true,\"cwd\":true,\"permission_mode\":false,\"tool_use_id\":false}],\"copilot\":[{\"timestamp\":true,\"cwd\":true,\"session_id\":false,\"hookEventName\":false,\"hook_event_name\":false}],\"copilot-pascal\":[{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"tool_use_id\":false}],\"copilot-vscode\":[{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"tool_use_id\":true},{\"hook_event_name\":true,\"timestamp\":true,\"permission_mode\":false,\"cwd\":false,\"stop_reason\":false},{\"hookEventName\":true,\"timestamp\":true,\"workspaceRoot\":false}],\"cline\":[],\"cline-vscode\":[],\"hermes\":[{\"hook_event_name\":true,\"extra\":true,\"transcript_path\":false,\"cwd\":true}],\"cursor\":[{\"hook_event_name\":true,\"conversation_id\":true,\"timestamp\":false,\"permission_mode\":false}],\"cursor-short\":[],\"windsurf\":[],\"windsurf-short\":[],\"devin\":[{\"hook_event_name\":true,\"session_id\":true,\"cwd\":false,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false}],\"pi\":[{\"hook_event_name\":[\"PreToolUse\",\"PostToolUse\",\"Stop\"],\"cwd\":true,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false,\"turn_id\":false}],\"pi-settings\":[],\"pi-claude-form\":[],\"continue\":[{\"hook_event_name\":true,\"transcript_path\":[\"\"],\"permission_mode\":true,\"timestamp\":false}],\"unknown\":[]}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00<d\x11\x00-\a\x00\x00\x00\x00\x00\x00[\"tool:before\",\"permission:request\"]\x00\x00\x00\x00\x05\x00\x00\x00\x80k\x11\x00$\x00\x00\x00\x00\x00\x00\x00[{\"dialect\":\"gemini-cli\",\"pattern\":{\"hook_event_name\":[\"BeforeTool\",\"AfterTool\",\"BeforeAgent\",\"AfterAgent\",\"BeforeModel\",\"AfterModel\",\"BeforeToolSelection\",\"PreCompress\"]}},{\"dialect\":\"hermes\",\"pattern\":{\"hook_event_name\":[\"pre_tool_call\",\"post_tool_call\",\"pre_llm_call\",\"post_llm_call\",\"pre_verify\",\"on_session_*\"]}},{\"dialect\":\"cursor\",\"pattern\":{\"hook_event_name\":[\"beforeShellExecution\",\"afterShellExecution\",\"beforeMCPExecution\",\"afterMCPExecution\",\"beforeReadFile\",\"afterFileEdit\",\"beforeSubmitPrompt\"]}},{\"dialect\":\"cursor\",\"pattern\":{\"cursor_version\":true}},{\"dialect\":\"windsurf\",\"pattern\":{\"agent_action_name\":true}},{\"dialect\":\"claude-code\",\"pattern\":{\"transcript_path\":[\"*/.claude/projects/*\"]}},{\"dialect\":\"codex\",\"pattern\":{\"transcript_path\":[\"*/rollout-*\"]}},{\"dialect\":\"gemini-cli\",\"pattern\":{\"transcript_path\":[\"*/.gemini/tmp/*\"]}},{\"dialect\":\"copilot\",\"pattern\":{\"hookName\":[\"permissionRequest\"]}},{\"dialect\":\"copilot-vscode\",\"pattern\":{\"transcript_path\":[\"*copilot-chat/transcripts/*\"]}},{\"dialect\":\"cline\",\"pattern\":{\"hookName\":[\"tool_call\",\"tool_result\",\"agent_start\",\"agent_resume\",\"agent_end\",\"agent_error\",\"agent_abort\",\"prompt_submit\",\"session_shutdown\"]}},{\"dialect\":\"hermes\",\"pattern\":{\"extra.telemetry_schema_version\":[\"hermes.*\"]}},{\"dialect\":\"cursor-short\",\"pattern\":{\"type\":[\"BeforeToolCall\",\"AfterToolCall\"]}},{\"dialect\":\"copilot\",\"pattern\":{\"toolName\":true,\"toolArgs\":true}},{\"dialect\":\"cline\",\"pattern\":{\"clineVersion\":true,\"sessionContext\":true}},{\"dialect\":\"cline-vscode\",\"pattern\":{\"clineVersion\":true,\"sessionContext\":false}},{\"dialect\":\"cursor\",\"pattern\":{\"conversation_id\":true,\"generation_id\":true}},{\"dialect\":\"windsurf-short\",\"pattern\":{\"event\":[\"pre_tool\",\"post_tool\"],\"tool\":true}},{\"dialect\":\"pi-settings\",\"pattern\":{\"params.tool\":true,\"hook_event_name\":false}},{\"dialect\":\"claude-code\",\"pattern\":{\"prompt_id\":true,\"context_window\":true,\"timestamp\":false}},{\"dialect\":\"copilot-pascal\",\"pattern\":{\"hook_event_name\":true,\"session_id\":true,\"transcript_path\":[\"*/session-state/*\"]}},{\"dialect\":\"cline-vscode\",\"pattern\":{\"hookName\":true,\"taskId\":true,\"workspaceRoots\":true}},{\"dialect\":\"continue\",\"pattern\":{\"transcript_path\":[\"\"],\"permission_mode\":[\"normal\",\"plan\",\"auto\"],\"timestamp\":false}},{\"dialect\":\"copilot\",\"pattern\":{\"sessionId\":true,\"timestamp\":true,\"session_id\":false,\"hookEventName\":false}},{\"dialect\":\"devin\",\"pattern\":{\"hook_event_name\":true,\"tool_name\":[\"exec\",\"run_subagent\"],\"cwd\":false,\"transcript_path\":false}},{\"dialect\":\"codex\",\"pattern\":{\"hook_event_name\":true,\"turn_id\":true,\"model\":true,\"timestamp\":false,\"prompt_id\":false}},{\"dialect\":\"codex\",\"pattern\":{\"hook_event_name\":[\"SessionStart\"],\"model\":true,\"permission_mode\":true,\"transcript_path\":false,\"timestamp\":false}},{\"dialect\":\"devin\",\"pattern\":{\"hook_event_name\":true,\"prompt_id\":true,\"cwd\":false,\"transcript_path\":false,\"permission_mode\":false}},{\"dialect\":\"copilot-pascal\",\"pattern\":{\"hook_event_name\":true,\"session_id\":true,\"timestamp\":true,\"cwd\":true,\"transcript_path\":false,\"permission_mode\":false,\"tool_use_id\":false}},{\"dialect\":\"pi\",\"pattern\":{\"hook_event_name\":[\"PreToolUse\",\"PostToolUse\"],\"tool_name\":[\"bash\",\"read\",\"write\",\"edit\",\"grep\",\"find\",\"ls\"],\"cwd\":true,\"tool_use_id\":true,\"transcript_path\":false,\"timestamp\":false,\"permission_mode\":false,\"turn_id\":false}}]\x00\x00\x05\x00\x00\x00\xb8k\x11\x00\xde\f\x00\x00\x00\x00\x00\x00[\"turn:stop\",\"agent:stop\"]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8x\x11\x00\x1a\x00\x00\x00\x00\x00\x00\x00read_file\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8x\x11\x00\t\x00\x00\x00\x00\x00\x00\x00read\x00\x00\x00\x00\x05\x00\x00\x00\xf8x\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00list_dir\x05\x00\x00\x00\x10y\x11\x00\b\x00\x00\x00\x00\x00\x00\x00grep\x00\x00\x00\x00\x05\x00\x00\x00(y\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00glob\x00\x00\x00\x00\x05\x00\x00\x00@y\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00diagnostics\x00\x00\x00\x00\x00\x05\x00\x00\x00Xy\x11\x00\v\x00\x00\x00\x00\x00\x00\x00delete_file\x00\x00\x00\x00\x00\x05\x00\x00\x00xy\x11\x00\v\x00\x00\x00\x00\x00\x00\x00move_file\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98y\x11\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8x\x11\x00\x00y\x11\x00\x18y\x11\x00\x00y\x11\x000y\x11\x00\x00y\x11\x00Hy\x11\x00\x00y\x11\x00hy\x11\x00\x00y\x11\x00\x88y\x11\x00p\x1f\x10\x00\xa8y\x11\x00p\x1f\x10\x000123456789[\"sh\",\"bash\",\"zsh\",\"dash\"]\x00\x00\x00\x00\x05\x00\x00\x00\xfay\x11\x00\x1a\x00\x00\x00\x00\x00\x00\x00dialects\x05\x00\x00\x00(z\x11\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00@z\x11\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00Xz\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00pz\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00[\"AddFile\",\"UpdateFile\",\"DeleteFile\",\"MoveFile\",\"Moveto\"]\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88z\x11\x009\x00\x00\x00\x00\x00\x00\x00ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffThe caller is unknown, so this is the form that most agents obey. It may not be honoured.\x05\x00\x00\x00O{\x11\x00Y\x00\x00\x00\x00\x00\x00\x00\xa8{\x11\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xbc{\x11\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0{\x11\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\x00|\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\x18|\x11\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x008|\x11\x00\x12\x00\x00\x00\x00\x00\x00\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`|\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[{\"variable\":\"POLYHOOK_CALLER\",\"dialects\":[\"claude-code\",\"claude-code-short\"],\"agent\":\"pi\",\"dialect\":\"pi-claude-form\"}]\x00\x05\x00\x00\x00\x80|\x11\x00w\x00\x00\x00\x00\x00\x00\x00ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-*** Begin Patch\x00\x05\x00\x00\x00P}\x11\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00p}\x11\x00\n\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90}\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00\xb8\r\x10\x00\x98}\x11\x00call\x00\x00\x00\x00\x05\x00\x00\x00\xb0}\x11\x00\x04\x00\x00\x00\x00\x00\x00\x00\x98]\x11\x00\xb0]\x11\x00wraps\x00\x00\x00\x05\x00\x00\x00\xd0}\x11\x00\x05\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\xe8}\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00~\x11\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 ~\x11\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfc\b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00H~\x11\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xb9~\x11\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00\x10\x7f\x11\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x008\x7f\x11\x00\r\x00\x00\x00\x00\x00\x00\x00\xf8\r\x10\x00P\r\x10\x00G\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00G\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00G\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00mid > len\x00\x00\x00:\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00\xdc\x03\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x92\x04\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x92\x04\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x92\x04\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x92\x04\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00\xdc\x03\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00\xaa\x06\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00T\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00T\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00\xd9\x05\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\x9d\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00\xec\x02\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00\xec\x02\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\n\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00\xaa\x06\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\x88\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00G\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00G\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00G\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00<\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00<\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\v\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\f\x00\x00\x00\r\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\xf2\x06\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\xf2\x06\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locks\xf6\x01\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x18\x00\x00\x00\v\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x19\x00\x00\x00rwlock has not been locked for reading\x00\x00\xf6\x01\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"

@@ -30,6 +30,10 @@ pub fn ANSWER_KEYS() -> Value {
     from_json(&Value::Literal(r##"{"approve":{"kinds":{"context":"string","notice":"string"},"required":[]},"block":{"kinds":{"message":"string","context":"string","notice":"string"},"required":[]},"modify":{"kinds":{"input":"object","context":"string","notice":"string"},"required":["input"]},"context":{"kinds":{"context":"string","notice":"string"},"required":["context"]},"ask":{"kinds":{"message":"string","input":"object","context":"string","notice":"string"},"required":[]},"skip_prompt":{"kinds":{"context":"string","notice":"string"},"required":[]},"replace_output":{"kinds":{"output":"string","context":"string","notice":"string"},"required":["output"]},"keep_working":{"kinds":{"message":"string","context":"string","notice":"string"},"required":[]},"halt":{"kinds":{"message":"string","context":"string","notice":"string"},"required":[]},"native":{"kinds":{"stdout":"string","stderr":"string","exitCode":"integer"},"required":["stdout"]}}"##))
 }
 
+pub fn EVENTS_OF_ACTION() -> Value {
+    from_json(&Value::Literal(r##"{"modify":["tool:before","permission:request"],"ask":["tool:before","permission:request"],"skip_prompt":["tool:before","permission:request"],"replace_output":["tool:after"],"keep_working":["turn:stop","agent:stop"]}"##))
+}
+
 pub fn DIALECT_TABLES() -> Value {
     ops::dict(&[
         (&Value::Literal("claude-code"), &Value::Literal(r##"{"agent":"claude-code","name":"Claude Code","id":"claude-code","nameless":{},"fields":{"nativeEvent":["hook_event_name"],"cwd":["cwd"],"projectDir":["$CLAUDE_PROJECT_DIR"],"transcriptPath":["transcript_path"],"turnId":["prompt_id"],"model":["model"],"agentId":["agent_id"],"nativeTool":["tool_name"],"toolUseId":["tool_use_id"],"input":["tool_input"],"output":["tool_response"],"error":["error"],"reply":["last_assistant_message"],"message":["message"],"reason":["source","reason","notification_type"],"stopHookActive":["stop_hook_active"]},"output":{"packed":false,"text":["stdout","stderr","file.content","content","content.*.text","*.text","filenames.*"],"exit_code":[],"exit_code_in":"Exit code #*","failed":[]},"subagent":[{"agent_id":true}],"main_agent":[{}],"transcript_names_session":false,"prompt_preamble":[],"mcp":[{"prefix":"mcp__","separator":"__"}],"windows_shell":"sh","path_prefix":"","not_arguments":[],"answers":{"notice":["notice"]},"context_limit":{"characters":10000,"beyond":"shows the model only a preview"},"tools":{"Bash":[{"tool":"bash","shell":"sh","args":{"command":["command"]}}],"PowerShell":[{"tool":"bash","shell":"powershell","args":{"command":["command"]}}],"Monitor":[{"tool":"bash","shell":"sh","args":{"command":["command"]}}],"Read":[{"tool":"read_file","args":{"file_path":["file_path"]}}],"Write":[{"tool":"write_file","args":{"file_path":["file_path"],"content":["content"]}}],"Edit":[{"tool":"edit_file","args":{"file_path":["file_path"],"old_string":["old_string"],"new_string":["new_string"]}}],"MultiEdit":[{"tool":"edit_file","args":{"file_path":["file_path"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],"NotebookEdit":[{"tool":"edit_file","args":{"file_path":["notebook_path","file_path"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],"LS":[{"tool":"list_dir","args":{"path":["path"]}}],"Grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"Glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"WebFetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"WebSearch":[{"tool":"web_search","args":{"query":["query"]}}],"Agent":[{"tool":"spawn_agent","args":{}}],"Task":[{"tool":"spawn_agent","args":{}}]},"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["deny"],"halt":["deny-and-halt"],"ask":["ask"],"modify":["modify"],"skip_prompt":["allow"],"context":["context"]}}],"PermissionRequest":[{"event":"permission:request","answers":{"block":["refuse"],"halt":["refuse-and-halt"],"ask":["let-it-prompt"],"skip_prompt":["grant"]}}],"PostToolUse":[{"event":"tool:after","answers":{"block":["block"],"halt":["halt"],"context":["context"],"replace_output":["shell-output","file-output","search-output","agent-output","mcp-output"]}}],"PostToolUseFailure":[{"event":"tool:after","answers":{"block":["block"],"context":["context"]}}],"UserPromptSubmit":[{"when":{"prompt":["<task-notification>*"]},"event":"unknown"},{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],"SessionStart":[{"event":"session:start","answers":{"context":["context"]}}],"Startup":[{"event":"session:start","answers":{"context":["context"]}}],"SessionEnd":[{"event":"session:stop","answers":{"notice":[]}}],"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"halt":["halt"],"block":["block"]}}],"StopFailure":[{"event":"turn:stop","answers":{"notice":[]},"reason":"error"}],"Interrupt":[{"event":"turn:stop","answers":{"notice":[]},"reason":"aborted"}],"SubagentStart":[{"event":"agent:start","answers":{"context":["context"]}}],"SubagentStop":[{"when":{"agent_type":[""]},"event":"unknown"},{"event":"agent:stop","answers":{"keep_working":["block"],"block":["block"]}}],"PreCompact":[{"event":"compact:before","answers":{"block":["block"]}}],"Notification":[{"event":"notification","answers":{"notice":[]}}],"*":[{"event":"unknown"}]},"stderr_events":[],"templates":{"notice":{"stdout":{"systemMessage":"$notice"}},"block":{"stdout":{"decision":"block","reason":"$message"}},"halt":{"stdout":{"continue":false,"stopReason":"$message"}},"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},"deny-and-halt":{"stdout":{"continue":false,"stopReason":"$message","hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},"ask":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"ask","permissionDecisionReason":"$message","updatedInput":"$input"}}},"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},"allow":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"allow"}}},"refuse":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"deny","message":"$message"}}}},"refuse-and-halt":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"deny","message":"$message","interrupt":true}}}},"grant":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"allow"}}}},"let-it-prompt":{"stdout":{"systemMessage":"$message"}},"shell-output":{"when":{"nativeTool":["Bash"]},"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedToolOutput":{"stdout":"$output","stderr":"","interrupted":false}}}},"file-output":{"when":{"nativeTool":["Read"],"raw.tool_response.type":["text"]},"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedToolOutput":"$result"}},"result":{"file":{"content":"$output"}}},"search-output":{"when":{"nativeTool":["Grep"],"raw.tool_response.mode":["content"]},"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedToolOutput":"$result"}},"result":{"content":"$output","filenames":[]}},"agent-output":{"when":{"nativeTool":["Agent"],"raw.tool_response.status":["completed"]},"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedToolOutput":"$result"}},"result":{"content":[{"type":"text","text":"$output"}]}},"mcp-output":{"when":{"tool":["mcp"]},"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedToolOutput":[{"type":"text","text":"$output"}]}}}}}"##)),
@@ -104,10 +108,8 @@ pub fn is_of_kind(v_value: &Value, v_kind: &Value) -> Value {
 }
 
 pub fn misplacement(v_action: &Value, v_event: &Value) -> Value {
-    let mut v_homes = Value::Null;
-    v_homes = ops::dict(&[(&Value::Literal("modify"), &GATES()), (&Value::Literal("ask"), &GATES()), (&Value::Literal("skip_prompt"), &GATES()), (&Value::Literal("replace_output"), &ops::list(&[&Value::Literal("tool:after")])), (&Value::Literal("keep_working"), &STOPS())]);
-    if ((ops::is_in(&v_action, &v_homes)) && (!ops::is_in(&v_event, &ops::index(&v_homes, &v_action)))) {
-        return ops::format(&[&v_action, &Value::Literal(" answers "), &ops::join(&Value::Literal(" and "), &ops::index(&v_homes, &v_action)), &Value::Literal(", and this event is "), &v_event]);
+    if ((ops::is_in(&v_action, &EVENTS_OF_ACTION())) && (!ops::is_in(&v_event, &ops::index(&EVENTS_OF_ACTION(), &v_action)))) {
+        return ops::format(&[&v_action, &Value::Literal(" answers "), &ops::join(&Value::Literal(" and "), &ops::index(&EVENTS_OF_ACTION(), &v_action)), &Value::Literal(", and this event is "), &v_event]);
     }
     return Value::Null;
 }
@@ -799,8 +801,8 @@ pub fn plan_answer(v_answer: &Value, v_event: &Value, v_name: &Value, v_offered:
     let mut v_action = Value::Null;
     let mut v_asked = Value::Null;
     let mut v_cannot = Value::Null;
+    let mut v_lost = Value::Null;
     let mut v_message = Value::Null;
-    let mut v_told = Value::Null;
     v_action = ops::index(&v_answer, &Value::Literal("action"));
     v_message = ({ let first = ops::get(&v_answer, &Value::Literal("message"), &Value::Null); if ops::is_true(&first) { first } else { Value::Literal("") } });
     v_asked = ops::dict(&[(&Value::Null, &v_answer), (&Value::Literal("message"), &(if ops::is_true(&is_blank(&v_message)) { ops::get(&DEFAULT_MESSAGES(), &v_action, &Value::Literal("")) } else { v_message.clone() })), (&Value::Literal("warnings"), &ops::list(&[]))]);
@@ -817,8 +819,12 @@ pub fn plan_answer(v_answer: &Value, v_event: &Value, v_name: &Value, v_offered:
     if ((ops::equal(&v_action, &Value::Literal("halt"))) && (!ops::is_in(&ops::index(&v_event, &Value::Literal("event")), &STOPS())) && (ops::is_in(&Value::Literal("block"), &v_offered))) {
         return fallen_back(&v_asked, &Value::Literal("block"), &v_cannot);
     }
-    v_told = (if (ops::equal(&v_action, &Value::Literal("replace_output"))) { ops::format(&[&v_cannot, &Value::Literal(": the model sees the original output.")]) } else { ops::format(&[&v_cannot, &Value::Literal(": "), &ops::index(&v_asked, &Value::Literal("message"))]) });
-    return ops::dict(&[(&Value::Null, &v_asked), (&Value::Literal("action"), &Value::Literal("approve")), (&Value::Literal("notice"), &joined(&ops::list(&[&ops::get(&v_answer, &Value::Literal("notice"), &Value::Null), &v_told]), &Value::Literal("\u{a}"))), (&Value::Literal("warnings"), &ops::list(&[&v_told]))]);
+    v_lost = (if (ops::equal(&v_action, &Value::Literal("replace_output"))) { Value::Literal("the model sees the original output.") } else { ops::index(&v_asked, &Value::Literal("message")) });
+    return as_notice(&v_asked, &ops::format(&[&v_cannot, &Value::Literal(": "), &v_lost]));
+}
+
+pub fn as_notice(v_plan: &Value, v_told: &Value) -> Value {
+    return ops::dict(&[(&Value::Null, &v_plan), (&Value::Literal("action"), &Value::Literal("approve")), (&Value::Literal("notice"), &joined(&ops::list(&[&ops::get(&v_plan, &Value::Literal("notice"), &Value::Null), &v_told]), &Value::Literal("\u{a}"))), (&Value::Literal("warnings"), &ops::list(&[&v_told]))]);
 }
 
 pub fn fallen_back(v_plan: &Value, v_action: &Value, v_cannot: &Value) -> Value {
@@ -833,7 +839,6 @@ pub fn plan_gate(v_asked: &Value, v_cannot: &Value, v_offered: &Value, v_call: &
     let mut v_message = Value::Null;
     let mut v_shown = Value::Null;
     let mut v_takes_input = Value::Null;
-    let mut v_told = Value::Null;
     let mut v_wanted = Value::Null;
     let mut v_why = Value::Null;
     v_action = ops::index(&v_asked, &Value::Literal("action"));
@@ -863,8 +868,7 @@ pub fn plan_gate(v_asked: &Value, v_cannot: &Value, v_offered: &Value, v_call: &
     if (ops::is_in(&Value::Literal("block"), &v_offered)) {
         return ops::dict(&[(&Value::Null, &fallen_back(&v_asked, &Value::Literal("block"), &v_why)), (&Value::Literal("message"), &v_message)]);
     }
-    v_told = ops::format(&[&v_why, &Value::Literal(", nor block: "), &v_message]);
-    return ops::dict(&[(&Value::Null, &v_asked), (&Value::Literal("action"), &Value::Literal("approve")), (&Value::Literal("notice"), &joined(&ops::list(&[&ops::get(&v_asked, &Value::Literal("notice"), &Value::Null), &v_told]), &Value::Literal("\u{a}"))), (&Value::Literal("warnings"), &ops::list(&[&v_told]))]);
+    return as_notice(&v_asked, &ops::format(&[&v_why, &Value::Literal(", nor block: "), &v_message]));
 }
 
 pub fn joined(v_texts: &Value, v_separator: &Value) -> Value {
