@@ -194,6 +194,22 @@ class Config(Table):
     user: list[str] = []
 
 
+class Bridge(Table):
+    """What starts the hooks of an agent that has no hook commands, or whose commands can do less.
+
+    The installer writes `files` into the folder, and lists the hooks in a JSON file beside them.
+    """
+
+    dialect: str
+    project: Optional[str] = None
+    user: Optional[str] = None
+    hook_list: str = "hookonce.json"
+    files: dict[str, Several[str]] = {}
+    """Each file's name in the folder, and the files of src/hookonce/_bridges that are joined to make it."""
+    launched: bool = False
+    """The agent loads no plugin, and must be started by `hookonce launch`."""
+
+
 class AgentFile(Table):
     variables: list[str] = []
     """Environment variables that the agent sets for its hooks."""
@@ -202,5 +218,6 @@ class AgentFile(Table):
     unlike_polyhook: list[str] = []
     """What polyhook's documentation claims for this agent, and it cannot do."""
     config: Config = Config()
+    bridge: Optional[Bridge] = None
     dialect: Annotated[list[Dialect], Field(min_length=1)]
     """The usual one first."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import shutil
 import sys
 import sysconfig
@@ -11,10 +12,13 @@ import venv
 from dataclasses import dataclass
 from pathlib import Path
 
+import tomli
+
 from codegen import ROOT
 from codegen.tools import digest, from_conda_forge, once, output_of
 
 NODE_MAJOR = 24
+PIP_INSTALL = (sys.executable, "-m", "pip", "install")
 AGENT_PYTHONS = ((3, 11), (3, 12), (3, 13))
 
 
@@ -77,12 +81,21 @@ def _from_pypi(requirement: str, version: str) -> Installed:
 @functools.cache
 def probe_environment() -> Path:
     """A Python that has the checkout's hookonce, installed as its wheel."""
-    sources = [*sorted(ROOT.glob("src/**/*.py")), ROOT / "codegen" / "link.py"]
+    shipped = [path for path in ROOT.glob("src/**/*") if path.is_file() and path.suffix != ".pyc"]
+    sources = [*sorted(shipped), ROOT / "codegen" / "link.py", ROOT / "pyproject.toml"]
     name = digest(sys.base_prefix.encode() + b"".join(path.read_bytes() for path in sources))
 
     def build(folder: Path) -> None:
         venv.create(folder, symlinks=True)
         packages = sysconfig.get_path("purelib", "posix_prefix", {"base": str(folder)})
-        output_of(sys.executable, "-m", "pip", "install", "--no-build-isolation", "--target", packages, ROOT)
+        shutil.copytree(_dependencies(), packages, copy_function=os.link, dirs_exist_ok=True)
+        output_of(*PIP_INSTALL, "--no-build-isolation", "--no-deps", "--target", packages, ROOT)
 
     return once(f"probe-{name}", build)
+
+
+def _dependencies() -> Path:
+    """Kept apart, because they change less often than the checkout."""
+    required = tomli.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    name = digest(" ".join([sys.base_prefix, *required]).encode())
+    return once(f"dependencies-{name}", lambda folder: output_of(*PIP_INSTALL, "--target", folder, *required))

@@ -30,13 +30,12 @@ def call(*command, **options):
 
 
 def installed(requirement, folder):
-    """A Python that has this and nothing else."""
+    """A Python that has this and nothing else, not even what the command line needs."""
     venv.create(folder / "env", symlinks=os.name != "nt")
     python = folder / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     packages = call(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").decode().strip()
-    call(
-        sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-index", "--target", packages, requirement
-    )
+    options = ["--no-build-isolation", "--no-index", "--no-deps", "--target", packages]
+    call(sys.executable, "-m", "pip", "install", *options, requirement)
     return python
 
 

@@ -1,0 +1,41 @@
+"""How commands report: a table for people, coloured only on a terminal, or JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+UNWRAPPED = 10_000
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Users' text stays text: no markup, and no escape sequence that a terminal would obey."""
+    return Text(CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text), style)
+
+
+def print_line(text: str = "", style: str = "") -> None:
+    Console(soft_wrap=True).print(plain(text, style))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
+    console = Console()
+    (console if console.is_terminal else Console(width=UNWRAPPED)).print(table)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
