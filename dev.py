@@ -9,6 +9,7 @@ python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE an
 python3 dev.py wasm          rebuild hookonce.wasm and its Go translation
 python3 dev.py sdks [ARGS]   build, lint and test the other languages' SDKs; ARGS go to pytest
 python3 dev.py bench-sdks    time each SDK against an empty program of its language
+python3 dev.py fuzz NAME [S] fuzz one parser for S seconds (Linux or macOS)
 python3 dev.py record        add what the real agents newly send to the conformance corpus
 python3 dev.py drift         run the agents' latest versions, and report what changed
 """
@@ -31,6 +32,7 @@ TASKS = {
     "wasm": ("test", [["codegen"], ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
     "bench-sdks": ("test", [["benchmarks.sdks"]]),
+    "fuzz": ("test,fuzz", [["fuzz"]]),
     "record": ("test", [["live.record"]]),
     "drift": ("test", [["live.drift"]]),
 }

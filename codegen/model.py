@@ -185,6 +185,8 @@ class Dialect(Table):
     """For every event, unless it says otherwise. Without a template, approve is silence."""
     templates: dict[str, Template] = {}
     context_limit: Optional[ContextLimit] = None
+    timeout: Annotated[int, Field(ge=1)] = 30
+    """The seconds that the agent waits for a hook whose entry names no limit. Leave it out if that is not known."""
 
 
 class Config(Table):

@@ -218,6 +218,9 @@ type HookEvent struct {
 	// The agent's payload, unchanged.
 	Raw map[string]any `json:"raw"`
 
+	// At the two gates: how long a guard may take, in milliseconds, and still answer before the agent gives up on it.
+	DeadlineMs *int64 `json:"deadlineMs,omitzero"`
+
 	// The agent may take stderr for the answer, so stray output must stay out of it.
 	ReadsStderr bool `json:"readsStderr"`
 

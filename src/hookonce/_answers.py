@@ -45,13 +45,18 @@ def render(event: HookEvent, answer: Answer) -> Response:
     Where the agent cannot take the answer, `applied` names the fallback and `warnings` says why.
     Raises AnswerError for a wrong answer, such as `modify` at a stop.
     """
-    result = render_answer(event._wire, _as_data(answer))
+    return Response(rendered(event, as_data(answer)))
+
+
+def rendered(event: HookEvent, answer: Json) -> Object:
+    result = render_answer(event._wire, answer)
     if "error" in result:
         raise AnswerError(result["error"])
-    return Response(result["ok"])
+    response: Object = result["ok"]
+    return response
 
 
-def _as_data(answer: object) -> Json:
+def as_data(answer: object) -> Json:
     try:
         return as_json_value(answer)
     except (ValueError, RecursionError) as error:
@@ -59,7 +64,7 @@ def _as_data(answer: object) -> Json:
 
 
 def _answer(action: str, **fields: object) -> Answer:
-    answer: Answer = _as_data({"action": action, **present(fields)})
+    answer: Answer = as_data({"action": action, **present(fields)})
     problem = answer_problem(answer)
     if problem is not None:
         raise AnswerError(problem)

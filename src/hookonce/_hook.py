@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import sys
+import time
 
-from hookonce._answers import AnswerError, Response, approve, render
+from hookonce._answers import AnswerError, approve, as_data, rendered
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
+from hookonce._core.trace import trace_line
+from hookonce._deadline import call_at_deadline
 from hookonce._ending import Ending
 from hookonce._event import HookEvent, event_of, reader_of
 from hookonce._payload import ParseError, PayloadDecoder
 from hookonce._streams import Outputs, buffer_early_prints, drain_stdin, has_own_stdin, read_stdin, write_aside
+from hookonce._trace_file import append_to_trace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +24,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
     from hookonce._generated.types import Answer, OnError
+    from hookonce._json_text import Json, Object
+
+LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
 
 buffer_early_prints()
 
@@ -28,7 +36,10 @@ class _Exchange:
 
     def __init__(self, on_error: str) -> None:
         self.on_error = on_error
+        self.started = time.monotonic()
+        self.trace = os.environ.get("HOOKONCE_TRACE", "")
         self.stdin = sys.stdin
+        self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
         self.ending: Ending | None = None
@@ -45,26 +56,48 @@ class _Exchange:
             self.outputs = Outputs(self.event.reads_stderr)
             self.ending = Ending(self.end_by)
 
-    def send(self, response: Response) -> int:
+    def send(self, response: Object, answer: Json = None, error: str | None = None) -> int:
         """Write the answer and give the exit code. The first answer stands: a second would void both."""
-        if self.exit_code is not None:
-            return self.exit_code
-        self.exit_code = response.exit_code
-        if self.outputs is None:
-            sys.stdout.write(response.stdout)
-            sys.stderr.write(response.stderr)
-            return self.exit_code
-        self.outputs.write(response.stdout, response.stderr)
-        for warning in response.warnings:
-            if warning not in response.stderr:
-                write_aside(labelled(warning) + "\n")
-        return self.exit_code
+        with self._sending:
+            if self.exit_code is not None:
+                return self.exit_code
+            self.exit_code = code = int(response["exitCode"])
+            if self.outputs is None:
+                sys.stdout.write(response["stdout"])
+                sys.stderr.write(response["stderr"])
+            else:
+                self.outputs.write(response["stdout"], response["stderr"])
+                for warning in response["warnings"]:
+                    if warning not in response["stderr"]:
+                        write_aside(labelled(warning) + "\n")
+            if self.trace:
+                self._append_trace(response, answer, error)
+            return code
+
+    def _append_trace(self, response: Object, answer: Json, error: str | None) -> None:
+        duration = time.monotonic() - self.started
+        times = int((time.time() - duration) * 1000), int(duration * 1000)
+        problem = append_to_trace(self.trace, trace_line(self.event._wire, answer, error, response, *times))
+        if problem is not None and self.is_real:
+            write_aside(f"hookonce: cannot write the trace: {problem}\n")
 
     def answer(self, answer: Answer) -> int:
         try:
-            return self.send(render(self.event, answer))
+            data = as_data(answer)
+            return self.send(rendered(self.event, data), data)
         except AnswerError as error:
             return self.fail(f"wrong answer: {error}")
+
+    def set_deadline(self, seconds: float | None) -> None:
+        """Without one, a guard gets what the agent allows."""
+        allowed = self.event.deadline_ms if self.on_error == "block" else None
+        limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
+        if self.is_real and limit is not None:
+            call_at_deadline(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
+
+    def _expire(self, limit: int) -> None:
+        if not self._sending.locked():  # or else this interrupted the answer, which must be finished
+            os._exit(self.fail(f"the hook did not answer within {limit} ms"))
 
     def exit(self, code: int) -> NoReturn:
         if self.ending is not None:
@@ -72,7 +105,7 @@ class _Exchange:
         raise SystemExit(code) from None
 
     def fail(self, cause: str) -> int:
-        return self.send(Response(render_failure(self.event._wire, self.on_error, cause)))
+        return self.send(render_failure(self.event._wire, self.on_error, cause), error=cause)
 
     def end_by(self, error: BaseException | None) -> int:
         """Answer for a hook that ended with this exception, or with none."""
@@ -119,11 +152,13 @@ def read(on_error: OnError = "approve") -> HookEvent:
 
     `on_error` says what happens if the input cannot be read, or the hook then raises, exits with a failure
     or gives a wrong answer. "approve" lets the agent go on. "block", for guards, refuses at "tool:before"
-    and "permission:request". Either way the person is told. On unreadable input this answers and exits.
+    and "permission:request", also when `event.deadline_ms` has passed. Either way the person is told.
+    On unreadable input this answers and exits.
 
     From here on, prints and child processes write to stderr, so they cannot corrupt the answer.
     """
     exchange = _begin(on_error)
+    exchange.set_deadline(None)
     if exchange.ending is not None:
         exchange.ending.watch_for_exit()
     return exchange.event
@@ -139,13 +174,17 @@ def respond(answer: Answer) -> NoReturn:
     exchange.exit(exchange.answer(answer))
 
 
-def run(handler: Callable[[HookEvent], Answer | None], on_error: OnError) -> NoReturn:
+def run(handler: Callable[[HookEvent], Answer | None], on_error: OnError, deadline: float | None = None) -> NoReturn:
     """Read the event, give it to `handler`, and respond with what that returns. None approves.
 
-    `on_error` is "approve" or "block", as in `read`.
+    `on_error` is "approve" or "block", as in `read`. It also applies once `deadline` seconds have passed.
+    Without a deadline, "block" at a gate has `event.deadline_ms`.
     """
     exchange = _begin(on_error)
     try:
+        if deadline is not None and not deadline > 0:
+            raise ValueError(f"deadline must be a number of seconds above 0, not {deadline!r}")
+        exchange.set_deadline(deadline)
         answer = handler(exchange.event)
     except BaseException as error:
         exchange.exit(exchange.end_by(error))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hookonce._core.call import argument_texts, common_input, find_call, is_cut_off
+from hookonce._core.deadline import deadline_ms
 from hookonce._core.detect import UNKNOWN, detect
-from hookonce._core.dialect import STOPS, event_entry, field_text, fields_of, load_dialect, native_event
+from hookonce._core.dialect import GATES, STOPS, event_entry, field_text, fields_of, load_dialect, native_event
 from hookonce._core.files import call_files
 from hookonce._core.offers import honoured_actions, offered_templates
 from hookonce._core.output import call_outcome
@@ -49,6 +50,7 @@ def build_event(payload: Object, env: Object, dialect: Object, name: str | None,
             "dialect": dialect["id"],
             "nativeEvent": name,
             "raw": payload,
+            "deadlineMs": deadline_ms(env, dialect) if entry["event"] in GATES else None,
             "readsStderr": dialect["id"] == UNKNOWN or (name or "") in dialect["stderr_events"],
         }
     )

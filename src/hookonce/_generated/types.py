@@ -124,6 +124,8 @@ class EventFields:
     """The agent's own name for the tool."""
     raw: dict[str, Any]
     """The agent's payload, unchanged."""
+    deadline_ms: int | None
+    """At the two gates: how long a guard may take, in milliseconds, and still answer before the agent gives up on it."""
     reads_stderr: bool
     """The agent may take stderr for the answer, so stray output must stay out of it."""
 

@@ -291,6 +291,9 @@ public sealed partial class HookEvent : WireObject
     /// <summary>The agent's payload, unchanged.</summary>
     public JsonObject Raw => ReadObject("raw")!;
 
+    /// <summary>At the two gates: how long a guard may take, in milliseconds, and still answer before the agent gives up on it.</summary>
+    public long? DeadlineMs => ReadNumber("deadlineMs");
+
     /// <summary>The agent may take stderr for the answer, so stray output must stay out of it.</summary>
     public bool ReadsStderr => ReadFlag("readsStderr")!.Value;
 

@@ -224,6 +224,9 @@ pub struct HookEvent {
     pub native_tool: Option<String>,
     /// The agent's payload, unchanged.
     pub raw: Map<String, Value>,
+    /// At the two gates: how long a guard may take, in milliseconds, and still answer before the agent gives up on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline_ms: Option<i64>,
     /// The agent may take stderr for the answer, so stray output must stay out of it.
     pub reads_stderr: bool,
     /// The answers that this agent honours on this event and tool.

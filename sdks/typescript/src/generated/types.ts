@@ -104,6 +104,8 @@ export interface EventFields {
   nativeTool?: string;
   /** The agent's payload, unchanged. */
   raw: Record<string, unknown>;
+  /** At the two gates: how long a guard may take, in milliseconds, and still answer before the agent gives up on it. */
+  deadlineMs?: number;
   /** The agent may take stderr for the answer, so stray output must stay out of it. */
   readsStderr: boolean;
 }

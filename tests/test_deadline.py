@@ -1,0 +1,95 @@
+"""A guard cannot be passed by making it slow. No test here is timed: without the deadline each would hang."""
+
+import json
+
+import pytest
+
+from hookonce import parse
+
+GATE = {
+    "session_id": "s",
+    "transcript_path": "/home/dev/.claude/projects/p/s.jsonl",
+    "hook_event_name": "PreToolUse",
+    "tool_name": "Bash",
+    "tool_input": {"command": "touch marker"},
+}
+CODEX_GATE = {**GATE, "turn_id": "1", "model": "m", "transcript_path": None}
+STOP = {**GATE, "hook_event_name": "Stop"}
+STUCK = {
+    "a loop": "while True: pass",
+    "a sleep": "time.sleep(600)",
+    "a regular expression": "re.match('(a+)+$', 'a' * 80 + 'b')",
+    "a loop that catches everything": "while True:\n        try: time.sleep(600)\n        except BaseException: pass",
+}
+
+
+def handler(body):
+    return f"import re, signal, threading, time\ndef handle(event):\n    {body}\n"
+
+
+def decision(done):
+    return json.loads(done.stdout).get("hookSpecificOutput", {}).get("permissionDecision")
+
+
+@pytest.mark.parametrize(
+    ("timeout", "expected"),
+    [("1", 500), ("5", 4000), ("30", 28000), ("007", 6000)]
+    + [(wrong, 598000) for wrong in ["", "0", "-5", "1.5", "1x1", " 5", "\u0665", "9" * 30]],
+)
+def test_the_deadline_comes_before_the_agents_timeout(timeout, expected):
+    assert parse(CODEX_GATE, env={"HOOKONCE_TIMEOUT": timeout}).deadline_ms == expected
+
+
+def test_only_a_gate_has_a_deadline():
+    assert parse(STOP).deadline_ms is None
+
+
+@pytest.mark.parametrize("body", STUCK.values(), ids=STUCK)
+def test_a_stuck_guard_blocks(hook, body):
+    done = hook.write(handler(body) + "run(handle, 'block', deadline=0.05)").run(json.dumps(GATE).encode())
+    assert (decision(done), done.returncode) == ("deny", 0)
+    assert "did not answer within 50 ms" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "run(handle, 'block')",
+        "handle(read('block'))",
+        "signal.signal(signal.SIGALRM, print); run(handle, 'block')",
+        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM]); run(handle, 'block')",
+        "threading.Thread(target=run, args=(handle, 'block')).start()",
+    ],
+)
+def test_a_guard_has_the_agents_limit_by_default(hook, start):
+    done = hook.write(handler("time.sleep(600)") + start).run(json.dumps(GATE).encode(), {"HOOKONCE_TIMEOUT": "1"})
+    assert decision(done) == "deny"
+    assert "within 500 ms" in done.stdout
+
+
+@pytest.mark.parametrize(("payload", "on_error"), [(GATE, "approve"), (STOP, "block")])
+def test_elsewhere_a_deadline_only_tells_the_person(hook, payload, on_error):
+    done = hook.write(handler("time.sleep(600)") + f"run(handle, {on_error!r}, 0.05)").run(json.dumps(payload).encode())
+    assert json.loads(done.stdout) == {"systemMessage": "hookonce: the hook did not answer within 50 ms"}
+
+
+def test_a_hook_that_is_no_guard_may_take_its_time(hook):
+    hook.write(handler("time.sleep(0.6); return block('late')") + "run(handle, 'approve')")
+    assert "late" in hook.run(json.dumps(GATE).encode(), {"HOOKONCE_TIMEOUT": "1"}).stdout
+
+
+def test_a_hook_that_hangs_after_its_answer_ends_with_that_answer(hook):
+    body = "threading.Thread(target=time.sleep, args=(600,)).start(); return native('out', 'err', 2)"
+    done = hook.write(handler(body) + "run(handle, 'block', 2)").run(json.dumps(GATE).encode())
+    assert (done.stdout, done.stderr, done.returncode) == ("out", "err", 2)
+
+
+@pytest.mark.parametrize("deadline", ["0", "-1", "'5'", "float('nan')"])
+def test_a_wrong_deadline_does_not_switch_a_guard_off(hook, deadline):
+    done = hook.write(handler("pass") + f"run(handle, 'block', {deadline})").run(json.dumps(GATE).encode())
+    assert decision(done) == "deny"
+
+
+def test_an_endless_deadline_is_none(hook):
+    done = hook.write(handler("pass") + "run(handle, 'block', float('inf'))").run(json.dumps(GATE).encode())
+    assert (done.stdout, done.returncode) == ("", 0)
