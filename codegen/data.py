@@ -68,7 +68,8 @@ def load(root: Path) -> Data:
             raise BuildError(f"tools.toml: {path.stem}: agents/{path.name} needs an entry that is not 'planned'")
     agents = {agent: _read(root, f"agents/{agent}.toml", TypeAdapter(AgentFile)) for agent in described}
     data = Data(schema, listings, agents)
-    _resolve_inheritance(data)
+    names = [path.relative_to(root).as_posix() for path in sorted(root.glob("agents/bases/*.toml"))]
+    _resolve_inheritance(data, [_read(root, name, TypeAdapter(Dialect)) for name in names])
     problems = [
         f"agents/{agent}.toml: dialect {dialect.id}: {problem}"
         for agent, dialect in data.dialects()
@@ -89,8 +90,8 @@ def _read(root: Path, name: str, adapter: TypeAdapter[Loaded]) -> Loaded:
         raise BuildError("\n".join(lines)) from None
 
 
-def _resolve_inheritance(data: Data) -> None:
-    resolved: dict[str, Dialect] = {}
+def _resolve_inheritance(data: Data, bases: list[Dialect]) -> None:
+    resolved = {base.id: base for base in bases}
     for agent, dialect in data.dialects():
         where = f"agents/{agent}.toml: dialect {dialect.id}"
         if dialect.id in resolved:

@@ -148,6 +148,7 @@ class Dialect(Table):
     short_form: bool = False
     """No current agent was seen to send it."""
     extends: Optional[str] = None
+    """An earlier dialect, or one in agents/bases/, which no agent speaks as it is."""
     inherit: list[str] = []
     """The keys taken from the dialect that this one extends. Tables merge; anything else is replaced."""
 
