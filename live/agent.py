@@ -61,6 +61,8 @@ class Agent:
     """The call with which a subagent finishes, if plain text does not."""
     side_mark: str | None = None
     """Text that marks a request with tools as a side job."""
+    offers_tools: bool = True
+    """If not, it reads calls out of the model's text, and only `side_mark` tells a side job."""
     unregistered: tuple[str, ...] = ()
     """Native events of the data that this config must not name."""
     triggers: dict[str, str] = field(default_factory=dict)

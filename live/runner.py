@@ -84,8 +84,9 @@ class Runner:
             "subagent": [self.agent.shell(COMMAND, "open"), self.agent.subagent_end or {"text": SUBAGENT_RESULT}],
             "side": launch.side_replies,
         }
+        model = {"script": script, "side_mark": self.agent.side_mark, "offers_tools": self.agent.offers_tools}
         exchange: dict[str, Json] = {
-            "job.json": {"commands": launch.commands, "script": script, "side_mark": self.agent.side_mark},
+            "job.json": {"commands": launch.commands, **model},
             "plan.json": {"on_error": on_error, "steps": steps},
             "rival.json": {"on_error": on_error, "steps": [rival]},
         }

@@ -41,7 +41,7 @@ def is_hook_running() -> bool:
 
 def main() -> None:
     job = json.loads((EXCHANGE / "job.json").read_bytes())
-    model = ScriptedModel(job["script"], job["side_mark"])
+    model = ScriptedModel(job["script"], job["side_mark"], job["offers_tools"])
     threading.Thread(target=model.serve_forever, daemon=True).start()
     code = run_agent(job["commands"])
     # Some agents do not wait for their last hooks, and the sandbox ends with this process.

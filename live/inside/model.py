@@ -28,16 +28,17 @@ class ScriptedModel(ThreadingHTTPServer):
     background subagent has gone quiet.
     """
 
-    def __init__(self, script: dict[str, list[Json]], side_mark: str | None) -> None:
+    def __init__(self, script: dict[str, list[Json]], side_mark: str | None, offers_tools: bool) -> None:
         super().__init__(("127.0.0.1", PORT), _Handler)
         self.requests: list[Json] = []
         self._script = script
         self._side_mark = side_mark
+        self._offers_tools = offers_tools
         self._lock = threading.Lock()
 
     def reply_to(self, request: Json) -> tuple[Json, str]:
         text = json.dumps(request)
-        if not request.get("tools") or (self._side_mark and self._side_mark in text):
+        if (self._offers_tools and not request.get("tools")) or (self._side_mark and self._side_mark in text):
             conversation = "side"
         else:
             conversation = "subagent" if SUBAGENT_PROMPT in text and PROMPT not in text else "main"
