@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -83,3 +84,13 @@ def nested_hooks(setting: Setting) -> Json:
     """The layout that Claude Code introduced."""
     group = {"hooks": [{"type": "command", "command": hook} for hook in setting.hooks]}
     return {"hooks": {event: [group] for event in setting.events if setting.hooks}}
+
+
+def hookonce_install(caller: str, *arguments: str) -> list[str]:
+    """The real installer, as a command for the sandbox. It grants no trust: the agent's `launch` does."""
+    return [PYTHON, "-m", "hookonce", "install", "--agent", caller, *arguments]
+
+
+def installing(caller: str, setting: Setting) -> list[list[str]]:
+    """The commands that register a run's hooks for every event, for an agent that needs a bridge."""
+    return [hookonce_install(caller, "--user", "--on", "all", "--", *shlex.split(hook)) for hook in setting.hooks]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,14 +71,20 @@ class Runner:
         command: str | None = None,
         rival: Json | None = None,
         folders: Sequence[Path] = (),
+        setup: Sequence[list[str]] = (),
+        files: Mapping[str, str] = {},
+        start_in: str = "",
     ) -> Outcome:
         """`steps` are the probe's plan, and `rival` is one for a second hook. `hooks` replaces the probe,
-        and `folders` are what those need to see.
+        and `folders` are what those need to see. `setup` are commands that run first, such as `hookonce_install`,
+        and `files` are by path from HOME. `start_in` is the agent's folder, from the project.
         """
         if hooks is None:
             hooks = [PROBE, f"{PROBE} rival.json"] if rival else [PROBE]
         events = [name for name in self.dialect.events if name not in self.agent.unregistered]
         launch = self.agent.launch(Setting(hooks, events, permissions, tool))
+        commands = [["env", "-C", start_in, *each] if start_in else each for each in launch.commands]
+        launch = replace(launch, commands=[*setup, *commands], files={**launch.files, **files})
         script = {
             "main": self._calls(tool, permissions, command),
             "subagent": [self.agent.shell(COMMAND, "open"), self.agent.subagent_end or {"text": SUBAGENT_RESULT}],

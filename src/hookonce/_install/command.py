@@ -1,0 +1,100 @@
+"""From the words that a person typed to an argv that starts their hook."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+INTERPRETERS = {
+    **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")},
+    ".sh": ["bash"],
+    ".bash": ["bash"],
+    ".ps1": ["pwsh", "-File"],
+}
+PROGRAMS_FOLDER = "Scripts" if os.name == "nt" else "bin"
+PROBE_SECONDS = 30
+
+
+def runnable(words: Sequence[str]) -> list[str]:
+    """The argv that starts COMMAND on this machine from the current folder. A script gets its interpreter."""
+    program, *arguments = words
+    if program == "hookonce":
+        return [*hookonce_program(), *arguments]
+    script = Path(program)
+    if not os.path.isfile(script):
+        is_script = script.suffix == ".py" and not shutil.which(program)
+        return [python_with_hookonce(), *words] if is_script else list(words)
+    if script.name == program and not script.suffix and shutil.which(program):
+        return list(words)
+    shebang = _shebang(script)
+    if script.suffix == ".py" and (not shebang or is_python(shebang[-1])):
+        return [python_with_hookonce(), *words]
+    if os.name != "nt" and os.access(script, os.X_OK) and (shebang or script.suffix not in INTERPRETERS):
+        return [program if script.name != program else f"./{program}", *arguments]
+    return [*(shebang or INTERPRETERS.get(script.suffix, [])), *words]
+
+
+def is_python(program: str) -> bool:
+    return Path(program).name.lower().removesuffix(".exe").rstrip("0123456789.") in ("python", "pypy", "py")
+
+
+def python_with_hookonce() -> str:
+    """The one that a teammate is most likely to have too: the project's, then the machine's, then our own."""
+    for python in _other_pythons():
+        if _imports_hookonce(shutil.which(python) or python):
+            return python
+    return sys.executable
+
+
+def hookonce_program() -> list[str]:
+    found = shutil.which("hookonce")
+    if found is None:
+        return [python_with_hookonce(), "-m", "hookonce"]
+    return [os.path.abspath(found)] if is_in_environment(found) else ["hookonce"]
+
+
+def is_in_environment(program: str) -> bool:
+    """A virtual environment is on PATH only while it is active, so an agent may not find its programs by name."""
+    prefix = Path(program).parent.parent
+    return (prefix / "pyvenv.cfg").is_file() or (prefix / "conda-meta").is_dir()
+
+
+def _other_pythons() -> Iterator[str]:
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        for name in (".venv", "venv"):
+            if found := shutil.which("python", path=folder / name / PROGRAMS_FOLDER):
+                yield found
+        if (folder / ".git").exists():
+            break
+    for name in ("python3", "python"):
+        if found := shutil.which(name):
+            yield os.path.abspath(found) if is_in_environment(found) else name
+
+
+@functools.cache
+def _imports_hookonce(python: str) -> bool:
+    # -E and the cut of sys.path: an agent has neither this shell's PYTHONPATH nor this folder.
+    probe = [python, "-E", "-c", "import sys; del sys.path[0]; from hookonce import read"]
+    try:
+        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
+
+
+def _shebang(script: Path) -> list[str]:
+    try:
+        with script.open("rb") as file:
+            line = file.readline(1000).decode()
+        words = shlex.split(line[2:]) if line.startswith("#!") else []
+    except (OSError, ValueError):
+        return []
+    if words and Path(words[0]).name == "env":
+        return [word for word in words[1:] if word != "-S"]
+    return words
