@@ -1,0 +1,45 @@
+"""How `hookonce install NAME` registers each ready hook."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from hookonce.hooks._options import read_options
+
+
+@dataclass(frozen=True)
+class ReadyHook:
+    summary: str
+    events: tuple[str, ...]
+    tools: tuple[str, ...] = ()
+    """Common names. None at all means every tool."""
+    on_error: Literal["approve", "block"] = "approve"
+    timeout: int = 30
+    """Seconds."""
+
+
+READY = {
+    "guard": ReadyHook("Stop shell commands that destroy work or the machine", ("tool:before",), ("bash",), "block"),
+    "secrets": ReadyHook(
+        "Keep key and .env files from the agent, and mask secrets in output",
+        ("tool:before", "tool:after"),
+        on_error="block",
+    ),
+    "format": ReadyHook("Format each file after an edit", ("tool:after",), ("write_file", "edit_file"), timeout=60),
+    "tests": ReadyHook("Keep the agent working until the tests pass", ("turn:stop",), timeout=600),
+    "context": ReadyHook("Add text, files or a command's output to each prompt", ("prompt:submit",)),
+    "rewrite": ReadyHook("Run one program in place of another", ("tool:before",), ("bash",)),
+    "audit": ReadyHook(
+        "Log what the agent does to a private file",
+        ("session:start", "prompt:submit", "tool:before", "tool:after", "agent:stop", "turn:stop", "session:stop"),
+    ),
+    "notify": ReadyHook("Show a desktop notification when the agent stops or waits", ("turn:stop", "notification")),
+}
+
+
+def check_options(name: str, words: Sequence[str]) -> None:
+    """Raises ValueError if the hook would refuse these options at every event."""
+    read_options(words, importlib.import_module(f"hookonce.hooks.{name}").OPTIONS)

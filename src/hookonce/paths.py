@@ -1,0 +1,208 @@
+"""What a call touches: files that match gitignore-style patterns, and files outside the project.
+
+from hookonce import block, paths, run
+
+def handle(event):
+    if paths.matching(event, ["*.lock", "/vendor/"], "write") or paths.outside(event, "write"):
+        return block("Leave that file alone.")
+
+run(handle, on_error="block")
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hookonce._core.paths import LETTERS, is_windows_path, plain_path, resolve_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Literal
+
+    from hookonce import FileAccess, HookEvent
+
+    Access = Literal["read", "write", "delete"]
+
+__all__ = ["Patterns", "is_inside", "matching", "outside", "project_root", "resolve"]
+
+ACCESSES = {None: ("read", "write", "delete"), "read": ("read",), "write": ("write", "delete"), "delete": ("delete",)}
+
+
+def project_root(event: HookEvent) -> str:
+    """The project as the agent names it. Otherwise the git checkout around the session's folder, or that folder."""
+    if event.project_dir:
+        return event.project_dir
+    # `event.cwd` may be a folder that the model chose for this one call.
+    session_folder = event.raw.get("cwd")
+    start = _by_text(session_folder if isinstance(session_folder, str) and session_folder else event.cwd or ".", None)
+    folder = start
+    # A home folder that is kept in git is nobody's project.
+    while folder not in (os.path.expanduser("~"), os.path.dirname(folder)):
+        if os.path.lexists(os.path.join(folder, ".git")):
+            return folder
+        folder = os.path.dirname(folder)
+    return start
+
+
+def resolve(path: str, cwd: str | None = None, *, follow: bool = True) -> str:
+    """The absolute path that the system would reach, through `..`, `~`, symlinks and Windows forms.
+
+    It need not exist. Without `follow`, a symlink at the very end stays itself, as it does for `rm`.
+    """
+    by_text = _by_text(path, cwd)
+    if is_windows_path(by_text) != (os.name == "nt") or "\0" in path + by_text:
+        return by_text
+    # Windows drops `..` by text. Elsewhere it leads up from a symlink's target.
+    whole = by_text if os.name == "nt" else os.path.join(_by_text(cwd or ".", None), _expanded(path))
+    folder, name = os.path.split(whole)
+    try:
+        if follow or name in ("", ".", ".."):
+            return plain_path(os.path.realpath(whole))
+        return plain_path(os.path.join(os.path.realpath(folder), name))
+    except (OSError, ValueError):  # no file can have this name
+        return by_text
+
+
+def is_inside(path: str, folder: str, cwd: str | None = None, *, follow: bool = True) -> bool:
+    """Whether `path` is `folder` or lies under it, once both are resolved. By default `cwd` is `folder`."""
+    top = _names(resolve(folder))
+    return _names(resolve(path, cwd or folder, follow=follow))[: len(top)] == top
+
+
+def outside(event: HookEvent, access: Access | None = None) -> list[FileAccess]:
+    """The files of this call that lie outside the project. "write" includes deleting."""
+    root = project_root(event)
+    return [
+        file
+        for file, spellings in _files(event, access)
+        if not all(is_inside(path, root, event.cwd, follow=file.access != "delete") for path in spellings)
+    ]
+
+
+def matching(event: HookEvent, patterns: str | Iterable[str], access: Access | None = None) -> list[FileAccess]:
+    """The files of this call that the patterns match, as if they were in the project's .gitignore."""
+    wanted = Patterns(patterns, project_root(event))
+    return [file for file, spellings in _files(event, access) if any(wanted.matches(p, event.cwd) for p in spellings)]
+
+
+class Patterns:
+    """Lines of a .gitignore in `root`. Also, `~/x` starts at home, and `//x` at the top of the file system.
+
+    A pattern with no `/` before its end, or that starts with `**/`, matches outside `root` too.
+    Raises ValueError for a malformed pattern, where git would match nothing.
+    """
+
+    def __init__(self, patterns: str | Iterable[str], root: str) -> None:
+        lines = (patterns if isinstance(patterns, str) else "\n".join(patterns)).replace("\r\n", "\n").split("\n")
+        self._rules = [_Rule(line) for line in lines if line.strip(" ") and not line.startswith("#")]
+        self._root = root
+
+    def matches(self, path: str, cwd: str | None = None) -> bool:
+        """Whether the path matches as it is written, or where its symlinks lead. By default `cwd` is the root."""
+        home = os.path.expanduser("~")
+        written = (_by_text(path, cwd or self._root), _by_text(self._root, None), home)
+        real = (resolve(path, cwd or self._root), resolve(self._root), resolve(home))
+        is_folder = path.endswith(("/", "\\")) or os.path.isdir(real[0])
+        return any(self._matches(*places, is_folder) for places in {written, real})
+
+    def _matches(self, path: str, root: str, home: str, is_folder: bool) -> bool:
+        names = _names(path)
+        starts = {"project": _names(root), "home": _names(home), "top": names[:1]}
+        starts["anywhere"] = starts["project"] if names[: len(starts["project"])] == starts["project"] else names[:1]
+        ignore_case = is_windows_path(path) or sys.platform == "darwin"
+        verdicts = {}
+        for rule in self._rules:
+            start = starts[rule.start]
+            if names[: len(start)] == start:
+                for depth in rule.matched_depths(names[len(start) :], is_folder, ignore_case):
+                    verdicts[len(start) + depth] = not rule.is_negated
+        # As in git, the last rule decides, and nothing comes back from under a matched folder.
+        return any(verdicts.values())
+
+
+class _Rule:
+    def __init__(self, line: str) -> None:
+        from hookonce._wildcards import steps_by_name
+
+        text = line.rstrip(" ")
+        if text != line and (len(text) - len(text.rstrip("\\"))) % 2:
+            text += " "
+        self.is_negated = text.startswith("!")
+        self.wants_folder = text.endswith("/")
+        text = text.removeprefix("!").removesuffix("/")
+        if text.startswith(("~/", "//")):
+            self.start, text = "home" if text[0] == "~" else "top", text[2:]
+        elif "/" in text and not text.startswith("**/"):
+            self.start, text = "project", text.removeprefix("/")
+        else:
+            self.start, text = "anywhere", text if "/" in text else "**/" + text
+        # None is `**`. At the end it needs a name: `a/**` is what lies in `a`.
+        self.parts = [None if len(steps) > 1 and not any(steps) else steps for steps in steps_by_name(text)]
+        if self.parts[-1] is None:
+            self.parts.append([None])
+
+    def matched_depths(self, names: list[str], is_folder: bool, ignore_case: bool) -> list[int]:
+        """After how many names the whole rule has matched. All ways through `**` advance together."""
+        from hookonce._wildcards import name_fits
+
+        depths = []
+        reached = {0}
+        for depth, name in enumerate(names, 1):
+            following = set()
+            for index, steps in enumerate(self.parts):
+                if index in reached and steps is None:
+                    reached.add(index + 1)
+                    following.add(index)
+                elif index in reached and steps is not None and name_fits(steps, name, ignore_case):
+                    following.add(index + 1)
+            reached = following
+            if len(self.parts) in reached and (is_folder or depth < len(names) or not self.wants_folder):
+                depths.append(depth)
+        return depths
+
+
+def _files(event: HookEvent, access: str | None) -> list[tuple[FileAccess, list[str]]]:
+    """Each file with its spellings: the event's path has lost any `..`, which after a symlink leads elsewhere."""
+    if access not in ACCESSES:
+        raise ValueError(f'access must be "read", "write" or "delete", not {access!r}')
+    arguments = [(event.input or {}).get(key) for key in ("file_path", "path", "destination")]
+    sent = {_by_text(path, event.cwd): [path] for path in arguments if isinstance(path, str) and ".." in path}
+    return [(file, [file.path, *sent.get(file.path, [])]) for file in event.files if file.access in ACCESSES[access]]
+
+
+def _expanded(path: str) -> str:
+    try:
+        return os.path.expanduser(plain_path(path))
+    except ValueError:  # no user can have this name
+        return path
+
+
+def _by_text(path: str, cwd: str | None) -> str:
+    path = _expanded(path)
+    base = os.getcwd() if cwd is None and not path.startswith("/") else cwd and _by_text(cwd, None)
+    if is_windows_path(base or ""):
+        path = _with_drive(path)
+    absolute = resolve_path(path, base, None)
+    if not is_windows_path(absolute):
+        return absolute
+    # Windows opens `.env` for `.env.`, `.env ` and `.env::$DATA`.
+    drive, *names = absolute.split("\\")
+    return "\\".join([drive, *(name.partition(":")[0].rstrip(". ") or name for name in names)])
+
+
+def _with_drive(path: str) -> str:
+    """A drive as Git Bash, Cygwin, WSL and the device namespace spell it."""
+    if path.startswith(("\\\\.\\", "//./", "//?/")) and path[5:6] == ":":
+        return path[4:]
+    for prefix in ("/cygdrive/", "/mnt/", "/"):
+        drive, _, rest = path.removeprefix(prefix).partition("/")
+        if path.startswith(prefix) and len(drive) == 1 and drive in LETTERS:
+            return f"{drive}:/{rest}"
+    return "\\\\" + path[2:] if path.startswith("//") else path
+
+
+def _names(path: str) -> list[str]:
+    """The first is the drive, or empty."""
+    return path.lower().rstrip("\\").split("\\") if is_windows_path(path) else path.rstrip("/").split("/")
