@@ -158,6 +158,8 @@ class Dialect(Table):
     """Payloads that it may send, though others may too."""
     relabels: Optional[Relabel] = None
 
+    unreadable: dict[str, Pattern] = {}
+    """Payloads that hide what a hook must see, by the cause to give. `parse` fails, and `on_error` applies."""
     nameless: dict[str, Pattern] = {}
     """Native events by their fields, tried in order when the payload names none."""
     fields: dict[FieldName, Several[str]] = {}
@@ -174,6 +176,8 @@ class Dialect(Table):
     tools: dict[str, Several[Tool]] = {}
     """By native name. The first whose `when` matches is used."""
     mcp: list[McpForm] = []
+    mcp_arguments: str = ""
+    """The key that holds an MCP tool's own arguments, where the agent wraps them."""
     windows_shell: Shell = "sh"
     path_prefix: str = ""
     """A prefix that the agent's tools drop from a path."""

@@ -30,6 +30,7 @@ USUAL_ARGUMENTS = {
 PLAIN_KEYS = {
     "id", "nameless", "fields", "output", "subagent", "main_agent", "transcript_names_session", "prompt_preamble",
     "mcp", "windows_shell", "path_prefix", "not_arguments", "answers", "context_limit", "timeout",
+    "unreadable", "mcp_arguments",
 }  # fmt: skip
 
 

@@ -31,6 +31,10 @@ def refuses(agent, stdout, stderr, code):
             "devin": code == 2 or nested_deny or top_block,
             "pi": code == 2 or (code == 0 and (nested_deny or top_block)),
             "continue": code == 2 or nested_deny or top_block,
+            "qwen-code": stderr.strip() if code == 2 else nested_deny or top_block or answer.get("continue") is False,
+            "grok": code == 2 or nested_deny or top_block,
+            "droid": code == 2 or nested_deny,
+            "mistral-vibe": code == 0 and answer.get("decision") == "deny",
         }[agent]
     )
 
@@ -52,3 +56,4 @@ def keeps_working(stdout, code):
 
 
 AGENTS = "claude-code codex gemini-cli copilot cline hermes cursor windsurf devin pi continue".split()  # noqa: SIM905
+AGENTS += ["qwen-code", "grok", "droid", "mistral-vibe"]

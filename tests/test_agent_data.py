@@ -9,11 +9,13 @@ import pytest
 from codegen import ROOT, BuildError, data, docs
 from codegen.__main__ import stale_files
 from codegen.claims import proven_records
-from conformance.corpus import payload, payload_names
+from conformance.corpus import cases, payload_of
 from hookonce import parse
 from hookonce._core.values import first_value, values_at
 
 RUN_DIALECTS = [dialect for _, dialect in data.load(ROOT).dialects() if dialect.evidence == "run"]
+READABLE = [payload_of(case) for case in cases("events") if "event" in case and "set" not in case]
+CAPTURES = [(parse(call.data).dialect, call) for call in READABLE if call.evidence == "run"]
 
 
 @pytest.fixture
@@ -88,8 +90,7 @@ def test_the_agent_in_the_contributing_guide_works_with_no_code(project):
 
 @pytest.mark.parametrize("dialect", RUN_DIALECTS, ids=lambda dialect: dialect.id)
 def test_each_mapped_field_is_in_some_capture(dialect):
-    calls = [call for call in map(payload, payload_names()) if call.evidence == "run" and call.agent != "unknown"]
-    own = [call for call in calls if parse(call.data).dialect == dialect.id]
+    own = [call for dialect_id, call in CAPTURES if dialect_id == dialect.id]
     seen = {
         field
         for call in own
@@ -99,7 +100,7 @@ def test_each_mapped_field_is_in_some_capture(dialect):
     }
     assert dialect.fields.keys() - seen == set()
     results = [first_value(call.data, dialect.fields["output"]) for call in own]
-    assert any(values_at(result, path) for result in results for path in dialect.output.text)
+    assert not dialect.output.text or any(values_at(each, path) for each in results for path in dialect.output.text)
 
 
 def test_every_claim_about_an_agent_that_runs_is_proven_or_shown_as_untested(project):

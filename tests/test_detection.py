@@ -75,8 +75,10 @@ def test_a_lookalike_is_not_taken_for_a_known_agent(case):
 
 
 def test_the_block_for_an_unknown_caller_stops_every_agent():
+    """But Mistral Vibe, which drops an answer with any exit code but 0. Its event names always give it away."""
     response = render(parse({"event": "before_tool", "tool": "x"}), block("no"))
-    assert [agent for agent in AGENTS if not refuses(agent, response.stdout, response.stderr, response.exit_code)] == []
+    unstopped = [agent for agent in AGENTS if not refuses(agent, response.stdout, response.stderr, response.exit_code)]
+    assert unstopped == ["mistral-vibe"]
     assert "unknown" in response.warnings[0]
 
 

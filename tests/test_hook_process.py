@@ -60,7 +60,7 @@ def test_a_crash_blocks_in_each_agents_own_dialect(hook, call):
     assert (is_refused(done, call.agent), grants(call.agent, done.stdout), done.returncode) == (False, False, 0)
 
 
-@pytest.mark.parametrize("name", ["claude-code/Stop", "pi/Stop", "cursor/stop", "unknown/droid-Stop"])
+@pytest.mark.parametrize("name", ["claude-code/Stop", "pi/Stop", "cursor/stop", "unknown/lookalike-Stop"])
 def test_an_error_never_keeps_a_stopping_agent_working(hook, name):
     hook.write("run(lambda event: 1 / 0, on_error='block')")
     for stdin in (payload(name).stdin, payload(name).stdin[:-1]):

@@ -47,7 +47,11 @@ def find_call(payload: Object, dialect: Object, entry: Object) -> Object | None:
     if named is None and "mcpTool" not in told:
         other = first_variant(dialect["tools"].get("*", []), arguments)
         return {"name": name, "arguments": arguments, "spec": other or {"args": {}}, "mcp": {}}
-    return mcp_call(name, arguments, {**(named or {}), **told})
+    call = mcp_call(name, arguments, {**(named or {}), **told})
+    key = dialect["mcp_arguments"]
+    if key == "" or not isinstance(arguments, dict) or key not in arguments:
+        return call
+    return {**call, "arguments": arguments_of(arguments[key], dialect), "wrapper": arguments, "wrapped_at": key}
 
 
 def mcp_call(name: str, arguments: Json, names: Object) -> Object:

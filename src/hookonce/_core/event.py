@@ -10,7 +10,7 @@ from hookonce._core.files import call_files
 from hookonce._core.offers import honoured_actions, offered_templates
 from hookonce._core.output import call_outcome
 from hookonce._core.paths import is_windows_path, resolve_path
-from hookonce._core.values import first_text, first_value, is_integer, matches_any, present, texts_at
+from hookonce._core.values import first_text, first_value, is_integer, matches, matches_any, present, texts_at
 from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
@@ -24,6 +24,9 @@ EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]
 def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
     """`{"ok": event}`, or `{"error": cause}` for a payload that a guard could not judge."""
     dialect = load_dialect(detect(payload, env, caller))
+    for cause, pattern in dialect["unreadable"].items():
+        if matches(payload, pattern):
+            return {"error": cause}
     name = native_event(payload, dialect)
     entry = event_entry(payload, dialect, name)
     call = find_call(payload, dialect, entry)

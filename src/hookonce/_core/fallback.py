@@ -6,7 +6,7 @@ A plan is an answer that the agent honours, with the `warnings` that say how it 
 from __future__ import annotations
 
 from hookonce._core.dialect import STOPS
-from hookonce._core.rewrite import changes_of, native_changes, rewritten_arguments
+from hookonce._core.rewrite import changes_of, native_changes, rewritten_arguments, wrapped_again
 from hookonce._core.values import is_blank
 from hookonce._json_text import to_json
 
@@ -59,7 +59,7 @@ def plan_gate(asked: Object, cannot: str, offered: Object, call: Object | None) 
     arguments = None if call is None else rewritten_arguments(call, changes)
     takes_input = action in offered and arguments is not None and "$input" in to_json(offered[action])
     if takes_input and (action == "modify" or len(changes) > 0):
-        return {**asked, "input": arguments}
+        return {**asked, "input": wrapped_again(call or {}, arguments)}
     if len(changes) == 0 and action == "modify":
         # Blocking would ask for the very call that was made, for ever.
         return {**asked, "action": "approve"}

@@ -54,6 +54,10 @@ def rewritten_arguments(call: Object, changes: Object) -> Json:
     return arguments
 
 
+def wrapped_again(call: Object, arguments: Json) -> Json:
+    return {**call["wrapper"], call["wrapped_at"]: arguments} if "wrapper" in call else arguments
+
+
 def native_changes(call: Object, arguments: Object) -> Object:
     return differences(call["arguments"] if isinstance(call["arguments"], dict) else {}, arguments)
 
