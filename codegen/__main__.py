@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types
+from codegen.catalog import catalog
 from codegen.claims import proven_records
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
@@ -19,6 +20,7 @@ def generated_files(root: Path) -> dict[str, str]:
     loaded = data.load(root)
     return {
         "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
+        "src/hookonce/_generated/catalog.py": catalog(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         "sdks/rust/src/generated/core.rs": translated_core(root, loaded),

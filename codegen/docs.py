@@ -95,7 +95,8 @@ def agents(data: Data, proven: set[str]) -> str:
     tables = dialect_tables(data)
     for agent in _known_agents(data):
         file = data.agents[agent]
-        places = [f"{scope}: {_code(paths)}" for scope, paths in file.config.model_dump().items() if paths]
+        scopes = {"project": file.config.project, "user": file.config.user}
+        places = [f"{scope}: {_code([each.path for each in files])}" for scope, files in scopes.items() if files]
         parts += [_heading(agent, data) + f" Config of the {'; of the '.join(places)}.", _bullets(file.quirks)]
         if file.unlike_polyhook:
             parts += ["Unlike what polyhook documents, these do not work:", _bullets(file.unlike_polyhook)]

@@ -1,4 +1,5 @@
-"""The format of tools.toml and agents/*.toml. This is its reference: every key is described here.
+"""The format of tools.toml and agents/*.toml. This is its reference: every key is described here, and
+those of `[config]` in config_model.py.
 
 A *path* is dotted keys into the payload. `*` takes each item of a list, and JSON inside a string is entered.
 A *pattern* maps paths to tests, all of which must pass: `true` (present), `false` (absent or null), or a
@@ -8,12 +9,13 @@ may stand alone.
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal, Optional, TypeVar, Union
+from typing import Annotated, Any, Literal, Optional, Union
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr
+from pydantic import Field, StrictBool, StrictStr
 
-Item = TypeVar("Item")
-Several = Annotated[list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+from codegen.config_model import Config
+from codegen.model_base import Several, Table
+
 Pattern = dict[str, Union[StrictBool, list[Union[StrictStr, StrictBool]]]]
 Shell = Literal["sh", "powershell"]
 CommonKey = Literal[
@@ -29,10 +31,6 @@ Slot = Literal[
     "approve", "block", "modify", "context", "ask", "skip_prompt", "replace_output", "keep_working", "halt",
     "notice",
 ]  # fmt: skip
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class Listing(Table):
@@ -192,13 +190,6 @@ class Dialect(Table):
     context_limit: Optional[ContextLimit] = None
     timeout: Annotated[int, Field(ge=1)] = 30
     """The seconds that the agent waits for a hook whose entry names no limit. Leave it out if that is not known."""
-
-
-class Config(Table):
-    """Where hooks are registered."""
-
-    project: list[str] = []
-    user: list[str] = []
 
 
 class Bridge(Table):

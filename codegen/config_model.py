@@ -1,0 +1,129 @@
+"""The format of `[config]` in agents/*.toml: how `hookonce install` registers a hook, and what `doctor` looks at.
+
+A file's path starts with `~/`, or is relative to the project's root. Its ending gives the format: JSON, TOML or YAML.
+A *key* is the list of steps that lead to a value in such a file.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Optional, Union
+
+from pydantic import BeforeValidator, StrictBool, StrictStr
+
+from codegen.model_base import Several, Table
+
+Scope = Literal["project", "user"]
+
+
+class HookFile(Table):
+    """A file that holds hooks. A bare path stands for one with these defaults."""
+
+    path: str
+    key: list[str] = ["hooks"]
+    """Where the hooks are. Empty if they are the whole file."""
+    needs: dict[str, int] = {}
+    """Top-level settings without which the agent ignores the file."""
+    only_keys: list[str] = []
+    """Any other top-level key makes the agent ignore the file."""
+
+
+HookFiles = list[Annotated[HookFile, BeforeValidator(lambda file: {"path": file} if isinstance(file, str) else file)]]
+
+
+class Entry(Table):
+    """How a hook command is written into those files."""
+
+    layout: Literal["grouped", "flat", "list"] = "grouped"
+    """grouped: EVENT → [{matcher, hooks: [HANDLER]}]. flat: EVENT → [HANDLER]. list: [HANDLER]."""
+    handler: dict[str, str] = {"type": "command", "command": "$command"}
+    """It may use `$command`, `$event`, and `$label`, which is unique to the hook and the event."""
+    timeout_key: str = "timeout"
+    """Empty if the agent has none."""
+    timeout_unit: Literal["seconds", "milliseconds"] = "seconds"
+    longest_wait: dict[str, int] = {}
+    """The most seconds that the agent gives a hook, by native event or `*`."""
+    fail_closed: dict[str, Union[StrictStr, StrictBool]] = {}
+    """Added to a gate's handler, so that a hook that fails or times out blocks."""
+    matcher: Literal["names", "regex", "none"] = "regex"
+    """names: `A|B` matches whole names, and anything else is a regular expression."""
+    matcher_key: str = "matcher"
+    matcher_prefix: str = ""
+    unfiltered_events: list[str] = []
+    """Tool events that name tools otherwise, and so get no matcher."""
+    event_keys: dict[str, str] = {}
+    """Native events that the config spells otherwise than the payload."""
+    takes: list[Literal["comments", "trailing commas", "byte-order mark", "symlink"]] = ["symlink"]
+    """What the agent accepts in a file. With anything else, it loads no hook from it."""
+    first_file_hides: bool = False
+    """An event in one of a scope's files hides that event in the later ones."""
+    merges_scopes: bool = False
+    """One command in the user's file and in the project's runs once."""
+    project_variable: Optional[str] = None
+    """Names the project's root. Needed only if the hook's folder follows the agent's `cd`."""
+
+
+class Setting(Table):
+    """It holds if, in one of the files, the value at the key is one of `values`, or a list that has one.
+
+    The key and the values may use `$project` (its root), and for one entry `$file`, `$event` (in snake_case),
+    `$group` and `$handler` (their positions), `$command` and `$hash`.
+    """
+
+    files: Several[str]
+    key: list[str]
+    values: Several[Union[StrictStr, StrictBool]]
+
+
+class Trust(Table):
+    """A step that only the person may take, before which the hook does not run."""
+
+    step: str
+    scopes: list[Scope] = ["project"]
+    taken: Several[Setting] = []
+    """Any of them shows that it was taken, or is not needed. Without one, `doctor` cannot tell."""
+    inherited: bool = True
+    """`$project` may also be a folder above the project."""
+    hashed: Optional[dict[str, Any]] = None
+    """`$hash` is the SHA-256 of this as compact, sorted JSON, with `$event`, `$matcher`, `$command`, `$timeout`."""
+
+
+class Enabling(Table):
+    """A list in the agent's settings that must name the bridge."""
+
+    file: str
+    key: list[str]
+    item: str
+
+
+class Config(Table):
+    program: Optional[str] = None
+    """Its name on PATH."""
+    version_arguments: list[str] = ["--version"]
+    """They make it print its version. The tested one is its dialect's."""
+    folder: Optional[str] = None
+    """If this exists, the agent counts as found without its program, as an editor does."""
+    moved_by: dict[str, str] = {}
+    """Variables whose value stands in for the start of a `~/` path, and that start."""
+
+    project: HookFiles = []
+    user: HookFiles = []
+    """The installer writes to the first of each. For an agent with a `[bridge]`, they are only documented."""
+    entry: Entry = Entry()
+    enabling: Optional[Enabling] = None
+    skipped_events: list[str] = []
+    """Native events that are never registered: they double another, or the config does not take them."""
+    also_match: dict[str, Several[str]] = {}
+    """For a common tool, native tools that do its work under another common name."""
+
+    hook_variable: Optional[str] = None
+    """The agent sets it for every hook. Needed where one agent runs another's hooks."""
+    also_reads: dict[str, list[Scope]] = {}
+    """The agents whose hooks it runs too."""
+
+    trust: list[Trust] = []
+    needs_git: bool = False
+    """It loads a project's hooks only in a git repository."""
+    switches: list[Setting] = []
+    """Each turns the hooks off."""
+    notes: list[str] = []
+    """What `install` should tell the person, beyond what follows from the data."""
