@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -15,12 +16,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def shipped(tmp_path_factory):
-    """A folder with hookonce as the wheel has it: one linked module."""
+    """A folder with hookonce as the wheel has it: the hook path linked into one module."""
     folder = tmp_path_factory.mktemp("shipped")
+    shutil.copytree(ROOT / "src" / "hookonce", folder / "hookonce", ignore=shutil.ignore_patterns("__pycache__"))
     write_linked_package(ROOT / "src" / "hookonce", folder / "hookonce")
-    (folder / "hookonce" / "_generated").mkdir()
-    for name in ("__init__.py", "types.py"):
-        (folder / "hookonce/_generated" / name).write_bytes((ROOT / "src/hookonce/_generated" / name).read_bytes())
     return folder
 
 

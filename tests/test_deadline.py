@@ -1,6 +1,7 @@
 """A guard cannot be passed by making it slow. No test here is timed: without the deadline each would hang."""
 
 import json
+import os
 
 import pytest
 
@@ -93,3 +94,14 @@ def test_a_wrong_deadline_does_not_switch_a_guard_off(hook, deadline):
 def test_an_endless_deadline_is_none(hook):
     done = hook.write(handler("pass") + "run(handle, 'block', float('inf'))").run(json.dumps(GATE).encode())
     assert (done.stdout, done.returncode) == ("", 0)
+
+
+def test_a_later_deadline_replaces_the_default(hook):
+    hook.write(handler("time.sleep(0.7); return block('OWN')") + "read('block'); run(handle, 'block', 50)")
+    assert "OWN" in hook.run(json.dumps(GATE).encode(), {"HOOKONCE_TIMEOUT": "1"}).stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="children are left there")
+def test_no_child_keeps_the_agent_waiting_for_the_end_of_stderr(hook):
+    hook.write(handler("os.system('/bin/sleep 100 & /bin/sleep 100; true')") + "run(handle, 'block', 0.3)")
+    assert decision(hook.run(json.dumps(GATE).encode())) == "deny"

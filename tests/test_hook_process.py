@@ -269,7 +269,7 @@ def test_a_hook_imports_next_to_nothing(hook):
         try:
             respond(block("no"))
         finally:
-            print(*sys.modules)
+            print("hookonce", *(name for name, module in sys.modules.items() if module.__name__ != "hookonce"))
     """).run(GATE)
     bare = subprocess.check_output([sys.executable, "-S", "-c", "import os, sys; print(*sys.modules)"], env=hook.env)
     added = set(done.stderr.split()) - set(bare.decode().split())

@@ -1,9 +1,14 @@
 """The `hookonce` command."""
 
-from __future__ import annotations
+import sys
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["run"] and arguments[1:2] not in ([], ["-h"], ["--help"]):
+        from hookonce._adapter import run_program  # on the hook path, so without the command line's libraries
+
+        run_program(arguments[1:])
     from hookonce._cli import command_line
 
     command_line(prog_name="hookonce")

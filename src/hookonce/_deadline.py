@@ -16,20 +16,36 @@ else:
 SHORTEST_WAIT = 0.001  # zero would switch the timer off
 
 
-def call_at_deadline(seconds: float, expire: Callable[[], object]) -> None:
-    """A signal interrupts even a regular expression that keeps other threads waiting. Windows has none to use."""
-    seconds = max(seconds, SHORTEST_WAIT)
-    if sys.platform != "win32" and _signal.getsignal(_signal.SIGALRM) == _signal.SIG_DFL:
+class Alarm:
+    """It takes both a thread and a signal, and the first to come rings.
+
+    A regular expression keeps threads waiting, and `os.system` keeps Python's signal handlers waiting.
+    """
+
+    def __init__(self) -> None:
+        self._expire: Callable[[], object] | None = None
+        self._ringing = _thread.allocate_lock()
+
+    def set(self, seconds: float, expire: Callable[[], object]) -> None:
+        """This replaces any earlier setting."""
+        self._expire = expire
+        seconds = max(seconds, SHORTEST_WAIT)
         try:
-            _signal.signal(_signal.SIGALRM, lambda *_: expire())
-            _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGALRM])
-            _signal.setitimer(_signal.ITIMER_REAL, seconds)
-            return
+            if sys.platform != "win32" and _signal.getsignal(_signal.SIGALRM) in (_signal.SIG_DFL, self._ring):
+                _signal.signal(_signal.SIGALRM, self._ring)
+                _signal.setitimer(_signal.ITIMER_REAL, seconds)
         except ValueError:  # not the main thread
             pass
-    _thread.start_new_thread(_sleep_and_call, (seconds, expire))
+        try:
+            _thread.start_new_thread(self._sleep_and_ring, (seconds, expire))
+        except RuntimeError:  # under a limit on processes or memory, the signal must do
+            return
 
+    def _sleep_and_ring(self, seconds: float, expire: Callable[[], object]) -> None:
+        time.sleep(seconds)
+        if self._expire is expire:
+            self._ring()
 
-def _sleep_and_call(seconds: float, expire: Callable[[], object]) -> None:
-    time.sleep(seconds)
-    expire()
+    def _ring(self, *_: object) -> None:
+        if self._expire is not None and self._ringing.acquire(blocking=False):
+            self._expire()

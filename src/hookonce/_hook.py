@@ -11,7 +11,7 @@ from hookonce._answers import AnswerError, approve, as_data, rendered
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
 from hookonce._core.trace import trace_line
-from hookonce._deadline import call_at_deadline
+from hookonce._deadline import Alarm
 from hookonce._ending import Ending
 from hookonce._event import HookEvent, event_of, reader_of
 from hookonce._payload import ParseError, PayloadDecoder
@@ -39,6 +39,7 @@ class _Exchange:
         self.started = time.monotonic()
         self.trace = os.environ.get("HOOKONCE_TRACE", "")
         self.stdin = sys.stdin
+        self._alarm = Alarm()
         self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
@@ -81,7 +82,7 @@ class _Exchange:
         if problem is not None and self.is_real:
             write_aside(f"hookonce: cannot write the trace: {problem}\n")
 
-    def answer(self, answer: Answer) -> int:
+    def answer(self, answer: object) -> int:
         try:
             data = as_data(answer)
             return self.send(rendered(self.event, data), data)
@@ -93,11 +94,20 @@ class _Exchange:
         allowed = self.event.deadline_ms if self.on_error == "block" else None
         limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
         if self.is_real and limit is not None:
-            call_at_deadline(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
+            self._alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
 
     def _expire(self, limit: int) -> None:
-        if not self._sending.locked():  # or else this interrupted the answer, which must be finished
-            os._exit(self.fail(f"the hook did not answer within {limit} ms"))
+        if self._sending.locked():  # this interrupted the answer, which must be finished
+            return
+        is_late = self.exit_code is None
+        code = self.fail(f"the hook did not answer within {limit} ms")
+        try:
+            if is_late:
+                from hookonce._descendants import end_descendants
+
+                end_descendants()
+        finally:
+            os._exit(code)
 
     def exit(self, code: int) -> NoReturn:
         if self.ending is not None:
@@ -127,7 +137,7 @@ class _Exchange:
 _exchange: _Exchange | None = None
 
 
-def _begin(on_error: str) -> _Exchange:
+def begin_exchange(on_error: str) -> _Exchange:
     global _exchange
     is_valid = on_error in ("approve", "block")
     if _exchange is None or not (_exchange.is_real or _exchange.stdin is sys.stdin):
@@ -157,7 +167,7 @@ def read(on_error: OnError = "approve") -> HookEvent:
 
     From here on, prints and child processes write to stderr, so they cannot corrupt the answer.
     """
-    exchange = _begin(on_error)
+    exchange = begin_exchange(on_error)
     exchange.set_deadline(None)
     if exchange.ending is not None:
         exchange.ending.watch_for_exit()
@@ -168,7 +178,7 @@ def respond(answer: Answer) -> NoReturn:
     """Write the answer in the agent's own form, and exit with its code."""
     exchange = _exchange
     if exchange is None:
-        exchange = _begin("approve" if answer == approve() else "block")
+        exchange = begin_exchange("approve" if answer == approve() else "block")
     if exchange.ending is not None:
         exchange.ending.stop_watching()
     exchange.exit(exchange.answer(answer))
@@ -180,7 +190,7 @@ def run(handler: Callable[[HookEvent], Answer | None], on_error: OnError, deadli
     `on_error` is "approve" or "block", as in `read`. It also applies once `deadline` seconds have passed.
     Without a deadline, "block" at a gate has `event.deadline_ms`.
     """
-    exchange = _begin(on_error)
+    exchange = begin_exchange(on_error)
     try:
         if deadline is not None and not deadline > 0:
             raise ValueError(f"deadline must be a number of seconds above 0, not {deadline!r}")

@@ -99,7 +99,11 @@ def first_json(text: str) -> tuple[Json, int]:
         import json
 
         value, end = json.JSONDecoder(strict=False, parse_int=_int).raw_decode(text)
-    return (as_json_value(value) if "\\ud" in text or "\\uD" in text else value), end
+    return _without_lone_surrogates(value, text), end
+
+
+def _without_lone_surrogates(value: Json, text: str) -> Json:
+    return as_json_value(value) if "\\ud" in text or "\\uD" in text else value
 
 
 def from_json(text: str) -> Json:
@@ -111,10 +115,10 @@ def from_json(text: str) -> Json:
         if not nesting.is_closed:
             return None
     try:
-        value, end = first_json(text)
-    except ValueError:
+        value, end = _scan(text, 0)
+    except (ValueError, StopIteration, SystemError):  # the last two are how the private scanner says so
         return None
-    return value if end == len(text) else None
+    return _without_lone_surrogates(value, text) if end == len(text) else None
 
 
 def to_json(value: Json) -> str:
