@@ -96,12 +96,14 @@ def _resolve_inheritance(data: Data, bases: list[Dialect]) -> None:
         where = f"agents/{agent}.toml: dialect {dialect.id}"
         if dialect.id in resolved:
             raise BuildError(f"{where}: id: another dialect has it")
-        if (dialect.extends or dialect.inherit) and dialect.extends not in resolved:
-            raise BuildError(f"{where}: extends: no earlier dialect is called {dialect.extends!r}")
+        if not resolved.keys() >= set(dialect.extends) or (dialect.inherit and not dialect.extends):
+            raise BuildError(f"{where}: extends: it must name earlier dialects, not {dialect.extends}")
+        parents = [resolved[name] for name in dialect.extends]
         for key in dialect.inherit:
             if key not in Dialect.model_fields:
                 raise BuildError(f"{where}: inherit: a dialect has no key {key!r}")
-            base, own = getattr(resolved[str(dialect.extends)], key), getattr(dialect, key)
+            parent = next((each for each in parents if key in each.model_fields_set), parents[0])
+            base, own = getattr(parent, key), getattr(dialect, key)
             if isinstance(base, dict):
                 setattr(dialect, key, {**base, **own})
             elif key not in dialect.model_fields_set:

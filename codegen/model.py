@@ -145,10 +145,10 @@ class Dialect(Table):
     version: Optional[str] = None
     short_form: bool = False
     """No current agent was seen to send it."""
-    extends: Optional[str] = None
-    """An earlier dialect, or one in agents/bases/, which no agent speaks as it is."""
+    extends: Several[str] = []
+    """Earlier dialects, or those in agents/bases/, which no agent speaks as they are."""
     inherit: list[str] = []
-    """The keys taken from the dialect that this one extends. Tables merge; anything else is replaced."""
+    """The keys taken, each from the first of them that has it. Tables merge; anything else is replaced."""
 
     signs: list[Pattern] = []
     """Payloads that only this dialect sends."""
