@@ -14,7 +14,7 @@ from live.runner import Runner
 Kind = tuple[str, str]
 """A native event and tool."""
 # What the sandbox, the shell and the recipes set, and what must never be written down.
-NOT_THE_AGENTS = re.compile("^(HOME|PATH|PWD|OLDPWD|SHELL|SHLVL|LANG|TERM|_)$|KEY|TOKEN|SECRET|BASE_URL")
+NOT_THE_AGENTS = re.compile("^(HOME|PATH|PWD|OLDPWD|SHELL|SHLVL|LANG|TERM|_)$|KEY|TOKEN|SECRET|BASE_URL|^HOOKONCE_")
 
 
 def capture(runner: Runner) -> dict[str, Json]:

@@ -3,6 +3,7 @@
 import json
 
 CODEX_KEYS = {"hookSpecificOutput", "decision", "reason", "systemMessage"}
+BRIDGED = ("pi", "cline", "opencode", "amp", "hermes", "aider", "continue")
 
 
 def _read(stdout):
@@ -15,6 +16,8 @@ def _read(stdout):
 
 def refuses(agent, stdout, stderr, code):
     answer, nested = _read(stdout)
+    if "hookonce" in answer:
+        return agent in BRIDGED and answer.get("action") in ("block", "halt")
     nested_deny = nested.get("permissionDecision") == "deny"
     top_block = answer.get("decision") == "block"
     codex_deny = (nested_deny and nested.get("permissionDecisionReason")) or (top_block and answer.get("reason"))
@@ -41,6 +44,8 @@ def refuses(agent, stdout, stderr, code):
 
 def grants(agent, stdout):
     answer, nested = _read(stdout)
+    if "hookonce" in answer:
+        return answer.get("action") == "skip_prompt"
     decision = nested.get("decision")
     if "allow" in (answer.get("behavior"), decision.get("behavior") if isinstance(decision, dict) else None):
         return True
@@ -51,6 +56,8 @@ def grants(agent, stdout):
 def keeps_working(stdout, code):
     """Under any agent."""
     answer, nested = _read(stdout)
+    if "hookonce" in answer:
+        return answer.get("action") == "keep_working"
     prompts = answer.keys() & {"reason", "followup_message", "message"}
     return code == 2 or bool(prompts) or "additionalContext" in nested
 

@@ -300,8 +300,8 @@ AGENTS: dict[str, Agent] = {
         None,
     ),
     'pi': Agent(
-        'pi', 'Pi', 'pi', 'source', 'pi-autohooks 0.1.0',
-        ['Pi has no command hooks. These run through the third-party extension pi-autohooks.', "A hook that pi-autohooks takes from Claude Code's settings gets the same payload before and after a tool. Both count as `tool:before`.", 'Context or a block after a tool is held until the run ends, and then starts another.', 'Pi has no permission prompt to skip, and shows the person nothing, so notices go to stderr.', 'The extension pi-code imitates Claude Code, and comes as caller `claude-code`.'],
+        'pi', 'Pi', 'pi-bridge', 'run', '1.10.0',
+        ['Pi has no command hooks. `hookonce install` adds an extension as a [bridge](bridges.md): dialect `pi-bridge`.', "Headless in a project that is not trusted, Pi skips the project's extensions without a word.", 'Pi has no permission prompt to skip. `ask` opens a dialog, and is a refusal when headless.', 'A command that the person types after `!` is no tool call, and no hook sees it.', 'A `codemode` script comes as that tool, and each call that it makes as a call of its own.', 'Pi has no subagents. An extension that starts another Pi is guarded only if that one loads the bridge too.', 'The other dialects are those of the third-party extension pi-autohooks. It shows the person nothing, and holds a context or a block after a tool until the run ends.', "A hook that pi-autohooks takes from Claude Code's settings gets the same payload before and after a tool. Both count as `tool:before`.", 'The extension pi-code imitates Claude Code, and comes as caller `claude-code`.'],
         Config(
             program='pi',
             version_arguments=['--version'],
@@ -320,7 +320,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        None,
+        Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, launched=False),
     ),
     'continue': Agent(
         'continue', 'Continue', 'continue', 'source', '1.5.47',

@@ -18,7 +18,7 @@ AGENT_DIALECTS: dict[str, list[str]] = {
     'cursor': ['cursor', 'cursor-short'],
     'windsurf': ['windsurf', 'windsurf-short'],
     'devin': ['devin'],
-    'pi': ['pi', 'pi-settings', 'pi-claude-form'],
+    'pi': ['pi', 'pi-settings', 'pi-claude-form', 'pi-bridge'],
     'continue': ['continue'],
     'qwen-code': ['qwen-code'],
     'grok': ['grok'],
@@ -60,6 +60,7 @@ SIGNS: list[Object] = [
     {'dialect': 'cline', 'pattern': {'hookName': ['tool_call', 'tool_result', 'agent_start', 'agent_resume', 'agent_end', 'agent_error', 'agent_abort', 'prompt_submit', 'session_shutdown']}},
     {'dialect': 'hermes', 'pattern': {'extra.telemetry_schema_version': ['hermes.*']}},
     {'dialect': 'cursor-short', 'pattern': {'type': ['BeforeToolCall', 'AfterToolCall']}},
+    {'dialect': 'pi-bridge', 'pattern': {'hookonce.agent': ['pi']}},
     {'dialect': 'copilot', 'pattern': {'toolName': True, 'toolArgs': True}},
     {'dialect': 'cline', 'pattern': {'clineVersion': True, 'sessionContext': True}},
     {'dialect': 'cline-vscode', 'pattern': {'clineVersion': True, 'sessionContext': False}},
@@ -102,6 +103,7 @@ FITS: dict[str, list[Object]] = {
     'pi': [{'hook_event_name': ['PreToolUse', 'PostToolUse', 'Stop'], 'cwd': True, 'transcript_path': False, 'timestamp': False, 'permission_mode': False, 'turn_id': False}],
     'pi-settings': [],
     'pi-claude-form': [],
+    'pi-bridge': [],
     'continue': [{'hook_event_name': True, 'transcript_path': [''], 'permission_mode': True, 'timestamp': False}],
     'qwen-code': [{'hook_event_name': True, 'timestamp': True, 'permission_mode': True, 'hookEventName': False}],
     'grok': [],
@@ -962,6 +964,49 @@ DIALECT_TABLES: dict[str, str] = {
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}},"alone":true},'
         '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
     ),
+    'pi-bridge': (
+        '{"agent":"pi",'
+        '"name":"Pi",'
+        '"id":"pi-bridge",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"transcriptPath":["transcriptPath"],'
+        '"model":["model"],"reply":["reply"],"stopHookActive":["stopHookActive"],"nativeTool":["event.toolName"],'
+        '"toolUseId":["event.toolCallId"],"parentToolUseId":["event.parentToolCallId"],"input":["event.input"],'
+        '"output":["event"],"prompt":["event.text"],"reason":["event.reason","event.outcome"]},'
+        '"output":{"packed":false,"text":["content.*.text"],"exit_code":["structuredContent.exit_code"],'
+        '"exit_code_in":"","failed":[{"event.isError":[true]}]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"mcp":[{"prefix":"mcp__","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"@",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"bash":[{"tool":"bash","shell":"sh","args":{"command":["command"]}}],"powershell":[{"tool":"bash","shell":"powershell","args":{"command":["command"]}}],'
+        '"read":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],"write":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["edits.*.oldText","oldText","old_string"],"new_string":["edits.*.newText","newText","new_string"]}}],'
+        '"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"find":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"ls":[{"tool":"list_dir","args":{"path":["path"]}}]},'
+        '"events":{"tool_call":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"ask":["ask"],"context":["context"]}}],'
+        '"tool_result":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"halt":["halt"],"context":["context"],"block":["context-as-block"]}}],'
+        '"input":[{"when":{"event.source":["extension"]},"event":"unknown"},{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"session_start":[{"event":"session:start","answers":{"context":["context"]}}],"agent_before_settle":[{"event":"turn:stop","answers":{"keep_working":["keep_working"],"halt":["halt"],"block":["keep_working"]}}],'
+        '"session_before_compact":[{"event":"compact:before"}],"session_shutdown":[{"event":"session:stop"}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"ask":{"stdout":{"hookonce":1,"action":"ask","message":"$message","input":"$input"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
     'continue': (
         '{"agent":"continue",'
         '"name":"Continue",'
@@ -1358,7 +1403,10 @@ DIALECT_TABLES: dict[str, str] = {
         '"post_cascade_response":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_cascade_response_with_transcript":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"pre_tool":[{"event":"tool:before","answers":{"block":["block"]}}],"post_tool":[{"event":"tool:after","answers":{"block":["block"]}}],'
-        '"PermissionDenied":[{"event":"unknown"}],"StopCancelled":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"input":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"session_start":[{"event":"session:start"}],"agent_before_settle":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"session_before_compact":[{"event":"compact:before"}],"PermissionDenied":[{"event":"unknown"}],'
+        '"StopCancelled":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_agent":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}]},'
         '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message","permissionDecision":"deny","permissionDecisionReason":"$message","permission":"deny","user_message":"$message","cancel":true,"errorMessage":"$message"},"stderr":"$message","exit":2},'
