@@ -1,0 +1,29 @@
+"""What a command line runs, told from its text alone.
+
+for program in programs("cd /srv && sudo rm -fr data"):
+    print(program.name, program.argv, program.folder, program.unknown)
+"""
+
+from __future__ import annotations
+
+from hookonce.shell._model import Gap, Options, Program, Redirect, Word
+from hookonce.shell._walk import Walker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+__all__ = ["Gap", "Options", "Program", "Redirect", "Word", "programs"]
+
+
+def programs(
+    script: str, shell: str | None = None, *, cwd: str | None = None, env: Mapping[str, str] | None = None
+) -> list[Program]:
+    """Each simple command that a Bash or POSIX script may run. A wrapper comes before what it starts.
+
+    `shell` is `event.shell`. `cwd` is where the script starts, and `env` has the variables to take as known.
+    Nothing is run or read, and no text raises: what cannot be told is a program whose `unknown` says why.
+    """
+    if shell == "powershell":
+        return [Program([], Word(cwd or "."), unknown="it is PowerShell")]
+    return Walker(len(script)).programs_of(script, cwd or ".", env or {})

@@ -1,0 +1,37 @@
+"""The limits that keep reading linear in time and shallow in stack, whatever the text."""
+
+from __future__ import annotations
+
+DEEPEST = 48
+STEPS_TO_START = 400_000
+STEPS_PER_CHARACTER = 60
+
+
+class Unreadable(Exception):
+    """The text cannot be followed from here on. The message says why."""
+
+
+class BadSyntax(Unreadable):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"it has a syntax error: {problem}")
+
+
+class Budget:
+    """Work that is not a single pass over the text is paid for with `spend`. `with budget:` goes one level deeper."""
+
+    def __init__(self, size: int) -> None:
+        self._steps = STEPS_TO_START + STEPS_PER_CHARACTER * size
+        self._depth = 0
+
+    def spend(self, steps: int) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise Unreadable("it expands to too much")
+
+    def __enter__(self) -> None:
+        if self._depth == DEEPEST:
+            raise Unreadable("it is nested too deeply")
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1

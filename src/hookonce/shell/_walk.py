@@ -1,0 +1,367 @@
+"""Following a script's commands in order, with what is known of its variables at each.
+
+A command is taken to succeed, unless it is a test. Where the script may go two ways, both are followed, and a
+variable that they leave different has both values as its choices.
+"""
+
+from __future__ import annotations
+
+from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, State, assigned_name
+from hookonce.shell._expand import BREAK, STEPS_PER_WORD, without_marks
+from hookonce.shell._limits import BadSyntax, Budget, Unreadable
+from hookonce.shell._model import Program, Redirect, Word
+from hookonce.shell._parser import Parser
+from hookonce.shell._wrappers import launches, script_file, spaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from hookonce.shell._scanner import Node
+    from hookonce.shell._wrappers import Launch
+
+TESTS = ("[", "test", "false", "grep", "command", "which", "type")
+SILENT = ("cd", "pushd", "popd", "set", ":", "true", "false", "[", "test", "exit", *DECLARING)
+
+
+class Surroundings:
+    """What a command takes from those around it. `writers` collects the programs that print to the same place."""
+
+    def __init__(
+        self, stdin: Word | None, writers: list[Program], redirects: list[Redirect], wrapper: Program | None
+    ) -> None:
+        self.stdin = stdin
+        self.writers = writers
+        self.redirects = redirects
+        self.wrapper = wrapper
+
+
+class Walker(State):
+    def __init__(self, size: int) -> None:
+        super().__init__(Budget(size))
+        self._found: list[Program] = []
+        self._around = Surroundings(None, [], [], None)
+        self._functions: dict[str, list[Node]] = {}
+        self._uncalled: dict[Node, None] = {}
+        self._traps: list[Word] = []
+
+    def programs_of(self, script: str, cwd: str, env: Mapping[str, str]) -> list[Program]:
+        try:
+            self.variables = {name: without_marks(value) for name, value in env.items() if name != "IFS"}
+            self.exported = set(env)
+            self.start_in(without_marks(cwd.replace("\\", "/") if cwd[1:2] == ":" else cwd))
+            self._script(without_marks(script), 0)
+            self._finish()
+        except (Unreadable, RecursionError) as error:
+            reason = str(error) if isinstance(error, Unreadable) else "it is nested too deeply"
+            self._found.append(Program([], Word(cwd), reason))
+        return self._found
+
+    def _script(self, text: str, offset: int | None = None) -> None:
+        self.budget.spend(len(text))
+        try:
+            for command in Parser(text.replace("\0", "\ufffd"), self.budget, offset).lines():
+                self._walk(command)
+        except BadSyntax as error:
+            self._record(Program([], self._folder(), str(error)))
+
+    def _finish(self) -> None:
+        """Traps run last. A function that nothing called may still be called, by a later script."""
+        while self._traps or self._uncalled:
+            if self._traps:
+                self._script(self.marked(self._traps.pop()))
+            else:
+                self.variables.pop(PARAMETERS, None)
+                self._walk(self._uncalled.popitem()[0])
+
+    def _folder(self) -> Word:
+        return self.word_of(self.variables[FOLDER])
+
+    def _record(self, program: Program) -> None:
+        program.stdin, program.wrapper = self._around.stdin, self._around.wrapper
+        program.redirects = list(self._around.redirects)
+        self.budget.spend(STEPS_PER_WORD + len(program.redirects) + len(program.argv))
+        self._found.append(program)
+
+    def _snapshot(self) -> dict[str, str]:
+        self.budget.spend(len(self.variables) // 8)
+        return dict(self.variables)
+
+    def _merge(self, other: dict[str, str]) -> None:
+        """Join the variables of another way through the script."""
+        self.budget.spend((len(other) + len(self.variables)) // 8)
+        for name in sorted({name for name, _ in self.variables.items() ^ other.items()}):
+            values = [each[name] if name in each else self.gap("$" + name) for each in (other, self.variables)]
+            self.variables[name] = self.one_of("$PWD" if name == FOLDER else "$" + name, values)
+
+    def _walk(self, node: Node) -> None:
+        self.budget.spend(STEPS_PER_WORD)
+        if node.kind == "simple":
+            self._simple(node)
+            return
+        outer, count = self._around, len(self._found)
+        self._redirect(node.redirects)
+        self._compound(node)
+        if node.redirects and len(self._found) == count:
+            self._record(Program([], self._folder()))
+        self._around = outer
+
+    def _compound(self, node: Node) -> None:
+        kind, children = node.kind, node.children
+        if kind in ("list", "not"):
+            for child in children:
+                self._walk(child)
+        elif kind == "chain":
+            self._chain(children)
+        elif kind == "subshell":
+            self._subshell(children[0], self._around)
+        elif kind == "pipeline":
+            self._pipeline(children)
+        elif kind == "if":
+            self._if(children)
+        elif kind == "case":
+            for body in children:
+                before = self._snapshot()
+                self._walk(body)
+                self._merge(before)
+        elif kind == "while":
+            self._loop(children, {})
+        elif kind == "for":
+            values = [self.marked(each) for word in children[1:] for each in self.arguments(word)]
+            self._loop(children[:1], {node.name: self.one_of("$" + node.name, values)})
+        elif kind == "function":
+            bodies = self._functions.setdefault(node.name, [])
+            self.budget.spend(len(bodies))
+            if children[0] not in bodies:
+                bodies.append(children[0])
+                self._uncalled[children[0]] = None
+        else:
+            for word in children:
+                self.value(word)
+
+    def _chain(self, links: Sequence[Node]) -> None:
+        stopped: list[dict[str, str]] = []
+        for before, link in zip([None, *links], links):
+            if before is not None and (link.name == "||" or _is_test(before)):
+                stopped.append(self._snapshot())
+            self._walk(link)
+        for variables in stopped:
+            self._merge(variables)
+
+    def _if(self, children: Sequence[Node]) -> None:
+        outcomes = []
+        for condition, body in zip(children[::2], children[1::2]):
+            self._walk(condition)
+            otherwise = self._snapshot()
+            self._walk(body)
+            outcomes.append(self.variables)
+            self.variables = otherwise
+        if len(children) % 2:
+            self._walk(children[-1])
+        for variables in outcomes:
+            self._merge(variables)
+
+    def _loop(self, commands: Sequence[Node], counter: dict[str, str]) -> None:
+        """What a round changes is unknown at the start of the next, so the body is followed again without it."""
+        start = self._snapshot()
+        count, writers, traps = len(self._found), len(self._around.writers), len(self._traps)
+        unsettled = set(counter)
+        while True:
+            self.variables = {**start, **counter}
+            self.budget.spend(len(start) // 8)
+            for command in commands:
+                self._walk(command)
+            changed = [name for name in start if name not in unsettled and self.variables.get(name) != start[name]]
+            if not changed:
+                break
+            unsettled.update(changed)
+            start.update({name: self.gap("$PWD" if name == FOLDER else "$" + name) for name in changed})
+            del self._found[count:], self._around.writers[writers:], self._traps[traps:]
+        self._merge(start)
+
+    def _subshell(self, command: Node, around: Surroundings) -> None:
+        outer = self.variables, self.exported, self.shadowed, self._around, self._traps
+        self.budget.spend(len(self.exported) // 8)
+        self.variables, self.exported, self.shadowed = self._snapshot(), set(self.exported), {}
+        self._around, self._traps = around, []
+        self._walk(command)
+        while self._traps:
+            self._script(self.marked(self._traps.pop()))
+        self.variables, self.exported, self.shadowed, self._around, self._traps = outer
+
+    def _pipeline(self, stages: Sequence[Node]) -> None:
+        around = self._around
+        stdin = around.stdin
+        for stage in stages[:-1]:
+            writers: list[Program] = []
+            self._subshell(stage, Surroundings(stdin, writers, around.redirects, around.wrapper))
+            stdin = self.word_of(self._output(stage, writers) or self.gap("{}", writers))
+        self._subshell(stages[-1], Surroundings(stdin, around.writers, around.redirects, around.wrapper))
+
+    def substitute(self, node: Node) -> str:
+        writers: list[Program] = []
+        stdin = self.word_of(self.gap("{}")) if node.text.startswith(">") else self._around.stdin
+        self._subshell(node.children[0], Surroundings(stdin, writers, [], self._around.wrapper))
+        output = self._output(node.children[0], writers) if node.kind == "command" else None
+        return self.gap(node.text, writers) if output is None else output.rstrip("\n")
+
+    def _output(self, command: Node, writers: list[Program]) -> str | None:
+        return self.printed_by(writers[0]) if len(writers) == 1 and _runs_once(command) else None
+
+    def _redirect(self, nodes: Sequence[Node]) -> None:
+        if not nodes:
+            return
+        stdin, writers, redirects = self._around.stdin, self._around.writers, list(self._around.redirects)
+        self.budget.spend(len(redirects))
+        for node in nodes:
+            operator, word = node.text, node.children[0]
+            targets = [self.word_of(self.value(word))] if operator.startswith("<<") else self.arguments(word)
+            for target in targets:
+                redirects.append(Redirect(node.name, operator, target))
+                if operator.startswith("<") and node.name in ("", "0"):
+                    is_fed = operator.startswith("<<") or target.startswith("<(")
+                    stdin = Word(target, "\n" * (operator == "<<<")) if is_fed else None
+                elif ">" in operator and node.name in ("", "1") and target not in ("1", "/dev/stdout"):
+                    writers = []
+        self._around = Surroundings(stdin, writers, redirects, self._around.wrapper)
+
+    def _simple(self, node: Node) -> None:
+        words = node.children
+        count = next((index for index, word in enumerate(words) if not assigned_name(word.text)), len(words))
+        argv: list[Word] = []
+        for word in words[count:]:
+            is_declared = argv and argv[0] in DECLARING and assigned_name(word.text)
+            argv += [self.word_of(self.value(word))] if is_declared else self.arguments(word)
+        outer = self._around
+        self._redirect(node.redirects)
+        names = [assigned_name(word.text) or "" for word in words[:count]]
+        hidden = {name: self.variables.get(name) for name in names}
+        for word in words[:count]:
+            self.assign(self.value(word), word.children[-1].kind == "array")
+        if argv:
+            newly_exported = set(names) - self.exported
+            self.exported |= newly_exported
+            self._run(argv, node.span)
+            self.exported -= newly_exported
+            self._restore(hidden)
+        elif node.redirects:
+            self._run([], node.span)
+        self._around = outer
+
+    def _restore(self, hidden: dict[str, str | None]) -> None:
+        for name, value in hidden.items():
+            if value is None:
+                self.variables.pop(name, None)
+            else:
+                self.variables[name] = value
+
+    def _run(self, argv: list[Word], span: tuple[int, int] | None) -> None:
+        names = self.values_of(argv[0]) if argv else []
+        if len(names) > 1:
+            for name in names:
+                self._run([name, *argv[1:]] if name else argv[1:], span)
+            return
+        # An array that is declared is one word.
+        shown = [self.word_of(self.marked(word).replace(BREAK, " ")) if BREAK in word else word for word in argv]
+        program = Program(shown, self._folder())
+        program.span = span
+        self._record(program)
+        outer = self._around
+        self._around = Surroundings(outer.stdin, outer.writers, outer.redirects, program)
+        with self.budget:
+            starts_others = self._follow(program, argv)
+        self._around = outer
+        if not starts_others and program.name not in SILENT:
+            outer.writers.append(program)
+
+    def _follow(self, program: Program, argv: list[Word]) -> bool:
+        """Do what the program does to this shell, and follow what it starts. Tells whether it starts anything."""
+        name, arguments = program.name, argv[1:]
+        if argv and argv[0] in self._functions:
+            self._call(self._functions[argv[0]], arguments)
+            self._start_others(program)  # the definition may have been in a subshell, or on another branch
+            return True
+        if name == "eval":
+            self._scripts(spaced(arguments[1:] if arguments[:1] == ["--"] else arguments))
+            return True
+        if name == "trap":
+            action = program.options().operands
+            self._traps += action[:1] if len(action) > 1 and action[0] != "-" else []
+            return False
+        if name in ("source", ".") and arguments:
+            for launch in script_file(program, arguments):
+                self._around.stdin = None
+                self._scripts(launch.script or Word())
+            return False
+        self.apply_builtin(program if name not in DECLARING else Program(argv, program.folder))
+        return self._start_others(program)
+
+    def _start_others(self, program: Program) -> bool:
+        started = launches(program)
+        for launch in started:
+            if program.name in ("command", "builtin", "time"):
+                self._run(launch.argv, _span_of(launch.argv))
+            else:
+                self._launch(launch)
+        return bool(started)
+
+    def _call(self, bodies: list[Node], arguments: list[Word]) -> None:
+        """Which of several definitions holds is not tracked, so each is followed."""
+        outer, self.shadowed = self.shadowed, {PARAMETERS: self.variables.get(PARAMETERS)}
+        for body in list(bodies):
+            self._uncalled.pop(body, None)
+            self.variables[PARAMETERS] = BREAK.join(map(self.marked, arguments))
+            self._walk(body)
+        self._restore(self.shadowed)
+        self.shadowed = outer
+
+    def _scripts(self, script: Word) -> None:
+        for index, each in enumerate(self.values_of(script)):
+            before = self._snapshot()
+            self._script(self.marked(each))
+            if index:
+                self._merge(before)
+
+    def _launch(self, launch: Launch) -> None:
+        """In a new process, which has only the exported variables."""
+        outer = self.variables, self.exported, self.shadowed, self._around, self._traps
+        folder, around = self.variables[FOLDER], self._around
+        self.budget.spend(len(self.exported))
+        self.exported = set(self.exported) if launch.keeps_variables else set()
+        self.variables = {name: self.variables[name] for name in self.exported if name in self.variables}
+        self.shadowed, self._traps = {}, []
+        self.start_in(folder)
+        if launch.folder is not None:
+            self.enter(launch.folder)
+        for word in launch.assignments:
+            self.assign(self.marked(word))
+            self.exported.add(word.partition("=")[0])
+        if not launch.keeps_stdin:
+            self._around = Surroundings(None, around.writers, around.redirects, around.wrapper)
+        if launch.script is not None:
+            self.variables[PARAMETERS] = BREAK.join(map(self.marked, launch.argv))
+            self._scripts(launch.script)
+        elif launch.argv:
+            self.budget.spend(sum(map(len, launch.argv)))
+            self._run(launch.argv, _span_of(launch.argv))
+        while self._traps:
+            self._script(self.marked(self._traps.pop()))
+        self.variables, self.exported, self.shadowed, self._around, self._traps = outer
+
+
+def _span_of(argv: list[Word]) -> tuple[int, int] | None:
+    spans = [word.span for word in argv if word.span]
+    return (spans[0][0], spans[-1][1]) if argv[0].span and spans == sorted(spans) else None
+
+
+def _is_test(link: Node) -> bool:
+    command = link.children[0]
+    if command.kind == "pipeline":
+        command = command.children[-1]
+    return command.kind != "simple" or any(word.text in TESTS for word in command.children[:1])
+
+
+def _runs_once(command: Node) -> bool:
+    if command.kind == "chain" and any(link.name == "||" or _is_test(link) for link in command.children):
+        return False
+    return command.kind == "simple" or (command.kind in ("list", "chain") and all(map(_runs_once, command.children)))
