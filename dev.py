@@ -1,6 +1,6 @@
 """The project's tasks. Each sets up what it needs. The first five need only Python 3.9 or later; the rest, micromamba.
 
-python3 dev.py demo [HOOK]   run a hook on several agents' payloads, and show the answers
+python3 dev.py demo [ARGS]   show what each agent does with the README's hook; ARGS go to `hookonce check`
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
 python3 dev.py lint          check the generated files, the style and the types
 python3 dev.py generate      rebuild the generated files
@@ -24,6 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
+    "demo": ("", [["hookonce", "check"]]),
     "test": ("test", [["pytest", "-n", "auto"]]),
     "lint": ("test,sdks,lint", [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "generate": ("test", [["codegen"]]),
@@ -36,6 +37,7 @@ TASKS = {
     "record": ("test", [["live.record"]]),
     "drift": ("test", [["live.drift"]]),
 }
+DEMO = ["--shell", "git push --force", "--", "examples/block.py"]
 
 
 def call(*command: str | Path) -> None:
@@ -55,17 +57,15 @@ def environment(extras: str) -> Path:
         call(sys.executable, "-m", "venv", folder)
         # The pip that came with Python 3.9 cannot install a pyproject.toml as editable.
         call(python, "-m", "pip", "install", "--quiet", "pip>=21.3")
-        call(python, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
+        call(python, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]" if extras else ".")
         stamp.write_bytes(project)
     return python
 
 
 def main(task: str, arguments: list[str]) -> None:
     if task == "demo":
-        from conformance import demo
-
-        demo.main(arguments)
-    elif task in TASKS:
+        arguments = arguments or DEMO
+    if task in TASKS:
         extras, steps = TASKS[task]
         python = environment(extras)
         for step in steps:

@@ -11,6 +11,7 @@ from codegen.catalog import catalog
 from codegen.claims import proven_records
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
+from codegen.samples import samples_module
 from codegen.subset import check_core
 from codegen.translate import translated_core
 
@@ -22,6 +23,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
         "src/hookonce/_generated/catalog.py": catalog(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
+        "src/hookonce/_generated/samples.py": samples_module(root, loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         "sdks/rust/src/generated/core.rs": translated_core(root, loaded),
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),

@@ -135,6 +135,10 @@ def _problems(dialect: Dialect, data: Data) -> Iterator[str]:
     for name, template in dialect.templates.items():
         for unknown in sorted(_names_in(template) - TEMPLATE_NAMES):
             yield f"templates.{name}: there is no ${unknown}"
+    for rule in dialect.reading:
+        for key, known in (("event", definitions["EventName"]["enum"]), ("nativeEvent", dialect.events)):
+            if isinstance(wanted := rule.when.get(key), list) and not set(wanted) <= set(known):
+                yield f"reading.when.{key}: no such event among {wanted}"
     for slot, names in dialect.answers.items():
         yield from _answer_problems(f"answers.{slot}", slot, names, dialect)
     for name, events in dialect.events.items():

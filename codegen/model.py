@@ -139,6 +139,21 @@ class Relabel(Table):
     dialects: list[str]
 
 
+class Reading(Table):
+    """How the agent takes an output that is not one of its templates. Only `hookonce check` uses this."""
+
+    when: Pattern
+    """Tested on `event`, `nativeEvent`, `exit` (as text), `failed` (present unless it is 0), `stdout` and `stderr`
+    (present unless blank), `json` and `stderrJson` (each stream, if it is JSON), and `lastJson` (an object that
+    ends stdout, after other text)."""
+    known_keys: Optional[list[str]] = None
+    """The rule applies only if `json`, or an object in it, has another key than these."""
+    means: Union[Slot, Literal["answer"]]
+    """`approve` is no effect. With `answer`, the JSON at `text` is read by the templates."""
+    text: Several[str] = ["stderr"]
+    """Where the message, context or output is."""
+
+
 class Dialect(Table):
     id: str
     evidence: Literal["run", "source", "docs"]
@@ -188,6 +203,9 @@ class Dialect(Table):
     """For every event, unless it says otherwise. Without a template, approve is silence."""
     templates: dict[str, Template] = {}
     context_limit: Optional[ContextLimit] = None
+    reading: list[Reading] = []
+    """The first that matches is used, and otherwise the templates, whatever the exit code. With none at all,
+    `hookonce check` says that it does not know what a failure or stray text means."""
     timeout: Annotated[int, Field(ge=1)] = 30
     """The seconds that the agent waits for a hook whose entry names no limit. Leave it out if that is not known."""
 

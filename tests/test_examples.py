@@ -1,18 +1,13 @@
 import json
+import os
 import re
 import subprocess
 import sys
 
-import pytest
-
 from codegen import ROOT
 from conformance.corpus import payload
-from conformance.demo import SHELL_CALLS
-from tests.agent_rules import refuses
-
-
-def running(name, command):
-    return payload(name).stdin.replace(json.dumps(SHELL_CALLS[name]).encode(), json.dumps(command).encode())
+from dev import DEMO
+from hookonce.testing import AGENTS
 
 
 def test_the_readme_shows_the_block_example():
@@ -20,19 +15,25 @@ def test_the_readme_shows_the_block_example():
     assert shown == (ROOT / "examples" / "block.py").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", SHELL_CALLS)
-@pytest.mark.parametrize("command", ["git push --force", "git push"])
-def test_block(hook, name, command):
-    done = hook.example("block.py").run(running(name, command))
-    assert refuses(payload(name).agent, done.stdout, done.stderr, done.returncode) == ("--force" in command)
+def test_the_demo_blocks_under_every_agent():
+    command = [sys.executable, "-m", "hookonce", "check", "--expect", "block", *DEMO]
+    lines = subprocess.check_output(command, cwd=ROOT, encoding="utf-8", env={**os.environ, "PYTHONUTF8": "1"}).split(
+        "\n"
+    )
+    assert sum(" block " in line for line in lines) == len(AGENTS)
+    assert "--force-with-lease" in lines[-2]
+    assert max(map(len, lines)) <= 100
 
 
-def test_modify(hook):
-    hook.example("modify.py")
-    done = hook.run(running("cline/PreToolUse-run_commands", "npm test"))
-    assert json.loads(done.stdout) == {"overrideInput": {"commands": ["pnpm test"]}}
-    assert "pnpm test" in hook.run(running("windsurf/pre_run_command", "npm test")).stderr
-    assert hook.run(running("windsurf/pre_run_command", "pnpm test")).returncode == 0
+def test_block_lets_other_commands_run(check_hook):
+    check_hook(ROOT / "examples/block.py", agents=["gemini-cli", "windsurf"]).shell("git push").expect("approve")
+
+
+def test_modify(check_hook):
+    hook = check_hook(ROOT / "examples/modify.py", agents=["cline", "windsurf"])
+    results = hook.shell("npm test").expect("modify", "block", saying="pnpm test")
+    assert results.under("cline").input == {"command": "pnpm test"}
+    hook.shell("pnpm test").expect("approve")
 
 
 def test_context(hook):
@@ -43,10 +44,3 @@ def test_log(hook):
     hook.example("log.py").run(payload("codex/PreToolUse-Bash", {"cwd": str(hook.folder)}))
     line = json.loads((hook.folder / "agent-events.jsonl").read_text())
     assert (line["caller"], line["commands"]) == ("codex", ["touch marker"])
-
-
-def test_the_demo_needs_nothing_installed(tmp_path):
-    shown = subprocess.check_output([sys.executable, "-S", ROOT / "dev.py", "demo"], cwd=tmp_path, text=True)
-    answers = shown.split("\n\n")[1:]
-    assert [answer.split(":")[0] for answer in answers] == [payload(name).agent for name in SHELL_CALLS]
-    assert all("--force-with-lease" in answer for answer in answers)

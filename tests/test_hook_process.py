@@ -8,10 +8,10 @@ import sys
 import time
 
 import pytest
+from conformance.demo import SHELL_CALLS
 
 import hookonce
 from conformance.corpus import payload
-from conformance.demo import SHELL_CALLS
 from hookonce._core.failure import render_failure, salvage_event
 from tests.agent_rules import AGENTS, grants, keeps_working, refuses
 

@@ -1,0 +1,208 @@
+"""What an agent would do with a hook's stdout, stderr and exit code. What the hook meant plays no part.
+
+An output is read by the dialect's `reading` rules, and then by its answer templates, backwards.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from hookonce._core.call import common_input, find_call
+from hookonce._core.dialect import STOPS, event_entry, load_dialect
+from hookonce._core.offers import offered_templates
+from hookonce._core.output import result_text
+from hookonce._core.rewrite import differences
+from hookonce._core.values import first_text, first_value, matches
+from hookonce._generated.samples import BRIDGED, READINGS
+from hookonce._json_text import from_json
+
+Object = dict[str, Any]
+# Where an output holds several answers, the first of these is the one that shows.
+STRONGEST_FIRST = ["halt", "keep_working", "block", "ask", "replace_output", "modify", "skip_prompt", "context"]
+# The first of each pair is sometimes sent exactly as the second, and then does no more than it.
+SENT_AS = [("halt", "block"), ("block", "context"), ("block", "keep_working")]
+MOST_OBJECTS_TRIED = 200
+NO_EFFECT = "This output has no effect there."
+BRIDGE_DECIDES = "The bridge takes this for a failed hook, so `install --on-error` decides."
+ALSO_GRANTS = "This output also skips the permission prompt."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    action: str
+    """One of the portable actions, or `unknown`."""
+    form: str
+    """The part of the output that decides, in a few words."""
+    same: tuple[str, ...] = ()
+    """Other actions that this agent is sent in the very same form."""
+    texts: Object = field(default_factory=dict)
+    """`message`, `context`, `notice`, `output`, and the changed `input` under the common keys."""
+    remark: str | None = None
+
+
+def judge(event: Object, stdout: str, stderr: str, exit_code: int) -> Verdict:
+    reader = _Reader(event, stdout, stderr, exit_code)
+    rules = READINGS.get(event["dialect"], [])
+    rule = next((rule for rule in rules if reader.meets(rule)), None)
+    if rule is None or rule["means"] == "answer":
+        verdict = reader.by_templates(first_value(reader.facts, rule["text"] if rule else ["json"]))
+    else:
+        verdict = reader.by_rule(rule)
+    is_odd = exit_code != 0 or ("stdout" in reader.facts and "json" not in reader.facts)
+    if is_odd and not rules and event["dialect"] not in BRIDGED and verdict.action == "approve":
+        return Verdict("unknown", verdict.form, remark="It is not known how it reads a failure or stray text.")
+    return verdict
+
+
+class _Reader:
+    def __init__(self, event: Object, stdout: str, stderr: str, exit_code: int) -> None:
+        self.event = event
+        self.dialect = load_dialect(event["dialect"])
+        entry = event_entry(event["raw"], self.dialect, event.get("nativeEvent"))
+        self.call = find_call(event["raw"], self.dialect, entry)
+        self.offered = offered_templates(event, self.dialect, entry, self.call)
+        facts = {
+            "event": event["event"],
+            "nativeEvent": event.get("nativeEvent"),
+            "exit": str(exit_code),
+            "failed": exit_code != 0 or None,
+            "stdout": stdout.strip() or None,
+            "stderr": stderr.strip() or None,
+            "json": from_json(stdout),
+            "stderrJson": from_json(stderr),
+            "lastJson": _last_object(stdout),
+        }
+        self.facts: Object = {name: value for name, value in facts.items() if value is not None}
+
+    def meets(self, rule: Object) -> bool:
+        keys = {key for path, _ in _leaves(self.facts.get("json")) for key in path[:2]}
+        has_odd_key = rule["known_keys"] is None or not keys <= set(rule["known_keys"])
+        return has_odd_key and matches(self.facts, rule["when"])
+
+    def by_rule(self, rule: Object) -> Verdict:
+        action = rule["means"]
+        if action == "approve":
+            return self.no_effect()
+        name = {"context": "context", "replace_output": "output"}.get(action, "message")
+        tested = [path.split(".")[1:] for path in rule["when"] if path.startswith("json.")]
+        form = self.outward_form()
+        if tested and "failed" not in self.facts:
+            form = _pair(tested[0][-1], first_value(self.facts["json"], [".".join(tested[0])]))
+        texts = {name: first_text(self.facts, rule["text"], {})}
+        if action == "block" and self.event["event"] in STOPS:
+            return Verdict("keep_working", form, ("block",), texts)
+        return Verdict(action, form, (), texts)
+
+    def by_templates(self, answer: Any) -> Verdict:
+        found = {action: self.captured(template, answer) for action, template in self.offered.items()}
+        present = {action: values for action, values in found.items() if values is not None}
+        beside: Object = {name: present[name].get(name) for name in ("context", "notice") if name in present}
+        for action in STRONGEST_FIRST:
+            if action in present and not any(self.is_sent_as(action, weaker) for weaker in ("block", "context")):
+                template = self.offered[action]
+                if template.get("alone") or "stdout" not in template:
+                    beside.pop("context", None)
+                same = tuple(other for other, _ in SENT_AS if self.is_sent_as(other, action))
+                texts = {**beside, **self.texts(action, present[action])}
+                grants = action == "modify" and "skip_prompt" in present
+                return Verdict(action, self.form_of(template), same, texts, ALSO_GRANTS if grants else None)
+        harmless = [self.offered[slot] for slot in ("approve", "notice") if slot in present]
+        known = {path for template in harmless for path, _ in _leaves(template["stdout"])}
+        if harmless and "failed" not in self.facts and all(path in known for path, _ in _leaves(answer)):
+            return Verdict("approve", self.form_of(harmless[0]), (), beside)
+        return self.no_effect()
+
+    def is_sent_as(self, action: str, other: str) -> bool:
+        is_offered = (action, other) in SENT_AS and action in self.offered and other in self.offered
+        return is_offered and _outline(self.offered[action]) == _outline(self.offered[other])
+
+    def captured(self, template: Object, answer: Any) -> Object | None:
+        """The value of each `$name`, if the output has this template's form."""
+        if "stdout" not in template:
+            is_match = "exit" in template and str(template["exit"]) == self.facts["exit"]
+            return {template.get("stderr", "").lstrip("$"): self.facts.get("stderr")} if is_match else None
+        values: Object = {}
+        is_told_by_a_constant = template["stdout"] == {} and answer == {}
+        for path, wanted in _leaves(template["stdout"]):
+            actual = _at(answer, path)
+            if wanted == "$event":
+                if actual != self.event.get("nativeEvent"):
+                    return None
+            elif isinstance(wanted, str) and "$" in wanted:
+                name = wanted.rpartition("$")[2]
+                if isinstance(actual, str) or (actual is not None and name in ("input", "output", "result")):
+                    values.setdefault(name, actual)
+            elif type(actual) is not type(wanted) or (actual != wanted and wanted != ""):
+                return None
+            else:
+                is_told_by_a_constant = True
+        needs = {name for name in ("context", "output", "result") if f'"${name}"' in json.dumps(template["stdout"])}
+        needs |= {"input"} if template is self.offered.get("modify") else set()
+        return values if (values or is_told_by_a_constant) and needs <= values.keys() else None
+
+    def texts(self, action: str, values: Object) -> Object:
+        if action == "replace_output":
+            shown = next((values[name] for name in ("output", "result", "message") if name in values), "")
+            return {"output": result_text(shown, self.dialect["output"]["text"])}
+        texts: Object = {name: values[name] for name in ("message", "context") if name in values}
+        if "input" in values and self.call is not None:
+            texts["input"] = differences(self.event["input"], common_input({**self.call, "arguments": values["input"]}))
+        return texts
+
+    def form_of(self, template: Object) -> str:
+        leaves = [(path, value) for path, value in _leaves(template.get("stdout")) if value != "$event"]
+        words = [(path, value) for path, value in leaves if isinstance(value, str) and value[:1] not in ("", "$")]
+        switches = [(path, value) for path, value in leaves if isinstance(value, bool) and len(path) == 1]
+        for path, value in words + switches:
+            return _pair(path[-1], value)
+        for path, _ in [leaf for leaf in leaves if isinstance(leaf[1], str)]:
+            return _pair(next(key for key in path if key != "hookSpecificOutput"), "$")
+        return self.outward_form()
+
+    def outward_form(self) -> str:
+        if "failed" in self.facts:
+            return f"exit {self.facts['exit']}"
+        if "json" in self.facts:
+            return "{}" if self.facts["json"] == {} else "other JSON"
+        return "text" if "stdout" in self.facts else "nothing"
+
+    def no_effect(self) -> Verdict:
+        form = self.outward_form()
+        if form in ("nothing", "{}"):
+            return Verdict("approve", form)
+        return Verdict("approve", form, remark=BRIDGE_DECIDES if self.event["dialect"] in BRIDGED else NO_EFFECT)
+
+
+def _outline(template: Object) -> str:
+    return json.dumps([template.get("stdout"), template.get("exit")]).replace("$message", "$context")
+
+
+def _leaves(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    if isinstance(value, (dict, list)):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(item, (*path, key))
+    elif path:
+        yield path, value
+
+
+def _at(value: Any, path: tuple[Any, ...]) -> Any:
+    for key in path:
+        is_there = key in value if isinstance(value, dict) else isinstance(value, list) and key in range(len(value))
+        value = value[key] if is_there else None
+    return value
+
+
+def _pair(key: str, value: object) -> str:
+    is_word = isinstance(value, bool) or (isinstance(value, str) and re.fullmatch(r"[a-z_]{1,16}", value))
+    return f"{key}: {str(value).lower() if is_word else '…'}"
+
+
+def _last_object(stdout: str) -> Any:
+    starts = [found.start() for found in re.finditer("{", stdout)] if from_json(stdout) is None else []
+    return next(
+        (found for start in starts[:MOST_OBJECTS_TRIED] if (found := from_json(stdout[start:])) is not None), None
+    )

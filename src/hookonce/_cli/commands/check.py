@@ -1,0 +1,125 @@
+"""`hookonce check`."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hookonce._cli.check_table import print_results
+from hookonce._cli.report import json_option, print_json, print_line
+from hookonce._core.offers import PORTABLE_ACTIONS
+from hookonce.testing import AGENTS, Hook, Result, Results
+
+TITLES = {
+    "shell": "If the agent is about to run: {}",
+    "read": "If the agent is about to read: {}",
+    "write": "If the agent is about to write: {}",
+    "written": "If the agent has written: {}",
+    "output": "If a command has printed: {}",
+    "prompt": "If the person asks: {}",
+    "start": "If a session starts",
+    "stop": "If the agent has finished its reply",
+    "payload": "Replaying {}",
+}
+USUAL_EVENT = {"shell": "echo hello"}
+
+
+@click.command(
+    "check",
+    context_settings={"allow_interspersed_args": False},
+    short_help="Show what each agent would do with a hook's answer.",
+)
+@click.option("--shell", metavar="CMD", help="The agent is about to run CMD. This is the default, with `echo hello`.")
+@click.option("--read", metavar="PATH", help="The agent is about to read a file.")
+@click.option("--write", metavar="PATH", help="The agent is about to write a file.")
+@click.option("--written", metavar="PATH", help="The agent has written a file.")
+@click.option("--content", metavar="TEXT", help="What it writes, with --write or --written.")
+@click.option("--output", metavar="TEXT", help="A command has printed TEXT.")
+@click.option("--prompt", metavar="TEXT", help="The person sends a prompt.")
+@click.option("--start", is_flag=True, help="A session starts.")
+@click.option("--stop", is_flag=True, help="The agent has finished its reply.")
+@click.option("--payload", metavar="FILE", help="Replay a payload, or the lines of a trace. - is stdin.")
+@click.option("--agent", "agents", multiple=True, type=click.Choice(AGENTS), metavar="ID", help="Only this agent.")
+@click.option(
+    "--expect",
+    "expected",
+    multiple=True,
+    type=click.Choice(PORTABLE_ACTIONS),
+    metavar="ACTION",
+    help=f"Exit 1 if an agent would do otherwise, or the hook fails. One or more of: {', '.join(PORTABLE_ACTIONS)}.",
+)
+@click.option("--timeout", type=click.IntRange(1, 86400), default=30, metavar="S", help="Seconds for each run (30).")
+@json_option
+@click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
+def command(
+    words: tuple[str, ...],
+    agents: tuple[str, ...],
+    expected: tuple[str, ...],
+    content: str | None,
+    timeout: int,
+    as_json: bool,
+    **events: Any,
+) -> None:
+    """Run a hook on each agent's real payload, and show what the agent would do with its output.
+
+    COMMAND is a script, a ready hook or any program. It really runs, once for each agent. No agent is needed,
+    and the command in the payload is never run.
+
+    \b
+    Examples:
+      hookonce check --shell 'git push --force' -- guard.py
+      hookonce check --read .env --expect block -- secrets
+      hookonce check --stop --agent codex -- node hook.js
+      tail -n 1 trace.jsonl | hookonce check --payload - -- guard.py
+    """
+    given = {kind: value for kind, value in events.items() if value not in (None, False)} or USUAL_EVENT
+    if len(given) > 1:
+        raise click.UsageError(f"Give one event, not {' and '.join('--' + kind for kind in given)}.")
+    ((kind, value),) = given.items()
+    if content is not None and kind not in ("write", "written"):
+        raise click.UsageError("--content goes with --write or --written.")
+    try:
+        hook = Hook(*words, agents=agents, timeout=timeout)
+        arguments = [each for each in (value, content) if isinstance(each, str)]
+        results: Results = _replay(hook, value) if kind == "payload" else getattr(hook, kind)(*arguments)
+    except OSError as error:
+        raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+    if not results:
+        raise click.ClickException(f"No payload of this kind is known for {', '.join(results.absent)}.")
+    wrong = [result for result in results if expected and not result.does(*expected)]
+    if as_json:
+        print_json({"results": list(map(_as_json, results)), "absent": results.absent, "ok": not wrong})
+    else:
+        print_results(TITLES[kind].format(value), results, expected)
+    if wrong and not as_json:
+        print_line(f"\nExpected {' or '.join(expected)}: {len(wrong)} of {len(results)} differ.", "bold red")
+    sys.exit(1 if wrong else 0)
+
+
+def _replay(hook: Hook, name: str) -> Results:
+    with tempfile.TemporaryDirectory() as folder:
+        # A pipe can be read only once.
+        copy = Path(folder, "payload")
+        with click.open_file(name, "rb") as source, copy.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        try:
+            return hook.replay(copy)
+        except ValueError as error:
+            raise click.ClickException(f"Cannot replay {'stdin' if name == '-' else name}: {error}") from None
+
+
+def _as_json(result: Result) -> dict[str, Any]:
+    names = ["action", "asked", "form", "message", "input", "context", "output", "notice", "error", "warnings"]
+    return {
+        "agent": result.agent,
+        "event": result.event.event,
+        "nativeEvent": result.event.native_event,
+        **{name: getattr(result, name) for name in [*names, "stdout", "stderr"]},
+        "exitCode": result.exit_code,
+        "durationMs": round(result.seconds * 1000, 1),
+    }
