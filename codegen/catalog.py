@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from codegen import GENERATED, BuildError
 from codegen.config_model import Config
-from codegen.data import Data
+from codegen.data import UNKNOWN, Data
 from codegen.model import AgentFile, Bridge, Dialect
 
 HEAD = f'''# {GENERATED}
@@ -42,7 +42,10 @@ def catalog(data: Data) -> str:
     for model in (Config, Bridge):
         _type_name(model, models)
     agents = [_agent(agent, data) for agent in data.agents if agent in data.listings]
-    return "\n".join([HEAD, *models.values(), AGENT, "\nAGENTS: dict[str, Agent] = {", *agents, "}\n"])
+    definitions = data.schema["$defs"]
+    events = [event for event in definitions["EventName"]["enum"] if event != UNKNOWN]
+    names = f"\nEVENTS = {events!r}\nTOOLS = {definitions['Tool']['examples']!r}"
+    return "\n".join([HEAD, *models.values(), AGENT, names, "AGENTS: dict[str, Agent] = {", *agents, "}\n"])
 
 
 def _installed_dialect(file: AgentFile) -> Dialect:

@@ -27,6 +27,10 @@ def print_line(text: str = "", style: str = "") -> None:
     Console(soft_wrap=True).print(plain(text, style))
 
 
+def print_error(text: str) -> None:
+    Console(soft_wrap=True, stderr=True).print(plain(text))
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:

@@ -44,6 +44,10 @@ def is_python(program: str) -> bool:
     return Path(program).name.lower().removesuffix(".exe").rstrip("0123456789.") in ("python", "pypy", "py")
 
 
+def is_interpreter(program: str) -> bool:
+    return is_python(program) or Path(program).name.removesuffix(".exe") in ("node", "bun", "bash", "sh", "zsh")
+
+
 def python_with_hookonce() -> str:
     """The one that a teammate is most likely to have too: the project's, then the machine's, then our own."""
     for python in _other_pythons():

@@ -1,0 +1,130 @@
+"""What `install` and `uninstall` share: their arguments, making the changes, and the report."""
+
+from __future__ import annotations
+
+import difflib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hookonce._cli.report import json_option, print_error, print_line
+from hookonce._generated.catalog import AGENTS, EVENTS
+from hookonce._install import InstallError
+from hookonce._install.changes import Changes, locked
+from hookonce._install.hook import READY_PACKAGE, USUAL_TIMEOUT
+from hookonce._install.places import Scope, scopes, shown
+from hookonce._install.plan import Outcome
+from hookonce.hooks._catalog import READY
+
+LONGEST_TIMEOUT = 86_400
+STYLES = {"skipped": "yellow", "unchanged": "dim"}
+OPTIONS = [
+    click.option(
+        "--agent", "agents", multiple=True, metavar="ID", type=click.Choice(list(AGENTS)),
+        help=f"Only this agent, found or not. One of: {', '.join(AGENTS)}.",
+    ),
+    click.option(
+        "--on", "events", multiple=True, metavar="EVENT", type=click.Choice([*EVENTS, "all"]),
+        help=f"Only this event. The default is the first eight of: {', '.join(EVENTS)}. Or: all.",
+    ),
+    click.option("--tool", "tools", multiple=True, metavar="NAME", help="Only calls of this tool, such as bash."),
+    click.option("--user", is_flag=True, help="For all your projects, not in this one."),
+    click.option(
+        "--timeout", type=click.IntRange(1, LONGEST_TIMEOUT), metavar="S",
+        help=f"Seconds that the agent waits for the hook. Default: {USUAL_TIMEOUT}.",
+    ),
+    click.option(
+        "--on-error", type=click.Choice(["approve", "block"]),
+        help="What a missing, crashed or timed-out hook means before a tool. Default: approve.",
+    ),
+    click.option("--dry-run", is_flag=True, help="Show the changes, and make none."),
+    json_option,
+    click.argument("words", nargs=-1, required=True, metavar="(-- COMMAND... | NAME [-- OPTIONS...])"),
+]  # fmt: skip
+
+
+class HookCommand(click.Command):
+    """Notes how many words follow `--`, where even the name of a ready hook is a program's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["after_dashes"] = len(args) - args.index("--") - 1 if "--" in args else 0
+        return super().parse_args(ctx, args)
+
+
+def hook_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(OPTIONS):
+        function = option(function)
+    return function
+
+
+def ready_name(words: Sequence[str]) -> str | None:
+    is_before_dashes = len(words) > click.get_current_context().meta["after_dashes"]
+    return words[0] if is_before_dashes and words[0] in READY else None
+
+
+def ready_module(name: str) -> list[str]:
+    return ["-m", READY_PACKAGE + name]
+
+
+def chosen_events(events: Sequence[str]) -> list[str]:
+    return [event for event in EVENTS if event in events or "all" in events]
+
+
+def chosen_scope(user: bool) -> Scope:
+    scope = scopes()[-1 if user else 0]
+    if not user and not scope.is_project:
+        raise click.ClickException("This is your home folder, not a project. Change into one, or pass --user.")
+    return scope
+
+
+def carry_out(scope: Scope, plan: Callable[[Changes], list[Outcome]], dry_run: bool) -> tuple[list[Outcome], Changes]:
+    try:
+        with locked(scope):
+            changes = Changes(scope)
+            outcomes = plan(changes)
+            if not dry_run:
+                changes.commit()
+    except (InstallError, OSError) as error:
+        print_error(f"Error: {error}\nNo file was changed.")
+        sys.exit(1)
+    return outcomes, changes
+
+
+def json_report(name: str, outcomes: list[Outcome], changes: Changes, dry_run: bool) -> dict[str, Any]:
+    return {
+        "name": name,
+        "scope": changes.scope.name,
+        "root": str(changes.scope.root),
+        "dryRun": dry_run,
+        "agents": [
+            {"agent": each.agent.id, "status": each.status, "file": each.file, "notes": each.notes, "steps": each.steps}
+            for each in outcomes
+        ],
+        "files": [str(path) for path in changes.changed()],
+    }
+
+
+def print_outcomes(outcomes: list[Outcome], changes: Changes, dry_run: bool) -> None:
+    for outcome in outcomes:
+        status = f"would be {outcome.status}" if dry_run else outcome.status
+        where = f" ({outcome.file})" if outcome.file else ""
+        print_line(f"{outcome.agent.name}: {status}{where}", STYLES.get(outcome.status, "green"))
+        for note in outcome.notes:
+            print_line(f"  {note}")
+        for step in outcome.steps:
+            print_line(f"  To do: {step}", "bold")
+    if dry_run:
+        for path, (before, after) in changes.changed().items():
+            for line in _difference(path, changes.scope, before, after):
+                print_line(line, {"+": "green", "-": "red"}.get(line[:1], ""))
+        print_line("\nThis was a dry run: no file was changed.")
+
+
+def _difference(path: Path, scope: Scope, before: bytes | None, after: bytes | None) -> Iterator[str]:
+    yield f"\n{shown(path, scope)}{' (new)' if before is None else ' (deleted)' if after is None else ''}"
+    if after is not None and (before is not None or path.suffix in (".json", ".toml", ".yaml")):
+        old, new = ((content or b"").decode(errors="replace").expandtabs(4).splitlines() for content in (before, after))
+        yield from list(difflib.unified_diff(old, new, lineterm="", n=0))[2:]

@@ -1,0 +1,187 @@
+"""Editing a config file so that all but the edit stays byte for byte as it was.
+
+Each format's module cuts and splices text. `Document` reads the result back, and refuses one that says anything
+else than was asked.
+"""
+
+from __future__ import annotations
+
+import copy
+import importlib
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol, Union
+
+from hookonce._install import InstallError
+
+Key = Sequence[Union[str, int]]
+"""The steps that lead to a value."""
+BYTE_ORDER_MARK = "\ufeff"
+DEEPEST = 100
+FORMATS = {".json": "json_text", ".toml": "toml_text", ".yaml": "yaml_text"}
+
+
+class Unreadable(Exception):
+    def __init__(self, line: int | None, why: str) -> None:
+        super().__init__(why)
+        self.line = line
+
+
+class Format(Protocol):
+    def load(self, text: str) -> Any:
+        """None for a text with no value."""
+
+    def liberties(self, text: str) -> dict[str, int]:
+        """What the text has beyond the format's standard, and on which line first."""
+
+    def insert(self, text: str, key: Key, value: Any) -> str:
+        """Add the last step of `key` at the end of what the others lead to."""
+
+    def replace(self, text: str, key: Key, value: Any) -> str: ...
+
+    def delete(self, text: str, key: Key) -> str: ...
+
+    def has_comments(self, text: str, key: Key) -> bool:
+        """Whether deleting the value would take a comment with it."""
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def line_end_of(text: str) -> str:
+    found = re.search(r"\r?\n", text)
+    return found[0] if found else "\n"
+
+
+def value_at(value: Any, key: Key) -> Any:
+    for step in key:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
+
+
+class Document:
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        self.path = path
+        self._format: Format = importlib.import_module(f"{__name__}.{FORMATS[path.suffix]}")
+        try:
+            text = (content or b"").decode()
+        except UnicodeDecodeError as error:
+            raise self.refusal("it is not UTF-8", error.object.count(b"\n", 0, error.start) + 1) from None
+        self._mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
+        self._text = text[len(self._mark) :]
+        try:
+            self.value = self._load(self._text)
+        except Unreadable as error:
+            raise self.refusal(str(error), error.line) from None
+        if not isinstance(self.value, dict):
+            raise self.refusal("it should hold a table of settings", 1)
+
+    def refusal(self, why: str, line: int | None = None) -> InstallError:
+        return InstallError(f"{self.path}{f':{line}' if line else ''}: {why}")
+
+    def content(self) -> bytes:
+        return (self._mark + self._text).encode()
+
+    def liberties(self) -> dict[str, int]:
+        return {**({"byte-order mark": 1} if self._mark else {}), **self._format.liberties(self._text)}
+
+    def holds_only(self, settings: dict[str, Any]) -> bool:
+        return self.value in ({}, settings) and not self._format.has_comments(self._text, [])
+
+    def get(self, key: Key) -> Any:
+        return value_at(self.value, key)
+
+    def append(self, key: Key, item: Any) -> None:
+        items = self.get(key)
+        if items is None:
+            self.put(key, [item])
+        elif isinstance(items, list):
+            self.put([*key, len(items)], item)
+        else:
+            raise self.refusal(f"{_dotted(key)} should be a list")
+
+    def put(self, key: Key, value: Any) -> None:
+        """Add a value that is not there yet, with the tables that lead to it."""
+        *above, last = key
+        parent = self.get(above)
+        if parent is None:
+            return self.put(above, {last: value})
+        if isinstance(last, str) and not isinstance(parent, dict):
+            raise self.refusal(f"{_dotted(above)} should be a table")
+        if isinstance(last, str) and last in parent:
+            self._delete(key)
+            return self.put(key, value)
+        wanted = copy.deepcopy(self.value)
+        if isinstance(last, str):
+            value_at(wanted, above)[last] = value
+        else:
+            value_at(wanted, above).append(value)
+        self._edit(wanted, lambda: self._format.insert(self._text, key, value))
+
+    def replace(self, key: Key, value: Any) -> None:
+        """Change a list's item where it stands: an agent may tie its trust in the others to their positions."""
+        if self.get(key) != value:
+            wanted = copy.deepcopy(self.value)
+            value_at(wanted, key[:-1])[key[-1]] = value
+            self._edit(wanted, lambda: self._format.replace(self._text, key, value))
+
+    def remove(self, key: Key) -> None:
+        """Delete a value, and the lists and tables that this leaves empty."""
+        self._delete(key)
+        for length in range(len(key) - 1, 0, -1):
+            above = key[:length]
+            if self.get(above) or self._format.has_comments(self._text, above):
+                break
+            if above[-1] in (self.get(above[:-1]) or {}):
+                self._delete(above)
+
+    def _delete(self, key: Key) -> None:
+        wanted = copy.deepcopy(self.value)
+        del value_at(wanted, key[:-1])[key[-1]]
+        self._edit(wanted, lambda: self._format.delete(self._text, key))
+
+    def _edit(self, wanted: Any, edited: Callable[[], str]) -> None:
+        try:
+            text = edited()
+            value = self._load(text)
+            if _meaning(value) != _meaning(wanted):
+                raise Unreadable(None, "an edit would change other settings")
+        except Unreadable as error:
+            raise self.refusal(f"hookonce cannot edit this file safely: {error}", error.line) from None
+        self._text, self.value = text, value
+
+    def _load(self, text: str) -> Any:
+        try:
+            value = self._format.load(text)
+            _refuse_depth(value, DEEPEST)
+        except RecursionError:
+            raise Unreadable(None, "it is nested too deeply") from None
+        return {} if value is None else value
+
+
+def _refuse_depth(value: Any, levels: int) -> None:
+    if levels == 0:
+        raise RecursionError
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else []:
+        _refuse_depth(item, levels - 1)
+
+
+def _meaning(value: Any) -> Any:
+    """For comparing. In TOML and YAML, a list that loses its last item is gone, or null."""
+    if isinstance(value, dict):
+        meanings = {repr(key): _meaning(item) for key, item in value.items()}
+        return {key: meaning for key, meaning in meanings.items() if meaning is not None} or None
+    if isinstance(value, list):
+        return [_meaning(item) for item in value] or None
+    return None if value is None else repr(value)
+
+
+def _dotted(key: Key) -> str:
+    return "`" + ".".join(map(str, key)) + "`"

@@ -1,0 +1,123 @@
+"""A hook as the person asks for it, and as it is found installed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hookonce._generated.catalog import EVENTS, Agent
+from hookonce._install.command import INTERPRETERS, is_interpreter, is_python, runnable
+from hookonce._install.places import Scope
+
+MAIN_EVENTS = EVENTS[:8]
+USUAL_TIMEOUT = 60
+READY_PACKAGE = "hookonce.hooks."
+NAME = r"[A-Za-z0-9_.-]+-[0-9a-f]{6}"
+
+
+@dataclass(frozen=True)
+class Hook:
+    name: str
+    command: list[str]
+    """In a project, its paths are relative to the root, where it starts."""
+    events: list[str]
+    tools: list[str]
+    """Common names. None at all means every tool."""
+    timeout: int
+    on_error: str
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One entry of a config."""
+
+    file: Path
+    event: str
+    key: tuple[str | int, ...]
+    """Of its handler."""
+    matcher: str | None
+    handler: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Installed:
+    agent: Agent
+    scope: Scope
+    name: str
+    file: Path
+    events: list[str]
+    """Native names."""
+    settings: dict[str, Any]
+    """As stored: `command`, `tools`, `timeout` and `onError`. Empty if they are lost."""
+    slots: Sequence[Slot] = ()
+
+
+def stored_settings(hook: Hook, tools: list[str], timeout: int) -> dict[str, Any]:
+    return {"name": hook.name, "command": hook.command, "tools": tools, "timeout": timeout, "onError": hook.on_error}
+
+
+def is_argv(command: object) -> bool:
+    return isinstance(command, list) and command != [] and all(isinstance(word, str) for word in command)
+
+
+def stored_command(words: Sequence[str], scope: Scope) -> list[str]:
+    """COMMAND with its interpreter, and with paths that hold wherever the agent is started."""
+    argv = runnable(words)
+    program, *arguments = _relocated(argv, scope)
+    return [f"./{program}" if "/" not in program and os.path.dirname(argv[0]) else program, *arguments]
+
+
+def name_of(words: Sequence[str], scope: Scope) -> str:
+    """The same on every machine, whichever interpreter is named and wherever in the project it was typed."""
+    words = _relocated(words, scope)
+    if len(words) > 1 and is_interpreter(words[0]) and not words[1].startswith("-"):
+        words = words[1:]
+    elif len(words) > 2 and is_python(words[0]) and words[1] == "-m":
+        # A ready hook is one hook whatever its options, so that installing it again changes them.
+        words = words[2:3] if words[2].startswith(READY_PACKAGE) else words[2:]
+    words = [word.removeprefix("./") for word in words]
+    label = Path(next(filter(_is_script, words), words[0])).name.removeprefix(READY_PACKAGE)
+    digest = hashlib.sha256(json.dumps(words).encode()).hexdigest()[:6]
+    return f"{re.sub(r'[^A-Za-z0-9_.-]', '_', label)[:40].lstrip('.-') or 'hook'}-{digest}"
+
+
+def script_of(command: Sequence[str]) -> str | None:
+    """The file that an interpreter is to run. Without it Python exits with 2, which reads as a block."""
+    for before, word in zip(command, command[1:]):
+        if not word.startswith("-") and (is_interpreter(before) or (before in ("--", "run") and _is_script(word))):
+            return word
+    options_end = next((word for word in command[1:] if not word.startswith("-")), "")
+    return options_end if is_interpreter(command[0]) and _is_script(options_end) else None
+
+
+def _is_script(word: str) -> bool:
+    return Path(word).suffix in (".py", *INTERPRETERS) and not word.startswith("-") and not re.search(r"[\n;|]", word)
+
+
+def _relocated(words: Sequence[str], scope: Scope) -> list[str]:
+    """A word counts as a path if it names a file, or has a slash and names anything. A bare program never does."""
+    placed = []
+    for position, word in enumerate(words):
+        has_slash = os.path.dirname(word) != ""
+        is_script = _is_script(word) and (position == 0 or word == script_of(words))
+        is_path = has_slash if position == 0 else os.path.exists(word) if has_slash else os.path.isfile(word)
+        placed.append(_placed(word, scope) if is_path or is_script else word)
+    return placed
+
+
+def _placed(word: str, scope: Scope) -> str:
+    # The last step stays as it is: a virtual environment's Python is a symlink.
+    path = Path(os.path.abspath(word))
+    for spelling in (path, path.parent.resolve() / path.name) if scope.is_project else ():
+        if spelling.is_relative_to(scope.root):
+            relative = spelling.relative_to(scope.root).as_posix()
+            return f"./{relative}" if word.startswith("./") or relative.startswith("-") else relative
+    # A folder beside the project is more likely to be beside its clone too, than at the same absolute path.
+    is_beside = scope.is_project and not os.path.isabs(word)
+    return Path(os.path.relpath(path, scope.root)).as_posix() if is_beside else path.as_posix()

@@ -1,0 +1,85 @@
+"""Where things are: the project's root, the user's folders, and the agents on this machine."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from hookonce._generated.catalog import AGENTS, Agent, Config, HookFile
+
+
+@dataclass(frozen=True)
+class Scope:
+    name: str
+    """`project` or `user`."""
+    root: Path
+    """The project's root, or the home folder."""
+
+    @property
+    def is_project(self) -> bool:
+        return self.name == "project"
+
+    def path(self, config: Config, path: str) -> Path:
+        return user_path(config, path) if path.startswith("~") else self.root / path
+
+    def hook_files(self, agent: Agent) -> list[HookFile]:
+        return agent.config.project if self.is_project else agent.config.user
+
+    def own_folder(self, agent: Agent) -> str | None:
+        """Where hookonce keeps its files for this agent, as the data would write it. None if it has no hooks here."""
+        if agent.bridge:
+            return agent.bridge.project if self.is_project else agent.bridge.user
+        files = self.hook_files(agent)
+        is_editable = files and files[0].path.endswith((".json", ".toml"))
+        return str(PurePosixPath(files[0].path).with_name("hookonce")) if is_editable else None
+
+
+def user_scope() -> Scope:
+    return Scope("user", Path.home())
+
+
+def project_scope() -> Scope:
+    """The nearest folder, from here upwards, that is a repository or has hooks of ours. Else this one."""
+    here, home = Path.cwd(), Path.home().resolve()
+    for folder in [here, *here.parents]:
+        if folder == home:
+            break
+        scope = Scope("project", folder)
+        if (folder / ".git").exists() or any(_has_hooks(scope, agent) for agent in AGENTS.values()):
+            return scope
+    return Scope("project", here)
+
+
+def scopes() -> list[Scope]:
+    """In the home folder there is no project: its `.claude` is the user's."""
+    project = project_scope()
+    return [user_scope()] if project.root == Path.home().resolve() else [project, user_scope()]
+
+
+def user_path(config: Config, path: str) -> Path:
+    for variable, start in config.moved_by.items():
+        if os.environ.get(variable) and PurePosixPath(path).is_relative_to(start):
+            return Path(os.environ[variable]).expanduser().absolute() / PurePosixPath(path).relative_to(start)
+    return Path.home() / PurePosixPath(path).relative_to("~")
+
+
+def shown(path: Path, scope: Scope) -> str:
+    """Short, for a person."""
+    if not path.is_relative_to(scope.root):
+        return str(path)
+    return ("" if scope.is_project else "~/") + path.relative_to(scope.root).as_posix()
+
+
+def found_at(agent: Agent) -> str | None:
+    """The agent's program, or else its folder of settings."""
+    config = agent.config
+    if config.program and (program := shutil.which(config.program)):
+        return program
+    return str(folder) if config.folder and os.path.isdir(folder := user_path(config, config.folder)) else None
+
+
+def _has_hooks(scope: Scope, agent: Agent) -> bool:
+    folder = scope.own_folder(agent)
+    return folder is not None and os.path.exists(scope.root / folder / (agent.bridge.hook_list if agent.bridge else ""))

@@ -1,0 +1,99 @@
+"""Reading, never writing, an agent's own settings: whether the person trusts a hook, or has turned hooks off."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from hookonce._generated.catalog import Setting, Trust
+from hookonce._install import InstallError
+from hookonce._install.changes import Changes
+from hookonce._install.documents import Document, value_at
+from hookonce._install.hook import Installed, Slot
+from hookonce._install.places import Scope
+
+Values = dict[str, Any]
+
+
+class Settings:
+    def __init__(self, project: Scope) -> None:
+        self._project = project
+        self._files: dict[Path, Any] = {}
+
+    def open_steps(self, hook: Installed) -> list[Trust]:
+        """Those that were not taken, and those of which that cannot be told."""
+        steps = [step for step in hook.agent.config.trust if hook.scope.name in step.scopes]
+        return [step for step in steps if not all(self._is_taken(step, hook, each) for each in _entry_values(hook))]
+
+    def switches(self, hook: Installed) -> Iterator[tuple[Path, str]]:
+        """The file and the key of each setting that turns the hook off."""
+        for switch in hook.agent.config.switches:
+            for values in _entry_values(hook):
+                if file := self._holds_in(switch, hook, values):
+                    yield file, ".".join(_filled(switch.key, values))
+                    break
+
+    def _is_taken(self, step: Trust, hook: Installed, values: Values) -> bool:
+        if step.hashed:
+            text = json.dumps(_filled(step.hashed, values), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            values["$hash"] = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        root = self._project.root
+        folders = [root, *root.parents] if step.inherited else [root]
+        return any(
+            self._holds_in(setting, hook, {**values, "$project": str(folder)})
+            for setting in step.taken
+            for folder in folders
+        )
+
+    def _holds_in(self, setting: Setting, hook: Installed, values: Values) -> Path | None:
+        """The first file that has the key decides."""
+        for name in setting.files:
+            path = self._project.path(hook.agent.config, name)
+            found = value_at(self._read(path), _filled(setting.key, values))
+            if found is not None:
+                items = found if isinstance(found, list) else [found]
+                return path if any(value in items for value in _filled(setting.values, values)) else None
+        return None
+
+    def _read(self, path: Path) -> Any:
+        if path not in self._files:
+            try:
+                self._files[path] = Document(path, Changes(self._project).read(path)).value
+            except InstallError:
+                self._files[path] = None
+        return self._files[path]
+
+
+def _entry_values(hook: Installed) -> list[Values]:
+    return [_slot_values(slot) for slot in hook.slots] or [{}]
+
+
+def _slot_values(slot: Slot) -> Values:
+    positions = [step for step in slot.key if isinstance(step, int)]
+    return {
+        "$file": os.fspath(slot.file),
+        "$event": re.sub(r"(?<=[a-z])(?=[A-Z])", "_", slot.event).lower(),
+        "$group": positions[0],
+        "$handler": positions[-1],
+        "$matcher": slot.matcher,
+        "$command": slot.handler.get("command"),
+        "$timeout": slot.handler.get("timeout"),
+    }
+
+
+def _filled(template: Any, values: Values) -> Any:
+    """A name that stands alone keeps its value's type, and a key whose value is None is left out."""
+    if isinstance(template, dict):
+        return {key: value for key, item in template.items() if (value := _filled(item, values)) is not None}
+    if isinstance(template, list):
+        return [_filled(item, values) for item in template]
+    if not isinstance(template, str):
+        return template
+    return (
+        values[template] if template in values else re.sub(r"\$[a-z]+", lambda name: str(values.get(name[0])), template)
+    )
