@@ -7,7 +7,7 @@ variable that they leave different has both values as its choices.
 from __future__ import annotations
 
 from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, State, assigned_name
-from hookonce.shell._expand import BREAK, STEPS_PER_WORD, without_marks
+from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD, without_marks
 from hookonce.shell._limits import BadSyntax, Budget, Unreadable
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
@@ -226,6 +226,23 @@ class Walker(State):
         self._around = Surroundings(stdin, writers, redirects, self._around.wrapper)
 
     def _simple(self, node: Node) -> None:
+        """A variable with a choice of several words, as in `for c in "a 1" "b 2"; do $c; done`, takes each in turn."""
+        for part in [part for word in node.children for part in word.children if part.kind == "variable"]:
+            value = self.variables.get(part.name, "")
+            choices = self.values_of(self.word_of(value)) if GAP in value else []
+            if len(choices) > 1 and any(choice.is_known and " " in choice for choice in choices):
+                start, outcomes = self.variables, []
+                for choice in choices:
+                    self.variables = {**start, part.name: self.marked(choice)}
+                    self.budget.spend(len(start) // 8 + len(node.children))
+                    self._command(node)
+                    outcomes.append(self.variables)
+                for variables in outcomes:
+                    self._merge(variables)
+                return
+        self._command(node)
+
+    def _command(self, node: Node) -> None:
         words = node.children
         count = next((index for index, word in enumerate(words) if not assigned_name(word.text)), len(words))
         argv: list[Word] = []

@@ -1,0 +1,154 @@
+"""The rules about files: recursive deletes, recursive permission changes, and writing to devices."""
+
+from __future__ import annotations
+
+from hookonce.hooks._guard._findings import Finding
+from hookonce.hooks._guard._listings import found_paths, walks_folders
+from hookonce.hooks._guard._places import HISTORY, OUTSIDE, PROJECT, UNKNOWN
+from hookonce.shell import Gap, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookonce.hooks._guard._places import Places
+    from hookonce.shell import Program
+
+HARMLESS_DEVICES = {
+    *("null", "zero", "full", "random", "urandom", "stdin", "stdout", "stderr", "tty", "ptmx", "clipboard"),
+    *("fd", "pts", "shm", "tcp", "udp"),
+}
+# For each, the options and words with which it only looks.
+DISK_TOOLS = {
+    "blkdiscard": "",
+    "cfdisk": "",
+    "fdisk": "-l --list",
+    "gdisk": "-l",
+    "mke2fs": "-n",
+    "mkfs": "",
+    "mkswap": "",
+    "newfs": "-N",
+    "parted": "-l --list print",
+    "pvcreate": "",
+    "sfdisk": "-l --list -d --dump -J --json",
+    "sgdisk": "-p --print -i --info",
+}
+# For each, the options and words with which it writes.
+DISK_ACTIONS = {
+    "badblocks": "-w",
+    "cryptsetup": "luksFormat luksErase erase reencrypt",
+    "diskutil": "eraseDisk eraseVolume partitionDisk zeroDisk randomDisk secureErase reformat",
+    "hdparm": "--security-erase --security-erase-enhanced --write-sector",
+    "mdadm": "--create --zero-superblock",
+    "nvme": "format sanitize write write-zeroes",
+    "wipefs": "-a --all -o --offset",
+}
+PARTED_CHANGES = ("mklabel", "mktable", "mkpart", "rm", "resizepart", "set")
+
+
+def deletes(program: Program, places: Places) -> Iterator[Finding]:
+    for target in _deleted_trees(program):
+        for place in places.of(target, program.folder):
+            what = {
+                OUTSIDE: f"{place.path}, outside the project",
+                PROJECT: "the whole project",
+                HISTORY: "the project's history",
+                UNKNOWN: f"anything, as {_unknown_part(target, program)} is not known",
+            }.get(place.kind)
+            if what:
+                verb = "deletes" if place.is_certain else "may delete"
+                yield Finding("delete", program, f"{verb} {what}", place.is_certain)
+
+
+def _deleted_trees(program: Program) -> list[Word]:
+    name = program.name
+    if name in ("rm", "grm", "unlink", "shred"):
+        return _reached_recursively(program, "-r -R --recursive", program.options("-n -s").operands)
+    if name.partition("@")[0] in ("rimraf", "del-cli"):
+        return program.options().operands
+    if name == "find" and "-delete" in program.argv:
+        return found_paths(program)
+    if name == "rsync":
+        options = program.options("-e --rsh -f --filter --exclude --include --exclude-from --chmod --chown")
+        if any(each.startswith("--del") for each in options.given) and not options.has("-n --dry-run"):
+            *sources, target = options.operands or [Word()]
+            if ":" in target.partition("/")[0][2:]:
+                return [Word(Gap(target))]
+            return [Word(target, "/", source.rpartition("/")[2]) for source in sources]
+    return []
+
+
+def _reached_recursively(program: Program, flags: str, operands: list[Word]) -> list[Word]:
+    """All operands with one of these flags. Without, those that `find` or its like supplies."""
+    if program.options().has(flags):
+        return operands
+    return [word for word in operands if any(walks_folders(each) for gap in word.gaps for each in gap.sources[:1])]
+
+
+def _unknown_part(target: Word, program: Program) -> str:
+    return f"the folder {program.folder}" if target.is_known else target
+
+
+def permission_changes(program: Program, places: Places) -> Iterator[Finding]:
+    if program.name not in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
+        return
+    options = program.options("-m -x -M -X --set" if program.name == "setfacl" else "")
+    # The mode or the owner comes first, unless an option gave it, as in `chmod -w`.
+    has_setting = program.name == "setfacl" or options.has("--reference -r -w -x -i -a") or len(options.operands) == 1
+    for target in _reached_recursively(program, "-R --recursive", options.operands[0 if has_setting else 1 :]):
+        for place in places.of(target, program.folder):
+            if place.kind == OUTSIDE:
+                deed = f"changes permissions all through {place.path}, outside the project"
+                yield Finding("permissions", program, deed, place.is_certain)
+            elif place.kind == UNKNOWN:
+                deed = f"may change permissions anywhere, as {_unknown_part(target, program)} is not known"
+                yield Finding("permissions", program, deed, False)
+
+
+def device_writes(program: Program, places: Places) -> Iterator[Finding]:
+    disks = _disks(program)
+    if disks and program.name == "diskutil":
+        yield Finding("device", program, "erases a disk")
+    if program.name == "mv" and program.argv[-1] == "/dev/null":
+        yield Finding("device", program, "replaces the device /dev/null")
+    for target in disks:
+        if any(place.kind == UNKNOWN for place in places.of(target, program.folder)):
+            yield Finding("device", program, f"may write to a device, as {target} is not known", False)
+    for target in disks + written_files(program):
+        # Most targets are plain, and looking each one up would slow a long script.
+        if target != "/dev/null" and any("dev" in each for each in (*target.values(), program.folder)):
+            for place in places.of(target, program.folder):
+                if _is_device(place.path) and not target.startswith(("/dev/std", "/dev/fd/")):
+                    yield Finding("device", program, f"writes to the device {place.path}")
+
+
+def _is_device(path: str) -> bool:
+    return path.startswith("/dev/") and path.split("/")[2] not in HARMLESS_DEVICES
+
+
+def _disks(program: Program) -> list[Word]:
+    """What a tool that is made for disks writes to."""
+    name, arguments = program.name.partition(".")[0].partition("_")[0], program.argv[1:]
+    if name in ("dd", "dcfldd"):
+        return [word.removeprefix("of=") for word in arguments if word.startswith("of=")]
+    if name not in DISK_TOOLS and name not in DISK_ACTIONS:
+        return []
+    options = program.options("-L -t" if name.startswith("mk") else "")
+    said = {*options.given, *options.operands}
+    if name in DISK_ACTIONS:
+        return options.operands if said & set(DISK_ACTIONS[name].split()) and "--no-act" not in said else []
+    return [] if said & set(DISK_TOOLS[name].split()) and not said & set(PARTED_CHANGES) else options.operands
+
+
+def written_files(program: Program) -> list[Word]:
+    files = [redirect.target for redirect in program.redirects if redirect.access == "write"]
+    if program.name in ("tee", "shred", "truncate"):
+        files += program.options().operands
+    elif program.name in ("cp", "mv", "install"):
+        files += program.options().operands[-1:]
+    elif program.name == "ddrescue":
+        files += program.options().operands[1:2]
+    elif program.name in ("curl", "wget", "pv"):
+        option = "-O --output-document" if program.name == "wget" else "-o --output"
+        files += filter(None, [program.options(option).value(option)])
+    return files

@@ -1,0 +1,138 @@
+"""The rules about git: force pushes, and discarding uncommitted work."""
+
+from __future__ import annotations
+
+import os
+
+from hookonce.hooks._guard._findings import Finding
+from hookonce.hooks._guard._places import PROJECT, THROWAWAY
+from hookonce.shell import Options, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from hookonce.hooks._guard._places import Places
+    from hookonce.shell import Program
+
+GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
+SHARED_BRANCHES = ("main", "master")
+
+
+def git_findings(program: Program, places: Places, protected: Sequence[str]) -> Iterator[Finding]:
+    own = Options(program.argv[1:], GIT_VALUED, in_front=True)
+    if program.name != "git" or not own.operands or "--help" in program.argv:
+        return
+    command, *arguments = own.operands
+    tree = own.value("--work-tree -C") or Word(".")
+    if command == "push":
+        deed = _forced_push(arguments, [*SHARED_BRANCHES, *protected], _folder_of(tree, program, places))
+        if deed:
+            yield Finding("push", program, deed)
+    elif command == "rm":
+        options = Options(arguments)
+        kinds = [place.kind for word in options.operands for place in places.of(word, program.folder)]
+        if PROJECT in kinds and options.has("-f --force") and not options.has("--cached -n --dry-run"):
+            yield Finding("discard", program, "discards uncommitted work")
+    elif command == "worktree" and arguments[:1] == ["remove"]:
+        options = Options(arguments[1:])
+        if options.has("-f --force") and not all(_is_throwaway(word, program, places) for word in options.operands):
+            yield Finding("discard", program, "discards that work tree's uncommitted work")
+    elif _discards(command, arguments):
+        if not _is_throwaway(tree, program, places):
+            yield Finding("discard", program, "discards uncommitted work")
+    elif command == "checkout" and not _is_throwaway(tree, program, places):
+        for word in _checkout_options(arguments).operands[:1]:
+            if _may_be_file(word, _folder_of(tree, program, places)) and not _keeps_changes(arguments):
+                yield Finding("discard", program, f"discards the changes to {word}, if that is no branch", False)
+
+
+def _folder_of(tree: Word, program: Program, places: Places) -> str:
+    return next((place.path for place in places.of(tree, program.folder)), places.root)
+
+
+def _is_throwaway(tree: Word, program: Program, places: Places) -> bool:
+    return {place.kind for place in places.of(tree, program.folder)} == {THROWAWAY}
+
+
+def _forced_push(arguments: list[Word], protected: list[str], folder: str) -> str | None:
+    options = Options(arguments, "-o --push-option --repo --receive-pack --exec")
+    if options.has("-n --dry-run"):
+        return None
+    refspecs = options.operands[1:]
+    if options.has("-f --force --mirror") or any(each.startswith("+") for each in options.operands):
+        return "overwrites the remote's history"
+    has_lease = options.has("--force-with-lease")
+    if has_lease and options.has("--all --branches"):
+        return "overwrites the history of every branch"
+    for refspec in refspecs or [Word("HEAD")]:
+        deletes_it = options.has("-d --delete") or refspec.startswith(":")
+        if deletes_it or has_lease:
+            name = refspec.rpartition(":")[2]
+            branch = (_head_of(folder) if name in ("HEAD", "@") else name).removeprefix("refs/heads/")
+            if branch in protected:
+                return f"{'deletes' if deletes_it else 'overwrites'} the shared branch {branch}"
+    return None
+
+
+def _head_of(folder: str) -> str:
+    """The branch that is checked out, or "" if that cannot be read."""
+    while not os.path.exists(git := os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    if os.path.isfile(git):  # a linked work tree
+        git = os.path.join(folder, _first_line(git).removeprefix("gitdir: "))
+    return _first_line(os.path.join(git, "HEAD")).removeprefix("ref: ")
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    except (OSError, ValueError):
+        return ""
+
+
+def _discards(command: str, arguments: list[Word]) -> bool:
+    options = Options(
+        arguments, {"clean": "-e --exclude", "restore": "-s --source", "switch": "-c -C"}.get(command, "")
+    )
+    if command == "reset":
+        return options.has("--hard")
+    if command == "clean":
+        return not options.has("-n --dry-run -i --interactive -h")
+    if command == "restore":
+        only_unstages = options.has("-S --staged") and not options.has("-W --worktree")
+        return not (only_unstages or options.has("-p --patch --ours --theirs -h"))
+    if command == "checkout":
+        options = _checkout_options(arguments)
+        has_paths = "--" in arguments[:-1] or len(options.operands) > 1 or any(map(_is_pathspec, options.operands))
+        return options.has("-f --force --pathspec-from-file") or (has_paths and not _keeps_changes(arguments))
+    if command == "stash":
+        return options.operands[:1] in (["drop"], ["clear"]) and arguments[0] in ("drop", "clear")
+    if command == "submodule":
+        return options.operands[:1] in (["deinit"], ["update"]) and options.has("-f --force")
+    if command == "read-tree":
+        return options.has("--reset") and options.has("-u")
+    return command in ("switch", "checkout-index") and options.has("-f --force --discard-changes")
+
+
+def _checkout_options(arguments: list[Word]) -> Options:
+    return Options(arguments, "-b -B --orphan")
+
+
+def _keeps_changes(arguments: list[Word]) -> bool:
+    """A new branch, a choice of hunks, or one side of a conflict."""
+    return _checkout_options(arguments).has("-b -B --orphan -t --track --detach -p --patch --ours --theirs")
+
+
+def _is_pathspec(word: Word) -> bool:
+    """No branch can have this name."""
+    return word.startswith((".", "/", ":")) or word.endswith("/") or ("*" in word and word.is_known)
+
+
+def _may_be_file(word: Word, folder: str) -> bool:
+    if any(source.argv[1:2] in (["diff"], ["ls-files"]) for gap in word.gaps for source in gap.sources):
+        return True
+    _, dot, extension = word.rpartition(".")
+    has_extension = bool(dot) and extension.isalpha() and extension != "x"
+    return has_extension or ("\0" not in word and os.path.lexists(os.path.join(folder, word)))

@@ -1,0 +1,153 @@
+"""Applying the rules to each program of a call."""
+
+from __future__ import annotations
+
+import os
+
+from hookonce.hooks._guard._code import (
+    DELETING_CALLS,
+    DOWNLOADERS,
+    RUNNING_CALLS,
+    Code,
+    downloaded_names,
+    evaluates,
+    literal_arguments,
+    upstream,
+)
+from hookonce.hooks._guard._files import deletes, device_writes, permission_changes, written_files
+from hookonce.hooks._guard._findings import ADVICE, Finding
+from hookonce.hooks._guard._git import git_findings
+from hookonce.hooks._guard._places import TEMPORARY_FOLDERS, Places
+from hookonce.hooks._guard._unknown import (
+    guesses,
+    has_risky_words,
+    is_risky_on_windows,
+    is_tool_setup,
+    may_be_any_command,
+)
+from hookonce.shell import Program, Word, programs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from hookonce import HookEvent
+
+RULES = [rule for rule in ADVICE if rule != "unknown"]
+MOST_INNER_SCRIPTS = 32
+
+
+class Guard:
+    def __init__(self, event: HookEvent, skipped: Sequence[str], allowed: Sequence[str], protected: Sequence[str]):
+        for rule in skipped:
+            if rule not in RULES:
+                raise ValueError(f"{rule!r} is no rule; use one of: {', '.join(RULES)}")
+        self._event = event
+        self._skipped = skipped
+        self._protected = protected
+        self._places = Places(event, allowed)
+        self._env = {"HOME": os.path.expanduser("~"), "TMPDIR": os.environ.get("TMPDIR") or TEMPORARY_FOLDERS[0]}
+        self._not_downloads: set[Program] = set()
+        # The files that the call has written so far, by their last names.
+        self._downloaded: set[str] = set()
+        self._written: dict[str, Word] = {}
+        self._inner_scripts = 0
+
+    def findings(self) -> list[Finding]:
+        folder = self._event.cwd or self._places.root
+        found = [each for script in self._event.commands for each in self._script(script, self._event.shell, folder)]
+        return [finding for finding in found if finding.rule not in self._skipped]
+
+    def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:
+        for program in programs(script, shell, cwd=folder, env=self._env):
+            chosen = _with_all_choices(program)
+            yield from self._known(chosen)
+            if program.unknown and (shell != "powershell" or has_risky_words(script)):
+                yield from self._unknown(chosen, program.unknown)
+            elif is_risky_on_windows(program):
+                yield Finding("unknown", program, "cannot be checked: it is for a Windows shell", False)
+            self._note_files(program)
+
+    def _known(self, program: Program) -> Iterator[Finding]:
+        yield from deletes(program, self._places)
+        yield from git_findings(program, self._places, self._protected)
+        yield from device_writes(program, self._places)
+        yield from permission_changes(program, self._places)
+        yield from self._code(program)
+
+    def _code(self, program: Program) -> Iterator[Finding]:
+        code = Code(program)
+        file_name = code.file.rpartition("/")[2] if code.file else None
+        is_evaluated = code.text is not None and evaluates(code.text)
+        # In `sh -c "echo $(curl …)"` the download is an argument.
+        is_whole = code.text is not None and not any(isinstance(part, str) and part.strip() for part in code.text.parts)
+        if (is_whole and self._is_download(code.text)) or (is_evaluated and self._is_download(program.stdin)):
+            yield Finding("download", program, "runs a download unread")
+        elif file_name in self._downloaded and (code.is_shell or str(file_name).endswith((".sh", ".py"))):
+            yield Finding("download", program, f"runs {file_name} as soon as it is downloaded", False)
+        elif file_name in self._written:
+            text = self._written.pop(file_name)
+            is_script = code.is_shell or (code.file is program.argv[0] and "python" not in text.partition("\n")[0])
+            yield from self._inner(text, program) if is_script else ()
+        elif code.text is not None and not code.is_shell:
+            for path in literal_arguments(code.text, DELETING_CALLS):
+                remover = Program([Word("rm"), Word("-r"), Word("--"), Word(os.path.expanduser(path))], program.folder)
+                yield from (Finding("delete", program, each.deed, False) for each in deletes(remover, self._places))
+            for script in literal_arguments(code.text, RUNNING_CALLS):
+                found = [each for each in self._inner(script, program) if each.is_certain]
+                yield from (Finding(each.rule, program, each.deed, False) for each in found)
+
+    def _inner(self, script: str, runner: Program) -> Iterator[Finding]:
+        self._inner_scripts += 1
+        if self._inner_scripts > MOST_INNER_SCRIPTS:
+            yield Finding("unknown", runner, "cannot be checked: it runs too many scripts", False)
+            return
+        for place in self._places.of(Word("."), runner.folder)[:4]:
+            yield from self._script(script, None, place.path if place.is_certain else "/")
+
+    def _is_download(self, word: Word | None) -> bool:
+        seen = self._not_downloads
+        for source in upstream(word, seen):
+            if source.name in DOWNLOADERS or source.argv[:2] == ["gh", "api"]:
+                self._not_downloads = set()
+                return True
+        return False
+
+    def _unknown(self, program: Program, reason: str) -> Iterator[Finding]:
+        doubt = Finding("unknown", program, f"cannot be checked: {reason}", False)
+        if not program.argv:
+            yield doubt
+        elif not program.name:
+            is_fed = program.argv[1:2] in ([], ["-"], ["-s"]) and self._is_download(program.stdin)
+            if is_fed or self._is_download(program.argv[0]):
+                yield Finding("download", program, "runs a download unread")
+            elif may_be_any_command(program):
+                yield doubt
+            else:
+                found = [each for guess in guesses(program) for each in self._known(guess)]
+                yield from (Finding(each.rule, program, f"perhaps {each.deed}", False) for each in found)
+        elif (code := Code(program)).is_shell:
+            # A download is its own rule's to report.
+            yield from () if code.text and (is_tool_setup(code.text) or self._is_download(code.text)) else [doubt]
+        elif self._is_download(program.stdin):
+            yield Finding("download", program, "runs a download unread")
+        elif program.stdin is not None or has_risky_words(" ".join(program.argv)):
+            yield doubt
+
+    def _note_files(self, program: Program) -> None:
+        names = [file.rpartition("/")[2] for file in written_files(program)]
+        if program.name in DOWNLOADERS or (names and program.name == "tee" and self._is_download(program.stdin)):
+            self._downloaded.update(names, downloaded_names(program))
+        elif names and program.name in ("cat", "tee") and program.stdin is not None:
+            self._written.update(dict.fromkeys(names, program.stdin))
+        elif names and program.name == "echo":
+            self._written.update(dict.fromkeys(names, Word(" ".join(program.argv[1:]))))
+
+
+def _with_all_choices(program: Program) -> Program:
+    """An option that comes from a loop or a branch counts as given, and so does each such operand."""
+    if not any(gap.choices for word in program.argv for gap in word.gaps):
+        return program
+    whole = Program([value for word in program.argv for value in word.values()], program.folder)
+    whole.redirects, whole.stdin = program.redirects, program.stdin
+    return whole

@@ -1,0 +1,103 @@
+"""The paths that a program prints, as far as its arguments tell: `rm -rf "$(mktemp -d)"`, `find … | xargs rm`."""
+
+from __future__ import annotations
+
+from hookonce.shell import Options, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce.shell import Program
+
+SOME_NAME = "…"
+NAME_TESTS = ("-name", "-iname")
+NARROWING_TESTS = ("-path", "-ipath", "-wholename", "-regex", "-iregex", "-lname", "-empty", "-xtype", "-inum")
+FIND_ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf")
+LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "tee", "tac", "cat")
+
+
+def is_everything(pattern: str) -> bool:
+    """`*`, `.*`, `.[!.]*`, `!(keep)` and the like."""
+    return pattern.startswith("!(") or ("*" in pattern and not pattern.strip("*?.[]!^"))
+
+
+def unfiltered(program: Program) -> tuple[Program, bool]:
+    """The program whose lines reach this one's output, and whether only some of them are picked."""
+    is_picked = False
+    for _ in range(8):
+        gaps = program.stdin.gaps if program.stdin is not None else []
+        if program.name not in LINE_FILTERS or len(gaps) != 1 or len(gaps[0].sources) != 1:
+            break
+        if program.name.endswith("grep") and program.options().has("-o -l -r -R"):
+            break
+        is_picked |= program.name in ("grep", "egrep", "head", "tail") and not program.options().has("-v")
+        program = gaps[0].sources[0]
+    return program, is_picked
+
+
+def walks_folders(program: Program) -> bool:
+    lister = unfiltered(program)[0]
+    return lister.name in ("find", "fd", "fdfind") or lister.argv[:2] == ["git", "ls-files"]
+
+
+def listed_paths(program: Program, is_picked: bool) -> list[Word] | None:
+    """Patterns for them, relative to the program's folder. None if it is no program that lists paths."""
+    name, operands = program.name, program.options().operands
+    if name == "find":
+        paths = found_paths(program)
+    elif name in ("fd", "fdfind"):
+        end = next((i for i, word in enumerate(program.argv) if word.lower()[:6] in ("-x", "--exec")), None)
+        options = Options(program.argv[1:end], "-e --extension -t --type -d -E")
+        is_narrow = options.has("-e --extension") or "".join(options.operands[:1]).strip(".*")
+        paths = [Word(root, "/", SOME_NAME if is_narrow else "*") for root in options.operands[1:] or [Word(".")]]
+    elif name == "ls":
+        paths = [each if program.options().has("-d") else Word(each, "/*") for each in operands or [Word(".")]]
+    elif name == "git" and operands[:1] == ["ls-files"]:
+        paths = operands[1:] or [Word(SOME_NAME if program.options().has("-i --ignored") else "*")]
+    elif name in ("grep", "rg") and program.options().has("-l -L --files-with-matches"):
+        paths = [Word(each, "/", SOME_NAME) for each in operands[1:] or [Word(".")]]
+    elif name in ("realpath", "readlink") and len(operands) == 1:
+        return [Word(operands[0], "/")]
+    elif name == "dirname" and len(operands) == 1:
+        return [Word(operands[0], "/..")]
+    else:
+        return None
+    return [Word(path, "/", SOME_NAME) for path in paths] if is_picked else paths
+
+
+def found_paths(find: Program) -> list[Word]:
+    """`find a -name b` gives `a/b`. With no test of names it is `a/*`, as an age or a type spares little."""
+    words = find.argv[1:]
+    while words[:1] in (["-H"], ["-L"], ["-P"], ["-E"], ["-x"], ["--"]):
+        words = words[1:]
+    count = next((index for index, word in enumerate(words) if word[:1] in ("-", "(", "!")), len(words))
+    names = _wanted_names(words[count:])
+    return [Word(root, "/", name) for root in words[:count] or [Word(".")] for name in names]
+
+
+def _wanted_names(expression: list[Word]) -> list[str]:
+    """For each alternative of the expression that acts, the names that it is limited to."""
+    alternatives: list[list[str]] = [[]]
+    acting, pruning = set(), set()
+    depth, negated_depth = 0, None
+    for before, word, after in zip(["", *expression], expression, [*expression[1:], Word()]):
+        index, is_negated = len(alternatives) - 1, before in ("!", "-not")
+        if word == "(":
+            negated_depth = depth if is_negated and negated_depth is None else negated_depth
+            depth += 1
+        elif word == ")":
+            depth -= 1
+            negated_depth = None if depth == negated_depth else negated_depth
+        elif word in ("-o", "-or") and depth == 0:
+            alternatives.append([])
+        elif word in FIND_ACTIONS:
+            acting.add(index)
+        elif word == "-prune":
+            pruning.add(index)
+        elif is_negated or negated_depth is not None or index in acting:
+            continue
+        elif word in NAME_TESTS:
+            alternatives[index].append(after if after.is_known else SOME_NAME)
+        elif word in NARROWING_TESTS:
+            alternatives[index].append("*" if is_everything(after.replace("/", "")) else SOME_NAME)
+    counted = acting or set(range(len(alternatives))) - pruning or pruning
+    return list(dict.fromkeys(name for index in sorted(counted) for name in alternatives[index] or ["*"]))[:64]

@@ -1,0 +1,141 @@
+"""Where a word of a command points: into the project, at all of it, at a throwaway folder, or outside."""
+
+from __future__ import annotations
+
+import os
+
+from hookonce.hooks._guard._listings import SOME_NAME, is_everything, listed_paths, unfiltered
+from hookonce.paths import project_root, resolve
+from hookonce.shell import Gap, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hookonce import HookEvent
+    from hookonce.shell import Program
+
+INSIDE, PROJECT, HISTORY, THROWAWAY, OUTSIDE, UNKNOWN = "inside", "project", "history", "throwaway", "outside", "?"
+TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
+MOST_LOOKUPS = 20_000
+
+
+class Place:
+    """`is_certain` is false if the path has `*` where the word has a gap."""
+
+    def __init__(self, kind: str, path: str, is_certain: bool) -> None:
+        self.kind = kind
+        self.path = path
+        self.is_certain = is_certain
+
+
+class Places:
+    def __init__(self, event: HookEvent, allowed: Sequence[str]) -> None:
+        self.root = _resolved(project_root(event), None)
+        self._allowed = [_resolved(folder, self.root) for folder in allowed]
+        self._temporary: list[str] = []
+        self._lookups = 0
+
+    def of(self, word: Word, folder: Word) -> list[Place]:
+        """Each place that the word may name, for a program that runs in `folder`."""
+        places = []
+        for path, is_certain in self._paths(word, folder, 0):
+            real = None if path is None else _resolved(path, self.root, follow=False)
+            places.append(Place(UNKNOWN, word, False) if real is None else Place(self._kind(real), real, is_certain))
+        return places
+
+    def _paths(self, word: Word, folder: Word | None, depth: int) -> list[tuple[str | None, bool]]:
+        paths: list[tuple[str | None, bool]] = []
+        for value in filter(None, word.values()):
+            first = value.parts[0]
+            parts = value.parts[isinstance(first, Gap) :]
+            rest = "".join([part if isinstance(part, str) else _stand_in(part) for part in parts])
+            is_certain = all(isinstance(part, str) or _stand_in(part) != "*" for part in parts)
+            self._lookups += 1 + len(rest) // 64
+            if depth > 8 or self._lookups > MOST_LOOKUPS:
+                return [(None, False)]
+            if isinstance(first, Gap):
+                starts = self._printed(first, folder, depth + 1)
+            elif folder is None or rest.startswith(("/", "\\")) or rest[1:2] == ":":
+                starts = [("", True)]
+            else:
+                starts, rest = self._paths(folder, None, depth + 1), "/" + rest
+            self._lookups += len(starts) * (1 + len(rest) // 64)
+            paths += [(None if start is None else start + rest, is_certain and is_sure) for start, is_sure in starts]
+        return paths
+
+    def _printed(self, gap: Gap, folder: Word | None, depth: int) -> list[tuple[str | None, bool]]:
+        """What a gap at the start of a path holds."""
+        if not gap.sources:
+            return [(None, False)]
+        paths: list[tuple[str | None, bool]] = []
+        for source in gap.sources:
+            lister, is_picked = unfiltered(source)
+            self._lookups += 1 + len(lister.argv) // 8
+            if self._lookups > MOST_LOOKUPS:
+                return [(None, False)]
+            if lister.name == "mktemp":
+                paths.append((f"{TEMPORARY_FOLDERS[0]}/{SOME_NAME}", True))
+            elif lister.argv == ["git", "rev-parse", "--show-toplevel"]:
+                for path, is_certain in self._paths(lister.folder, None, depth):
+                    is_ours = path is not None and _is_under(_resolved(path, self.root), self.root)
+                    paths.append((self.root, is_certain) if is_ours else (None, False))
+            else:
+                listed = listed_paths(lister, is_picked)
+                # A relative path is printed as it is, so it counts from where it is used.
+                base = folder if folder and lister.name in ("find", "ls") and folder.is_known else lister.folder
+                paths += (
+                    [each for word in listed for each in self._paths(word, base, depth)] if listed else [(None, False)]
+                )
+        return paths
+
+    def _kind(self, path: str) -> str:
+        names = path.split("/")
+        while len(names) > 1 and is_everything(names[-1]):
+            names.pop()
+        whole = "/".join(names) or "/"
+        if whole == self.root:
+            return PROJECT
+        if _is_under(whole, self.root):
+            first, _, rest = whole[len(self.root) :].lstrip("/").partition("/")
+            return (
+                HISTORY if _may_match(first, ".git") and first[0] == "." and rest in ("", "objects", "refs") else INSIDE
+            )
+        if not _is_under(self.root, whole) and any(_is_under(whole, folder) for folder in self._allowed):
+            return THROWAWAY
+        return THROWAWAY if self._is_temporary(whole) else OUTSIDE
+
+    def _is_temporary(self, path: str) -> bool:
+        """Not the whole temporary folder, nor a folder in it that holds the project or the home."""
+        if not self._temporary:
+            own = [os.environ.get(name) for name in ("TMPDIR", "TEMP")]
+            self._temporary = [_resolved(folder, self.root) for folder in (*TEMPORARY_FOLDERS, *own) if folder]
+        kept = (self.root, _resolved("~", self.root))
+        for folder in self._temporary:
+            if path != folder and _is_under(path, folder) and folder not in ("/", kept[1]):
+                top, *tops = (each[len(folder) + 1 :].split("/")[0] for each in (path, *kept))
+                if not any(_is_under(each, folder) and _may_match(top, name) for each, name in zip(kept, tops)):
+                    return True
+        return False
+
+
+def _resolved(path: str, cwd: str | None, follow: bool = True) -> str:
+    """In one spelling, so that paths compare as text."""
+    real = resolve(path, cwd, follow=follow)
+    return real if real.startswith("/") else real.replace("\\", "/").lower().rstrip("/")
+
+
+def _is_under(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder.rstrip("/") + "/")
+
+
+def _may_match(pattern: str, name: str) -> bool:
+    literal = pattern.replace("?", "*").replace("[", "*").replace("]", "*").split("*")
+    return name.startswith(literal[0]) and name.endswith(literal[-1]) if len(literal) > 1 else pattern == name
+
+
+def _stand_in(gap: Gap) -> str:
+    """A gap further on in a path may be any name, or empty. A number or a date is some name."""
+    sources: Sequence[Program] = gap.sources
+    is_name = gap.text in ("$$", "$RANDOM", "$USER") or gap.text.startswith("$((")
+    return SOME_NAME if is_name or (sources and sources[0].name in ("date", "uuidgen", "whoami", "id")) else "*"

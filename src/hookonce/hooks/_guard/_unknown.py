@@ -1,0 +1,74 @@
+"""When a command that cannot be known is worth a question. Under many agents a question is a refusal."""
+
+from __future__ import annotations
+
+from hookonce.hooks._guard._listings import unfiltered
+from hookonce.shell import Program, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# What `eval "$(pyenv init -)"` and its like ask a tool for.
+SETUP_WORDS = {"init", "env", "shellenv", "hook", "shell", "activate", "export", "completion", "completions"}
+SETUP_TOOLS = ("ssh-agent", "dircolors", "lesspipe", "dbus-launch", "keychain", "fzf")
+TEXT_TOOLS = ("echo", "printf", "cat", "sed", "awk", "grep", "base64")
+# PowerShell and cmd are not parsed. A line with none of these words is left alone.
+RISKY_FOREIGN_WORDS = {
+    *("remove", "rm", "ri", "rd", "rmdir", "del", "erase", "delete", "rimraf", "rmtree", "mir", "purge"),
+    *("format", "diskpart", "disk", "dd", "physicaldrive", "icacls", "takeown", "acl", "chmod", "chown"),
+    *("iex", "expression", "scriptblock", "enc", "encodedcommand", "e", "ec", "sh", "bash", "wsl"),
+}
+RISKY_GIT_WORDS = {"push", "reset", "checkout", "restore", "clean", "drop", "clear", "switch"}
+
+
+def has_risky_words(text: str) -> bool:
+    plain = text.lower().replace("`", "").replace("^", "").replace("format-table", "").replace("format-list", "")
+    words = "".join([letter if letter.isalpha() else " " for letter in plain]).split()
+    return not RISKY_FOREIGN_WORDS.isdisjoint(words) or ("git" in words and not RISKY_GIT_WORDS.isdisjoint(words))
+
+
+def is_risky_on_windows(program: Program) -> bool:
+    """Not every agent says which shell it uses."""
+    name = program.name.lower()
+    has_tree_flag = any(word.lower() in ("/s", "/s/q") for word in program.argv)
+    is_cmdlet = name in ("remove-item", "iex", "invoke-expression", "format-volume", "clear-disk")
+    return is_cmdlet or (name in ("rd", "rmdir", "del") and has_tree_flag)
+
+
+def is_tool_setup(word: Word) -> bool:
+    """Running what an installed tool prints for the shell is no worse than running the tool."""
+    sources = [source for gap in word.gaps for source in gap.sources]
+    return bool(sources) and all(
+        source.name in SETUP_TOOLS
+        or (source.name not in TEXT_TOOLS and any(_asks_for_setup(each) for each in source.argv[1:4]))
+        for source in sources
+    )
+
+
+def _asks_for_setup(argument: str) -> bool:
+    return not SETUP_WORDS.isdisjoint(argument.replace(".", "-").split("-"))
+
+
+def may_be_any_command(program: Program) -> bool:
+    """As `$LINE` may. A path, or a name with arguments, is one program, and those are not read in any case."""
+    name = program.argv[0]
+    listers = [unfiltered(source)[0].name for gap in name.gaps for source in gap.sources[:8]]
+    is_path = any("/" in part for part in name.parts if isinstance(part, str))
+    is_looked_up = bool(listers) and all(lister in ("find", "ls", "which", "command") for lister in listers)
+    return len(program.argv) == 1 and not (is_path or is_looked_up or is_tool_setup(name))
+
+
+def guesses(program: Program) -> Iterator[Program]:
+    """What a program of unknown name may be, by its arguments: `$RM -rf /` is `rm`, and `$SUDO rm` a wrapper."""
+    arguments = program.argv[1:]
+    flags = program.options().given
+    names = ["git"]
+    if all(flag in ("-r", "-R", "-f", "-v", "--recursive", "--force", "--no-preserve-root") for flag in flags):
+        names.append("rm")
+    if any(word.startswith("of=") for word in arguments):
+        names.append("dd")
+    for argv in [*([Word(name), *arguments] for name in names), arguments]:
+        guess = Program(argv, program.folder)
+        guess.stdin = program.stdin
+        yield guess
