@@ -1,0 +1,61 @@
+"""Finding the hooks that would fire twice for one event."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hookonce._generated.catalog import Agent
+from hookonce._install.hook import Installed, Slot, name_of, script_of
+from hookonce._install.places import Scope, user_scope
+from hookonce._install.selection import common_events
+from hookonce._install.start_script import name_in
+
+Placed = tuple[Agent, Scope, Slot]
+
+
+def doubles(hook: Installed, ours: Sequence[Installed], slots: Sequence[Placed]) -> Iterator[tuple[str, str]]:
+    """What else starts the same program under the hook's agent, and the fix."""
+    for other in ours:
+        # Within one scope, an entry stands aside for the agent that has the hook itself.
+        is_apart = other.scope != hook.scope and not (hook.agent.config.entry.merges_scopes and other.name == hook.name)
+        if is_apart and _is_run_by(hook.agent, other.agent, other.scope) and _is_same(hook, other):
+            flag = "" if other.scope.is_project else " --user"
+            yield f"{other.file} has it too.", f"hookonce uninstall{flag} --agent {other.agent.id} {other.name}"
+    if len({(slot.event, slot.matcher) for slot in hook.slots}) < len(hook.slots):
+        yield f"{hook.file} has it twice for one event.", "Install the hook again."
+    by_hand = [
+        slot.file
+        for agent, scope, slot in slots
+        if _is_run_by(hook.agent, agent, scope) and _share_an_event(hook, agent, [slot.event]) and _names(slot, hook)
+    ]
+    for file in dict.fromkeys(by_hand):
+        yield f"An entry in {file} that hookonce did not write starts it too.", "Remove that entry."
+
+
+def _is_run_by(agent: Agent, owner: Agent, scope: Scope) -> bool:
+    return owner is agent or scope.name in agent.config.also_reads.get(owner.id, [])
+
+
+def _share_an_event(hook: Installed, agent: Agent, natives: Sequence[str]) -> bool:
+    return any(event in hook.common_events() for native in natives for event in common_events(agent, native))
+
+
+def _is_same(hook: Installed, other: Installed) -> bool:
+    is_known = hook.settings and other.settings
+    return bool(is_known and _identity(hook) == _identity(other)) and _share_an_event(hook, other.agent, other.events)
+
+
+def _identity(hook: Installed) -> str:
+    root, command = hook.scope.root, hook.settings["command"]
+    return name_of([str(root / word) if os.path.isfile(root / word) else word for word in command], user_scope())
+
+
+def _names(slot: Slot, hook: Installed) -> bool:
+    command, text = hook.settings.get("command"), slot.handler.get("command") or slot.handler.get("bash")
+    if not command or not isinstance(text, str) or name_in(text):
+        return False
+    program = script_of(command) or (command[2] if command[1:2] == ["-m"] and command[2:] else command[0])
+    return program != "hookonce" and re.search(rf"(?<![\w.-]){re.escape(Path(program).name)}(?![\w.-])", text) is not None
