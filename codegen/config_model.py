@@ -57,7 +57,7 @@ class Entry(Table):
     first_file_hides: bool = False
     """An event in one of a scope's files hides that event in the later ones."""
     merges_scopes: bool = False
-    """One command in the user's file and in the project's runs once."""
+    """A project's entry displaces the user's of the same `$label`."""
     project_variable: Optional[str] = None
     """Names the project's root. Needed only if the hook's folder follows the agent's `cd`."""
 

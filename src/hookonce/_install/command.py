@@ -11,6 +11,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from hookonce._bundle import is_bundle
+
 INTERPRETERS = {
     **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")},
     ".sh": ["bash"],
@@ -34,7 +36,8 @@ def runnable(words: Sequence[str]) -> list[str]:
         return list(words)
     shebang = _shebang(script)
     if script.suffix == ".py" and (not shebang or is_python(shebang[-1])):
-        return [python_with_hookonce(), *words]
+        needs_nothing = os.access(script, os.R_OK) and is_bundle(script)
+        return [_bare_python() if needs_nothing else python_with_hookonce(), *words]
     if os.name != "nt" and os.access(script, os.X_OK) and (shebang or script.suffix not in INTERPRETERS):
         return [program if script.name != program else f"./{program}", *arguments]
     return [*(shebang or INTERPRETERS.get(script.suffix, [])), *words]
@@ -67,6 +70,10 @@ def is_in_environment(program: str) -> bool:
     """A virtual environment is on PATH only while it is active, so an agent may not find its programs by name."""
     prefix = Path(program).parent.parent
     return (prefix / "pyvenv.cfg").is_file() or (prefix / "conda-meta").is_dir()
+
+
+def _bare_python() -> str:
+    return next((name for name in ("python3", "python") if shutil.which(name)), sys.executable)
 
 
 def _other_pythons() -> Iterator[str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import InstallError
 from hookonce._install.caveats import missing_part
-from hookonce._install.doubles import doubles
+from hookonce._install.doubles import doubles, identity
 from hookonce._install.entries import Entries
 from hookonce._install.hook import USUAL_TIMEOUT, Installed
 from hookonce._install.places import found_at, scopes
@@ -54,7 +54,9 @@ def diagnose(may_probe: bool) -> Diagnosis:
         else:
             readable.append((registry, found))
     ours = [hook for _, found in readable for hook in found]
-    slots = [(each.agent, each.scope, slot) for each, _ in readable if isinstance(each, Entries) for slot in each.slots()]
+    slots = [
+        (each.agent, each.scope, slot) for each, _ in readable if isinstance(each, Entries) for slot in each.slots()
+    ]
     settings, starts = Settings(places[0]), _Starts(may_probe)
     for registry, found in readable:
         for hook in found:
@@ -79,7 +81,9 @@ class _Starts:
         if not hook.agent.bridge and fallback_python(command) and not shutil.which(folder / command[0]):
             command[0] = str(fallback_python(command))
         if missing := missing_part(command, hook.scope):
-            return [Finding("broken", f"{missing} is missing, or cannot be run.", "Put it back, or uninstall the hook.")]
+            return [
+                Finding("broken", f"{missing} is missing, or cannot be run.", "Put it back, or uninstall the hook.")
+            ]
         key = (folder, tuple(command))
         if self._may_probe and key not in self._known:
             timeout = hook.settings.get("timeout")
@@ -127,9 +131,11 @@ def _agent_findings(hook: Installed, settings: Settings) -> Iterator[Finding]:
 
 def _agents_left_out(ours: list[Installed]) -> Iterator[Finding]:
     for agent in filter(found_at, AGENTS.values()):
-        own = {hook.name for hook in ours if hook.agent is agent}
-        lacking = {hook.name for hook in ours if hook.name not in own and native_events(agent, hook.common_events())}
+        own = {identity(hook) for hook in ours if hook.agent is agent}
+        lacking = {
+            hook.name for hook in ours if identity(hook) not in own and native_events(agent, hook.common_events())
+        }
         if lacking:
             text = f"{agent.name} is on this machine, and does not have {', '.join(sorted(lacking))}."
-            scope = "" if all(scope.own_folder(agent) for scope in scopes()) else " --user"
-            yield Finding("note", text, f"Install with{scope} --agent {agent.id}.")
+            flag = "" if scopes()[0].own_folder(agent) else " --user"
+            yield Finding("note", text, f"If it should, install again with{flag} --agent {agent.id}.")

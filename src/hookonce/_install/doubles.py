@@ -18,10 +18,13 @@ Placed = tuple[Agent, Scope, Slot]
 
 def doubles(hook: Installed, ours: Sequence[Installed], slots: Sequence[Placed]) -> Iterator[tuple[str, str]]:
     """What else starts the same program under the hook's agent, and the fix."""
+    own = {(each.scope, each.name) for each in ours if each.agent is hook.agent}
     for other in ours:
-        # Within one scope, an entry stands aside for the agent that has the hook itself.
-        is_apart = other.scope != hook.scope and not (hook.agent.config.entry.merges_scopes and other.name == hook.name)
-        if is_apart and _is_run_by(hook.agent, other.agent, other.scope) and _is_same(hook, other):
+        is_displaced = hook.agent.config.entry.merges_scopes and other.name == hook.name
+        stands_aside = other.agent is not hook.agent and (other.scope, other.name) in own
+        if other is hook or is_displaced or stands_aside:
+            continue
+        if _is_run_by(hook.agent, other.agent, other.scope) and _is_same(hook, other):
             flag = "" if other.scope.is_project else " --user"
             yield f"{other.file} has it too.", f"hookonce uninstall{flag} --agent {other.agent.id} {other.name}"
     if len({(slot.event, slot.matcher) for slot in hook.slots}) < len(hook.slots):
@@ -44,11 +47,13 @@ def _share_an_event(hook: Installed, agent: Agent, natives: Sequence[str]) -> bo
 
 
 def _is_same(hook: Installed, other: Installed) -> bool:
-    is_known = hook.settings and other.settings
-    return bool(is_known and _identity(hook) == _identity(other)) and _share_an_event(hook, other.agent, other.events)
+    return identity(hook) == identity(other) and _share_an_event(hook, other.agent, other.events)
 
 
-def _identity(hook: Installed) -> str:
+def identity(hook: Installed) -> str:
+    """Unlike its name, the same in the project and for the user."""
+    if not hook.settings:
+        return hook.name
     root, command = hook.scope.root, hook.settings["command"]
     return name_of([str(root / word) if os.path.isfile(root / word) else word for word in command], user_scope())
 
@@ -58,4 +63,6 @@ def _names(slot: Slot, hook: Installed) -> bool:
     if not command or not isinstance(text, str) or name_in(text):
         return False
     program = script_of(command) or (command[2] if command[1:2] == ["-m"] and command[2:] else command[0])
-    return program != "hookonce" and re.search(rf"(?<![\w.-]){re.escape(Path(program).name)}(?![\w.-])", text) is not None
+    return (
+        program != "hookonce" and re.search(rf"(?<![\w.-]){re.escape(Path(program).name)}(?![\w.-])", text) is not None
+    )

@@ -14,6 +14,7 @@ from typing import Any
 from hookonce._generated.catalog import EVENTS, Agent
 from hookonce._install.command import INTERPRETERS, is_interpreter, is_python, runnable
 from hookonce._install.places import Scope
+from hookonce._install.selection import common_events
 
 MAIN_EVENTS = EVENTS[:8]
 USUAL_TIMEOUT = 60
@@ -57,6 +58,10 @@ class Installed:
     """As stored: `command`, `tools`, `timeout` and `onError`. Empty if they are lost."""
     slots: Sequence[Slot] = ()
 
+    def common_events(self) -> list[str]:
+        own = {event for native in self.events for event in common_events(self.agent, native)}
+        return [event for event in EVENTS if event in own]
+
 
 def stored_settings(hook: Hook, tools: list[str], timeout: int) -> dict[str, Any]:
     return {"name": hook.name, "command": hook.command, "tools": tools, "timeout": timeout, "onError": hook.on_error}
@@ -71,6 +76,14 @@ def stored_command(words: Sequence[str], scope: Scope) -> list[str]:
     argv = runnable(words)
     program, *arguments = _relocated(argv, scope)
     return [f"./{program}" if "/" not in program and os.path.dirname(argv[0]) else program, *arguments]
+
+
+def with_policy(command: list[str], on_error: str) -> list[str]:
+    """`hookonce run` answers for a crashed child itself, and would approve unless it is told."""
+    for position, (program, word) in enumerate(zip(command[:3], command[1:]), 2):
+        if Path(program).stem == "hookonce" and word == "run" and on_error == "block":
+            return [*command[:position], "--on-error", on_error, *command[position:]]
+    return command
 
 
 def name_of(words: Sequence[str], scope: Scope) -> str:

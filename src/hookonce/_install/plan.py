@@ -14,7 +14,7 @@ from hookonce._install.entries import Entries
 from hookonce._install.hook import Hook, Installed
 from hookonce._install.places import Scope, found_at, project_scope, shown
 from hookonce._install.registry import Registry
-from hookonce._install.selection import common_events, native_events, select
+from hookonce._install.selection import native_events, select
 from hookonce._install.settings import Settings
 
 
@@ -51,7 +51,7 @@ def uninstall(name: str, events: Sequence[str], agents: Sequence[Agent], changes
         if registry.uninstall(name, native_events(agent, events) if events else None):
             outcome = Outcome(agent, "removed", shown(had.file if had else registry.folder, changes.scope))
             if left := registry.find(name):
-                outcome.notes.append(f"It stays on {', '.join(events_of(left))}.")
+                outcome.notes.append(f"It stays on {', '.join(left.common_events())}.")
             if had and isinstance(registry, Entries) and _moves_trusted_entries(had, registry):
                 outcome.steps.append("The entries after it have moved up, so they need approving again.")
             outcomes.append(outcome)
@@ -71,10 +71,6 @@ def everything_installed(scopes: Iterable[Scope]) -> Iterator[tuple[Registry, li
                 yield registry, error
 
 
-def events_of(hook: Installed) -> list[str]:
-    return list(dict.fromkeys(event for native in hook.events for event in common_events(hook.agent, native)))
-
-
 def launch_step(agent: Agent) -> list[str]:
     if not (agent.bridge and agent.bridge.launched):
         return []
@@ -87,7 +83,7 @@ def _install(hook: Hook, agent: Agent, changes: Changes) -> Outcome:
         has_user_hooks = scope.is_project and Scope("user", scope.root).own_folder(agent)
         why = "It has no project hooks. Install with --user." if has_user_hooks else "It has no hooks to install."
         return Outcome(agent, "skipped", notes=[why])
-    selection = select(agent, hook)
+    selection = select(agent, hook.events, hook.tools)
     notes = list(agent_caveats(agent, scope, hook, selection))
     had, before = registry.find(hook.name), changes.changed()
     if not selection.events:
@@ -95,7 +91,7 @@ def _install(hook: Hook, agent: Agent, changes: Changes) -> Outcome:
     registry.install(hook, selection)
     now = registry.find(hook.name)
     assert now is not None
-    if lost := [event for event in (events_of(had) if had else []) if event not in events_of(now)]:
+    if lost := [event for event in (had.common_events() if had else []) if event not in now.common_events()]:
         notes.insert(0, f"The hook is no longer on {', '.join(lost)}: installing again replaces the events.")
     settings = Settings(scope if scope.is_project else project_scope())
     steps = [f"{problem} {fix}" for problem, fix in registry.problems(now)]

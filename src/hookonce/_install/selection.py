@@ -10,7 +10,6 @@ from typing import Any
 
 from hookonce._core.dialect import TOOL_EVENTS, load_dialect
 from hookonce._generated.catalog import TOOLS, Agent, Entry
-from hookonce._install.hook import Hook
 
 Table = dict[str, Any]
 DONE_BY_A_PATCH = ("write_file", "edit_file", "delete_file", "move_file")
@@ -47,13 +46,19 @@ def answers_at(agent: Agent, native: str, event: str) -> set[str]:
     return {action for answers in own for action, templates in {**table["answers"], **answers}.items() if templates}
 
 
-def select(agent: Agent, hook: Hook) -> Selection:
-    by_tool = {tool: _native_tools(agent, tool) for tool in hook.tools}
+def is_conditional(agent: Agent, native: str, action: str) -> bool:
+    table = table_of(agent.dialect)
+    names = [name for variant in table["events"][native] for name in variant.get("answers", {}).get(action, [])]
+    return all("when" in table["templates"][name] for name in names)
+
+
+def select(agent: Agent, wanted_events: Sequence[str], wanted_tools: Sequence[str]) -> Selection:
+    by_tool = {tool: _native_tools(agent, tool) for tool in wanted_tools}
     tools = list(dict.fromkeys(name for names in by_tool.values() for name in names))
     events = {
         native: event
-        for native, event in native_events(agent, hook.events).items()
-        if event not in TOOL_EVENTS or not hook.tools or _fires_for(agent, native, tools)
+        for native, event in native_events(agent, wanted_events).items()
+        if event not in TOOL_EVENTS or not wanted_tools or _fires_for(agent, native, tools)
     }
     # A bridge matches prefixes only. Starting the hook for nothing is better than missing a call.
     is_unfiltered = "*" in tools or (agent.bridge is not None and any("*" in name[:-1] for name in tools))

@@ -7,7 +7,7 @@ from typing import Any
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._generated.catalog import EVENTS, Agent
 from hookonce._install.places import Scope, found_at, user_scope
-from hookonce._install.selection import answers_at, native_events
+from hookonce._install.selection import answers_at, is_conditional, native_events
 
 
 def support_of(agent: Agent) -> dict[str, Any]:
@@ -16,7 +16,8 @@ def support_of(agent: Agent) -> dict[str, Any]:
         if natives := native_events(agent, [event]):
             heard = {action for native in natives for action in answers_at(agent, native, event)}
             answers = [action for action in PORTABLE_ACTIONS if action in heard and action != "approve"]
-            events[event] = {"native": list(natives), "answers": answers}
+            some = [action for action in answers if all(is_conditional(agent, each, action) for each in natives)]
+            events[event] = {"native": list(natives), "answers": answers, "onlyForSomeCalls": some}
     return {
         "agent": agent.id,
         "name": agent.name,

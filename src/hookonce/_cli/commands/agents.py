@@ -38,15 +38,18 @@ def command(ids: tuple[str, ...], as_json: bool) -> None:
             _print_one(agent)
     else:
         print_table(["Agent", "Through", "Known by", *COLUMNS], map(_row, agents))
-        print_line("\n* is on this machine. replace is replace_output, and go on is keep_working. Where an agent cannot")
+        print_line(
+            "\n* is on this machine. replace is replace_output, and go on is keep_working. Where an agent cannot"
+        )
         print_line("modify or ask, the call is blocked instead. For each event: hookonce agents ID")
 
 
 def _row(agent: dict[str, Any]) -> list[str]:
-    def honours(action: str, at: str | None) -> bool:
-        return any(action in each["answers"] for event, each in agent["events"].items() if at in (None, event))
+    def cell(action: str, at: str | None) -> str:
+        heard = [each for event, each in agent["events"].items() if at in (None, event) and action in each["answers"]]
+        return "-" if not heard else "some" if all(action in each["onlyForSomeCalls"] for each in heard) else "yes"
 
-    cells = ["yes" if honours(*column) else "-" for column in COLUMNS.values()]
+    cells = [cell(*column) for column in COLUMNS.values()]
     return [agent["agent"] + "*" * agent["found"], agent["through"], agent["evidence"], *cells]
 
 

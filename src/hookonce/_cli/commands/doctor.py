@@ -60,9 +60,14 @@ def _report(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> dict[str, Any
 def _print_agents(agents: list[dict[str, Any]]) -> None:
     if not agents:
         return print_line("No agent was found on this machine.")
-    rows = [[AGENTS[each["agent"]].name, each["version"] or "?", each["tested"] or "never run", each["found"]] for each in agents]
+    rows = [
+        [AGENTS[each["agent"]].name, each["version"] or "?", each["tested"] or "never run", each["found"]]
+        for each in agents
+    ]
     print_table(["Agent", "Version", "Tested", "Found at"], rows)
-    if others := [row[0] for row, each in zip(rows, agents) if each["version"] and each["tested"] not in (None, each["version"])]:
+    if others := [
+        row[0] for row, each in zip(rows, agents) if each["version"] and each["tested"] not in (None, each["version"])
+    ]:
         print_line(f"Not the tested version: {', '.join(others)}. See that your hook blocks a harmless command there.")
 
 

@@ -10,7 +10,7 @@ from hookonce._generated.catalog import AGENTS
 from hookonce._install import InstallError, plan
 from hookonce._install.caveats import hook_caveats, refuse_native_tools
 from hookonce._install.command import python_with_hookonce
-from hookonce._install.hook import MAIN_EVENTS, USUAL_TIMEOUT, Hook, name_of, stored_command
+from hookonce._install.hook import MAIN_EVENTS, USUAL_TIMEOUT, Hook, name_of, stored_command, with_policy
 from hookonce._install.places import found_at
 from hookonce.hooks._catalog import READY, ReadyHook, check_options
 
@@ -56,7 +56,7 @@ def command(
         raise click.UsageError(str(error)) from None
     hook = Hook(
         name_of(words, scope),
-        stored_command(words, scope),
+        with_policy(stored_command(words, scope), on_error or usual.on_error),
         installing.chosen_events(events or usual.events),
         list(dict.fromkeys(tools or usual.tools)),
         timeout or usual.timeout,

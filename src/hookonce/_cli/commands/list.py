@@ -11,7 +11,7 @@ from hookonce._generated.catalog import AGENTS
 from hookonce._install import InstallError
 from hookonce._install.hook import Installed
 from hookonce._install.places import scopes
-from hookonce._install.plan import events_of, everything_installed
+from hookonce._install.plan import everything_installed
 
 
 @click.command()
@@ -52,7 +52,7 @@ def _described(hook: Installed) -> dict[str, Any]:
         "scope": hook.scope.name,
         "agent": hook.agent.id,
         "file": str(hook.file),
-        "events": events_of(hook),
+        "events": hook.common_events(),
         "nativeEvents": hook.events,
         "nativeTools": hook.settings.get("tools", []),
         **{key: hook.settings.get(key) for key in ("command", "timeout", "onError")},
