@@ -23,6 +23,7 @@ SOURCES = {
     "bun": ("bun", "bin"),
     "deno": ("deno", "bin"),
     "dotnet": ("dotnet-sdk=10", "lib/dotnet"),
+    "jq": ("jq", "bin"),
     "bwrap": ("bubblewrap", "bin"),
 }
 QUIET = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "MSBUILDDISABLENODEREUSE": "1"}

@@ -1,6 +1,6 @@
 import json
 
-from live.agent import MCP_SERVER, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
+from live.agent import MCP_SERVER, PROJECT, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
 from live.inside.model import AWAIT_SUBAGENT, PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import PATCH
 
@@ -9,6 +9,7 @@ model = "gpt-5.5"
 model_provider = "local"
 analytics.enabled = false
 features.plugins = false
+projects."{PROJECT}".trust_level = "trusted"
 model_providers.local = {{ name = "local", base_url = "{URL}/v1", env_key = "DUMMY_KEY", wire_api = "responses" }}
 mcp_servers.demo = {{ command = "{MCP_SERVER["command"]}", args = {json.dumps(MCP_SERVER["args"])}, required = true }}
 """

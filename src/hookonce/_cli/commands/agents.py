@@ -17,6 +17,9 @@ COLUMNS = {
     "replace": ("replace_output", "tool:after"),
     "go on": ("keep_working", "turn:stop"),
 }
+LEGEND = """
+* is on this machine. replace is replace_output, go on is keep_working, and some is not for every call.
+Where an agent cannot modify or ask, the call is blocked instead. For each event: hookonce agents ID"""
 
 
 @click.command()
@@ -38,10 +41,7 @@ def command(ids: tuple[str, ...], as_json: bool) -> None:
             _print_one(agent)
     else:
         print_table(["Agent", "Through", "Known by", *COLUMNS], map(_row, agents))
-        print_line(
-            "\n* is on this machine. replace is replace_output, and go on is keep_working. Where an agent cannot"
-        )
-        print_line("modify or ask, the call is blocked instead. For each event: hookonce agents ID")
+        print_line(LEGEND)
 
 
 def _row(agent: dict[str, Any]) -> list[str]:
