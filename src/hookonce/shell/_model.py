@@ -30,7 +30,7 @@ class Word(str):
     `parts` are its text and its gaps, in order. `span` is its place in the script, if it has one of its own.
     """
 
-    parts: tuple[str | Gap, ...]
+    parts: tuple[str | Gap, ...] = ()
     span: tuple[int, int] | None = None
 
     def __new__(cls, *pieces: str | Gap) -> Word:
