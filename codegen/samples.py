@@ -68,7 +68,11 @@ def samples_module(root: Path, data: Data) -> str:
     lines += ["", "# By dialect: codegen/model.py describes a rule.", "READINGS: dict[str, list[Any]] = {"]
     for _, each in data.dialects():
         if each.reading:
-            lines += [f"    {each.id!r}: [", *(f"        {rule.model_dump()!r}," for rule in each.reading), "    ],"]
+            lines += [
+                f"    {each.id!r}: [",
+                *(f"        {rule.model_dump(exclude_none=True)!r}," for rule in each.reading),
+                "    ],",
+            ]
     return "\n".join([*lines, "}", ""])
 
 

@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from codegen import ROOT
 from codegen.link import write_linked_package
+from hookonce.hooks._options import read_options
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -54,3 +56,25 @@ class Hook:
 @pytest.fixture
 def hook(tmp_path, shipped):
     return Hook(tmp_path, shipped)
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    for name in ("XDG_STATE_HOME", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def ready(check_hook, own_home):
+    """A ready hook with these options, called in this process: a process for each agent would be slow."""
+
+    def make(name, *words, **settings):
+        module = importlib.import_module(f"hookonce.hooks.{name}")
+        options = read_options(words, module.OPTIONS)
+        return check_hook(lambda event: module.handle(event, options), **settings)
+
+    return make

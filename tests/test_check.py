@@ -1,6 +1,7 @@
 """`hookonce check` and `hookonce.testing`."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -47,6 +48,13 @@ def test_every_agent_is_checked_and_sees_what_was_given(check_hook, tmp_path):
     assert hook.write("a", AWKWARD + "\n").under("codex").event.files[0].new_text == AWKWARD + "\n"
     assert [hook.stop(again).under("cursor").event.stop_hook_active for again in (False, True)] == [False, True]
     assert "windsurf" in hook.start().absent
+
+
+def test_a_handler_runs_in_the_project_with_the_hooks_environment(check_hook, tmp_path):
+    before = os.getcwd(), dict(os.environ)
+    hook = check_hook(lambda event: hookonce.block(f"{os.getcwd()} {os.environ['MODE']}"), env={"MODE": "strict"})
+    hook.shell("ls").expect("block", saying=f"{tmp_path} strict")
+    assert (os.getcwd(), dict(os.environ)) == before
 
 
 def test_a_hook_keeps_one_session_for_each_agent(check_hook):

@@ -31,8 +31,3 @@ def test_each_kind_of_option():
 def test_a_wrong_option(words, problem):
     with pytest.raises(ValueError, match=problem):
         read_options(words, DEFAULTS)
-
-
-def test_a_required_option():
-    with pytest.raises(ValueError, match="--run is required"):
-        read_options([], {"--run": None})

@@ -9,12 +9,13 @@ def test_force_pushes_are_blocked(check_hook):
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
@@ -156,7 +157,8 @@ class Hook:
             stdin = json.dumps(payload.data).encode()
             return result_of(event, run_hook(self._argv, stdin, str(self.cwd), env, self._timeout))
         start = time.perf_counter()
-        answer = self._handler(parse(payload.data, env=env))
+        with _as_in_a_hook(self.cwd, env):
+            answer = self._handler(parse(payload.data, env=env))
         response = render(event, approve() if answer is None else answer)
         trace = {
             "answer": answer or approve(),
@@ -175,6 +177,22 @@ def _argv(words: list[str], cwd: Path) -> list[str]:
         raise FileNotFoundError(f"there is no file {os.path.abspath(words[0])}")
     argv = runnable(words)
     return argv if cwd == Path.cwd() else [os.path.abspath(word) if os.path.isfile(word) else word for word in argv]
+
+
+@contextlib.contextmanager
+def _as_in_a_hook(cwd: Path, env: dict[str, str]) -> Iterator[None]:
+    def move(folder: _Path, variables: dict[str, str]) -> None:
+        os.chdir(folder)
+        for name in os.environ.keys() - variables.keys():
+            del os.environ[name]
+        os.environ.update(variables.items() - os.environ.items())
+
+    before = Path.cwd(), dict(os.environ)
+    try:
+        move(cwd, env)
+        yield
+    finally:
+        move(*before)
 
 
 def _outside_any_agent() -> dict[str, str]:

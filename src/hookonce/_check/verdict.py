@@ -26,6 +26,13 @@ STRONGEST_FIRST = ["halt", "keep_working", "block", "ask", "replace_output", "mo
 # The first of each pair is sometimes sent exactly as the second, and then does no more than it.
 SENT_AS = [("halt", "block"), ("block", "context"), ("block", "keep_working")]
 MOST_OBJECTS_TRIED = 200
+# Every bridge reads alike: a refusal stands whatever the exit code, and text before the answer does no harm.
+BRIDGE_RULES: list[Object] = [
+    {"when": {"json.action": ["block", "halt"]}, "means": "answer", "text": ["json"]},
+    {"when": {"lastJson.action": ["block", "halt"]}, "means": "answer", "text": ["lastJson"]},
+    {"when": {"failed": True}, "means": "approve"},
+    {"when": {"lastJson": True}, "means": "answer", "text": ["lastJson"]},
+]
 NO_EFFECT = "This output has no effect there."
 BRIDGE_DECIDES = "The bridge takes this for a failed hook, so `install --on-error` decides."
 ALSO_GRANTS = "This output also skips the permission prompt."
@@ -46,14 +53,14 @@ class Verdict:
 
 def judge(event: Object, stdout: str, stderr: str, exit_code: int) -> Verdict:
     reader = _Reader(event, stdout, stderr, exit_code)
-    rules = READINGS.get(event["dialect"], [])
+    rules = READINGS.get(event["dialect"], BRIDGE_RULES if event["dialect"] in BRIDGED else [])
     rule = next((rule for rule in rules if reader.meets(rule)), None)
     if rule is None or rule["means"] == "answer":
         verdict = reader.by_templates(first_value(reader.facts, rule["text"] if rule else ["json"]))
     else:
         verdict = reader.by_rule(rule)
     is_odd = exit_code != 0 or ("stdout" in reader.facts and "json" not in reader.facts)
-    if is_odd and not rules and event["dialect"] not in BRIDGED and verdict.action == "approve":
+    if is_odd and not rules and verdict.action == "approve":
         return Verdict("unknown", verdict.form, remark="It is not known how it reads a failure or stray text.")
     return verdict
 
@@ -74,13 +81,13 @@ class _Reader:
             "stderr": stderr.strip() or None,
             "json": from_json(stdout),
             "stderrJson": from_json(stderr),
-            "lastJson": _last_object(stdout),
+            "lastJson": _last_object(stdout, is_own_line=event["dialect"] in BRIDGED),
         }
         self.facts: Object = {name: value for name, value in facts.items() if value is not None}
 
     def meets(self, rule: Object) -> bool:
         keys = {key for path, _ in _leaves(self.facts.get("json")) for key in path[:2]}
-        has_odd_key = rule["known_keys"] is None or not keys <= set(rule["known_keys"])
+        has_odd_key = "known_keys" not in rule or not keys <= set(rule["known_keys"])
         return has_odd_key and matches(self.facts, rule["when"])
 
     def by_rule(self, rule: Object) -> Verdict:
@@ -201,8 +208,9 @@ def _pair(key: str, value: object) -> str:
     return f"{key}: {str(value).lower() if is_word else '…'}"
 
 
-def _last_object(stdout: str) -> Any:
-    starts = [found.start() for found in re.finditer("{", stdout)] if from_json(stdout) is None else []
-    return next(
-        (found for start in starts[:MOST_OBJECTS_TRIED] if (found := from_json(stdout[start:])) is not None), None
-    )
+def _last_object(stdout: str, is_own_line: bool) -> Any:
+    if from_json(stdout) is not None:
+        return None
+    starts = [found.start() for found in re.finditer("(?m)^{" if is_own_line else "{", stdout)]
+    objects = (from_json(stdout[start:]) for start in starts[-MOST_OBJECTS_TRIED:])
+    return next((each for each in objects if each is not None), None)

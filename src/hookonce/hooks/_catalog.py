@@ -42,4 +42,7 @@ READY = {
 
 def check_options(name: str, words: Sequence[str]) -> None:
     """Raises ValueError if the hook would refuse these options at every event."""
-    read_options(words, importlib.import_module(f"hookonce.hooks.{name}").OPTIONS)
+    hook = importlib.import_module(f"hookonce.hooks.{name}")
+    options = read_options(words, hook.OPTIONS)
+    if hasattr(hook, "validate"):
+        hook.validate(options)

@@ -1,7 +1,8 @@
 """A ready hook's command line. argparse would take longer to import than the hook takes to run.
 
 A hook declares its options as a dict of defaults, and each default says what the option takes: False is a
-switch, a number or a text is one value, a list collects values, and None is a text that must be given.
+switch, a number or a text is one value, and a list collects values. It may also define `validate(options)`, which
+raises ValueError, so that `hookonce install` refuses what would fail at every event.
 """
 
 from __future__ import annotations
@@ -46,9 +47,6 @@ def read_options(words: Sequence[str], defaults: Options) -> Options:
             options[name] = int(value)
         else:
             raise ValueError(f"{name} takes a whole number, not {value!r}")
-    for name, value in options.items():
-        if value is None:
-            raise ValueError(f"{name} is required")
     return options
 
 

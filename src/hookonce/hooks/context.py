@@ -1,0 +1,55 @@
+"""Add text to the model's context with each prompt.
+
+Usage: python -m hookonce.hooks.context [OPTIONS]
+
+  --text TEXT    this text
+  --file PATH    this file, from the project's root, as it is now
+  --run COMMAND  what this shell command prints, run in the project
+
+Each may be repeated. With none, it adds the date, the git branch and the changed files.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hookonce import approve, context, paths
+from hookonce.hooks._options import run_with_options
+from hookonce.hooks._system import run_program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce import Answer, HookEvent
+    from hookonce.hooks._options import Options
+
+OPTIONS: Options = {"--text": [], "--file": [], "--run": []}
+GIT_STATUS = "git --no-optional-locks status --short --branch"
+
+
+def handle(event: HookEvent, options: Options) -> Answer | None:
+    if event.event not in ("prompt:submit", "session:start", "agent:start"):
+        return None
+    root = paths.project_root(event)
+    parts, commands, problems = list(options["--text"]), options["--run"], []
+    if not any(options.values()):
+        parts.append(f"Today is {time.strftime('%Y-%m-%d')}.")
+        commands = [GIT_STATUS] if os.path.exists(os.path.join(root, ".git")) else []
+    for name in options["--file"]:
+        try:
+            with open(paths.resolve(name, root), encoding="utf-8-sig", errors="replace") as file:
+                parts.append(file.read().strip())
+        except OSError as error:
+            problems.append(f"The context lacks {name}: {error.strerror}")
+    for command in commands:
+        succeeded, output = run_program(command, root)
+        if not succeeded:
+            problems.append(f"The context lacks `{command}`, which failed: {output}")
+        elif output:
+            parts.append(f"$ {command}\n{output}")
+    text, notice = "\n\n".join(filter(None, parts)), "\n".join(problems) or None
+    return context(text, notice=notice) if text else approve(notice=notice)
+
+
+if __name__ == "__main__":
+    run_with_options(handle, OPTIONS, __doc__, on_error="approve")

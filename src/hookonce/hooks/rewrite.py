@@ -1,0 +1,65 @@
+"""Run one program in place of another. An agent that cannot change a call tells the model which to make.
+
+Usage: python -m hookonce.hooks.rewrite --rule OLD=NEW [--rule OLD=NEW]...
+
+  --rule OLD=NEW  where a command starts with the words OLD, write NEW: 'npm=pnpm', 'pip install=uv add'
+
+The first rule that fits is used. The rest of the line stays as it is, and so does quoted text.
+"""
+
+from __future__ import annotations
+
+from hookonce import modify
+from hookonce.hooks._options import run_with_options
+from hookonce.shell import programs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce import Answer, HookEvent
+    from hookonce.hooks._options import Options
+
+OPTIONS: Options = {"--rule": []}
+
+
+def handle(event: HookEvent, options: Options) -> Answer | None:
+    validate(options)
+    if event.event != "tool:before":
+        return None
+    changed = [_rewritten(script, event.shell, options["--rule"]) for script in event.commands]
+    return modify({"command": "\n".join(changed)}) if changed != event.commands else None
+
+
+def validate(options: Options) -> None:
+    for rule in options["--rule"] or [""]:
+        if not all(side.strip() for side in rule.partition("=")):
+            raise ValueError(f"give --rule OLD=NEW, such as 'npm=pnpm'{f', not {rule!r}' if rule else ''}")
+
+
+def _rewritten(script: str, shell: str | None, rules: list[str]) -> str:
+    edits = {}
+    for program in programs(script, shell):
+        for old, _, new in (rule.partition("=") for rule in rules):
+            spans = [word.span for word in program.argv[: len(old.split())] if word.span]
+            if [script[start:end] for start, end in spans] == old.split():
+                start, end = spans[0][0], spans[-1][1]
+                # Otherwise `ls=ls -a` would refuse the very call that it asked the model for.
+                if script[start:end].split() == old.split() and not _is_there(new.split(), script, start, end):
+                    edits[start, end] = new.strip()
+                break
+    for (start, end), new in sorted(edits.items(), reverse=True):
+        script = script[:start] + new + script[end:]
+    return script
+
+
+def _is_there(new: list[str], script: str, start: int, end: int) -> bool:
+    """Whether the new words already stand around the old ones."""
+    separators = str.maketrans(";&|()`", "      ")
+    before, old, after = (
+        part.translate(separators).split() for part in (script[:start], script[start:end], script[end:])
+    )
+    places = [place for place in range(len(new)) if new[place : place + len(old)] == old]
+    return any((before[len(before) - place :] + old + after)[: len(new)] == new for place in places)
+
+
+if __name__ == "__main__":
+    run_with_options(handle, OPTIONS, __doc__, on_error="approve")
