@@ -4,11 +4,10 @@ python3 dev.py demo [ARGS]   show what each agent does with the README's hook; A
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
 python3 dev.py lint          check the generated files, the style and the types
 python3 dev.py generate      rebuild the generated files
-python3 dev.py bench         time the README's hook against an empty interpreter
+python3 dev.py bench [ARGS]  time each SDK against an empty program and its peers; --language python needs only Python
 python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
 python3 dev.py wasm          rebuild hookonce.wasm and its Go translation
 python3 dev.py sdks [ARGS]   build, lint and test the other languages' SDKs; ARGS go to pytest
-python3 dev.py bench-sdks    time each SDK against an empty program of its language
 python3 dev.py fuzz NAME [S] fuzz one parser for S seconds (Linux or macOS)
 python3 dev.py record        add what the real agents newly send to the conformance corpus
 python3 dev.py drift         run the agents' latest versions, and report what changed
@@ -28,11 +27,10 @@ TASKS = {
     "test": ("test", [["pytest", "-n", "auto"]]),
     "lint": ("test,sdks,lint", [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "generate": ("test", [["codegen"]]),
-    "bench": ("test", [["benchmarks.startup"]]),
+    "bench": ("test", [["benchmarks"]]),
     "live": ("test", [["pytest", "live", "-n", "auto", "--dist", "loadgroup"]]),
     "wasm": ("test", [["codegen"], ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
-    "bench-sdks": ("test", [["benchmarks.sdks"]]),
     "fuzz": ("test,fuzz", [["fuzz"]]),
     "record": ("test", [["live.record"]]),
     "drift": ("test", [["live.drift"]]),

@@ -2,41 +2,52 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import random
 import statistics
 import subprocess
 import time
+from dataclasses import dataclass
+from typing import Any
 
-from conformance.corpus import payload
+from conformance.corpus import Payload
 
-WARM_UP_ROUNDS = 5
-
-
-def rounds_wanted(program: str, description: str | None) -> int:
-    parser = argparse.ArgumentParser(prog=program, description=description)
-    parser.add_argument("--rounds", type=int, default=300)
-    return int(parser.parse_args().rounds)
+WARM_UP_ROUNDS = 2
+REASONS = (b"Refused by policy.", b"--force-with-lease", b"force push")
+Figures = dict[str, Any]
 
 
-def compare(programs: dict[str, list[str]], rounds: int) -> None:
-    """The first program is the empty one. Each of the others must block a force push."""
-    call = payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git push --force"}})
-    stdin, env = call.stdin, {**call.env, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
-    times: dict[str, list[float]] = {name: [] for name in programs}
-    empty = next(iter(programs))
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: list[str]
+    refuses: tuple[str, ...] = ("small", "write", "output")
+    """The loads that it must refuse. Otherwise its time would mean nothing."""
+    loads: tuple[str, ...] = ("small", "write", "output")
+
+
+def environment_of(call: Payload) -> dict[str, str]:
+    return {**call.env, "PATH": os.defpath, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+
+
+def compare(programs: list[Program], load: str, call: Payload, rounds: int) -> list[Figures]:
+    """The first program is the empty one."""
+    stdin, env = call.stdin, environment_of(call)
+    times: dict[str, list[float]] = {program.name: [] for program in programs}
     order = random.Random(0)
     for _ in range(WARM_UP_ROUNDS + rounds):
-        for name in order.sample(list(programs), len(programs)):
+        for program in order.sample(programs, len(programs)):
             start = time.perf_counter()
-            done = subprocess.run(programs[name], input=stdin, env=env, capture_output=True, check=True)
-            times[name].append((time.perf_counter() - start) * 1000)
-            if name != empty and b"--force" not in done.stdout:
-                raise SystemExit(f"{name} did not block, so its time means nothing: {done.stdout!r}")
-    for name, each in times.items():
-        pairs = list(zip(each, times[empty]))[WARM_UP_ROUNDS:]
-        low, ratio, high = statistics.quantiles([own / base for own, base in pairs])
-        extra = statistics.median(own - base for own, base in pairs)
-        spread = f"{extra:+7.1f} ms {ratio:6.2f} times (quartiles {low:.2f} to {high:.2f})" * (name != empty)
-        print(f"{name:28}{statistics.median(own for own, _ in pairs):7.1f} ms {spread}", flush=True)
+            done = subprocess.run(program.command, input=stdin, env=env, capture_output=True, check=True)
+            times[program.name].append((time.perf_counter() - start) * 1000)
+            if any(reason in done.stdout for reason in REASONS) != (load in program.refuses) or done.stderr:
+                raise SystemExit(f"{program.name} answered wrongly on {load}: {done.stdout!r} {done.stderr!r}")
+    empty = times[programs[0].name][WARM_UP_ROUNDS:]
+    return [{"program": name, **_summary(own[WARM_UP_ROUNDS:], empty)} for name, own in times.items()]
+
+
+def _summary(own: list[float], empty: list[float]) -> Figures:
+    low, ratio, high = statistics.quantiles([mine / base for mine, base in zip(own, empty)])
+    extra = statistics.median(mine - base for mine, base in zip(own, empty))
+    figures = {"ms": statistics.median(own), "extra_ms": extra, "ratio": ratio, "low": low, "high": high}
+    return {name: round(value, 2) for name, value in figures.items()}

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types
+from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
 from codegen.catalog import catalog
 from codegen.claims import proven_records
 from codegen.python_tables import python_tables
@@ -30,6 +30,8 @@ def generated_files(root: Path) -> dict[str, str]:
         "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),
         "sdks/go/types_generated.go": sdk_types.go(loaded),
         "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),
+        "docs/speed-figures.md": speed.figures_page(root),
+        "docs/generated/speed.svg": speed.chart(root),
         "docs/tool-names.md": docs.tool_names(loaded),
         "docs/agents.md": docs.agents(loaded, proven_records(root)),
     }

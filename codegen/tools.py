@@ -24,6 +24,7 @@ SOURCES = {
     "deno": ("deno", "bin"),
     "dotnet": ("dotnet-sdk=10", "lib/dotnet"),
     "jq": ("jq", "bin"),
+    "time": ("time", "bin"),
     "bwrap": ("bubblewrap", "bin"),
 }
 QUIET = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "MSBUILDDISABLENODEREUSE": "1"}

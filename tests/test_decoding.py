@@ -98,6 +98,21 @@ def test_the_limit_of_depth():
             parse(source)
 
 
+@pytest.mark.parametrize(
+    "rest", ["[" * 255 + "]" * 255, "[" * 256 + "]" * 256, "[" * 99999, '"\\ud800"', "[1,]", '"'], ids=len
+)
+@pytest.mark.parametrize("after", ["}", '}{"a":' + "[" * 999, ""], ids=len)
+def test_a_large_input_reads_the_same_whole_or_as_a_stream(rest, after):
+    data = ('{"filling":"' + "x" * 200_000 + '","rest":' + rest + after).encode()
+    results = []
+    for source in (data, io.BytesIO(data)):
+        try:
+            results.append(parse(source).raw)
+        except ParseError as error:
+            results.append(repr(error))
+    assert results[0] == results[1]
+
+
 def test_the_limit_of_size():
     filling = 64 * 2**20 - len('{"a":""}')
     assert len(parse(b'{"a":"' + b"x" * filling + b'"}\n').raw["a"]) == filling

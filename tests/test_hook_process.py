@@ -8,7 +8,6 @@ import sys
 import time
 
 import pytest
-from conformance.demo import SHELL_CALLS
 
 import hookonce
 from conformance.corpus import payload
@@ -17,6 +16,16 @@ from tests.agent_rules import AGENTS, grants, keeps_working, refuses
 
 GATE = payload("claude-code/PreToolUse-Bash")
 EXIT_CODE_GATE = payload("windsurf/pre_run_command")
+SHELL_CALLS = {
+    "claude-code/PreToolUse-Bash": "echo hi > out.txt; echo hi",
+    "codex/PreToolUse-Bash": "touch marker",
+    "gemini-cli/BeforeTool-run_shell_command": "echo hi",
+    "copilot/preToolUse-bash": "echo hi",
+    "cline/PreToolUse-run_commands": "echo hi",
+    "hermes/pre_tool_call-terminal": "echo hi > out.txt; env > shell-env.txt",
+    "cursor/preToolUse-Shell": "touch marker",
+    "windsurf/pre_run_command": "touch marker",
+}
 GATES = [payload(name) for name in [*SHELL_CALLS, "devin/PreToolUse-exec", "pi/PreToolUse-bash"]]
 FAULTS = {
     "raise KeyError('boom')": "KeyError: 'boom'",
@@ -184,6 +193,13 @@ def test_input_in_two_pieces_with_the_pipe_left_open(hook):
     time.sleep(0.3)
     process.stdin.write(stdin[cut:])
     assert json.loads(finished(process).stdout)["hookSpecificOutput"]["permissionDecisionReason"] == "é"
+
+
+def test_a_large_input_with_the_pipe_left_open(hook):
+    process = hook.write("respond(block(str(len(read().commands[0]))))").start()
+    process.stdin.write(json.dumps({**GATE.data, "tool_input": {"command": "x" * 300_000}}).encode())
+    process.stdin.flush()
+    assert json.loads(finished(process).stdout)["hookSpecificOutput"]["permissionDecisionReason"] == "300000"
 
 
 @pytest.mark.parametrize("on_error", ["approve", "block"])

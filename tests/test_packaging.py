@@ -1,15 +1,14 @@
 """The package as users get it: built, and installed outside the checkout."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-import venv
 
 import pytest
 
 from codegen import ROOT
+from codegen.environments import bare_python, install_hookonce
 from codegen.link import linked_package
 
 SHORT_FORM = b'{"tool_name":"Bash","tool_input":{"command":"git push --force"}}'
@@ -30,12 +29,8 @@ def call(*command, **options):
 
 
 def installed(requirement, folder):
-    """A Python that has this and nothing else, not even what the command line needs."""
-    venv.create(folder / "env", symlinks=os.name != "nt")
-    python = folder / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    packages = call(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").decode().strip()
-    options = ["--no-build-isolation", "--no-index", "--no-deps", "--target", packages]
-    call(sys.executable, "-m", "pip", "install", *options, requirement)
+    python = bare_python(folder / "env")
+    install_hookonce(python, requirement)
     return python
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from types import FrameType, TracebackType
     from typing import Any, NoReturn
 
-OUR_DESCRIPTORS = 5  # the standard three, and our copies of stdout and stderr
+OUR_DESCRIPTORS = 6  # the standard three, our copies of stdout and stderr, and the one that lists them
 
 
 class Ending:
@@ -96,14 +96,16 @@ def _has_nothing_to_tidy() -> bool:
     Threads have been joined by now. What is left to do belongs to files, to other objects with a
     finalizer, and to compiled packages, which we cannot look into.
     """
-    lowest_free = os.open(os.devnull, os.O_RDONLY)
-    os.close(lowest_free)
-    if lowest_free > OUR_DESCRIPTORS:
+    try:
+        if len(os.listdir("/dev/fd")) > OUR_DESCRIPTORS:
+            return False
+    except OSError:  # Windows
         return False
-    standard_files = sum(stream is not None for stream in (sys.__stdin__, sys.__stdout__, sys.__stderr__))
-    kinds = list(map(type, gc.get_objects()))
-    finalized = {kind for kind in set(kinds) if hasattr(kind, "__del__")}
-    if kinds.count(FileIO) > standard_files or finalized - {FileIO, BufferedReader, BufferedWriter, TextIOWrapper}:
-        return False
-    files = [str(vars(module).get("__file__")) for module in sys.modules.values() if type(module) is type(sys)]
-    return not any(file.endswith((".so", ".pyd")) and "-packages" in file for file in files)
+    for kind in set(map(type, gc.get_objects())) - {FileIO, BufferedReader, BufferedWriter, TextIOWrapper}:
+        if hasattr(kind, "__del__"):
+            return False
+    for module in sys.modules.values():
+        file = str(module.__dict__.get("__file__")) if type(module) is type(sys) else ""
+        if "-packages" in file and file.endswith((".so", ".pyd")):
+            return False
+    return True

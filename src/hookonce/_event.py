@@ -101,7 +101,7 @@ def event_of(payload: Object, env: Any, caller: str | None) -> HookEvent:
 
 def _decoded(payload: Any) -> Object:
     if isinstance(payload, (bytes, bytearray, memoryview, str)):
-        return PayloadDecoder().read(_pieces_of(payload if isinstance(payload, str) else bytes(payload)))
+        return PayloadDecoder().read(_pieces_of(payload if isinstance(payload, str) else bytes(payload)), lambda: True)
     if hasattr(payload, "read"):
         return PayloadDecoder().read(reader_of(payload))
     if not isinstance(payload, dict):

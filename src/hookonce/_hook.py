@@ -15,7 +15,15 @@ from hookonce._deadline import Alarm
 from hookonce._ending import Ending
 from hookonce._event import HookEvent, event_of, reader_of
 from hookonce._payload import ParseError, PayloadDecoder
-from hookonce._streams import Outputs, buffer_early_prints, drain_stdin, has_own_stdin, read_stdin, write_aside
+from hookonce._streams import (
+    Outputs,
+    buffer_early_prints,
+    drain_stdin,
+    has_own_stdin,
+    is_stdin_ready,
+    read_stdin,
+    write_aside,
+)
 from hookonce._trace_file import append_to_trace
 
 TYPE_CHECKING = False
@@ -48,7 +56,7 @@ class _Exchange:
         decoder = PayloadDecoder()
         self.unreadable: str | None = None
         try:
-            payload = decoder.read(read_stdin if self.is_real else reader_of(sys.stdin))
+            payload = decoder.read(read_stdin, is_stdin_ready) if self.is_real else decoder.read(reader_of(sys.stdin))
             self.event = event_of(payload, os.environ, None)
         except Exception as error:
             self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"

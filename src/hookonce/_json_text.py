@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from codecs import utf_16_le_decode, utf_16_le_encode
 
 TYPE_CHECKING = False
@@ -25,6 +26,9 @@ SPACE = " \t\r\n"
 _MOST_INT_DIGITS = 4300  # Python's own limit: past it, converting takes too long
 _INFINITY = float("inf")
 _NOT_BRACKETS = bytes(range(128)).translate(None, b"{}[]")
+_AS_PARENTHESES = bytes.maketrans(b"{[}]", b"(())")
+_QUICK_LEVELS = 4
+_SAFE_RECURSION_LIMIT = 5000  # with a higher one, deep input can overflow the C scanner's stack
 
 
 class ExactNumber(float):
@@ -82,8 +86,15 @@ class Nesting:
         parts = bare.replace('\\"', "").split('"')
         outside = "".join(parts[self._in_string :: 2])
         self._in_string ^= len(parts) % 2 == 0
-        for bracket in outside.encode("ascii", "ignore").translate(None, _NOT_BRACKETS):
-            self._depth += 1 if bracket in b"{[" else -1
+        brackets = outside.encode("ascii", "ignore").translate(_AS_PARENTHESES, _NOT_BRACKETS)
+        # Inner pairs can neither end the value nor, this far from the limit, pass it. Dropping them is quick.
+        inner = brackets[1:]
+        for _ in range(_QUICK_LEVELS):
+            inner = inner.replace(b"()", b"")
+        if self._depth + inner.count(b"(") + 1 + 2 * _QUICK_LEVELS <= MAX_DEPTH:
+            brackets = brackets[:1] + inner
+        for bracket in brackets:
+            self._depth += 1 if bracket in b"(" else -1
             if not 0 < self._depth <= MAX_DEPTH:
                 self.is_too_deep = self._depth > 0
                 self.is_closed = self._depth <= 0
@@ -100,6 +111,14 @@ def first_json(text: str) -> tuple[Json, int]:
 
         value, end = json.JSONDecoder(strict=False, parse_int=_int).raw_decode(text)
     return _without_lone_surrogates(value, text), end
+
+
+def unchecked_json(text: str) -> Json:
+    """The value that starts a text of unknown depth, or None if there is any trouble."""
+    try:
+        return as_json_value(_scan(text, 0)[0]) if sys.getrecursionlimit() <= _SAFE_RECURSION_LIMIT else None
+    except Exception:
+        return None
 
 
 def _without_lone_surrogates(value: Json, text: str) -> Json:
@@ -138,9 +157,12 @@ def to_json(value: Json) -> str:
 
 def well_formed(text: str) -> str:
     """With U+FFFD for each lone surrogate. One of those makes some agents drop a whole answer."""
-    if text.isascii():
-        return text
-    return utf_16_le_decode(utf_16_le_encode(text, "surrogatepass")[0], "replace", True)[0]
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError:
+        return utf_16_le_decode(utf_16_le_encode(text, "surrogatepass")[0], "replace", True)[0]
+    return text
 
 
 def as_json_value(value: object, depth: int = 0) -> Json:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 
-from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, to_json, well_formed
+from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, to_json, unchecked_json, well_formed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,26 +32,37 @@ class PayloadDecoder:
     def __init__(self) -> None:
         self._nesting = Nesting()
         self._texts: list[str] = []
+        self._followed = 0
         self._size = 0
         self._undecoded = b""
         self._decode: Callable[[bytes, str, bool], tuple[str, int]] | None = None
 
-    def read(self, next_piece: Callable[[int], bytes | str]) -> Object:
-        """The payload, from a function that gives up to so many bytes, and nothing at the end."""
+    def read(self, next_piece: Callable[[int], bytes | str], is_ready: Callable[[], bool] = lambda: False) -> Object:
+        """The payload, from a function that gives up to so many bytes, and nothing at the end.
+
+        Following the brackets takes longer than parsing. So past the first piece it is put off while
+        `is_ready` says that more, or the end, can be had without waiting.
+        """
         while not self._nesting.is_closed:
             piece = next_piece(min(PIECE, MAX_BYTES - self._size) or 1)
             self._take(piece)
             if not piece:
                 break
+            if self._followed == 0 or not PIECE <= self._size < MAX_BYTES or not is_ready():
+                self._follow_brackets()
         if not self._texts:
             raise ParseError("the input is empty: a hook expects the agent's JSON on stdin")
+        text = "".join(self._texts)
+        payload: Object | None = None if self._nesting.is_closed else unchecked_json(text)
+        if payload is not None:
+            return payload
+        self._follow_brackets()
         if not self._nesting.is_closed:
             raise ParseError(f"the input is cut off: its JSON is still open after {self._size} bytes")
         try:
-            payload: Object = first_json("".join(self._texts))[0]
+            return dict(first_json(text)[0])
         except ValueError as error:
             raise ParseError(f"the input is not valid JSON: {error}") from None
-        return payload
 
     def start(self) -> str:
         """The beginning of what was read, from which the caller and the event may still be told."""
@@ -79,9 +90,13 @@ class PayloadDecoder:
         if not self._texts[0].startswith("{"):
             shown = to_json(text[:30].rstrip("\ufffd"))  # the piece may end inside a character
             raise ParseError(f"the input is not a JSON object: it starts with {shown}")
-        self._nesting.feed(text)
-        if self._nesting.is_too_deep:
-            raise TooLarge(TOO_DEEP)
+
+    def _follow_brackets(self) -> None:
+        while self._followed < len(self._texts) and not self._nesting.is_closed:
+            self._nesting.feed(self._texts[self._followed])
+            self._followed += 1
+            if self._nesting.is_too_deep:
+                raise TooLarge(TOO_DEEP)
 
     def _decoded(self, piece: bytes) -> str:
         data = self._undecoded + piece

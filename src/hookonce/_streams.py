@@ -11,6 +11,7 @@ from hookonce._payload import PIECE, ParseError
 
 # Agents let a call run when its hook times out, and the shortest default that we know is 5 seconds.
 IDLE_SECONDS = 4
+PAUSE_SECONDS = 0.01
 DRAIN_SECONDS = 2
 DRAIN_IDLE_SECONDS = 0.2
 STDIN, STDOUT, STDERR = 0, 1, 2
@@ -55,6 +56,10 @@ def read_stdin(size: int) -> bytes:
     return piece
 
 
+def is_stdin_ready() -> bool:
+    return sys.platform != "win32" and _wait_for_stdin(PAUSE_SECONDS)
+
+
 def drain_stdin() -> None:
     """An agent that cannot finish writing may count the hook as failed, and ignore its answer."""
     deadline = time.monotonic() + DRAIN_SECONDS
@@ -84,13 +89,14 @@ def _read_within(size: int, seconds: float) -> bytes | None:
         os.set_blocking(STDIN, was_blocking)
 
 
-def _wait_for_stdin(seconds: float) -> None:
+def _wait_for_stdin(seconds: float) -> bool:
+    """Whether it is known to be ready."""
     if sys.platform == "win32":  # its select takes only sockets
         time.sleep(0.001)
-    else:
-        import select
+        return False
+    import select
 
-        select.select([STDIN], [], [], max(seconds, 0))
+    return bool(select.select([STDIN], [], [], max(seconds, 0))[0])
 
 
 class Outputs:

@@ -1,0 +1,27 @@
+"""The payloads that the programs are timed on: Claude Code's, each with something to refuse at its end."""
+
+from __future__ import annotations
+
+from conformance.corpus import Payload, payload
+
+LINE = "    print(f\"{name}: {values['total']:>8}\")  # a line as source and logs have them\n"
+SECRET = "-----BEGIN PRIVATE KEY-----"
+MEGABYTE = 1_000_000
+
+
+def text_of(size: int) -> str:
+    return LINE * (size // len(LINE)) + SECRET
+
+
+def small() -> Payload:
+    return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git push --force"}})
+
+
+def write(size: int) -> Payload:
+    given = {"file_path": "/home/dev/project/big.py", "content": text_of(size)}
+    return payload("claude-code/PreToolUse-Write", {"tool_input": given})
+
+
+def tool_output(size: int) -> Payload:
+    result = {"stdout": text_of(size), "stderr": "", "interrupted": False}
+    return payload("claude-code/PostToolUse-Bash", {"tool_response": result})

@@ -1,0 +1,44 @@
+"""Any bytes give an event or a ParseError, and every answer to that event is well formed."""
+
+from __future__ import annotations
+
+import io
+import json
+
+from conformance.corpus import payload, payload_names
+from hookonce import HookEvent, ParseError, approve, block, context, halt, modify, parse, render
+from hookonce._core.failure import render_failure, salvage_event
+from hookonce._payload import PIECE
+
+SEEDS = [payload(name).stdin for name in payload_names()]
+
+
+def outcome(source: bytes | io.BytesIO) -> str:
+    try:
+        return repr(parse(source).raw)
+    except ParseError as error:
+        return type(error).__name__
+
+
+def check(data: bytes) -> None:
+    try:
+        event = parse(data)
+    except ParseError:
+        salvaged = salvage_event(data.decode("utf-8", "replace"), {})
+        json.loads(render_failure(salvaged, "block", "cause")["stdout"] or "{}")
+    else:
+        check_answers(event)
+    # Past its first piece, input that is all there is read another way than a stream is.
+    large = b'{"filling":"' + b"x" * PIECE + b'",' + data[1:]
+    assert outcome(large) == outcome(io.BytesIO(large))
+
+
+def check_answers(event: HookEvent) -> None:
+    assert all(isinstance(text, str) for text in [*event.commands, *event.paths, event.session_id])
+    is_gate = event.event in ("tool:before", "permission:request")
+    for answer in [approve(), block("no"), halt("no"), context("note"), *[modify({"command": "ls"})] * is_gate]:
+        response = render(event, answer)
+        assert isinstance(json.loads(response.stdout or "{}"), dict)
+        response.stderr.encode()
+        assert response.applied != "skip_prompt"
+        assert answer["action"] != "block" or not event.can("block") or response.applied == "block"

@@ -1,0 +1,22 @@
+"""Each fuzz target, on its seeds and on seeded changes to them."""
+
+import importlib
+import pkgutil
+import random
+
+import pytest
+
+import fuzz
+
+NAMES = [module.name for module in pkgutil.iter_modules(fuzz.__path__) if not module.name.startswith("_")]
+ROUNDS = 300
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_mangled_seeds(name):
+    target = importlib.import_module(f"fuzz.{name}")
+    chance = random.Random(0)
+    for _ in range(ROUNDS):
+        seed, other = chance.choices(target.SEEDS, k=2)
+        cut, start = chance.randint(0, len(seed)), chance.randint(0, len(other))
+        target.check(seed[:cut] + other[start : start + chance.randint(0, 9)] + seed[cut + chance.randint(0, 9) :])
