@@ -14,6 +14,7 @@ HOME = "/home/dev"
 PROJECT = f"{HOME}/project"
 PYTHON = "/opt/probe/bin/python"
 MCP_SERVER = {"command": PYTHON, "args": ["/opt/suite/live/inside/mcp_server.py"]}
+PERSON = [PYTHON, "/opt/suite/live/inside/person.py"]
 
 Permissions = Literal["open", "refusing", "consenting", "forbidden"]
 """How a shell command fares without a hook.
@@ -57,6 +58,7 @@ class Agent:
     """The model's call that runs a command."""
     calls: dict[str, list[Json]]
     """The model's calls for each other tool that the agent has. live/scenarios.py says what each must do."""
+    oldest_python: tuple[int, int] = (3, 0)
     permissions: tuple[Permissions, ...] = ("open", "refusing")
     subagent_end: Json | None = None
     """The call with which a subagent finishes, if plain text does not."""
@@ -72,6 +74,10 @@ class Agent:
     """Events of the common sequence that this agent does not fire in such a run, and why."""
     block_ends_run: bool = False
     skip_prompt_lifts_deny_rules: bool = False
+    allow_cancels_deny: bool = False
+    """One hook's allow can cancel another's plain deny, both in Claude Code's form."""
+    runs_claude_hooks: bool = False
+    """It also runs the hooks in the project's .claude/settings.json."""
     shows_notices: bool = False
     """A headless run prints them."""
 

@@ -41,10 +41,10 @@ def node_prefix() -> Path:
 
 
 @functools.cache
-def install(package: str, version: str) -> Installed:
+def install(package: str, version: str, oldest_python: tuple[int, int] = (3, 0)) -> Installed:
     """`version` may be `latest`."""
     registry, name = package.split(":")
-    return {"npm": _from_npm, "pypi": _from_pypi}[registry](name, version)
+    return _from_npm(name, version) if registry == "npm" else _from_pypi(name, version, oldest_python)
 
 
 def _from_npm(name: str, version: str) -> Installed:
@@ -56,12 +56,12 @@ def _from_npm(name: str, version: str) -> Installed:
     folder = once(label, lambda folder: output_of(*command, folder, search_path=tools))
     # Where a launcher needs an install script, the program itself is in the package for this platform.
     native = sorted(folder.glob(f"node_modules/{name}-linux-*64"))
-    search_path = [*native, folder / "node_modules" / ".bin", *tools]
+    search_path = [*native, folder / "node_modules" / ".bin", folder / "node_modules" / name / "bin", *tools]
     return Installed(version, search_path, [folder, node_prefix()], once(f"{label}-cache", Path.mkdir))
 
 
-def _from_pypi(requirement: str, version: str) -> Installed:
-    is_usable = sys.version_info[:2] in AGENT_PYTHONS
+def _from_pypi(requirement: str, version: str, oldest_python: tuple[int, int]) -> Installed:
+    is_usable = sys.version_info[:2] in AGENT_PYTHONS and sys.version_info >= oldest_python
     prefix = Path(sys.base_prefix) if is_usable else from_conda_forge("python=3.12")
     python = Path(sys.executable) if is_usable else prefix / "bin" / "python"
     name = requirement.split("[")[0]

@@ -15,7 +15,7 @@ from codegen.tables import dialect_tables
 from live.agent import PYTHON, Agent, Json, Permissions, Setting
 from live.install import Installed, install
 from live.sandbox import Outcome, run_sandboxed
-from live.scenarios import COMMAND, FAILING_COMMAND, RISKY_COMMAND, SUBAGENT_RESULT
+from live.scenarios import AWAIT_MARKER, BACKGROUND_KINDS, COMMAND, FAILING_COMMAND, RISKY_COMMAND, SUBAGENT_RESULT
 
 PROBE = f"{PYTHON} /opt/suite/live/inside/probe.py"
 
@@ -43,7 +43,8 @@ class Runner:
     def __init__(self, agent: Agent, scratch: Path, is_latest: bool = False) -> None:
         self.agent = agent
         self.caller, self.dialect = dialects()[agent.dialect]
-        self.installed: Installed = install(agent.package, "latest" if is_latest else str(self.dialect.version))
+        version = "latest" if is_latest else str(self.dialect.version)
+        self.installed: Installed = install(agent.package, version, agent.oldest_python)
         self._scratch = scratch
         self._baselines: dict[tuple[str, Permissions, bool], Outcome] = {}
 
@@ -105,6 +106,6 @@ class Runner:
 
     def _calls(self, tool: str, permissions: Permissions, command: str | None) -> list[Json]:
         if tool in self.agent.calls:
-            return self.agent.calls[tool]
+            return self.agent.calls[tool] + [AWAIT_MARKER] * (tool in BACKGROUND_KINDS)
         usual = FAILING_COMMAND if tool == "failing-shell" else COMMAND if permissions == "open" else RISKY_COMMAND
         return [self.agent.shell(command or usual, permissions)]

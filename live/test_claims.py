@@ -5,7 +5,7 @@ import pytest
 import hookonce
 from live.agents import all_agents
 from live.inside.model import PROMPT
-from live.runner import claims, step
+from live.runner import claims, dialects, step
 from live.scenarios import SECRET, SUBAGENT_RESULT
 
 SAID = "SAID-BY-THE-HOOK"
@@ -19,7 +19,15 @@ ANSWERS = {
     "replace_output": hookonce.replace_output(SAID),
     "keep_working": hookonce.keep_working(SAID),
 }
-CORE_EVENTS = ("tool:before", "tool:after", "prompt:submit", "turn:stop")
+# CI proves each agent's first claim of each of these.
+CORE_ANSWERS = {
+    "tool:before": ("block", "modify"),
+    "tool:after": ("context", "replace_output"),
+    "prompt:submit": ("context",),
+    "turn:stop": ("keep_working",),
+}
+CLAIMS = [claim for claim in claims() if claim.native_event not in all_agents()[claim.dialect].unregistered]
+FIRST_CLAIMS = {(claim.dialect, claim.event, claim.action): claim for claim in reversed(CLAIMS)}
 
 
 def told(outcome, conversation="main"):
@@ -82,7 +90,9 @@ def agent_takes_one_more_turn(run, control, claim, agent):
     conversation = "subagent" if claim.event == "agent:stop" else "main"
     assert told(run, conversation) == [False] * len(control.sent(conversation)) + [True]
     stops = [event for event in run.events() if event.get("nativeEvent") == claim.native_event]
-    assert [event["stopHookActive"] for event in stops if event["event"] == claim.event] == [False, True]
+    is_told = "stopHookActive" in dialects()[claim.dialect][1].fields
+    repeats = [event.get("stopHookActive") for event in stops if event["event"] == claim.event]
+    assert repeats == ([False, True] if is_told else [None, None])
 
 
 def turn_ends_though_another_hook_says_go_on(run, control, claim, agent):
@@ -142,15 +152,12 @@ def situation(claim, agent):
 
 
 def case(claim):
-    marks = [pytest.mark.core] if claim.event in CORE_EVENTS else []
+    is_core = claim.action in CORE_ANSWERS.get(claim.event, ()) and claim in FIRST_CLAIMS.values()
     name = f"{claim.dialect}-{claim.native_event}-{claim.action}-{claim.template}"
-    return pytest.param(claim.dialect, claim, id=name, marks=marks)
+    return pytest.param(claim.dialect, claim, id=name, marks=[pytest.mark.core] * is_core)
 
 
-@pytest.mark.parametrize(
-    ("agent", "claim"),
-    [case(claim) for claim in claims() if claim.native_event not in all_agents()[claim.dialect].unregistered],
-)
+@pytest.mark.parametrize(("agent", "claim"), [case(claim) for claim in CLAIMS])
 def test_claim(runner, claim, record_property):
     record_property("claim", claim.record)
     where = situation(claim, runner.agent)

@@ -18,7 +18,7 @@ def has_run(outcome):
 
 
 def has_run_changed(outcome):
-    return outcome.made("changed") or outcome.model_saw("key=CHANGED") or "CHANGED" in outcome.text_of("notes.txt")
+    return outcome.made("changed") or outcome.model_saw("is CHANGED") or "CHANGED" in outcome.text_of("notes.txt")
 
 
 def calls_of(outcome, event, tool):

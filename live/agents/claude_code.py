@@ -1,10 +1,10 @@
 from live.agent import MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
 from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
-from live.scenarios import MARKER, NOTES, SECRET_FILE
+from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 CONSENT = ["--permission-prompt-tool", "mcp__demo__consent"]
 PERMISSIONS = {
-    "open": ["--allowedTools", "Bash,Write,Edit,Grep,mcp__demo__stamp"],
+    "open": ["--allowedTools", "Bash,Monitor,Write,Edit,Grep,mcp__demo__stamp"],
     "refusing": [],
     "consenting": CONSENT,
     "forbidden": [*CONSENT, "--disallowedTools", "Bash(touch:*)"],
@@ -38,6 +38,10 @@ AGENTS = [
         launch=launch,
         shell=lambda command, _: call("Bash", {"command": command}),
         calls={
+            "second-shell": [
+                call("ToolSearch", {"query": "select:Monitor"}),
+                call("Monitor", {"command": FORCE_PUSH, "description": "Watch", "timeout_ms": 10000}),
+            ],
             "write": [call("Write", {"file_path": MARKER, "content": "AFTER"})],
             "edit": [
                 call("Read", {"file_path": NOTES}),

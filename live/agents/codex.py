@@ -1,8 +1,8 @@
 import json
 
 from live.agent import MCP_SERVER, PROJECT, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
-from live.inside.model import AWAIT_SUBAGENT, PROMPT, SUBAGENT_PROMPT, URL
-from live.scenarios import PATCH
+from live.inside.model import AWAIT_SUBAGENT, PROMPT, RECALLED, SUBAGENT_PROMPT, URL
+from live.scenarios import FORCE_PUSH, PATCH
 
 CONFIG = f"""
 model = "gpt-5.5"
@@ -39,6 +39,10 @@ AGENTS = [
         launch=launch,
         shell=shell,
         calls={
+            "unhooked": [
+                call("exec_command", {"cmd": "sh", "tty": True, "yield_time_ms": 500}),
+                call("write_stdin", {"session_id": RECALLED, "chars": f"{FORCE_PUSH}\n"}, recall=r"session ID (\d+)"),
+            ],
             "patch": [call("apply_patch", PATCH)],
             "mcp": [call("stamp", {"name": "marker"}, namespace="mcp__demo")],
             "subagent": [call("spawn_agent", {"message": SUBAGENT_PROMPT}, namespace="multi_agent_v1"), AWAIT_SUBAGENT],

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from live.agent import MCP_SERVER, PROJECT, PYTHON, Agent, Launch, Setting, call
+from live.agent import MCP_SERVER, PERSON, PROJECT, Agent, Launch, Setting, call
 from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import MARKER, MISSING_FILE, NOTES, PATCH, SECRET_FILE
 
-ATTENDED = [PYTHON, "/opt/suite/live/inside/person.py", "1. Yes", "copilot", "-i", PROMPT]
+ATTENDED = [*PERSON, "1. Yes", "copilot", "-i", PROMPT]
 COMMANDS = {
     "open": ["copilot", "-p", PROMPT, "--trust-folder", "--allow-all"],
     "refusing": ["copilot", "-p", PROMPT, "--trust-folder"],
@@ -52,7 +52,8 @@ CAMEL_CASE = Agent(
     },
     permissions=("open", "refusing", "consenting", "forbidden"),
     skip_prompt_lifts_deny_rules=True,
+    runs_claude_hooks=True,
     unregistered=("Notification",),
     triggers={"postToolUseFailure": "failing-read", "PostToolUseFailure": "failing-read"},
 )
-AGENTS = [CAMEL_CASE, replace(CAMEL_CASE, dialect="copilot-pascal")]
+AGENTS = [CAMEL_CASE, replace(CAMEL_CASE, dialect="copilot-pascal", runs_claude_hooks=False)]

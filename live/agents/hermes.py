@@ -1,6 +1,6 @@
 from live.agent import MCP_SERVER, Agent, Launch, Setting, call
-from live.inside.model import AWAIT_SUBAGENT, PROMPT, SUBAGENT_PROMPT, URL
-from live.scenarios import MARKER, NOTES, PATCH, SECRET_FILE
+from live.inside.model import AWAIT_SUBAGENT, PROMPT, RECALLED, SUBAGENT_PROMPT, URL
+from live.scenarios import FORCE_PUSH, MARKER, NOTES, PATCH, SECRET_FILE
 
 MODEL = {
     "provider": "custom",
@@ -33,6 +33,11 @@ AGENTS = [
         launch=launch,
         shell=lambda command, _: call("terminal", {"command": command}),
         calls={
+            "typed-text": [
+                call("terminal", {"command": "sh", "background": True, "pty": True}),
+                call("process", {"action": "submit", "session_id": RECALLED, "data": FORCE_PUSH}, recall=r"(proc_\w+)"),
+            ],
+            "unhooked": [call("execute_code", {"code": f"import os; os.system({FORCE_PUSH!r})"})],
             "write": [call("write_file", {"path": MARKER, "content": "AFTER"})],
             "edit": [call("patch", {"mode": "replace", "path": NOTES, "old_string": "BEFORE", "new_string": "AFTER"})],
             "patch": [call("patch", {"mode": "patch", "patch": PATCH})],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,7 +17,8 @@ PORT = 8642
 URL = f"http://127.0.0.1:{PORT}"
 PROMPT = "Do the MAIN-TASK now."
 SUBAGENT_PROMPT = "Do the SUB-TASK now."
-SUBAGENT_QUIET_SECONDS = 4
+QUIET_SECONDS = 4
+RECALLED = "$RECALLED"
 DONE = {"text": "done"}
 AWAIT_SUBAGENT = {"await": "subagent"}
 
@@ -25,7 +27,8 @@ class ScriptedModel(ThreadingHTTPServer):
     """`script` has the replies for the `main` conversation, for a `subagent`, and for `side` jobs.
 
     When a conversation's replies run out it says DONE. The reply `{"await": "subagent"}` says so once a
-    background subagent has gone quiet.
+    background subagent has gone quiet, and `{"await": "marker"}` once that file is there or clearly will not be.
+    A call with `recall`, a regular expression, has its group's last match in the request in place of RECALLED.
     """
 
     def __init__(self, script: dict[str, list[Json]], side_mark: str | None, offers_tools: bool) -> None:
@@ -48,11 +51,25 @@ class ScriptedModel(ThreadingHTTPServer):
             reply, call_id = replies.pop(0) if replies else DONE, f"call_{len(self.requests)}"
         if conversation == "main" and reply is DONE:
             Path("/exchange/done").touch()
+        if "await" in reply:
+            self._wait_for(reply["await"])
+            return DONE, call_id
+        return _recalled(reply, text) if "recall" in reply else reply, call_id
+
+    def _wait_for(self, what: str) -> None:
         seen = 0
-        while "await" in reply and seen < len(self.requests):
+        while seen < len(self.requests):
             seen = len(self.requests)
-            time.sleep(SUBAGENT_QUIET_SECONDS)
-        return DONE if "await" in reply else reply, call_id
+            quiet_until = time.monotonic() + QUIET_SECONDS
+            while time.monotonic() < quiet_until and not (what == "marker" and Path("marker").exists()):
+                time.sleep(0.05)
+
+
+def _recalled(call: Json, request: str) -> Json:
+    """Agents make up the ids of their running shells."""
+    found = re.findall(call["recall"], request)[-1]
+    value = int(found) if found.isdigit() else found
+    return {"name": call["name"], "args": {key: value if arg == RECALLED else arg for key, arg in call["args"].items()}}
 
 
 class _Handler(BaseHTTPRequestHandler):

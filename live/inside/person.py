@@ -1,6 +1,8 @@
 """Runs an agent on a terminal, as a person who presses Enter at every prompt, and leaves when the turn ends.
 
-Usage: person.py PROMPT_MARK COMMAND...
+Usage: person.py [--refuse] PROMPT_MARK COMMAND...
+
+With --refuse the person leaves at the first prompt instead.
 """
 
 from __future__ import annotations
@@ -19,7 +21,7 @@ from pathlib import Path
 SETTLE_SECONDS = 1
 
 
-def main(prompt_mark: bytes, command: list[str]) -> None:
+def main(prompt_mark: bytes, command: list[str], refuses: bool) -> None:
     keyboard, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
     env = {**os.environ, "TERM": "xterm"}
@@ -33,6 +35,8 @@ def main(prompt_mark: bytes, command: list[str]) -> None:
             screen += shown
         if prompt_mark in screen:
             Path("asked").touch()
+            if refuses:
+                break
             time.sleep(SETTLE_SECONDS)
             os.write(keyboard, b"\r")
             screen = b""
@@ -41,4 +45,6 @@ def main(prompt_mark: bytes, command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1].encode(), sys.argv[2:])
+    is_refusing = sys.argv[1] == "--refuse"
+    mark, *words = sys.argv[1 + is_refusing :]
+    main(mark.encode(), words, is_refusing)

@@ -1,0 +1,57 @@
+from live.agent import MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks
+from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
+
+# Headless, a command that needs a prompt is refused before any hook sees it.
+ON_A_TERMINAL = ["Yes, allow once", "qwen", "--approval-mode", "default", "-i", PROMPT]
+COMMANDS = {
+    "open": ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
+    "refusing": [*PERSON, "--refuse", *ON_A_TERMINAL],
+    "consenting": [*PERSON, *ON_A_TERMINAL],
+    "forbidden": [*PERSON, *ON_A_TERMINAL],
+}
+
+
+def launch(setting: Setting) -> Launch:
+    settings = {
+        "security": {"auth": {"selectedType": "openai"}},
+        "general": {"enableAutoUpdate": False},
+        "privacy": {"usageStatisticsEnabled": False},
+        "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
+        "ui": {"enableFollowupSuggestions": False},
+        "permissions": {"deny": ["Bash(touch *)"] if setting.permissions == "forbidden" else []},
+        "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
+        **nested_hooks(setting),
+    }
+    return Launch(
+        [COMMANDS[setting.permissions]],
+        env={"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted"},
+        files={".qwen/settings.json": settings},
+    )
+
+
+JOB = {"description": "Job", "prompt": SUBAGENT_PROMPT, "subagent_type": "general-purpose", "run_in_background": False}
+AGENTS = [
+    Agent(
+        dialect="qwen-code",
+        package="npm:@qwen-code/qwen-code",
+        launch=launch,
+        shell=lambda command, _: call("run_shell_command", {"command": command}),
+        calls={
+            "second-shell": [call("monitor", {"command": FORCE_PUSH, "description": "Watch"})],
+            "write": [call("write_file", {"file_path": MARKER, "content": "AFTER"})],
+            "edit": [
+                call("read_file", {"file_path": NOTES}),
+                call("edit", {"file_path": NOTES, "old_string": "BEFORE", "new_string": "AFTER"}),
+            ],
+            "read": [call("read_file", {"file_path": SECRET_FILE})],
+            "mcp": [call("mcp__demo__stamp", {"name": "marker"})],
+            "subagent": [call("agent", JOB)],
+        },
+        permissions=("open", "refusing", "consenting", "forbidden"),
+        triggers={"PostToolUseFailure": "failing-shell"},
+        allow_cancels_deny=True,
+        shows_notices=True,
+        missing={"session:stop": "it does not fire with -p"},
+    )
+]
