@@ -165,7 +165,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'copilot': Agent(
         'copilot', 'GitHub Copilot', 'copilot', 'run', '1.0.102',
-        ["The CLI also runs the project's `.claude/settings.json`: a hook that is in both files fires twice.", 'In an untrusted folder the CLI skips project hooks without a word.', 'Nothing marks an MCP tool in the CLI. A name with a hyphen counts as one, since no built-in tool has any; with several hyphens, server and tool cannot be told.', 'After `keep_working`, its message comes back as a `prompt:submit`.', "In the CLI, `permission:request` fires under `--allow-all` too, and a subagent's calls have its own `session_id`.", 'The CLI shows the person nothing, so notices go to stderr.', "`ask` is a block: in the CLI, a yes to Copilot's own runs a command that `--deny-tool` forbids. VS Code's was not run.", 'On a terminal, `skip_prompt` also runs a command that `--deny-tool` forbids.', 'Text typed into a running shell (`write_bash`) is a tool of that name, with no `commands`.'],
+        ["The CLI also runs the project's `.claude/settings.json`: a hook that is in both files fires twice.", 'In an untrusted folder the CLI skips project hooks without a word.', 'Nothing marks an MCP tool in the CLI. A name with a hyphen counts as one, since no built-in tool has any; with several hyphens, server and tool cannot be told.', 'After `keep_working`, its message comes back as a `prompt:submit`.', "In the CLI, `permission:request` fires under `--allow-all` too, and a subagent's calls have its own `session_id`.", 'The CLI shows the person nothing, so notices go to stderr.', "`ask` is a block: in the CLI, a yes to Copilot's own runs a command that `--deny-tool` forbids. VS Code's was not run.", 'On a terminal, `skip_prompt` also runs a command that `--deny-tool` forbids.', "Text typed into a running shell (`send_to_terminal` in VS Code, `write_bash` in older CLIs) is in `commands`. VS Code's `run_task` and `run_notebook_cell` have none."],
         Config(
             program='copilot',
             version_arguments=['--version'],
@@ -211,7 +211,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'hermes': Agent(
         'hermes', 'Hermes', 'hermes', 'run', '0.19.0',
-        ['Headless, a hook that the person has not approved is skipped without a word. There are no project hooks.', "`cwd` stays the folder that Hermes started in. After the agent's `cd`, a relative path resolves wrongly.", 'Only a turn that edited a file can be kept working (`pre_verify`). Such a turn fires `turn:stop` twice if `post_llm_call` is registered too.', "Hermes's own prompt to review its skills cannot be told from the person's.", "`tool:after` also fires for a blocked call, with `error` set. A subagent's calls come unmarked.", 'Python in `execute_code`, and text typed into a running `process`, have no `commands`.', 'Hermes shows the person nothing, so notices go to stderr.'],
+        ['Headless, a hook that the person has not approved is skipped without a word. There are no project hooks.', "`cwd` stays the folder that Hermes started in. After the agent's `cd`, a relative path resolves wrongly.", 'Only a turn that edited a file can be kept working (`pre_verify`). Such a turn fires `turn:stop` twice if `post_llm_call` is registered too.', "Hermes's own prompt to review its skills cannot be told from the person's.", "`tool:after` also fires for a blocked call, with `error` set. A subagent's calls come unmarked.", 'Text typed into a running `process` is in `commands`. Python in `execute_code`, and the script of a `cronjob`, are not.', 'Hermes shows the person nothing, so notices go to stderr.'],
         Config(
             program='hermes',
             version_arguments=['--version'],
@@ -280,7 +280,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'devin': Agent(
         'devin', 'Devin', 'devin', 'docs', '3000.6.14',
-        ['It also runs the hooks registered for Claude Code: a hook that is in both files fires twice.', "The payload has no folder: `cwd` is the project's root. A subagent's calls come unmarked.", 'Text typed into a running process (`write_to_process`) is a tool of that name, with no `commands`.'],
+        ['It also runs the hooks registered for Claude Code: a hook that is in both files fires twice.', "The payload has no folder: `cwd` is the project's root. A subagent's calls come unmarked.", 'Text typed into a running process (`write_to_process`) is in `commands`, with keys such as `<CR>` as sent.'],
         Config(
             program='devin',
             version_arguments=['--version'],
@@ -372,7 +372,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'grok': Agent(
         'grok', 'Grok Build', 'grok', 'run', '1.0.41',
-        ['It also runs the hooks in `.claude/settings.json`, with its own payload. There a `Bash` matcher misses `monitor`, and an `mcp__` matcher never matches.', 'Project hooks are skipped without a word unless the folder is trusted and is a git repository.', 'By default it waits only 5 seconds for a `tool:before` hook, and then runs the tool.', 'It cuts off arguments and results of more than 128 KiB. Such an event is unreadable input, so `on_error` decides.', 'It takes no context at `session:start` or `prompt:submit`, and no answer skips its prompt.'],
+        ['It also runs the hooks in `.claude/settings.json`, with its own payload. There a `Bash` matcher misses `monitor`, and an `mcp__` matcher never matches.', 'Project hooks are skipped without a word unless the folder is trusted and is a git repository.', 'By default it waits only 5 seconds for a `tool:before` hook, and then runs the tool.', 'It cuts off arguments and results of more than 128 KiB. Such an event is unreadable input, so `on_error` decides.', "Outside the default mode `ask` is a block: with `--always-approve`, Grok's own lets the call run.", 'It takes no context at `session:start` or `prompt:submit`, and no answer skips its prompt.'],
         Config(
             program='grok',
             version_arguments=['--version'],
