@@ -41,6 +41,11 @@ def test_the_help_names_every_option(name):
     assert [option for option in module.OPTIONS if f"{option} " not in module.__doc__] == []
 
 
+def test_a_module_of_the_project_does_not_replace_pythons(check_hook, tmp_path):
+    (tmp_path / "glob.py").write_text("raise SystemExit")
+    check_hook("secrets", "--", "--protect", "a", agents="codex").shell("cat a*").expect("block", saying="may hold")
+
+
 def test_help_is_for_a_person_and_passes_no_call(check_hook):
     assert "--protect" in subprocess.check_output([sys.executable, "-m", "hookonce.hooks.secrets", "--help"], text=True)
     assert check_hook("secrets", "--help", agents="codex").shell("ls").under("codex").action == "block"

@@ -172,7 +172,8 @@ def _argv(words: list[str], cwd: Path) -> list[str]:
     from hookonce.hooks._catalog import READY
 
     if words[0] in READY and not os.path.isfile(words[0]):
-        return [sys.executable, "-m", f"hookonce.hooks.{words[0]}", *words[1:]]
+        options = words[2:] if words[1:2] == ["--"] else words[1:]  # as for `hookonce install`
+        return [sys.executable, "-m", f"hookonce.hooks.{words[0]}", *options]
     if words[0].endswith(".py") and not os.path.isfile(words[0]):
         raise FileNotFoundError(f"there is no file {os.path.abspath(words[0])}")
     argv = runnable(words)

@@ -73,7 +73,7 @@ def command(
     \b
     Examples:
       hookonce check --shell 'git push --force' -- guard.py
-      hookonce check --read .env --expect block -- secrets
+      hookonce check --read .env --expect block secrets
       hookonce check --stop --agent codex -- node hook.js
       tail -n 1 trace.jsonl | hookonce check --payload - -- guard.py
     """
