@@ -9,6 +9,7 @@ from pathlib import Path
 from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
 from codegen.catalog import catalog
 from codegen.claims import proven_records
+from codegen.javascript import javascript_core
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.samples import samples_module
@@ -27,6 +28,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/types.py": python_types(loaded),
         "sdks/rust/src/generated/core.rs": translated_core(root, loaded),
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
+        "sdks/typescript/src/generated/core.ts": javascript_core(root, loaded),
         "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),
         "sdks/go/types_generated.go": sdk_types.go(loaded),
         "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),

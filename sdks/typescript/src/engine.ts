@@ -1,5 +1,3 @@
-import { fs, load } from "./node.js";
-
 /** The calls of BINDINGS.md, without their pointers. Implement it to run `hookonce.wasm` on a runtime of your own. */
 export interface Engine {
   parse(payload: Uint8Array, options: Uint8Array): Uint8Array;
@@ -42,14 +40,4 @@ export function wasmEngine(instanceExports: object): Engine {
     serialize: withResult(wasm.serialize),
     scan: (state, piece) => lend(piece, (...bytes) => wasm.scan(state, ...bytes)) >>> 0,
   };
-}
-
-let shipped: Engine | undefined;
-
-export function shippedEngine(): Engine {
-  if (shipped) return shipped;
-  const here = import.meta.url;
-  const file = here.startsWith("file:") ? new URL("hookonce.wasm", here) : load.resolve("./hookonce.wasm");
-  shipped = wasmEngine(new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(file))).exports);
-  return shipped;
 }

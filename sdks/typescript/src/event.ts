@@ -1,5 +1,6 @@
-import { type Engine, shippedEngine } from "./engine.js";
+import type { Engine } from "./engine.js";
 import type { Action, Answer, Caller, EventFields, EventKind, Response } from "./generated/types.js";
+import { type Result, type Source, sourceOf, sourceOfEvent } from "./source.js";
 
 /** What the agent is doing, in the same words under every agent. Testing `event` narrows it. */
 export type HookEvent = EventFields &
@@ -13,6 +14,7 @@ export interface ParseOptions {
   caller?: Caller;
   /** The hook's environment, which helps detection and gives `projectDir`. Empty by default. */
   env?: Record<string, string | undefined>;
+  /** Takes the place of the built-in core. */
   engine?: Engine;
 }
 
@@ -31,54 +33,44 @@ export class AnswerError extends Error {
   override name = "AnswerError";
 }
 
-/** The engine's own text of an event. JavaScript's copy has lost large numbers and the order of some keys. */
-export interface Source {
-  engine: Engine;
-  wire: Uint8Array;
-}
-
 const ERRORS: Record<string, new (message: string) => Error> = { ParseError, TooLarge, AnswerError };
 const SOURCE = Symbol.for("hookonce.source");
 
-const encoded = (value: unknown) => Buffer.from(JSON.stringify(value));
-export const decoded = (bytes: Uint8Array) =>
-  JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
-
-function unwrapped(bytes: Uint8Array) {
-  const { ok, error } = decoded(bytes);
+/** @internal */
+export function unwrapped<T>({ ok, error }: Result<T>): T {
   if (error) throw new (ERRORS[error.kind] ?? TypeError)(error.message);
   return ok;
 }
 
-export function sourceOf(payload: Uint8Array, { caller, env, engine = shippedEngine() }: ParseOptions): Source {
-  return { engine, wire: engine.parse(payload, encoded({ caller, env })) };
-}
-
+/** @internal */
 export function eventOf(source: Source): HookEvent {
-  const event = unwrapped(source.wire);
-  const honoured: Action[] = event.can;
+  const event = unwrapped(source.parsed());
+  const honoured = event.can;
   // As JSON, `can` is the list again.
-  event.can = Object.assign((action: Action) => honoured.includes(action), { toJSON: () => honoured });
-  event[SOURCE] = source;
-  return event;
-}
-
-export function serialize({ engine, wire }: Source, request: object): Response {
-  return unwrapped(engine.serialize(wire, encoded(request)));
+  const can = Object.assign((action: Action) => honoured.includes(action), { toJSON: () => honoured });
+  return Object.assign(event as EventFields as HookEvent, { can, [SOURCE]: source });
 }
 
 /** Turn an agent's payload into an event, without touching the process. Throws `ParseError`. */
 export function parse(payload: Uint8Array | string | object, options: ParseOptions = {}): HookEvent {
   if (payload instanceof Uint8Array) return eventOf(sourceOf(payload, options));
-  return eventOf(sourceOf(typeof payload === "string" ? Buffer.from(payload) : encoded(payload), options));
+  return eventOf(sourceOf(Buffer.from(typeof payload === "string" ? payload : JSON.stringify(payload)), options));
 }
 
 /** Put an answer into the form that the event's agent obeys, without touching the process. Throws `AnswerError`. */
 export function render(event: HookEvent, answer: Answer): Response {
-  const source = (event as { [SOURCE]?: Source })[SOURCE] ?? { engine: shippedEngine(), wire: encoded(event) };
+  const source = (event as { [SOURCE]?: Source })[SOURCE] ?? sourceOfEvent(event);
+  return unwrapped(source.serialize(answerRequest(answer, source)));
+}
+
+/**
+ * An argument that the hook only copied has lost its large numbers, so it must not count as changed.
+ * @internal
+ */
+export function answerRequest(answer: Answer, source: Source): object {
   const input = (answer as { input?: unknown } | null)?.input;
-  if (typeof input !== "object" || input === null || Array.isArray(input)) return serialize(source, { answer });
-  const sent = decoded(source.wire).ok?.input ?? {};
-  const changes = Object.entries(input).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(sent[key]));
-  return serialize(source, { answer: { ...answer, input: Object.fromEntries(changes) } });
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return { answer };
+  const sent = new Map(Object.entries(source.parsed().ok?.input ?? {}));
+  const isChanged = ([key, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(sent.get(key));
+  return { answer: { ...answer, input: Object.fromEntries(Object.entries(input).filter(isChanged)) } };
 }

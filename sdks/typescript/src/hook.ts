@@ -1,9 +1,14 @@
 // `read`, `respond` and `run`: one event in, and exactly one answer out, however the process ends.
 import { approve } from "./answers.js";
-import { type Engine, shippedEngine } from "./engine.js";
-import { decoded, eventOf, type HookEvent, render, type Source, serialize, sourceOf } from "./event.js";
-import type { Answer, OnError, Response } from "./generated/types.js";
-import { divertPrints, drainStdin, readStdin, releaseStdin, writeWhole } from "./streams.js";
+import { setTimer, within } from "./deadline.js";
+import type { Engine } from "./engine.js";
+import { eventOf, type HookEvent } from "./event.js";
+import { Exchange } from "./exchange.js";
+import type { Answer, OnError } from "./generated/types.js";
+import { findBuiltins } from "./node.js";
+import { divertPrints } from "./outputs.js";
+import { scannerOf, sourceOf } from "./source.js";
+import { drainStdin, releaseStdin, withStdin } from "./stdin.js";
 
 export interface ReadOptions {
   /**
@@ -11,86 +16,92 @@ export interface ReadOptions {
    * "approve" (the default) lets the agent go on. "block", for guards, refuses at the two gates.
    */
   onError?: OnError;
+  /** Takes the place of the built-in core. */
   engine?: Engine;
 }
 
-let reading: Promise<HookEvent> | undefined;
-let exchange: { event: HookEvent; fail(cause: string): number } | undefined;
-let exitCode: number | undefined;
-
-/** The first answer stands: a second would void both. */
-function send(response: Response): number {
-  if (exitCode !== undefined) return exitCode;
-  exitCode = response.exitCode;
-  writeWhole(1, response.stdout);
-  writeWhole(2, response.stderr);
-  for (const warning of response.warnings) {
-    if (!response.stderr.includes(warning)) console.error("hookonce: %s", warning);
-  }
-  return exitCode;
+export interface RunOptions extends ReadOptions {
+  onError: OnError;
+  /** `onError` also applies once this much time has passed. Without it, "block" at a gate has `event.deadlineMs`. */
+  deadlineMs?: number;
 }
 
-const failure = (source: Source, onError: OnError) => (cause: string) =>
-  send(serialize(source, { failure: { onError, cause } }));
+interface Call {
+  exchange: Exchange;
+  event: HookEvent;
+  /** What the agent allows a guard. */
+  deadlineMs?: number;
+}
+
+let reading: Promise<Call> | undefined;
+let current: Exchange | undefined;
 
 function crash(error: unknown): never {
   console.error(error);
-  return process.exit(exchange?.fail(`the hook threw ${error}`));
+  // Not every value can be made text.
+  const shown = error instanceof Error || typeof error === "string" ? error : `a value of type ${typeof error}`;
+  return process.exit(current?.fail(`the hook threw ${shown}`));
 }
 
-async function begin({ onError = "approve", engine = shippedEngine() }: ReadOptions): Promise<HookEvent> {
-  const { payload, unread } = await readStdin(engine);
-  const source = sourceOf(payload, { env: process.env, engine });
-  const fail = failure(source, onError === "approve" ? "approve" : "block");
+async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call> {
+  const started = process.uptime();
+  await findBuiltins();
+  const { source, unread } = await withStdin(scannerOf(engine), (payload, unread) => ({
+    source: sourceOf(payload, { env: process.env, engine }),
+    unread,
+  }));
+  const exchange = new Exchange(source, onError === "approve" ? "approve" : "block", started);
   let event: HookEvent;
   try {
     event = eventOf(source);
   } catch (error) {
-    divertPrints(decoded(source.wire).error.event?.readsStderr);
-    fail(unread ?? (error as Error).message);
+    divertPrints(source.parsed().error?.event?.readsStderr);
+    exchange.fail(unread ?? (error as Error).message);
     await drainStdin();
-    return process.exit(exitCode);
+    return process.exit(exchange.exitCode);
   }
   releaseStdin();
   divertPrints(event.readsStderr);
   // A misspelt "block" must not switch a guard off.
-  if (onError !== "approve" && onError !== "block") process.exit(fail('onError must be "approve" or "block"'));
-  exchange = { event, fail };
+  if (onError !== exchange.onError) process.exit(exchange.fail('onError must be "approve" or "block"'));
   process.on("uncaughtException", crash).on("unhandledRejection", crash);
   process.on("exit", (code) => {
     const wanted =
-      exitCode ?? (code ? fail(`the hook exited with ${code} and no answer`) : send(render(event, approve())));
+      exchange.exitCode ??
+      (code ? exchange.fail(`the hook exited with ${code} and no answer`) : exchange.answer(approve()));
     // Not process.exitCode, which Bun no longer reads at this point.
     if (wanted !== (code ?? 0)) process.exit(wanted);
   });
-  return event;
+  current = exchange;
+  return { exchange, event, deadlineMs: onError === "block" ? event.deadlineMs : undefined };
 }
 
 /** Read the agent's event from stdin. Await it first, and end with `respond`. */
-export function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
+export async function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
   reading ??= begin(typeof options === "string" ? { onError: options } : options);
-  return reading;
+  const { exchange, event, deadlineMs } = await reading;
+  // Most hooks have answered before the next tick, and so never pay for a timer.
+  if (deadlineMs) process.nextTick(() => setTimer(exchange.deadline(deadlineMs)));
+  return event;
 }
 
 /** Write the answer in the agent's own form, and exit with its code. */
 export function respond(answer: Answer): never {
-  if (!exchange) {
-    writeWhole(2, "hookonce: respond() came before `await read()`\n");
-    return process.exit(answer?.action === "approve" ? 0 : 2);
-  }
-  try {
-    send(render(exchange.event, answer));
-  } catch (error) {
-    exchange.fail(`wrong answer: ${(error as Error).message}`);
-  }
-  return process.exit(exitCode);
+  if (current) return process.exit(current.answer(answer));
+  console.error("hookonce: respond() came before `await read()`");
+  return process.exit(answer?.action === "approve" ? 0 : 2);
 }
 
 /** Read the event, give it to `handler`, and respond with what that returns. Nothing approves. */
 export async function run(
   handler: (event: HookEvent) => Answer | undefined | Promise<Answer | undefined>,
-  options: ReadOptions & { onError: OnError },
+  options: RunOptions,
 ): Promise<never> {
-  const event = await read({ ...options, onError: options?.onError ?? ("missing" as OnError) });
-  return respond((await (async () => handler(event))().catch(crash)) ?? approve());
+  reading ??= begin({ ...options, onError: options?.onError ?? ("missing" as OnError) });
+  const { exchange, event, deadlineMs } = await reading;
+  const limit = options.deadlineMs ?? deadlineMs;
+  if (limit !== undefined && !(limit > 0)) process.exit(exchange.fail("deadlineMs must be a number above 0"));
+  process.on("beforeExit", () => process.exit(exchange.fail("the handler's promise never settled")));
+  const work = async () => handler(event);
+  return respond((await (limit ? within(exchange.deadline(limit), work) : work()).catch(crash)) ?? approve());
 }

@@ -49,17 +49,23 @@ function ownEngine() {
   return Object.fromEntries(["parse", "serialize", "scan"].map((name) => [name, call.bind(null, name)]));
 }
 
-const [mode, onError] = process.argv.slice(2);
+const [mode, onError, deadline] = process.argv.slice(2);
 if (mode === "batch") {
   for (const line of readFileSync(0, "utf8").trim().split("\n")) console.log(outcome(JSON.parse(line)));
 } else if (mode === "run-crash") {
   hook.run(() => Promise.reject(new Error("boom")), { onError });
+} else if (mode === "slow") {
+  const forever = () => {
+    for (;;);
+  };
+  hook.run(forever, { onError, deadlineMs: deadline && Number(deadline) });
 } else {
   const event = await hook.read({ onError, engine: mode === "own-runtime" ? ownEngine() : undefined });
   console.log("stray");
   if (mode === "crash") throw new Error("boom");
   if (mode === "exit") process.exit(1);
   if (mode === "wrong") hook.respond(hook.keepWorking("on"));
+  if (mode === "size") hook.respond(hook.block(String((event.output?.text ?? event.files[0].newText).length)));
   if (mode === "echo") hook.respond(hook.modify({ ...event.input, command: "b" }));
   hook.respond(hook.block(mode === "large" ? "x".repeat(3e6) : event.commands[0]));
 }

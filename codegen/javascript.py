@@ -1,0 +1,260 @@
+"""Translating the core into JavaScript, over the values and operations of sdks/typescript/src/core/.
+
+codegen/subset.py has refused all that this does not handle. JavaScript's own operators stand only where the form of
+an expression shows that they mean what Python's do. Everywhere else there is a call of an operation.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from codegen import GENERATED
+from codegen.data import Data
+from codegen.subset import BUILTINS, core_modules
+from codegen.tables import constants, dialect_tables
+
+HEAD = f"""// {GENERATED}
+// @ts-nocheck
+import {{ fromJson as from_json, once, quickJson, SPACE, toJson as to_json }} from "../core/json.js";
+import * as ops from "../core/ops.js";
+
+let operand$;
+"""
+# What is a name in Python, and here is none or is taken.
+RESERVED = {
+    "arguments", "case", "catch", "const", "debugger", "default", "delete", "do", "enum", "eval", "export", "extends",
+    "false", "function", "implements", "instanceof", "interface", "let", "new", "null", "once", "ops", "package",
+    "private", "protected", "public", "static", "super", "switch", "this", "throw", "true", "typeof", "var", "void",
+}  # fmt: skip
+# The place of a key that is a number, and the spelling of a number that is no small integer.
+LOST_BY_JSON_PARSE = re.compile(r'"\d+":|[:,\[]-?(\d+[.e]|\d{16})')
+ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+NEGATED = (ast.NotEq, ast.IsNot, ast.NotIn)
+GIVE_BOOLEANS = {"isinstance", "any", "all", ".startswith", ".endswith"}
+GIVE_INTEGERS = {"len", "int", ".find", ".rfind"}
+
+
+def javascript_core(root: Path, data: Data) -> str:
+    sources = {path.name: path.read_text("utf-8") for path in core_modules(root)}
+    return javascript_module(sources, constants(data), dialect_tables(data))
+
+
+def javascript_module(sources: dict[str, str], tables: dict[str, Any], dialects: dict[str, Any]) -> str:
+    modules = {name: ast.parse(source) for name, source in sources.items()}
+    used = {name for module in modules.values() for name in _names(module)}
+    parts = [HEAD, *(f"export const {name} = {_table(value)};\n" for name, value in tables.items() if name in used)]
+    pairs = "".join(f"  [{_quoted(name)}, {_table(table)}],\n" for name, table in dialects.items())
+    parts.append(f"export const DIALECT_TABLES = new Map([\n{pairs}]);\n")
+    writer = _Writer(set(tables))
+    for name, module in modules.items():
+        parts.append(f"// {name}\n")
+        for node in module.body:
+            if isinstance(node, ast.FunctionDef):
+                parts.append(writer.function(node))
+            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) != "TYPE_CHECKING":
+                parts.append(f"const {ast.unparse(node.targets[0])} = {writer.value(node.value)};\n")
+    return "\n".join(parts)
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _quoted(text: str) -> str:
+    """In single quotes, because much of it is JSON."""
+    return "'" + json.dumps(text)[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
+
+
+def _table(value: Any) -> str:
+    """A function, so that a hook decodes only the tables that it reads."""
+    text = _compact(value)
+    decoder = "from_json" if LOST_BY_JSON_PARSE.search(text) else "quickJson"
+    return f"once(() => {decoder}({_quoted(text)}))"
+
+
+def _names(node: ast.AST) -> list[str]:
+    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+
+
+def _identifier(name: str) -> str:
+    return name + "$" * (name in RESERVED)
+
+
+def _called(node: ast.expr) -> str:
+    """The name of the function that this calls, after a dot if it is a method."""
+    if not isinstance(node, ast.Call):
+        return ""
+    return f".{node.func.attr}" if isinstance(node.func, ast.Attribute) else ast.unparse(node.func)
+
+
+def _is_boolean(node: ast.expr) -> bool:
+    if isinstance(node, ast.BoolOp):
+        return all(map(_is_boolean, node.values))
+    is_not = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return is_not or isinstance(node, ast.Compare) or _called(node) in GIVE_BOOLEANS
+
+
+def _is_scalar(node: ast.expr) -> bool:
+    """Whatever is equal to it is identical to it."""
+    return isinstance(node, (ast.Constant, ast.JoinedStr)) or _called(node) in GIVE_INTEGERS
+
+
+def _block(head: str, lines: list[str]) -> list[str]:
+    return [f"{head} {{", *(f"  {line}" for line in lines), "}"]
+
+
+class _Writer:
+    def __init__(self, tables: set[str]) -> None:
+        self._tables = tables
+
+    def function(self, node: ast.FunctionDef) -> str:
+        parameters = [argument.arg for argument in node.args.args]
+        nodes = list(ast.walk(node))
+        scoped = [name for each in nodes if isinstance(each, ast.comprehension) for name in ast.walk(each.target)]
+        # In Python a local belongs to the whole function, and only a comprehension has a scope of its own.
+        stored = [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+        own = sorted({each.id for each in stored if each not in scoped} - set(parameters))
+        lines = [f"let {', '.join(map(_identifier, own))};"] if own else []
+        lines += self._statements(node.body)
+        if not isinstance(node.body[-1], ast.Return):
+            lines.append("return null;")
+        head = f"export function {_identifier(node.name)}({', '.join(map(_identifier, parameters))})"
+        return "\n".join(_block(head, lines)) + "\n"
+
+    def _statements(self, body: list[ast.stmt]) -> list[str]:
+        return [line for node in body for line in self._statement(node)]
+
+    def _statement(self, node: ast.stmt) -> list[str]:
+        if isinstance(node, ast.Return):
+            return [f"return {self.value(node.value)};"]
+        if isinstance(node, (ast.Assign, ast.AnnAssign)):
+            text = self.value(node.value)
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                if isinstance(target, ast.Subscript):
+                    text = f"ops.set({self._values([target.value, target.slice])}, {text})"
+                else:
+                    text = f"{self.value(target)} = {text}"
+            return [f"{text};"] if node.value else []
+        if isinstance(node, ast.AugAssign):
+            return [f"{self.value(node.target)} = {self.value(ast.BinOp(node.target, node.op, node.value))};"]
+        if isinstance(node, ast.If):
+            lines = _block(f"if ({self._condition(node.test)})", self._statements(node.body))
+            return lines[:-1] + _block("} else", self._statements(node.orelse)) if node.orelse else lines
+        if isinstance(node, ast.For):
+            return _block(f"for ({self.value(node.target)} of {self._iterable(node.iter)})", self._statements(node.body))
+        if isinstance(node, ast.Expr):
+            return [] if isinstance(node.value, ast.Constant) else [f"{self.value(node.value)};"]
+        return [f"{ast.unparse(node)};"]  # break and continue
+
+    def _iterable(self, node: ast.expr) -> str:
+        is_ready = isinstance(node, (ast.List, ast.ListComp)) or _called(node) in (".items", ".split", "range")
+        return self.value(node) if is_ready else f"ops.each({self.value(node)})"
+
+    def _comprehension(self, generators: list[ast.comprehension], start: str, step: str, result: str) -> str:
+        for generator in reversed(generators):
+            target = self.value(generator.target)
+            step = "".join(f"if ({self._condition(test)}) " for test in generator.ifs) + step
+            # JavaScript would look for the source's names among the loop's own.
+            if set(_names(generator.target)) & set(_names(generator.iter)):
+                target, step = "next$", f"{{ const {target} = next$; {step} }}"
+            step = f"for (const {target} of {self._iterable(generator.iter)}) {step}"
+        return f"(function () {{ {start}{step} return {result}; }})()"
+
+    def _condition(self, node: ast.expr) -> str:
+        if isinstance(node, ast.BoolOp):
+            joint = " && " if isinstance(node.op, ast.And) else " || "
+            return f"({joint.join(map(self._condition, node.values))})"
+        return self.value(node) if _is_boolean(node) else f"ops.isTrue({self.value(node)})"
+
+    def _comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> str:
+        if type(operator) in ORDERINGS:
+            return f"{self._integer(left)} {ORDERINGS[type(operator)]} {self._integer(right)}"
+        is_negated = isinstance(operator, NEGATED)
+        if isinstance(operator, (ast.In, ast.NotIn)):
+            return f"{'!' * is_negated}ops.isIn({self._values([left, right])})"
+        if isinstance(operator, (ast.Is, ast.IsNot)) and not isinstance(right, ast.Constant):
+            return f"{'!' * is_negated}ops.isIdentical({self._values([left, right])})"
+        if _is_scalar(left) or _is_scalar(right):
+            return f"{self.value(left)} {'!==' if is_negated else '==='} {self.value(right)}"
+        return f"{'!' * is_negated}ops.isEqual({self._values([left, right])})"
+
+    def _integer(self, node: ast.expr) -> str:
+        is_literal = isinstance(node, ast.Constant) and isinstance(node.value, int)
+        return self.value(node) if is_literal or _called(node) in GIVE_INTEGERS else f"ops.whole({self.value(node)})"
+
+    def _values(self, nodes: Iterable[ast.expr | None]) -> str:
+        return ", ".join(map(self.value, nodes))
+
+    def value(self, node: ast.expr | None) -> str:
+        """An expression that can stand anywhere without more brackets."""
+        if node is None:
+            return "null"
+        if isinstance(node, ast.Constant):
+            is_large = isinstance(node.value, int) and node.value >= 2**53
+            return _quoted(node.value) if isinstance(node.value, str) else _compact(node.value) + "n" * is_large
+        if isinstance(node, ast.Name):
+            return f"{node.id}()" if node.id in self._tables else _identifier(node.id)
+        if isinstance(node, ast.BoolOp):
+            return self._condition(node) if _is_boolean(node) else self._chosen_operand(node)
+        if isinstance(node, ast.Compare):
+            # The core is pure, so the middle of `a < b < c` may be evaluated twice.
+            pairs = zip([node.left, *node.comparators], node.ops, node.comparators)
+            return f"({' && '.join(self._comparison(*each) for each in pairs)})"
+        if isinstance(node, ast.UnaryOp):
+            if isinstance(node.op, ast.Not):
+                return f"!{self._condition(node.operand)}"
+            return f"ops.subtract(0, {self.value(node.operand)})"
+        if isinstance(node, ast.IfExp):
+            return f"({self._condition(node.test)} ? {self.value(node.body)} : {self.value(node.orelse)})"
+        if isinstance(node, ast.BinOp):
+            name = "add" if isinstance(node.op, ast.Add) else "subtract"
+            return f"ops.{name}({self._values([node.left, node.right])})"
+        if isinstance(node, ast.Subscript):
+            if isinstance(node.slice, ast.Slice):
+                return f"ops.slice({self._values([node.value, node.slice.lower, node.slice.upper])})"
+            return f"ops.index({self._values([node.value, node.slice])})"
+        return self._call(node) if isinstance(node, ast.Call) else self._container(node)
+
+    def _chosen_operand(self, node: ast.BoolOp) -> str:
+        settled = "!" * isinstance(node.op, ast.And) + "ops.isTrue"
+        tests = [f"{settled}(operand$ = {self.value(each)}) ? operand$ : " for each in node.values[:-1]]
+        return f"({''.join(tests)}{self.value(node.values[-1])})"
+
+    def _call(self, node: ast.Call) -> str:
+        if isinstance(node.func, ast.Attribute):
+            return f"ops.{node.func.attr}({self._values([node.func.value, *node.args])})"
+        name = ast.unparse(node.func)
+        if name == "isinstance":
+            return f"ops.is{ast.unparse(node.args[1]).title()}({self.value(node.args[0])})"
+        if name in ("any", "all") and isinstance(source := node.args[0], ast.GeneratorExp):
+            is_any = name == "any"
+            step = f"if ({'!' * (not is_any)}{self._condition(source.elt)}) return {_compact(is_any)};"
+            return self._comprehension(source.generators, "", step, _compact(not is_any))
+        return f"{f'ops.{name}' if name in BUILTINS else _identifier(name)}({self._values(node.args)})"
+
+    def _container(self, node: ast.expr) -> str:
+        if isinstance(node, ast.JoinedStr):
+            parts = [
+                f"ops.str({self.value(each.value)})" if isinstance(each, ast.FormattedValue) else self.value(each)
+                for each in node.values
+            ]
+            return f"({' + '.join(parts) or _quoted('')})"
+        if isinstance(node, (ast.List, ast.Tuple)):
+            return f"[{self._values(node.elts)}]"
+        if isinstance(node, ast.Dict):
+            text = "new Map()"
+            for key, item in zip(node.keys, node.values):  # a missing key is `**`
+                text = f"{text}.set({self._values([key, item])})" if key else f"ops.update({text}, {self.value(item)})"
+            return text
+        if isinstance(node, ast.ListComp):
+            empty, step = "[]", f"built$.push({self.value(node.elt)});"
+        elif isinstance(node, ast.DictComp):
+            empty, step = "new Map()", f"built$.set({self._values([node.key, node.value])});"
+        else:
+            raise NotImplementedError(f"line {node.lineno}: {ast.unparse(node)}")
+        return self._comprehension(node.generators, f"const built$ = {empty}; ", step, "built$")

@@ -1,0 +1,169 @@
+// JSON text to values and back, as src/hookonce/_json_text.py does it: numbers keep their text, a lone surrogate
+// becomes U+FFFD, and a repeated key keeps its first place and its last value.
+import { checkHeap } from "./heap.js";
+import { Decimal, type Dict, integerOf, type Value } from "./value.js";
+
+export const MAX_DEPTH = 256;
+export const SPACE = " \t\r\n";
+const MOST_INT_DIGITS = 4300;
+const VALUES_BETWEEN_HEAP_CHECKS = 2 ** 16;
+// Agents written in Python send NaN and Infinity, which JSON cannot hold.
+const WORD = /null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
+
+/** The text is no JSON from this offset on. */
+export class BadJson {
+  constructor(readonly offset: number) {}
+}
+
+class Reader {
+  at = 0;
+  #values = 0;
+
+  constructor(readonly text: string) {}
+
+  /** The next character that is no whitespace. */
+  peek(): string | undefined {
+    let letter = this.text[this.at];
+    while (letter === " " || letter === "\n" || letter === "\r" || letter === "\t") letter = this.text[++this.at];
+    return letter;
+  }
+
+  #take(mark: string): boolean {
+    if (this.peek() !== mark) return false;
+    this.at++;
+    return true;
+  }
+
+  #fail(): never {
+    throw new BadJson(this.at);
+  }
+
+  value(depth: number): Value {
+    if (++this.#values % VALUES_BETWEEN_HEAP_CHECKS === 0) checkHeap();
+    const first = this.peek();
+    if (first === '"') return this.#string();
+    if (first !== "[" && first !== "{") return this.#word();
+    if (depth === 0) this.#fail();
+    this.at++;
+    return first === "[" ? this.#list(depth - 1) : this.#dict(depth - 1);
+  }
+
+  #list(depth: number): Value[] {
+    const list: Value[] = [];
+    if (this.#take("]")) return list;
+    do list.push(this.value(depth));
+    while (this.#take(","));
+    return this.#take("]") ? list : this.#fail();
+  }
+
+  #dict(depth: number): Dict {
+    const dict: Dict = new Map();
+    if (this.#take("}")) return dict;
+    do {
+      const key = this.peek() === '"' ? this.#string() : this.#fail();
+      dict.set(key, this.#take(":") ? this.value(depth) : this.#fail());
+    } while (this.#take(","));
+    return this.#take("}") ? dict : this.#fail();
+  }
+
+  #word(): Value {
+    WORD.lastIndex = this.at;
+    const found = WORD.exec(this.text) ?? this.#fail();
+    const word = found[0];
+    this.at += word.length;
+    if (word === "null") return null;
+    if (word === "true" || word === "false") return word === "true";
+    if (word === "NaN" || word.endsWith("Infinity")) return word;
+    return found[1] || found[2] || word === "-0" || word.length > MOST_INT_DIGITS ? new Decimal(word) : integerOf(word);
+  }
+
+  #string(): string {
+    const { text, at: start } = this;
+    let end = start;
+    let backslashes: number;
+    do {
+      end = text.indexOf('"', end + 1);
+      if (end < 0) this.#fail();
+      for (backslashes = 0; text[end - backslashes - 1] === "\\"; ) backslashes++;
+    } while (backslashes % 2 === 1);
+    const inside = text.slice(start + 1, end);
+    const string = inside.includes("\\") ? (unescaped(text.slice(start, end + 1)) ?? this.#fail()) : inside;
+    this.at = end + 1;
+    return string;
+  }
+}
+
+function unescaped(quoted: string): string | undefined {
+  try {
+    return JSON.parse(quoted).toWellFormed();
+  } catch {
+    return leniently(quoted.slice(1, -1));
+  }
+}
+
+/** Takes raw control characters too. In parts, because a replacement first lists all of its matches. */
+function leniently(inside: string): string | undefined {
+  const escaped = (found: string) => (found.length > 1 ? found : JSON.stringify(found).slice(1, -1));
+  let string = "";
+  try {
+    for (const [part] of inside.matchAll(/(?:\\u.{4}|\\.|.){1,4096}/gs)) {
+      string += JSON.parse(`"${part.replace(/\\.|[^ -\uffff]/gs, escaped)}"`);
+    }
+  } catch {
+    return undefined;
+  }
+  return string.toWellFormed();
+}
+
+/** The value that starts a well-formed text. Throws `BadJson`. */
+export const firstJson = (text: string) => new Reader(text).value(MAX_DEPTH);
+
+/** The value of a well-formed text that is all JSON and within the limit of depth, or else null. */
+export function fromJson(text: string | (() => Value), depth = MAX_DEPTH): Value {
+  if (typeof text === "function") return text(); // a dialect's table
+  const reader = new Reader(text);
+  try {
+    const value = reader.value(depth);
+    return reader.peek() === undefined ? value : null;
+  } catch (error) {
+    if (error instanceof BadJson) return null;
+    throw error;
+  }
+}
+
+/** Several times as fast, for a table in which the build found nothing that `JSON.parse` would lose. */
+export const quickJson = (text: string) => withMaps(JSON.parse(text));
+
+function withMaps(data: unknown): Value {
+  if (typeof data !== "object" || data === null) return data as Value;
+  if (Array.isArray(data)) return data.map(withMaps);
+  const dict: Dict = new Map();
+  for (const key in data) dict.set(key, withMaps(data[key as never]));
+  return dict;
+}
+
+export function once(decode: () => Value): () => Value {
+  let value: Value;
+  return () => (value ??= decode());
+}
+
+/** Compact and all ASCII, so that no code page between us and the agent can harm it. */
+export function toJson(value: Value): string {
+  if (typeof value === "string") return asciiOnly(JSON.stringify(value));
+  if (typeof value !== "object" || value === null) return String(value);
+  if (value instanceof Decimal) return value.text;
+  if (Array.isArray(value)) return `[${value.map(toJson).join()}]`;
+  const members: string[] = [];
+  value.forEach((item, key) => {
+    members.push(`${toJson(key)}:${toJson(item)}`);
+  });
+  return `{${members.join()}}`;
+}
+
+function asciiOnly(json: string): string {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  let ascii = "";
+  // In parts, as above.
+  for (let at = 0; at < json.length; at += 65536) ascii += json.slice(at, at + 65536).replace(/[^ -~]/g, escaped);
+  return ascii;
+}

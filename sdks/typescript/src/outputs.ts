@@ -1,0 +1,52 @@
+// What the hook process writes: stdout is kept for the answer alone.
+import { builtin, errorCode, sleep } from "./node.js";
+
+const unwritten: { descriptor: number; bytes: Buffer; written: number }[] = [];
+
+/** From here on, what the script prints goes to stderr, or nowhere if the agent reads that. */
+export function divertPrints(agentReadsStderr?: boolean): void {
+  if (agentReadsStderr) muteStderr();
+  Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
+  // Bun's and Deno's consoles do not go through process.stdout.
+  console.log = console.info = console.debug = console.error;
+}
+
+function muteStderr(): void {
+  if (process.stderr.isTTY) return;
+  process.stderr.write = () => true;
+  console.error = console.warn = () => {};
+}
+
+/** Synchronously, so that all of it is out before the process exits. */
+export function writeWhole(stdout: string, stderr: string): void {
+  if (stdout) unwritten.push({ descriptor: 1, bytes: Buffer.from(stdout), written: 0 });
+  if (stderr) unwritten.push({ descriptor: 2, bytes: Buffer.from(stderr), written: 0 });
+  finishWriting();
+}
+
+/** Also goes on where a deadline interrupted it. */
+export function finishWriting(): void {
+  for (const output of unwritten) {
+    while (output.written < output.bytes.length) {
+      try {
+        output.written += builtin("node:fs").writeSync(output.descriptor, output.bytes, output.written);
+      } catch (error) {
+        if (errorCode(error) !== "EAGAIN") break; // nobody is listening; the exit code still stands
+        sleep(1);
+      }
+    }
+  }
+}
+
+/** In one write, so that the lines of hooks that run at once do not mix. */
+export function appendLine(path: string, line: string): void {
+  const fs = builtin("node:fs");
+  const { O_WRONLY, O_APPEND, O_CREAT, O_NONBLOCK = 0 } = fs.constants;
+  // Without O_NONBLOCK, a named pipe that nobody reads would hang the hook.
+  const descriptor = fs.openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK, 0o600);
+  try {
+    if (fs.writeSync(descriptor, line) < line.length) throw new Error("the line was cut short");
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

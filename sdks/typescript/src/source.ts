@@ -1,0 +1,54 @@
+// One way to call either the built-in core or a user's `Engine`.
+import { fromWire, parse, serialize } from "./core/calls.js";
+import { Scanner } from "./core/payload.js";
+import { plain, type Value } from "./core/value.js";
+import type { Engine } from "./engine.js";
+import type { ParseOptions } from "./event.js";
+import type { Action, EventFields } from "./generated/types.js";
+
+const SCAN_DONE = 0xffffffff;
+
+export type Result<T> =
+  { ok: T; error?: undefined } | { ok?: undefined; error: { kind: string; message: string; event?: EventFields } };
+
+/** The core's own form of an event. JavaScript's copy has lost large numbers and the order of some keys. */
+export interface Source {
+  /** A new copy each time. */
+  parsed(): Result<EventFields & { can: Action[] }>;
+  serialize<T>(request: object): Result<T>;
+}
+
+/** Gives a function that takes each piece of a payload, and tells whether that was enough. */
+export function scannerOf(engine?: Engine): (piece: Uint8Array) => boolean {
+  const scanner = new Scanner();
+  let state = 0;
+  return (piece) => {
+    if (!engine) return scanner.take(piece);
+    state = engine.scan(state, piece);
+    return state === SCAN_DONE;
+  };
+}
+
+export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOptions): Source {
+  if (engine) return engineSource(engine, payload, { caller, env });
+  return builtInSource(parse(payload, coreValue({ caller, env })));
+}
+
+/** For an event that was stored as JSON. */
+export const sourceOfEvent = (event: object) => builtInSource(coreValue({ ok: event }));
+
+const coreValue = (data: object) => fromWire(JSON.stringify(data));
+
+function builtInSource(result: Value): Source {
+  return {
+    parsed: () => plain(result) as never,
+    serialize: (request) => plain(serialize(result, coreValue(request))) as never,
+  };
+}
+
+function engineSource(engine: Engine, payload: Uint8Array, options: object): Source {
+  const encoded = (data: object) => Buffer.from(JSON.stringify(data));
+  const decoded = (bytes: Uint8Array) => JSON.parse(new TextDecoder().decode(bytes));
+  const wire = engine.parse(payload, encoded(options));
+  return { parsed: () => decoded(wire), serialize: (request) => decoded(engine.serialize(wire, encoded(request))) };
+}

@@ -1,0 +1,105 @@
+// Reading stdin without hanging, also where the agent leaves it open.
+import { MAX_BYTES, PIECE } from "./core/payload.js";
+import { builtin, errorCode, isNode, sleep } from "./node.js";
+
+// Agents let a call run when its hook times out, and the shortest default that we know is 5 seconds.
+const IDLE_MS = 4000;
+const DRAIN_MS = 2000;
+const DRAIN_IDLE_MS = 200;
+const FIRST_PAUSE_MS = 0.02;
+const LONGEST_PAUSE_MS = 5;
+const TERMINAL = `stdin is a terminal, and a hook expects an agent's JSON there. To try it: echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | HOOK`;
+const SILENCE = "the input is empty or cut off: stdin is open, and nothing came for 4 seconds";
+
+/** Says whether it has had enough. The piece is only lent. */
+type Take = (piece: Uint8Array) => boolean;
+/** Gives each piece of stdin to `take`. Its result is why it ended early, if it did. */
+type Listen = (patience: number, take: Take) => string | undefined | Promise<string | undefined>;
+
+interface Bindings {
+  binding(name: "tty_wrap"): { isTTY(descriptor: number): boolean };
+  binding(name: "pipe_wrap"): { Pipe: new (kind: number) => { open(descriptor: number): number } };
+}
+
+let listen: Listen;
+
+/**
+ * A blocking read cannot be given up, and Node's one public way to avoid it is a stream, which takes as long to load
+ * as all of hookonce. So this opens the handle that such a stream would, wherever Node lets it.
+ */
+function makeNonBlocking(): boolean {
+  if (!isNode() || process.platform === "win32") return false;
+  try {
+    const node = process as unknown as Bindings;
+    return !node.binding("tty_wrap").isTTY(0) && new (node.binding("pipe_wrap").Pipe)(0).open(0) === 0;
+  } catch {
+    return false;
+  }
+}
+
+function poll(patience: number, take: Take): string | undefined {
+  const room = new Uint8Array(PIECE);
+  let idleSince: number | undefined;
+  let pause = FIRST_PAUSE_MS;
+  for (;;) {
+    try {
+      const size = builtin("node:fs").readSync(0, room, 0, PIECE, null);
+      if (size === 0 || take(room.subarray(0, size))) return undefined;
+      idleSince = undefined;
+      pause = FIRST_PAUSE_MS;
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") return unreadable(error as Error);
+      idleSince ??= process.uptime();
+      if (process.uptime() - idleSince > patience / 1000) return SILENCE;
+      sleep(pause);
+      pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
+    }
+  }
+}
+
+function stream(patience: number, take: Take): ReturnType<Listen> {
+  const { stdin } = process;
+  if (stdin.isTTY) return TERMINAL;
+  if (stdin.readableEnded) return undefined;
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => finish(SILENCE), patience);
+    const onData = (piece: Buffer) => (take(piece) ? finish() : timer.refresh());
+    function finish(cause?: string) {
+      clearTimeout(timer);
+      stdin.off("data", onData).pause();
+      resolve(cause);
+    }
+    stdin.on("data", onData).on("end", finish).resume();
+    stdin.on("error", (error) => finish(unreadable(error)));
+  });
+}
+
+const unreadable = (error: Error) => `stdin cannot be read: ${error.message}`;
+
+/** Lends `use` all that came until `isEnough`, the limit or the end, and why reading failed, if it did. */
+export async function withStdin<T>(isEnough: Take, use: (payload: Uint8Array, unread?: string) => T): Promise<T> {
+  listen = makeNonBlocking() ? poll : stream;
+  // It grows in place and shrinks at once. Joining pieces would leave two copies for the garbage collector.
+  const store = new ArrayBuffer(0, { maxByteLength: MAX_BYTES + 1 });
+  const unread = await listen(IDLE_MS, (piece) => {
+    const start = store.byteLength;
+    const kept = piece.subarray(0, store.maxByteLength - start);
+    store.resize(start + kept.length);
+    new Uint8Array(store).set(kept, start);
+    return isEnough(piece) || store.byteLength > MAX_BYTES;
+  });
+  const result = use(new Uint8Array(store, 0, store.byteLength), unread);
+  store.resize(0);
+  return result;
+}
+
+/** A pipe that the agent leaves open must not keep the process alive. */
+export function releaseStdin(): void {
+  if (listen === stream) process.stdin.destroy();
+}
+
+/** An agent that cannot finish writing may count the hook as failed, and ignore its answer. */
+export async function drainStdin(): Promise<void> {
+  const deadline = Date.now() + DRAIN_MS;
+  await listen(DRAIN_IDLE_MS, () => Date.now() > deadline);
+}
