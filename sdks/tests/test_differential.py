@@ -11,6 +11,7 @@ from hookonce._generated.tables import AGENT_DIALECTS
 from hookonce._json_text import to_json
 from hookonce._payload import ParseError, PayloadDecoder
 from sdks.tests.drivers import case, python_outcome, wasm_outcome
+from sdks.tests.javascript_host import JavaScriptHost
 from sdks.wasm.examples.host import SCAN_DONE, Host
 from tests.test_decoding import places, with_value
 
@@ -34,9 +35,14 @@ RAW = [
 ]  # fmt: skip
 
 
-@pytest.fixture(scope="module")
-def host():
-    return Host()
+@pytest.fixture(scope="module", params=["wasm", "typescript"])
+def host(request, tmp_path_factory):
+    if request.param == "wasm":
+        yield Host()
+        return
+    javascript = JavaScriptHost(tmp_path_factory.mktemp("host"))
+    with javascript.process:
+        yield javascript
 
 
 def text(chance):

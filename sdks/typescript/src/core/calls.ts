@@ -53,5 +53,7 @@ export function serialize(given: Value, request: Value): Dict {
   if (!result.has("ok")) return error("AnswerError", field(result, "error"));
   const trace = field(request, "trace");
   if (!isDict(trace)) return result;
-  return ok(core.trace_line(event, answer, cause, field(result, "ok"), field(trace, "time"), field(trace, "durationMs")));
+  return ok(
+    core.trace_line(event, answer, cause, field(result, "ok"), field(trace, "time"), field(trace, "durationMs")),
+  );
 }
