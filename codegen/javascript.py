@@ -146,7 +146,9 @@ class _Writer:
             lines = _block(f"if ({self._condition(node.test)})", self._statements(node.body))
             return lines[:-1] + _block("} else", self._statements(node.orelse)) if node.orelse else lines
         if isinstance(node, ast.For):
-            return _block(f"for ({self.value(node.target)} of {self._iterable(node.iter)})", self._statements(node.body))
+            return _block(
+                f"for ({self.value(node.target)} of {self._iterable(node.iter)})", self._statements(node.body)
+            )
         if isinstance(node, ast.Expr):
             return [] if isinstance(node.value, ast.Constant) else [f"{self.value(node.value)};"]
         return [f"{ast.unparse(node)};"]  # break and continue

@@ -1,0 +1,239 @@
+"""What only the TypeScript SDK has: its ways to read stdin, to meet a deadline, and to load quickly."""
+
+import json
+import os
+import resource
+import shutil
+import socket
+import subprocess
+import time
+
+import pytest
+
+from codegen.tools import program, run_tool
+from conformance.corpus import payload
+from sdks.tests.drivers import OTHER_RUNTIMES
+from sdks.tests.javascript_host import SDK, build_tools, bundled
+from sdks.tests.packages import consumer
+from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
+
+ECHO = 'const event = await hook.read("block"); hook.respond(hook.block(event.commands[0]));'
+PAUSE = "await new Promise((resolve) => setTimeout(resolve, 10));"
+# Each makes Node look as it does where one of the quick ways is missing.
+NODES = {
+    "as it is": "",
+    "without bindings": "delete process.binding;",
+    "before 20.16": "delete process.getBuiltinModule;",
+}
+
+
+class Project:
+    """A user's project, with a copy of the package that has never run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.dist = folder / "node_modules/hookonce/dist"
+        installed = consumer("typescript").folder / "node_modules"
+        shutil.copytree(installed, folder / "node_modules", ignore=shutil.ignore_patterns("*.cache*"))
+
+    def write(self, body, head='import * as hook from "hookonce";', name="hook.mjs"):
+        self.script = self.folder / name
+        self.script.write_text(f"{head}\n{body}")
+        return self
+
+    def start(self, runtime="node", flags=(), env=None, **options):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = [program(runtime), *OTHER_RUNTIMES.get(runtime, []), *flags, self.script]
+        env = {"HOME": str(self.folder), **(env or {})}
+        return subprocess.Popen(command, cwd=self.folder, env=env, bufsize=0, **{**pipes, **options})
+
+    def run(self, stdin=EXIT_CODE_GATE.stdin, **options):
+        process = self.start(**options)
+        stdout, stderr = process.communicate(stdin, timeout=120)
+        return subprocess.CompletedProcess([], process.returncode, stdout.decode(), stderr.decode())
+
+    def caches(self):
+        return {path: path.stat().st_mtime_ns for path in self.dist.glob("*.cache*")}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture(params=NODES)
+def echo(request, project):
+    entry = "./node_modules/hookonce/dist/index.mjs" if request.param == "before 20.16" else "hookonce"
+    return project.write(ECHO, f'{NODES[request.param]} const hook = await import("{entry}");')
+
+
+def is_echoed(done):
+    return (done.returncode, done.stdout, done.stderr) == (2, "", "touch marker\n")
+
+
+def test_the_public_api_is_the_snapshot(project):
+    script = shutil.copy(SDK / "tests/api.mjs", project.folder)
+    (project.folder / "node_modules/typescript").symlink_to(build_tools() / "node_modules/typescript")
+    declared = run_tool("node", script, project.dist / "index.d.ts", cwd=project.folder)
+    advice = "If programs written against the snapshot still work, run in sdks/typescript: npm run api"
+    assert declared.splitlines() == (SDK / "tests/api.txt").read_text().splitlines(), advice
+
+
+def test_stdin_may_be_a_socket_that_stays_open(echo):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(EXIT_CODE_GATE.stdin)
+        assert is_echoed(finished(echo.start(stdin=theirs)))
+
+
+def test_stdin_may_be_a_file(echo):
+    (echo.folder / "input").write_bytes(EXIT_CODE_GATE.stdin)
+    with (echo.folder / "input").open() as file:
+        assert is_echoed(finished(echo.start(stdin=file)))
+
+
+def test_utf_16_may_come_late_and_byte_by_byte_on_a_non_blocking_pipe(echo):
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    process = echo.start(stdin=reading)
+    time.sleep(0.5)
+    for byte in EXIT_CODE_GATE.stdin.decode().strip().encode("utf-16"):
+        os.write(writing, bytes([byte]))
+        time.sleep(0.001)
+    assert is_echoed(finished(process))
+    os.close(reading), os.close(writing)
+
+
+def test_a_socket_that_goes_silent_does_not_hang(echo):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(GATE.stdin[:-9])
+        done = finished(echo.start(stdin=theirs))
+    assert (is_refused(done), "nothing came for 4 seconds" in done.stderr) == (True, True)
+
+
+def test_a_hook_loads_no_stream_and_no_webassembly(project):
+    report = 'process.on("exit", () => fs.writeFileSync("loaded", process.moduleLoadList.join("\\n")));'
+    head = f'const fs = process.getBuiltinModule("fs"); delete globalThis.WebAssembly; {report}'
+    loaded = []
+    for body in ("", ECHO, ECHO):  # the first run of the hook makes the cache
+        done = project.write(body, head + 'import * as hook from "hookonce";' * bool(body)).run(GATE.stdin)
+        loaded.append(set((project.folder / "loaded").read_text().splitlines()))
+    assert is_refused(done)
+    assert {name for name in loaded[2] - loaded[0] if not name.startswith("Internal Binding")} <= {"NativeModule vm"}
+
+
+def test_a_closed_stdout_leaves_the_exit_code(project):
+    process = project.write(ECHO).start()
+    process.stdout.close()
+    process.stdin.write(GATE.stdin)
+    with process:
+        assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("runtime", "body"),
+    [
+        *((runtime, body) for runtime in ("node", *OTHER_RUNTIMES) for body in ("for (;;);", f"for (;;) {PAUSE}")),
+        ("node", "for (;;) await null;"),
+        ("node", "await null; for (;;) try { for (;;); } catch {}"),
+        ("node", f"{PAUSE} for (;;);"),
+        ("node", f'{PAUSE} /(a+)+$/.test("a".repeat(99) + "b");'),
+    ],
+)
+def test_the_deadline_stops_a_handler(project, runtime, body):
+    project.write(f'hook.run(async () => {{ {body} }}, {{ onError: "block", deadlineMs: 700 }});')
+    done = project.run(runtime=runtime)
+    assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 700 ms\n")
+
+
+def test_a_guard_that_waits_after_read_has_the_agents_deadline(project):
+    done = project.write(f'await hook.read("block"); for (;;) {PAUSE}').run(env={"HOOKONCE_TIMEOUT": "1"})
+    assert (done.returncode, "within 500 ms" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("runtime", ["node", *OTHER_RUNTIMES])
+@pytest.mark.parametrize("waiting", ["", PAUSE])
+def test_a_handler_in_time_is_not_kept_waiting(project, runtime, waiting):
+    handler = f"async (event) => {{ {waiting} return hook.block(event.commands[0]); }}"
+    assert is_echoed(
+        project.write(f'hook.run({handler}, {{ onError: "block", deadlineMs: 1e12 }});').run(runtime=runtime)
+    )
+
+
+def test_an_answer_that_the_deadline_interrupts_is_finished(project):
+    handler = '() => hook.respond(hook.block("x".repeat(1e6)))'
+    process = project.write(f'hook.run({handler}, {{ onError: "block", deadlineMs: 3000 }});').start()
+    process.stdin.write(payload("gemini-cli/BeforeTool-glob").stdin)
+    first = process.stdout.read(1)
+    time.sleep(3.2)
+    reason = json.loads(first + process.communicate(timeout=60)[0])["reason"]
+    assert reason == "x" * 10**6 or "within 3000 ms" in reason  # the second on a machine too slow to start writing
+
+
+@pytest.mark.parametrize(
+    ("handler", "deadline", "cause"),
+    [
+        ("() => new Promise(() => {})", "undefined", "never settled"),
+        ("() => { throw Object.create(null); }", "undefined", "the hook threw"),
+        ("() => {}", "NaN", "above 0"),
+        ("() => {}", "0", "above 0"),
+    ],
+)
+def test_a_broken_guard_blocks(project, handler, deadline, cause):
+    done = project.write(f'hook.run({handler}, {{ onError: "block", deadlineMs: {deadline} }});').run()
+    assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("is_in_a_string", [False, True])
+def test_values_that_would_fill_the_heap_are_refused(project, is_in_a_string):
+    arguments = '{"command":"ls","many":[' + "{}," * 3_000_000 + "{}]}"
+    written = json.dumps(arguments) if is_in_a_string else arguments
+    stdin = payload(GATE.name, {"tool_input": "HERE"}).stdin.replace(b'"HERE"', written.encode())
+    done = project.write(ECHO).run(stdin, flags=["--max-old-space-size=128"])
+    assert (is_refused(done), "too large" in done.stderr) == (True, True)
+
+
+def test_a_key_named_as_a_prototypes_is_an_ordinary_key(project):
+    script = """
+      const event = await hook.read("block");
+      if (Object.keys(event.input).join() !== "__proto__,command" || event.input.x) throw new Error("lost");
+      hook.respond(hook.modify({ ...event.input, constructor: {} }));"""
+    stdin = payload(GATE.name, {"tool_input": {"__proto__": {"x": 1}, "command": "ls"}}).stdin
+    assert '{"__proto__":{"x":1},"command":"ls","constructor":{}}' in project.write(script).run(stdin).stdout
+
+
+def test_hooks_that_start_at_once_make_one_cache_which_both_module_systems_keep(project):
+    project.write(ECHO)
+    processes = [project.start() for _ in range(4)]
+    for process in processes:
+        process.stdin.write(EXIT_CODE_GATE.stdin)
+    assert all(is_echoed(finished(process)) for process in processes)
+    made = project.caches()
+    assert is_echoed(project.run())
+    assert is_echoed(
+        project.write(f"(async () => {{ {ECHO} }})();", 'const hook = require("hookonce");', "a.cjs").run()
+    )
+    assert (len(made), project.caches()) == (1, made)
+
+
+def test_a_cache_that_does_not_fit_is_replaced(project):
+    project.write(ECHO).run()
+    [cache] = project.caches()
+    size = cache.stat().st_size
+    for kept in (0, size // 2):
+        os.truncate(cache, kept)
+        assert [is_echoed(project.run()) for _ in range(2)] == [True, True]
+        assert cache.stat().st_size > size // 2
+    assert is_echoed(project.run(flags=["--jitless", "--no-expose-wasm"]))
+
+
+def test_a_full_disk_leaves_no_cache(project):
+    done = project.write(ECHO).run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+    assert (is_echoed(done), project.caches()) == (True, {})
+
+
+def test_a_bundled_hook_needs_no_package(project):
+    project.script = bundled(project.write(f"(async () => {{ {ECHO} }})();").script, project.folder)
+    shutil.rmtree(project.folder / "node_modules")
+    assert is_echoed(project.run())
