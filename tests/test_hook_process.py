@@ -14,6 +14,16 @@ from conformance.corpus import payload
 from hookonce._core.failure import render_failure, salvage_event
 from tests.agent_rules import AGENTS, grants, keeps_working, refuses
 
+SHELL_CALLS = {
+    "claude-code/PreToolUse-Bash": "echo hi > out.txt; echo hi",
+    "codex/PreToolUse-Bash": "touch marker",
+    "gemini-cli/BeforeTool-run_shell_command": "echo hi",
+    "copilot/preToolUse-bash": "echo hi",
+    "cline/PreToolUse-run_commands": "echo hi",
+    "hermes/pre_tool_call-terminal": "echo hi > out.txt; env > shell-env.txt",
+    "cursor/preToolUse-Shell": "touch marker",
+    "windsurf/pre_run_command": "touch marker",
+}
 GATE = payload("claude-code/PreToolUse-Bash")
 EXIT_CODE_GATE = payload("windsurf/pre_run_command")
 SHELL_CALLS = {
@@ -38,6 +48,10 @@ FAULTS = {
 }
 each_gate = pytest.mark.parametrize("call", GATES, ids=lambda call: call.agent)
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal, fork or non-blocking pipe")
+
+
+def running(name, command):
+    return payload(name).stdin.replace(json.dumps(SHELL_CALLS[name]).encode(), json.dumps(command).encode())
 
 
 def is_refused(done, agent="claude-code"):

@@ -10,8 +10,7 @@ import pytest
 from conformance.corpus import payload
 from sdks.tests.drivers import SDKS, command
 from tests.agent_rules import AGENTS, keeps_working, refuses
-from tests.test_examples import running
-from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
+from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused, running
 
 every_sdk = pytest.mark.parametrize("sdk", SDKS)
 FAULTS = {"crash": "boom", "run-crash": "boom", "wrong": "wrong answer", "exit": "no answer"}
