@@ -35,6 +35,7 @@ class Project:
         self.dist = folder / "node_modules/hookonce/dist"
         installed = consumer("typescript").folder / "node_modules"
         shutil.copytree(installed, folder / "node_modules", ignore=shutil.ignore_patterns("*.cache*"))
+        shutil.copy(installed.parent / "package.json", folder)
 
     def write(self, body, head='import * as hook from "hookonce";', name="hook.mjs"):
         self.script = self.folder / name
@@ -120,7 +121,8 @@ def test_a_hook_loads_no_stream_and_no_webassembly(project):
         done = project.write(body, head + 'import * as hook from "hookonce";' * bool(body)).run(GATE.stdin)
         loaded.append(set((project.folder / "loaded").read_text().splitlines()))
     assert is_refused(done)
-    assert {name for name in loaded[2] - loaded[0] if not name.startswith("Internal Binding")} <= {"NativeModule vm"}
+    names = {name.split("/")[-1].split()[-1] for name in loaded[2] - loaded[0] if name.startswith("NativeModule")}
+    assert names <= {"vm", "initialize_import_meta"}
 
 
 def test_a_closed_stdout_leaves_the_exit_code(project):

@@ -28,9 +28,13 @@ export function writeWhole(stdout: string, stderr: string): void {
 export function finishWriting(): void {
   for (const output of unwritten) {
     while (output.written < output.bytes.length) {
+      const { descriptor, bytes, written } = output;
       try {
-        output.written += builtin("node:fs").writeSync(output.descriptor, output.bytes, output.written);
+        // A write that has to wait takes all of it, and a deadline that passed meanwhile would lose the count.
+        output.written = bytes.length;
+        output.written = written + builtin("node:fs").writeSync(descriptor, bytes, written);
       } catch (error) {
+        output.written = written;
         if (errorCode(error) !== "EAGAIN") break; // nobody is listening; the exit code still stands
         sleep(1);
       }
