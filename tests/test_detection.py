@@ -11,6 +11,7 @@ FOREIGN = [case for case in CASES if case not in KNOWN]
 # Each agent's variables: all that its hooks get, and so all that an agent inside it could inherit.
 INHERITED = {payload_of(case).agent: payload_of(case).env for case in reversed(REAL)}
 INHERITED.update({case["payload"]: payload_of(case).env for case in FOREIGN})
+LOOKALIKES = ["qwen-code", "grok", "droid", "mistral-vibe"]
 NEW_KEYS = {"novel": {"type": "x", "tool": "y"}, "schema_version": 2, "trace_id": "abc", "flags": [None]}
 each_payload = pytest.mark.parametrize("case", KNOWN, ids=lambda case: case["payload"])
 each_real_payload = pytest.mark.parametrize("case", REAL, ids=lambda case: case["payload"])
@@ -65,6 +66,13 @@ def test_a_gate_is_safe_whatever_the_hint(case):
             is_refusal = response.applied in ("block", "halt")
             assert refuses(call.agent, response.stdout, response.stderr, response.exit_code) == is_refusal
             assert is_refusal or answer["action"] not in ("block", "halt")
+
+
+@each_real_payload
+def test_no_hint_mixes_up_the_agents_that_look_like_claude_code_with_the_others(case):
+    call = payload_of(case)
+    for hint in AGENTS if call.agent in LOOKALIKES else LOOKALIKES:
+        assert told(call.data, {**call.env, "HOOKONCE_CALLER": hint}) == expected(case), hint
 
 
 @pytest.mark.parametrize("case", FOREIGN, ids=lambda case: case["payload"])

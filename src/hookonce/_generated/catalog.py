@@ -234,7 +234,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'cursor': Agent(
         'cursor', 'Cursor', 'cursor', 'docs', '3.21.18',
-        ['One call fires both the generic events (`preToolUse`) and its own (`beforeShellExecution`). Register one family; only the generic one can modify.', 'It also runs the hooks registered for Claude Code, with its own payload.', "`ask` is a block: Cursor's own lets the call run in most places.", 'An edit comes as `write_file` with the whole new content, which cannot be modified.', "Only an MCP tool's output can be replaced. The generic events do not name the MCP server.", "`raw` holds the person's e-mail address: keep it out of logs."],
+        ['One call fires both the generic events (`preToolUse`) and its own (`beforeShellExecution`). Register one family; only the generic one can modify.', 'It also runs the hooks registered for Claude Code, with its own payload.', "`ask` is a block: Cursor's own lets the call run in most places.", 'An edit comes as `write_file` with the whole new content, which cannot be modified.', "Text typed into a running shell has no `commands`: by its source, the tool `WriteShellStdin` gives a hook only the text's length.", "Only an MCP tool's output can be replaced. The generic events do not name the MCP server.", "`raw` holds the person's e-mail address: keep it out of logs."],
         Config(
             program='cursor-agent',
             version_arguments=['--version'],
@@ -257,7 +257,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'windsurf': Agent(
         'windsurf', 'Windsurf', 'windsurf', 'docs', None,
-        ['This is Cascade, which Devin Desktop 3.9.19 removed. Later versions are caller `devin`.', 'Only the exit code counts. On Windows, end the entry with `; exit $LASTEXITCODE`, or PowerShell turns a block into a pass.', "Context after a tool reaches the model as an error. A command's output is not given.", 'Both `post_cascade_response` events are `turn:stop`: register one.', 'There are no session, search, web or subagent events.'],
+        ['This is Cascade, which Devin Desktop 3.9.19 removed. Later versions are caller `devin`.', 'Only the exit code counts. On Windows, end the entry with `; exit $LASTEXITCODE`, or PowerShell turns a block into a pass.', "Context after a tool reaches the model as an error. A command's output is not given.", 'Both `post_cascade_response` events are `turn:stop`: register one.', 'No event is documented for text typed into a running command, so a guard cannot count on seeing it.', 'There are no session, search, web or subagent events.'],
         Config(
             program='windsurf',
             version_arguments=['--version'],
@@ -349,7 +349,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'qwen-code': Agent(
         'qwen-code', 'Qwen Code', 'qwen-code', 'run', '0.24.4',
-        ['`tool:before` fires after the person has confirmed the call, so only `permission:request` can skip the prompt.', '`modify` is a block: before a tool the new input is ignored, and at `permission:request` it would also approve.', 'It gives up on a `tool:before` hook after 60 seconds, whatever its timeout, and runs the tool.', '`UserPromptSubmit` also fires after each tool round, as `unknown`. After `keep_working`, its message comes back as a `prompt:submit`.', "A replaced output reaches the model as an error. A failed call's output cannot be replaced.", 'With `-p` there is no `session:stop`, and nobody can be asked, so `ask` refuses the call.'],
+        ['`tool:before` fires after the person has confirmed the call, so only `permission:request` can skip the prompt.', '`modify` is a block: before a tool the new input is ignored, and at `permission:request` it would also approve.', "A block survives another hook's allow. By its source, a later hook's ask still turns it into a prompt.", 'It gives up on a `tool:before` hook after 60 seconds, whatever its timeout, and runs the tool.', '`UserPromptSubmit` also fires after each tool round, as `unknown`. After `keep_working`, its message comes back as a `prompt:submit`.', "A replaced output reaches the model as an error. A failed call's output cannot be replaced.", 'With `-p` there is no `session:stop`, and nobody can be asked, so `ask` refuses the call.'],
         Config(
             program='qwen',
             version_arguments=['--version'],
@@ -395,7 +395,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'droid': Agent(
         'droid', 'Factory Droid', 'droid', 'run', '0.225.2',
-        ['Only `droid exec` was run: the interactive program needs a login.', "A block is exit 2, because a deny in JSON is cancelled by an earlier hook's allow.", '`ask` is a block: Droid only logs its own, and runs the tool.', '`tool:after` does not fire for a failed call, nor for an output that has a NUL byte or more than 128 KiB. No output can be replaced.', 'Plain `droid exec` fires no `prompt:submit`.'],
+        ['Only `droid exec` was run: the interactive program needs a login.', "A block survives another hook's allow, because it exits with 2. A deny in JSON alone would not.", '`ask` is a block: Droid only logs its own, and runs the tool.', '`tool:after` does not fire for a failed call, nor for an output that has a NUL byte or more than 128 KiB. No output can be replaced.', 'Plain `droid exec` fires no `prompt:submit`.'],
         Config(
             program='droid',
             version_arguments=['--version'],
