@@ -1,9 +1,10 @@
-from live.agent import MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks
+from live.agent import HOME, MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks
 from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 # Headless, a command that needs a prompt is refused before any hook sees it.
 ON_A_TERMINAL = ["Yes, allow once", "qwen", "--approval-mode", "default", "-i", PROMPT]
+QUICK_START = {"QWEN_CODE_NO_RELAUNCH": "true", "NODE_COMPILE_CACHE": f"{HOME}/.cache/node"}
 COMMANDS = {
     "open": ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
     "refusing": [*PERSON, "--refuse", *ON_A_TERMINAL],
@@ -25,7 +26,7 @@ def launch(setting: Setting) -> Launch:
     }
     return Launch(
         [COMMANDS[setting.permissions]],
-        env={"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted"},
+        env={"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted", **QUICK_START},
         files={".qwen/settings.json": settings},
     )
 
