@@ -37,9 +37,5 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
     return None
 
 
-def main() -> None:
-    run_with_options(handle, OPTIONS, __doc__, "block")
-
-
 if __name__ == "__main__":
-    main()
+    run_with_options(handle, OPTIONS, __doc__, "block")
