@@ -14,7 +14,7 @@ from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install import InstallError
 from hookonce._install.changes import Changes, locked
-from hookonce._install.hook import READY_PACKAGE, USUAL_TIMEOUT
+from hookonce._install.hook import READY_START, USUAL_TIMEOUT
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome
 from hookonce.hooks._catalog import READY
@@ -66,7 +66,7 @@ def ready_name(words: Sequence[str]) -> str | None:
 
 
 def ready_module(name: str) -> list[str]:
-    return ["-m", READY_PACKAGE + name]
+    return ["-c", READY_START.format(name)]
 
 
 def chosen_events(events: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookonce._generated.catalog import Agent
-from hookonce._install.hook import Installed, Slot, name_of, script_of
+from hookonce._install.hook import Installed, Slot, module_of, name_of, script_of
 from hookonce._install.places import Scope, user_scope
 from hookonce._install.selection import common_events
 from hookonce._install.start_script import name_in
@@ -62,7 +62,7 @@ def _names(slot: Slot, hook: Installed) -> bool:
     command, text = hook.settings.get("command"), slot.handler.get("command") or slot.handler.get("bash")
     if not command or not isinstance(text, str) or name_in(text):
         return False
-    program = script_of(command) or (command[2] if command[1:2] == ["-m"] and command[2:] else command[0])
+    program = script_of(command) or module_of(command) or command[0]
     return (
         program != "hookonce" and re.search(rf"(?<![\w.-]){re.escape(Path(program).name)}(?![\w.-])", text) is not None
     )

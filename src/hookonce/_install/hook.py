@@ -19,6 +19,7 @@ from hookonce._install.selection import common_events
 MAIN_EVENTS = EVENTS[:8]
 USUAL_TIMEOUT = 60
 READY_PACKAGE = "hookonce.hooks."
+READY_START = "from hookonce.hooks import start; start({!r})"
 NAME = r"[A-Za-z0-9_.-]+-[0-9a-f]{6}"
 
 
@@ -91,13 +92,22 @@ def name_of(words: Sequence[str], scope: Scope) -> str:
     words = _relocated(words, scope)
     if len(words) > 1 and is_interpreter(words[0]) and not words[1].startswith("-"):
         words = words[1:]
-    elif len(words) > 2 and is_python(words[0]) and words[1] == "-m":
+    elif is_python(words[0]) and (module := module_of(words)):
         # A ready hook is one hook whatever its options, so that installing it again changes them.
-        words = words[2:3] if words[2].startswith(READY_PACKAGE) else words[2:]
+        words = [module] if module.startswith(READY_PACKAGE) else words[2:]
     words = [word.removeprefix("./") for word in words]
     label = Path(next(filter(_is_script, words), words[0])).name.removeprefix(READY_PACKAGE)
     digest = hashlib.sha256(json.dumps(words).encode()).hexdigest()[:6]
     return f"{re.sub(r'[^A-Za-z0-9_.-]', '_', label)[:40].lstrip('.-') or 'hook'}-{digest}"
+
+
+def module_of(command: Sequence[str]) -> str | None:
+    """The module that Python is to run: after `-m`, or a ready hook as it is installed."""
+    flag, value = (*command[1:3], "", "")[:2]
+    ready = value.partition("'")[2].partition("'")[0]
+    if flag == "-c" and value == READY_START.format(ready):
+        return READY_PACKAGE + ready
+    return value if flag == "-m" and value else None
 
 
 def script_of(command: Sequence[str]) -> str | None:

@@ -48,7 +48,7 @@ PARTED_CHANGES = ("mklabel", "mktable", "mkpart", "rm", "resizepart", "set")
 
 def deletes(program: Program, places: Places) -> Iterator[Finding]:
     for target in _deleted_trees(program):
-        for place in places.of(target, program.folder):
+        for place in places.of(target, program.folder, follow=False):
             what = {
                 OUTSIDE: f"{place.path}, outside the project",
                 PROJECT: "the whole project",
@@ -115,10 +115,10 @@ def device_writes(program: Program, places: Places) -> Iterator[Finding]:
         if any(place.kind == UNKNOWN for place in places.of(target, program.folder)):
             yield Finding("device", program, f"may write to a device, as {target} is not known", False)
     for target in disks + written_files(program):
-        # Most targets are plain, and looking each one up would slow a long script.
-        if target != "/dev/null" and any("dev" in each for each in (*target.values(), program.folder)):
+        # These are links, which would lead to the hook's own streams.
+        if target not in ("/dev/null", "/dev/stdout", "/dev/stderr") and not target.removeprefix("/dev/fd/").isdigit():
             for place in places.of(target, program.folder):
-                if _is_device(place.path) and not target.startswith(("/dev/std", "/dev/fd/")):
+                if _is_device(place.path):
                     yield Finding("device", program, f"writes to the device {place.path}")
 
 

@@ -56,6 +56,8 @@ class Guard:
     def findings(self) -> list[Finding]:
         folder = self._event.cwd or self._places.root
         found = [each for script in self._event.commands for each in self._script(script, self._event.shell, folder)]
+        if self._places.is_exhausted:
+            found.append(Finding("unknown", Program([], Word()), "cannot be checked: it names too many paths", False))
         return [finding for finding in found if finding.rule not in self._skipped]
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:

@@ -36,11 +36,16 @@ class Places:
         self._temporary: list[str] = []
         self._lookups = 0
 
-    def of(self, word: Word, folder: Word) -> list[Place]:
-        """Each place that the word may name, for a program that runs in `folder`."""
+    @property
+    def is_exhausted(self) -> bool:
+        """From then on, every place is unknown."""
+        return self._lookups > MOST_LOOKUPS
+
+    def of(self, word: Word, folder: Word, follow: bool = True) -> list[Place]:
+        """Each place that the word may name, for a program that runs in `folder`. `follow` is as for `resolve`."""
         places = []
         for path, is_certain in self._paths(word, folder, 0):
-            real = None if path is None else _resolved(path, self.root, follow=False)
+            real = None if path is None else _resolved(path, self.root, follow)
             places.append(Place(UNKNOWN, word, False) if real is None else Place(self._kind(real), real, is_certain))
         return places
 
@@ -52,7 +57,7 @@ class Places:
             rest = "".join([part if isinstance(part, str) else _stand_in(part) for part in parts])
             is_certain = all(isinstance(part, str) or _stand_in(part) != "*" for part in parts)
             self._lookups += 1 + len(rest) // 64
-            if depth > 8 or self._lookups > MOST_LOOKUPS:
+            if depth > 8 or self.is_exhausted:
                 return [(None, False)]
             if isinstance(first, Gap):
                 starts = self._printed(first, folder, depth + 1)
@@ -72,7 +77,7 @@ class Places:
         for source in gap.sources:
             lister, is_picked = unfiltered(source)
             self._lookups += 1 + len(lister.argv) // 8
-            if self._lookups > MOST_LOOKUPS:
+            if self.is_exhausted:
                 return [(None, False)]
             if lister.name == "mktemp":
                 paths.append((f"{TEMPORARY_FOLDERS[0]}/{SOME_NAME}", True))
