@@ -9,7 +9,7 @@ from hookonce.shell import programs
 SEEDS = [
     b'v=$(mktemp -d); trap \'rm -rf "$v"\' EXIT; cd "${v:-~}/x" && sudo -u a env B=1 rm -fr {a,b}/{1..3} 2>&1',
     b"find . \\( -name a -o ! -path b \\) -prune -o -print0 | sort | xargs -0 -I{} sh -c 'chmod -R 7 {} $1' _ ..",
-    b"cat <<-E | bash -s\n\t$(echo `pwd` $'\\x41') $((i++))\n\tE\nf() { local a=(1 \"$@\"); shift; eval ${a[@]%x}; }; f",
+    b"cat <<-E | bash -s\n\t$(echo `pwd` $'\\x41') $((i++))\n\tE\nf() { local a=(1 \"$@\"); eval ${a[@]%x}; }; f",
     b"for b in main x; do git -C . push --force-with-lease o +$b || git checkout -- .; done; [[ a =~ (b|c) ]]",
     b"if [ a ]; then pushd /dev; else popd; fi; case $1 in a|b) dd of=sda;; esac; while read l; do $l; done < <(ls)",
     b"curl -o a.sh h | tee b | python3 -c 'exec(x); rmtree(\"/\"); system(\"ls\")'; printf '%s\\n' a > c; . ./c",

@@ -156,7 +156,7 @@ def test_powershell_is_asked_about_if_it_has_a_risky_word(command, expected):
 
 def test_too_many_paths_are_no_pass(monkeypatch):
     monkeypatch.setattr("hookonce.hooks._guard._places.MOST_LOOKUPS", 3)
-    assert action("tee a b c d /dev/sdz") == "ask"
+    assert action("tee a b c d ../../../dev/sdz") == "ask"
 
 
 def test_a_command_that_has_run_is_not_judged():
