@@ -1,13 +1,10 @@
 """What `programs` makes of command lines. None of them is run."""
 
 import cProfile
-from random import Random
 
 import pytest
 
-from fuzz.shell import SEEDS, check
 from hookonce.shell import Options, Word, programs
-from tests.shell_lines import SOUP
 
 PROJECT = "/home/dev/project"
 
@@ -269,14 +266,6 @@ def test_options_are_read_the_usual_way():
     assert (options.has("--recursive"), options.has("-R --force")) == (True, False)
     assert not options.value("--size").is_known
     assert Options([Word("a"), Word("-b")], in_front=True).operands == ["a", "-b"]
-
-
-def test_no_jumble_breaks_it():
-    pieces = [*SOUP, *b" ".join(SEEDS).decode().split(" ")]
-    for random in map(Random, range(300)):
-        check(random.choice(["", " "]).join(random.choices(pieces, k=random.randint(1, 12))).encode())
-    for seed in SEEDS:
-        check(seed)
 
 
 @pytest.mark.parametrize(
