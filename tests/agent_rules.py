@@ -64,3 +64,5 @@ def keeps_working(stdout, code):
 
 AGENTS = "claude-code codex gemini-cli copilot cline hermes cursor windsurf devin pi continue".split()  # noqa: SIM905
 AGENTS += ["qwen-code", "grok", "droid", "mistral-vibe"]
+# Mistral Vibe drops an answer with any exit code but 0. Its event names or its variable give it away.
+OBEY_UNKNOWN_BLOCK = [agent for agent in AGENTS if agent != "mistral-vibe"]

@@ -2,7 +2,7 @@ import pytest
 
 from conformance.corpus import cases, payload, payload_of
 from hookonce import approve, ask, block, halt, modify, parse, render
-from tests.agent_rules import AGENTS, grants, refuses
+from tests.agent_rules import AGENTS, OBEY_UNKNOWN_BLOCK, grants, refuses
 
 CASES = [case for case in cases("events") if "event" in case and "set" not in case]
 KNOWN = [case for case in CASES if case["event"]["caller"] != "unknown"]
@@ -82,11 +82,10 @@ def test_a_lookalike_is_not_taken_for_a_known_agent(case):
         assert parse(call.data, env=env).caller == "unknown"
 
 
-def test_the_block_for_an_unknown_caller_stops_every_agent():
-    """But Mistral Vibe, which drops an answer with any exit code but 0. Its event names always give it away."""
+def test_the_block_for_an_unknown_caller_stops_all_agents_but_one():
     response = render(parse({"event": "before_tool", "tool": "x"}), block("no"))
-    unstopped = [agent for agent in AGENTS if not refuses(agent, response.stdout, response.stderr, response.exit_code)]
-    assert unstopped == ["mistral-vibe"]
+    stopped = [agent for agent in AGENTS if refuses(agent, response.stdout, response.stderr, response.exit_code)]
+    assert stopped == OBEY_UNKNOWN_BLOCK
     assert "unknown" in response.warnings[0]
 
 

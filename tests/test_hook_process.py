@@ -12,7 +12,7 @@ import pytest
 import hookonce
 from conformance.corpus import payload
 from hookonce._core.failure import render_failure, salvage_event
-from tests.agent_rules import AGENTS, grants, keeps_working, refuses
+from tests.agent_rules import AGENTS, OBEY_UNKNOWN_BLOCK, grants, keeps_working, refuses
 
 SHELL_CALLS = {
     "claude-code/PreToolUse-Bash": "echo hi > out.txt; echo hi",
@@ -226,7 +226,8 @@ def test_unreadable_input_gives_one_line_and_then_on_error(hook, stdin, cause, o
     done = hook.write(f"read({on_error!r}); open('reached', 'w')").run(stdin)
     assert len(done.stderr.splitlines()) == 1
     assert cause in done.stderr
-    assert [agent for agent in AGENTS if is_refused(done, agent)] == (AGENTS if on_error == "block" else [])
+    refusing = [agent for agent in AGENTS if is_refused(done, agent)]
+    assert refusing == (OBEY_UNKNOWN_BLOCK if on_error == "block" else [])
     assert not (hook.folder / "reached").exists()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from conformance.corpus import payload
 from sdks.tests.drivers import SDKS, command
-from tests.agent_rules import AGENTS, keeps_working, refuses
+from tests.agent_rules import OBEY_UNKNOWN_BLOCK, keeps_working, refuses
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused, running
 
 every_sdk = pytest.mark.parametrize("sdk", SDKS)
@@ -108,7 +108,8 @@ def test_unreadable_input_gives_one_line_and_then_on_error(run, on_error):
         done = run(stdin, "probe", "block", on_error)
         assert [cause in line for line in done.stderr.splitlines()] == [True]
         assert all(
-            refuses(agent, done.stdout, done.stderr, done.returncode) == (on_error == "block") for agent in AGENTS
+            refuses(agent, done.stdout, done.stderr, done.returncode) == (on_error == "block")
+            for agent in OBEY_UNKNOWN_BLOCK
         )
 
 

@@ -42,6 +42,7 @@ AGENT_VARIABLES: dict[str, list[str]] = {
     'qwen-code': ['QWEN_PROJECT_DIR'],
     'grok': ['GROK_HOOK_EVENT'],
     'droid': ['FACTORY_PROJECT_DIR', 'DROID_PROJECT_DIR'],
+    'mistral-vibe': ['VIBE_APP_SERVER_BIN'],
 }
 
 # A payload that matches is in that dialect. The strongest come first.

@@ -11,7 +11,7 @@ pub fn AGENT_DIALECTS() -> Value {
 }
 
 pub fn AGENT_VARIABLES() -> Value {
-    from_json(&Value::Literal(r##"{"claude-code":["CLAUDECODE","CLAUDE_CODE_SESSION_ID","CLAUDE_CODE_VERSION"],"codex":["CODEX_MANAGED_BY_NPM"],"gemini-cli":["GEMINI_SESSION_ID"],"copilot":["COPILOT_PROJECT_DIR"],"cline":["CLINE_BUILD_ENV"],"hermes":["HERMES_SESSION_ID"],"cursor":["CURSOR_PROJECT_DIR","CURSOR_VERSION"],"devin":["DEVIN_PROJECT_DIR"],"pi":["PI_CODING_AGENT"],"continue":["CONTINUE_PROJECT_DIR"],"qwen-code":["QWEN_PROJECT_DIR"],"grok":["GROK_HOOK_EVENT"],"droid":["FACTORY_PROJECT_DIR","DROID_PROJECT_DIR"]}"##))
+    from_json(&Value::Literal(r##"{"claude-code":["CLAUDECODE","CLAUDE_CODE_SESSION_ID","CLAUDE_CODE_VERSION"],"codex":["CODEX_MANAGED_BY_NPM"],"gemini-cli":["GEMINI_SESSION_ID"],"copilot":["COPILOT_PROJECT_DIR"],"cline":["CLINE_BUILD_ENV"],"hermes":["HERMES_SESSION_ID"],"cursor":["CURSOR_PROJECT_DIR","CURSOR_VERSION"],"devin":["DEVIN_PROJECT_DIR"],"pi":["PI_CODING_AGENT"],"continue":["CONTINUE_PROJECT_DIR"],"qwen-code":["QWEN_PROJECT_DIR"],"grok":["GROK_HOOK_EVENT"],"droid":["FACTORY_PROJECT_DIR","DROID_PROJECT_DIR"],"mistral-vibe":["VIBE_APP_SERVER_BIN"]}"##))
 }
 
 pub fn SIGNS() -> Value {
