@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -111,6 +112,19 @@ def test_the_table_shows_a_fallback_and_expect_fails_on_it(check):
     assert "ask → block ✗" in next(line for line in done.output.split("\n") if line.startswith("Codex"))
     assert "Sure? \\x1b[2J [red]" in done.output
     assert "1 of 2 differ" in done.output
+
+
+def test_the_table_prints_in_any_encoding(check):
+    check('respond(ask("Sure? 日本"))', "--agent", "codex")
+    command = [sys.executable, "-m", "hookonce", "check", "--agent", "codex", "--", sys.executable, "hook.py"]
+    shown = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert (b"ask > block" in shown, b"Sure? ??" in shown) == (True, True)
+
+
+def test_it_says_where_the_person_is_not_told(check_hook):
+    results = check_hook(lambda event: hookonce.block("No.")).start()
+    assert "The person is not told" in results.under("copilot").warnings[0]
+    assert (results.under("claude-code").warnings, "No." in results.under("claude-code").notice) == ([], True)
 
 
 def test_the_output_counts_and_not_what_the_hook_meant(check):

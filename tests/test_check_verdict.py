@@ -3,12 +3,9 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import hookonce
 from conformance.corpus import cases, payload, payload_of
-from fuzz import verdict as fuzz_target
 from hookonce._check.verdict import judge
 from tests import agent_rules
 
@@ -113,10 +110,3 @@ def test_it_agrees_with_the_rules_that_the_answers_are_tested_by(agent):
         sent = hookonce.render(event_of(payload(GATES[agent])), answer)
         output = (sent.stdout, sent.stderr, sent.exit_code)
         assert (verdict(GATES[agent], *output).action == "block") == agent_rules.refuses(agent, *output)
-
-
-@given(
-    st.sampled_from(fuzz_target.SEEDS), st.integers(0, 200), st.binary(max_size=6), st.binary(min_size=2, max_size=2)
-)
-def test_any_output_gets_a_verdict(seed, place, inserted, head):
-    fuzz_target.check(head + seed[2 : place + 2] + inserted + seed[place + 2 :])

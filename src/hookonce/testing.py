@@ -162,7 +162,7 @@ class Hook:
         response = render(event, approve() if answer is None else answer)
         trace = {
             "answer": answer or approve(),
-            "response": {"applied": response.applied, "warnings": response.warnings},
+            "response": {"applied": response.applied, "exitCode": response.exit_code, "warnings": response.warnings},
         }
         seconds = time.perf_counter() - start
         return result_of(event, Output(response.stdout, response.stderr, response.exit_code, seconds, trace))

@@ -11,6 +11,7 @@ from hookonce._check.verdict import Verdict, judge
 from hookonce._core.dialect import load_dialect
 
 USUAL_EXIT_CODES = (0, 2)
+BECOME_NOTICES = ("block", "halt", "keep_working", "replace_output")
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ def _warnings(event: HookEvent, verdict: Verdict, output: Output, has_fallen_bac
         and warning not in (notice or "")
         and not (error and warning.startswith("hookonce: "))
     ]
-    if (notice or error) and verdict.action == "approve" and not verdict.texts.get("notice"):
+    is_lost = has_fallen_back and isinstance(answer, dict) and answer.get("action") in BECOME_NOTICES
+    if (notice or error or is_lost) and verdict.action == "approve" and not verdict.texts.get("notice"):
         warnings.append("The person is not told: the notice only goes to stderr.")
     if verdict.remark and _error(output) is None:
         warnings.append(verdict.remark)

@@ -116,11 +116,11 @@ class _Reader:
                 same = tuple(other for other, _ in SENT_AS if self.is_sent_as(other, action))
                 texts = {**beside, **self.texts(action, present[action])}
                 grants = action == "modify" and "skip_prompt" in present
-                return Verdict(action, self.form_of(template), same, texts, ALSO_GRANTS if grants else None)
+                return Verdict(action, self.form_of(template, action), same, texts, ALSO_GRANTS if grants else None)
         harmless = [self.offered[slot] for slot in ("approve", "notice") if slot in present]
         known = {path for template in harmless for path, _ in _leaves(template["stdout"])}
         if harmless and "failed" not in self.facts and all(path in known for path, _ in _leaves(answer)):
-            return Verdict("approve", self.form_of(harmless[0]), (), beside)
+            return Verdict("approve", self.form_of(harmless[0], "approve"), (), beside)
         return self.no_effect()
 
     def is_sent_as(self, action: str, other: str) -> bool:
@@ -160,14 +160,16 @@ class _Reader:
             texts["input"] = differences(self.event["input"], common_input({**self.call, "arguments": values["input"]}))
         return texts
 
-    def form_of(self, template: Object) -> str:
+    def form_of(self, template: Object, action: str) -> str:
+        """The key that carries the change, or else the word that decides."""
         leaves = [(path, value) for path, value in _leaves(template.get("stdout")) if value != "$event"]
-        words = [(path, value) for path, value in leaves if isinstance(value, str) and value[:1] not in ("", "$")]
-        switches = [(path, value) for path, value in leaves if isinstance(value, bool) and len(path) == 1]
-        for path, value in words + switches:
-            return _pair(path[-1], value)
-        for path, _ in [leaf for leaf in leaves if isinstance(leaf[1], str)]:
-            return _pair(next(key for key in path if key != "hookSpecificOutput"), "$")
+        slots = [(path, value) for path, value in leaves if isinstance(value, str) and value.startswith("$")]
+        words = [(path, value) for path, value in leaves if isinstance(value, str) and value.isidentifier()]
+        switches = [(path, value) for path, value in leaves if isinstance(value, bool)]
+        carriers = [slot for slot in slots if action in ("modify", "replace_output") and slot[1] != "$message"]
+        for path, value in carriers + words + switches + slots:
+            # A slot's own key may be a mere `text`, deep in the tool's result.
+            return _pair(path[:2][-1] if (path, value) in slots else path[-1], value)
         return self.outward_form()
 
     def outward_form(self) -> str:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import codecs
 import importlib
+import io
 import pkgutil
+import sys
 
 import click
 
 from hookonce._cli import commands
+
+IN_ASCII = {"→": ">", "✗": "x", "…": "~"}
 
 
 class _Commands(click.Group):
@@ -32,3 +37,13 @@ def command_line() -> None:
       hookonce install --on tool:before --on-error block -- guard.py
       hookonce doctor
     """
+    # A pipe on Windows has no arrows, and any stream may lack a letter of the user's.
+    codecs.register_error("hookonce", _in_ascii)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="hookonce")
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    return IN_ASCII.get(letter, "?"), error.start + 1

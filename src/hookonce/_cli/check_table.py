@@ -21,7 +21,7 @@ COLOURS = {"approve": "green", "block": "red", "halt": "red", "unknown": "magent
 def print_results(title: str, results: Results, expected: Sequence[str]) -> None:
     print_line(textwrap.shorten(title, WIDTH, placeholder=" …") if len(title) > WIDTH else title, "bold")
     print_line()
-    print_table(["Agent", "Sends", "Reads", "Would", "  Time"], [_row(result, expected) for result in results])
+    print_table(["Agent", "Sends", "Reads", "Would", "   Time"], [_row(result, expected) for result in results])
     notes: dict[tuple[str, str], list[str]] = {}
     for result in results:
         for note in _notes(result):
@@ -44,7 +44,7 @@ def _row(result: Result, expected: Sequence[str]) -> list[str | Text]:
     if expected and not result.does(*expected):
         would.append(" ✗", "bold red")
     sent = result.event.native_event or result.event.event
-    milliseconds = plain(f"{result.seconds * 1000:3.0f} ms", "dim")
+    milliseconds = plain(f"{result.seconds * 1000:4.0f} ms", "dim")
     return [_names([result.agent]), plain(sent, "dim"), result.form, would, milliseconds]
 
 
@@ -60,7 +60,8 @@ def _notes(result: Result) -> Iterator[tuple[str, str]]:
 
 
 def _print_note(label: str, text: str, style: str = "") -> None:
-    lines = [part for line in text.split("\n") for part in textwrap.wrap(line, WIDTH - LABEL_WIDTH - 1)]
+    width = WIDTH - LABEL_WIDTH - 1
+    lines = [part for line in text.split("\n") for part in textwrap.wrap(line, width, break_on_hyphens=False)]
     for number, line in enumerate(lines):
         print_line(f"{'' if number else label:{LABEL_WIDTH}} {line}", style or ("red" if label == "Failed" else ""))
 
