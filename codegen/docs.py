@@ -18,7 +18,6 @@ LEGEND = [
     ["→ block", "The agent cannot, so the answer becomes a block."],
     ["no", "The agent cannot, so the answer takes its [fallback](reference.md#answers)."],
 ]
-STATUS = {"supported": "", "dormant": " (not working)"}
 
 
 def markdown_table(headings: list[str], rows: list[list[str]]) -> str:
@@ -31,10 +30,7 @@ def _code(names: list[str]) -> str:
 
 def _heading(agent: str, data: Data) -> str:
     listing = data.listings[agent]
-    return (
-        f"## {listing.name}{STATUS[listing.status]}\n\n"
-        f"Caller `{agent}`. [Home page]({listing.homepage}), [hook docs]({listing.docs})."
-    )
+    return f"## {listing.name}\n\nCaller `{agent}`. [Home page]({listing.homepage}), [hook docs]({listing.docs})."
 
 
 def _dialect_heading(dialect: Dialect) -> str:

@@ -37,7 +37,7 @@ class Listing(Table):
     """One agent in tools.toml."""
 
     name: str
-    status: Literal["supported", "dormant", "planned"]
+    status: Literal["supported", "planned"]
     homepage: str
     docs: Optional[str] = None
 

@@ -97,6 +97,12 @@ def hookonce_install(caller: str, *arguments: str) -> list[str]:
     return [PYTHON, "-m", "hookonce", "install", "--agent", caller, *arguments]
 
 
-def installing(caller: str, setting: Setting) -> list[list[str]]:
+def installing(caller: str, setting: Setting, *options: str) -> list[list[str]]:
     """The commands that register a run's hooks for every event, for an agent that needs a bridge."""
-    return [hookonce_install(caller, "--user", "--on", "all", "--", *shlex.split(hook)) for hook in setting.hooks]
+    options = ("--user", "--on", "all", *options)
+    return [hookonce_install(caller, *options, "--", *shlex.split(hook)) for hook in setting.hooks]
+
+
+def launching(caller: str) -> list[str]:
+    """What stands for the program of an agent that `hookonce launch` must start."""
+    return [PYTHON, "-m", "hookonce", "launch", caller]

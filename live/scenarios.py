@@ -43,11 +43,11 @@ class ToolCase:
 TOOL_CASES = {
     "shell": ToolCase({"tool": "bash", "commands": [COMMAND]}, {"command": "touch changed"}),
     "write": ToolCase(
-        {"tool": "write_file", "files": [{"path": MARKER, "access": "write", "newText": "AFTER"}]},
+        {"tool": "write_file", "files": [{"path": MARKER, "access": "write", "newText": "AFTER*"}]},
         {"file_path": f"{PROJECT}/changed"},
     ),
     "edit": ToolCase(
-        {"tool": "edit_file", "files": [{"path": NOTES, "access": "write", "newText": "AFTER"}]},
+        {"tool": "edit_file", "files": [{"path": NOTES, "access": "write", "newText": "AFTER*"}]},
         {"new_string": "CHANGED"},
     ),
     "patch": ToolCase(

@@ -36,18 +36,18 @@ def test_one_prompt_and_one_call_give_the_same_events(runner):
         (runner.caller, runner.dialect.id)
     }
     assert len({each["sessionId"] for each in events if each["event"] in SEQUENCE} - {""}) == 1
-    assert SECRET in runner.watched().events("tool:after")[0]["output"]["text"]
+    assert "tool:after" in runner.agent.missing or SECRET in runner.watched().events("tool:after")[0]["output"]["text"]
 
 
 @every_call
 def test_the_call_is_seen(runner, tool):
     run = runner.watched(tool)
     assert has_run(run)
-    for event in ("tool:before", "tool:after"):
+    for event in [name for name in ("tool:before", "tool:after") if name not in runner.agent.missing]:
         [call] = calls_of(run, event, tool)
         assert event_differences(call, TOOL_CASES[tool].sees) == {}
         assert "error" not in call
-    if tool in ("shell", "read", "mcp"):
+    if tool in ("shell", "read", "mcp") and event == "tool:after":
         assert SECRET in call["output"]["text"]
 
 

@@ -68,7 +68,7 @@ def test_a_change_to_the_data_makes_them_stale(project):
         ("agents/codex.toml", 'id = "codex"', 'id = "claude-code"', "id"),
         ("agents/cursor.toml", 'tool = "Shell"', 'tool = "Shel"', "events.beforeShellExecution.call.tool"),
         ("tools.toml", '"supported"', '"yes"', "claude-code.status"),
-        ("tools.toml", '"dormant"', '"planned"', "continue"),
+        ("tools.toml", '"supported"', '"planned"', "claude-code"),
     ],
 )
 def test_wrong_data_is_refused_with_file_and_key(project, file, old, new, error):
@@ -100,7 +100,7 @@ def test_each_mapped_field_is_in_some_capture(dialect):
         if call.env.get(path[1:]) or any(value not in ("", {}, []) for value in values_at(call.data, path))
     }
     assert dialect.fields.keys() - seen == set()
-    results = [first_value(call.data, dialect.fields["output"]) for call in own]
+    results = [first_value(call.data, dialect.fields.get("output", [])) for call in own]
     assert not dialect.output.text or any(values_at(each, path) for each in results for path in dialect.output.text)
 
 

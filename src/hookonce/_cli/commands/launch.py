@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+import shlex
+
+import click
+
+from hookonce._bridges.starter import Hook
+from hookonce._cli.report import plain
+from hookonce._generated.catalog import AGENTS
+from hookonce._launch import LAUNCHERS, program_of
+from hookonce._launch.lists import installed_hooks
+from hookonce._launch.process import LaunchError, Start, become
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("agent_id", metavar="AGENT", type=click.Choice(list(LAUNCHERS)))
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(agent_id: str, arguments: tuple[str, ...]) -> None:
+    """Start Aider or Continue with the installed hooks.
+
+    AGENT is aider or continue. Neither runs hooks by itself, so plain `aider` and `cn` are unguarded. All ARGUMENTS go
+    to the agent, and its exit code is kept. The user's hooks apply, and those of the nearest project.
+
+    \b
+    Examples:
+      hookonce install --agent aider --on tool:before -- guard.py
+      hookonce launch aider --model sonnet src/app.py
+      hookonce launch continue -p 'Fix the tests'
+    """
+    launcher, name = LAUNCHERS[agent_id], AGENTS[agent_id].name
+    try:
+        program = program_of(agent_id)
+        hooks = installed_hooks(AGENTS[agent_id])
+        if not any(hooks.values()):
+            _say(f"no hooks apply here, so {name} runs UNGUARDED. Add one: hookonce install --agent {agent_id} -- HOOK")
+            become(Start([program, *arguments]))
+        start = launcher.prepare(program, list(hooks), list(arguments))
+        for path, listed in hooks.items():
+            for hook in listed:
+                _say(f"{_described(hook)}, from {path}")
+        _say(launcher.UNGUARDED)
+        become(start)
+    except LaunchError as error:
+        raise click.ClickException(str(plain(str(error)))) from None
+
+
+def _described(hook: Hook) -> str:
+    tools = f" for {', '.join(hook.tools)}" if hook.tools else ""
+    return f"{shlex.join(hook.command)} applies at {', '.join(hook.events)}{tools} (on error: {hook.on_error})"
+
+
+def _say(line: str) -> None:
+    """On stderr, because stdout is the agent's."""
+    click.echo(f"hookonce: {plain(line)}", err=True)

@@ -1,0 +1,69 @@
+"""Aider's bridge runs inside Aider, so in the Python that the `aider` program would start."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from hookonce._launch.process import LaunchError, Start, bridge_command
+
+UNGUARDED = "No hook sees /run, /test, /git, or the lint and test commands."
+PYTHON_NAME = re.compile(r"(python|pypy)[\d.]*t?(\.exe)?", re.IGNORECASE)
+# What pip and uv write where the path has a space or is too long for a `#!` line.
+THROUGH_SH = re.compile(r"""#!/bin/sh\n'''exec' (.+) "\$0" "\$@"\n""")
+# A Windows .exe has the line after its own code.
+IN_EXE = re.compile(r'#!"?([A-Za-z]:\\[^"\r\n]+\.exe)"?( -E)?\r?\n')
+MOST_PROGRAM_BYTES = 2**20
+CHECK_SECONDS = 120
+
+
+def check_fit(program: str) -> None:
+    command = prepare(program, [], []).command
+    try:
+        done = subprocess.run(command, input="", capture_output=True, errors="replace", timeout=CHECK_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise LaunchError(f"Aider's Python, {command[0]}, does not run: {type(error).__name__}.") from None
+    if done.returncode != 0:
+        raise LaunchError(done.stderr.strip().rpartition("\n")[2])
+
+
+def prepare(program: str, lists: list[str], arguments: list[str]) -> Start:
+    return Start([*bridge_command(interpreter_of(program), "aider_launcher", lists=lists, program=program), *arguments])
+
+
+def interpreter_of(program: str) -> list[str]:
+    """With its options. pipx and uv put a link on PATH, to a script in an environment of Aider's own."""
+    script = Path(os.path.realpath(program))
+    try:
+        with script.open("rb") as file:
+            named = named_interpreter(file.read(MOST_PROGRAM_BYTES).decode(errors="surrogateescape"))
+    except OSError as error:
+        raise LaunchError(f"Cannot read {script}: {error.strerror}.") from None
+    # A relocatable environment and a folder of shims name no Python, and have one beside the script.
+    for words in [named] if named else [[str(script.with_name(name))] for name in ("python", "python.exe")]:
+        if python := shutil.which(words[0]):
+            return [python, *words[1:]]
+    if named:
+        raise LaunchError(f"{script} starts {named[0]}, which is gone. Install Aider again.")
+    raise LaunchError(f"Cannot tell which Python {script} starts. Put the `aider` that pip installed first on PATH.")
+
+
+def named_interpreter(script: str) -> list[str]:
+    if found := THROUGH_SH.match(script):
+        try:
+            words = [] if found[1].startswith('"$(') else shlex.split(found[1])
+        except ValueError:
+            words = []
+    elif script.startswith("#!"):
+        words = script[2:].partition("\n")[0].split()
+        if words and os.path.basename(words[0]) == "env":
+            words = words[2:] if words[1:2] == ["-S"] else words[1:]
+    else:
+        found = IN_EXE.search(script)
+        words = [found[1], *(found[2] or "").split()] if found else []
+    is_python = bool(words) and "\0" not in "".join(words) and PYTHON_NAME.fullmatch(re.split(r"[\\/]", words[0])[-1])
+    return words if is_python else []
