@@ -210,8 +210,8 @@ AGENTS: dict[str, Agent] = {
         None,
     ),
     'hermes': Agent(
-        'hermes', 'Hermes', 'hermes', 'run', '0.19.0',
-        ['Headless, a hook that the person has not approved is skipped without a word. There are no project hooks.', "`cwd` stays the folder that Hermes started in. After the agent's `cd`, a relative path resolves wrongly.", 'Only a turn that edited a file can be kept working (`pre_verify`). Such a turn fires `turn:stop` twice if `post_llm_call` is registered too.', "Hermes's own prompt to review its skills cannot be told from the person's.", "`tool:after` also fires for a blocked call, with `error` set. A subagent's calls come unmarked.", 'Text typed into a running `process` is in `commands`. Python in `execute_code`, and the script of a `cronjob`, are not.', 'Hermes shows the person nothing, so notices go to stderr.'],
+        'hermes', 'Hermes', 'hermes-bridge', 'run', '0.19.0',
+        ['`hookonce install --user` adds a plugin as a [bridge](bridges.md#hermes): dialect `hermes-bridge`. There are no project hooks, and `--safe-mode` loads none at all.', 'Text sent to a running `process` counts as a command, since that may be a shell. Text sent in pieces is seen in pieces.', 'Python in `execute_code`, and the script of a `cronjob`, have no `commands`. A Hermes tool that such Python calls is seen as usual.', 'Only a turn that edited a file can be kept working (`pre_verify`).', "Hermes's own prompt to review its skills cannot be told from the person's.", 'Under `--yolo` Hermes would answer its own question with yes, so `ask` becomes a block.', 'Hermes has no place for notices, so they go to stderr.', "Command hooks (dialect `hermes`) do less. Headless, one that the person has not approved is skipped without a word. `cwd` does not follow the agent's `cd`. `tool:after` also fires for a blocked call, a subagent's calls come unmarked, and a turn that edited a file has two `turn:stop`."],
         Config(
             program='hermes',
             version_arguments=['--version'],
@@ -230,7 +230,7 @@ AGENTS: dict[str, Agent] = {
             switches=[Setting(files=['~/.hermes/config.yaml'], key=['plugins', 'disabled'], values=['hookonce'])],
             notes=[],
         ),
-        None,
+        Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, launched=False),
     ),
     'cursor': Agent(
         'cursor', 'Cursor', 'cursor', 'docs', '3.21.18',
@@ -325,8 +325,8 @@ AGENTS: dict[str, Agent] = {
         Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, launched=False),
     ),
     'continue': Agent(
-        'continue', 'Continue', 'continue', 'source', '1.5.47',
-        ['**Its hooks never fire.** Version 1.5.47 loads them and starts none, so a guard there protects nothing. This is the format of its dormant code.', 'MCP tools keep their bare name and cannot be told from others.'],
+        'continue', 'Continue', 'continue-bridge', 'run', '1.5.47',
+        ['Hooks apply only under `hookonce launch continue`, a [bridge](bridges.md#continue): **plain `cn` is unguarded**, and so are the editor extensions.', "The bridge is cn's shell, so it sees only the Bash tool, before it runs. It does not work on Windows.", "The Search tool puts the model's pattern into a `/bin/sh` command line unescaped, and no hook sees that. `--exclude Search` turns it off.", "The hook runs after cn's permission check, so a command that `modify` gives is not checked again.", "Context goes before the command's output. cn drops both if the command fails with something on stderr.", '**Its own hooks never fire.** Version 1.5.47 loads them and starts none. Dialect `continue` is the format of that dormant code, in which MCP tools cannot be told from others.'],
         Config(
             program='cn',
             version_arguments=['--version'],
@@ -345,7 +345,30 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        None,
+        Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, launched=True),
+    ),
+    'aider': Agent(
+        'aider', 'Aider', 'aider-bridge', 'run', '0.86.2',
+        ['Aider has no hooks. They apply only under `hookonce launch aider`, a [bridge](bridges.md#aider): **plain `aider` is unguarded.**', 'It has no tool calls either. The tools are the edits and the shell blocks that it reads out of a reply, and nothing reads or searches.', 'Each line of a shell block runs as a command of its own, also after a `modify`. So `tool:before` has all in `commands`, and each has its `tool:after`.', 'No hook sees `/run`, `/test`, `/git`, the lint and test commands, or what the person types into a running command.', 'No request follows a tool by itself. A block causes one, at most three in a turn. Context waits for the next.', '`ask` needs a terminal, and no `--yes-always`. `skip_prompt` runs a command even under `--yes-always`, which otherwise declines it.', 'Hooks can keep one turn going three times.'],
+        Config(
+            program='aider',
+            version_arguments=['--version'],
+            folder=None,
+            moved_by={'XDG_CONFIG_HOME': '~/.config'},
+            project=[],
+            user=[],
+            entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$command'}, timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, matcher='regex', matcher_key='matcher', matcher_prefix='', unfiltered_events=[], event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
+            enabling=None,
+            skipped_events=[],
+            also_match={},
+            hook_variable=None,
+            also_reads={},
+            trust=[],
+            needs_git=False,
+            switches=[],
+            notes=[],
+        ),
+        Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, launched=True),
     ),
     'qwen-code': Agent(
         'qwen-code', 'Qwen Code', 'qwen-code', 'run', '0.24.4',

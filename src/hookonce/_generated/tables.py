@@ -14,12 +14,13 @@ AGENT_DIALECTS: dict[str, list[str]] = {
     'gemini-cli': ['gemini-cli'],
     'copilot': ['copilot', 'copilot-pascal', 'copilot-vscode'],
     'cline': ['cline', 'cline-vscode'],
-    'hermes': ['hermes'],
+    'hermes': ['hermes', 'hermes-bridge'],
     'cursor': ['cursor', 'cursor-short'],
     'windsurf': ['windsurf', 'windsurf-short'],
     'devin': ['devin'],
     'pi': ['pi', 'pi-settings', 'pi-claude-form', 'pi-bridge'],
-    'continue': ['continue'],
+    'continue': ['continue-bridge', 'continue'],
+    'aider': ['aider-bridge'],
     'qwen-code': ['qwen-code'],
     'grok': ['grok'],
     'droid': ['droid'],
@@ -60,8 +61,11 @@ SIGNS: list[Object] = [
     {'dialect': 'copilot-vscode', 'pattern': {'transcript_path': ['*copilot-chat/transcripts/*']}},
     {'dialect': 'cline', 'pattern': {'hookName': ['tool_call', 'tool_result', 'agent_start', 'agent_resume', 'agent_end', 'agent_error', 'agent_abort', 'prompt_submit', 'session_shutdown']}},
     {'dialect': 'hermes', 'pattern': {'extra.telemetry_schema_version': ['hermes.*']}},
+    {'dialect': 'hermes-bridge', 'pattern': {'hookonce.agent': ['hermes']}},
     {'dialect': 'cursor-short', 'pattern': {'type': ['BeforeToolCall', 'AfterToolCall']}},
     {'dialect': 'pi-bridge', 'pattern': {'hookonce.agent': ['pi']}},
+    {'dialect': 'continue-bridge', 'pattern': {'hookonce.agent': ['continue']}},
+    {'dialect': 'aider-bridge', 'pattern': {'hookonce.agent': ['aider']}},
     {'dialect': 'copilot', 'pattern': {'toolName': True, 'toolArgs': True}},
     {'dialect': 'cline', 'pattern': {'clineVersion': True, 'sessionContext': True}},
     {'dialect': 'cline-vscode', 'pattern': {'clineVersion': True, 'sessionContext': False}},
@@ -96,6 +100,7 @@ FITS: dict[str, list[Object]] = {
     'cline': [],
     'cline-vscode': [],
     'hermes': [{'hook_event_name': True, 'extra': True, 'transcript_path': False, 'cwd': True}],
+    'hermes-bridge': [],
     'cursor': [{'hook_event_name': True, 'conversation_id': True, 'timestamp': False, 'permission_mode': False}],
     'cursor-short': [],
     'windsurf': [],
@@ -105,7 +110,9 @@ FITS: dict[str, list[Object]] = {
     'pi-settings': [],
     'pi-claude-form': [],
     'pi-bridge': [],
+    'continue-bridge': [],
     'continue': [{'hook_event_name': True, 'transcript_path': [''], 'permission_mode': True, 'timestamp': False}],
+    'aider-bridge': [],
     'qwen-code': [{'hook_event_name': True, 'timestamp': True, 'permission_mode': True, 'hookEventName': False}],
     'grok': [],
     'droid': [{'transcript_path': ['*/.factory/sessions/*']}],
@@ -654,6 +661,57 @@ DIALECT_TABLES: dict[str, str] = {
         '"templates":{"block":{"stdout":{"action":"block","message":"$message"},"stderr":"$message","exit":2},'
         '"context":{"stdout":{"context":"$context"}},"continue":{"stdout":{"action":"continue","message":"$message"}}}}'
     ),
+    'hermes-bridge': (
+        '{"agent":"hermes",'
+        '"name":"Hermes",'
+        '"id":"hermes-bridge",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["projectDir"],'
+        '"turnId":["event.turn_id"],"model":["event.model"],"agentId":["event.child_session_id","sessionId"],'
+        '"nativeTool":["event.tool_name"],"toolUseId":["event.tool_call_id"],"input":["event.args"],'
+        '"output":["event.result"],"error":["event.result.error"],"prompt":["event.user_message"],'
+        '"reply":["event.assistant_response","event.final_response","event.child_summary"],'
+        '"reason":["event.reason","event.child_status"],"stopHookActive":["event.attempt","stopHookActive"]},'
+        '"output":{"packed":true,"text":["output","content","result","error"],"exit_code":["exit_code"],'
+        '"exit_code_in":"","failed":[]},'
+        '"subagent":[{"isSubagent":[true]}],'
+        '"main_agent":[{"isSubagent":[false]}],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"mcp":[{"prefix":"mcp__","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":{"characters":10000,"beyond":"shows the model only its head and tail"},'
+        '"timeout":30,'
+        '"tools":{"terminal":[{"tool":"bash","cwd":["workdir"],"args":{"command":["command"]}}],'
+        '"process":[{"when":{"action":["write","submit"]},"tool":"bash","args":{"command":["data","command"]}}],'
+        '"read_file":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],"write_file":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"patch":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
+        '"search_files":[{"when":{"target":["files","find"]},"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}},{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"web_search":[{"tool":"web_search","args":{"query":["query"]}}],"web_extract":[{"tool":"web_fetch","args":{"url":["urls.*","url"]}}],'
+        '"delegate_task":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"pre_tool_call":[{"event":"tool:before","answers":{"block":["block"],"modify":["modify"],"ask":["ask"],"context":["context"]}}],'
+        '"post_tool_call":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"context":["context"],"block":["context-as-block"]}}],'
+        '"pre_approval_request":[{"event":"permission:request","call":{"tool":"terminal","args":{"command":"event.command"}}}],'
+        '"pre_llm_call":[{"when":{"event.platform":["subagent"]},"event":"unknown"},{"event":"prompt:submit","answers":{"context":["context"]}}],'
+        '"pre_verify":[{"when":{"event.platform":["subagent"]},"event":"unknown"},{"event":"turn:stop","answers":{"keep_working":["keep_working"],"block":["keep_working"]}}],'
+        '"post_llm_call":[{"when":{"event.platform":["subagent"]},"event":"unknown"},{"event":"turn:stop"}],'
+        '"on_session_start":[{"when":{"event.platform":["subagent"]},"event":"unknown"},{"event":"session:start"}],'
+        '"on_session_finalize":[{"event":"session:stop"}],"subagent_start":[{"event":"agent:start"}],'
+        '"subagent_stop":[{"event":"agent:stop"}],"pre_api_request":[{"event":"model:before"}],'
+        '"post_api_request":[{"event":"model:after"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"ask":{"when":{"raw.canAsk":[true]},"stdout":{"hookonce":1,"action":"ask","message":"$message","input":"$input"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
     'cursor': (
         '{"agent":"cursor",'
         '"name":"Cursor",'
@@ -1014,6 +1072,35 @@ DIALECT_TABLES: dict[str, str] = {
         '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
         '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
     ),
+    'continue-bridge': (
+        '{"agent":"continue",'
+        '"name":"Continue",'
+        '"id":"continue-bridge",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"nativeTool":["event.tool"],'
+        '"input":["event.input"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"Bash":[{"tool":"bash","modifiable":["command"],"args":{"command":["command"]}}]},'
+        '"events":{"before_tool":[{"event":"tool:before","answers":{"block":["block"],"modify":["modify"],"context":["context"]}}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"context":{"stdout":{"hookonce":1,"context":"$context"}},'
+        '"notice":{"stdout":{"notice":"$notice"}}}}'
+    ),
     'continue': (
         '{"agent":"continue",'
         '"name":"Continue",'
@@ -1057,6 +1144,48 @@ DIALECT_TABLES: dict[str, str] = {
         '"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}}},'
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
         '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
+    ),
+    'aider-bridge': (
+        '{"agent":"aider",'
+        '"name":"Aider",'
+        '"id":"aider-bridge",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["cwd"],'
+        '"model":["model"],"nativeTool":["event.tool"],"input":["event.input"],"output":["event.result"],'
+        '"error":["event.result.error"],"prompt":["event.prompt"],"reply":["event.reply"],'
+        '"reason":["event.ending"],"stopHookActive":["stopHookActive"]},'
+        '"output":{"packed":false,"text":["output","error"],"exit_code":["exit_status"],"exit_code_in":"",'
+        '"failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"shell":[{"tool":"bash","args":{"command":["commands","command"]},"command_list":true}],'
+        '"search_replace":[{"when":{"original":[""]},"tool":"write_file","args":{"file_path":["path","file_path"],"content":["updated","content"]}},{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
+        '"whole_file":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"unified_diff":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["original","old_string"],"new_string":["updated","new_string"]},"modifiable":[]}],'
+        '"patch_section":[{"tool":"edit_file","args":{"file_path":["file_path"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]},"modifiable":[]}]},'
+        '"events":{"before_tool":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"ask":["ask"],"skip_prompt":["skip_prompt"],"context":["context"]}}],'
+        '"after_tool":[{"event":"tool:after","answers":{"block":["block"],"halt":["halt"],"replace_output":["replace_output"],"context":["context"]}}],'
+        '"user_prompt":[{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"session_start":[{"event":"session:start","answers":{"context":["context"]}}],"turn_end":[{"event":"turn:stop","answers":{"keep_working":["keep_working"],"halt":["halt"],"block":["keep_working"]}}],'
+        '"session_end":[{"event":"session:stop"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"ask":{"when":{"raw.canAsk":[true]},"stdout":{"hookonce":1,"action":"ask","message":"$message","input":"$input"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"skip_prompt":{"when":{"tool":["bash"]},"stdout":{"hookonce":1,"action":"skip_prompt"}},'
+        '"replace_output":{"when":{"tool":["bash"]},"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}}}}'
     ),
     'qwen-code': (
         '{"agent":"qwen-code",'
@@ -1348,9 +1477,13 @@ DIALECT_TABLES: dict[str, str] = {
         '"webfetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"run_subagent":[{"tool":"spawn_agent","args":{}}],'
         '"find":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"ls":[{"tool":"list_dir","args":{"path":["path"]}}],'
         '"Search":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"Subagent":[{"tool":"spawn_agent","args":{}}],'
+        '"shell":[{"tool":"bash","command_list":true,"args":{"command":["commands","command","cmd"]}}],'
+        '"search_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
+        '"whole_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file"],"content":["content"]}}],'
+        '"unified_diff":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
+        '"patch_section":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
         '"monitor":[{"tool":"bash","args":{"command":["command","cmd"]}}],"notebook_edit":[{"tool":"edit_file","args":{"file_path":["notebook_path","file_path","filePath","target_file","path"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],'
         '"agent":[{"tool":"spawn_agent","args":{}}],"run_terminal_command":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
-        '"search_replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
         '"spawn_subagent":[{"tool":"spawn_agent","args":{}}],"Execute":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
         '"Create":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path"],"content":["content"]}}],'
         '"ApplyPatch":[{"tool":"edit_file","args":{"patch":["input"]}}],"FetchUrl":[{"tool":"web_fetch","args":{"url":["url"]}}],'
@@ -1418,7 +1551,10 @@ DIALECT_TABLES: dict[str, str] = {
         '"pre_tool":[{"event":"tool:before","answers":{"block":["block"]}}],"post_tool":[{"event":"tool:after","answers":{"block":["block"]}}],'
         '"input":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"session_start":[{"event":"session:start"}],"agent_before_settle":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
-        '"session_before_compact":[{"event":"compact:before"}],"PermissionDenied":[{"event":"unknown"}],'
+        '"session_before_compact":[{"event":"compact:before"}],"before_tool":[{"event":"tool:before","answers":{"block":["block"]}}],'
+        '"after_tool":[{"event":"tool:after","answers":{"block":["block"]}}],"user_prompt":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"turn_end":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"session_end":[{"event":"session:stop"}],"PermissionDenied":[{"event":"unknown"}],'
         '"StopCancelled":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_agent":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}]},'
         '"stderr_events":[],'
