@@ -1,5 +1,7 @@
 """The build refuses wrong data, and the data claims nothing that no capture shows."""
 
+import json
+import os
 import shutil
 import subprocess
 import sys
@@ -77,7 +79,7 @@ def test_wrong_data_is_refused_with_file_and_key(project, file, old, new, error)
         data.load(project)
 
 
-def test_the_agent_in_the_contributing_guide_works_with_no_code(project):
+def test_the_agent_in_the_contributing_guide_works_with_no_code(project, own_home):
     add_guide_agent(project)
     subprocess.run([sys.executable, "-m", "codegen"], cwd=project, check=True, capture_output=True)
     script = """if True:
@@ -87,6 +89,11 @@ def test_the_agent_in_the_contributing_guide_works_with_no_code(project):
     """
     shown = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=project / "src", text=True)
     assert shown.strip() == """acme tool:before ['ls'] {"verdict":"stop","why":"no"}"""
+    env = {**os.environ, "PYTHONPATH": str(project / "src"), "PATH": ""}
+    install = ["install", "--agent", "acme", "--", sys.executable, str(ROOT / "examples" / "block.py")]
+    subprocess.run([sys.executable, "-m", "hookonce", *install], cwd=project, env=env, check=True)
+    [group] = json.loads((project / ".acme/hooks.json").read_bytes())["hooks"]["before_call"]
+    assert "block.py" in group["hooks"][0]["command"]
 
 
 @pytest.mark.parametrize("dialect", RUN_DIALECTS, ids=lambda dialect: dialect.id)
