@@ -26,7 +26,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/samples.py": samples_module(root, loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
-        "sdks/rust/src/generated/core.rs": translated_core(root, loaded),
+        **{f"sdks/rust/src/generated/{name}": text for name, text in translated_core(root, loaded).items()},
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
         "sdks/typescript/src/generated/core.ts": javascript_core(root, loaded),
         "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),

@@ -83,7 +83,7 @@ def rust(data: Data) -> str:
         if name == "ToolOutput":
             lines += ["/// The agent's own keys.", "#[serde(flatten)]", "pub native: Map<String, Value>,"]
         if name == "HookEvent":
-            lines += ["#[serde(skip)]", "pub(crate) wire: Option<std::sync::Arc<str>>,"]
+            lines += ["#[serde(skip)]", "pub(crate) wire: Option<std::sync::Arc<Vec<u8>>>,"]
         head = f"/// {schema['description']}\n#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]\n"
         parts.append(
             _braces(f'{head}#[serde(rename_all = "camelCase")]\n#[non_exhaustive]\npub struct {name} {{', lines)

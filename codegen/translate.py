@@ -8,21 +8,21 @@ from __future__ import annotations
 
 import ast
 import json
-import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from codegen import GENERATED
 from codegen.data import Data
+from codegen.rust_tables import rust_tables, rust_text
 from codegen.subset import core_modules
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
-//! src/hookonce/_core and the agents' tables, translated from Python.
+//! src/hookonce/_core, translated from Python.
 #![allow(non_snake_case, unused_assignments, unused_mut, unused_parens, unused_variables, clippy::all)]
 
+use super::tables::*;
 use crate::engine::json::{{from_json, to_json, SPACE}};
 use crate::engine::ops;
 use crate::engine::value::Value;
@@ -37,54 +37,31 @@ OPTIONAL_SECOND_ARGUMENT = {"get", "find"}
 NULL = "Value::Null"
 
 
-def translated_core(root: Path, data: Data) -> str:
-    tables = {**constants(data), "DIALECT_TABLES": {name: _json(each) for name, each in dialect_tables(data).items()}}
+def translated_core(root: Path, data: Data) -> dict[str, str]:
+    """The files of sdks/rust/src/generated/, by name."""
     modules = {path.name: ast.parse(path.read_text("utf-8")).body for path in core_modules(root)}
-    used = {
-        node.id for body in modules.values() for each in body for node in ast.walk(each) if isinstance(node, ast.Name)
-    }
-    parts = [HEAD, *(_constant(name, value) for name, value in tables.items() if name in used)]
+    statements = [each for body in modules.values() for each in body]
+    used = {node.id for each in statements for node in ast.walk(each) if isinstance(node, ast.Name)}
+    # Python keeps each dialect as JSON text. Here they are values already, which `from_json` passes through.
+    tables = {**constants(data), "DIALECT_TABLES": dialect_tables(data)}
+    for node in statements:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) != "TYPE_CHECKING":
+            tables[ast.unparse(node.targets[0])] = ast.literal_eval(node.value)
+    parts = [HEAD]
     for name, body in modules.items():
-        parts += [f"// {name}\n", *translated_definitions(body)]
-    return "\n".join(parts)
-
-
-def translated_definitions(body: list[ast.stmt]) -> list[str]:
-    parts = []
-    for node in body:
-        if isinstance(node, ast.FunctionDef):
-            parts.append(_Function(node).text())
-        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) != "TYPE_CHECKING":
-            parts.append(_constant(ast.unparse(node.targets[0]), ast.literal_eval(node.value)))
-    return parts
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
-
-
-def _text(text: str) -> str:
-    if '"' in text and text.isascii() and text.isprintable() and '"##' not in text:
-        return f'r##"{text}"##'
-    return '"' + re.sub(r"[^ !#-\[\]-~]", lambda letter: f"\\u{{{ord(letter[0]):x}}}", text) + '"'
+        parts += [f"// {name}\n", *(_Function(node).text() for node in body if isinstance(node, ast.FunctionDef))]
+    return {
+        "core.rs": "\n".join(parts),
+        "tables.rs": rust_tables({name: value for name, value in tables.items() if name in used}),
+    }
 
 
 def _scalar(value: object) -> str:
     if isinstance(value, str):
-        return f"Value::Literal({_text(value)})"
+        return f"Value::Literal({rust_text(value)})"
     if isinstance(value, bool):
-        return f"Value::Bool({_json(value)})"
+        return f"Value::Bool({json.dumps(value)})"
     return NULL if value is None else f"Value::Int({value})"
-
-
-def _constant(name: str, value: Any) -> str:
-    """A function that builds it, so that nothing is kept between calls."""
-    if isinstance(value, dict) and all(isinstance(item, str) for item in value.values()):
-        pairs = "".join(f"        (&{_scalar(key)}, &{_scalar(item)}),\n" for key, item in value.items())
-        built = f"ops::dict(&[\n{pairs}    ])"
-    else:
-        built = f"from_json(&{_scalar(_json(value))})" if isinstance(value, (dict, list)) else _scalar(value)
-    return f"pub fn {name}() -> Value {{\n    {built}\n}}\n"
 
 
 def _block(head: str, lines: list[str]) -> list[str]:
@@ -197,6 +174,9 @@ class _Function:
     def _comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> str:
         if type(operator) in ORDERINGS:
             return f"{self._operation('order', [left, right])} {ORDERINGS[type(operator)]} 0"
+        if isinstance(operator, (ast.In, ast.NotIn)) and isinstance(right, ast.List):  # without building the list
+            negation = "!" * isinstance(operator, ast.NotIn)
+            return f"{negation}ops::is_among({self._reference(left)}, &[{self._references(right.elts)}])"
         return f"{RELATIONS[type(operator)]}({self._references([left, right])})"
 
     def _value(self, node: ast.expr) -> str:

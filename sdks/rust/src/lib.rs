@@ -8,6 +8,7 @@ mod sdk;
 #[rustfmt::skip]
 mod generated {
     pub mod core;
+    pub mod tables;
     pub mod types;
 }
 

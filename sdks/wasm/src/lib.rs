@@ -8,6 +8,7 @@ pub mod engine;
 #[path = "../../rust/src/generated"]
 mod generated {
     pub mod core;
+    pub mod tables;
 }
 
 use std::alloc::Layout;
@@ -67,7 +68,11 @@ unsafe fn bytes<'a>(pointer: *const u8, length: usize) -> &'a [u8] {
     std::slice::from_raw_parts(pointer, length)
 }
 
-fn behind_length(json: String) -> *mut u8 {
-    let result = [&(json.len() as u32).to_le_bytes(), json.as_bytes()].concat();
+fn behind_length(mut result: Vec<u8>) -> *mut u8 {
+    let length = result.len() as u32;
+    result.reserve_exact(4);
+    result.extend_from_slice(&[0; 4]);
+    result.copy_within(..length as usize, 4);
+    result[..4].copy_from_slice(&length.to_le_bytes());
     Box::into_raw(result.into_boxed_slice()).cast()
 }

@@ -2,7 +2,6 @@
 //! surrogate becomes U+FFFD, and a repeated key keeps its first place and its last value.
 
 use super::value::{Dict, Value};
-use std::rc::Rc;
 
 pub const MAX_DEPTH: usize = 256;
 pub const WHITESPACE: &str = " \t\r\n";
@@ -15,7 +14,11 @@ pub fn SPACE() -> Value {
     Value::Literal(WHITESPACE)
 }
 
+/// A dialect's table, which is text in Python, is a value here already.
 pub fn from_json(text: &Value) -> Value {
+    if let Value::TableDict(_) = text {
+        return text.clone();
+    }
     whole_value(text.text(), MAX_DEPTH).unwrap_or(Value::Null)
 }
 
@@ -35,6 +38,35 @@ pub fn first_value(text: &str) -> Result<Value, usize> {
     reader.value(MAX_DEPTH).ok_or(reader.at.min(text.len()))
 }
 
+/// How many bytes come before the first quote or backslash. Most of a large payload passes here, 8 at a time.
+pub fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let mut length = 0;
+    while let Some(eight) = bytes[length..].first_chunk() {
+        let word = u64::from_le_bytes(*eight);
+        let (quotes, backslashes) = (word ^ (ONES * b'"' as u64), word ^ (ONES * b'\\' as u64));
+        // Subtracting 1 sets the high bit of the first byte that is zero.
+        let found = (quotes.wrapping_sub(ONES) & !quotes | backslashes.wrapping_sub(ONES) & !backslashes) & (ONES << 7);
+        if found != 0 {
+            return length + found.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length + bytes[length..].iter().take_while(|&&byte| byte != b'"' && byte != b'\\').count()
+}
+
+/// How many bytes come before the quote that ends a string.
+fn quoted_length(bytes: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    loop {
+        length += plain_length(bytes.get(length..)?);
+        if *bytes.get(length)? == b'"' {
+            return Some(length);
+        }
+        length += 2;
+    }
+}
+
 struct Reader<'a> {
     text: &'a str,
     at: usize,
@@ -47,7 +79,7 @@ impl Reader<'_> {
 
     /// The next byte that is no whitespace.
     fn peek(&mut self) -> Option<u8> {
-        self.at += self.rest().iter().take_while(|byte| WHITESPACE.as_bytes().contains(byte)).count();
+        self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count();
         self.rest().first().copied()
     }
 
@@ -79,7 +111,7 @@ impl Reader<'_> {
                     reader.value(depth - 1).map(|item| dict.insert(key, item))
                 };
                 self.members(b'}', &mut member, depth)?;
-                Some(Value::Dict(Rc::new(dict)))
+                Some(Value::from(dict))
             }
             _ if self.take("null") => Some(Value::Null),
             _ if self.take("true") => Some(Value::Bool(true)),
@@ -134,12 +166,14 @@ impl Reader<'_> {
 
     fn string(&mut self) -> Option<Value> {
         self.take_mark(b'"').then_some(())?;
-        let mut string = String::new();
+        let end = self.at + quoted_length(self.rest())?;
+        let mut string = String::with_capacity(end - self.at);
         loop {
-            let plain = self.rest().iter().position(|&byte| byte == b'"' || byte == b'\\')?;
+            let plain = plain_length(self.rest());
             string.push_str(&self.text[self.at..self.at + plain]);
             self.at += plain;
-            if self.take("\"") {
+            if self.at >= end {
+                self.at += 1;
                 return Some(Value::from(string));
             }
             string.push(self.escape()?);
@@ -147,11 +181,12 @@ impl Reader<'_> {
     }
 
     fn escape(&mut self) -> Option<char> {
-        let Some(unit) = self.unit() else {
-            let which = ESCAPES.iter().position(|letter| Some(letter) == self.rest().get(1))?;
+        let kind = *self.rest().get(1)?;
+        if let Some(which) = ESCAPES.iter().position(|&letter| letter == kind) {
             self.at += 2;
             return Some(char::from(ESCAPED[which]));
-        };
+        }
+        let unit = self.unit()?;
         let after = self.at;
         if let (0xD800..=0xDBFF, Some(low @ 0xDC00..=0xDFFF)) = (unit, self.unit()) {
             return char::from_u32(0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00));
@@ -180,21 +215,21 @@ fn write_value(value: &Value, is_ascii: bool, out: &mut String) {
         Value::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
         Value::Int(number) => out.push_str(&number.to_string()),
         Value::BigInt(text) | Value::Number(text) => out.push_str(text),
-        Value::List(items) => {
+        Value::List(_) | Value::TableList(_) => {
             out.push('[');
-            for (position, item) in items.iter().enumerate() {
+            for (position, item) in value.each().enumerate() {
                 out.push_str(if position > 0 { "," } else { "" });
-                write_value(item, is_ascii, out);
+                write_value(&item, is_ascii, out);
             }
             out.push(']');
         }
-        Value::Dict(dict) => {
+        Value::Dict(_) | Value::TableDict(_) => {
             out.push('{');
-            for (position, (key, item)) in dict.entries.iter().enumerate() {
+            for (position, (key, item)) in value.items().enumerate() {
                 out.push_str(if position > 0 { "," } else { "" });
                 write_string(key.text(), is_ascii, out);
                 out.push(':');
-                write_value(item, is_ascii, out);
+                write_value(&item, is_ascii, out);
             }
             out.push('}');
         }

@@ -1,6 +1,6 @@
 //! The operations of the core's subset, each with Python's meaning. Positions in text count characters.
 
-use super::value::{fault, Dict, Value};
+use super::value::{fault, Dict, Each, Items, Value};
 use std::rc::Rc;
 
 fn number(count: usize) -> Value {
@@ -21,7 +21,7 @@ fn whole(value: &Value) -> i64 {
 
 /// The subset has no negative index.
 fn position(value: &Value, absent: usize) -> usize {
-    if *value == Value::Null {
+    if matches!(value, Value::Null) {
         return absent;
     }
     usize::try_from(whole(value)).unwrap_or_else(|_| {
@@ -46,6 +46,14 @@ fn character_offset(text: &Value, bytes: Option<usize>) -> Value {
     }
 }
 
+/// Most searches are for one character, where preparing the general search costs more than searching.
+fn offset_of(text: &str, wanted: &str) -> Option<usize> {
+    match wanted.as_bytes() {
+        [byte] => text.find(char::from(*byte)),
+        _ => text.find(wanted),
+    }
+}
+
 /// A part of a text, which is not copied if it is all of it.
 fn part_of(text: &Value, part: &str) -> Value {
     if part.len() == text.text().len() {
@@ -62,9 +70,7 @@ pub fn is_true(value: &Value) -> bool {
         Value::Int(number) => *number != 0,
         Value::BigInt(_) => true,
         Value::Number(text) => text.bytes().take_while(|byte| !b"eE".contains(byte)).any(|byte| byte > b'0'),
-        Value::List(items) => !items.is_empty(),
-        Value::Dict(dict) => !dict.entries.is_empty(),
-        text => !text.text().is_empty(),
+        other => other.size().unwrap_or_else(|| other.text().len()) > 0,
     }
 }
 
@@ -81,11 +87,11 @@ pub fn is_int(value: &Value) -> bool {
 }
 
 pub fn is_list(value: &Value) -> bool {
-    matches!(value, Value::List(_))
+    value.is_list()
 }
 
 pub fn is_dict(value: &Value) -> bool {
-    matches!(value, Value::Dict(_))
+    value.is_dict()
 }
 
 pub fn equal(one: &Value, other: &Value) -> bool {
@@ -94,7 +100,10 @@ pub fn equal(one: &Value, other: &Value) -> bool {
 
 /// `is`, which the core uses only for None and the booleans.
 pub fn identical(one: &Value, other: &Value) -> bool {
-    matches!(one, Value::Null | Value::Bool(_)) && one == other
+    match (one, other) {
+        (Value::Bool(a), Value::Bool(b)) => a == b,
+        pair => matches!(pair, (Value::Null, Value::Null)),
+    }
 }
 
 pub fn order(one: &Value, other: &Value) -> i8 {
@@ -103,16 +112,20 @@ pub fn order(one: &Value, other: &Value) -> i8 {
 
 pub fn is_in(item: &Value, container: &Value) -> bool {
     match container {
-        Value::List(items) => items.contains(item),
-        Value::Dict(dict) => item.as_str().is_some_and(|key| dict.get(key).is_some()),
-        text => text.text().contains(item.text()),
+        list if list.is_list() => list.each().any(|own| own == *item),
+        dict if dict.is_dict() => item.as_str().is_some_and(|key| dict.get(key).is_some()),
+        text => offset_of(text.text(), item.text()).is_some(),
     }
+}
+
+pub fn is_among(item: &Value, options: &[&Value]) -> bool {
+    options.contains(&item)
 }
 
 pub fn add(one: &Value, other: &Value) -> Value {
     match (one, other) {
         (Value::Int(a), Value::Int(b)) => a.checked_add(*b).map_or_else(fault, Value::Int),
-        (Value::List(a), Value::List(b)) => Value::from([&a[..], &b[..]].concat()),
+        _ if one.is_list() && other.is_list() => Value::from(one.each().chain(other.each()).collect::<Vec<_>>()),
         _ => Value::from([one.text(), other.text()].concat()),
     }
 }
@@ -123,18 +136,18 @@ pub fn subtract(one: &Value, other: &Value) -> Value {
 
 pub fn index(container: &Value, key: &Value) -> Value {
     let found = match container {
-        Value::Dict(dict) => dict.get(key.text()),
-        Value::List(items) => items.get(position(key, usize::MAX)),
+        dict if dict.is_dict() => dict.get(key.text()),
+        list if list.is_list() => list.member(position(key, usize::MAX)),
         _ => None,
     };
-    found.cloned().unwrap_or_else(fault)
+    found.unwrap_or_else(fault)
 }
 
 pub fn slice(whole: &Value, from: &Value, to: &Value) -> Value {
     let end = position(to, usize::MAX);
     let start = position(from, 0).min(end);
     match whole {
-        Value::List(items) => Value::from(items[start.min(items.len())..end.min(items.len())].to_vec()),
+        list if list.is_list() => Value::from((start..end).map_while(|at| list.member(at)).collect::<Vec<_>>()),
         text => part_of(text, &text.text()[byte_offset(text, start)..byte_offset(text, end)]),
     }
 }
@@ -148,39 +161,27 @@ pub fn dict(pairs: &[(&Value, &Value)]) -> Value {
     let mut built = Dict::default();
     for &(key, item) in pairs {
         match key {
-            Value::Null => items(item).into_iter().for_each(|(key, item)| built.insert(key, item)),
+            Value::Null => item.items().for_each(|(key, item)| built.insert(key, item)),
             _ => built.insert(key.clone(), item.clone()),
         }
     }
-    Value::Dict(Rc::new(built))
+    Value::from(built)
 }
 
 pub fn format(parts: &[&Value]) -> Value {
     parts.iter().fold(Value::Literal(""), |text, part| add(&text, &str_of(part)))
 }
 
-pub fn each(container: &Value) -> Vec<Value> {
-    match container {
-        Value::List(items) => items.to_vec(),
-        Value::Dict(dict) => dict.entries.iter().map(|(key, _)| key.clone()).collect(),
-        text => text.text().chars().map(|letter| Value::from(String::from(letter))).collect(),
-    }
+pub fn each(container: &Value) -> Each {
+    container.each()
 }
 
-pub fn items(container: &Value) -> Vec<(Value, Value)> {
-    let Value::Dict(dict) = container else {
-        fault();
-        return Vec::new();
-    };
-    dict.entries.clone()
+pub fn items(container: &Value) -> Items {
+    container.items()
 }
 
 pub fn len_of(value: &Value) -> Value {
-    match value {
-        Value::List(items) => number(items.len()),
-        Value::Dict(dict) => number(dict.entries.len()),
-        text => character_offset(text, Some(text.text().len())),
-    }
+    value.size().map_or_else(|| character_offset(value, Some(value.text().len())), number)
 }
 
 pub fn range_of(end: &Value) -> Value {
@@ -188,7 +189,7 @@ pub fn range_of(end: &Value) -> Value {
 }
 
 pub fn max_of(numbers: &Value) -> Value {
-    each(numbers).iter().map(whole).max().map_or_else(fault, Value::Int)
+    numbers.each().map(|each| whole(&each)).max().map_or_else(fault, Value::Int)
 }
 
 pub fn str_of(value: &Value) -> Value {
@@ -207,14 +208,14 @@ pub fn int_of(value: &Value) -> Value {
 }
 
 pub fn list_of(container: &Value) -> Value {
-    Value::from(each(container))
+    Value::from(container.each().collect::<Vec<_>>())
 }
 
 pub fn get(container: &Value, key: &Value, default: &Value) -> Value {
-    match container {
-        Value::Dict(dict) => key.as_str().and_then(|key| dict.get(key)).unwrap_or(default).clone(),
-        _ => fault(),
+    if !container.is_dict() {
+        return fault();
     }
+    key.as_str().and_then(|key| container.get(key)).unwrap_or_else(|| default.clone())
 }
 
 pub fn set(container: &mut Value, key: Value, item: Value) {
@@ -232,7 +233,7 @@ pub fn append(container: &mut Value, item: Value) {
 }
 
 pub fn extend(container: &mut Value, more: Value) {
-    each(&more).into_iter().for_each(|item| append(container, item));
+    more.each().for_each(|item| append(container, item));
 }
 
 pub fn pop(container: &mut Value) {
@@ -253,7 +254,7 @@ pub fn endswith(text: &Value, end: &Value) -> Value {
 
 pub fn find(text: &Value, wanted: &Value, from: &Value) -> Value {
     let start = byte_offset(text, position(from, 0));
-    character_offset(text, text.text()[start..].find(wanted.text()).map(|offset| start + offset))
+    character_offset(text, offset_of(&text.text()[start..], wanted.text()).map(|offset| start + offset))
 }
 
 pub fn rfind(text: &Value, wanted: &Value) -> Value {
@@ -261,22 +262,40 @@ pub fn rfind(text: &Value, wanted: &Value) -> Value {
 }
 
 pub fn replace(text: &Value, old: &Value, new: &Value) -> Value {
-    Value::from(text.text().replace(old.text(), new.text()))
-}
-
-pub fn join(separator: &Value, parts: &Value) -> Value {
-    match &each(parts)[..] {
-        [only] => part_of(only, only.text()),
-        parts => Value::from(parts.iter().map(Value::text).collect::<Vec<_>>().join(separator.text())),
+    match offset_of(text.text(), old.text()) {
+        None => text.clone(),
+        Some(_) => Value::from(text.text().replace(old.text(), new.text())),
     }
 }
 
+pub fn join(separator: &Value, parts: &Value) -> Value {
+    if let (Some(1), Some(only)) = (parts.size(), parts.member(0)) {
+        return part_of(&only, only.text());
+    }
+    let mut joined = String::with_capacity(parts.each().map(|part| part.text().len() + separator.text().len()).sum());
+    for (position, part) in parts.each().enumerate() {
+        joined.push_str(if position > 0 { separator.text() } else { "" });
+        joined.push_str(part.text());
+    }
+    Value::from(joined)
+}
+
 pub fn split(text: &Value, separator: &Value) -> Value {
-    Value::from(text.text().split(separator.text()).map(|part| part_of(text, part)).collect::<Vec<_>>())
+    let (mut rest, separator) = (text.text(), separator.text());
+    if separator.is_empty() {
+        return fault();
+    }
+    let mut parts = Vec::new();
+    while let Some(offset) = offset_of(rest, separator) {
+        parts.push(Value::from(&rest[..offset]));
+        rest = &rest[offset + separator.len()..];
+    }
+    parts.push(part_of(text, rest));
+    Value::from(parts)
 }
 
 pub fn strip(text: &Value, letters: &Value) -> Value {
-    rstrip(&lstrip(text, letters), letters)
+    part_of(text, text.text().trim_matches(|letter| letters.text().contains(letter)))
 }
 
 pub fn lstrip(text: &Value, letters: &Value) -> Value {

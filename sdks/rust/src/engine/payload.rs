@@ -37,8 +37,13 @@ enum End {
 }
 
 fn follow(mut state: u32, piece: &[u8]) -> Result<u32, End> {
-    for (offset, &byte) in piece.iter().enumerate() {
-        let end = offset + 1;
+    let mut end = 0;
+    loop {
+        if state & (UTF8 | IN_STRING | ESCAPED) == UTF8 | IN_STRING {
+            end += json::plain_length(&piece[end..]);
+        }
+        let Some(&byte) = piece.get(end) else { return Ok(state) };
+        end += 1;
         if state & UTF8 != 0 {
             state = step(state, byte.into(), end)?;
         } else if state & HAS_BYTE == 0 {
@@ -56,7 +61,6 @@ fn follow(mut state: u32, piece: &[u8]) -> Result<u32, End> {
             };
         }
     }
-    Ok(state)
 }
 
 #[inline(always)]
@@ -93,11 +97,16 @@ fn encoding_of(bytes: &[u8]) -> u32 {
     }
 }
 
+/// `from_utf8_lossy` alone is many times slower on valid text.
+pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+    std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
 fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     let unit = match encoding_of(bytes) {
         UTF16_LE => u16::from_le_bytes,
         UTF16_BE => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes),
+        _ => return utf8(bytes),
     };
     let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
     char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

@@ -1,5 +1,7 @@
 //! The one dynamic type that the translated core works on: a JSON value, cheap to clone.
 
+use super::table;
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,10 +19,13 @@ pub enum Value {
     Text(Rc<Text>),
     List(Rc<Vec<Value>>),
     Dict(Rc<Dict>),
+    /// A list or a dict of the tables, as the indexes of its members.
+    TableList(&'static [u16]),
+    TableDict(&'static [u16]),
 }
 
 pub struct Text {
-    string: String,
+    string: Cow<'static, str>,
     /// Python counts in characters. With this, that is counting bytes.
     is_ascii: bool,
 }
@@ -28,7 +33,7 @@ pub struct Text {
 /// Keeps the order of its keys, as Python's does.
 #[derive(Clone, Default)]
 pub struct Dict {
-    pub entries: Vec<(Value, Value)>,
+    entries: Vec<(Value, Value)>,
     /// Only for a large one: a scan of its entries for each key would be quadratic.
     positions: BTreeMap<Box<str>, usize>,
 }
@@ -51,6 +56,18 @@ pub fn take_fault() -> bool {
 }
 
 impl Value {
+    pub fn borrowed(text: &'static str) -> Value {
+        Value::Text(Rc::new(Text { string: Cow::Borrowed(text), is_ascii: text.is_ascii() }))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Value::List(_) | Value::TableList(_))
+    }
+
+    pub fn is_dict(&self) -> bool {
+        matches!(self, Value::Dict(_) | Value::TableDict(_))
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Value::Literal(text) => Some(text),
@@ -73,19 +90,100 @@ impl Value {
         }
     }
 
+    /// The number of members of a list or a dict.
+    pub fn size(&self) -> Option<usize> {
+        match self {
+            Value::List(items) => Some(items.len()),
+            Value::Dict(dict) => Some(dict.entries.len()),
+            Value::TableList(members) => Some(members.len()),
+            Value::TableDict(members) => Some(members.len() / 2),
+            _ => None,
+        }
+    }
+
+    /// A list's item, or a dict's key.
+    pub fn member(&self, position: usize) -> Option<Value> {
+        match self {
+            Value::List(items) => items.get(position).cloned(),
+            Value::Dict(dict) => dict.entries.get(position).map(|(key, _)| key.clone()),
+            Value::TableList(members) => members.get(position).copied().map(table::value),
+            Value::TableDict(members) => members.get(position * 2).copied().map(table::value),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Value> {
+        match self {
+            Value::Dict(dict) => dict.position(key).map(|position| dict.entries[position].1.clone()),
+            Value::TableDict(members) => table::lookup(members, key),
+            _ => None,
+        }
+    }
+
     /// Null if this is no dict, or lacks the key.
     pub fn field(&self, key: &str) -> Value {
-        match self {
-            Value::Dict(dict) => dict.get(key).cloned().unwrap_or(Value::Null),
-            _ => Value::Null,
+        self.get(key).unwrap_or(Value::Null)
+    }
+
+    pub fn each(&self) -> Each {
+        Each { source: self.clone(), position: 0 }
+    }
+
+    pub fn items(&self) -> Items {
+        Items(self.each())
+    }
+}
+
+/// What Python's `for` gives: a list's items, a dict's keys or a text's characters.
+pub struct Each {
+    source: Value,
+    position: usize,
+}
+
+impl Iterator for Each {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        if self.source.size().is_some() {
+            self.position += 1;
+            return self.source.member(self.position - 1);
         }
+        let letter = self.source.text()[self.position..].chars().next()?;
+        self.position += letter.len_utf8();
+        Some(Value::from(String::from(letter)))
+    }
+}
+
+/// A dict's keys, each with its item.
+pub struct Items(Each);
+
+impl Iterator for Items {
+    type Item = (Value, Value);
+
+    fn next(&mut self) -> Option<(Value, Value)> {
+        let position = self.0.position;
+        let item = match &self.0.source {
+            Value::Dict(dict) => dict.entries.get(position)?.1.clone(),
+            Value::TableDict(members) => table::value(*members.get(position * 2 + 1)?),
+            _ => {
+                fault();
+                return None;
+            }
+        };
+        Some((self.0.next()?, item))
+    }
+}
+
+impl From<Dict> for Value {
+    fn from(dict: Dict) -> Self {
+        Value::Dict(Rc::new(dict))
     }
 }
 
 impl From<String> for Value {
     fn from(string: String) -> Self {
         let is_ascii = string.is_ascii();
-        Value::Text(Rc::new(Text { string, is_ascii }))
+        Value::Text(Rc::new(Text { string: Cow::Owned(string), is_ascii }))
     }
 }
 
@@ -108,12 +206,10 @@ impl PartialEq for Value {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::BigInt(a), Value::BigInt(b)) | (Value::Number(a), Value::Number(b)) => a == b,
-            (Value::List(a), Value::List(b)) => a == b,
-            (Value::Dict(a), Value::Dict(b)) => {
-                a.entries.len() == b.entries.len()
-                    && a.entries.iter().all(|(key, item)| b.get(key.text()) == Some(item))
-            }
-            (a, b) => a.as_str().is_some() && a.as_str() == b.as_str(),
+            (Value::Literal(_) | Value::Text(_), _) => self.as_str() == other.as_str(),
+            _ if self.size() != other.size() => false,
+            _ if self.is_list() => other.is_list() && self.each().eq(other.each()),
+            _ => self.is_dict() && other.is_dict() && self.items().all(|(key, item)| other.get(key.text()) == Some(item)),
         }
     }
 }
@@ -124,10 +220,6 @@ impl Dict {
             return self.positions.get(key).copied();
         }
         self.entries.iter().position(|(own, _)| own.text() == key)
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.position(key).map(|position| &self.entries[position].1)
     }
 
     pub fn insert(&mut self, key: Value, item: Value) {
