@@ -31,10 +31,19 @@ def built_binaries(root: Path) -> dict[str, bytes]:
 
 def _with_room_to_grow(go: bytes) -> bytes:
     """Otherwise the first allocation copies all of the memory, which costs more than the rest of a hook."""
-    changed, count = re.subn(rb"(m\.memory = make\(\[\]byte, \w+)\)", rb"\1, 2<<20)", go)
-    if count != 1:
-        raise BuildError(f"{WASM2GO} no longer makes its memory as codegen/binaries.py expects")
-    return changed
+    changes = {
+        rb"(m\.memory = make\(\[\]byte, \w+)\)": rb"\1, 2<<20)",
+        # Spare capacity is zero already. Clearing it again would make the system hand out every page of it.
+        rb"\*mem = append\(buf, make\(\[\]byte, int\(new<<16\)-len\)\.\.\.\)": (
+            rb"*mem = slices.Grow(buf, int(new<<16)-len)[:new<<16]"
+        ),
+        rb'\t"math/bits"\n': rb'\g<0>\t"slices"\n',
+    }
+    for pattern, replacement in changes.items():
+        go, count = re.subn(pattern, replacement, go)
+        if count != 1:
+            raise BuildError(f"{WASM2GO} no longer makes its memory as codegen/binaries.py expects")
+    return go
 
 
 def write_binaries(root: Path) -> None:

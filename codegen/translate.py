@@ -11,6 +11,7 @@ import json
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from codegen import GENERATED
 from codegen.data import Data
@@ -39,21 +40,25 @@ NULL = "Value::Null"
 
 def translated_core(root: Path, data: Data) -> dict[str, str]:
     """The files of sdks/rust/src/generated/, by name."""
-    modules = {path.name: ast.parse(path.read_text("utf-8")).body for path in core_modules(root)}
-    statements = [each for body in modules.values() for each in body]
+    parts = [HEAD]
+    for name, body in _modules(root).items():
+        parts += [f"// {name}\n", *(_Function(node).text() for node in body if isinstance(node, ast.FunctionDef))]
+    return {"core.rs": "\n".join(parts), "tables.rs": rust_tables(core_tables(root, data))}
+
+
+def core_tables(root: Path, data: Data) -> dict[str, Any]:
+    """The tables and constants that the core uses. Each dialect is a value here, where Python has JSON text."""
+    statements = [each for body in _modules(root).values() for each in body]
     used = {node.id for each in statements for node in ast.walk(each) if isinstance(node, ast.Name)}
-    # Python keeps each dialect as JSON text. Here they are values already, which `from_json` passes through.
     tables = {**constants(data), "DIALECT_TABLES": dialect_tables(data)}
     for node in statements:
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) != "TYPE_CHECKING":
             tables[ast.unparse(node.targets[0])] = ast.literal_eval(node.value)
-    parts = [HEAD]
-    for name, body in modules.items():
-        parts += [f"// {name}\n", *(_Function(node).text() for node in body if isinstance(node, ast.FunctionDef))]
-    return {
-        "core.rs": "\n".join(parts),
-        "tables.rs": rust_tables({name: value for name, value in tables.items() if name in used}),
-    }
+    return {name: value for name, value in tables.items() if name in used}
+
+
+def _modules(root: Path) -> dict[str, list[ast.stmt]]:
+    return {path.name: ast.parse(path.read_text("utf-8")).body for path in core_modules(root)}
 
 
 def _scalar(value: object) -> str:

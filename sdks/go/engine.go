@@ -10,7 +10,7 @@ import (
 )
 
 // Engine is the calls of BINDINGS.md, without their pointers.
-// Implement it to run hookonce.wasm on a runtime of your own.
+// Implement it to run hookonce.wasm on a runtime of your own. A result must be a copy: the SDK keeps it.
 type Engine interface {
 	Parse(payload, options []byte) ([]byte, error)
 	Serialize(event, request []byte) ([]byte, error)
@@ -22,6 +22,9 @@ type translatedEngine struct {
 	lock   sync.Mutex
 	module *generated.Module
 }
+
+// roomPerByte is how much memory the engine usually needs, at most, for a byte of input.
+const roomPerByte = 8
 
 var shippedEngine Engine = &translatedEngine{}
 
@@ -62,6 +65,7 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	if e.module == nil {
 		e.module = generated.New()
 	}
+	e.reserve(roomPerByte * len(inputs[0]))
 	var in []int32
 	for _, input := range inputs {
 		pointer := e.module.Xalloc(int32(len(input)))
@@ -74,6 +78,14 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	}
 	use(in)
 	return nil
+}
+
+// reserve spares the memory from being copied as it grows. Pages that are never used cost nothing.
+func (e *translatedEngine) reserve(room int) {
+	memory := e.module.Xmemory().Slice()
+	if len(*memory)+room > cap(*memory) && room > cap(*memory)/2 {
+		*memory = append(make([]byte, 0, len(*memory)+room), *memory...)
+	}
 }
 
 func (e *translatedEngine) memoryAt(pointer int32) []byte {

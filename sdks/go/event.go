@@ -20,28 +20,28 @@ var (
 )
 
 type engineError struct {
-	Kind, Message string
-	Event         struct{ ReadsStderr bool }
+	kind, message string
+	readsStderr   bool
 }
 
-func (e *engineError) Error() string { return e.Message }
+func (e *engineError) Error() string { return e.message }
 
 func (e *engineError) Is(target error) bool {
 	kinds := map[string][]error{"ParseError": {ErrParse}, "TooLarge": {ErrParse, ErrTooLarge}, "AnswerError": {ErrAnswer}}
-	return slices.Contains(kinds[e.Kind], target)
+	return slices.Contains(kinds[e.kind], target)
 }
 
 // ParseOptions is what Parse may know beside the payload.
 type ParseOptions struct {
 	// Caller forces the agent. Otherwise it is detected.
-	Caller Caller `json:"caller,omitzero"`
+	Caller Caller
 	// Env is the hook's environment, which helps detection and gives ProjectDir.
-	Env map[string]string `json:"env,omitzero"`
+	Env map[string]string
 	// Engine replaces the one that is built in.
-	Engine Engine `json:"-"`
+	Engine Engine
 }
 
-// eventSource is the engine's own text of an event. Go's maps have lost the order of its keys.
+// eventSource is the engine's own form of an event. Go's maps have lost the order of its keys.
 type eventSource struct {
 	engine Engine
 	wire   []byte
@@ -55,7 +55,11 @@ func (e *HookEvent) Can(action Action) bool {
 // Parse turns an agent's payload into an event, without touching the process.
 // Numbers in Input and Raw are json.Number.
 func Parse(payload []byte, options ParseOptions) (*HookEvent, error) {
-	source, err := sourceOf(payload, options)
+	var env members
+	for name, value := range options.Env {
+		env = env.text(name, value)
+	}
+	source, err := sourceOf(engineOr(options.Engine), payload, options.Caller, env)
 	if err != nil {
 		return nil, err
 	}
@@ -72,9 +76,11 @@ func Render(event *HookEvent, answer Answer) (*Response, error) {
 		}
 		source = &eventSource{shippedEngine, wire}
 	}
-	return source.serialize(struct {
-		Answer Answer `json:"answer"`
-	}{answer})
+	request, err := answer.request()
+	if err != nil {
+		return nil, err
+	}
+	return source.response(request)
 }
 
 func engineOr(engine Engine) Engine {
@@ -84,69 +90,62 @@ func engineOr(engine Engine) Engine {
 	return engine
 }
 
-func sourceOf(payload []byte, options ParseOptions) (*eventSource, error) {
-	encoded, err := json.Marshal(options)
-	if err != nil {
-		return nil, err
+func sourceOf(engine Engine, payload []byte, caller Caller, env members) (*eventSource, error) {
+	options := members{}.object("env", env)
+	if caller != "" {
+		options = options.text("caller", string(caller))
 	}
-	engine := engineOr(options.Engine)
-	wire, err := engine.Parse(payload, encoded)
+	wire, err := engine.Parse(payload, wantingPacked(options))
 	return &eventSource{engine, wire}, err
 }
 
+func wantingPacked(wishes members) []byte {
+	return wishes.raw("packed", []byte("true")).closed()
+}
+
 func (s *eventSource) event() (*HookEvent, error) {
-	event, err := unwrap[HookEvent](s.wire)
+	value, err := unwrap(s.wire)
 	if err != nil {
 		return nil, err
 	}
+	event := hookEventOf(value)
 	event.source = s
-	return event, nil
+	return &event, nil
 }
 
-func (s *eventSource) serialize(request any) (*Response, error) {
-	encoded, err := json.Marshal(request)
-	if err != nil {
-		return nil, &engineError{Kind: "AnswerError", Message: "the answer is not plain data: " + err.Error()}
-	}
-	result, err := s.engine.Serialize(s.wire, encoded)
+func (s *eventSource) response(request members) (*Response, error) {
+	value, err := s.serialize(request)
+	return optional(value, responseOf), err
+}
+
+func (s *eventSource) serialize(request members) (any, error) {
+	result, err := s.engine.Serialize(s.wire, wantingPacked(request))
 	if err != nil {
 		return nil, err
 	}
-	return unwrap[Response](result)
+	return unwrap(result)
 }
 
-func unwrap[T any](wire []byte) (*T, error) {
-	var result struct {
-		Ok    *T
-		Error *engineError
+func unwrap(wire []byte) (any, error) {
+	if len(wire) < headSize || wire[0] != 'o' {
+		return nil, errors.New("the engine did not give a packed result")
 	}
-	if err := decode(wire, &result); err != nil {
-		return nil, err
+	value, _ := unpack(wire, 0)
+	if failure := objectOf(objectOf(value)["error"]); failure != nil {
+		readsStderr := flagOf(objectOf(failure["event"])["readsStderr"])
+		return nil, &engineError{textOf[string](failure["kind"]), textOf[string](failure["message"]), readsStderr}
 	}
-	if result.Error != nil {
-		return nil, result.Error
-	}
-	return result.Ok, nil
-}
-
-func decode(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+	return objectOf(value)["ok"], nil
 }
 
 // UnmarshalJSON reads by exact key. The agent's own keys stand beside ours, and Go would match "Text" too.
 func (o *ToolOutput) UnmarshalJSON(data []byte) error {
-	if err := decode(data, &o.Native); err != nil {
-		return err
-	}
-	o.Text, _ = o.Native["text"].(string)
-	if number, ok := o.Native["exitCode"].(json.Number); ok {
-		if code, err := number.Int64(); err == nil {
-			o.ExitCode = &code
-		}
-	}
-	return nil
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var wire map[string]any
+	err := decoder.Decode(&wire)
+	*o = toolOutputOf(wire)
+	return err
 }
 
 // MarshalJSON gives the wire form, with the agent's own keys.

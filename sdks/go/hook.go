@@ -6,70 +6,90 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
-	"sync"
+	"time"
 )
-
-// exchange is the one event of this process, and what its answer needs.
-var exchange struct {
-	begun          sync.Once
-	answering      sync.Mutex
-	onError        OnError
-	source         *eventSource
-	event          *HookEvent
-	stdout, stderr *os.File
-}
 
 // Read gives the agent's event from stdin. Call it first, and end with Respond.
 //
 // onError says what happens if the input cannot be read or the answer is wrong: OnErrorBlock refuses
-// at the two gates. Only Run covers a panic too, so a guard should use that.
+// at the two gates, also when DeadlineMs has passed. Only Run covers a panic too, so a guard should use that.
 func Read(onError OnError) *HookEvent {
 	return ReadWith(nil, onError)
 }
 
 // ReadWith is Read on an engine of your own. Respond and Run then use it too.
 func ReadWith(engine Engine, onError OnError) *HookEvent {
-	exchange.begun.Do(func() { begin(engineOr(engine), onError) })
-	return exchange.event
+	return guard(engine, onError, nil)
 }
 
 // Respond writes the answer in the agent's own form, and exits with its code. Deferred calls do not run.
-func Respond(answer Answer) {
+func Respond(given Answer) {
 	onError := OnErrorBlock
-	if answer.Action == ActionApprove {
+	if given.Action == ActionApprove {
 		onError = OnErrorApprove
 	}
-	response, err := Render(Read(onError), answer)
-	if err != nil {
-		os.Exit(fail("wrong answer: " + err.Error()))
-	}
-	os.Exit(send(response))
+	exchange.begun.Do(func() { begin(shippedEngine, onError) })
+	os.Exit(answer(given))
 }
 
 // Run reads the event, gives it to handler, and responds with what that returns.
 // onError also covers the handler's error or panic.
 func Run(onError OnError, handler func(*HookEvent) (Answer, error)) {
-	event := Read(onError)
+	finish(Read(onError), handler)
+}
+
+// RunWithin is Run, where onError also applies once the deadline has passed, at any event.
+func RunWithin(deadline time.Duration, onError OnError, handler func(*HookEvent) (Answer, error)) {
+	finish(guard(nil, onError, &deadline), handler)
+}
+
+func finish(event *HookEvent, handler func(*HookEvent) (Answer, error)) {
 	defer func() {
 		cause := recover()
 		debug.PrintStack()
 		os.Exit(fail(fmt.Sprint("the hook panicked: ", cause)))
 	}()
-	answer, err := handler(event)
+	given, err := handler(event)
 	if err != nil {
 		os.Exit(fail("the hook failed: " + err.Error()))
 	}
-	Respond(answer)
+	Respond(given)
+}
+
+// guard reads the event if that is still to do, and sets the policy.
+// Without a deadline, a guard gets what the agent allows.
+func guard(engine Engine, onError OnError, deadline *time.Duration) *HookEvent {
+	exchange.begun.Do(func() { begin(engineOr(engine), onError) })
+	if allowed := exchange.event.DeadlineMs; deadline == nil && allowed != nil && onError == OnErrorBlock {
+		limit := time.Duration(*allowed) * time.Millisecond
+		deadline = &limit
+	}
+	exchange.answering.Lock()
+	exchange.onError = onError
+	if exchange.deadline != nil {
+		exchange.deadline.Stop()
+	}
+	if deadline != nil {
+		exchange.deadline = time.AfterFunc(*deadline-time.Since(exchange.started), func() {
+			os.Exit(fail(fmt.Sprintf("the hook did not answer within %d ms", deadline.Milliseconds())))
+		})
+	}
+	exchange.answering.Unlock()
+	if onError != OnErrorApprove && onError != OnErrorBlock {
+		os.Exit(fail(`onError must be "approve" or "block"`))
+	}
+	return exchange.event
 }
 
 func begin(engine Engine, onError OnError) {
+	exchange.started = time.Now()
 	payload, unread := readStdin(engine)
-	env := map[string]string{}
+	var env members
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
+		env = env.text(name, value)
 	}
-	source, err := sourceOf(payload, ParseOptions{Env: env, Engine: engine})
+	source, err := sourceOf(engine, payload, "", env)
 	if err == nil {
 		exchange.event, err = source.event()
 	}
@@ -83,45 +103,16 @@ func begin(engine Engine, onError OnError) {
 		drainStdin()
 		os.Exit(code)
 	}
-	if onError != OnErrorApprove && onError != OnErrorBlock {
-		os.Exit(fail(`onError must be "approve" or "block"`))
-	}
 }
 
 // aside is where stray output goes: stderr, or nowhere if the agent reads that.
 func aside(event *HookEvent, err error) *os.File {
 	var unreadable *engineError
-	isRead := err == nil && event.ReadsStderr || errors.As(err, &unreadable) && unreadable.Event.ReadsStderr
+	isRead := err == nil && event.ReadsStderr || errors.As(err, &unreadable) && unreadable.readsStderr
 	if isRead && !isTerminal(os.Stderr) {
 		if nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
 			return nowhere
 		}
 	}
 	return os.Stderr
-}
-
-func fail(cause string) int {
-	// A misspelt "block" must not switch a guard off.
-	onError, code := OnErrorBlock, int64(2)
-	if exchange.onError == OnErrorApprove {
-		onError, code = OnErrorApprove, 0
-	}
-	response, err := exchange.source.serialize(map[string]any{"failure": map[string]any{"onError": onError, "cause": cause}})
-	if err != nil {
-		response = &Response{Stderr: "hookonce: " + cause + "\n", ExitCode: code}
-	}
-	return send(response)
-}
-
-// send never unlocks, because the first answer stands: a second would void both.
-func send(response *Response) int {
-	exchange.answering.Lock()
-	_, _ = exchange.stdout.WriteString(response.Stdout)
-	_, _ = exchange.stderr.WriteString(response.Stderr)
-	for _, warning := range response.Warnings {
-		if !strings.Contains(response.Stderr, warning) {
-			fmt.Fprintln(os.Stderr, "hookonce:", warning)
-		}
-	}
-	return int(response.ExitCode)
 }

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxBytes = 64 << 20
-	scanDone = 0xFFFFFFFF
+	maxBytes  = 64 << 20
+	pieceSize = 64 << 10
+	scanDone  = 0xFFFFFFFF
 )
 
 var (
@@ -20,6 +21,9 @@ var (
 
 // readWithin gives up on a read that takes too long. Its buffer must not be used again after that.
 func readWithin(buffer []byte, patience time.Duration) (int, error) {
+	if size := readIfReady(buffer); size > 0 {
+		return size, nil
+	}
 	type result struct {
 		size int
 		err  error
@@ -42,12 +46,16 @@ func readStdin(engine Engine) (payload []byte, err error) {
 	if isTerminal(os.Stdin) {
 		return nil, errTerminal
 	}
-	buffer := make([]byte, 64<<10)
+	payload = make([]byte, 0, pieceSize)
 	for state := uint32(0); state != scanDone && len(payload) <= maxBytes && err == nil; {
+		if len(payload) == cap(payload) {
+			payload = append(make([]byte, 0, nextCapacity(len(payload))), payload...)
+		}
+		piece := payload[len(payload):min(len(payload)+pieceSize, cap(payload))]
 		var size int
-		if size, err = readWithin(buffer, 4*time.Second); size > 0 {
-			payload = append(payload, buffer[:size]...)
-			state, err = engine.Scan(state, buffer[:size])
+		if size, err = readWithin(piece, 4*time.Second); size > 0 {
+			payload = payload[:len(payload)+size]
+			state, err = engine.Scan(state, piece[:size])
 		}
 	}
 	if err == io.EOF {
@@ -56,9 +64,17 @@ func readStdin(engine Engine) (payload []byte, err error) {
 	return payload, err
 }
 
+// nextCapacity takes few steps, since each leaves a copy behind. Pages that are never used cost nothing.
+func nextCapacity(size int) int {
+	if size < 1<<19 {
+		return 1 << 19
+	}
+	return maxBytes + 1
+}
+
 // drainStdin lets the agent finish writing. One that cannot may count the hook as failed, and ignore its answer.
 func drainStdin() {
-	buffer := make([]byte, 64<<10)
+	buffer := make([]byte, pieceSize)
 	for deadline := time.Now().Add(2 * time.Second); !isTerminal(os.Stdin) && time.Now().Before(deadline); {
 		if _, err := readWithin(buffer, 200*time.Millisecond); err != nil {
 			return

@@ -108,6 +108,14 @@ type FileAccess struct {
 	NewText *string `json:"newText,omitzero"`
 }
 
+func fileAccessOf(value any) (record FileAccess) {
+	wire := objectOf(value)
+	record.Path = textOf[string](wire["path"])
+	record.Access = textOf[Access](wire["access"])
+	record.NewText = optional(wire["newText"], textOf[string])
+	return
+}
+
 // ToolOutput: A tool's result. If the agent sent an object, its keys are here too.
 type ToolOutput struct {
 	// All of the result's text.
@@ -118,6 +126,14 @@ type ToolOutput struct {
 
 	// The whole wire object, with the agent's own keys.
 	Native map[string]any `json:"-"`
+}
+
+func toolOutputOf(value any) (record ToolOutput) {
+	wire := objectOf(value)
+	record.Text = textOf[string](wire["text"])
+	record.ExitCode = optional(wire["exitCode"], numberOf)
+	record.Native = wire
+	return
 }
 
 // HookEvent: What the agent is doing, in the same words under every agent. A field that it does not give is absent.
@@ -230,6 +246,46 @@ type HookEvent struct {
 	source *eventSource
 }
 
+func hookEventOf(value any) (record HookEvent) {
+	wire := objectOf(value)
+	record.Event = textOf[EventName](wire["event"])
+	record.Caller = textOf[Caller](wire["caller"])
+	record.Tool = textOf[Tool](wire["tool"])
+	record.MCPServer = textOf[string](wire["mcpServer"])
+	record.MCPTool = textOf[string](wire["mcpTool"])
+	record.Shell = textOf[Shell](wire["shell"])
+	record.Input = objectOf(wire["input"])
+	record.Commands = listOf(wire["commands"], textOf[string])
+	record.Files = listOf(wire["files"], fileAccessOf)
+	record.Paths = listOf(wire["paths"], textOf[string])
+	record.Output = optional(wire["output"], toolOutputOf)
+	record.Error = textOf[string](wire["error"])
+	record.Prompt = textOf[string](wire["prompt"])
+	record.Reply = textOf[string](wire["reply"])
+	record.Message = textOf[string](wire["message"])
+	record.Reason = textOf[string](wire["reason"])
+	record.SessionID = textOf[string](wire["sessionId"])
+	record.Cwd = textOf[string](wire["cwd"])
+	record.ProjectDir = textOf[string](wire["projectDir"])
+	record.StopHookActive = optional(wire["stopHookActive"], flagOf)
+	record.AgentID = textOf[string](wire["agentId"])
+	record.IsSubagent = optional(wire["isSubagent"], flagOf)
+	record.IsOwnTurn = flagOf(wire["isOwnTurn"])
+	record.TurnID = textOf[string](wire["turnId"])
+	record.ToolUseID = textOf[string](wire["toolUseId"])
+	record.ParentToolUseID = textOf[string](wire["parentToolUseId"])
+	record.TranscriptPath = textOf[string](wire["transcriptPath"])
+	record.Model = textOf[string](wire["model"])
+	record.Dialect = textOf[string](wire["dialect"])
+	record.NativeEvent = textOf[string](wire["nativeEvent"])
+	record.NativeTool = textOf[string](wire["nativeTool"])
+	record.Raw = objectOf(wire["raw"])
+	record.DeadlineMs = optional(wire["deadlineMs"], numberOf)
+	record.ReadsStderr = flagOf(wire["readsStderr"])
+	record.Honoured = listOf(wire["can"], textOf[Action])
+	return
+}
+
 // Response: An answer in the agent's own form.
 type Response struct {
 	// What to write to stdout.
@@ -246,6 +302,16 @@ type Response struct {
 
 	// How the effect differs from what was asked, and any notice that the agent will not show.
 	Warnings []string `json:"warnings"`
+}
+
+func responseOf(value any) (record Response) {
+	wire := objectOf(value)
+	record.Stdout = textOf[string](wire["stdout"])
+	record.Stderr = textOf[string](wire["stderr"])
+	record.ExitCode = numberOf(wire["exitCode"])
+	record.Applied = textOf[Action](wire["applied"])
+	record.Warnings = listOf(wire["warnings"], textOf[string])
+	return
 }
 
 // Answer: What a hook answers.

@@ -1,4 +1,3 @@
-using System.Text.Json;
 using System.Text.Json.Nodes;
 
 namespace Hookonce;
@@ -7,11 +6,13 @@ namespace Hookonce;
 /// <param name="Action">One of <see cref="Actions"/>.</param>
 public sealed record Answer(string Action)
 {
+    private readonly object? _input;
+
     /// <summary>Text for the model, or the question of an ask.</summary>
     public string? Message { get; init; }
 
     /// <summary>The arguments to change, under the keys of the event's input.</summary>
-    public JsonObject? Input { get; init; }
+    public JsonObject? Input { get => (JsonObject?)_input; init => _input = value; }
 
     /// <summary>Text to add to the model's context.</summary>
     public string? ContextText { get; init; }
@@ -62,13 +63,9 @@ public sealed record Answer(string Action)
     public static Answer Native(string stdout, string stderr = "", int exitCode = 0) =>
         new(Actions.Native) { Stdout = stdout, Stderr = stderr, ExitCode = exitCode };
 
-    internal string ToJson() => new JsonText()
-        .Add("action", Action).Add("message", Message).Add("context", ContextText).Add("notice", Notice)
-        .Add("output", Output).Add("stdout", Stdout).Add("stderr", Stderr)
-        .AddRaw("exitCode", ExitCode?.ToString(System.Globalization.CultureInfo.InvariantCulture))
-        .AddRaw("input", Input is null ? null : InputJson(Input))
-        .ToString();
-
-    private static string InputJson(JsonObject input) =>
-        input.ToJsonString(new JsonSerializerOptions(JsonSerializerOptions.Default) { MaxDepth = EventSource.WireDepth });
+    internal string Request() => ",\"answer\":{\"action\":" + JsonText.Quoted(Action)
+        + JsonText.Member("message", Message) + JsonText.Member("context", ContextText) + JsonText.Member("notice", Notice)
+        + JsonText.Member("output", Output) + JsonText.Member("stdout", Stdout) + JsonText.Member("stderr", Stderr)
+        + (ExitCode is int code ? ",\"exitCode\":" + code.ToString(System.Globalization.CultureInfo.InvariantCulture) : "")
+        + (_input is null ? "" : ",\"input\":" + JsonText.Of(_input)) + "}";
 }

@@ -1,4 +1,3 @@
-using System.Buffers.Binary;
 using System.Runtime.InteropServices;
 
 namespace Hookonce;
@@ -6,10 +5,10 @@ namespace Hookonce;
 /// <summary>The calls of BINDINGS.md, without their pointers. Implement it to run hookonce.wasm on a runtime of your own.</summary>
 public interface IEngine
 {
-    /// <summary>The JSON of an event or an error.</summary>
+    /// <summary>The result: an event or an error.</summary>
     byte[] Parse(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> options);
 
-    /// <summary>The JSON of a response or an error.</summary>
+    /// <summary>The result: a response or an error.</summary>
     byte[] Serialize(ReadOnlySpan<byte> hookEvent, ReadOnlySpan<byte> request);
 
     /// <summary>The state after one more piece of a payload.</summary>
@@ -50,10 +49,10 @@ public sealed unsafe class NativeEngine : IEngine
 
     private static byte[] Take(byte* result)
     {
-        int length = BinaryPrimitives.ReadInt32LittleEndian(new ReadOnlySpan<byte>(result, 4));
-        byte[] json = new ReadOnlySpan<byte>(result + 4, length).ToArray();
+        int length = result[0] | result[1] << 8 | result[2] << 16 | result[3] << 24;
+        byte[] copy = new ReadOnlySpan<byte>(result + 4, length).ToArray();
         dealloc(result, 4 + length);
-        return json;
+        return copy;
     }
 
     [DllImport(Library)]

@@ -1,27 +1,20 @@
-using System.Text;
+using System.Text.Json;
+using System.Text.Json.Nodes;
 
 namespace Hookonce;
 
-/// <summary>Writes the little JSON that the engine takes. Loading Utf8JsonWriter would slow every hook.</summary>
-internal sealed class JsonText
+/// <summary>Writes the little JSON that the engine takes. Loading System.Text.Json would slow every hook.</summary>
+internal static class JsonText
 {
-    private readonly StringBuilder _text = new("{");
+    private const int WireDepth = 256 + 16;
 
-    public JsonText Add(string key, string? text) => text is null ? this : AddRaw(key, Quoted(text));
-
-    public JsonText AddRaw(string key, string? json)
-    {
-        if (json is not null)
-        {
-            _text.Append(_text.Length > 1 ? "," : "").Append(Quoted(key)).Append(':').Append(json);
-        }
-        return this;
-    }
-
-    public override string ToString() => _text.ToString() + "}";
-
-    public byte[] ToBytes() => Encoding.UTF8.GetBytes(ToString());
+    /// <summary>A member with a comma before it, or nothing for null.</summary>
+    public static string Member(string key, string? text) => text is null ? "" : "," + Quoted(key) + ":" + Quoted(text);
 
     // The engine takes control characters as they are.
-    private static string Quoted(string text) => "\"" + text.Replace("\\", "\\\\").Replace("\"", "\\\"") + "\"";
+    public static string Quoted(string text) => "\"" + text.Replace("\\", "\\\\").Replace("\"", "\\\"") + "\"";
+
+    /// <summary>Takes a JsonObject. Naming that type here would load it for every caller.</summary>
+    public static string Of(object node) =>
+        ((JsonObject)node).ToJsonString(new JsonSerializerOptions(JsonSerializerOptions.Default) { MaxDepth = WireDepth });
 }

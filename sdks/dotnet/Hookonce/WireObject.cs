@@ -1,49 +1,53 @@
-using System.Text.Json;
 using System.Text.Json.Nodes;
 
 namespace Hookonce;
 
-/// <summary>A view of an object of schema.json. Reading fields on demand starts far faster than a serializer.</summary>
+/// <summary>A view of an object of schema.json. Only a property that gives a JsonObject loads System.Text.Json.</summary>
 public abstract class WireObject
 {
+    private readonly byte[] _wire;
+    private readonly int _at;
     private Dictionary<string, JsonObject?>? _objects;
 
-    private protected WireObject(JsonElement wire) => Wire = wire;
+    private protected WireObject(byte[] wire, int at)
+    {
+        _wire = wire;
+        _at = at;
+    }
 
     /// <summary>The wire form, with any keys that have no property.</summary>
-    public JsonElement Wire { get; }
+    public JsonObject ToJsonObject() => Packed.Object(_wire, _at);
 
     /// <summary>The wire form, as JSON text.</summary>
-    public override string ToString() => Wire.GetRawText();
+    public override string ToString() => JsonText.Of(ToJsonObject());
 
-    private protected string? ReadText(string key) => Wire.TryGetProperty(key, out JsonElement value) ? value.GetString() : null;
+    private protected string? ReadText(string key) => Packed.Find(_wire, _at, key) is > 0 and int at ? Packed.Text(_wire, at) : null;
 
-    private protected bool? ReadFlag(string key) => Wire.TryGetProperty(key, out JsonElement value) ? value.GetBoolean() : null;
+    private protected bool? ReadFlag(string key) => Packed.Find(_wire, _at, key) is > 0 and int at ? _wire[at] == 't' : null;
 
-    private protected long? ReadNumber(string key) =>
-        Wire.TryGetProperty(key, out JsonElement value) && value.TryGetInt64(out long number) ? number : null;
-
-    private protected T? ReadRecord<T>(string key, Func<JsonElement, T> make) where T : class =>
-        Wire.TryGetProperty(key, out JsonElement value) ? make(value) : null;
+    private protected long? ReadNumber(string key) => long.TryParse(ReadText(key), out long number) ? number : null;
 
     // The same object each time, so that a change to it is kept.
     private protected JsonObject? ReadObject(string key)
     {
         _objects ??= [];
-        return _objects.TryGetValue(key, out JsonObject? known) ? known : _objects[key] = ReadRecord(key, wire => JsonObject.Create(wire)!);
+        return _objects.TryGetValue(key, out JsonObject? known) ? known : _objects[key] = ReadRecord(key, Packed.Object);
     }
 
-    private protected string[] ReadTexts(string key) => ReadRecords(key, wire => wire.GetString()!);
+    private protected T? ReadRecord<T>(string key, Func<byte[], int, T> make) where T : class =>
+        Packed.Find(_wire, _at, key) is > 0 and int at ? make(_wire, at) : null;
 
-    private protected T[] ReadRecords<T>(string key, Func<JsonElement, T> make) where T : class
+    private protected T[] ReadRecords<T>(string key, Func<byte[], int, T> make) =>
+        Array.ConvertAll(Packed.Members(_wire, Packed.Find(_wire, _at, key)), at => make(_wire, at));
+
+    private protected string[] ReadTexts(string key)
     {
-        JsonElement list = Wire.GetProperty(key);
-        var items = new T[list.GetArrayLength()];
-        int position = 0;
-        foreach (JsonElement item in list.EnumerateArray())
+        int[] items = Packed.Members(_wire, Packed.Find(_wire, _at, key));
+        string[] texts = new string[items.Length];
+        for (int position = 0; position < items.Length; position++)
         {
-            items[position++] = make(item);
+            texts[position] = Packed.Text(_wire, items[position]);
         }
-        return items;
+        return texts;
     }
 }

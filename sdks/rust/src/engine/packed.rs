@@ -65,7 +65,8 @@ impl Packer {
             Value::Literal(_) | Value::Text(_) => {
                 let text = value.text();
                 let is_shared = matches!(value, Value::Text(_)) && text.len() >= SHORTEST_SHARED;
-                let first = if is_shared { *self.offsets.entry(text.as_ptr() as usize).or_insert(start) } else { start };
+                let first =
+                    if is_shared { *self.offsets.entry(text.as_ptr() as usize).or_insert(start) } else { start };
                 if first == start {
                     self.put(text.as_bytes());
                     return b's';

@@ -209,7 +209,9 @@ impl PartialEq for Value {
             (Value::Literal(_) | Value::Text(_), _) => self.as_str() == other.as_str(),
             _ if self.size() != other.size() => false,
             _ if self.is_list() => other.is_list() && self.each().eq(other.each()),
-            _ => self.is_dict() && other.is_dict() && self.items().all(|(key, item)| other.get(key.text()) == Some(item)),
+            _ => {
+                self.is_dict() && other.is_dict() && self.items().all(|(key, item)| other.get(key.text()) == Some(item))
+            }
         }
     }
 }

@@ -232,7 +232,7 @@ pub struct HookEvent {
     /// The answers that this agent honours on this event and tool.
     pub can: Vec<Action>,
     #[serde(skip)]
-    pub(crate) wire: Option<std::sync::Arc<str>>,
+    pub(crate) wire: Option<std::sync::Arc<Vec<u8>>>,
 }
 
 /// An answer in the agent's own form.

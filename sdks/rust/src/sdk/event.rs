@@ -1,12 +1,14 @@
-//! `parse` and `render`: the engine's JSON, as serde types.
+//! `parse` and `render`: the engine's results, as serde types.
 
+use crate::engine::packed::with_unpacked;
 use crate::engine::value::Value as EngineValue;
-use crate::engine::{self, json, MAX_BYTES, SCAN_DONE};
+use crate::engine::{self, MAX_BYTES, SCAN_DONE};
 use crate::{Action, Answer, Caller, HookEvent, Response};
 use serde::{de::DeserializeOwned, Serialize};
 use serde_json::{json, Value};
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
+use std::sync::Arc;
 
 /// Why a payload cannot be read, or an answer cannot be given. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,14 +78,17 @@ pub fn from_reader(reader: impl Read) -> Result<HookEvent, Error> {
 
 /// Puts an answer into the form that the event's agent obeys, without touching the process.
 pub fn render(event: &HookEvent, answer: &Answer) -> Result<Response, Error> {
-    let wire = event.wire.clone().unwrap_or_else(|| json!(event).to_string().into());
-    let mut answer = answer.clone();
+    let wire = event.wire.clone().unwrap_or_else(|| Arc::new(json!(event).to_string().into_bytes()));
+    serialize(&wire, request_for(&wire, answer.clone()))
+}
+
+pub(super) fn request_for(wire: &[u8], mut answer: Answer) -> Value {
     if let Some(input) = &mut answer.input {
         // serde_json cannot hold every number. What is not changed must come from the engine's own copy.
-        let sent = to_serde(&decoded(&wire).field("ok").field("input"));
+        let sent = with_unpacked(wire, |result| to_serde(&result.field("ok").field("input")));
         input.retain(|key, value| sent.get(key) != Some(value));
     }
-    serialize(&wire, &json!({ "answer": answer }))
+    json!({ "answer": answer })
 }
 
 pub(super) fn read_payload(mut reader: impl Read, payload: &mut Vec<u8>) -> std::io::Result<()> {
@@ -103,25 +108,27 @@ pub(super) fn read_payload(mut reader: impl Read, payload: &mut Vec<u8>) -> std:
     Ok(())
 }
 
-pub(super) fn parse_to_wire(payload: &[u8], options: &ParseOptions) -> String {
-    engine::parse(payload, &serde_json::to_vec(options).unwrap_or_default())
+pub(super) fn parse_to_wire(payload: &[u8], options: &ParseOptions) -> Arc<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Options<'a> {
+        caller: &'a Option<Caller>,
+        env: &'a BTreeMap<String, String>,
+        packed: bool,
+    }
+    let options = Options { caller: &options.caller, env: &options.env, packed: true };
+    Arc::new(engine::parse(payload, &serde_json::to_vec(&options).unwrap_or_default()))
 }
 
-pub(super) fn event_of(wire: &str) -> Result<HookEvent, Error> {
-    Ok(HookEvent { wire: Some(wire.into()), ..unwrapped(wire)? })
+pub(super) fn event_of(wire: &Arc<Vec<u8>>) -> Result<HookEvent, Error> {
+    Ok(HookEvent { wire: Some(wire.clone()), ..with_unpacked(wire, unwrapped)? })
 }
 
-pub(super) fn serialize(wire: &str, request: &Value) -> Result<Response, Error> {
-    unwrapped(&engine::serialize(wire.as_bytes(), request.to_string().as_bytes()))
+pub(super) fn serialize<T: DeserializeOwned + Send>(wire: &[u8], mut request: Value) -> Result<T, Error> {
+    request["packed"] = json!(true);
+    with_unpacked(&engine::serialize(wire, request.to_string().as_bytes()), unwrapped)
 }
 
-/// By the engine's reader, because serde_json's refuses `1e999` and a nesting past 128.
-pub(super) fn decoded(wire: &str) -> EngineValue {
-    json::whole_value(wire, engine::WIRE_DEPTH).unwrap_or(EngineValue::Null)
-}
-
-fn unwrapped<T: DeserializeOwned>(wire: &str) -> Result<T, Error> {
-    let result = decoded(wire);
+fn unwrapped<T: DeserializeOwned>(result: EngineValue) -> Result<T, Error> {
     let error = result.field("error");
     let Some(message) = error.field("message").as_str().map(str::to_owned) else {
         return serde_json::from_value(to_serde(&result.field("ok"))).map_err(|error| Error::Parse(error.to_string()));
@@ -144,8 +151,8 @@ fn to_serde(value: &EngineValue) -> Value {
             Ok(number) if number.is_finite() => Value::from(number),
             _ => Value::from(&**text),
         },
-        EngineValue::List(items) => items.iter().map(to_serde).collect(),
-        EngineValue::Dict(dict) => dict.entries.iter().map(|(key, item)| (key.text(), to_serde(item))).collect(),
+        list if list.is_list() => list.each().map(|item| to_serde(&item)).collect(),
+        dict if dict.is_dict() => dict.items().map(|(key, item)| (key.text().to_owned(), to_serde(&item))).collect(),
         text => Value::from(text.text()),
     }
 }

@@ -1,7 +1,9 @@
 mod answers;
 mod event;
+mod exchange;
 mod hook;
 mod streams;
+mod trace;
 
 pub use answers::*;
 pub use event::*;

@@ -1,44 +1,51 @@
 //! The hook process's stdin and stdout: reading without hanging, and keeping stdout for the answer alone.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::sync::mpsc::{sync_channel, Receiver};
 use std::time::Duration;
 
-/// Stdin, on a thread of its own so that a read can be given up.
+/// Stdin, where a read that takes too long is given up. Read it with a buffer of 64 KiB.
 pub struct TimedStdin {
-    pieces: Receiver<io::Result<Vec<u8>>>,
     pub patience: Duration,
 }
 
-impl TimedStdin {
-    pub fn new(patience: Duration) -> Self {
-        let (sender, pieces) = sync_channel(1);
-        std::thread::spawn(move || loop {
-            let mut piece = vec![0; 64 * 1024];
-            let read = io::stdin().read(&mut piece);
-            if matches!(&read, Err(error) if error.kind() == ErrorKind::WouldBlock) {
-                std::thread::sleep(Duration::from_millis(1));
-            } else if matches!(read, Ok(0)) || sender.send(read.map(|size| piece[..size].to_vec())).is_err() {
-                return;
-            }
-        });
-        Self { pieces, patience }
-    }
-}
-
 impl Read for TimedStdin {
-    /// What does not fit of a piece of up to 64 KiB is dropped.
-    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
-        match self.pieces.recv_timeout(self.patience) {
-            Ok(piece) => buffer.write(&piece?),
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => Err(ErrorKind::TimedOut.into()),
-            Err(_) => Ok(0),
+    #[cfg(unix)]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[repr(C)]
+        struct Watched {
+            descriptor: i32,
+            events: i16,
+            happened: i16,
+        }
+        extern "C" {
+            fn poll(watched: *mut Watched, count: usize, milliseconds: i32) -> i32;
+        }
+        const POLLIN: i16 = 1;
+        let mut stdin = Watched { descriptor: 0, events: POLLIN, happened: 0 };
+        // SAFETY: it is given one entry, and told so.
+        match unsafe { poll(&mut stdin, 1, self.patience.as_millis() as i32) } {
+            0 => Err(ErrorKind::TimedOut.into()),
+            1 => io::stdin().read(buffer),
+            _ => Err(io::Error::last_os_error()),
         }
     }
+
+    #[cfg(not(unix))]
+    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
+        let (sender, done) = std::sync::mpsc::channel();
+        let mut piece = vec![0; buffer.len()];
+        std::thread::spawn(move || sender.send(io::stdin().read(&mut piece).map(|size| (piece, size))));
+        let (piece, size) = done.recv_timeout(self.patience).map_err(|_| ErrorKind::TimedOut)??;
+        buffer.write(&piece[..size])
+    }
 }
 
-/// The real stdout and stderr.
-pub type Outputs = [Box<dyn Write + Send>; 2];
+/// The real stdout and stderr, and where stray output goes.
+pub struct Outputs {
+    pub stdout: Box<dyn Write + Send>,
+    pub stderr: Box<dyn Write + Send>,
+    pub aside: Box<dyn Write + Send>,
+}
 
 /// From here on, all else that writes to stdout goes to stderr, or nowhere if the agent reads that.
 #[cfg(unix)]
@@ -52,7 +59,7 @@ pub fn take_outputs(agent_reads_stderr: bool) -> Outputs {
     let keep = |descriptor: BorrowedFd| -> Box<dyn Write + Send> {
         descriptor.try_clone_to_owned().map_or(Box::new(io::sink()), |kept| Box::new(File::from(kept)))
     };
-    let outputs = [keep(io::stdout().as_fd()), keep(io::stderr().as_fd())];
+    let (stdout, stderr) = (keep(io::stdout().as_fd()), keep(io::stderr().as_fd()));
     if agent_reads_stderr && !io::stderr().is_terminal() {
         if let Ok(nowhere) = File::options().write(true).open("/dev/null") {
             // SAFETY: dup2 touches no memory, and descriptor 2 stays open.
@@ -61,12 +68,13 @@ pub fn take_outputs(agent_reads_stderr: bool) -> Outputs {
     }
     // SAFETY: as above.
     unsafe { dup2(2, 1) };
-    outputs
+    // Not `io::stderr()` itself, whose lock a handler may hold when its deadline passes.
+    Outputs { stdout, stderr, aside: keep(io::stderr().as_fd()) }
 }
 
 #[cfg(not(unix))]
 pub fn take_outputs(_agent_reads_stderr: bool) -> Outputs {
-    [Box::new(io::stdout()), Box::new(io::stderr())]
+    Outputs { stdout: Box::new(io::stdout()), stderr: Box::new(io::stderr()), aside: Box::new(io::stderr()) }
 }
 
 /// Errors are dropped: if nobody is listening, the exit code still stands.

@@ -17,6 +17,10 @@ if (args[0] == "run-crash")
 {
     Hook.Run(onError, _ => throw new InvalidOperationException("boom"));
 }
+if (args[0] == "slow")
+{
+    Hook.Run(onError, _ => Spin(), args.Length > 2 ? TimeSpan.FromMilliseconds(int.Parse(args[2])) : null);
+}
 HookEvent hookEvent = Hook.Read(onError);
 Console.WriteLine("stray");
 if (args[0] == "exit")
@@ -30,11 +34,20 @@ if (args[0] == "echo")
 Hook.Respond(args[0] switch
 {
     "crash" => throw new InvalidOperationException("boom"),
+    "read-slow" => Spin(),
+    "size" => Answer.Block($"{(hookEvent.Output?.Text ?? hookEvent.Files[0].NewText!).Length}"),
     "wrong" => Answer.KeepWorking("on"),
     "large" => Answer.Block(new string('x', 3_000_000)),
     "echo" => Answer.Modify(hookEvent.Input!),
     _ => Answer.Block(hookEvent.Commands[0]),
 });
+
+static Answer Spin()
+{
+    while (true)
+    {
+    }
+}
 
 static Answer AnswerOf(JsonNode wanted)
 {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
+	"time"
 
 	"hookonce"
 )
@@ -72,6 +74,11 @@ func (c testCase) outcome() map[string]any {
 	return result
 }
 
+func spin(*hookonce.HookEvent) (hookonce.Answer, error) {
+	for {
+	}
+}
+
 func main() {
 	mode := os.Args[1]
 	if mode == "batch" {
@@ -86,13 +93,27 @@ func main() {
 	if mode == "own-runtime" {
 		hookonce.ReadWith(newWazeroEngine(), onError)
 	}
+	if mode == "read-slow" {
+		spin(hookonce.Read(onError))
+	}
+	if mode == "slow" && len(os.Args) > 3 {
+		hookonce.RunWithin(must(time.ParseDuration(os.Args[3]+"ms")), onError, spin)
+	}
 	hookonce.Run(onError, func(event *hookonce.HookEvent) (hookonce.Answer, error) {
+		if mode == "slow" {
+			return spin(event)
+		}
 		fmt.Println("stray")
 		switch mode {
 		case "crash":
 			panic("boom")
 		case "run-crash":
 			return hookonce.Approve(), errors.New("boom")
+		case "size":
+			if event.Output != nil {
+				return hookonce.Block(strconv.Itoa(len(event.Output.Text))), nil
+			}
+			return hookonce.Block(strconv.Itoa(len(*event.Files[0].NewText))), nil
 		case "wrong":
 			return hookonce.KeepWorking("on"), nil
 		case "large":

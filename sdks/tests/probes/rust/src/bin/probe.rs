@@ -1,5 +1,6 @@
 use hookonce::*;
 use serde_json::Value;
+use std::time::Duration;
 
 fn answer_of(wanted: &Value) -> Answer {
     let text = |key: &str| wanted[key].as_str().unwrap_or_default().to_owned();
@@ -56,6 +57,13 @@ fn batch() {
     }
 }
 
+fn spin() -> ! {
+    let _held = std::io::stderr().lock();
+    loop {
+        std::hint::spin_loop();
+    }
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     let mode = arguments[1].as_str();
@@ -66,11 +74,22 @@ fn main() {
     if mode == "run-crash" {
         run(on_error, |_| Err("boom".into()));
     }
+    if mode == "slow" {
+        match arguments.get(3) {
+            Some(limit) => run_within(Duration::from_millis(limit.parse().unwrap()), on_error, |_| spin()),
+            None => run(on_error, |_| spin()),
+        }
+    }
     let event = read(on_error);
     println!("stray");
     respond(match mode {
         "crash" => panic!("boom"),
         "exit" => std::process::exit(1),
+        "read-slow" => spin(),
+        "size" => {
+            let text = event.output.as_ref().map(|output| &output.text).or_else(|| event.files[0].new_text.as_ref());
+            block(text.unwrap().len().to_string())
+        }
         "wrong" => keep_working("on"),
         "large" => block("x".repeat(3_000_000)),
         "echo" => {

@@ -4,6 +4,18 @@ package hookonce
 
 import "os"
 
+func readIfReady([]byte) int { return 0 }
+
+func appendLine(path, line string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.WriteString(line)
+	return err
+}
+
 // takeOutputs gives the real stdout and stderr. What is then written to os.Stdout goes to `aside`.
 func takeOutputs(aside *os.File) (stdout, stderr *os.File) {
 	stdout, stderr = os.Stdout, os.Stderr
