@@ -63,9 +63,9 @@ public sealed record Answer(string Action)
     public static Answer Native(string stdout, string stderr = "", int exitCode = 0) =>
         new(Actions.Native) { Stdout = stdout, Stderr = stderr, ExitCode = exitCode };
 
-    internal string Request() => ",\"answer\":{\"action\":" + JsonText.Quoted(Action)
-        + JsonText.Member("message", Message) + JsonText.Member("context", ContextText) + JsonText.Member("notice", Notice)
-        + JsonText.Member("output", Output) + JsonText.Member("stdout", Stdout) + JsonText.Member("stderr", Stderr)
-        + (ExitCode is int code ? ",\"exitCode\":" + code.ToString(System.Globalization.CultureInfo.InvariantCulture) : "")
-        + (_input is null ? "" : ",\"input\":" + JsonText.Of(_input)) + "}";
+    internal Request ToRequest() => new Request().Add("answer", "{", isJson: true)
+        .Add("action", Action).Add("message", Message).Add("context", ContextText).Add("notice", Notice)
+        .Add("output", Output).Add("stdout", Stdout).Add("stderr", Stderr)
+        .Add("exitCode", ExitCode?.ToString(System.Globalization.CultureInfo.InvariantCulture), isJson: true)
+        .Add("input", _input is null ? null : Request.Json(_input), isJson: true).EndInner();
 }

@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Runtime.InteropServices;
 
 namespace Hookonce;
@@ -18,7 +19,7 @@ public interface IEngine
 /// <summary>The same exports as hookonce.wasm, in the native library of this package.</summary>
 public sealed unsafe class NativeEngine : IEngine
 {
-    private const string Library = "hookonce_abi";
+    internal const string Library = "hookonce_abi";
 
     /// <inheritdoc/>
     public byte[] Parse(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> options)
@@ -49,7 +50,7 @@ public sealed unsafe class NativeEngine : IEngine
 
     private static byte[] Take(byte* result)
     {
-        int length = result[0] | result[1] << 8 | result[2] << 16 | result[3] << 24;
+        int length = BinaryPrimitives.ReadInt32LittleEndian(new ReadOnlySpan<byte>(result, 4));
         byte[] copy = new ReadOnlySpan<byte>(result + 4, length).ToArray();
         dealloc(result, 4 + length);
         return copy;

@@ -25,18 +25,18 @@ public static class Hook
     /// <exception cref="ParseException">The payload cannot be read.</exception>
     public static HookEvent Parse(
         ReadOnlySpan<byte> payload, string? caller = null, IReadOnlyDictionary<string, string>? env = null, IEngine? engine = null) =>
-        new EventSource(engine ?? new NativeEngine(), payload, caller, env?.ToDictionary() ?? []).Event();
+        HookEvent.Of((engine ?? new NativeEngine()).Parse(payload, Request.Options(caller, env?.ToDictionary() ?? [])), engine);
 
     /// <summary>Put an answer into the form that the event's agent obeys, without touching the process.</summary>
     /// <exception cref="AnswerException">The answer is wrong.</exception>
-    public static Response Render(HookEvent hookEvent, Answer answer) => hookEvent.Source.Serialize(answer.Request());
+    public static Response Render(HookEvent hookEvent, Answer answer) => hookEvent.Render(answer);
 
     /// <summary>Read the agent's event from stdin. Call it first, and end with <see cref="Respond"/>.</summary>
     /// <param name="onError">Covers unreadable input, an unhandled exception, a failing exit, a wrong answer and the deadline.</param>
     /// <param name="engine">Replaces the native library.</param>
     public static HookEvent Read(OnError onError = OnError.Approve, IEngine? engine = null)
     {
-        s_exchange ??= new Exchange(onError, engine ?? new NativeEngine());
+        s_exchange ??= engine is null ? new NativeExchange(onError) : new ManagedExchange(onError, engine);
         s_exchange.Guard(onError, 0);
         return s_exchange.Event;
     }
@@ -45,7 +45,7 @@ public static class Hook
     [DoesNotReturn]
     public static void Respond(Answer answer)
     {
-        s_exchange ??= new Exchange(answer.Action == Actions.Approve ? OnError.Approve : OnError.Block, new NativeEngine());
+        s_exchange ??= new NativeExchange(answer.Action == Actions.Approve ? OnError.Approve : OnError.Block);
         Environment.Exit(s_exchange.Give(answer));
     }
 
@@ -56,7 +56,7 @@ public static class Hook
     [DoesNotReturn]
     public static void Run(OnError onError, Func<HookEvent, Answer?> handler, TimeSpan? deadline = null)
     {
-        s_exchange ??= new Exchange(onError, new NativeEngine());
+        s_exchange ??= new NativeExchange(onError);
         try
         {
             s_exchange.Guard(onError, deadline is TimeSpan limit ? Math.Max((long)limit.TotalMilliseconds, 1) : 0);

@@ -1,3 +1,4 @@
+using System.Globalization;
 using System.Text.Json.Nodes;
 
 namespace Hookonce;
@@ -5,7 +6,7 @@ namespace Hookonce;
 /// <summary>A view of an object of schema.json. Only a property that gives a JsonObject loads System.Text.Json.</summary>
 public abstract class WireObject
 {
-    private readonly byte[] _wire;
+    private protected readonly byte[] _wire;
     private readonly int _at;
     private Dictionary<string, JsonObject?>? _objects;
 
@@ -19,13 +20,14 @@ public abstract class WireObject
     public JsonObject ToJsonObject() => Packed.Object(_wire, _at);
 
     /// <summary>The wire form, as JSON text.</summary>
-    public override string ToString() => JsonText.Of(ToJsonObject());
+    public override string ToString() => Request.Json(ToJsonObject());
 
     private protected string? ReadText(string key) => Packed.Find(_wire, _at, key) is > 0 and int at ? Packed.Text(_wire, at) : null;
 
     private protected bool? ReadFlag(string key) => Packed.Find(_wire, _at, key) is > 0 and int at ? _wire[at] == 't' : null;
 
-    private protected long? ReadNumber(string key) => long.TryParse(ReadText(key), out long number) ? number : null;
+    private protected long? ReadNumber(string key) =>
+        long.TryParse(ReadText(key), NumberFormatInfo.InvariantInfo, out long number) ? number : null;
 
     // The same object each time, so that a change to it is kept.
     private protected JsonObject? ReadObject(string key)

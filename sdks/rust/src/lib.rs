@@ -4,6 +4,7 @@
 #[macro_use]
 mod open_enum;
 mod engine;
+mod process;
 mod sdk;
 #[rustfmt::skip]
 mod generated {

@@ -4,6 +4,11 @@
 // By path and not as a dependency, whose absolute path cargo would hash into the module.
 #[path = "../../rust/src/engine/mod.rs"]
 pub mod engine;
+#[cfg(not(target_family = "wasm"))]
+mod hook;
+#[cfg(not(target_family = "wasm"))]
+#[path = "../../rust/src/process/mod.rs"]
+mod process;
 #[rustfmt::skip]
 #[path = "../../rust/src/generated"]
 mod generated {

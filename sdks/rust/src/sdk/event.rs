@@ -2,12 +2,12 @@
 
 use crate::engine::packed::with_unpacked;
 use crate::engine::value::Value as EngineValue;
-use crate::engine::{self, MAX_BYTES, SCAN_DONE};
+use crate::{engine, process::read_payload};
 use crate::{Action, Answer, Caller, HookEvent, Response};
 use serde::{de::DeserializeOwned, Serialize};
 use serde_json::{json, Value};
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::sync::Arc;
 
 /// Why a payload cannot be read, or an answer cannot be given. It prints as one line.
@@ -79,36 +79,19 @@ pub fn from_reader(reader: impl Read) -> Result<HookEvent, Error> {
 /// Puts an answer into the form that the event's agent obeys, without touching the process.
 pub fn render(event: &HookEvent, answer: &Answer) -> Result<Response, Error> {
     let wire = event.wire.clone().unwrap_or_else(|| Arc::new(json!(event).to_string().into_bytes()));
-    serialize(&wire, request_for(&wire, answer.clone()))
+    with_unpacked(&engine::serialize(&wire, &request_for(&wire, answer.clone())), unwrapped)
 }
 
-pub(super) fn request_for(wire: &[u8], mut answer: Answer) -> Value {
+pub(super) fn request_for(wire: &[u8], mut answer: Answer) -> Vec<u8> {
     if let Some(input) = &mut answer.input {
         // serde_json cannot hold every number. What is not changed must come from the engine's own copy.
         let sent = with_unpacked(wire, |result| to_serde(&result.field("ok").field("input")));
         input.retain(|key, value| sent.get(key) != Some(value));
     }
-    json!({ "answer": answer })
+    json!({ "packed": true, "answer": answer }).to_string().into_bytes()
 }
 
-pub(super) fn read_payload(mut reader: impl Read, payload: &mut Vec<u8>) -> std::io::Result<()> {
-    let mut piece = vec![0; 64 * 1024];
-    let mut state = 0;
-    while state != SCAN_DONE && payload.len() <= MAX_BYTES {
-        match reader.read(&mut piece) {
-            Ok(0) => break,
-            Ok(size) => {
-                state = engine::scan(state, &piece[..size]);
-                payload.extend_from_slice(&piece[..size]);
-            }
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn parse_to_wire(payload: &[u8], options: &ParseOptions) -> Arc<Vec<u8>> {
+fn parse_to_wire(payload: &[u8], options: &ParseOptions) -> Arc<Vec<u8>> {
     #[derive(Serialize)]
     struct Options<'a> {
         caller: &'a Option<Caller>,
@@ -121,11 +104,6 @@ pub(super) fn parse_to_wire(payload: &[u8], options: &ParseOptions) -> Arc<Vec<u
 
 pub(super) fn event_of(wire: &Arc<Vec<u8>>) -> Result<HookEvent, Error> {
     Ok(HookEvent { wire: Some(wire.clone()), ..with_unpacked(wire, unwrapped)? })
-}
-
-pub(super) fn serialize<T: DeserializeOwned + Send>(wire: &[u8], mut request: Value) -> Result<T, Error> {
-    request["packed"] = json!(true);
-    with_unpacked(&engine::serialize(wire, request.to_string().as_bytes()), unwrapped)
 }
 
 fn unwrapped<T: DeserializeOwned>(result: EngineValue) -> Result<T, Error> {

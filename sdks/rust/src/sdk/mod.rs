@@ -1,9 +1,6 @@
 mod answers;
 mod event;
-mod exchange;
 mod hook;
-mod streams;
-mod trace;
 
 pub use answers::*;
 pub use event::*;

@@ -13,6 +13,10 @@ if (args[0] == "batch")
     return;
 }
 OnError onError = Enum.Parse<OnError>(args[1], ignoreCase: true);
+if (Environment.GetEnvironmentVariable("PROBE_ENGINE") == "own")
+{
+    Hook.Read(onError, new NativeEngine());
+}
 if (args[0] == "run-crash")
 {
     Hook.Run(onError, _ => throw new InvalidOperationException("boom"));
