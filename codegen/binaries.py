@@ -17,8 +17,12 @@ WASM = "sdks/wasm/generated/hookonce.wasm"
 GO = "sdks/go/internal/generated/core.go"
 
 
+def pinned_rust() -> Path:
+    return from_conda_forge(f"rust={RUST_VERSION}", f"rust-std-{TARGET}={RUST_VERSION}") / "bin"
+
+
 def built_binaries(root: Path) -> dict[str, bytes]:
-    tools = from_conda_forge(f"rust={RUST_VERSION}", f"rust-std-{TARGET}={RUST_VERSION}") / "bin"
+    tools = pinned_rust()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         flags = f"--remap-path-prefix={root}=hookonce\x1f--remap-path-prefix={tools.parent}=rust"

@@ -23,9 +23,6 @@ type translatedEngine struct {
 	module *generated.Module
 }
 
-// roomPerByte is how much memory the engine usually needs, at most, for a byte of input.
-const roomPerByte = 8
-
 var shippedEngine Engine = &translatedEngine{}
 
 func (e *translatedEngine) Parse(payload, options []byte) ([]byte, error) {
@@ -65,7 +62,7 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	if e.module == nil {
 		e.module = generated.New()
 	}
-	e.reserve(roomPerByte * len(inputs[0]))
+	e.reserve(roomFor(len(inputs[0])))
 	var in []int32
 	for _, input := range inputs {
 		pointer := e.module.Xalloc(int32(len(input)))
@@ -78,6 +75,14 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	}
 	use(in)
 	return nil
+}
+
+// roomFor is the most memory that the engine usually needs for an input.
+func roomFor(size int) int {
+	if size > maxBytes {
+		return size + 4<<20 // a payload that is refused unread
+	}
+	return 6 * size
 }
 
 // reserve spares the memory from being copied as it grows. Pages that are never used cost nothing.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,15 @@ from sdks.wasm.examples.host import Host
 Json = dict[str, Any]
 OTHER_RUNTIMES = {"bun": [], "deno": ["run", "--allow-read", "--allow-env", "--allow-write"]}
 SDKS = [*LANGUAGES, *OTHER_RUNTIMES]
+# .NET with an engine of the user's does its own process work.
+PROCESSES = ["python", *SDKS, "dotnet-own-engine"]
 
 
 def command(sdk: str, name: str, root: Path = ROOT) -> list[str]:
+    if sdk == "python":
+        return [sys.executable, *(["-c", "pass"] if name == "empty" else [str(root / "sdks/tests/probes/python/probe.py")])]
+    if sdk == "dotnet-own-engine":
+        return ["/usr/bin/env", "PROBE_ENGINE=own", *command("dotnet", name, root)]
     if sdk in OTHER_RUNTIMES:
         return [str(program(sdk)), *OTHER_RUNTIMES[sdk], consumer("typescript", root).command(name)[-1]]
     return consumer(sdk, root).command(name)

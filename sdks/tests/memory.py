@@ -10,10 +10,18 @@ from pathlib import Path
 from codegen.tools import program
 
 
+def measuring(report: Path) -> list[str]:
+    """The words before a command. GNU time starts it, because a child of ours would be charged with our own peak."""
+    return [str(program("time")), "--quiet", "--format=%M", f"--output={report}"]
+
+
+def reported_bytes(report: Path) -> int:
+    return int(report.read_text()) * 1024
+
+
 def peak_memory(command: Sequence[str], stdin: bytes, env: Mapping[str, str]) -> int:
-    """In bytes. GNU time starts it, because a child of ours would be charged with our own peak."""
+    """In bytes."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "kilobytes")
-        timed = [str(program("time")), "--quiet", "--format=%M", f"--output={report}", *command]
-        subprocess.run(timed, input=stdin, env=env, capture_output=True)
-        return int(report.read_text()) * 1024
+        subprocess.run([*measuring(report), *command], input=stdin, env=env, capture_output=True)
+        return reported_bytes(report)

@@ -55,7 +55,7 @@ def _rust(sdks: Path, project: Path) -> None:
     target = CACHE / "cargo-target"  # shared, so that serde is compiled once
     run_tool("cargo", "build", "--release", "--target-dir", target, cwd=project)
     (project / "out").mkdir()
-    for name in (*EXAMPLES, "probe", "empty"):
+    for name in (*EXAMPLES, "probe", "empty", "realistic", "handwritten"):
         shutil.copy(target / "release" / name, project / "out")
 
 
@@ -76,8 +76,9 @@ def _dotnet(sdks: Path, project: Path) -> None:
     for name in ("Directory.Build.props", "nuget.config"):
         shutil.copy(sdks / "dotnet" / name, project)
     programs = {name: (sdks / "dotnet/examples" / name.title() / "Program.cs").read_text() for name in EXAMPLES}
-    for name, text in {**programs, "empty": "return;", "probe": (project / "Program.cs").read_text()}.items():
-        reference = "" if name == "empty" else '<PackageReference Include="Hookonce" Version="*" />'
+    programs |= {path.stem: path.read_text() for path in project.glob("*.cs")}
+    for name, text in {**programs, "empty": "return;"}.items():
+        reference = "" if name in ("empty", "handwritten") else '<PackageReference Include="Hookonce" Version="*" />'
         (project / name).mkdir()
         (project / name / f"{name}.csproj").write_text(DOTNET_PROJECT.format(reference))
         (project / name / "Program.cs").write_text(text)

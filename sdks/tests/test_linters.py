@@ -39,6 +39,7 @@ def test_go(sdks):
     gofmt = f"{run_tool('go', 'env', 'GOROOT', cwd=sdks)}/bin/gofmt"
     assert output_of(shutil.which(gofmt) or program("go").with_name("gofmt"), "-l", sdks) == ""
     run_tool("go", "vet", "./probe", cwd=consumer("go").folder)
+    assert "ok" in run_tool("go", "test", ".", cwd=ROOT / "sdks/go")  # the fuzz targets, on their seeds
     for system in ("linux", "darwin", "windows"):
         run_tool("go", "vet", ".", "./examples/...", cwd=sdks / "go", env={"GOOS": system})
 

@@ -8,35 +8,16 @@ import time
 import pytest
 
 from conformance.corpus import payload
-from sdks.tests.drivers import SDKS, command
+from sdks.tests.drivers import SDKS
 from tests.agent_rules import OBEY_UNKNOWN_BLOCK, keeps_working, refuses
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused, running
 
-every_sdk = pytest.mark.parametrize("sdk", SDKS)
+OTHERS = [*SDKS, "dotnet-own-engine"]
+every_sdk = pytest.mark.parametrize("sdk", OTHERS)
 FAULTS = {"crash": "boom", "run-crash": "boom", "wrong": "wrong answer", "exit": "no answer"}
 
 
-@pytest.fixture
-def start(sdk, tmp_path):
-    def start(name, *arguments, stdin=subprocess.PIPE):
-        words = [*command(sdk, name), *arguments]
-        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen(words, cwd=tmp_path, env={"HOME": str(tmp_path)}, bufsize=0, **pipes)
-
-    return start
-
-
-@pytest.fixture
-def run(start):
-    def run(stdin, *arguments):
-        process = start(*arguments)
-        stdout, stderr = process.communicate(stdin, timeout=60)
-        return subprocess.CompletedProcess([], process.returncode, stdout.decode(), stderr.decode())
-
-    return run
-
-
-@every_sdk
+@pytest.mark.parametrize("sdk", SDKS)
 def test_the_examples(run, tmp_path):
     for name in ("codex/PreToolUse-Bash", "windsurf/pre_run_command"):
         assert is_refused(run(running(name, "git push --force"), "block"), payload(name).agent)
@@ -51,7 +32,7 @@ def test_the_examples(run, tmp_path):
 
 @pytest.mark.parametrize("on_error", ["approve", "block"])
 @pytest.mark.parametrize(  # Go cannot see os.Exit, and its README says so
-    ("sdk", "fault"), [(sdk, fault) for sdk in SDKS for fault in FAULTS if (sdk, fault) != ("go", "exit")]
+    ("sdk", "fault"), [(sdk, fault) for sdk in OTHERS for fault in FAULTS if (sdk, fault) != ("go", "exit")]
 )
 def test_on_error(run, fault, on_error):
     for call in (GATE, EXIT_CODE_GATE, payload("copilot/preToolUse-bash")):

@@ -22,13 +22,13 @@ func New() *Module {
 	m := new(Module)
 	m.t0 = make([]any, 28)
 	m.memory = make([]byte, 1114112, 2<<20)
-	m.elements = [][]any{{m.fn313, m.fn141, m.fn144, fn10, fn9, m.fn218, m.fn307, m.fn156, m.fn308, m.fn316, m.fn317, m.fn305, m.fn335, m.fn337, m.fn338, m.fn339, m.fn340, m.fn341, m.fn342, m.fn343, m.fn329, m.fn330, m.fn331, m.fn332, m.fn324, m.fn325, m.fn336}}
+	m.elements = [][]any{{m.fn313, m.fn141, m.fn144, fn10, fn9, m.fn219, m.fn307, m.fn156, m.fn308, m.fn316, m.fn317, m.fn305, m.fn335, m.fn337, m.fn338, m.fn339, m.fn340, m.fn341, m.fn342, m.fn343, m.fn329, m.fn330, m.fn331, m.fn332, m.fn324, m.fn325, m.fn336}}
 	table_init(m.t0, m.elements[0], i32(1), 0, len(m.elements[0]))
 	m.elements[0] = nil
 	memory_init(m.memory, data0, uint32(i32(0x100000)), 0, len(data0))
 	m.g0 = i32(0x100000)
-	m.g1 = i32(1095481)
-	m.g2 = i32(1095488)
+	m.g1 = i32(1102685)
+	m.g2 = i32(1102688)
 	return m
 }
 
@@ -125,7 +125,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				{
 					{
 						{
-							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 							v5 = t2
 							t4 := v5
 							p3 := (v0 + i32(11)) & i32(504)
@@ -136,7 +136,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							v1 = int32(uint32(v2) >> 3)
 							v0 = i32_shr_u(t4, v1)
 							if v0&i32(3) == 0 {
-								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 								if uint32(v2) <= uint32(t8) {
 									goto l2
 								}
@@ -146,8 +146,8 @@ func (m *Module) fn2(v0 int32) int32 {
 										v0 = i32_shl(i32(2), v1)
 										v8 = int32(bits.TrailingZeros32(uint32(t42 & (v0 | (i32(0) - v0)))))
 										v1 = v8 << 3
-										v7 = v1 + i32(1095172)
-										t43 := int32(load32(mem, uint32(v1+i32(1095180))))
+										v7 = v1 + i32(1102376)
+										t43 := int32(load32(mem, uint32(v1+i32(1102384))))
 										t44 := v7
 										v0 = t43
 										t45 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -160,7 +160,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										goto l21
 									}
 								l20:
-									store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v5&i32_rotl(i32(-2), v8)))
+									store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v5&i32_rotl(i32(-2), v8)))
 								l21:
 									store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 									v5 = v0 + v2
@@ -169,31 +169,31 @@ func (m *Module) fn2(v0 int32) int32 {
 									store32(mem, uint64(uint32(t46))+4, uint32(v7|i32(1)))
 									store32(mem, uint32(v0+v1), uint32(v7))
 									{
-										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 										v1 = t47
 										if v1 == 0 {
 											goto l22
 										}
-										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 										v2 = t48
 										{
 											{
-												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 												v6 = t49
 												t50 := v6
 												v8 = i32_shl(i32(1), int32(uint32(v1)>>3))
 												if t50&v8 != 0 {
 													goto l23
 												}
-												store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v6|v8))
-												v1 = v1&i32(-8) + i32(1095172)
+												store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v6|v8))
+												v1 = v1&i32(-8) + i32(1102376)
 												v6 = v1
 												goto l24
 											}
 										l23:
 											v1 = v1 & i32(-8)
-											v6 = v1 + i32(1095172)
-											t51 := int32(load32(mem, uint32(v1+i32(1095180))))
+											v6 = v1 + i32(1102376)
+											t51 := int32(load32(mem, uint32(v1+i32(1102384))))
 											v1 = t51
 										}
 									l24:
@@ -203,16 +203,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(v2))+8, uint32(v1))
 									}
 								l22:
-									store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v5))
-									store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v7))
+									store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v7))
 									return v0 + i32(8)
 								}
-								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 								v0 = t9
 								if v0 == 0 {
 									goto l2
 								}
-								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1095028))))
+								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1102232))))
 								v7 = t10
 								t11 := int32(load32(mem, uint64(uint32(v7))+4))
 								v1 = t11&i32(-8) - v2
@@ -297,7 +297,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										{
 											t29 := int32(load32(mem, uint64(uint32(v5))+28))
 											t30 := v5
-											v7 = t29<<2 + i32(1095028)
+											v7 = t29<<2 + i32(1102232)
 											t31 := int32(load32(mem, uint32(v7)))
 											if t30 == t31 {
 												goto l14
@@ -370,8 +370,8 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v6 = (v0^i32(-1))&i32(1) + v1
 							v0 = v6 << 3
-							v1 = v0 + i32(1095172)
-							t5 := int32(load32(mem, uint32(v0+i32(1095180))))
+							v1 = v0 + i32(1102376)
+							t5 := int32(load32(mem, uint32(v0+i32(1102384))))
 							t6 := v1
 							v2 = t5
 							t7 := int32(load32(mem, uint64(uint32(v2))+8))
@@ -384,7 +384,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							goto l6
 						}
 					l5:
-						store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v5&i32_rotl(i32(-2), v6)))
+						store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v5&i32_rotl(i32(-2), v6)))
 					l6:
 						store32(mem, uint64(uint32(v2))+4, uint32(v0|i32(3)))
 						v0 = v2 + v0
@@ -393,9 +393,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						return v2 + i32(8)
 					}
 				l17:
-					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 					t53 := int32(load32(mem, uint64(uint32(v5))+28))
-					store32(mem, uint64(uint32(i32(0)))+1095440, uint32(t52&i32_rotl(i32(-2), t53)))
+					store32(mem, uint64(uint32(i32(0)))+1102644, uint32(t52&i32_rotl(i32(-2), t53)))
 				}
 			l13:
 				{
@@ -412,31 +412,31 @@ func (m *Module) fn2(v0 int32) int32 {
 					v7 = v5 + v2
 					store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 					store32(mem, uint32(v7+v1), uint32(v1))
-					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 					v6 = t54
 					if v6 == 0 {
 						goto l26
 					}
-					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 					v0 = t55
 					{
 						{
-							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 							v8 = t56
 							t57 := v8
 							v4 = i32_shl(i32(1), int32(uint32(v6)>>3))
 							if t57&v4 != 0 {
 								goto l27
 							}
-							store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v8|v4))
-							v6 = v6&i32(-8) + i32(1095172)
+							store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v8|v4))
+							v6 = v6&i32(-8) + i32(1102376)
 							v8 = v6
 							goto l28
 						}
 					l27:
 						v6 = v6 & i32(-8)
-						v8 = v6 + i32(1095172)
-						t58 := int32(load32(mem, uint32(v6+i32(1095180))))
+						v8 = v6 + i32(1102376)
+						t58 := int32(load32(mem, uint32(v6+i32(1102384))))
 						v6 = t58
 					}
 				l28:
@@ -447,8 +447,8 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l26
 				}
 			l26:
-				store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v7))
-				store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v1))
+				store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v7))
+				store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v1))
 			l29:
 				v0 = v5 + i32(8)
 				if v0 == 0 {
@@ -459,7 +459,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			if uint32(v0) <= uint32(i32(-65588)) {
 				v1 = v0 + i32(11)
 				v2 = v1 & i32(-8)
-				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 				v3 = t0
 				if v3 == 0 {
 					goto l2
@@ -478,7 +478,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			v1 = i32(0) - v2
 			{
 				{
-					t61 := int32(load32(mem, uint32(v4<<2+i32(1095028))))
+					t61 := int32(load32(mem, uint32(v4<<2+i32(1102232))))
 					v5 = t61
 					if v5 != 0 {
 						goto l31
@@ -552,7 +552,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				if v0 == 0 {
 					goto l2
 				}
-				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1095028))))
+				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1102232))))
 				v0 = t72
 			}
 		l36:
@@ -616,7 +616,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				goto l2
 			}
 			{
-				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 				v0 = t84
 				if uint32(v0) < uint32(v2) {
 					goto l40
@@ -695,7 +695,7 @@ func (m *Module) fn2(v0 int32) int32 {
 					{
 						t100 := int32(load32(mem, uint64(uint32(v7))+28))
 						t101 := v7
-						v5 = t100<<2 + i32(1095028)
+						v5 = t100<<2 + i32(1102232)
 						t102 := int32(load32(mem, uint32(v5)))
 						if t101 == t102 {
 							goto l46
@@ -743,9 +743,9 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l45
 				}
 			l49:
-				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 				t107 := int32(load32(mem, uint64(uint32(v7))+28))
-				store32(mem, uint64(uint32(i32(0)))+1095440, uint32(t106&i32_rotl(i32(-2), t107)))
+				store32(mem, uint64(uint32(i32(0)))+1102644, uint32(t106&i32_rotl(i32(-2), t107)))
 			}
 		l45:
 			{
@@ -759,22 +759,22 @@ func (m *Module) fn2(v0 int32) int32 {
 				if uint32(v1) < uint32(i32(256)) {
 					{
 						{
-							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 							v5 = t108
 							t109 := v5
 							v6 = i32_shl(i32(1), int32(uint32(v1)>>3))
 							if t109&v6 != 0 {
 								goto l54
 							}
-							store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v5|v6))
-							v1 = v1&i32(248) + i32(1095172)
+							store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v5|v6))
+							v1 = v1&i32(248) + i32(1102376)
 							v5 = v1
 							goto l55
 						}
 					l54:
 						v1 = v1 & i32(248)
-						v5 = v1 + i32(1095172)
-						t110 := int32(load32(mem, uint32(v1+i32(1095180))))
+						v5 = v1 + i32(1102376)
+						t110 := int32(load32(mem, uint32(v1+i32(1102384))))
 						v1 = t110
 					}
 				l55:
@@ -804,18 +804,18 @@ func (m *Module) fn2(v0 int32) int32 {
 	l2:
 		{
 			{
-				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 				v0 = t113
 				if uint32(v0) >= uint32(v2) {
-					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 					v1 = t157
 					{
 						v7 = v0 - v2
 						if uint32(v7) > uint32(i32(15)) {
 							goto l85
 						}
-						store32(mem, uint64(uint32(i32(0)))+1095452, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1095444, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1102656, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1102648, uint32(i32(0)))
 						store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(3)))
 						v0 = v1 + v0
 						t158 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -823,9 +823,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						goto l86
 					}
 				l85:
-					store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v7))
+					store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v7))
 					v5 = v1 + v2
-					store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v5))
+					store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v5))
 					store32(mem, uint64(uint32(v5))+4, uint32(v7|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v7))
 					store32(mem, uint64(uint32(v1))+4, uint32(v2|i32(3)))
@@ -833,15 +833,15 @@ func (m *Module) fn2(v0 int32) int32 {
 					return v1 + i32(8)
 				}
 				{
-					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 					v0 = t114
 					if uint32(v0) > uint32(v2) {
 						v1 = v0 - v2
-						store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v1))
-						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+						store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v1))
+						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 						v0 = t156
 						v7 = v0 + v2
-						store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v7))
+						store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v7))
 						store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 						store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 						v0 = v0 + i32(8)
@@ -858,7 +858,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							if v5 == 0 {
 								goto l30
 							}
-							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1095460))
+							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1102664))
 							v0 = v7 & i32(-65536)
 							p117 := v0
 							if v5 == i32(0)-v0 {
@@ -866,22 +866,22 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v8 = p117
 							v0 = t116 + v8
-							store32(mem, uint64(uint32(i32(0)))+1095460, uint32(v0))
-							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1095464))
+							store32(mem, uint64(uint32(i32(0)))+1102664, uint32(v0))
+							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1102668))
 							t119 := v0
 							v1 = t118
 							p120 := v1
 							if uint32(v0) > uint32(v1) {
 								p120 = t119
 							}
-							store32(mem, uint64(uint32(i32(0)))+1095464, uint32(p120))
+							store32(mem, uint64(uint32(i32(0)))+1102668, uint32(p120))
 							{
 								{
-									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 									v1 = t121
 									if v1 == 0 {
 										{
-											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1095472))
+											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1102676))
 											v0 = t126
 											if v0 == 0 {
 												goto l63
@@ -891,85 +891,85 @@ func (m *Module) fn2(v0 int32) int32 {
 											}
 										}
 									l63:
-										store32(mem, uint64(uint32(i32(0)))+1095472, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1102676, uint32(v5))
 									l64:
-										store32(mem, uint64(uint32(i32(0)))+1095476, uint32(i32(0xfff)))
-										store32(mem, uint64(uint32(i32(0)))+1095160, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1095156, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1095184, uint32(i32(1095172)))
-										store32(mem, uint64(uint32(i32(0)))+1095192, uint32(i32(1095180)))
-										store32(mem, uint64(uint32(i32(0)))+1095180, uint32(i32(1095172)))
-										store32(mem, uint64(uint32(i32(0)))+1095200, uint32(i32(1095188)))
-										store32(mem, uint64(uint32(i32(0)))+1095188, uint32(i32(1095180)))
-										store32(mem, uint64(uint32(i32(0)))+1095208, uint32(i32(1095196)))
-										store32(mem, uint64(uint32(i32(0)))+1095196, uint32(i32(1095188)))
-										store32(mem, uint64(uint32(i32(0)))+1095216, uint32(i32(1095204)))
-										store32(mem, uint64(uint32(i32(0)))+1095204, uint32(i32(1095196)))
-										store32(mem, uint64(uint32(i32(0)))+1095224, uint32(i32(1095212)))
-										store32(mem, uint64(uint32(i32(0)))+1095212, uint32(i32(1095204)))
-										store32(mem, uint64(uint32(i32(0)))+1095232, uint32(i32(1095220)))
-										store32(mem, uint64(uint32(i32(0)))+1095220, uint32(i32(1095212)))
-										store32(mem, uint64(uint32(i32(0)))+1095240, uint32(i32(1095228)))
-										store32(mem, uint64(uint32(i32(0)))+1095228, uint32(i32(1095220)))
-										store32(mem, uint64(uint32(i32(0)))+1095168, uint32(i32(0)))
-										store32(mem, uint64(uint32(i32(0)))+1095248, uint32(i32(1095236)))
-										store32(mem, uint64(uint32(i32(0)))+1095236, uint32(i32(1095228)))
-										store32(mem, uint64(uint32(i32(0)))+1095244, uint32(i32(1095236)))
-										store32(mem, uint64(uint32(i32(0)))+1095256, uint32(i32(1095244)))
-										store32(mem, uint64(uint32(i32(0)))+1095252, uint32(i32(1095244)))
-										store32(mem, uint64(uint32(i32(0)))+1095264, uint32(i32(1095252)))
-										store32(mem, uint64(uint32(i32(0)))+1095260, uint32(i32(1095252)))
-										store32(mem, uint64(uint32(i32(0)))+1095272, uint32(i32(1095260)))
-										store32(mem, uint64(uint32(i32(0)))+1095268, uint32(i32(1095260)))
-										store32(mem, uint64(uint32(i32(0)))+1095280, uint32(i32(1095268)))
-										store32(mem, uint64(uint32(i32(0)))+1095276, uint32(i32(1095268)))
-										store32(mem, uint64(uint32(i32(0)))+1095288, uint32(i32(1095276)))
-										store32(mem, uint64(uint32(i32(0)))+1095284, uint32(i32(1095276)))
-										store32(mem, uint64(uint32(i32(0)))+1095296, uint32(i32(1095284)))
-										store32(mem, uint64(uint32(i32(0)))+1095292, uint32(i32(1095284)))
-										store32(mem, uint64(uint32(i32(0)))+1095304, uint32(i32(1095292)))
-										store32(mem, uint64(uint32(i32(0)))+1095300, uint32(i32(1095292)))
-										store32(mem, uint64(uint32(i32(0)))+1095312, uint32(i32(1095300)))
-										store32(mem, uint64(uint32(i32(0)))+1095320, uint32(i32(1095308)))
-										store32(mem, uint64(uint32(i32(0)))+1095308, uint32(i32(1095300)))
-										store32(mem, uint64(uint32(i32(0)))+1095328, uint32(i32(1095316)))
-										store32(mem, uint64(uint32(i32(0)))+1095316, uint32(i32(1095308)))
-										store32(mem, uint64(uint32(i32(0)))+1095336, uint32(i32(1095324)))
-										store32(mem, uint64(uint32(i32(0)))+1095324, uint32(i32(1095316)))
-										store32(mem, uint64(uint32(i32(0)))+1095344, uint32(i32(1095332)))
-										store32(mem, uint64(uint32(i32(0)))+1095332, uint32(i32(1095324)))
-										store32(mem, uint64(uint32(i32(0)))+1095352, uint32(i32(1095340)))
-										store32(mem, uint64(uint32(i32(0)))+1095340, uint32(i32(1095332)))
-										store32(mem, uint64(uint32(i32(0)))+1095360, uint32(i32(1095348)))
-										store32(mem, uint64(uint32(i32(0)))+1095348, uint32(i32(1095340)))
-										store32(mem, uint64(uint32(i32(0)))+1095368, uint32(i32(1095356)))
-										store32(mem, uint64(uint32(i32(0)))+1095356, uint32(i32(1095348)))
-										store32(mem, uint64(uint32(i32(0)))+1095376, uint32(i32(1095364)))
-										store32(mem, uint64(uint32(i32(0)))+1095364, uint32(i32(1095356)))
-										store32(mem, uint64(uint32(i32(0)))+1095384, uint32(i32(1095372)))
-										store32(mem, uint64(uint32(i32(0)))+1095372, uint32(i32(1095364)))
-										store32(mem, uint64(uint32(i32(0)))+1095392, uint32(i32(1095380)))
-										store32(mem, uint64(uint32(i32(0)))+1095380, uint32(i32(1095372)))
-										store32(mem, uint64(uint32(i32(0)))+1095400, uint32(i32(1095388)))
-										store32(mem, uint64(uint32(i32(0)))+1095388, uint32(i32(1095380)))
-										store32(mem, uint64(uint32(i32(0)))+1095408, uint32(i32(1095396)))
-										store32(mem, uint64(uint32(i32(0)))+1095396, uint32(i32(1095388)))
-										store32(mem, uint64(uint32(i32(0)))+1095416, uint32(i32(1095404)))
-										store32(mem, uint64(uint32(i32(0)))+1095404, uint32(i32(1095396)))
-										store32(mem, uint64(uint32(i32(0)))+1095424, uint32(i32(1095412)))
-										store32(mem, uint64(uint32(i32(0)))+1095412, uint32(i32(1095404)))
-										store32(mem, uint64(uint32(i32(0)))+1095432, uint32(i32(1095420)))
-										store32(mem, uint64(uint32(i32(0)))+1095420, uint32(i32(1095412)))
-										store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1095428, uint32(i32(1095420)))
+										store32(mem, uint64(uint32(i32(0)))+1102680, uint32(i32(0xfff)))
+										store32(mem, uint64(uint32(i32(0)))+1102364, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1102360, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1102388, uint32(i32(1102376)))
+										store32(mem, uint64(uint32(i32(0)))+1102396, uint32(i32(1102384)))
+										store32(mem, uint64(uint32(i32(0)))+1102384, uint32(i32(1102376)))
+										store32(mem, uint64(uint32(i32(0)))+1102404, uint32(i32(1102392)))
+										store32(mem, uint64(uint32(i32(0)))+1102392, uint32(i32(1102384)))
+										store32(mem, uint64(uint32(i32(0)))+1102412, uint32(i32(1102400)))
+										store32(mem, uint64(uint32(i32(0)))+1102400, uint32(i32(1102392)))
+										store32(mem, uint64(uint32(i32(0)))+1102420, uint32(i32(1102408)))
+										store32(mem, uint64(uint32(i32(0)))+1102408, uint32(i32(1102400)))
+										store32(mem, uint64(uint32(i32(0)))+1102428, uint32(i32(1102416)))
+										store32(mem, uint64(uint32(i32(0)))+1102416, uint32(i32(1102408)))
+										store32(mem, uint64(uint32(i32(0)))+1102436, uint32(i32(1102424)))
+										store32(mem, uint64(uint32(i32(0)))+1102424, uint32(i32(1102416)))
+										store32(mem, uint64(uint32(i32(0)))+1102444, uint32(i32(1102432)))
+										store32(mem, uint64(uint32(i32(0)))+1102432, uint32(i32(1102424)))
+										store32(mem, uint64(uint32(i32(0)))+1102372, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1102452, uint32(i32(1102440)))
+										store32(mem, uint64(uint32(i32(0)))+1102440, uint32(i32(1102432)))
+										store32(mem, uint64(uint32(i32(0)))+1102448, uint32(i32(1102440)))
+										store32(mem, uint64(uint32(i32(0)))+1102460, uint32(i32(1102448)))
+										store32(mem, uint64(uint32(i32(0)))+1102456, uint32(i32(1102448)))
+										store32(mem, uint64(uint32(i32(0)))+1102468, uint32(i32(1102456)))
+										store32(mem, uint64(uint32(i32(0)))+1102464, uint32(i32(1102456)))
+										store32(mem, uint64(uint32(i32(0)))+1102476, uint32(i32(1102464)))
+										store32(mem, uint64(uint32(i32(0)))+1102472, uint32(i32(1102464)))
+										store32(mem, uint64(uint32(i32(0)))+1102484, uint32(i32(1102472)))
+										store32(mem, uint64(uint32(i32(0)))+1102480, uint32(i32(1102472)))
+										store32(mem, uint64(uint32(i32(0)))+1102492, uint32(i32(1102480)))
+										store32(mem, uint64(uint32(i32(0)))+1102488, uint32(i32(1102480)))
+										store32(mem, uint64(uint32(i32(0)))+1102500, uint32(i32(1102488)))
+										store32(mem, uint64(uint32(i32(0)))+1102496, uint32(i32(1102488)))
+										store32(mem, uint64(uint32(i32(0)))+1102508, uint32(i32(1102496)))
+										store32(mem, uint64(uint32(i32(0)))+1102504, uint32(i32(1102496)))
+										store32(mem, uint64(uint32(i32(0)))+1102516, uint32(i32(1102504)))
+										store32(mem, uint64(uint32(i32(0)))+1102524, uint32(i32(1102512)))
+										store32(mem, uint64(uint32(i32(0)))+1102512, uint32(i32(1102504)))
+										store32(mem, uint64(uint32(i32(0)))+1102532, uint32(i32(1102520)))
+										store32(mem, uint64(uint32(i32(0)))+1102520, uint32(i32(1102512)))
+										store32(mem, uint64(uint32(i32(0)))+1102540, uint32(i32(1102528)))
+										store32(mem, uint64(uint32(i32(0)))+1102528, uint32(i32(1102520)))
+										store32(mem, uint64(uint32(i32(0)))+1102548, uint32(i32(1102536)))
+										store32(mem, uint64(uint32(i32(0)))+1102536, uint32(i32(1102528)))
+										store32(mem, uint64(uint32(i32(0)))+1102556, uint32(i32(1102544)))
+										store32(mem, uint64(uint32(i32(0)))+1102544, uint32(i32(1102536)))
+										store32(mem, uint64(uint32(i32(0)))+1102564, uint32(i32(1102552)))
+										store32(mem, uint64(uint32(i32(0)))+1102552, uint32(i32(1102544)))
+										store32(mem, uint64(uint32(i32(0)))+1102572, uint32(i32(1102560)))
+										store32(mem, uint64(uint32(i32(0)))+1102560, uint32(i32(1102552)))
+										store32(mem, uint64(uint32(i32(0)))+1102580, uint32(i32(1102568)))
+										store32(mem, uint64(uint32(i32(0)))+1102568, uint32(i32(1102560)))
+										store32(mem, uint64(uint32(i32(0)))+1102588, uint32(i32(1102576)))
+										store32(mem, uint64(uint32(i32(0)))+1102576, uint32(i32(1102568)))
+										store32(mem, uint64(uint32(i32(0)))+1102596, uint32(i32(1102584)))
+										store32(mem, uint64(uint32(i32(0)))+1102584, uint32(i32(1102576)))
+										store32(mem, uint64(uint32(i32(0)))+1102604, uint32(i32(1102592)))
+										store32(mem, uint64(uint32(i32(0)))+1102592, uint32(i32(1102584)))
+										store32(mem, uint64(uint32(i32(0)))+1102612, uint32(i32(1102600)))
+										store32(mem, uint64(uint32(i32(0)))+1102600, uint32(i32(1102592)))
+										store32(mem, uint64(uint32(i32(0)))+1102620, uint32(i32(1102608)))
+										store32(mem, uint64(uint32(i32(0)))+1102608, uint32(i32(1102600)))
+										store32(mem, uint64(uint32(i32(0)))+1102628, uint32(i32(1102616)))
+										store32(mem, uint64(uint32(i32(0)))+1102616, uint32(i32(1102608)))
+										store32(mem, uint64(uint32(i32(0)))+1102636, uint32(i32(1102624)))
+										store32(mem, uint64(uint32(i32(0)))+1102624, uint32(i32(1102616)))
+										store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1102632, uint32(i32(1102624)))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1095468, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1102672, uint32(i32(0x200000)))
 										goto l65
 									}
-									v0 = i32(1095156)
+									v0 = i32(1102360)
 								l61:
 									{
 										t122 := int32(load32(mem, uint32(v0)))
@@ -998,32 +998,32 @@ func (m *Module) fn2(v0 int32) int32 {
 								t127 := int32(load32(mem, uint64(uint32(v0))+12))
 								if t127 == 0 {
 									store32(mem, uint64(uint32(v0))+4, uint32(v6+v8))
-									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 									v0 = t159
 									v1 = (v0 + i32(15)) & i32(-8)
 									v7 = v1 + i32(-8)
-									store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v7))
-									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+									store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v7))
+									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 									t161 := v0 - v1
 									v1 = t160 + v8
 									v5 = t161 + v1 + i32(8)
-									store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v5))
 									store32(mem, uint64(uint32(v7))+4, uint32(v5|i32(1)))
 									store32(mem, uint64(uint32(v0+v1))+4, uint32(i32(40)))
-									store32(mem, uint64(uint32(i32(0)))+1095468, uint32(i32(0x200000)))
+									store32(mem, uint64(uint32(i32(0)))+1102672, uint32(i32(0x200000)))
 									goto l65
 								}
 							}
 						l62:
-							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1095472))
+							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1102676))
 							v0 = t128
 							p129 := v5
 							if uint32(v0) < uint32(v5) {
 								p129 = v0
 							}
-							store32(mem, uint64(uint32(i32(0)))+1095472, uint32(p129))
+							store32(mem, uint64(uint32(i32(0)))+1102676, uint32(p129))
 							v7 = v5 + v8
-							v0 = i32(1095156)
+							v0 = i32(1102360)
 							{
 							l68:
 								{
@@ -1050,16 +1050,16 @@ func (m *Module) fn2(v0 int32) int32 {
 									t147 := v1
 									v0 = v5 + v2
 									v2 = t147 - v0
-									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 									if v1 == t148 {
-										store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v0))
-										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+										store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v0))
+										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 										v2 = t162 + v2
-										store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v2))
+										store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v2))
 										store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 										goto l82
 									}
-									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 									if v1 == t149 {
 										goto l79
 									}
@@ -1085,22 +1085,22 @@ func (m *Module) fn2(v0 int32) int32 {
 									if uint32(v2) < uint32(i32(256)) {
 										{
 											{
-												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 												v1 = t153
 												t154 := v1
 												v7 = i32_shl(i32(1), int32(uint32(v2)>>3))
 												if t154&v7 != 0 {
 													goto l83
 												}
-												store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v1|v7))
-												v2 = v2&i32(248) + i32(1095172)
+												store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v1|v7))
+												v2 = v2&i32(248) + i32(1102376)
 												v1 = v2
 												goto l84
 											}
 										l83:
 											v2 = v2 & i32(248)
-											v1 = v2 + i32(1095172)
-											t155 := int32(load32(mem, uint32(v2+i32(1095180))))
+											v1 = v2 + i32(1102376)
+											t155 := int32(load32(mem, uint32(v2+i32(1102384))))
 											v2 = t155
 										}
 									l84:
@@ -1116,7 +1116,7 @@ func (m *Module) fn2(v0 int32) int32 {
 								}
 							}
 						l69:
-							v0 = i32(1095156)
+							v0 = i32(1102360)
 						l73:
 							{
 								{
@@ -1129,12 +1129,12 @@ func (m *Module) fn2(v0 int32) int32 {
 									t135 := v1
 									v7 = v7 + t134
 									if uint32(t135) < uint32(v7) {
-										store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v5))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1095468, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1102672, uint32(i32(0x200000)))
 										t137 := v1
 										v0 = (v7+i32(-32))&i32(-8) + i32(-8)
 										p138 := v0
@@ -1143,16 +1143,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										}
 										v6 = p138
 										store32(mem, uint64(uint32(v6))+4, uint32(i32(27)))
-										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1095156))
+										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1102360))
 										v9 = t139
-										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1095164))
+										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1102368))
 										store64(mem, uint32(v6+i32(16)), uint64(t140))
 										v0 = v6 + i32(8)
 										store64(mem, uint32(v0), uint64(v9))
-										store32(mem, uint64(uint32(i32(0)))+1095160, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1095156, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1095164, uint32(v0))
-										store32(mem, uint64(uint32(i32(0)))+1095168, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1102364, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1102360, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1102368, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1102372, uint32(i32(0)))
 										v0 = v6 + i32(28)
 									l74:
 										store32(mem, uint32(v0), uint32(i32(7)))
@@ -1172,22 +1172,22 @@ func (m *Module) fn2(v0 int32) int32 {
 										if uint32(v0) < uint32(i32(256)) {
 											{
 												{
-													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 													v7 = t143
 													t144 := v7
 													v5 = i32_shl(i32(1), int32(uint32(v0)>>3))
 													if t144&v5 != 0 {
 														goto l76
 													}
-													store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v7|v5))
-													v0 = v0&i32(248) + i32(1095172)
+													store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v7|v5))
+													v0 = v0&i32(248) + i32(1102376)
 													v7 = v0
 													goto l77
 												}
 											l76:
 												v0 = v0 & i32(248)
-												v7 = v0 + i32(1095172)
-												t145 := int32(load32(mem, uint32(v0+i32(1095180))))
+												v7 = v0 + i32(1102376)
+												t145 := int32(load32(mem, uint32(v0+i32(1102384))))
 												v0 = t145
 											}
 										l77:
@@ -1213,10 +1213,10 @@ func (m *Module) fn2(v0 int32) int32 {
 				}
 			}
 		l79:
-			store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v0))
-			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+			store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v0))
+			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 			v2 = t163 + v2
-			store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v2))
+			store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v2))
 			store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 			store32(mem, uint32(v0+v2), uint32(v2))
 		}
@@ -1224,17 +1224,17 @@ func (m *Module) fn2(v0 int32) int32 {
 		return v5 + i32(8)
 	l65:
 		v0 = i32(0)
-		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 		v1 = t164
 		if uint32(v1) <= uint32(v2) {
 			goto l30
 		}
 		v1 = v1 - v2
-		store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v1))
-		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+		store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v1))
+		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 		v0 = t165
 		v7 = v0 + v2
-		store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v7))
+		store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v7))
 		store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 		store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 		return v0 + i32(8)
@@ -1855,14 +1855,14 @@ func (m *Module) fn24(v0, v1, v2 int32) {
 			p2 = i32(4)
 		}
 		if uint32(t1) < uint32(p2+v1) {
-			m.fn196(i32(1094748), i32(46), i32(1094796))
+			m.fn197(i32(1101952), i32(46), i32(1102000))
 			panic("unreachable")
 		}
 		if v3 == 0 {
 			goto l1
 		}
 		if uint32(v4) > uint32(v1+i32(39)) {
-			m.fn196(i32(1094812), i32(46), i32(1094860))
+			m.fn197(i32(1102016), i32(46), i32(1102064))
 			panic("unreachable")
 		}
 	l1:
@@ -2079,7 +2079,7 @@ l15:
 			l4:
 				v10 = v10 + i32(-1)
 				if uint32(v10) >= uint32(v5) {
-					m.fn182(v10, v5, i32(1090804))
+					m.fn183(v10, v5, i32(1098008))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2103,7 +2103,7 @@ l15:
 					goto l9
 				}
 			l7:
-				m.fn182(v18, v3, i32(1090820))
+				m.fn183(v18, v3, i32(1098024))
 				mem = m.memory
 				panic("unreachable")
 			l3:
@@ -2115,7 +2115,7 @@ l15:
 					if uint32(v3) > uint32(v10) {
 						p19 = t18
 					}
-					m.fn182(p19, v3, i32(1090836))
+					m.fn183(p19, v3, i32(1098040))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2176,7 +2176,7 @@ func (m *Module) fn29(v0, v1 int32) {
 		if uint32(v4) < uint32(v3) {
 			p6 = v4
 		}
-		m.fn30(t4, t2, t5, p6, i32(1091452))
+		m.fn30(t4, t2, t5, p6, i32(1098656))
 		mem = m.memory
 		t7 := int32(load32(mem, uint32(v2)))
 		v5 = t7
@@ -2205,7 +2205,7 @@ func (m *Module) fn30(v0, v1, v2, v3, v4 int32) {
 	if uint32(v2) >= uint32(v3) {
 		goto l0
 	}
-	m.fn51(i32(1090937), i32(19), v4)
+	m.fn51(i32(1098141), i32(19), v4)
 	panic("unreachable")
 l0:
 	mem := m.memory
@@ -2353,7 +2353,7 @@ func (m *Module) fn35(v0, v1 int32) {
 			t4 := int32(load32(mem, uint64(uint32(v1))+16))
 			t5 := v2 + i32(8)
 			v3 = t4
-			m.fn82(t5, t2, t3, v3, i32(1091436))
+			m.fn82(t5, t2, t3, v3, i32(1098640))
 			mem = m.memory
 			t6 := int32(load32(mem, uint64(uint32(v2))+8))
 			t7 := v2
@@ -2678,7 +2678,7 @@ func (m *Module) fn45(v0 int32) int32 {
 			panic("unreachable")
 		}
 		if uint32(v2-v3) <= uint32(i32(3)) {
-			m.fn51(i32(1090916), i32(43), i32(1050896))
+			m.fn51(i32(1098120), i32(43), i32(1050896))
 			panic("unreachable")
 		}
 		t10 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -2825,7 +2825,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 					p2 = i32(4)
 				}
 				if uint32(t1) < uint32(p2+v1) {
-					m.fn196(i32(1094748), i32(46), i32(1094796))
+					m.fn197(i32(1101952), i32(46), i32(1102000))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2833,7 +2833,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 					goto l1
 				}
 				if uint32(v6) > uint32(v1+i32(39)) {
-					m.fn196(i32(1094812), i32(46), i32(1094860))
+					m.fn197(i32(1102016), i32(46), i32(1102064))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2865,9 +2865,9 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							mem = m.memory
 							goto l11
 						}
-						t4 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+						t4 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 						if v7 == t4 {
-							t15 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+							t15 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 							v6 = t15 + v6
 							if uint32(v6) > uint32(v8) {
 								goto l14
@@ -2875,9 +2875,9 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							goto l5
 						}
 						{
-							t5 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+							t5 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 							if v7 == t5 {
-								t11 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+								t11 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 								v6 = t11 + v6
 								if uint32(v6) < uint32(v8) {
 									goto l5
@@ -2906,8 +2906,8 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 									store32(mem, uint64(uint32(v6))+4, uint32(t13&i32(-2)))
 								}
 							l13:
-								store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v5))
-								store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v7))
+								store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v5))
+								store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v7))
 								goto l11
 							}
 							t6 := int32(load32(mem, uint64(uint32(v7))+4))
@@ -2966,8 +2966,8 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 			t16 := v7
 			v6 = v6 - v8
 			store32(mem, uint64(uint32(t16))+4, uint32(v6|i32(1)))
-			store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v6))
-			store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v7))
+			store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v6))
+			store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v7))
 		}
 	l11:
 		if v9 == 0 {
@@ -3153,7 +3153,7 @@ func (m *Module) fn55(v0, v1 int32) {
 l0:
 	v1 = i32(1)
 	v3 = i32(0)
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 	mem[uint64(uint32(v2))+16] = byte(i32(0))
 	m.fn77(v2 + i32(16))
 	mem = m.memory
@@ -3526,7 +3526,7 @@ func (m *Module) fn62(v0, v1, v2 int32) {
 				}
 			l5:
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 			l6:
 				mem[uint32(v0)] = byte(v1)
 				goto l4
@@ -3647,7 +3647,7 @@ l1:
 			t4 := v3 + i32(20)
 			v2 = t3
 			t5 := int32(load32(mem, uint64(uint32(v1))+4))
-			m.fn198(t4, v2, v2+t5)
+			m.fn199(t4, v2, v2+t5)
 			mem = m.memory
 			v5 = v5 + i32(-8)
 			v6 = v1 + i32(12)
@@ -3670,7 +3670,7 @@ l1:
 				t10 := v7
 				v2 = t9
 				if uint32(t10) < uint32(v2) {
-					m.fn51(i32(1090937), i32(19), i32(1091332))
+					m.fn51(i32(1098141), i32(19), i32(1098536))
 					panic("unreachable")
 				}
 				{
@@ -3697,7 +3697,7 @@ l1:
 			goto l1
 		}
 	}
-	m.fn293(i32(1091348), i32(53), i32(1091404))
+	m.fn293(i32(1098552), i32(53), i32(1098608))
 	mem = m.memory
 	panic("unreachable")
 }
@@ -3748,7 +3748,7 @@ func (m *Module) fn68(v0, v1, v2, v3 int32) {
 			goto l0
 		}
 		mem[uint32(v0)] = byte(i32(0))
-		mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+		mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 		goto l1
 	}
 l0:
@@ -3822,7 +3822,7 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 			t2 := int32(load32(mem, uint64(uint32(v1))+4))
 			t3 := v4 + i32(8)
 			v5 = t2
-			m.fn184(t3, v5+i32(8), v2, v3)
+			m.fn185(t3, v5+i32(8), v2, v3)
 			mem = m.memory
 			{
 				t4 := int32(load32(mem, uint64(uint32(v4))+8))
@@ -3833,7 +3833,7 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 				t5 := int32(load32(mem, uint32(v5+i32(12))))
 				t6 := int32(load32(mem, uint32(v5+i32(16))))
 				t7 := int32(load32(mem, uint64(uint32(v4))+12))
-				t8 := m.fn186(t5, t6, t7, i32(1051544))
+				t8 := m.fn187(t5, t6, t7, i32(1051544))
 				mem = m.memory
 				m.fn71(v0, t8+i32(16))
 				mem = m.memory
@@ -3854,18 +3854,18 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 			l5:
 				t11 := int32(load16(mem, uint32(v1)))
 				v6 = t11
-				if uint32(v6) > uint32(i32(2012)) {
-					m.fn182(v6, i32(2013), i32(1051480))
+				if uint32(v6) > uint32(i32(2414)) {
+					m.fn183(v6, i32(2415), i32(1051480))
 					panic("unreachable")
 				}
 				{
 					v6 = v6 * i32(6)
-					t12 := int32(mem[uint64(uint32(v6))+1065792])
+					t12 := int32(mem[uint64(uint32(v6))+1067514])
 					if t12 != i32(3) {
 						goto l7
 					}
 					t13 := v3
-					v7 = v6 + i32(1065792)
+					v7 = v6 + i32(1067514)
 					t14 := int32(load16(mem, uint64(uint32(v7))+4))
 					v6 = t14
 					t15 := int32(load16(mem, uint64(uint32(v7))+2))
@@ -3878,13 +3878,13 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 					if uint32(v6) < uint32(v7) {
 						goto l8
 					}
-					if uint32(v6) >= uint32(i32(7448)) {
+					if uint32(v6) >= uint32(i32(9051)) {
 						goto l8
 					}
 					if v8 != v3 {
 						goto l7
 					}
-					t17 := m.fn124(v7+i32(1058344), v2, v3)
+					t17 := m.fn124(v7+i32(1058464), v2, v3)
 					mem = m.memory
 					if t17 != 0 {
 						goto l9
@@ -3904,7 +3904,7 @@ l3:
 	m.g0 = v4 + i32(16)
 	return
 l8:
-	m.fn39(v7, v6, i32(7447), i32(1051496))
+	m.fn39(v7, v6, i32(9050), i32(1051496))
 	panic("unreachable")
 }
 func (m *Module) fn71(v0, v1 int32) {
@@ -4081,7 +4081,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 								t20 := int32(load32(mem, uint64(uint32(v5))+20))
 								v0 = t20
 								if v0 == 0 {
-									m.fn78(i32(1091484))
+									m.fn78(i32(1098688))
 									panic("unreachable")
 								}
 								t21 := int32(load32(mem, uint64(uint32(v5))+24))
@@ -4099,7 +4099,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 							store32(mem, uint64(uint32(v0))+20, uint32(t23))
 							t24 := int32(mem[uint64(uint32(v3))+28])
 							if t24&i32(1) == 0 {
-								m.fn78(i32(1091316))
+								m.fn78(i32(1098520))
 								panic("unreachable")
 							}
 							m.fn75(v4)
@@ -4154,7 +4154,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 			store32(mem, uint64(uint32(v5))+4, uint32(t32+i32(-1)))
 			t33 := int32(mem[uint64(uint32(v3))+44])
 			if t33&i32(1) == 0 {
-				m.fn78(i32(1091316))
+				m.fn78(i32(1098520))
 				panic("unreachable")
 			}
 		}
@@ -4166,7 +4166,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 		goto l12
 	}
 l0:
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 	mem[uint64(uint32(v3))+32] = byte(i32(0))
 	m.fn77(v3 + i32(32))
 	m.fn77(v2)
@@ -4215,11 +4215,11 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 				t10 := int32(load32(mem, uint64(uint32(v3))+36))
 				v2 = t10
 				if v2 == 0 {
-					m.fn78(i32(1091468))
+					m.fn78(i32(1098672))
 					panic("unreachable")
 				}
 				t11 := int32(load32(mem, uint64(uint32(v3))+40))
-				m.fn190(v3+i32(16), v2, t11)
+				m.fn191(v3+i32(16), v2, t11)
 				mem = m.memory
 				t12 := int32(load32(mem, uint64(uint32(v3))+20))
 				t13 := v3
@@ -4266,12 +4266,12 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 							}
 						l6:
 							v15 = i32(0)
-							t28 := m.fn194()
+							t28 := m.fn195()
 							mem = m.memory
 							v6 = t28
 						}
 					l7:
-						m.fn191(v9, v8, v13, v12, v11, v6, v15)
+						m.fn192(v9, v8, v13, v12, v11, v6, v15)
 						mem = m.memory
 						v4 = v4 + i32(1)
 						v2 = v2 + i32(4)
@@ -4288,7 +4288,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 		}
 		v4 = v1 + i32(92)
 		v5 = i32(0)
-		t1 := m.fn194()
+		t1 := m.fn195()
 		mem = m.memory
 		v6 = t1
 		v2 = v1
@@ -4303,7 +4303,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 				t5 := int32(load32(mem, uint32(v3)))
 				t6 := int32(load32(mem, uint64(uint32(v3))+4))
 				t7 := int32(load32(mem, uint32(v4)))
-				m.fn195(v3+i32(36), v6, t5, t6, t7)
+				m.fn196(v3+i32(36), v6, t5, t6, t7)
 				mem = m.memory
 				v4 = v4 + i32(4)
 				v2 = v2 + i32(8)
@@ -4342,7 +4342,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 	mem := m.memory
 	t1 := int32(load32(mem, uint64(uint32(v3))+40))
 	t2 := int32(load32(mem, uint64(uint32(v3))+44))
-	m.fn184(v3+i32(32), v0, t1, t2)
+	m.fn185(v3+i32(32), v0, t1, t2)
 	mem = m.memory
 	{
 		t3 := int32(load32(mem, uint64(uint32(v3))+32))
@@ -4362,7 +4362,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				if v1 != t15 {
 					goto l3
 				}
-				m.fn185(v0)
+				m.fn186(v0)
 				mem = m.memory
 			}
 		l3:
@@ -4399,7 +4399,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				}
 				t24 := int32(load32(mem, uint64(uint32(v0))+4))
 				t25 := int32(load32(mem, uint64(uint32(v0))+8))
-				t26 := m.fn186(t24, t25, v10, i32(0x100b88))
+				t26 := m.fn187(t24, t25, v10, i32(0x100b88))
 				mem = m.memory
 				m.fn55(v3+i32(24), t26)
 				mem = m.memory
@@ -4469,7 +4469,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 									}
 								}
 							}
-							m.fn187(v11, v12)
+							m.fn188(v11, v12)
 							mem = m.memory
 							store32(mem, uint64(uint32(v13+v4<<2))+92, uint32(v10))
 							goto l13
@@ -4495,18 +4495,18 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				store32(mem, uint64(uint32(v3))+84, uint32(v11))
 				{
 					if v13 == 0 {
-						t66 := m.fn194()
+						t66 := m.fn195()
 						mem = m.memory
 						v1 = t66
 						store32(mem, uint64(uint32(v0))+16, uint32(i32(0)))
 						store32(mem, uint64(uint32(v0))+12, uint32(v1))
-						m.fn195(v3+i32(48), v1, v11, v12, v10)
+						m.fn196(v3+i32(48), v1, v11, v12, v10)
 						mem = m.memory
 						goto l21
 					}
 					t37 := int32(load16(mem, uint64(uint32(v13))+138))
 					if uint32(t37) < uint32(i32(11)) {
-						m.fn189(v3+i32(132), v9, v11, v12, v10)
+						m.fn190(v3+i32(132), v9, v11, v12, v10)
 						mem = m.memory
 						goto l21
 					}
@@ -4531,7 +4531,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 							store32(mem, uint64(uint32(v3))+116, uint32(v1))
 							store32(mem, uint64(uint32(v3))+112, uint32(i32(0)))
 							store32(mem, uint64(uint32(v3))+108, uint32(v13))
-							m.fn188(v3+i32(48), v3+i32(108))
+							m.fn189(v3+i32(48), v3+i32(108))
 							mem = m.memory
 							t38 := int32(load32(mem, uint64(uint32(v3))+72))
 							v1 = t38
@@ -4552,7 +4552,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						store32(mem, uint64(uint32(v3))+116, uint32(v2))
 						store32(mem, uint64(uint32(v3))+112, uint32(i32(0)))
 						store32(mem, uint64(uint32(v3))+108, uint32(v13))
-						m.fn188(v3+i32(48), v3+i32(108))
+						m.fn189(v3+i32(48), v3+i32(108))
 						mem = m.memory
 						t42 := int32(load32(mem, uint64(uint32(v3))+52))
 						v5 = t42
@@ -4570,7 +4570,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 					store32(mem, uint64(uint32(v3))+128, uint32(v4))
 					store32(mem, uint64(uint32(v3))+124, uint32(v14))
 					store32(mem, uint64(uint32(v3))+120, uint32(v13))
-					m.fn189(v3+i32(132), v3+i32(120), v11, v12, v10)
+					m.fn190(v3+i32(132), v3+i32(120), v11, v12, v10)
 					mem = m.memory
 					if v2 == 0 {
 						goto l21
@@ -4587,7 +4587,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						v4 = t49
 						if v4 != 0 {
 							if v1 != v5 {
-								m.fn196(i32(1091228), i32(53), i32(1091284))
+								m.fn197(i32(1098432), i32(53), i32(1098488))
 								mem = m.memory
 								panic("unreachable")
 							}
@@ -4619,7 +4619,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 									store32(mem, uint64(uint32(v3))+140, uint32(v2))
 									store32(mem, uint64(uint32(v3))+136, uint32(v5))
 									store32(mem, uint64(uint32(v3))+132, uint32(v4))
-									m.fn192(v3+i32(48), v3+i32(132))
+									m.fn193(v3+i32(48), v3+i32(132))
 									mem = m.memory
 									t57 := int32(load32(mem, uint64(uint32(v3))+68))
 									v4 = t57
@@ -4635,7 +4635,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 								store32(mem, uint64(uint32(v3))+140, uint32(v10))
 								store32(mem, uint64(uint32(v3))+136, uint32(v5))
 								store32(mem, uint64(uint32(v3))+132, uint32(v4))
-								m.fn192(v3+i32(48), v3+i32(132))
+								m.fn193(v3+i32(48), v3+i32(132))
 								mem = m.memory
 								t59 := int32(load32(mem, uint64(uint32(v3))+48))
 								v2 = t59
@@ -4645,7 +4645,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 								v1 = v14
 							}
 						l29:
-							m.fn193(v5, v1, v12, v11, v13, v16)
+							m.fn194(v5, v1, v12, v11, v13, v16)
 							mem = m.memory
 							t61 := int32(load32(mem, uint64(uint32(v3))+72))
 							v1 = t61
@@ -4666,12 +4666,12 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						t50 := int32(load32(mem, uint32(v8)))
 						v2 = t50
 						if v2 == 0 {
-							m.fn78(i32(1090980))
+							m.fn78(i32(1098184))
 							mem = m.memory
 							panic("unreachable")
 						}
 						t51 := int32(load32(mem, uint64(uint32(v0))+16))
-						m.fn190(v3+i32(8), v2, t51)
+						m.fn191(v3+i32(8), v2, t51)
 						mem = m.memory
 						t52 := int32(load32(mem, uint64(uint32(v3))+8))
 						v2 = t52
@@ -4680,13 +4680,13 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						v4 = t53
 						store32(mem, uint64(uint32(t54))+16, uint32(v4))
 						store32(mem, uint64(uint32(v0))+12, uint32(v2))
-						m.fn191(v2, v4, v12, v11, v13, v16, v1)
+						m.fn192(v2, v4, v12, v11, v13, v16, v1)
 						mem = m.memory
 						goto l21
 					}
 				}
 			l25:
-				m.fn193(v4, v1, v12, v11, v13, v16)
+				m.fn194(v4, v1, v12, v11, v13, v16)
 				mem = m.memory
 			l21:
 				t67 := int32(load32(mem, uint64(uint32(v0))+20))
@@ -4700,7 +4700,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 		t6 := v4
 		v5 = t5
 		if uint32(t6) >= uint32(v5) {
-			m.fn182(v4, v5, i32(1051512))
+			m.fn183(v4, v5, i32(1051512))
 			panic("unreachable")
 		}
 		t7 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -4759,7 +4759,7 @@ func (m *Module) fn77(v0 int32) {
 	}
 }
 func (m *Module) fn78(v0 int32) {
-	m.fn196(i32(1092492), i32(43), v0)
+	m.fn197(i32(1099696), i32(43), v0)
 	panic("unreachable")
 }
 func (m *Module) fn79(v0, v1 int32) {
@@ -4787,7 +4787,7 @@ func (m *Module) fn79(v0, v1 int32) {
 				mem = m.memory
 				goto l4
 			default:
-				mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 				mem[uint64(uint32(v2))+16] = byte(i32(0))
 				m.fn77(v2 + i32(16))
 				mem = m.memory
@@ -4889,7 +4889,7 @@ func (m *Module) fn81(v0, v1 int32) int32 {
 		}
 	l1:
 		v1 = i32(0)
-		mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+		mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 		mem[uint32(v2)] = byte(i32(0))
 		m.fn77(v2)
 	}
@@ -5260,7 +5260,7 @@ func (m *Module) fn88(v0, v1, v2 int32) {
 	}
 l1:
 	mem[uint32(v0)] = byte(i32(0))
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 l3:
 	m.g0 = v3 + i32(32)
 }
@@ -5654,7 +5654,7 @@ func (m *Module) fn92(v0 int32) int64 {
 		t1 := int32(mem[uint32(v0)])
 		switch t1 + i32(-2) {
 		default:
-			mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+			mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 			mem[uint32(v1)] = byte(i32(0))
 			m.fn77(v1)
 			mem = m.memory
@@ -5825,7 +5825,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 	l6:
 		v12 = v6 + v11
 		if uint32(v12) >= uint32(v4) {
-			m.fn182(v12, v4, i32(1092412))
+			m.fn183(v12, v4, i32(1099616))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -5881,7 +5881,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 		{
 			v12 = v7 + v11
 			if uint32(v12) >= uint32(v4) {
-				m.fn182(v12, v4, i32(1092412))
+				m.fn183(v12, v4, i32(1099616))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -5944,7 +5944,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 			}
 			v13 = p18
 			if uint32(t14) < uint32(v13) {
-				m.fn39(i32(0), v13, v4, i32(1092476))
+				m.fn39(i32(0), v13, v4, i32(1099680))
 				panic("unreachable")
 			}
 			p19 := v8
@@ -6004,12 +6004,12 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn182(v12, v4, i32(1092428))
+					m.fn183(v12, v4, i32(1099632))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v8)
 				if uint32(v5) >= uint32(v4) {
-					m.fn182(v5, v4, i32(1092444))
+					m.fn183(v5, v4, i32(1099648))
 					panic("unreachable")
 				}
 				{
@@ -6070,12 +6070,12 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn182(v12, v4, i32(1092428))
+					m.fn183(v12, v4, i32(1099632))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v15)
 				if uint32(v5) >= uint32(v4) {
-					m.fn182(v5, v4, i32(1092444))
+					m.fn183(v5, v4, i32(1099648))
 					panic("unreachable")
 				}
 				{
@@ -6170,7 +6170,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 			return
 		}
 	l13:
-		m.fn39(v10, v11, v4, i32(1092460))
+		m.fn39(v10, v11, v4, i32(1099664))
 		panic("unreachable")
 	}
 	store32(mem, uint64(uint32(v0))+60, uint32(i32(0)))
@@ -6290,12 +6290,12 @@ l16:
 					goto l1
 				l7:
 					if v26 == 0 {
-						m.fn182(v14, v5, i32(1090852))
+						m.fn183(v14, v5, i32(1098056))
 						mem = m.memory
 						panic("unreachable")
 					}
 					if uint32(v4) >= uint32(v3) {
-						m.fn182(v4, v3, i32(1090868))
+						m.fn183(v4, v3, i32(1098072))
 						mem = m.memory
 						panic("unreachable")
 					}
@@ -6323,7 +6323,7 @@ l16:
 		l6:
 			v19 = v4 + i32(-1)
 			if v22 == 0 {
-				m.fn182(v19, v5, i32(1090884))
+				m.fn183(v19, v5, i32(1098088))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -6343,7 +6343,7 @@ l16:
 				goto l15
 			}
 		l13:
-			m.fn182(v26, v3, i32(1090900))
+			m.fn183(v26, v3, i32(1098104))
 			mem = m.memory
 			panic("unreachable")
 		l14:
@@ -6578,7 +6578,7 @@ func (m *Module) fn98(v0, v1, v2 int32) {
 	}
 l0:
 	mem[uint32(v0)] = byte(i32(0))
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 l3:
 	m.g0 = v3 + i32(80)
 }
@@ -6739,7 +6739,7 @@ func (m *Module) fn104(v0, v1 int32) {
 		goto l1
 	}
 l0:
-	m.memory[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 	m.memory[uint32(v2)] = byte(i32(0))
 	m.fn77(v2)
 	m.fn77(v1)
@@ -6792,7 +6792,7 @@ func (m *Module) fn105(v0 int32) int32 {
 						store32(mem, uint32(v2), uint32(v7))
 						t15 := int32(mem[uint64(uint32(v1))+44])
 						if t15&i32(1) == 0 {
-							m.fn78(i32(1091316))
+							m.fn78(i32(1098520))
 							panic("unreachable")
 						}
 						m.fn277(v0)
@@ -6837,7 +6837,7 @@ func (m *Module) fn105(v0 int32) int32 {
 		store32(mem, uint64(uint32(v2))+4, uint32(t22+i32(-1)))
 		t23 := int32(mem[uint64(uint32(v1))+28])
 		if t23&i32(1) == 0 {
-			m.fn78(i32(1091316))
+			m.fn78(i32(1098520))
 			panic("unreachable")
 		}
 	}
@@ -6961,7 +6961,7 @@ func (m *Module) fn109(v0, v1 int32) {
 					goto l1
 				}
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 				goto l2
 			}
 		l1:
@@ -7381,7 +7381,7 @@ l0:
 	m.fn77(v2 + i32(8))
 	mem = m.memory
 	v1 = i32(0)
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 l3:
 	mem[uint32(v0)] = byte(v1)
 	m.g0 = v2 + i32(96)
@@ -7499,9 +7499,9 @@ l3:
 		v7 = int32(t5 - v4*i64(10000))
 		t6 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t6
-		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1092535))
+		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1099739))
 		store16(mem, uint32(t3), uint16(t7))
-		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1092535))
+		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1099739))
 		store16(mem, uint32(v5+i32(-2)), uint16(t8))
 		v3 = v3 + i32(-4)
 		if uint64(v6) > uint64(i64(9999999)) {
@@ -7520,7 +7520,7 @@ l2:
 		t11 := int32(uint32(v5&i32(0xffff)) / uint32(i32(100)))
 		t12 := v5
 		v5 = t11
-		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1092535))
+		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1099739))
 		store16(mem, uint32(t10), uint16(t13))
 		v4 = int64(uint32(v5))
 	}
@@ -7535,7 +7535,7 @@ l4:
 	l5:
 		t14 := v2 + i32(17)
 		v3 = v3 + i32(-1)
-		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1092536])
+		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1099740])
 		mem[uint32(t14+v3)] = byte(t15)
 	}
 l6:
@@ -7940,7 +7940,7 @@ func (m *Module) fn126(v0, v1 int32) {
 	{
 		t3 := int32(load32(mem, uint64(uint32(v2))+36))
 		if t3 != i32(1) {
-			m.fn51(i32(1091580), i32(35), i32(1050876))
+			m.fn51(i32(1098784), i32(35), i32(1050876))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -7955,7 +7955,7 @@ func (m *Module) fn126(v0, v1 int32) {
 		{
 			t6 := int32(load32(mem, uint64(uint32(v2))+36))
 			if t6 != i32(1) {
-				m.fn51(i32(1091580), i32(35), i32(1091420))
+				m.fn51(i32(1098784), i32(35), i32(1098624))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -8019,7 +8019,7 @@ func (m *Module) fn127(v0, v1, v2 int32) {
 	}
 l0:
 	v2 = i32(0)
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 l1:
 	mem[uint32(v0)] = byte(v2)
 }
@@ -8895,7 +8895,7 @@ func (m *Module) fn139(v0, v1 int32) {
 			goto l1
 		}
 		t2 := int32(load32(mem, uint64(uint32(v2))+8))
-		m.fn30(v2+i32(16), t2, v4, i32(2), i32(1090948))
+		m.fn30(v2+i32(16), t2, v4, i32(2), i32(1098152))
 		mem = m.memory
 		t3 := int32(load32(mem, uint64(uint32(v2))+20))
 		if t3 != i32(2) {
@@ -9306,7 +9306,7 @@ l3:
 l20:
 	if v6 != 0 {
 		if v2&i32(1) == 0 {
-			m.fn78(i32(1090964))
+			m.fn78(i32(1098168))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -9361,7 +9361,7 @@ l20:
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			v4 = t10
 			if v4 == 0 {
-				m.fn78(i32(1091300))
+				m.fn78(i32(1098504))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -9375,7 +9375,7 @@ l20:
 		v4 = v4 + v0<<3
 		t14 := int32(load32(mem, uint32(v4)))
 		t15 := int32(load32(mem, uint32(v4+i32(4))))
-		m.fn187(t14, t15)
+		m.fn188(t14, t15)
 		mem = m.memory
 		v2 = i32(1)
 		v4 = i32(0)
@@ -9579,7 +9579,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(64)
 	m.g0 = v3
-	m.fn208(v3+i32(8), v1, v2)
+	m.fn209(v3+i32(8), v1, v2)
 	mem := m.memory
 	{
 		t1 := int32(load32(mem, uint64(uint32(v3))+8))
@@ -9591,7 +9591,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 		}
 		store32(mem, uint64(uint32(v3))+24, uint32(v2))
 		store32(mem, uint64(uint32(v3))+20, uint32(v1))
-		m.fn213(v3+i32(48), v3+i32(20))
+		m.fn214(v3+i32(48), v3+i32(20))
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+48))
 		v4 = t2
@@ -9629,7 +9629,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 			if uint32(v1) <= uint32(v2) {
 				goto l6
 			}
-			m.fn214(v3+i32(28), i32(0), v1)
+			m.fn215(v3+i32(28), i32(0), v1)
 			mem = m.memory
 			t6 := int32(load32(mem, uint64(uint32(v3))+28))
 			v2 = t6
@@ -9656,7 +9656,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 			if uint32(v2-v1) > uint32(i32(2)) {
 				goto l9
 			}
-			m.fn214(v3+i32(28), v1, i32(3))
+			m.fn215(v3+i32(28), v1, i32(3))
 			mem = m.memory
 			t10 := int32(load32(mem, uint64(uint32(v3))+32))
 			v5 = t10
@@ -9665,11 +9665,11 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 		}
 	l9:
 		v2 = v5 + v1
-		t12 := int32(mem[uint64(uint32(i32(0)))+1091502])
+		t12 := int32(mem[uint64(uint32(i32(0)))+1098706])
 		t13 := v2
 		v7 = t12
 		mem[uint64(uint32(t13))+2] = byte(v7)
-		t14 := int32(load16(mem, uint64(uint32(i32(0)))+1091500))
+		t14 := int32(load16(mem, uint64(uint32(i32(0)))+1098704))
 		t15 := v2
 		v8 = t14
 		store16(mem, uint32(t15), uint16(v8))
@@ -9680,7 +9680,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 		store64(mem, uint64(uint32(v3))+40, uint64(t17))
 	l14:
 		{
-			m.fn213(v3+i32(48), v3+i32(40))
+			m.fn214(v3+i32(48), v3+i32(40))
 			mem = m.memory
 			t18 := int32(load32(mem, uint64(uint32(v3))+48))
 			v6 = t18
@@ -9700,7 +9700,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 				if uint32(v1) <= uint32(t21-v2) {
 					goto l11
 				}
-				m.fn214(v3+i32(28), v2, v1)
+				m.fn215(v3+i32(28), v2, v1)
 				mem = m.memory
 				t22 := int32(load32(mem, uint64(uint32(v3))+32))
 				v5 = t22
@@ -9729,7 +9729,7 @@ func (m *Module) fn153(v0, v1, v2 int32) {
 				if uint32(t25-v2) > uint32(i32(2)) {
 					goto l15
 				}
-				m.fn214(v3+i32(28), v2, i32(3))
+				m.fn215(v3+i32(28), v2, i32(3))
 				mem = m.memory
 				t26 := int32(load32(mem, uint64(uint32(v3))+32))
 				v5 = t26
@@ -9805,7 +9805,7 @@ func (m *Module) fn156(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	var v9 int64
 	t0 := m.g0
-	v2 = t0 - i32(496)
+	v2 = t0 - i32(544)
 	m.g0 = v2
 	{
 		{
@@ -9815,8 +9815,8 @@ func (m *Module) fn156(v0, v1 int32) {
 			if t2&i32(13) == i32(8) {
 				goto l0
 			}
-			m.memory[uint64(uint32(v2))+408] = byte(i32(11))
-			m.fn155(v0, i32(1050956), i32(10), i32(1051616), i32(33), v2+i32(408))
+			m.memory[uint64(uint32(v2))+232] = byte(i32(11))
+			m.fn155(v0, i32(1050956), i32(10), i32(1051616), i32(33), v2+i32(232))
 			goto l1
 		}
 	l0:
@@ -9824,10 +9824,10 @@ func (m *Module) fn156(v0, v1 int32) {
 		v4 = t3
 		t4 := int32(load32(m.memory, uint32(v1)))
 		v5 = t4
-		m.fn70(v2+i32(408), v3, i32(1051649), i32(3))
+		m.fn70(v2+i32(232), v3, i32(1051649), i32(3))
 		{
 			{
-				t5 := int32(m.memory[uint64(uint32(v2))+408])
+				t5 := int32(m.memory[uint64(uint32(v2))+232])
 				v1 = t5
 				if v1 == i32(11) {
 					goto l2
@@ -9835,56 +9835,56 @@ func (m *Module) fn156(v0, v1 int32) {
 				if v1&i32(13) == i32(8) {
 					goto l3
 				}
-				m.fn77(v2 + i32(408))
+				m.fn77(v2 + i32(232))
 			}
 		l2:
-			m.fn53(v2+i32(24), i32(4), i32(0))
+			m.fn53(v2+i32(32), i32(4), i32(0))
 			goto l4
 		l3:
-			t6 := int64(load64(m.memory, uint64(uint32(v2))+416))
-			store64(m.memory, uint64(uint32(v2))+32, uint64(t6))
-			t7 := int64(load64(m.memory, uint64(uint32(v2))+409))
-			store64(m.memory, uint64(uint32(v2))+25, uint64(t7))
-			m.memory[uint64(uint32(v2))+24] = byte(v1)
+			t6 := int64(load64(m.memory, uint64(uint32(v2))+240))
+			store64(m.memory, uint64(uint32(v2))+40, uint64(t6))
+			t7 := int64(load64(m.memory, uint64(uint32(v2))+233))
+			store64(m.memory, uint64(uint32(v2))+33, uint64(t7))
+			m.memory[uint64(uint32(v2))+32] = byte(v1)
 		}
 	l4:
-		m.fn157(v2+i32(40), v3, i32(1051652), i32(6))
-		m.fn158(v2 + i32(56))
+		m.fn157(v2+i32(48), v3, i32(1051652), i32(6))
+		m.fn158(v2 + i32(64))
 		{
 			{
-				t8 := m.fn90(v2+i32(40), i32(1051664))
+				t8 := m.fn90(v2+i32(48), i32(1051664))
 				if t8 != 0 {
 					goto l5
 				}
-				t9 := m.fn89(v2+i32(40), v2+i32(56))
+				t9 := m.fn89(v2+i32(48), v2+i32(64))
 				if t9 == 0 {
-					m.fn84(v2+i32(368), i32(1051688), v2+i32(56))
-					m.fn55(v2+i32(16), v2+i32(368))
-					store32(m.memory, uint64(uint32(v2))+412, uint32(i32(49)))
-					store32(m.memory, uint64(uint32(v2))+408, uint32(i32(1051704)))
-					t44 := int64(load64(m.memory, uint64(uint32(v2))+16))
-					store64(m.memory, uint64(uint32(v2))+416, uint64(t44))
-					m.fn63(v2+i32(88), v2+i32(408), i32(2))
-					t45 := int32(load32(m.memory, uint64(uint32(v2))+92))
+					m.fn84(v2+i32(440), i32(1051688), v2+i32(64))
+					m.fn55(v2+i32(24), v2+i32(440))
+					store32(m.memory, uint64(uint32(v2))+236, uint32(i32(49)))
+					store32(m.memory, uint64(uint32(v2))+232, uint32(i32(1051704)))
+					t44 := int64(load64(m.memory, uint64(uint32(v2))+24))
+					store64(m.memory, uint64(uint32(v2))+240, uint64(t44))
+					m.fn63(v2+i32(96), v2+i32(232), i32(2))
+					t45 := int32(load32(m.memory, uint64(uint32(v2))+100))
 					v1 = t45
-					t46 := int32(load32(m.memory, uint64(uint32(v2))+96))
-					v3 = t46
-					m.memory[uint64(uint32(v2))+408] = byte(i32(11))
-					m.fn155(v0, i32(1050956), i32(10), v1, v3, v2+i32(408))
-					t47 := int32(load32(m.memory, uint64(uint32(v2))+88))
+					t46 := int32(load32(m.memory, uint64(uint32(v2))+104))
+					v4 = t46
+					m.memory[uint64(uint32(v2))+232] = byte(i32(11))
+					m.fn155(v0, i32(1050956), i32(10), v1, v4, v2+i32(232))
+					t47 := int32(load32(m.memory, uint64(uint32(v2))+96))
 					m.fn133(t47, v1)
-					m.fn77(v2 + i32(368))
-					m.fn77(v2 + i32(56))
-					m.fn77(v2 + i32(40))
-					m.fn77(v2 + i32(24))
+					m.fn77(v2 + i32(440))
+					m.fn77(v2 + i32(64))
+					m.fn77(v2 + i32(48))
+					m.fn77(v2 + i32(32))
 					goto l1
 				}
 			}
 		l5:
-			store32(m.memory, uint64(uint32(v2))+76, uint32(v5))
-			store32(m.memory, uint64(uint32(v2))+80, uint32(v4))
-			store32(m.memory, uint64(uint32(v2))+84, uint32(v2+i32(24)))
-			t11 := v2 + i32(448)
+			store32(m.memory, uint64(uint32(v2))+84, uint32(v5))
+			store32(m.memory, uint64(uint32(v2))+88, uint32(v4))
+			store32(m.memory, uint64(uint32(v2))+92, uint32(v2+i32(32)))
+			t11 := v2 + i32(496)
 			t12 := v5
 			p10 := i32(0x4000000)
 			if uint32(v4) < uint32(i32(0x4000000)) {
@@ -9894,650 +9894,703 @@ func (m *Module) fn156(v0, v1 int32) {
 			m.fn159(t11, i32(0), t12, v3)
 			{
 				{
-					t13 := int32(load32(m.memory, uint64(uint32(v2))+448))
+					t13 := int32(load32(m.memory, uint64(uint32(v2))+496))
 					v6 = t13
-					if v6 != 0 {
+					if v6 == i32(3) {
 						goto l7
 					}
-					t14 := int32(load32(m.memory, uint64(uint32(v2))+452))
-					v3 = t14
-					if uint32(v3) > uint32(v4) {
-						m.fn39(i32(0), v3, v4, i32(1051768))
-						panic("unreachable")
+					if v6 != 0 {
+						goto l8
 					}
+					t14 := int32(load32(m.memory, uint64(uint32(v2))+500))
+					v1 = t14
+					goto l9
 				}
 			l7:
-				m.fn160(v2+i32(464), v5, v3)
-				t15 := int32(load32(m.memory, uint64(uint32(v2))+468))
-				t16 := v2 + i32(8)
+				v1 = i32(65536)
+				if uint32(v4) <= uint32(i32(0x4000000)) {
+					goto l8
+				}
+			l9:
+				if uint32(v1) > uint32(v4) {
+					m.fn39(i32(0), v1, v4, i32(1051768))
+					panic("unreachable")
+				}
+				v3 = v1
+			l8:
+				m.fn160(v2+i32(512), v5, v3)
+				t15 := int32(load32(m.memory, uint64(uint32(v2))+516))
+				t16 := v2 + i32(16)
 				v7 = t15
-				t17 := int32(load32(m.memory, uint64(uint32(v2))+472))
+				t17 := int32(load32(m.memory, uint64(uint32(v2))+520))
 				m.fn161(t16, v7, t17)
-				t18 := int32(load32(m.memory, uint64(uint32(v2))+8))
+				t18 := int32(load32(m.memory, uint64(uint32(v2))+16))
 				v1 = t18
 				{
-					t19 := int32(load32(m.memory, uint64(uint32(v2))+12))
+					t19 := int32(load32(m.memory, uint64(uint32(v2))+20))
 					v8 = t19
 					if v8 == 0 {
-						goto l9
+						goto l11
 					}
 					t20 := m.fn103(v1, v8, i32(123))
 					if t20 != 0 {
-						goto l9
+						goto l11
 					}
-					m.fn162(v2+i32(408), v5, v4)
-					m.fn163(v2+i32(368), v2+i32(408), i64(30))
-					m.fn117(v2+i32(88), v2+i32(368), i32(0x100c88))
-					m.fn136(v2+i32(480), v2+i32(88), i32(1))
-					m.fn77(v2 + i32(88))
-					m.fn77(v2 + i32(368))
-					m.fn77(v2 + i32(408))
-					t21 := int32(load32(m.memory, uint64(uint32(v2))+488))
-					store32(m.memory, uint64(uint32(v2))+420, uint32(t21))
-					t22 := int32(load32(m.memory, uint64(uint32(v2))+484))
+					m.fn162(v2+i32(232), v5, v4)
+					m.fn163(v2+i32(440), v2+i32(232), i64(30))
+					m.fn117(v2+i32(96), v2+i32(440), i32(0x100c88))
+					m.fn136(v2+i32(528), v2+i32(96), i32(1))
+					m.fn77(v2 + i32(96))
+					m.fn77(v2 + i32(440))
+					m.fn77(v2 + i32(232))
+					t21 := int32(load32(m.memory, uint64(uint32(v2))+536))
+					store32(m.memory, uint64(uint32(v2))+244, uint32(t21))
+					t22 := int32(load32(m.memory, uint64(uint32(v2))+532))
 					t23 := v2
 					v1 = t22
-					store32(m.memory, uint64(uint32(t23))+416, uint32(v1))
-					store32(m.memory, uint64(uint32(v2))+412, uint32(i32(34)))
-					store32(m.memory, uint64(uint32(v2))+408, uint32(i32(1051800)))
-					m.fn164(v2+i32(88), v2+i32(408), i32(2))
-					t24 := int32(load32(m.memory, uint64(uint32(v2))+480))
+					store32(m.memory, uint64(uint32(t23))+240, uint32(v1))
+					store32(m.memory, uint64(uint32(v2))+236, uint32(i32(34)))
+					store32(m.memory, uint64(uint32(v2))+232, uint32(i32(1051800)))
+					m.fn164(v2+i32(96), v2+i32(232), i32(2))
+					t24 := int32(load32(m.memory, uint64(uint32(v2))+528))
 					m.fn133(t24, v1)
-					goto l10
+					goto l12
 				}
-			l9:
-				switch v6 + i32(-1) {
-				case 2:
+			l11:
+				if v6 == i32(3) {
 					if uint32(v4) > uint32(i32(0x4000000)) {
-						m.fn165(v2+i32(100), i32(1051936), i32(43))
-						store32(m.memory, uint64(uint32(v2))+96, uint32(i32(8)))
-						store32(m.memory, uint64(uint32(v2))+92, uint32(i32(1051979)))
-						store32(m.memory, uint64(uint32(v2))+88, uint32(i32(1)))
-						goto l10
+						m.fn165(v2+i32(108), i32(1051936), i32(43))
+						store32(m.memory, uint64(uint32(v2))+104, uint32(i32(8)))
+						store32(m.memory, uint64(uint32(v2))+100, uint32(i32(1051979)))
+						store32(m.memory, uint64(uint32(v2))+96, uint32(i32(1)))
+						goto l12
 					}
 					{
 						if v8 == 0 {
-							m.fn164(v2+i32(88), i32(1051928), i32(1))
-							goto l10
+							m.fn164(v2+i32(96), i32(1051928), i32(1))
+							goto l12
 						}
-						m.fn118(v2+i32(368), int64(uint32(v3)))
-						store32(m.memory, uint64(uint32(v2))+428, uint32(i32(6)))
-						store32(m.memory, uint64(uint32(v2))+424, uint32(i32(1051872)))
-						store32(m.memory, uint64(uint32(v2))+412, uint32(i32(38)))
-						store32(m.memory, uint64(uint32(v2))+408, uint32(i32(1051834)))
-						t25 := int32(load32(m.memory, uint64(uint32(v2))+376))
-						store32(m.memory, uint64(uint32(v2))+420, uint32(t25))
-						t26 := int32(load32(m.memory, uint64(uint32(v2))+372))
+						m.fn118(v2+i32(440), int64(uint32(v3)))
+						store32(m.memory, uint64(uint32(v2))+252, uint32(i32(6)))
+						store32(m.memory, uint64(uint32(v2))+248, uint32(i32(1051872)))
+						store32(m.memory, uint64(uint32(v2))+236, uint32(i32(38)))
+						store32(m.memory, uint64(uint32(v2))+232, uint32(i32(1051834)))
+						t25 := int32(load32(m.memory, uint64(uint32(v2))+448))
+						store32(m.memory, uint64(uint32(v2))+244, uint32(t25))
+						t26 := int32(load32(m.memory, uint64(uint32(v2))+444))
 						t27 := v2
 						v1 = t26
-						store32(m.memory, uint64(uint32(t27))+416, uint32(v1))
-						m.fn164(v2+i32(88), v2+i32(408), i32(3))
-						t28 := int32(load32(m.memory, uint64(uint32(v2))+368))
+						store32(m.memory, uint64(uint32(t27))+240, uint32(v1))
+						m.fn164(v2+i32(96), v2+i32(232), i32(3))
+						t28 := int32(load32(m.memory, uint64(uint32(v2))+440))
 						m.fn133(t28, v1)
-						goto l10
+						goto l12
 					}
-				case 0:
-					m.fn165(v2+i32(100), i32(1051987), i32(56))
-					store32(m.memory, uint64(uint32(v2))+96, uint32(i32(8)))
-					store32(m.memory, uint64(uint32(v2))+92, uint32(i32(1051979)))
-					store32(m.memory, uint64(uint32(v2))+88, uint32(i32(1)))
-					goto l10
-				default:
-					v3 = i32(0)
-					store32(m.memory, uint64(uint32(v2))+376, uint32(i32(0)))
-					store32(m.memory, uint64(uint32(v2))+372, uint32(v8))
-					store32(m.memory, uint64(uint32(v2))+368, uint32(v1))
-					m.fn130(v2+i32(408), v2+i32(368), i32(256))
+				}
+				if v6 != i32(1) {
+					v4 = i32(0)
+					store32(m.memory, uint64(uint32(v2))+448, uint32(i32(0)))
+					store32(m.memory, uint64(uint32(v2))+444, uint32(v8))
+					store32(m.memory, uint64(uint32(v2))+440, uint32(v1))
+					m.fn130(v2+i32(232), v2+i32(440), i32(256))
 					{
-						t29 := int32(m.memory[uint64(uint32(v2))+408])
-						v4 = t29
-						if v4 != i32(11) {
-							t40 := int32(m.memory[uint64(uint32(v2))+411])
-							m.memory[uint64(uint32(v2))+99] = byte(t40)
-							t41 := int32(load16(m.memory, uint64(uint32(v2))+409))
-							store16(m.memory, uint64(uint32(v2))+97, uint16(t41))
-							t42 := int64(load64(m.memory, uint64(uint32(v2))+416))
-							store64(m.memory, uint64(uint32(v2))+104, uint64(t42))
-							t43 := int32(load32(m.memory, uint64(uint32(v2))+412))
-							store32(m.memory, uint64(uint32(v2))+100, uint32(t43))
-							m.memory[uint64(uint32(v2))+96] = byte(v4)
-							store32(m.memory, uint64(uint32(v2))+88, uint32(i32(0)))
-							goto l10
+						t29 := int32(m.memory[uint64(uint32(v2))+232])
+						v3 = t29
+						if v3 != i32(11) {
+							t40 := int32(m.memory[uint64(uint32(v2))+235])
+							m.memory[uint64(uint32(v2))+107] = byte(t40)
+							t41 := int32(load16(m.memory, uint64(uint32(v2))+233))
+							store16(m.memory, uint64(uint32(v2))+105, uint16(t41))
+							t42 := int64(load64(m.memory, uint64(uint32(v2))+240))
+							store64(m.memory, uint64(uint32(v2))+112, uint64(t42))
+							t43 := int32(load32(m.memory, uint64(uint32(v2))+236))
+							store32(m.memory, uint64(uint32(v2))+108, uint32(t43))
+							m.memory[uint64(uint32(v2))+104] = byte(v3)
+							store32(m.memory, uint64(uint32(v2))+96, uint32(i32(0)))
+							goto l12
 						}
 						{
-							t30 := int32(load32(m.memory, uint64(uint32(v2))+376))
+							t30 := int32(load32(m.memory, uint64(uint32(v2))+448))
 							t31 := v8
-							v4 = t30
-							p32 := v4
-							if uint32(v8) < uint32(v4) {
+							v3 = t30
+							p32 := v3
+							if uint32(v8) < uint32(v3) {
 								p32 = t31
 							}
-							v4 = p32
-							if v4 == 0 {
-								goto l17
+							v3 = p32
+							if v3 == 0 {
+								goto l18
 							}
-							v3 = i32(0)
-						l18:
+							v4 = i32(0)
+						l19:
 							{
 								t33 := int32(m.memory[uint32(v1)])
-								t34 := v3
+								t34 := v4
 								var p35 int32
 								if t33 == i32(10) {
 									p35 = 1
 								}
-								v3 = t34 + p35
+								v4 = t34 + p35
 								v1 = v1 + i32(1)
-								v4 = v4 + i32(-1)
-								if v4 != 0 {
-									goto l18
+								v3 = v3 + i32(-1)
+								if v3 != 0 {
+									goto l19
 								}
 							}
 						}
-					l17:
-						m.fn118(v2+i32(368), int64(uint32(v3+i32(1))))
-						store32(m.memory, uint64(uint32(v2))+412, uint32(i32(25)))
-						store32(m.memory, uint64(uint32(v2))+408, uint32(i32(1052043)))
-						t36 := int32(load32(m.memory, uint64(uint32(v2))+376))
-						store32(m.memory, uint64(uint32(v2))+420, uint32(t36))
-						t37 := int32(load32(m.memory, uint64(uint32(v2))+372))
+					l18:
+						m.fn118(v2+i32(440), int64(uint32(v4+i32(1))))
+						store32(m.memory, uint64(uint32(v2))+236, uint32(i32(25)))
+						store32(m.memory, uint64(uint32(v2))+232, uint32(i32(1052043)))
+						t36 := int32(load32(m.memory, uint64(uint32(v2))+448))
+						store32(m.memory, uint64(uint32(v2))+244, uint32(t36))
+						t37 := int32(load32(m.memory, uint64(uint32(v2))+444))
 						t38 := v2
 						v1 = t37
-						store32(m.memory, uint64(uint32(t38))+416, uint32(v1))
-						m.fn164(v2+i32(88), v2+i32(408), i32(2))
-						t39 := int32(load32(m.memory, uint64(uint32(v2))+368))
+						store32(m.memory, uint64(uint32(t38))+240, uint32(v1))
+						m.fn164(v2+i32(96), v2+i32(232), i32(2))
+						t39 := int32(load32(m.memory, uint64(uint32(v2))+440))
 						m.fn133(t39, v1)
-						goto l10
+						goto l12
 					}
 				}
+				m.fn165(v2+i32(108), i32(1051987), i32(56))
+				store32(m.memory, uint64(uint32(v2))+104, uint32(i32(8)))
+				store32(m.memory, uint64(uint32(v2))+100, uint32(i32(1051979)))
+				store32(m.memory, uint64(uint32(v2))+96, uint32(i32(1)))
+				goto l12
 			}
 		}
-	l10:
-		t48 := int32(load32(m.memory, uint64(uint32(v2))+464))
+	l12:
+		t48 := int32(load32(m.memory, uint64(uint32(v2))+512))
 		m.fn154(t48, v7)
 		{
 			{
-				t49 := int32(load32(m.memory, uint64(uint32(v2))+88))
+				t49 := int32(load32(m.memory, uint64(uint32(v2))+96))
 				if t49 == 0 {
-					goto l19
+					goto l20
 				}
-				t50 := int32(load32(m.memory, uint64(uint32(v2))+92))
-				t51 := int32(load32(m.memory, uint64(uint32(v2))+96))
-				t52 := int32(load32(m.memory, uint64(uint32(v2))+104))
+				t50 := int32(load32(m.memory, uint64(uint32(v2))+100))
+				t51 := int32(load32(m.memory, uint64(uint32(v2))+104))
+				t52 := int32(load32(m.memory, uint64(uint32(v2))+112))
 				t53 := v0
-				t54 := v2 + i32(76)
+				t54 := v2 + i32(84)
 				v1 = t52
-				t55 := int32(load32(m.memory, uint64(uint32(v2))+108))
+				t55 := int32(load32(m.memory, uint64(uint32(v2))+116))
 				m.fn166(t53, t54, t50, t51, v1, t55)
-				t56 := int32(load32(m.memory, uint64(uint32(v2))+100))
+				t56 := int32(load32(m.memory, uint64(uint32(v2))+108))
 				m.fn133(t56, v1)
-				goto l20
+				goto l21
 			}
-		l19:
-			t57 := int64(load64(m.memory, uint64(uint32(v2))+104))
-			store64(m.memory, uint64(uint32(v2))+120, uint64(t57))
-			t58 := int64(load64(m.memory, uint64(uint32(v2))+96))
-			store64(m.memory, uint64(uint32(v2))+112, uint64(t58))
-			m.memory[uint64(uint32(v2))+128] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+144] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+160] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+176] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+192] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+208] = byte(i32(0))
-			m.memory[uint64(uint32(v2))+224] = byte(i32(0))
+		l20:
+			t57 := int64(load64(m.memory, uint64(uint32(v2))+112))
+			store64(m.memory, uint64(uint32(v2))+128, uint64(t57))
+			t58 := int64(load64(m.memory, uint64(uint32(v2))+104))
+			store64(m.memory, uint64(uint32(v2))+120, uint64(t58))
+			m.memory[uint64(uint32(v2))+136] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+152] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+168] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+184] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+200] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+216] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+264] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+280] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+296] = byte(i32(0))
 			{
 				{
-					t59 := int32(m.memory[uint64(uint32(v2))+40])
+					t59 := int32(m.memory[uint64(uint32(v2))+48])
 					if t59 == 0 {
-						goto l21
+						goto l22
 					}
-					m.fn158(v2 + i32(408))
-					m.fn88(v2+i32(368), v2+i32(408), v2+i32(40))
-					m.fn77(v2 + i32(208))
-					t60 := int64(load64(m.memory, uint64(uint32(v2))+376))
-					store64(m.memory, uint64(uint32(v2))+216, uint64(t60))
-					t61 := int64(load64(m.memory, uint64(uint32(v2))+368))
-					store64(m.memory, uint64(uint32(v2))+208, uint64(t61))
-					m.fn77(v2 + i32(408))
-					m.fn167(v2+i32(408), v2+i32(112), v2+i32(208))
+					m.fn158(v2 + i32(232))
+					m.fn88(v2+i32(440), v2+i32(232), v2+i32(48))
+					m.fn77(v2 + i32(280))
+					t60 := int64(load64(m.memory, uint64(uint32(v2))+448))
+					store64(m.memory, uint64(uint32(v2))+288, uint64(t60))
+					t61 := int64(load64(m.memory, uint64(uint32(v2))+440))
+					store64(m.memory, uint64(uint32(v2))+280, uint64(t61))
+					m.fn77(v2 + i32(232))
+					m.fn167(v2+i32(232), v2+i32(120), v2+i32(280))
 					{
-						t62 := m.fn119(v2 + i32(408))
+						t62 := m.fn119(v2 + i32(232))
 						if t62 != 0 {
-							t63 := int64(load64(m.memory, uint64(uint32(v2))+416))
-							store64(m.memory, uint64(uint32(v2))+488, uint64(t63))
-							t64 := int64(load64(m.memory, uint64(uint32(v2))+408))
-							store64(m.memory, uint64(uint32(v2))+480, uint64(t64))
-							goto l23
+							t63 := int64(load64(m.memory, uint64(uint32(v2))+240))
+							store64(m.memory, uint64(uint32(v2))+536, uint64(t63))
+							t64 := int64(load64(m.memory, uint64(uint32(v2))+232))
+							store64(m.memory, uint64(uint32(v2))+528, uint64(t64))
+							goto l24
 						}
-						m.fn168(v2+i32(480), v2+i32(112), v2+i32(208))
-						m.fn77(v2 + i32(408))
-						goto l23
+						m.fn168(v2+i32(528), v2+i32(120), v2+i32(280))
+						m.fn77(v2 + i32(232))
+						goto l24
 					}
 				}
-			l21:
-				m.fn169(v2 + i32(408))
-				m.fn121(v2+i32(368), v2+i32(408))
-				m.fn167(v2+i32(240), v2+i32(112), v2+i32(368))
-				m.fn77(v2 + i32(368))
-				m.fn77(v2 + i32(408))
+			l22:
+				m.fn169(v2 + i32(232))
+				m.fn121(v2+i32(440), v2+i32(232))
+				m.fn167(v2+i32(312), v2+i32(120), v2+i32(440))
+				m.fn77(v2 + i32(440))
+				m.fn77(v2 + i32(232))
 				{
 					{
-						t65 := m.fn119(v2 + i32(240))
+						t65 := m.fn119(v2 + i32(312))
 						if t65 != 0 {
-							t91 := int64(load64(m.memory, uint64(uint32(v2))+248))
-							store64(m.memory, uint64(uint32(v2))+416, uint64(t91))
-							t92 := int64(load64(m.memory, uint64(uint32(v2))+240))
-							store64(m.memory, uint64(uint32(v2))+408, uint64(t92))
-							goto l40
+							t91 := int64(load64(m.memory, uint64(uint32(v2))+320))
+							store64(m.memory, uint64(uint32(v2))+240, uint64(t91))
+							t92 := int64(load64(m.memory, uint64(uint32(v2))+312))
+							store64(m.memory, uint64(uint32(v2))+232, uint64(t92))
+							goto l41
 						}
-						m.memory[uint64(uint32(v2))+256] = byte(i32(0))
-						m.memory[uint64(uint32(v2))+272] = byte(i32(0))
-						m.memory[uint64(uint32(v2))+288] = byte(i32(0))
-						m.fn87(v2+i32(304), i32(4), i32(0))
-						m.fn170(v2 + i32(320))
-						m.fn64(v2+i32(408), v2+i32(320))
-					l39:
-						m.fn35(v2+i32(336), v2+i32(408))
+						m.memory[uint64(uint32(v2))+328] = byte(i32(0))
+						m.memory[uint64(uint32(v2))+344] = byte(i32(0))
+						m.memory[uint64(uint32(v2))+360] = byte(i32(0))
+						m.fn87(v2+i32(376), i32(4), i32(0))
+						m.fn170(v2 + i32(392))
+						m.fn64(v2+i32(232), v2+i32(392))
+					l40:
+						m.fn35(v2+i32(408), v2+i32(232))
 						{
 							{
 								{
-									t66 := int32(m.memory[uint64(uint32(v2))+336])
+									t66 := int32(m.memory[uint64(uint32(v2))+408])
 									if t66 == i32(11) {
-										m.fn77(v2 + i32(408))
-										m.fn77(v2 + i32(320))
-										m.fn77(v2 + i32(272))
-										t71 := int64(load64(m.memory, uint64(uint32(v2))+312))
-										store64(m.memory, uint64(uint32(v2))+280, uint64(t71))
-										t72 := int64(load64(m.memory, uint64(uint32(v2))+304))
-										store64(m.memory, uint64(uint32(v2))+272, uint64(t72))
-										m.fn174(v2+i32(408), v2+i32(24))
-										m.fn77(v2 + i32(288))
-										t73 := int64(load64(m.memory, uint64(uint32(v2))+416))
-										store64(m.memory, uint64(uint32(v2))+296, uint64(t73))
-										t74 := int64(load64(m.memory, uint64(uint32(v2))+408))
-										store64(m.memory, uint64(uint32(v2))+288, uint64(t74))
-										m.fn64(v2+i32(408), v2+i32(288))
-									l30:
+										m.fn77(v2 + i32(232))
+										m.fn77(v2 + i32(392))
+										m.fn77(v2 + i32(344))
+										t71 := int64(load64(m.memory, uint64(uint32(v2))+384))
+										store64(m.memory, uint64(uint32(v2))+352, uint64(t71))
+										t72 := int64(load64(m.memory, uint64(uint32(v2))+376))
+										store64(m.memory, uint64(uint32(v2))+344, uint64(t72))
+										m.fn174(v2+i32(232), v2+i32(32))
+										m.fn77(v2 + i32(360))
+										t73 := int64(load64(m.memory, uint64(uint32(v2))+240))
+										store64(m.memory, uint64(uint32(v2))+368, uint64(t73))
+										t74 := int64(load64(m.memory, uint64(uint32(v2))+232))
+										store64(m.memory, uint64(uint32(v2))+360, uint64(t74))
+										m.fn64(v2+i32(232), v2+i32(360))
+									l31:
 										{
-											m.fn35(v2+i32(368), v2+i32(408))
-											t75 := int32(m.memory[uint64(uint32(v2))+368])
+											m.fn35(v2+i32(440), v2+i32(232))
+											t75 := int32(m.memory[uint64(uint32(v2))+440])
 											if t75 == i32(11) {
-												m.fn77(v2 + i32(408))
-												m.fn87(v2+i32(336), i32(4), i32(0))
-												m.fn175(v2+i32(352), v2+i32(24))
-												m.fn64(v2+i32(368), v2+i32(352))
-											l35:
+												m.fn77(v2 + i32(232))
+												m.fn87(v2+i32(408), i32(4), i32(0))
+												m.fn175(v2+i32(424), v2+i32(32))
+												m.fn64(v2+i32(440), v2+i32(424))
+											l36:
 												{
-													m.fn35(v2+i32(392), v2+i32(368))
-													t77 := int32(m.memory[uint64(uint32(v2))+392])
+													m.fn35(v2+i32(464), v2+i32(440))
+													t77 := int32(m.memory[uint64(uint32(v2))+464])
 													if t77 == i32(11) {
-														goto l32
+														goto l33
 													}
-													m.fn158(v2 + i32(448))
-													m.fn88(v2+i32(432), v2+i32(448), v2+i32(392))
-													m.fn64(v2+i32(408), v2+i32(432))
-												l36:
-													m.fn35(v2+i32(464), v2+i32(408))
+													m.fn158(v2 + i32(496))
+													m.fn88(v2+i32(480), v2+i32(496), v2+i32(464))
+													m.fn64(v2+i32(232), v2+i32(480))
+												l37:
+													m.fn35(v2+i32(512), v2+i32(232))
 													{
-														t78 := int32(m.memory[uint64(uint32(v2))+464])
+														t78 := int32(m.memory[uint64(uint32(v2))+512])
 														if t78 == i32(11) {
-															m.fn77(v2 + i32(408))
-															m.fn77(v2 + i32(432))
-															m.fn77(v2 + i32(448))
-															m.fn77(v2 + i32(392))
+															m.fn77(v2 + i32(232))
+															m.fn77(v2 + i32(480))
+															m.fn77(v2 + i32(496))
+															m.fn77(v2 + i32(464))
+															goto l36
+														}
+														t79 := m.fn89(v2+i32(512), v2+i32(376))
+														if t79 == 0 {
 															goto l35
 														}
-														t79 := m.fn89(v2+i32(464), v2+i32(304))
-														if t79 == 0 {
-															goto l34
-														}
-														m.fn71(v2+i32(480), v2+i32(464))
-														m.fn104(v2+i32(336), v2+i32(480))
-														goto l34
+														m.fn71(v2+i32(528), v2+i32(512))
+														m.fn104(v2+i32(408), v2+i32(528))
+														goto l35
 													}
-												l34:
-													m.fn77(v2 + i32(464))
-													goto l36
+												l35:
+													m.fn77(v2 + i32(512))
+													goto l37
 												}
 											}
-											t76 := m.fn89(v2+i32(368), v2+i32(304))
+											t76 := m.fn89(v2+i32(440), v2+i32(376))
 											v1 = t76
-											m.fn77(v2 + i32(368))
+											m.fn77(v2 + i32(440))
 											if v1 == 0 {
-												goto l30
+												goto l31
 											}
 										}
-										m.fn77(v2 + i32(408))
-										m.fn168(v2+i32(408), v2+i32(112), v2+i32(288))
-										goto l31
+										m.fn77(v2 + i32(232))
+										m.fn168(v2+i32(232), v2+i32(120), v2+i32(360))
+										goto l32
 									}
-									t67 := int64(load64(m.memory, uint64(uint32(v2))+344))
-									store64(m.memory, uint64(uint32(v2))+360, uint64(t67))
-									t68 := int64(load64(m.memory, uint64(uint32(v2))+336))
-									store64(m.memory, uint64(uint32(v2))+352, uint64(t68))
-									m.fn171(v2+i32(368), v2+i32(112), v2+i32(336))
-									t69 := m.fn91(v2+i32(368), i32(1052464))
+									t67 := int64(load64(m.memory, uint64(uint32(v2))+416))
+									store64(m.memory, uint64(uint32(v2))+432, uint64(t67))
+									t68 := int64(load64(m.memory, uint64(uint32(v2))+408))
+									store64(m.memory, uint64(uint32(v2))+424, uint64(t68))
+									m.fn171(v2+i32(440), v2+i32(120), v2+i32(408))
+									t69 := m.fn91(v2+i32(440), i32(1052464))
 									v1 = t69
-									m.fn77(v2 + i32(368))
+									m.fn77(v2 + i32(440))
 									if int32(int8(v1)) <= i32(0) {
-										goto l26
-									}
-									m.fn172(v2+i32(432), v2+i32(336))
-									m.memory[uint64(uint32(v2))+448] = byte(i32(0))
-									m.fn173(v2+i32(368), v2+i32(112), v2+i32(432))
-									t70 := m.fn119(v2 + i32(368))
-									if t70 != 0 {
 										goto l27
 									}
-									m.memory[uint64(uint32(v2))+480] = byte(i32(5))
-									store64(m.memory, uint64(uint32(v2))+484, uint64(i64(1)))
-									m.fn77(v2 + i32(368))
-									goto l28
+									m.fn172(v2+i32(480), v2+i32(408))
+									m.memory[uint64(uint32(v2))+496] = byte(i32(0))
+									m.fn173(v2+i32(440), v2+i32(120), v2+i32(480))
+									t70 := m.fn119(v2 + i32(440))
+									if t70 != 0 {
+										goto l28
+									}
+									m.memory[uint64(uint32(v2))+528] = byte(i32(5))
+									store64(m.memory, uint64(uint32(v2))+532, uint64(i64(1)))
+									m.fn77(v2 + i32(440))
+									goto l29
 								}
-							l27:
-								t80 := int64(load64(m.memory, uint64(uint32(v2))+376))
-								store64(m.memory, uint64(uint32(v2))+488, uint64(t80))
-								t81 := int64(load64(m.memory, uint64(uint32(v2))+368))
-								store64(m.memory, uint64(uint32(v2))+480, uint64(t81))
+							l28:
+								t80 := int64(load64(m.memory, uint64(uint32(v2))+448))
+								store64(m.memory, uint64(uint32(v2))+536, uint64(t80))
+								t81 := int64(load64(m.memory, uint64(uint32(v2))+440))
+								store64(m.memory, uint64(uint32(v2))+528, uint64(t81))
 							}
-						l28:
-							m.fn88(v2+i32(368), v2+i32(432), i32(1052744))
-							t82 := m.fn89(v2+i32(480), v2+i32(368))
+						l29:
+							m.fn88(v2+i32(440), v2+i32(480), i32(1052744))
+							t82 := m.fn89(v2+i32(528), v2+i32(440))
 							v1 = t82
-							m.fn77(v2 + i32(448))
-							m.memory[uint64(uint32(v2))+449] = byte(v1)
-							m.memory[uint64(uint32(v2))+448] = byte(i32(1))
-							m.fn77(v2 + i32(368))
-							m.fn77(v2 + i32(480))
-							t83 := m.fn119(v2 + i32(448))
+							m.fn77(v2 + i32(496))
+							m.memory[uint64(uint32(v2))+497] = byte(v1)
+							m.memory[uint64(uint32(v2))+496] = byte(i32(1))
+							m.fn77(v2 + i32(440))
+							m.fn77(v2 + i32(528))
+							t83 := m.fn119(v2 + i32(496))
 							v1 = t83
-							m.memory[uint64(uint32(v2))+464] = byte(i32(1))
-							m.memory[uint64(uint32(v2))+465] = byte(v1 ^ i32(1))
+							m.memory[uint64(uint32(v2))+512] = byte(i32(1))
+							m.memory[uint64(uint32(v2))+513] = byte(v1 ^ i32(1))
 							{
 								{
-									t84 := m.fn119(v2 + i32(464))
+									t84 := m.fn119(v2 + i32(512))
 									if t84 != 0 {
-										goto l37
+										goto l38
 									}
-									t85 := int64(load64(m.memory, uint64(uint32(v2))+472))
-									store64(m.memory, uint64(uint32(v2))+400, uint64(t85))
-									t86 := int64(load64(m.memory, uint64(uint32(v2))+464))
-									store64(m.memory, uint64(uint32(v2))+392, uint64(t86))
-									goto l38
+									t85 := int64(load64(m.memory, uint64(uint32(v2))+520))
+									store64(m.memory, uint64(uint32(v2))+472, uint64(t85))
+									t86 := int64(load64(m.memory, uint64(uint32(v2))+512))
+									store64(m.memory, uint64(uint32(v2))+464, uint64(t86))
+									goto l39
 								}
-							l37:
-								m.fn88(v2+i32(368), v2+i32(432), i32(1052688))
-								m.fn176(v2+i32(480), v2+i32(112), v2+i32(368), i32(1052720))
-								m.memory[uint64(uint32(v2))+392] = byte(i32(1))
-								t87 := int32(m.memory[uint64(uint32(v2))+480])
+							l38:
+								m.fn88(v2+i32(440), v2+i32(480), i32(1052688))
+								m.fn176(v2+i32(528), v2+i32(120), v2+i32(440), i32(1052720))
+								m.memory[uint64(uint32(v2))+464] = byte(i32(1))
+								t87 := int32(m.memory[uint64(uint32(v2))+528])
 								t88 := v2
 								var p89 int32
 								if t87 != i32(0) {
 									p89 = 1
 								}
-								m.memory[uint64(uint32(t88))+393] = byte(p89)
-								m.fn77(v2 + i32(480))
-								m.fn77(v2 + i32(368))
-								m.fn77(v2 + i32(464))
+								m.memory[uint64(uint32(t88))+465] = byte(p89)
+								m.fn77(v2 + i32(528))
+								m.fn77(v2 + i32(440))
+								m.fn77(v2 + i32(512))
 							}
-						l38:
-							m.fn77(v2 + i32(448))
-							t90 := m.fn119(v2 + i32(392))
+						l39:
+							m.fn77(v2 + i32(496))
+							t90 := m.fn119(v2 + i32(464))
 							v1 = t90
-							m.fn77(v2 + i32(392))
-							m.fn77(v2 + i32(432))
+							m.fn77(v2 + i32(464))
+							m.fn77(v2 + i32(480))
 							if v1 != 0 {
-								goto l26
+								goto l27
 							}
-							m.fn71(v2+i32(368), v2+i32(336))
-							m.fn104(v2+i32(304), v2+i32(368))
+							m.fn71(v2+i32(440), v2+i32(408))
+							m.fn104(v2+i32(376), v2+i32(440))
 						}
-					l26:
-						m.fn77(v2 + i32(352))
-						goto l39
+					l27:
+						m.fn77(v2 + i32(424))
+						goto l40
 					}
-				l32:
-					m.fn77(v2 + i32(368))
-					m.fn77(v2 + i32(352))
-					m.fn77(v2 + i32(256))
-					t93 := int64(load64(m.memory, uint64(uint32(v2))+344))
-					store64(m.memory, uint64(uint32(v2))+264, uint64(t93))
-					t94 := int64(load64(m.memory, uint64(uint32(v2))+336))
-					store64(m.memory, uint64(uint32(v2))+256, uint64(t94))
-					m.fn71(v2+i32(368), v2+i32(336))
+				l33:
+					m.fn77(v2 + i32(440))
+					m.fn77(v2 + i32(424))
+					m.fn77(v2 + i32(328))
+					t93 := int64(load64(m.memory, uint64(uint32(v2))+416))
+					store64(m.memory, uint64(uint32(v2))+336, uint64(t93))
+					t94 := int64(load64(m.memory, uint64(uint32(v2))+408))
+					store64(m.memory, uint64(uint32(v2))+328, uint64(t94))
+					m.fn71(v2+i32(440), v2+i32(408))
 					{
 						{
-							t95 := m.fn119(v2 + i32(368))
+							t95 := m.fn119(v2 + i32(440))
 							if t95 != 0 {
-								goto l41
+								goto l42
 							}
-							m.fn177(v2+i32(408), v2+i32(112), v2+i32(288))
+							m.fn177(v2+i32(232), v2+i32(120), v2+i32(360))
 							{
 								{
-									t96 := m.fn119(v2 + i32(408))
+									t96 := m.fn119(v2 + i32(232))
 									if t96 != 0 {
-										goto l42
+										goto l43
 									}
-									m.fn177(v2+i32(480), v2+i32(112), v2+i32(304))
-									m.fn77(v2 + i32(408))
-									goto l43
+									m.fn177(v2+i32(528), v2+i32(120), v2+i32(376))
+									m.fn77(v2 + i32(232))
+									goto l44
 								}
-							l42:
-								t97 := int64(load64(m.memory, uint64(uint32(v2))+416))
-								store64(m.memory, uint64(uint32(v2))+488, uint64(t97))
-								t98 := int64(load64(m.memory, uint64(uint32(v2))+408))
-								store64(m.memory, uint64(uint32(v2))+480, uint64(t98))
+							l43:
+								t97 := int64(load64(m.memory, uint64(uint32(v2))+240))
+								store64(m.memory, uint64(uint32(v2))+536, uint64(t97))
+								t98 := int64(load64(m.memory, uint64(uint32(v2))+232))
+								store64(m.memory, uint64(uint32(v2))+528, uint64(t98))
 							}
-						l43:
-							m.fn77(v2 + i32(368))
-							goto l44
+						l44:
+							m.fn77(v2 + i32(440))
+							goto l45
 						}
-					l41:
-						t99 := int64(load64(m.memory, uint64(uint32(v2))+376))
-						store64(m.memory, uint64(uint32(v2))+488, uint64(t99))
-						t100 := int64(load64(m.memory, uint64(uint32(v2))+368))
-						store64(m.memory, uint64(uint32(v2))+480, uint64(t100))
+					l42:
+						t99 := int64(load64(m.memory, uint64(uint32(v2))+448))
+						store64(m.memory, uint64(uint32(v2))+536, uint64(t99))
+						t100 := int64(load64(m.memory, uint64(uint32(v2))+440))
+						store64(m.memory, uint64(uint32(v2))+528, uint64(t100))
 					}
-				l44:
-					m.fn168(v2+i32(408), v2+i32(112), v2+i32(480))
-					m.fn77(v2 + i32(480))
+				l45:
+					m.fn168(v2+i32(232), v2+i32(120), v2+i32(528))
+					m.fn77(v2 + i32(528))
 				}
-			l31:
-				m.fn77(v2 + i32(288))
-				m.fn77(v2 + i32(272))
-				m.fn77(v2 + i32(256))
-				m.fn77(v2 + i32(240))
-			l40:
-				m.fn77(v2 + i32(192))
-				t101 := int64(load64(m.memory, uint64(uint32(v2))+416))
-				store64(m.memory, uint64(uint32(v2))+200, uint64(t101))
-				t102 := int64(load64(m.memory, uint64(uint32(v2))+408))
-				store64(m.memory, uint64(uint32(v2))+192, uint64(t102))
-				m.fn178(v2+i32(432), i32(276))
-				m.fn64(v2+i32(408), v2+i32(432))
-			l46:
+			l32:
+				m.fn77(v2 + i32(360))
+				m.fn77(v2 + i32(344))
+				m.fn77(v2 + i32(328))
+				m.fn77(v2 + i32(312))
+			l41:
+				m.fn77(v2 + i32(264))
+				t101 := int64(load64(m.memory, uint64(uint32(v2))+240))
+				store64(m.memory, uint64(uint32(v2))+272, uint64(t101))
+				t102 := int64(load64(m.memory, uint64(uint32(v2))+232))
+				store64(m.memory, uint64(uint32(v2))+264, uint64(t102))
+				m.fn178(v2+i32(480), i32(320))
+				m.fn64(v2+i32(232), v2+i32(480))
+			l47:
 				{
-					m.fn35(v2+i32(448), v2+i32(408))
-					t103 := int32(m.memory[uint64(uint32(v2))+448])
+					m.fn35(v2+i32(496), v2+i32(232))
+					t103 := int32(m.memory[uint64(uint32(v2))+496])
 					if t103 == i32(11) {
-						goto l45
+						goto l46
 					}
-					m.fn77(v2 + i32(224))
-					t104 := int64(load64(m.memory, uint64(uint32(v2))+456))
-					store64(m.memory, uint64(uint32(v2))+232, uint64(t104))
-					t105 := int64(load64(m.memory, uint64(uint32(v2))+448))
-					store64(m.memory, uint64(uint32(v2))+224, uint64(t105))
-					m.fn88(v2+i32(368), v2+i32(448), i32(0x102288))
-					t106 := m.fn89(v2+i32(192), v2+i32(368))
+					m.fn77(v2 + i32(296))
+					t104 := int64(load64(m.memory, uint64(uint32(v2))+504))
+					store64(m.memory, uint64(uint32(v2))+304, uint64(t104))
+					t105 := int64(load64(m.memory, uint64(uint32(v2))+496))
+					store64(m.memory, uint64(uint32(v2))+296, uint64(t105))
+					m.fn88(v2+i32(440), v2+i32(496), i32(1057504))
+					t106 := m.fn89(v2+i32(264), v2+i32(440))
 					v1 = t106
-					m.fn77(v2 + i32(368))
+					m.fn77(v2 + i32(440))
 					if v1 == 0 {
-						goto l46
+						goto l47
 					}
-					m.fn88(v2+i32(480), v2+i32(448), i32(1057440))
-					m.fn68(v2+i32(464), v2+i32(24), v2+i32(480), i32(1051664))
-					m.fn88(v2+i32(368), v2+i32(448), i32(1053296))
-					t107 := m.fn90(v2+i32(464), v2+i32(368))
+					m.fn88(v2+i32(528), v2+i32(496), i32(1057528))
+					m.fn68(v2+i32(512), v2+i32(32), v2+i32(528), i32(1051664))
+					m.fn88(v2+i32(440), v2+i32(496), i32(1053296))
+					t107 := m.fn90(v2+i32(512), v2+i32(440))
 					v1 = t107
-					m.fn77(v2 + i32(368))
-					m.fn77(v2 + i32(464))
-					m.fn77(v2 + i32(480))
+					m.fn77(v2 + i32(440))
+					m.fn77(v2 + i32(512))
+					m.fn77(v2 + i32(528))
 					if v1 == 0 {
-						goto l46
+						goto l47
 					}
 				}
-				m.fn88(v2+i32(368), v2+i32(448), i32(1053376))
-				m.fn108(v2+i32(480), v2+i32(368))
-				m.fn77(v2 + i32(368))
-				m.fn77(v2 + i32(408))
-				m.fn77(v2 + i32(432))
-				goto l23
-			l45:
-				m.fn77(v2 + i32(408))
-				m.fn77(v2 + i32(432))
-				m.fn71(v2+i32(480), v2+i32(192))
+				m.fn88(v2+i32(440), v2+i32(496), i32(1053376))
+				m.fn108(v2+i32(528), v2+i32(440))
+				m.fn77(v2 + i32(440))
+				m.fn77(v2 + i32(232))
+				m.fn77(v2 + i32(480))
+				goto l24
+			l46:
+				m.fn77(v2 + i32(232))
+				m.fn77(v2 + i32(480))
+				m.fn71(v2+i32(528), v2+i32(264))
 			}
-		l23:
-			m.fn77(v2 + i32(224))
-			m.fn77(v2 + i32(208))
-			m.fn77(v2 + i32(192))
-			m.fn172(v2+i32(408), v2+i32(480))
-			m.fn77(v2 + i32(144))
-			t108 := int64(load64(m.memory, uint64(uint32(v2))+416))
-			store64(m.memory, uint64(uint32(v2))+152, uint64(t108))
-			t109 := int64(load64(m.memory, uint64(uint32(v2))+408))
-			store64(m.memory, uint64(uint32(v2))+144, uint64(t109))
-			m.fn77(v2 + i32(480))
-			m.fn173(v2+i32(408), v2+i32(112), v2+i32(144))
-			m.fn77(v2 + i32(176))
-			t110 := int64(load64(m.memory, uint64(uint32(v2))+416))
-			store64(m.memory, uint64(uint32(v2))+184, uint64(t110))
-			t111 := int64(load64(m.memory, uint64(uint32(v2))+408))
-			store64(m.memory, uint64(uint32(v2))+176, uint64(t111))
-			m.fn179(v2+i32(408), v2+i32(112), v2+i32(144), v2+i32(176))
-			m.fn77(v2 + i32(160))
-			t112 := int64(load64(m.memory, uint64(uint32(v2))+416))
-			store64(m.memory, uint64(uint32(v2))+168, uint64(t112))
-			t113 := int64(load64(m.memory, uint64(uint32(v2))+408))
-			store64(m.memory, uint64(uint32(v2))+160, uint64(t113))
-			m.fn180(v2+i32(408), v2+i32(112), v2+i32(144), v2+i32(160))
-			m.fn77(v2 + i32(128))
-			t114 := int64(load64(m.memory, uint64(uint32(v2))+416))
-			store64(m.memory, uint64(uint32(v2))+136, uint64(t114))
-			t115 := int64(load64(m.memory, uint64(uint32(v2))+408))
-			t116 := v2
-			v9 = t115
-			store64(m.memory, uint64(uint32(t116))+128, uint64(v9))
+		l24:
+			m.fn77(v2 + i32(296))
+			m.fn77(v2 + i32(280))
+			m.fn77(v2 + i32(264))
+			m.fn172(v2+i32(232), v2+i32(528))
+			m.fn77(v2 + i32(168))
+			t108 := int64(load64(m.memory, uint64(uint32(v2))+240))
+			store64(m.memory, uint64(uint32(v2))+176, uint64(t108))
+			t109 := int64(load64(m.memory, uint64(uint32(v2))+232))
+			store64(m.memory, uint64(uint32(v2))+168, uint64(t109))
+			m.fn77(v2 + i32(528))
+			m.fn88(v2+i32(512), v2+i32(168), i32(1055880))
+			m.fn64(v2+i32(440), v2+i32(512))
+			v1 = v2 + i32(248)
 			{
-				if int32(v9)&i32(255) == 0 {
-					goto l47
-				}
-				m.memory[uint64(uint32(v2))+432] = byte(i32(0))
-				m.memory[uint64(uint32(v2))+448] = byte(i32(0))
-				m.fn88(v2+i32(408), v2+i32(128), i32(1052352))
-				m.fn77(v2 + i32(432))
-				t117 := int64(load64(m.memory, uint64(uint32(v2))+416))
-				store64(m.memory, uint64(uint32(v2))+440, uint64(t117))
-				t118 := int64(load64(m.memory, uint64(uint32(v2))+408))
-				store64(m.memory, uint64(uint32(v2))+432, uint64(t118))
-				{
-					{
-						t119 := m.fn111(v2 + i32(432))
-						if t119 != 0 {
-							goto l48
-						}
-						store16(m.memory, uint64(uint32(v2))+392, uint16(i32(1)))
-						goto l49
-					}
-				l48:
-					store32(m.memory, uint64(uint32(v2))+416, uint32(i32(4)))
-					store32(m.memory, uint64(uint32(v2))+412, uint32(i32(1051268)))
-					m.memory[uint64(uint32(v2))+408] = byte(i32(5))
-					m.fn113(v2+i32(368), v2+i32(432), v2+i32(408))
-					m.fn77(v2 + i32(448))
-					t120 := int64(load64(m.memory, uint64(uint32(v2))+376))
-					store64(m.memory, uint64(uint32(v2))+456, uint64(t120))
-					t121 := int64(load64(m.memory, uint64(uint32(v2))+368))
-					store64(m.memory, uint64(uint32(v2))+448, uint64(t121))
-					m.fn77(v2 + i32(408))
-					m.fn54(v2+i32(464), v2+i32(448), i32(1052376))
-					{
-						t122 := m.fn119(v2 + i32(464))
-						if t122 != 0 {
-							goto l50
-						}
-						t123 := int64(load64(m.memory, uint64(uint32(v2))+472))
-						store64(m.memory, uint64(uint32(v2))+400, uint64(t123))
-						t124 := int64(load64(m.memory, uint64(uint32(v2))+464))
-						store64(m.memory, uint64(uint32(v2))+392, uint64(t124))
-						goto l49
-					}
-				l50:
-					m.fn96(v2+i32(368), v2+i32(448), i32(1052248), i32(1051664))
-					store32(m.memory, uint64(uint32(v2))+416, uint32(i32(4)))
-					store32(m.memory, uint64(uint32(v2))+412, uint32(i32(1051268)))
-					m.memory[uint64(uint32(v2))+408] = byte(i32(5))
-					m.fn113(v2+i32(480), v2+i32(368), v2+i32(408))
-					m.fn54(v2+i32(392), v2+i32(480), i32(1052400))
-					m.fn77(v2 + i32(480))
-					m.fn77(v2 + i32(408))
-					m.fn77(v2 + i32(368))
-					m.fn77(v2 + i32(464))
-				}
 			l49:
-				m.fn77(v2 + i32(448))
-				m.fn77(v2 + i32(432))
-				t125 := m.fn119(v2 + i32(392))
-				v1 = t125
-				m.fn77(v2 + i32(392))
-				if v1 != 0 {
-					goto l51
+				{
+					m.fn79(v2+i32(232), v2+i32(440))
+					t110 := int32(m.memory[uint64(uint32(v2))+232])
+					if t110 == i32(11) {
+						goto l48
+					}
+					m.fn77(v2 + i32(152))
+					t111 := int64(load64(m.memory, uint64(uint32(v2))+240))
+					store64(m.memory, uint64(uint32(v2))+160, uint64(t111))
+					t112 := int64(load64(m.memory, uint64(uint32(v2))+232))
+					store64(m.memory, uint64(uint32(v2))+152, uint64(t112))
+					m.fn77(v2 + i32(216))
+					t113 := int64(load64(m.memory, uint64(uint32(v1))+8))
+					store64(m.memory, uint64(uint32(v2))+224, uint64(t113))
+					t114 := int64(load64(m.memory, uint32(v1)))
+					store64(m.memory, uint64(uint32(v2))+216, uint64(t114))
+					m.fn179(v2+i32(528), v2+i32(120), v1)
+					t115 := m.fn119(v2 + i32(528))
+					v4 = t115
+					m.fn77(v2 + i32(528))
+					if v4 == 0 {
+						goto l49
+					}
 				}
+				store32(m.memory, uint64(uint32(v2))+496, uint32(i32(1051384)))
+				store32(m.memory, uint64(uint32(v2))+500, uint32(v2+i32(152)))
+				m.fn53(v2+i32(528), v2+i32(496), i32(1))
+				m.fn77(v2 + i32(440))
+				m.fn77(v2 + i32(512))
+				goto l50
+			l48:
+				m.fn77(v2 + i32(440))
+				m.fn77(v2 + i32(512))
+				m.fn173(v2+i32(232), v2+i32(120), v2+i32(168))
+				m.fn77(v2 + i32(200))
+				t116 := int64(load64(m.memory, uint64(uint32(v2))+240))
+				store64(m.memory, uint64(uint32(v2))+208, uint64(t116))
+				t117 := int64(load64(m.memory, uint64(uint32(v2))+232))
+				store64(m.memory, uint64(uint32(v2))+200, uint64(t117))
+				m.fn180(v2+i32(232), v2+i32(120), v2+i32(168), v2+i32(200))
+				m.fn77(v2 + i32(184))
+				t118 := int64(load64(m.memory, uint64(uint32(v2))+240))
+				store64(m.memory, uint64(uint32(v2))+192, uint64(t118))
+				t119 := int64(load64(m.memory, uint64(uint32(v2))+232))
+				store64(m.memory, uint64(uint32(v2))+184, uint64(t119))
+				m.fn181(v2+i32(232), v2+i32(120), v2+i32(168), v2+i32(184))
+				m.fn77(v2 + i32(136))
+				t120 := int64(load64(m.memory, uint64(uint32(v2))+240))
+				store64(m.memory, uint64(uint32(v2))+144, uint64(t120))
+				t121 := int64(load64(m.memory, uint64(uint32(v2))+232))
+				t122 := v2
+				v9 = t121
+				store64(m.memory, uint64(uint32(t122))+136, uint64(v9))
+				{
+					if int32(v9)&i32(255) == 0 {
+						goto l51
+					}
+					m.memory[uint64(uint32(v2))+480] = byte(i32(0))
+					m.memory[uint64(uint32(v2))+496] = byte(i32(0))
+					m.fn88(v2+i32(232), v2+i32(136), i32(1052352))
+					m.fn77(v2 + i32(480))
+					t123 := int64(load64(m.memory, uint64(uint32(v2))+240))
+					store64(m.memory, uint64(uint32(v2))+488, uint64(t123))
+					t124 := int64(load64(m.memory, uint64(uint32(v2))+232))
+					store64(m.memory, uint64(uint32(v2))+480, uint64(t124))
+					{
+						{
+							t125 := m.fn111(v2 + i32(480))
+							if t125 != 0 {
+								goto l52
+							}
+							store16(m.memory, uint64(uint32(v2))+464, uint16(i32(1)))
+							goto l53
+						}
+					l52:
+						store32(m.memory, uint64(uint32(v2))+240, uint32(i32(4)))
+						store32(m.memory, uint64(uint32(v2))+236, uint32(i32(1051268)))
+						m.memory[uint64(uint32(v2))+232] = byte(i32(5))
+						m.fn113(v2+i32(440), v2+i32(480), v2+i32(232))
+						m.fn77(v2 + i32(496))
+						t126 := int64(load64(m.memory, uint64(uint32(v2))+448))
+						store64(m.memory, uint64(uint32(v2))+504, uint64(t126))
+						t127 := int64(load64(m.memory, uint64(uint32(v2))+440))
+						store64(m.memory, uint64(uint32(v2))+496, uint64(t127))
+						m.fn77(v2 + i32(232))
+						m.fn54(v2+i32(512), v2+i32(496), i32(1052376))
+						{
+							t128 := m.fn119(v2 + i32(512))
+							if t128 != 0 {
+								goto l54
+							}
+							t129 := int64(load64(m.memory, uint64(uint32(v2))+520))
+							store64(m.memory, uint64(uint32(v2))+472, uint64(t129))
+							t130 := int64(load64(m.memory, uint64(uint32(v2))+512))
+							store64(m.memory, uint64(uint32(v2))+464, uint64(t130))
+							goto l53
+						}
+					l54:
+						m.fn96(v2+i32(440), v2+i32(496), i32(1052248), i32(1051664))
+						store32(m.memory, uint64(uint32(v2))+240, uint32(i32(4)))
+						store32(m.memory, uint64(uint32(v2))+236, uint32(i32(1051268)))
+						m.memory[uint64(uint32(v2))+232] = byte(i32(5))
+						m.fn113(v2+i32(528), v2+i32(440), v2+i32(232))
+						m.fn54(v2+i32(464), v2+i32(528), i32(1052400))
+						m.fn77(v2 + i32(528))
+						m.fn77(v2 + i32(232))
+						m.fn77(v2 + i32(440))
+						m.fn77(v2 + i32(512))
+					}
+				l53:
+					m.fn77(v2 + i32(496))
+					m.fn77(v2 + i32(480))
+					t131 := m.fn119(v2 + i32(464))
+					v1 = t131
+					m.fn77(v2 + i32(464))
+					if v1 != 0 {
+						goto l55
+					}
+				}
+			l51:
+				m.fn182(v2+i32(232), v2+i32(120), v2+i32(32), v2+i32(168), v2+i32(200), v2+i32(136))
+				store32(m.memory, uint64(uint32(v2))+440, uint32(i32(1051072)))
+				store32(m.memory, uint64(uint32(v2))+444, uint32(v2+i32(232)))
+				m.fn53(v2+i32(528), v2+i32(440), i32(1))
+				m.fn77(v2 + i32(232))
+				goto l50
+			l55:
+				m.fn53(v2+i32(528), i32(1055976), i32(1))
 			}
-		l47:
-			m.fn181(v2+i32(408), v2+i32(112), v2+i32(24), v2+i32(144), v2+i32(176), v2+i32(128))
-			store32(m.memory, uint64(uint32(v2))+480, uint32(i32(1051072)))
-			store32(m.memory, uint64(uint32(v2))+484, uint32(v2+i32(408)))
-			m.fn53(v2+i32(368), v2+i32(480), i32(1))
-			m.fn77(v2 + i32(408))
-			goto l52
-		l51:
-			m.fn53(v2+i32(368), i32(1055944), i32(1))
-		l52:
-			m.fn77(v2 + i32(176))
-			m.fn77(v2 + i32(160))
-			m.fn77(v2 + i32(144))
-			m.fn77(v2 + i32(128))
-			m.fn70(v2+i32(408), v2+i32(368), i32(0x100999), i32(5))
+		l50:
+			m.fn77(v2 + i32(216))
+			m.fn77(v2 + i32(200))
+			m.fn77(v2 + i32(184))
+			m.fn77(v2 + i32(168))
+			m.fn77(v2 + i32(152))
+			m.fn77(v2 + i32(136))
+			m.fn70(v2+i32(232), v2+i32(528), i32(0x100999), i32(5))
 			{
 				{
-					t126 := int32(m.memory[uint64(uint32(v2))+408])
-					if t126 == i32(11) {
-						goto l53
+					t132 := int32(m.memory[uint64(uint32(v2))+232])
+					if t132 == i32(11) {
+						goto l56
 					}
-					m.fn55(v2, v2+i32(408))
-					t127 := int32(load32(m.memory, uint32(v2)))
-					t128 := int32(load32(m.memory, uint64(uint32(v2))+4))
-					m.fn166(v0, v2+i32(76), i32(1051753), i32(10), t127, t128)
-					m.fn77(v2 + i32(408))
-					m.fn77(v2 + i32(368))
-					goto l54
+					m.fn55(v2+i32(8), v2+i32(232))
+					t133 := int32(load32(m.memory, uint64(uint32(v2))+8))
+					t134 := int32(load32(m.memory, uint64(uint32(v2))+12))
+					m.fn166(v0, v2+i32(84), i32(1051753), i32(10), t133, t134)
+					m.fn77(v2 + i32(232))
+					m.fn77(v2 + i32(528))
+					goto l57
 				}
-			l53:
-				t129 := int64(load64(m.memory, uint64(uint32(v2))+376))
-				store64(m.memory, uint64(uint32(v0))+8, uint64(t129))
-				t130 := int64(load64(m.memory, uint64(uint32(v2))+368))
-				store64(m.memory, uint32(v0), uint64(t130))
+			l56:
+				t135 := int64(load64(m.memory, uint64(uint32(v2))+536))
+				store64(m.memory, uint64(uint32(v0))+8, uint64(t135))
+				t136 := int64(load64(m.memory, uint64(uint32(v2))+528))
+				store64(m.memory, uint32(v0), uint64(t136))
 			}
-		l54:
-			m.fn77(v2 + i32(112))
+		l57:
+			m.fn77(v2 + i32(120))
 		}
-	l20:
-		m.fn77(v2 + i32(56))
-		m.fn77(v2 + i32(40))
-		m.fn77(v2 + i32(24))
+	l21:
+		m.fn77(v2 + i32(64))
+		m.fn77(v2 + i32(48))
+		m.fn77(v2 + i32(32))
 	}
 l1:
-	m.g0 = v2 + i32(496)
+	m.g0 = v2 + i32(544)
 }
 func (m *Module) fn157(v0, v1, v2, v3 int32) {
 	var v4 int32
@@ -10550,7 +10603,7 @@ func (m *Module) fn157(v0, v1, v2, v3 int32) {
 	m.g0 = v4 + i32(32)
 }
 func (m *Module) fn158(v0 int32) {
-	m.fn178(v0, i32(32))
+	m.fn178(v0, i32(41))
 }
 func (m *Module) fn159(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17 int32
@@ -10651,7 +10704,7 @@ l1:
 							v1 = v7
 							goto l14
 						l13:
-							t7 := m.fn212(v4+i32(14), i32(2))
+							t7 := m.fn213(v4+i32(14), i32(2))
 							mem = m.memory
 							v1 = t7 | v7
 						}
@@ -11273,7 +11326,7 @@ func (m *Module) fn160(v0, v1, v2 int32) {
 	mem := m.memory
 	{
 		{
-			t1 := m.fn212(v1, v2)
+			t1 := m.fn213(v1, v2)
 			mem = m.memory
 			v4 = t1
 			if v4 != i32(4096) {
@@ -11663,7 +11716,7 @@ l8:
 									m.fn77(v6 + i32(232))
 									goto l17
 								}
-								m.fn210(v6 + i32(352))
+								m.fn211(v6 + i32(352))
 								goto l17
 							}
 						}
@@ -11685,7 +11738,7 @@ l8:
 						m.fn77(v6 + i32(232))
 						m.fn77(v6 + i32(256))
 						m.fn62(v6+i32(256), i32(1052376), v6+i32(336))
-						m.fn62(v6+i32(232), v6+i32(256), i32(1057216))
+						m.fn62(v6+i32(232), v6+i32(256), i32(1057304))
 						m.fn150(v6+i32(352), v6+i32(232))
 						m.fn77(v6 + i32(232))
 						m.fn77(v6 + i32(256))
@@ -11699,7 +11752,7 @@ l8:
 						}
 						m.fn96(v6+i32(256), v6+i32(144), i32(1051664), v6+i32(96))
 						m.fn62(v6+i32(232), i32(1052376), v6+i32(256))
-						m.fn62(v6+i32(384), v6+i32(232), i32(1057240))
+						m.fn62(v6+i32(384), v6+i32(232), i32(1057328))
 						m.fn150(v6+i32(368), v6+i32(384))
 						m.fn77(v6 + i32(384))
 						m.fn77(v6 + i32(232))
@@ -11749,12 +11802,12 @@ l8:
 					if int32(v8)&i32(255) == 0 {
 						goto l19
 					}
-					m.fn181(v6, v6+i32(64), v7, v6+i32(32), v6+i32(48), i32(1051664))
+					m.fn182(v6, v6+i32(64), v7, v6+i32(32), v6+i32(48), i32(1051664))
 					goto l20
 				l19:
 					m.fn53(v6+i32(232), i32(4), i32(0))
-					m.fn211(v6+i32(256), i32(1056048), v6+i32(32))
-					m.fn181(v6, v6+i32(232), v7, v6+i32(32), v6+i32(256), i32(1051664))
+					m.fn212(v6+i32(256), i32(1056080), v6+i32(32))
+					m.fn182(v6, v6+i32(232), v7, v6+i32(32), v6+i32(256), i32(1051664))
 					m.fn77(v6 + i32(256))
 					m.fn77(v6 + i32(232))
 				l20:
@@ -11883,7 +11936,7 @@ func (m *Module) fn167(v0, v1, v2 int32) {
 	v3 = t0 - i32(112)
 	m.g0 = v3
 	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.fn178(v3+i32(24), i32(227))
+	m.fn178(v3+i32(24), i32(266))
 	m.fn64(v3+i32(40), v3+i32(24))
 l1:
 	{
@@ -11904,8 +11957,8 @@ l1:
 		if v4 == 0 {
 			goto l1
 		}
-		m.fn88(v3+i32(96), v3+i32(64), i32(1056688))
-		m.fn255(v3+i32(80), v1, v3+i32(96))
+		m.fn88(v3+i32(96), v3+i32(64), i32(1056776))
+		m.fn179(v3+i32(80), v1, v3+i32(96))
 		t5 := m.fn119(v3 + i32(80))
 		v4 = t5
 		m.fn77(v3 + i32(80))
@@ -11948,7 +12001,7 @@ func (m *Module) fn168(v0, v1, v2 int32) {
 		if v4 != 0 {
 			goto l0
 		}
-		m.fn210(v3 + i32(72))
+		m.fn211(v3 + i32(72))
 		mem = m.memory
 		m.fn77(v3 + i32(8))
 		mem = m.memory
@@ -12043,17 +12096,17 @@ l5:
 	m.g0 = v3 + i32(128)
 }
 func (m *Module) fn169(v0 int32) {
-	m.fn178(v0, i32(1976))
+	m.fn178(v0, i32(2379))
 }
 func (m *Module) fn170(v0 int32) {
-	m.fn178(v0, i32(270))
+	m.fn178(v0, i32(314))
 }
 func (m *Module) fn171(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
 	m.g0 = v3
-	m.fn87(v3+i32(8), i32(1057400), i32(1))
+	m.fn87(v3+i32(8), i32(1057488), i32(1))
 	m.fn87(v3+i32(24), i32(4), i32(0))
 	m.fn170(v3 + i32(56))
 	m.fn88(v3+i32(40), v3+i32(56), v2)
@@ -12065,7 +12118,7 @@ l2:
 		if t1 == i32(11) {
 			goto l0
 		}
-		m.fn255(v3+i32(112), v1, v3+i32(96))
+		m.fn179(v3+i32(112), v1, v3+i32(96))
 		t2 := m.fn119(v3 + i32(112))
 		v2 = t2
 		m.fn77(v3 + i32(112))
@@ -12173,7 +12226,7 @@ func (m *Module) fn173(v0, v1, v2 int32) {
 			store64(mem, uint64(uint32(v3))+64, uint64(t9))
 			t10 := int64(load64(mem, uint32(v5)))
 			store64(mem, uint64(uint32(v3))+56, uint64(t10))
-			m.fn255(v3+i32(192), v1, v5)
+			m.fn179(v3+i32(192), v1, v5)
 			mem = m.memory
 			t11 := m.fn119(v3 + i32(192))
 			mem = m.memory
@@ -12216,7 +12269,7 @@ func (m *Module) fn173(v0, v1, v2 int32) {
 			mem = m.memory
 			m.fn62(v3+i32(160), v3+i32(176), v3+i32(88))
 			mem = m.memory
-			m.fn243(v3+i32(144), v1, v3+i32(160))
+			m.fn244(v3+i32(144), v1, v3+i32(160))
 			mem = m.memory
 			t13 := int32(mem[uint64(uint32(v3))+144])
 			v5 = t13
@@ -12257,7 +12310,7 @@ func (m *Module) fn173(v0, v1, v2 int32) {
 				p19 = i32(1055192)
 			}
 			store32(mem, uint64(uint32(t20))+116, uint32(p19))
-			m.fn211(v0, v3+i32(112), v2)
+			m.fn212(v0, v3+i32(112), v2)
 			mem = m.memory
 			m.fn77(v3 + i32(112))
 			mem = m.memory
@@ -12284,9 +12337,9 @@ func (m *Module) fn174(v0, v1 int32) {
 	mem[uint64(uint32(v2))+16] = byte(i32(0))
 	m.fn53(v2+i32(64), i32(4), i32(0))
 	mem = m.memory
-	m.fn87(v2+i32(80), i32(1056848), i32(2))
+	m.fn87(v2+i32(80), i32(1056936), i32(2))
 	mem = m.memory
-	m.fn223(v2+i32(48), v2+i32(64), v2+i32(80), v1)
+	m.fn224(v2+i32(48), v2+i32(64), v2+i32(80), v1)
 	mem = m.memory
 	m.fn77(v2 + i32(16))
 	mem = m.memory
@@ -12346,7 +12399,7 @@ func (m *Module) fn175(v0, v1 int32) {
 	v2 = t0 - i32(144)
 	m.g0 = v2
 	m.fn87(v2, i32(4), i32(0))
-	m.fn178(v2+i32(16), i32(56))
+	m.fn178(v2+i32(16), i32(72))
 	m.fn64(v2+i32(32), v2+i32(16))
 	v3 = v2 + i32(72)
 l4:
@@ -12400,7 +12453,7 @@ func (m *Module) fn176(v0, v1, v2, v3 int32) {
 	m.fn87(v4+i32(16), i32(4), i32(0))
 	m.fn68(v4, v2, v3, v4+i32(16))
 	m.fn53(v4+i32(32), i32(4), i32(0))
-	m.fn223(v0, v1, v4, v4+i32(32))
+	m.fn224(v0, v1, v4, v4+i32(32))
 	m.fn77(v4 + i32(32))
 	m.fn77(v4)
 	m.fn77(v4 + i32(16))
@@ -12578,14 +12631,14 @@ func (m *Module) fn178(v0, v1 int32) {
 	{
 		{
 			v1 = v1 & i32(0xffff)
-			if uint32(v1) > uint32(i32(2012)) {
-				m.fn182(v1, i32(2013), i32(1051400))
+			if uint32(v1) > uint32(i32(2414)) {
+				m.fn183(v1, i32(2415), i32(1051400))
 				mem = m.memory
 				panic("unreachable")
 			}
 			v3 = v1 * i32(6)
-			v1 = v3 + i32(1065792)
-			t1 := int32(mem[uint64(uint32(v3))+1065792])
+			v1 = v3 + i32(1067514)
+			t1 := int32(mem[uint64(uint32(v3))+1067514])
 			switch t1 {
 			case 1:
 				mem[uint32(v0)] = byte(i32(1))
@@ -12595,7 +12648,7 @@ func (m *Module) fn178(v0, v1 int32) {
 			case 2:
 				t3 := int32(load16(mem, uint64(uint32(v1))+2))
 				t4 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn97(v2, i32(1058344), i32(7447), t3, t4, i32(1051416))
+				m.fn97(v2, i32(1058464), i32(9050), t3, t4, i32(1051416))
 				mem = m.memory
 				t5 := int32(load32(mem, uint32(v2)))
 				t6 := int32(load32(mem, uint64(uint32(v2))+4))
@@ -12608,7 +12661,7 @@ func (m *Module) fn178(v0, v1 int32) {
 			case 3:
 				t7 := int32(load16(mem, uint64(uint32(v1))+2))
 				t8 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn97(v2+i32(8), i32(1058344), i32(7447), t7, t8, i32(1051432))
+				m.fn97(v2+i32(8), i32(1058464), i32(9050), t7, t8, i32(1051432))
 				mem = m.memory
 				t9 := int32(load32(mem, uint64(uint32(v2))+8))
 				v1 = t9
@@ -12620,7 +12673,7 @@ func (m *Module) fn178(v0, v1 int32) {
 			case 4:
 				t11 := int32(load16(mem, uint64(uint32(v1))+2))
 				t12 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn183(v2+i32(16), t11, t12, i32(1051448))
+				m.fn184(v2+i32(16), t11, t12, i32(1051448))
 				mem = m.memory
 				t13 := int32(load32(mem, uint64(uint32(v2))+16))
 				v1 = t13
@@ -12639,7 +12692,7 @@ func (m *Module) fn178(v0, v1 int32) {
 	l6:
 		t15 := int32(load16(mem, uint64(uint32(v1))+2))
 		t16 := int32(load16(mem, uint64(uint32(v1))+4))
-		m.fn183(v2+i32(24), t15, t16, i32(1051464))
+		m.fn184(v2+i32(24), t15, t16, i32(1051464))
 		mem = m.memory
 		t17 := int32(load32(mem, uint64(uint32(v2))+24))
 		v1 = t17
@@ -12651,7 +12704,208 @@ func (m *Module) fn178(v0, v1 int32) {
 l7:
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn179(v0, v1, v2, v3 int32) {
+func (m *Module) fn179(v0, v1, v2 int32) {
+	var v3, v4, v5, v6 int32
+	t0 := m.g0
+	v3 = t0 - i32(256)
+	m.g0 = v3
+	mem := m.memory
+	mem[uint64(uint32(v3))+8] = byte(i32(0))
+	mem[uint64(uint32(v3))+24] = byte(i32(0))
+	mem[uint64(uint32(v3))+40] = byte(i32(0))
+	m.fn64(v3+i32(56), v2)
+	mem = m.memory
+	v4 = v3 + i32(96)
+l10:
+	{
+		m.fn79(v3+i32(80), v3+i32(56))
+		mem = m.memory
+		{
+			t1 := int32(mem[uint64(uint32(v3))+80])
+			if t1 == i32(11) {
+				m.fn77(v3 + i32(56))
+				mem = m.memory
+				store16(mem, uint32(v0), uint16(i32(257)))
+				goto l3
+			}
+			m.fn77(v3 + i32(24))
+			mem = m.memory
+			t2 := int64(load64(mem, uint64(uint32(v3))+88))
+			store64(mem, uint64(uint32(v3))+32, uint64(t2))
+			t3 := int64(load64(mem, uint64(uint32(v3))+80))
+			store64(mem, uint64(uint32(v3))+24, uint64(t3))
+			m.fn77(v3 + i32(40))
+			mem = m.memory
+			t4 := int64(load64(mem, uint64(uint32(v4))+8))
+			store64(mem, uint64(uint32(v3))+48, uint64(t4))
+			t5 := int64(load64(mem, uint32(v4)))
+			store64(mem, uint64(uint32(v3))+40, uint64(t5))
+			m.fn225(v3+i32(184), v1, v3+i32(80))
+			mem = m.memory
+			m.fn77(v3 + i32(8))
+			mem = m.memory
+			t6 := int64(load64(mem, uint64(uint32(v3))+192))
+			store64(mem, uint64(uint32(v3))+16, uint64(t6))
+			t7 := int64(load64(mem, uint64(uint32(v3))+184))
+			store64(mem, uint64(uint32(v3))+8, uint64(t7))
+			t8 := int32(mem[uint64(uint32(v3))+40])
+			if t8 == i32(1) {
+				goto l1
+			}
+			mem[uint64(uint32(v3))+112] = byte(i32(0))
+			mem[uint64(uint32(v3))+128] = byte(i32(0))
+			m.fn64(v3+i32(144), v3+i32(8))
+			mem = m.memory
+		l12:
+			m.fn35(v3+i32(168), v3+i32(144))
+			mem = m.memory
+			{
+				{
+					t9 := int32(mem[uint64(uint32(v3))+168])
+					v5 = t9
+					if v5 == i32(11) {
+						goto l4
+					}
+					m.fn77(v3 + i32(112))
+					mem = m.memory
+					t10 := int64(load64(mem, uint64(uint32(v3))+176))
+					store64(mem, uint64(uint32(v3))+120, uint64(t10))
+					t11 := int64(load64(mem, uint64(uint32(v3))+168))
+					store64(mem, uint64(uint32(v3))+112, uint64(t11))
+					m.fn64(v3+i32(184), v4)
+					mem = m.memory
+					t12 := int32(mem[uint64(uint32(v3))+169])
+					v6 = t12
+				l8:
+					{
+						m.fn35(v3+i32(208), v3+i32(184))
+						mem = m.memory
+						t13 := int32(mem[uint64(uint32(v3))+208])
+						v2 = t13
+						if v2 == i32(11) {
+							m.fn77(v3 + i32(184))
+							mem = m.memory
+							goto l12
+						}
+						m.fn77(v3 + i32(128))
+						mem = m.memory
+						t14 := int64(load64(mem, uint64(uint32(v3))+216))
+						store64(mem, uint64(uint32(v3))+136, uint64(t14))
+						t15 := int64(load64(mem, uint64(uint32(v3))+208))
+						store64(mem, uint64(uint32(v3))+128, uint64(t15))
+						{
+							{
+								t16 := m.fn111(v3 + i32(112))
+								mem = m.memory
+								if t16 == 0 {
+									goto l6
+								}
+								t17 := m.fn111(v3 + i32(128))
+								mem = m.memory
+								if t17 == 0 {
+									goto l6
+								}
+								t18 := m.fn90(v3+i32(168), v3+i32(208))
+								mem = m.memory
+								if t18 != 0 {
+									goto l7
+								}
+								t19 := m.fn89(i32(1052272), v3+i32(208))
+								mem = m.memory
+								if t19 == 0 {
+									goto l8
+								}
+								m.fn122(v3+i32(240), v3+i32(168), i32(1052296), i32(1052320))
+								mem = m.memory
+								m.fn248(v3+i32(224), v3+i32(240), v3+i32(208))
+								mem = m.memory
+								t20 := m.fn119(v3 + i32(224))
+								mem = m.memory
+								v2 = t20
+								m.fn77(v3 + i32(224))
+								mem = m.memory
+								m.fn77(v3 + i32(240))
+								mem = m.memory
+								if v2 == 0 {
+									goto l8
+								}
+								goto l7
+							}
+						l6:
+							t21 := int32(mem[uint64(uint32(v3))+209])
+							t22 := fn128(v5, v6, v2, t21)
+							mem = m.memory
+							if t22 == 0 {
+								goto l8
+							}
+						}
+					l7:
+					}
+					store16(mem, uint64(uint32(v3))+240, uint16(i32(257)))
+					m.fn77(v3 + i32(184))
+					mem = m.memory
+					m.fn77(v3 + i32(144))
+					mem = m.memory
+					goto l9
+				}
+			l4:
+				m.fn77(v3 + i32(144))
+				mem = m.memory
+				store16(mem, uint64(uint32(v3))+240, uint16(i32(1)))
+			l9:
+				m.fn77(v3 + i32(128))
+				mem = m.memory
+				m.fn77(v3 + i32(112))
+				mem = m.memory
+				t23 := m.fn119(v3 + i32(240))
+				mem = m.memory
+				v2 = t23
+				m.fn77(v3 + i32(240))
+				mem = m.memory
+				if v2 != 0 {
+					goto l10
+				}
+				goto l11
+			}
+		}
+	l1:
+		m.fn112(v3+i32(184), v3+i32(8))
+		mem = m.memory
+		t24 := m.fn91(v3+i32(184), i32(1052464))
+		mem = m.memory
+		t25 := v3
+		var p26 int32
+		if int32(int8(t24)) > i32(0) {
+			p26 = 1
+		}
+		v5 = p26
+		mem[uint64(uint32(t25))+145] = byte(v5)
+		mem[uint64(uint32(v3))+144] = byte(i32(1))
+		t27 := int32(mem[uint64(uint32(v3))+96])
+		v2 = t27
+		t28 := int32(mem[uint64(uint32(v3))+97])
+		v6 = t28
+		m.fn77(v3 + i32(144))
+		mem = m.memory
+		m.fn77(v3 + i32(184))
+		mem = m.memory
+		if v2 != i32(1) {
+			goto l11
+		}
+		if v6&i32(255) == v5 {
+			goto l10
+		}
+	}
+l11:
+	store16(mem, uint32(v0), uint16(i32(1)))
+	m.fn77(v3 + i32(56))
+l3:
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(24))
+	m.fn77(v3 + i32(8))
+	m.g0 = v3 + i32(256)
+}
+func (m *Module) fn180(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(208)
@@ -12687,7 +12941,7 @@ func (m *Module) fn179(v0, v1, v2, v3 int32) {
 l1:
 	m.fn87(v4+i32(104), i32(4), i32(0))
 	m.fn68(v4+i32(80), v4+i32(16), v4+i32(136), v4+i32(104))
-	m.fn253(v4+i32(192), v4+i32(80), v1)
+	m.fn254(v4+i32(192), v4+i32(80), v1)
 	m.fn77(v4)
 	t6 := int64(load64(m.memory, uint64(uint32(v4))+200))
 	store64(m.memory, uint64(uint32(v4))+8, uint64(t6))
@@ -12753,7 +13007,7 @@ l1:
 					store64(m.memory, uint64(uint32(v4))+192, uint64(t16))
 				}
 			l7:
-				m.fn247(v4+i32(136), v4+i32(192), v4+i32(104))
+				m.fn248(v4+i32(136), v4+i32(192), v4+i32(104))
 				t17 := m.fn119(v4 + i32(136))
 				v2 = t17
 				m.fn77(v4 + i32(136))
@@ -12775,7 +13029,7 @@ l1:
 							goto l9
 						}
 						m.fn88(v4+i32(176), v4+i32(160), i32(1053000))
-						m.fn178(v4+i32(192), i32(1986))
+						m.fn178(v4+i32(192), i32(2389))
 						t20 := m.fn89(v4+i32(176), v4+i32(192))
 						v2 = t20
 						m.fn77(v4 + i32(192))
@@ -12809,11 +13063,11 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(208)
 }
-func (m *Module) fn180(v0, v1, v2, v3 int32) {
+func (m *Module) fn181(v0, v1, v2, v3 int32) {
 	var v4 int32
 	var v5 int64
 	t0 := m.g0
-	v4 = t0 - i32(432)
+	v4 = t0 - i32(464)
 	m.g0 = v4
 	m.memory[uint64(uint32(v4))+8] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+24] = byte(i32(0))
@@ -12824,322 +13078,367 @@ func (m *Module) fn180(v0, v1, v2, v3 int32) {
 	m.memory[uint64(uint32(v4))+104] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+120] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+136] = byte(i32(0))
-	m.fn233(v4+i32(240), v2, v3)
-	m.fn77(v4 + i32(24))
-	t1 := int64(load64(m.memory, uint64(uint32(v4))+248))
-	store64(m.memory, uint64(uint32(v4))+32, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v4))+240))
-	store64(m.memory, uint64(uint32(v4))+24, uint64(t2))
-	m.fn53(v4+i32(240), i32(4), i32(0))
-	m.fn68(v4+i32(168), v3, i32(1057920), v4+i32(240))
+	m.memory[uint64(uint32(v4))+152] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+168] = byte(i32(0))
+	m.fn234(v4+i32(272), v2, v3)
 	m.fn77(v4 + i32(40))
-	t3 := int64(load64(m.memory, uint64(uint32(v4))+176))
-	store64(m.memory, uint64(uint32(v4))+48, uint64(t3))
-	t4 := int64(load64(m.memory, uint64(uint32(v4))+168))
-	store64(m.memory, uint64(uint32(v4))+40, uint64(t4))
-	m.fn77(v4 + i32(240))
-	m.fn68(v4+i32(240), v4+i32(40), i32(1053688), i32(1051664))
+	t1 := int64(load64(m.memory, uint64(uint32(v4))+280))
+	store64(m.memory, uint64(uint32(v4))+48, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v4))+272))
+	store64(m.memory, uint64(uint32(v4))+40, uint64(t2))
+	m.fn53(v4+i32(272), i32(4), i32(0))
+	m.fn68(v4+i32(200), v3, i32(1058008), v4+i32(272))
+	m.fn77(v4 + i32(56))
+	t3 := int64(load64(m.memory, uint64(uint32(v4))+208))
+	store64(m.memory, uint64(uint32(v4))+64, uint64(t3))
+	t4 := int64(load64(m.memory, uint64(uint32(v4))+200))
+	store64(m.memory, uint64(uint32(v4))+56, uint64(t4))
+	m.fn77(v4 + i32(272))
+	m.fn68(v4+i32(272), v4+i32(56), i32(1053688), i32(1051664))
 	{
 		{
-			t5 := m.fn119(v4 + i32(240))
+			t5 := m.fn119(v4 + i32(272))
 			if t5 != 0 {
 				goto l0
 			}
-			m.fn176(v4+i32(168), v1, v4+i32(24), i32(1052720))
-			m.fn77(v4 + i32(240))
+			m.fn176(v4+i32(200), v1, v4+i32(40), i32(1052720))
+			m.fn77(v4 + i32(272))
 			goto l1
 		}
 	l0:
-		t6 := int64(load64(m.memory, uint64(uint32(v4))+248))
-		store64(m.memory, uint64(uint32(v4))+176, uint64(t6))
-		t7 := int64(load64(m.memory, uint64(uint32(v4))+240))
-		store64(m.memory, uint64(uint32(v4))+168, uint64(t7))
+		t6 := int64(load64(m.memory, uint64(uint32(v4))+280))
+		store64(m.memory, uint64(uint32(v4))+208, uint64(t6))
+		t7 := int64(load64(m.memory, uint64(uint32(v4))+272))
+		store64(m.memory, uint64(uint32(v4))+200, uint64(t7))
 	}
 l1:
-	m.fn77(v4 + i32(56))
-	t8 := int64(load64(m.memory, uint64(uint32(v4))+176))
-	store64(m.memory, uint64(uint32(v4))+64, uint64(t8))
-	t9 := int64(load64(m.memory, uint64(uint32(v4))+168))
-	store64(m.memory, uint64(uint32(v4))+56, uint64(t9))
+	m.fn77(v4 + i32(88))
+	t8 := int64(load64(m.memory, uint64(uint32(v4))+208))
+	store64(m.memory, uint64(uint32(v4))+96, uint64(t8))
+	t9 := int64(load64(m.memory, uint64(uint32(v4))+200))
+	store64(m.memory, uint64(uint32(v4))+88, uint64(t9))
 	{
 		{
-			t10 := m.fn89(i32(1054928), v4+i32(40))
+			t10 := m.fn89(i32(1054928), v4+i32(56))
 			if t10 != 0 {
 				goto l2
 			}
-			m.fn87(v4+i32(240), i32(4), i32(0))
-			m.fn68(v4+i32(168), v4+i32(24), i32(1053784), v4+i32(240))
-			m.fn243(v4+i32(416), v1, v4+i32(168))
-			m.fn77(v4 + i32(104))
-			t11 := int64(load64(m.memory, uint64(uint32(v4))+424))
-			store64(m.memory, uint64(uint32(v4))+112, uint64(t11))
-			t12 := int64(load64(m.memory, uint64(uint32(v4))+416))
-			store64(m.memory, uint64(uint32(v4))+104, uint64(t12))
-			m.fn77(v4 + i32(168))
-			m.fn77(v4 + i32(240))
+			m.fn87(v4+i32(272), i32(4), i32(0))
+			m.fn68(v4+i32(200), v4+i32(40), i32(1053784), v4+i32(272))
+			m.fn244(v4+i32(448), v1, v4+i32(200))
+			m.fn77(v4 + i32(136))
+			t11 := int64(load64(m.memory, uint64(uint32(v4))+456))
+			store64(m.memory, uint64(uint32(v4))+144, uint64(t11))
+			t12 := int64(load64(m.memory, uint64(uint32(v4))+448))
+			store64(m.memory, uint64(uint32(v4))+136, uint64(t12))
+			m.fn77(v4 + i32(200))
+			m.fn77(v4 + i32(272))
 			goto l3
 		}
 	l2:
-		m.fn53(v4+i32(152), i32(4), i32(0))
-		m.fn88(v4+i32(336), v4+i32(40), i32(1054928))
-		m.fn64(v4+i32(168), v4+i32(336))
-		v3 = v4 + i32(256)
+		m.fn53(v4+i32(184), i32(4), i32(0))
+		m.fn88(v4+i32(368), v4+i32(56), i32(1054928))
+		m.fn64(v4+i32(200), v4+i32(368))
+		v3 = v4 + i32(288)
 	l5:
 		{
-			m.fn79(v4+i32(240), v4+i32(168))
-			t13 := int32(m.memory[uint64(uint32(v4))+240])
+			m.fn79(v4+i32(272), v4+i32(200))
+			t13 := int32(m.memory[uint64(uint32(v4))+272])
 			if t13 == i32(11) {
 				goto l4
 			}
 			t14 := int64(load64(m.memory, uint64(uint32(v3))+8))
-			store64(m.memory, uint64(uint32(v4))+368, uint64(t14))
+			store64(m.memory, uint64(uint32(v4))+400, uint64(t14))
 			t15 := int64(load64(m.memory, uint32(v3)))
-			store64(m.memory, uint64(uint32(v4))+360, uint64(t15))
-			m.fn71(v4+i32(384), v4+i32(240))
-			store32(m.memory, uint64(uint32(v4))+320, uint32(v4+i32(360)))
-			m.fn87(v4+i32(416), v4+i32(320), i32(1))
-			m.fn243(v4+i32(400), v1, v4+i32(416))
-			m.fn72(v4+i32(152), v4+i32(384), v4+i32(400))
-			m.fn77(v4 + i32(416))
-			m.fn77(v4 + i32(360))
-			m.fn77(v4 + i32(240))
+			store64(m.memory, uint64(uint32(v4))+392, uint64(t15))
+			m.fn71(v4+i32(416), v4+i32(272))
+			store32(m.memory, uint64(uint32(v4))+352, uint32(v4+i32(392)))
+			m.fn87(v4+i32(448), v4+i32(352), i32(1))
+			m.fn244(v4+i32(432), v1, v4+i32(448))
+			m.fn72(v4+i32(184), v4+i32(416), v4+i32(432))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(392))
+			m.fn77(v4 + i32(272))
 			goto l5
 		}
 	l4:
-		m.fn77(v4 + i32(168))
-		m.fn77(v4 + i32(336))
-		m.fn222(v4+i32(240), v4+i32(152))
-		m.fn77(v4 + i32(104))
-		t16 := int64(load64(m.memory, uint64(uint32(v4))+248))
-		store64(m.memory, uint64(uint32(v4))+112, uint64(t16))
-		t17 := int64(load64(m.memory, uint64(uint32(v4))+240))
-		store64(m.memory, uint64(uint32(v4))+104, uint64(t17))
-		m.fn77(v4 + i32(152))
+		m.fn77(v4 + i32(200))
+		m.fn77(v4 + i32(368))
+		m.fn223(v4+i32(272), v4+i32(184))
+		m.fn77(v4 + i32(136))
+		t16 := int64(load64(m.memory, uint64(uint32(v4))+280))
+		store64(m.memory, uint64(uint32(v4))+144, uint64(t16))
+		t17 := int64(load64(m.memory, uint64(uint32(v4))+272))
+		store64(m.memory, uint64(uint32(v4))+136, uint64(t17))
+		m.fn77(v4 + i32(184))
 	}
 l3:
 	{
 		{
-			t18 := int32(m.memory[uint64(uint32(v4))+56])
+			t18 := int32(m.memory[uint64(uint32(v4))+88])
 			if t18 == 0 {
 				m.memory[uint32(v0)] = byte(i32(0))
 				goto l9
 			}
-			m.fn257(v4+i32(240), v4+i32(104), v2)
+			m.fn257(v4+i32(272), v4+i32(136), v2)
 			m.fn77(v4 + i32(8))
-			t19 := int64(load64(m.memory, uint64(uint32(v4))+248))
+			t19 := int64(load64(m.memory, uint64(uint32(v4))+280))
 			store64(m.memory, uint64(uint32(v4))+16, uint64(t19))
-			t20 := int64(load64(m.memory, uint64(uint32(v4))+240))
+			t20 := int64(load64(m.memory, uint64(uint32(v4))+272))
 			store64(m.memory, uint64(uint32(v4))+8, uint64(t20))
-			m.fn53(v4+i32(192), i32(4), i32(0))
-			m.fn87(v4+i32(400), i32(1057936), i32(2))
-			m.fn64(v4+i32(240), v4+i32(400))
+			m.fn53(v4+i32(224), i32(4), i32(0))
+			m.fn87(v4+i32(432), i32(1058024), i32(2))
+			m.fn64(v4+i32(272), v4+i32(432))
 		l8:
 			{
-				m.fn35(v4+i32(208), v4+i32(240))
-				t21 := int32(m.memory[uint64(uint32(v4))+208])
+				m.fn35(v4+i32(240), v4+i32(272))
+				t21 := int32(m.memory[uint64(uint32(v4))+240])
 				if t21 == i32(11) {
 					goto l7
 				}
-				m.fn71(v4+i32(416), v4+i32(208))
-				m.fn176(v4+i32(168), v1, v4+i32(24), v4+i32(208))
-				m.fn72(v4+i32(192), v4+i32(416), v4+i32(168))
-				m.fn77(v4 + i32(208))
+				m.fn71(v4+i32(448), v4+i32(240))
+				m.fn176(v4+i32(200), v1, v4+i32(40), v4+i32(240))
+				m.fn72(v4+i32(224), v4+i32(448), v4+i32(200))
+				m.fn77(v4 + i32(240))
 				goto l8
 			}
 		}
 	l7:
-		m.fn77(v4 + i32(240))
-		m.fn77(v4 + i32(400))
-		m.fn222(v4+i32(240), v4+i32(192))
-		m.fn77(v4 + i32(136))
-		t22 := int64(load64(m.memory, uint64(uint32(v4))+248))
-		store64(m.memory, uint64(uint32(v4))+144, uint64(t22))
-		t23 := int64(load64(m.memory, uint64(uint32(v4))+240))
-		store64(m.memory, uint64(uint32(v4))+136, uint64(t23))
-		m.fn77(v4 + i32(192))
+		m.fn77(v4 + i32(272))
+		m.fn77(v4 + i32(432))
+		m.fn223(v4+i32(272), v4+i32(224))
+		m.fn77(v4 + i32(168))
+		t22 := int64(load64(m.memory, uint64(uint32(v4))+280))
+		store64(m.memory, uint64(uint32(v4))+176, uint64(t22))
+		t23 := int64(load64(m.memory, uint64(uint32(v4))+272))
+		store64(m.memory, uint64(uint32(v4))+168, uint64(t23))
+		m.fn77(v4 + i32(224))
 		{
-			t24 := m.fn89(i32(0x102000), v4+i32(136))
+			t24 := m.fn89(i32(1056856), v4+i32(168))
 			if t24 != 0 {
 				goto l10
 			}
-			m.fn88(v4+i32(168), v2, i32(1052768))
-			m.fn87(v4+i32(240), i32(4), i32(0))
-			m.fn68(v4+i32(416), v4+i32(168), v4+i32(56), v4+i32(240))
-			m.fn253(v4+i32(400), v4+i32(416), v4+i32(8))
-			m.fn77(v4 + i32(416))
-			m.fn77(v4 + i32(240))
-			m.fn77(v4 + i32(168))
+			m.fn88(v4+i32(200), v2, i32(1052768))
+			m.fn87(v4+i32(272), i32(4), i32(0))
+			m.fn68(v4+i32(448), v4+i32(200), v4+i32(88), v4+i32(272))
+			m.fn254(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(272))
+			m.fn77(v4 + i32(200))
 			goto l11
 		}
 	l10:
-		m.memory[uint64(uint32(v4))+400] = byte(i32(0))
+		m.memory[uint64(uint32(v4))+432] = byte(i32(0))
 	l11:
-		m.fn77(v4 + i32(120))
-		t25 := int64(load64(m.memory, uint64(uint32(v4))+408))
-		store64(m.memory, uint64(uint32(v4))+128, uint64(t25))
-		t26 := int64(load64(m.memory, uint64(uint32(v4))+400))
+		m.fn77(v4 + i32(152))
+		t25 := int64(load64(m.memory, uint64(uint32(v4))+440))
+		store64(m.memory, uint64(uint32(v4))+160, uint64(t25))
+		t26 := int64(load64(m.memory, uint64(uint32(v4))+432))
 		t27 := v4
 		v5 = t26
-		store64(m.memory, uint64(uint32(t27))+120, uint64(v5))
+		store64(m.memory, uint64(uint32(t27))+152, uint64(v5))
 		if int32(v5)&i32(255) == 0 {
 			goto l12
 		}
 		{
-			t28 := m.fn89(i32(1057952), v4+i32(120))
+			t28 := m.fn89(i32(1058040), v4+i32(152))
 			if t28 == 0 {
-				m.fn53(v4+i32(168), i32(4), i32(0))
-				store32(m.memory, uint64(uint32(v4))+264, uint32(i32(1053712)))
-				store32(m.memory, uint64(uint32(v4))+256, uint32(i32(1053576)))
-				store32(m.memory, uint64(uint32(v4))+248, uint32(i32(1052352)))
-				store32(m.memory, uint64(uint32(v4))+240, uint32(i32(1053664)))
-				store32(m.memory, uint64(uint32(v4))+268, uint32(v4+i32(168)))
-				store32(m.memory, uint64(uint32(v4))+260, uint32(v4+i32(120)))
-				store32(m.memory, uint64(uint32(v4))+252, uint32(v4+i32(8)))
-				store32(m.memory, uint64(uint32(v4))+244, uint32(v4+i32(56)))
-				m.fn53(v0, v4+i32(240), i32(4))
-				m.fn77(v4 + i32(168))
+				m.fn53(v4+i32(200), i32(4), i32(0))
+				store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1053712)))
+				store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1053576)))
+				store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
+				store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1053664)))
+				store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
+				store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(152)))
+				store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
+				store32(m.memory, uint64(uint32(v4))+276, uint32(v4+i32(88)))
+				m.fn53(v0, v4+i32(272), i32(4))
+				m.fn77(v4 + i32(200))
 				goto l9
 			}
-			m.fn88(v4+i32(224), v4+i32(120), i32(1057952))
-			m.memory[uint64(uint32(v4))+272] = byte(i32(0))
-			m.fn88(v4+i32(360), v4+i32(224), i32(1056712))
-			store32(m.memory, uint64(uint32(v4))+356, uint32(v4+i32(360)))
-			m.fn87(v4+i32(336), v4+i32(356), i32(1))
-			m.fn53(v4+i32(384), i32(4), i32(0))
-			m.fn223(v4+i32(320), v4+i32(8), v4+i32(336), v4+i32(384))
-			m.fn88(v4+i32(168), v4+i32(224), i32(1053688))
-			store32(m.memory, uint64(uint32(v4))+380, uint32(v4+i32(168)))
-			m.fn87(v4+i32(416), v4+i32(380), i32(1))
-			m.fn53(v4+i32(240), i32(4), i32(0))
-			m.fn223(v4+i32(400), v4+i32(8), v4+i32(416), v4+i32(240))
-			store32(m.memory, uint64(uint32(v4))+312, uint32(i32(0x102000)))
-			store32(m.memory, uint64(uint32(v4))+304, uint32(i32(1056744)))
-			store32(m.memory, uint64(uint32(v4))+316, uint32(v4+i32(400)))
-			store32(m.memory, uint64(uint32(v4))+308, uint32(v4+i32(320)))
-			m.fn53(v4+i32(288), v4+i32(304), i32(2))
+			m.fn88(v4+i32(256), v4+i32(152), i32(1058040))
+			m.memory[uint64(uint32(v4))+304] = byte(i32(0))
+			m.fn88(v4+i32(392), v4+i32(256), i32(1056800))
+			store32(m.memory, uint64(uint32(v4))+388, uint32(v4+i32(392)))
+			m.fn87(v4+i32(368), v4+i32(388), i32(1))
+			m.fn53(v4+i32(416), i32(4), i32(0))
+			m.fn224(v4+i32(352), v4+i32(8), v4+i32(368), v4+i32(416))
+			m.fn88(v4+i32(200), v4+i32(256), i32(1053688))
+			store32(m.memory, uint64(uint32(v4))+412, uint32(v4+i32(200)))
+			m.fn87(v4+i32(448), v4+i32(412), i32(1))
+			m.fn53(v4+i32(272), i32(4), i32(0))
+			m.fn224(v4+i32(432), v4+i32(8), v4+i32(448), v4+i32(272))
+			store32(m.memory, uint64(uint32(v4))+344, uint32(i32(1056856)))
+			store32(m.memory, uint64(uint32(v4))+336, uint32(i32(1056832)))
+			store32(m.memory, uint64(uint32(v4))+348, uint32(v4+i32(432)))
+			store32(m.memory, uint64(uint32(v4))+340, uint32(v4+i32(352)))
+			m.fn53(v4+i32(320), v4+i32(336), i32(2))
+			m.fn77(v4 + i32(304))
+			t29 := int64(load64(m.memory, uint64(uint32(v4))+328))
+			store64(m.memory, uint64(uint32(v4))+312, uint64(t29))
+			t30 := int64(load64(m.memory, uint64(uint32(v4))+320))
+			store64(m.memory, uint64(uint32(v4))+304, uint64(t30))
+			m.fn77(v4 + i32(432))
 			m.fn77(v4 + i32(272))
-			t29 := int64(load64(m.memory, uint64(uint32(v4))+296))
-			store64(m.memory, uint64(uint32(v4))+280, uint64(t29))
-			t30 := int64(load64(m.memory, uint64(uint32(v4))+288))
-			store64(m.memory, uint64(uint32(v4))+272, uint64(t30))
-			m.fn77(v4 + i32(400))
-			m.fn77(v4 + i32(240))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(200))
+			m.fn77(v4 + i32(352))
 			m.fn77(v4 + i32(416))
-			m.fn77(v4 + i32(168))
-			m.fn77(v4 + i32(320))
-			m.fn77(v4 + i32(384))
-			m.fn77(v4 + i32(336))
-			m.fn77(v4 + i32(360))
-			m.fn88(v4+i32(168), v4+i32(224), i32(1053784))
-			store32(m.memory, uint64(uint32(v4))+360, uint32(v4+i32(168)))
-			m.fn87(v4+i32(416), v4+i32(360), i32(1))
-			m.fn243(v4+i32(400), v4+i32(8), v4+i32(416))
-			m.fn257(v4+i32(384), v4+i32(400), v2)
-			m.fn222(v4+i32(240), v4+i32(272))
-			m.fn271(v0, v4+i32(56), v4+i32(384), v4+i32(240))
-			m.fn77(v4 + i32(240))
-			m.fn77(v4 + i32(384))
-			m.fn77(v4 + i32(400))
-			m.fn77(v4 + i32(416))
-			m.fn77(v4 + i32(168))
+			m.fn77(v4 + i32(368))
+			m.fn77(v4 + i32(392))
+			m.fn88(v4+i32(200), v4+i32(256), i32(1053784))
+			store32(m.memory, uint64(uint32(v4))+392, uint32(v4+i32(200)))
+			m.fn87(v4+i32(448), v4+i32(392), i32(1))
+			m.fn244(v4+i32(432), v4+i32(8), v4+i32(448))
+			m.fn257(v4+i32(416), v4+i32(432), v2)
+			m.fn223(v4+i32(272), v4+i32(304))
+			m.fn271(v0, v4+i32(88), v4+i32(416), v4+i32(272))
 			m.fn77(v4 + i32(272))
-			m.fn77(v4 + i32(224))
+			m.fn77(v4 + i32(416))
+			m.fn77(v4 + i32(432))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(200))
+			m.fn77(v4 + i32(304))
+			m.fn77(v4 + i32(256))
 			goto l9
 		}
 	l12:
-		m.fn256(v4+i32(240), v4+i32(56), v2)
-		m.fn77(v4 + i32(72))
-		t31 := int64(load64(m.memory, uint64(uint32(v4))+248))
-		store64(m.memory, uint64(uint32(v4))+80, uint64(t31))
-		t32 := int64(load64(m.memory, uint64(uint32(v4))+240))
+		m.fn256(v4+i32(272), v4+i32(88), v2)
+		m.fn77(v4 + i32(104))
+		t31 := int64(load64(m.memory, uint64(uint32(v4))+280))
+		store64(m.memory, uint64(uint32(v4))+112, uint64(t31))
+		t32 := int64(load64(m.memory, uint64(uint32(v4))+272))
 		t33 := v4
 		v5 = t32
-		store64(m.memory, uint64(uint32(t33))+72, uint64(v5))
+		store64(m.memory, uint64(uint32(t33))+104, uint64(v5))
 		{
 			if int32(v5)&i32(255) != 0 {
 				goto l14
 			}
-			t34 := m.fn89(i32(0x102000), v4+i32(136))
+			t34 := m.fn89(i32(1056856), v4+i32(168))
 			if t34 != 0 {
 				goto l14
 			}
-			m.fn88(v4+i32(168), v2, i32(1052768))
-			m.fn87(v4+i32(240), i32(4), i32(0))
-			m.fn68(v4+i32(416), v4+i32(168), i32(1052272), v4+i32(240))
-			m.fn253(v4+i32(400), v4+i32(416), v4+i32(8))
-			m.fn77(v4 + i32(88))
-			t35 := int64(load64(m.memory, uint64(uint32(v4))+408))
-			store64(m.memory, uint64(uint32(v4))+96, uint64(t35))
-			t36 := int64(load64(m.memory, uint64(uint32(v4))+400))
-			store64(m.memory, uint64(uint32(v4))+88, uint64(t36))
-			m.fn77(v4 + i32(416))
-			m.fn77(v4 + i32(240))
-			m.fn77(v4 + i32(168))
-			m.fn71(v4+i32(168), v4+i32(88))
+			m.fn88(v4+i32(200), v2, i32(1052768))
+			m.fn87(v4+i32(272), i32(4), i32(0))
+			m.fn68(v4+i32(448), v4+i32(200), i32(1052272), v4+i32(272))
+			m.fn254(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn77(v4 + i32(120))
+			t35 := int64(load64(m.memory, uint64(uint32(v4))+440))
+			store64(m.memory, uint64(uint32(v4))+128, uint64(t35))
+			t36 := int64(load64(m.memory, uint64(uint32(v4))+432))
+			store64(m.memory, uint64(uint32(v4))+120, uint64(t36))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(272))
+			m.fn77(v4 + i32(200))
+			m.fn71(v4+i32(200), v4+i32(120))
 			{
 				{
-					t37 := m.fn119(v4 + i32(168))
+					t37 := m.fn119(v4 + i32(200))
 					if t37 != 0 {
 						goto l15
 					}
-					m.fn53(v4+i32(240), i32(4), i32(0))
-					store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1054928)))
-					store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(240)))
-					m.fn53(v4+i32(416), v4+i32(400), i32(1))
-					m.fn77(v4 + i32(240))
-					m.fn77(v4 + i32(168))
+					m.fn53(v4+i32(272), i32(4), i32(0))
+					store32(m.memory, uint64(uint32(v4))+432, uint32(i32(1054928)))
+					store32(m.memory, uint64(uint32(v4))+436, uint32(v4+i32(272)))
+					m.fn53(v4+i32(448), v4+i32(432), i32(1))
+					m.fn77(v4 + i32(272))
+					m.fn77(v4 + i32(200))
 					goto l16
 				}
 			l15:
-				t38 := int64(load64(m.memory, uint64(uint32(v4))+176))
-				store64(m.memory, uint64(uint32(v4))+424, uint64(t38))
-				t39 := int64(load64(m.memory, uint64(uint32(v4))+168))
-				store64(m.memory, uint64(uint32(v4))+416, uint64(t39))
+				t38 := int64(load64(m.memory, uint64(uint32(v4))+208))
+				store64(m.memory, uint64(uint32(v4))+456, uint64(t38))
+				t39 := int64(load64(m.memory, uint64(uint32(v4))+200))
+				store64(m.memory, uint64(uint32(v4))+448, uint64(t39))
 			}
 		l16:
-			m.fn53(v4+i32(168), i32(4), i32(0))
-			store32(m.memory, uint64(uint32(v4))+264, uint32(i32(1053712)))
-			store32(m.memory, uint64(uint32(v4))+256, uint32(i32(1053576)))
-			store32(m.memory, uint64(uint32(v4))+248, uint32(i32(1052352)))
-			store32(m.memory, uint64(uint32(v4))+240, uint32(i32(1053664)))
-			store32(m.memory, uint64(uint32(v4))+268, uint32(v4+i32(168)))
-			store32(m.memory, uint64(uint32(v4))+260, uint32(v4+i32(416)))
-			store32(m.memory, uint64(uint32(v4))+252, uint32(v4+i32(8)))
-			store32(m.memory, uint64(uint32(v4))+244, uint32(v4+i32(56)))
-			m.fn53(v0, v4+i32(240), i32(4))
-			m.fn77(v4 + i32(168))
-			m.fn77(v4 + i32(416))
+			m.fn53(v4+i32(200), i32(4), i32(0))
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1053712)))
+			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1053576)))
+			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
+			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1053664)))
+			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
+			store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(448)))
+			store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
+			store32(m.memory, uint64(uint32(v4))+276, uint32(v4+i32(88)))
+			m.fn53(v0, v4+i32(272), i32(4))
+			m.fn77(v4 + i32(200))
+			m.fn77(v4 + i32(448))
 			goto l9
 		}
 	l14:
-		m.fn71(v4+i32(240), v4+i32(72))
+		m.fn71(v4+i32(272), v4+i32(104))
 		{
 			{
-				t40 := m.fn119(v4 + i32(240))
+				t40 := m.fn119(v4 + i32(272))
 				if t40 != 0 {
 					goto l17
 				}
-				m.fn53(v4+i32(168), i32(4), i32(0))
-				m.fn77(v4 + i32(240))
+				m.fn53(v4+i32(200), i32(4), i32(0))
+				m.fn77(v4 + i32(272))
 				goto l18
 			}
 		l17:
-			t41 := int64(load64(m.memory, uint64(uint32(v4))+248))
-			store64(m.memory, uint64(uint32(v4))+176, uint64(t41))
-			t42 := int64(load64(m.memory, uint64(uint32(v4))+240))
-			store64(m.memory, uint64(uint32(v4))+168, uint64(t42))
+			t41 := int64(load64(m.memory, uint64(uint32(v4))+280))
+			store64(m.memory, uint64(uint32(v4))+208, uint64(t41))
+			t42 := int64(load64(m.memory, uint64(uint32(v4))+272))
+			store64(m.memory, uint64(uint32(v4))+200, uint64(t42))
 		}
 	l18:
-		store32(m.memory, uint64(uint32(v4))+424, uint32(i32(1051664)))
-		store32(m.memory, uint64(uint32(v4))+416, uint32(i32(1051664)))
-		store32(m.memory, uint64(uint32(v4))+428, uint32(v4+i32(136)))
-		store32(m.memory, uint64(uint32(v4))+420, uint32(v4+i32(168)))
-		m.fn53(v4+i32(240), v4+i32(416), i32(2))
-		m.fn271(v0, v4+i32(56), v4+i32(8), v4+i32(240))
-		m.fn77(v4 + i32(240))
-		m.fn77(v4 + i32(168))
+		store32(m.memory, uint64(uint32(v4))+456, uint32(i32(1051664)))
+		store32(m.memory, uint64(uint32(v4))+448, uint32(i32(1051664)))
+		store32(m.memory, uint64(uint32(v4))+460, uint32(v4+i32(168)))
+		store32(m.memory, uint64(uint32(v4))+452, uint32(v4+i32(200)))
+		m.fn53(v4+i32(272), v4+i32(448), i32(2))
+		m.fn271(v4+i32(432), v4+i32(88), v4+i32(8), v4+i32(272))
+		m.fn77(v4 + i32(24))
+		t43 := int64(load64(m.memory, uint64(uint32(v4))+440))
+		store64(m.memory, uint64(uint32(v4))+32, uint64(t43))
+		t44 := int64(load64(m.memory, uint64(uint32(v4))+432))
+		store64(m.memory, uint64(uint32(v4))+24, uint64(t44))
+		m.fn77(v4 + i32(272))
+		m.fn77(v4 + i32(200))
+		m.fn88(v4+i32(272), v2, i32(1058072))
+		m.fn77(v4 + i32(72))
+		t45 := int64(load64(m.memory, uint64(uint32(v4))+280))
+		store64(m.memory, uint64(uint32(v4))+80, uint64(t45))
+		t46 := int64(load64(m.memory, uint64(uint32(v4))+272))
+		store64(m.memory, uint64(uint32(v4))+72, uint64(t46))
+		{
+			t47 := m.fn90(v4+i32(72), i32(1052496))
+			if t47 != 0 {
+				goto l19
+			}
+			t48 := int32(m.memory[uint64(uint32(v4))+8])
+			if t48&i32(13) != i32(8) {
+				goto l19
+			}
+			t49 := m.fn89(v4+i32(72), v4+i32(8))
+			if t49 == 0 {
+				goto l19
+			}
+			m.fn88(v4+i32(200), v4+i32(8), v4+i32(72))
+			m.fn257(v4+i32(448), v4+i32(200), v2)
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1056240)))
+			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1056208)))
+			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
+			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1051664)))
+			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(72)))
+			store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(8)))
+			store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(448)))
+			store32(m.memory, uint64(uint32(v4))+276, uint32(v4+i32(24)))
+			m.fn53(v0, v4+i32(272), i32(4))
+			m.fn77(v4 + i32(448))
+			m.fn77(v4 + i32(200))
+			goto l9
+		}
+	l19:
+		m.fn71(v0, v4+i32(24))
 	}
 l9:
+	m.fn77(v4 + i32(168))
+	m.fn77(v4 + i32(152))
 	m.fn77(v4 + i32(136))
 	m.fn77(v4 + i32(120))
 	m.fn77(v4 + i32(104))
@@ -13149,9 +13448,9 @@ l9:
 	m.fn77(v4 + i32(40))
 	m.fn77(v4 + i32(24))
 	m.fn77(v4 + i32(8))
-	m.g0 = v4 + i32(432)
+	m.g0 = v4 + i32(464)
 }
-func (m *Module) fn181(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn182(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8 int32
 	var v9 int64
 	var v10, v11, v12 int32
@@ -13164,13 +13463,13 @@ func (m *Module) fn181(v0, v1, v2, v3, v4, v5 int32) {
 	m.memory[uint64(uint32(v6))+56] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+72] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+88] = byte(i32(0))
-	m.fn179(v6+i32(104), v1, v3, v4)
+	m.fn180(v6+i32(104), v1, v3, v4)
 	m.fn77(v6 + i32(24))
 	t1 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+32, uint64(t1))
 	t2 := int64(load64(m.memory, uint64(uint32(v6))+104))
 	store64(m.memory, uint64(uint32(v6))+24, uint64(t2))
-	m.fn233(v6+i32(104), v3, v6+i32(24))
+	m.fn234(v6+i32(104), v3, v6+i32(24))
 	m.fn77(v6 + i32(56))
 	t3 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+64, uint64(t3))
@@ -13181,7 +13480,7 @@ func (m *Module) fn181(v0, v1, v2, v3, v4, v5 int32) {
 	m.fn68(v6+i32(528), v6+i32(56), i32(1053256), v6+i32(792))
 	m.fn62(v6+i32(960), v6+i32(992), v6+i32(528))
 	m.fn53(v6+i32(104), i32(4), i32(0))
-	m.fn223(v6+i32(944), v1, v6+i32(960), v6+i32(104))
+	m.fn224(v6+i32(944), v1, v6+i32(960), v6+i32(104))
 	m.fn77(v6 + i32(88))
 	t5 := int64(load64(m.memory, uint64(uint32(v6))+952))
 	store64(m.memory, uint64(uint32(v6))+96, uint64(t5))
@@ -13197,15 +13496,15 @@ func (m *Module) fn181(v0, v1, v2, v3, v4, v5 int32) {
 	m.memory[uint64(uint32(v6))+896] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+912] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+928] = byte(i32(0))
-	m.fn234(v6+i32(104), v2)
+	m.fn235(v6+i32(104), v2)
 	m.fn77(v6 + i32(896))
 	t7 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+904, uint64(t7))
 	t8 := int64(load64(m.memory, uint64(uint32(v6))+104))
 	store64(m.memory, uint64(uint32(v6))+896, uint64(t8))
 	m.fn87(v6+i32(104), i32(4), i32(0))
-	m.fn68(v6+i32(792), v6+i32(56), i32(1057800), v6+i32(104))
-	m.fn223(v6+i32(528), v1, v6+i32(792), v2)
+	m.fn68(v6+i32(792), v6+i32(56), i32(1057888), v6+i32(104))
+	m.fn224(v6+i32(528), v1, v6+i32(792), v2)
 	m.fn77(v6 + i32(928))
 	t9 := int64(load64(m.memory, uint64(uint32(v6))+536))
 	store64(m.memory, uint64(uint32(v6))+936, uint64(t9))
@@ -13224,7 +13523,7 @@ func (m *Module) fn181(v0, v1, v2, v3, v4, v5 int32) {
 		m.fn87(v6+i32(792), i32(4), i32(0))
 		m.fn68(v6+i32(992), v6+i32(528), i32(1053336), v6+i32(792))
 		m.fn53(v6+i32(104), i32(4), i32(0))
-		m.fn223(v6+i32(944), v6+i32(960), v6+i32(992), v6+i32(104))
+		m.fn224(v6+i32(944), v6+i32(960), v6+i32(992), v6+i32(104))
 		m.fn77(v6 + i32(104))
 		m.fn77(v6 + i32(992))
 		m.fn77(v6 + i32(792))
@@ -13262,7 +13561,7 @@ l3:
 				if t18 == 0 {
 					goto l6
 				}
-				m.fn235(v6+i32(104), v6+i32(928), i32(1051664), v6+i32(896))
+				m.fn236(v6+i32(104), v6+i32(928), i32(1051664), v6+i32(896))
 				goto l7
 			}
 			m.fn77(v6 + i32(880))
@@ -13286,7 +13585,7 @@ l3:
 	l4:
 		m.memory[uint64(uint32(v6))+792] = byte(i32(0))
 	l5:
-		m.fn235(v6+i32(528), v6+i32(880), v6+i32(792), v6+i32(896))
+		m.fn236(v6+i32(528), v6+i32(880), v6+i32(792), v6+i32(896))
 		m.fn77(v6 + i32(864))
 		t19 := int64(load64(m.memory, uint64(uint32(v6))+536))
 		store64(m.memory, uint64(uint32(v6))+872, uint64(t19))
@@ -13298,7 +13597,7 @@ l3:
 l6:
 	m.memory[uint64(uint32(v6))+104] = byte(i32(0))
 l7:
-	store32(m.memory, uint64(uint32(v6))+800, uint32(i32(1057800)))
+	store32(m.memory, uint64(uint32(v6))+800, uint32(i32(1057888)))
 	store32(m.memory, uint64(uint32(v6))+792, uint32(i32(1053336)))
 	store32(m.memory, uint64(uint32(v6))+804, uint32(v6+i32(104)))
 	store32(m.memory, uint64(uint32(v6))+796, uint32(v6+i32(864)))
@@ -13358,7 +13657,7 @@ l9:
 				}
 				m.fn53(v6+i32(792), i32(4), i32(0))
 				m.fn87(v6+i32(104), i32(1053616), i32(1))
-				m.fn223(v6+i32(336), v6+i32(792), v6+i32(104), v2)
+				m.fn224(v6+i32(336), v6+i32(792), v6+i32(104), v2)
 				m.fn77(v6 + i32(104))
 				m.fn77(v6 + i32(792))
 				m.fn77(v6 + i32(528))
@@ -13371,7 +13670,7 @@ l9:
 			store64(m.memory, uint64(uint32(v6))+336, uint64(t30))
 		}
 	l12:
-		m.fn234(v6+i32(352), v2)
+		m.fn235(v6+i32(352), v2)
 		m.memory[uint64(uint32(v6))+368] = byte(i32(0))
 		m.fn88(v6+i32(104), v3, i32(1052184))
 		m.fn77(v6 + i32(368))
@@ -13387,7 +13686,7 @@ l9:
 		m.memory[uint64(uint32(v6))+464] = byte(i32(0))
 		m.memory[uint64(uint32(v6))+480] = byte(i32(0))
 		m.memory[uint64(uint32(v6))+496] = byte(i32(0))
-		m.fn178(v6+i32(528), i32(1997))
+		m.fn178(v6+i32(528), i32(2400))
 		m.fn88(v6+i32(104), v5, i32(1053576))
 		m.fn68(v6+i32(792), v6+i32(104), i32(1053688), i32(1052496))
 		m.fn68(v6+i32(992), v6+i32(528), v6+i32(792), i32(1054160))
@@ -13399,8 +13698,8 @@ l9:
 		m.fn77(v6 + i32(792))
 		m.fn77(v6 + i32(104))
 		m.fn77(v6 + i32(528))
-		m.fn236(v6+i32(792), v5, i32(1054192))
-		m.fn236(v6+i32(104), v5, i32(1052208))
+		m.fn237(v6+i32(792), v5, i32(1054192))
+		m.fn237(v6+i32(104), v5, i32(1052208))
 		m.fn62(v6+i32(528), v6+i32(792), v6+i32(104))
 		m.fn77(v6 + i32(464))
 		t35 := int64(load64(m.memory, uint64(uint32(v6))+536))
@@ -13409,8 +13708,8 @@ l9:
 		store64(m.memory, uint64(uint32(v6))+464, uint64(t36))
 		m.fn77(v6 + i32(104))
 		m.fn77(v6 + i32(792))
-		m.fn236(v6+i32(792), v5, i32(1054216))
-		m.fn236(v6+i32(104), v5, i32(1054248))
+		m.fn237(v6+i32(792), v5, i32(1054216))
+		m.fn237(v6+i32(104), v5, i32(1054248))
 		m.fn62(v6+i32(528), v6+i32(792), v6+i32(104))
 		m.fn77(v6 + i32(480))
 		t37 := int64(load64(m.memory, uint64(uint32(v6))+536))
@@ -13467,7 +13766,7 @@ l9:
 				t48 := int64(load64(m.memory, uint64(uint32(v6))+104))
 				store64(m.memory, uint64(uint32(v6))+448, uint64(t48))
 				m.fn87(v6+i32(552), i32(4), i32(0))
-				m.fn236(v6+i32(944), v5, i32(1054280))
+				m.fn237(v6+i32(944), v5, i32(1054280))
 				m.fn64(v6+i32(104), v6+i32(944))
 			l19:
 				{
@@ -13483,7 +13782,7 @@ l9:
 						store64(m.memory, uint64(uint32(v6))+432, uint64(t53))
 						m.fn62(v6+i32(568), v6+i32(448), v6+i32(552))
 						m.fn87(v6+i32(584), i32(4), i32(0))
-						m.fn236(v6+i32(600), v5, i32(1054304))
+						m.fn237(v6+i32(600), v5, i32(1054304))
 						m.fn64(v6+i32(528), v6+i32(600))
 					l35:
 						{
@@ -13537,7 +13836,7 @@ l9:
 											store64(m.memory, uint64(uint32(v6))+792, uint64(t103))
 										}
 									l42:
-										m.fn239(v6+i32(104), v6+i32(792))
+										m.fn240(v6+i32(104), v6+i32(792))
 										t104 := m.fn119(v6 + i32(104))
 										v8 = t104
 										m.fn77(v6 + i32(104))
@@ -13573,8 +13872,8 @@ l9:
 									l45:
 										m.fn68(v6+i32(912), v6+i32(304), i32(1053760), v6+i32(320))
 									l46:
-										m.fn240(v6+i32(928), v5)
-										m.fn236(v6+i32(944), v5, i32(1052792))
+										m.fn241(v6+i32(928), v5)
+										m.fn237(v6+i32(944), v5, i32(1052792))
 										m.fn87(v6+i32(992), i32(4), i32(0))
 										m.fn64(v6+i32(792), v6+i32(288))
 									l48:
@@ -13625,7 +13924,7 @@ l9:
 									t96 := int64(load64(m.memory, uint64(uint32(v6))+912))
 									store64(m.memory, uint64(uint32(v6))+928, uint64(t96))
 									m.fn88(v6+i32(792), v6+i32(912), i32(1052208))
-									m.fn226(v6+i32(528), v6+i32(792))
+									m.fn227(v6+i32(528), v6+i32(792))
 									t97 := m.fn119(v6 + i32(528))
 									v8 = t97
 									m.fn77(v6 + i32(528))
@@ -13649,7 +13948,7 @@ l9:
 										m.fn96(v6+i32(992), v6+i32(528), v6+i32(792), i32(1051664))
 										m.fn77(v6 + i32(792))
 									l39:
-										m.fn235(v6+i32(792), v6+i32(992), v6+i32(336), v6+i32(352))
+										m.fn236(v6+i32(792), v6+i32(992), v6+i32(336), v6+i32(352))
 										store32(m.memory, uint64(uint32(v6))+968, uint32(i32(1052208)))
 										store32(m.memory, uint64(uint32(v6))+960, uint32(i32(1051664)))
 										store32(m.memory, uint64(uint32(v6))+972, uint32(v6+i32(792)))
@@ -13707,7 +14006,7 @@ l9:
 										m.fn77(v6 + i32(792))
 										m.fn77(v6 + i32(760))
 										m.fn84(v6+i32(104), i32(1052496), v6+i32(664))
-										m.fn238(v6+i32(792), v6+i32(728), v6+i32(680), v6+i32(104))
+										m.fn239(v6+i32(792), v6+i32(728), v6+i32(680), v6+i32(104))
 										m.fn62(v6+i32(992), v6+i32(696), v6+i32(792))
 										m.fn77(v6 + i32(792))
 										m.fn77(v6 + i32(104))
@@ -13743,7 +14042,7 @@ l9:
 									m.memory[uint64(uint32(v6))+864] = byte(i32(0))
 									m.memory[uint64(uint32(v6))+880] = byte(i32(0))
 									m.memory[uint64(uint32(v6))+896] = byte(i32(0))
-									m.fn237(v6 + i32(104))
+									m.fn238(v6 + i32(104))
 									m.fn101(v6+i32(992), v6+i32(776), v6+i32(104))
 									m.fn77(v6 + i32(896))
 									t66 := int64(load64(m.memory, uint64(uint32(v6))+1000))
@@ -13783,7 +14082,7 @@ l9:
 											if t72 == i32(11) {
 												goto l25
 											}
-											m.fn237(v6 + i32(992))
+											m.fn238(v6 + i32(992))
 											t73 := m.fn89(v6+i32(928), v6+i32(992))
 											v8 = t73
 											m.fn77(v6 + i32(992))
@@ -13808,7 +14107,7 @@ l9:
 										m.fn77(v6 + i32(912))
 										m.fn62(v6+i32(992), v6+i32(848), i32(1052248))
 										m.fn96(v6+i32(960), v6+i32(896), v6+i32(992), i32(1051664))
-										m.fn237(v6 + i32(104))
+										m.fn238(v6 + i32(104))
 										m.fn101(v6+i32(944), v6+i32(960), v6+i32(104))
 										m.fn77(v6 + i32(880))
 										t76 := int64(load64(m.memory, uint64(uint32(v6))+952))
@@ -13818,7 +14117,7 @@ l9:
 										m.fn77(v6 + i32(104))
 										m.fn77(v6 + i32(960))
 										m.fn77(v6 + i32(992))
-										m.fn178(v6+i32(104), i32(2007))
+										m.fn178(v6+i32(104), i32(2410))
 										t78 := m.fn89(v6+i32(864), v6+i32(104))
 										v8 = t78
 										m.fn77(v6 + i32(104))
@@ -13897,7 +14196,7 @@ l9:
 								}
 							l31:
 								m.fn84(v6+i32(104), i32(1052496), v6+i32(664))
-								m.fn238(v6+i32(832), v6+i32(728), v6+i32(680), v6+i32(104))
+								m.fn239(v6+i32(832), v6+i32(728), v6+i32(680), v6+i32(104))
 								m.fn77(v6 + i32(104))
 								m.fn106(v6+i32(696), v6+i32(832))
 								m.fn71(v6+i32(104), v6+i32(712))
@@ -13951,7 +14250,7 @@ l9:
 		store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(400)))
 		store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(992)))
 		m.fn53(v6+i32(960), v6+i32(104), i32(3))
-		m.fn222(v6+i32(944), v6+i32(960))
+		m.fn223(v6+i32(944), v6+i32(960))
 		m.fn104(v6+i32(896), v6+i32(944))
 		m.fn77(v6 + i32(960))
 		m.fn77(v6 + i32(528))
@@ -13988,7 +14287,7 @@ l49:
 	store64(m.memory, uint64(uint32(v6))+576, uint64(t111))
 	t112 := int64(load64(m.memory, uint64(uint32(v6))+104))
 	store64(m.memory, uint64(uint32(v6))+568, uint64(t112))
-	m.fn233(v6+i32(104), v3, v6+i32(24))
+	m.fn234(v6+i32(104), v3, v6+i32(24))
 	m.fn77(v6 + i32(552))
 	t113 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+560, uint64(t113))
@@ -14038,7 +14337,7 @@ l49:
 					m.memory[uint64(uint32(v6))+728] = byte(i32(0))
 					m.memory[uint64(uint32(v6))+744] = byte(i32(0))
 					m.memory[uint64(uint32(v6))+760] = byte(i32(0))
-					m.fn233(v6+i32(104), v3, v6+i32(24))
+					m.fn234(v6+i32(104), v3, v6+i32(24))
 					m.fn77(v6 + i32(680))
 					t143 := int64(load64(m.memory, uint64(uint32(v6))+112))
 					store64(m.memory, uint64(uint32(v6))+688, uint64(t143))
@@ -14058,7 +14357,7 @@ l49:
 					store64(m.memory, uint64(uint32(v6))+648, uint64(t148))
 					m.fn87(v6+i32(104), i32(4), i32(0))
 					m.fn68(v6+i32(792), v6+i32(680), i32(1055032), v6+i32(104))
-					m.fn243(v6+i32(528), v1, v6+i32(792))
+					m.fn244(v6+i32(528), v1, v6+i32(792))
 					m.fn77(v6 + i32(744))
 					t149 := int64(load64(m.memory, uint64(uint32(v6))+536))
 					store64(m.memory, uint64(uint32(v6))+752, uint64(t149))
@@ -14086,7 +14385,7 @@ l49:
 					m.fn71(v6+i32(104), v6+i32(744))
 					goto l73
 				l72:
-					m.fn244(v6+i32(104), v6+i32(744))
+					m.fn245(v6+i32(104), v6+i32(744))
 				l73:
 					m.fn77(v6 + i32(728))
 					t153 := int64(load64(m.memory, uint64(uint32(v6))+112))
@@ -14121,7 +14420,7 @@ l49:
 							m.fn71(v6+i32(792), v6+i32(728))
 							goto l77
 						}
-						m.fn242(v6+i32(104), v6+i32(728), v6+i32(944))
+						m.fn243(v6+i32(104), v6+i32(728), v6+i32(944))
 						m.fn77(v6 + i32(960))
 						t157 := int64(load64(m.memory, uint64(uint32(v6))+112))
 						store64(m.memory, uint64(uint32(v6))+968, uint64(t157))
@@ -14154,7 +14453,7 @@ l49:
 								goto l80
 							}
 						}
-						m.fn245(v6+i32(792), v6+i32(728))
+						m.fn246(v6+i32(792), v6+i32(728))
 						goto l77
 					}
 				}
@@ -14165,7 +14464,7 @@ l49:
 						m.fn87(v6+i32(104), i32(4), i32(0))
 						m.fn68(v6+i32(792), v6+i32(552), i32(1055344), v6+i32(104))
 						m.fn62(v6+i32(992), v6+i32(528), v6+i32(792))
-						m.fn242(v6+i32(960), v1, v6+i32(992))
+						m.fn243(v6+i32(960), v1, v6+i32(992))
 						m.fn77(v6 + i32(600))
 						t126 := int64(load64(m.memory, uint64(uint32(v6))+968))
 						store64(m.memory, uint64(uint32(v6))+608, uint64(t126))
@@ -14294,7 +14593,7 @@ l49:
 					store64(m.memory, uint64(uint32(v6))+624, uint64(t120))
 					t121 := int64(load64(m.memory, uint64(uint32(v6))+792))
 					store64(m.memory, uint64(uint32(v6))+616, uint64(t121))
-					m.fn241(v6 + i32(104))
+					m.fn242(v6 + i32(104))
 					t122 := m.fn89(v6+i32(568), v6+i32(104))
 					v8 = t122
 					m.fn77(v6 + i32(104))
@@ -14318,7 +14617,7 @@ l49:
 								goto l60
 							}
 						}
-						m.fn178(v6+i32(104), i32(1988))
+						m.fn178(v6+i32(104), i32(2391))
 						t123 := m.fn89(v6+i32(568), v6+i32(104))
 						v8 = t123
 						m.fn77(v6 + i32(104))
@@ -14362,7 +14661,7 @@ l49:
 			l83:
 				m.memory[uint64(uint32(v6))+816] = byte(i32(0))
 				m.fn88(v6+i32(104), v6+i32(696), i32(1055448))
-				m.fn243(v6+i32(792), v6+i32(728), v6+i32(104))
+				m.fn244(v6+i32(792), v6+i32(728), v6+i32(104))
 				m.fn77(v6 + i32(816))
 				t168 := int64(load64(m.memory, uint64(uint32(v6))+800))
 				store64(m.memory, uint64(uint32(v6))+824, uint64(t168))
@@ -14370,7 +14669,7 @@ l49:
 				store64(m.memory, uint64(uint32(v6))+816, uint64(t169))
 				m.fn77(v6 + i32(104))
 				t170 := int32(m.memory[uint64(uint32(v6))+816])
-				m.fn225(v6+i32(104), t170)
+				m.fn226(v6+i32(104), t170)
 				t171 := m.fn119(v6 + i32(104))
 				v7 = t171
 				m.fn77(v6 + i32(104))
@@ -14381,7 +14680,7 @@ l49:
 						}
 						m.fn108(v6+i32(792), v6+i32(816))
 						m.fn112(v6+i32(528), v6+i32(792))
-						m.fn246(v6 + i32(104))
+						m.fn247(v6 + i32(104))
 						t172 := m.fn91(v6+i32(528), v6+i32(104))
 						v7 = t172
 						m.fn77(v6 + i32(104))
@@ -14413,7 +14712,7 @@ l49:
 						m.memory[uint64(uint32(v6))+928] = byte(i32(0))
 						m.memory[uint64(uint32(v6))+944] = byte(i32(0))
 						m.memory[uint64(uint32(v6))+960] = byte(i32(0))
-						m.fn98(v6+i32(104), v6+i32(864), i32(1058032))
+						m.fn98(v6+i32(104), v6+i32(864), i32(1058152))
 						m.fn88(v6+i32(792), v6+i32(104), i32(1052464))
 						m.fn77(v6 + i32(880))
 						t174 := int64(load64(m.memory, uint64(uint32(v6))+800))
@@ -14463,7 +14762,7 @@ l49:
 						store64(m.memory, uint64(uint32(v6))+912, uint64(t183))
 						m.fn77(v6 + i32(792))
 						m.fn77(v6 + i32(104))
-						m.fn54(v6+i32(104), v6+i32(912), i32(1058048))
+						m.fn54(v6+i32(104), v6+i32(912), i32(1058168))
 						t184 := m.fn119(v6 + i32(104))
 						v7 = t184
 						m.fn77(v6 + i32(104))
@@ -14480,7 +14779,7 @@ l49:
 						store64(m.memory, uint64(uint32(v6))+968, uint64(t185))
 						t186 := int64(load64(m.memory, uint64(uint32(v6))+104))
 						store64(m.memory, uint64(uint32(v6))+960, uint64(t186))
-						m.fn178(v6+i32(104), i32(1999))
+						m.fn178(v6+i32(104), i32(2402))
 						m.fn113(v6+i32(792), v6+i32(960), v6+i32(104))
 						m.fn77(v6 + i32(944))
 						t187 := int64(load64(m.memory, uint64(uint32(v6))+800))
@@ -14502,7 +14801,7 @@ l49:
 						m.fn112(v6+i32(528), v6+i32(960))
 						m.fn112(v6+i32(792), v6+i32(944))
 						m.fn127(v6+i32(992), v6+i32(528), v6+i32(792))
-						m.fn246(v6 + i32(104))
+						m.fn247(v6 + i32(104))
 						t190 := m.fn91(v6+i32(992), v6+i32(104))
 						v7 = t190
 						m.fn77(v6 + i32(104))
@@ -14512,9 +14811,9 @@ l49:
 						if int32(int8(v7)) >= i32(1) {
 							goto l93
 						}
-						m.fn98(v6+i32(104), v6+i32(864), i32(1058032))
+						m.fn98(v6+i32(104), v6+i32(864), i32(1058152))
 						m.fn88(v6+i32(792), v6+i32(104), i32(1052248))
-						m.fn247(v6+i32(528), v6+i32(944), v6+i32(792))
+						m.fn248(v6+i32(528), v6+i32(944), v6+i32(792))
 						t191 := m.fn119(v6 + i32(528))
 						v7 = t191
 						m.fn77(v6 + i32(528))
@@ -14588,7 +14887,7 @@ l49:
 				}
 			l97:
 				m.fn88(v6+i32(104), v6+i32(696), i32(1054880))
-				m.fn248(v6+i32(792), v1, v6+i32(104))
+				m.fn249(v6+i32(792), v1, v6+i32(104))
 				t200 := m.fn119(v6 + i32(792))
 				v7 = t200
 				m.fn77(v6 + i32(792))
@@ -14654,7 +14953,7 @@ l49:
 						goto l103
 					}
 					m.fn71(v6+i32(992), v6+i32(104))
-					m.fn249(v6+i32(528), v8)
+					m.fn250(v6+i32(528), v8)
 					m.fn72(v6+i32(928), v6+i32(992), v6+i32(528))
 				}
 			l103:
@@ -14675,7 +14974,7 @@ l49:
 			store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(664)))
 			store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(760)))
 			m.fn53(v6+i32(792), v6+i32(104), i32(2))
-			m.fn222(v6+i32(528), v6+i32(792))
+			m.fn223(v6+i32(528), v6+i32(792))
 			store32(m.memory, uint64(uint32(v6))+1000, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v6))+992, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v6))+1004, uint32(v6+i32(528)))
@@ -14708,7 +15007,7 @@ l49:
 		m.memory[uint64(uint32(v6))+992] = byte(i32(0))
 		m.fn87(v6+i32(104), i32(4), i32(0))
 		m.fn68(v6+i32(792), v6+i32(552), i32(1055320), v6+i32(104))
-		m.fn243(v6+i32(528), v1, v6+i32(792))
+		m.fn244(v6+i32(528), v1, v6+i32(792))
 		m.fn77(v6 + i32(992))
 		t214 := int64(load64(m.memory, uint64(uint32(v6))+536))
 		store64(m.memory, uint64(uint32(v6))+1000, uint64(t214))
@@ -14719,7 +15018,7 @@ l49:
 		t216 := int32(m.memory[uint64(uint32(v6))+992])
 		t217 := v6 + i32(104)
 		v7 = t216
-		m.fn225(t217, v7)
+		m.fn226(t217, v7)
 		t218 := m.fn119(v6 + i32(104))
 		v8 = t218
 		m.fn77(v6 + i32(104))
@@ -14763,7 +15062,7 @@ l49:
 					store64(m.memory, uint64(uint32(v6))+792, uint64(t226))
 					goto l108
 				}
-				t224 := m.fn90(v6+i32(992), i32(1057256))
+				t224 := m.fn90(v6+i32(992), i32(1057344))
 				v8 = t224
 				m.memory[uint64(uint32(v6))+792] = byte(i32(1))
 				m.memory[uint64(uint32(v6))+793] = byte(v8)
@@ -14799,14 +15098,14 @@ l57:
 	m.memory[uint64(uint32(v6))+896] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+912] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+928] = byte(i32(0))
-	m.fn233(v6+i32(104), v3, v6+i32(24))
+	m.fn234(v6+i32(104), v3, v6+i32(24))
 	m.fn77(v6 + i32(880))
 	t230 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+888, uint64(t230))
 	t231 := int64(load64(m.memory, uint64(uint32(v6))+104))
 	store64(m.memory, uint64(uint32(v6))+880, uint64(t231))
-	m.fn88(v6+i32(104), v3, i32(1056880))
-	m.fn248(v6+i32(792), v1, v6+i32(104))
+	m.fn88(v6+i32(104), v3, i32(1056968))
+	m.fn249(v6+i32(792), v1, v6+i32(104))
 	t232 := m.fn119(v6 + i32(792))
 	v8 = t232
 	m.fn77(v6 + i32(792))
@@ -14815,15 +15114,15 @@ l57:
 	m.memory[uint64(uint32(v6))+913] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+912] = byte(v8)
 	m.fn88(v6+i32(104), v6+i32(24), i32(1053000))
-	t233 := m.fn125(v6+i32(104), i32(1056960), i32(2))
+	t233 := m.fn125(v6+i32(104), i32(1057048), i32(2))
 	v8 = t233
 	m.fn77(v6 + i32(104))
 	{
 		if v8 != 0 {
 			goto l109
 		}
-		m.fn88(v6+i32(104), v3, i32(1056976))
-		m.fn248(v6+i32(792), v1, v6+i32(104))
+		m.fn88(v6+i32(104), v3, i32(1057064))
+		m.fn249(v6+i32(792), v1, v6+i32(104))
 		t234 := m.fn119(v6 + i32(792))
 		v8 = t234
 		m.fn77(v6 + i32(792))
@@ -14836,13 +15135,13 @@ l109:
 	m.fn77(v6 + i32(912))
 	store16(m.memory, uint64(uint32(v6))+912, uint16(i32(257)))
 l110:
-	m.fn176(v6+i32(104), v1, v6+i32(880), i32(1057008))
+	m.fn176(v6+i32(104), v1, v6+i32(880), i32(1057096))
 	m.fn77(v6 + i32(928))
 	t235 := int64(load64(m.memory, uint64(uint32(v6))+112))
 	store64(m.memory, uint64(uint32(v6))+936, uint64(t235))
 	t236 := int64(load64(m.memory, uint64(uint32(v6))+104))
 	store64(m.memory, uint64(uint32(v6))+928, uint64(t236))
-	m.fn88(v6+i32(104), v3, i32(1057048))
+	m.fn88(v6+i32(104), v3, i32(1057136))
 	t237 := m.fn119(v6 + i32(104))
 	v8 = t237
 	m.fn77(v6 + i32(104))
@@ -14919,7 +15218,7 @@ l111:
 		goto l115
 	}
 l114:
-	m.fn176(v6+i32(528), v1, v6+i32(880), i32(1057072))
+	m.fn176(v6+i32(528), v1, v6+i32(880), i32(1057160))
 l115:
 	v8 = i32(1)
 	{
@@ -14935,9 +15234,9 @@ l115:
 l116:
 	m.memory[uint64(uint32(v6))+792] = byte(i32(1))
 	m.memory[uint64(uint32(v6))+793] = byte(v8)
-	store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1057136)))
-	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1057104)))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1057072)))
+	store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1057224)))
+	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1057192)))
+	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1057160)))
 	store32(m.memory, uint64(uint32(v6))+124, uint32(v6+i32(792)))
 	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(912)))
 	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(528)))
@@ -14949,7 +15248,7 @@ l116:
 	m.fn77(v6 + i32(896))
 	m.fn77(v6 + i32(880))
 	m.fn53(v6+i32(960), i32(4), i32(0))
-	m.fn178(v6+i32(992), i32(1987))
+	m.fn178(v6+i32(992), i32(2390))
 	m.fn64(v6+i32(104), v6+i32(992))
 l118:
 	{
@@ -14973,7 +15272,7 @@ l117:
 	store64(m.memory, uint64(uint32(v6))+872, uint64(t255))
 	m.fn88(v6+i32(880), v3, i32(1053360))
 	m.fn88(v6+i32(792), v6+i32(24), i32(1053000))
-	m.fn221(v6 + i32(104))
+	m.fn222(v6 + i32(104))
 	t256 := m.fn89(v6+i32(792), v6+i32(104))
 	v8 = t256
 	m.fn77(v6 + i32(104))
@@ -14993,7 +15292,7 @@ l117:
 		m.fn53(v6+i32(792), i32(4), i32(0))
 		v7 = i32(1)
 		m.fn87(v6+i32(104), i32(1053888), i32(1))
-		m.fn223(v6+i32(528), v6+i32(792), v6+i32(104), v2)
+		m.fn224(v6+i32(528), v6+i32(792), v6+i32(104), v2)
 		m.fn77(v6 + i32(104))
 		m.fn77(v6 + i32(792))
 		{
@@ -15055,7 +15354,7 @@ l117:
 					goto l124
 				}
 				m.fn112(v6+i32(792), v6+i32(912))
-				m.fn178(v6+i32(104), i32(1985))
+				m.fn178(v6+i32(104), i32(2388))
 				t271 := m.fn91(v6+i32(792), v6+i32(104))
 				var p272 int32
 				if int32(int8(t271)) < i32(1) {
@@ -15130,7 +15429,7 @@ l117:
 	}
 l120:
 	m.fn88(v6+i32(792), v3, i32(1053360))
-	m.fn210(v6 + i32(104))
+	m.fn211(v6 + i32(104))
 	t282 := m.fn90(v6+i32(792), v6+i32(104))
 	v8 = t282
 	m.memory[uint64(uint32(v6))+528] = byte(i32(1))
@@ -15206,7 +15505,7 @@ l132:
 	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(224)))
 	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(208)))
 	m.fn53(v6+i32(792), v6+i32(104), i32(13))
-	m.fn222(v6+i32(528), v6+i32(792))
+	m.fn223(v6+i32(528), v6+i32(792))
 	m.fn77(v6 + i32(40))
 	t290 := int64(load64(m.memory, uint64(uint32(v6))+536))
 	store64(m.memory, uint64(uint32(v6))+48, uint64(t290))
@@ -15225,7 +15524,7 @@ l132:
 	m.fn77(v6 + i32(224))
 	m.fn77(v6 + i32(208))
 	m.fn88(v6+i32(792), v3, i32(1053360))
-	m.fn210(v6 + i32(104))
+	m.fn211(v6 + i32(104))
 	t292 := m.fn90(v6+i32(792), v6+i32(104))
 	v8 = t292
 	m.fn77(v6 + i32(104))
@@ -15233,9 +15532,9 @@ l132:
 	if v8 != 0 {
 		goto l133
 	}
-	m.fn250(v6+i32(960), v6+i32(40), v3, v6+i32(24), v5)
+	m.fn251(v6+i32(960), v6+i32(40), v3, v6+i32(24), v5)
 	m.fn87(v6+i32(976), i32(4), i32(0))
-	m.fn178(v6+i32(992), i32(1998))
+	m.fn178(v6+i32(992), i32(2401))
 	m.fn64(v6+i32(104), v6+i32(992))
 l137:
 	m.fn35(v6+i32(528), v6+i32(104))
@@ -15279,7 +15578,7 @@ l136:
 	m.fn77(v6 + i32(8))
 	m.g0 = v6 + i32(1008)
 }
-func (m *Module) fn182(v0, v1, v2 int32) {
+func (m *Module) fn183(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -15295,22 +15594,22 @@ func (m *Module) fn182(v0, v1, v2 int32) {
 	m.fn51(i32(1048655), v3+i32(16), v2)
 	panic("unreachable")
 }
-func (m *Module) fn183(v0, v1, v2, v3 int32) {
+func (m *Module) fn184(v0, v1, v2, v3 int32) {
 	if uint32(v2) < uint32(v1) {
 		goto l0
 	}
-	if uint32(v2) < uint32(i32(6467)) {
+	if uint32(v2) < uint32(i32(8003)) {
 		goto l1
 	}
 l0:
-	m.fn39(v1, v2, i32(6466), v3)
+	m.fn39(v1, v2, i32(8002), v3)
 	panic("unreachable")
 l1:
 	mem := m.memory
 	store32(mem, uint64(uint32(v0))+4, uint32(v2-v1))
-	store32(mem, uint32(v0), uint32(v1<<1+i32(1077870)))
+	store32(mem, uint32(v0), uint32(v1<<1+i32(1082004)))
 }
-func (m *Module) fn184(v0, v1, v2, v3 int32) {
+func (m *Module) fn185(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8, v9, v10, v11, v12 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
@@ -15410,7 +15709,7 @@ l9:
 	store32(mem, uint32(v0), uint32(v6))
 	m.g0 = v4 + i32(16)
 }
-func (m *Module) fn185(v0 int32) {
+func (m *Module) fn186(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -15432,20 +15731,20 @@ func (m *Module) fn185(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn186(v0, v1, v2, v3 int32) int32 {
+func (m *Module) fn187(v0, v1, v2, v3 int32) int32 {
 	if uint32(v2) < uint32(v1) {
 		return v0 + v2<<5
 	}
-	m.fn182(v2, v1, v3)
+	m.fn183(v2, v1, v3)
 	panic("unreachable")
 }
-func (m *Module) fn187(v0, v1 int32) {
+func (m *Module) fn188(v0, v1 int32) {
 	if v1 == 0 {
 		return
 	}
 	m.fn23(v0, i32(1), v1)
 }
-func (m *Module) fn188(v0, v1 int32) {
+func (m *Module) fn189(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	var v9 int64
 	var v10 int32
@@ -15467,7 +15766,7 @@ func (m *Module) fn188(v0, v1 int32) {
 	if uint32(v6) < uint32(i32(12)) {
 		goto l0
 	}
-	m.fn39(i32(0), v6, i32(11), i32(1091196))
+	m.fn39(i32(0), v6, i32(11), i32(1098400))
 	mem = m.memory
 	panic("unreachable")
 l0:
@@ -15493,7 +15792,7 @@ l0:
 	t10 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t10))
 }
-func (m *Module) fn189(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn190(v0, v1, v2, v3, v4 int32) {
 	var v5, v6, v7 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
@@ -15514,7 +15813,7 @@ func (m *Module) fn189(v0, v1, v2, v3, v4 int32) {
 	t5 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t5))
 }
-func (m *Module) fn190(v0, v1, v2 int32) {
+func (m *Module) fn191(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -15528,7 +15827,7 @@ func (m *Module) fn190(v0, v1, v2 int32) {
 	{
 		v1 = v2 + i32(1)
 		if v1 == 0 {
-			m.fn78(i32(1091124))
+			m.fn78(i32(1098328))
 			panic("unreachable")
 		}
 		m.fn283(v3+i32(8), v4, v1)
@@ -15542,18 +15841,18 @@ func (m *Module) fn190(v0, v1, v2 int32) {
 		return
 	}
 }
-func (m *Module) fn191(v0, v1, v2, v3, v4, v5, v6 int32) {
+func (m *Module) fn192(v0, v1, v2, v3, v4, v5, v6 int32) {
 	var v7 int32
 	mem := m.memory
 	{
 		if v6 != v1+i32(-1) {
-			m.fn196(i32(1091044), i32(48), i32(1091092))
+			m.fn197(i32(1098248), i32(48), i32(1098296))
 			panic("unreachable")
 		}
 		t0 := int32(load16(mem, uint64(uint32(v0))+138))
 		v1 = t0
 		if uint32(v1) >= uint32(i32(11)) {
-			m.fn196(i32(1090996), i32(32), i32(1091108))
+			m.fn197(i32(1098200), i32(32), i32(1098312))
 			panic("unreachable")
 		}
 		t1 := v0
@@ -15569,7 +15868,7 @@ func (m *Module) fn191(v0, v1, v2, v3, v4, v5, v6 int32) {
 		return
 	}
 }
-func (m *Module) fn192(v0, v1 int32) {
+func (m *Module) fn193(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -15594,7 +15893,7 @@ func (m *Module) fn192(v0, v1 int32) {
 	store16(mem, uint64(uint32(t5))+138, uint16(v8))
 	{
 		if uint32(v8) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(11), i32(1091196))
+			m.fn39(i32(0), v8, i32(11), i32(1098400))
 			panic("unreachable")
 		}
 		v9 = v3 + i32(92)
@@ -15618,11 +15917,11 @@ func (m *Module) fn192(v0, v1 int32) {
 		v11 = t13
 		v8 = v11 + i32(1)
 		if uint32(v11) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(12), i32(1091212))
+			m.fn39(i32(0), v8, i32(12), i32(1098416))
 			panic("unreachable")
 		}
 		if v4-v6 != v8 {
-			m.fn196(i32(1091140), i32(40), i32(1091180))
+			m.fn197(i32(1098344), i32(40), i32(1098384))
 			panic("unreachable")
 		}
 		v8 = v8 << 2
@@ -15648,7 +15947,7 @@ func (m *Module) fn192(v0, v1 int32) {
 		return
 	}
 }
-func (m *Module) fn193(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn194(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8 int32
 	mem := m.memory
 	t0 := int32(load16(mem, uint64(uint32(v0))+138))
@@ -15697,7 +15996,7 @@ l2:
 		goto l2
 	}
 }
-func (m *Module) fn194() int32 {
+func (m *Module) fn195() int32 {
 	var v0 int32
 	t0 := m.fn281()
 	v0 = t0
@@ -15706,7 +16005,7 @@ func (m *Module) fn194() int32 {
 	store32(mem, uint64(uint32(v0))+88, uint32(i32(0)))
 	return v0
 }
-func (m *Module) fn195(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn196(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	mem := m.memory
 	{
@@ -15715,7 +16014,7 @@ func (m *Module) fn195(v0, v1, v2, v3, v4 int32) {
 		if uint32(v5) < uint32(i32(11)) {
 			goto l0
 		}
-		m.fn196(i32(1090996), i32(32), i32(1091028))
+		m.fn197(i32(1098200), i32(32), i32(1098232))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -15729,11 +16028,11 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	store32(mem, uint64(uint32(v1+v5<<2))+92, uint32(v4))
 }
-func (m *Module) fn196(v0, v1, v2 int32) {
+func (m *Module) fn197(v0, v1, v2 int32) {
 	m.fn51(v0, v1<<1|i32(1), v2)
 	panic("unreachable")
 }
-func (m *Module) fn197(v0, v1, v2 int32) {
+func (m *Module) fn198(v0, v1, v2 int32) {
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+12))
 	store32(mem, uint64(uint32(v0))+12, uint32(t0+v2))
@@ -15742,13 +16041,13 @@ func (m *Module) fn197(v0, v1, v2 int32) {
 		if t1 == i32(-0x80000000) {
 			return
 		}
-		m.fn198(v0, v1, v1+v2)
+		m.fn199(v0, v1, v1+v2)
 	}
 }
-func (m *Module) fn198(v0, v1, v2 int32) {
+func (m *Module) fn199(v0, v1, v2 int32) {
 	m.fn47(v0, v1, v2-v1)
 }
-func (m *Module) fn199(v0, v1 int32) {
+func (m *Module) fn200(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 int32
 	t0 := m.g0
 	v2 = t0 - i32(144)
@@ -15756,7 +16055,7 @@ func (m *Module) fn199(v0, v1 int32) {
 	mem := m.memory
 	t1 := int32(load32(mem, uint64(uint32(v0))+12))
 	v3 = t1
-	m.fn197(v0, i32(1051560), i32(5))
+	m.fn198(v0, i32(1051560), i32(5))
 	mem = m.memory
 	v4 = i32(110)
 	{
@@ -15781,9 +16080,9 @@ func (m *Module) fn199(v0, v1 int32) {
 								v4 = i32(111)
 								goto l0
 							}
-							m.fn199(v0, v2+i32(56))
+							m.fn200(v0, v2+i32(56))
 							mem = m.memory
-							m.fn199(v0, v1)
+							m.fn200(v0, v1)
 							mem = m.memory
 							m.fn77(v1)
 							mem = m.memory
@@ -15808,7 +16107,7 @@ func (m *Module) fn199(v0, v1 int32) {
 						t6 := v0
 						v1 = t5
 						t7 := int32(load32(mem, uint64(uint32(v2))+64))
-						m.fn197(t6, v1, t7)
+						m.fn198(t6, v1, t7)
 						mem = m.memory
 						t8 := int32(load32(mem, uint64(uint32(v2))+56))
 						m.fn133(t8, v1)
@@ -15894,7 +16193,7 @@ func (m *Module) fn199(v0, v1 int32) {
 							store32(mem, uint64(uint32(v2))+32, uint32(v8))
 							{
 								if uint32(v11) < uint32(i32(11)) {
-									m.fn201(v2+i32(116), v2+i32(40), v7, v3)
+									m.fn202(v2+i32(116), v2+i32(40), v7, v3)
 									mem = m.memory
 									t50 := int32(load32(mem, uint64(uint32(v2))+124))
 									v12 = t50
@@ -15923,7 +16222,7 @@ func (m *Module) fn199(v0, v1 int32) {
 										store32(mem, uint64(uint32(v2))+100, uint32(v1))
 										store32(mem, uint64(uint32(v2))+96, uint32(i32(0)))
 										store32(mem, uint64(uint32(v2))+92, uint32(v9))
-										m.fn200(v2+i32(56), v2+i32(92))
+										m.fn201(v2+i32(56), v2+i32(92))
 										mem = m.memory
 										t19 := int32(load32(mem, uint64(uint32(v2))+68))
 										v1 = t19
@@ -15944,7 +16243,7 @@ func (m *Module) fn199(v0, v1 int32) {
 									store32(mem, uint64(uint32(v2))+100, uint32(v4))
 									store32(mem, uint64(uint32(v2))+96, uint32(i32(0)))
 									store32(mem, uint64(uint32(v2))+92, uint32(v9))
-									m.fn200(v2+i32(56), v2+i32(92))
+									m.fn201(v2+i32(56), v2+i32(92))
 									mem = m.memory
 									t23 := int32(load32(mem, uint64(uint32(v2))+60))
 									v5 = t23
@@ -15962,7 +16261,7 @@ func (m *Module) fn199(v0, v1 int32) {
 								store32(mem, uint64(uint32(v2))+112, uint32(v12))
 								store32(mem, uint64(uint32(v2))+108, uint32(v10))
 								store32(mem, uint64(uint32(v2))+104, uint32(v9))
-								m.fn201(v2+i32(116), v2+i32(104), v7, v3)
+								m.fn202(v2+i32(116), v2+i32(104), v7, v3)
 								mem = m.memory
 								t27 := int32(load32(mem, uint64(uint32(v2))+124))
 								v12 = t27
@@ -15981,7 +16280,7 @@ func (m *Module) fn199(v0, v1 int32) {
 									v10 = t31
 									if v10 != 0 {
 										if v1 != v5 {
-											m.fn196(i32(1091228), i32(53), i32(1091284))
+											m.fn197(i32(1098432), i32(53), i32(1098488))
 											mem = m.memory
 											panic("unreachable")
 										}
@@ -15989,7 +16288,7 @@ func (m *Module) fn199(v0, v1 int32) {
 										v1 = t40
 										t41 := int32(load16(mem, uint64(uint32(v10))+94))
 										if uint32(t41) < uint32(i32(11)) {
-											m.fn205(v10, v1, v13, v14, v11)
+											m.fn206(v10, v1, v13, v14, v11)
 											mem = m.memory
 											goto l23
 										}
@@ -16015,7 +16314,7 @@ func (m *Module) fn199(v0, v1 int32) {
 												store32(mem, uint64(uint32(v2))+124, uint32(v4))
 												store32(mem, uint64(uint32(v2))+120, uint32(v5))
 												store32(mem, uint64(uint32(v2))+116, uint32(v10))
-												m.fn204(v2+i32(56), v2+i32(116))
+												m.fn205(v2+i32(56), v2+i32(116))
 												mem = m.memory
 												t42 := int32(load32(mem, uint64(uint32(v2))+64))
 												v10 = t42
@@ -16031,7 +16330,7 @@ func (m *Module) fn199(v0, v1 int32) {
 											store32(mem, uint64(uint32(v2))+124, uint32(v16))
 											store32(mem, uint64(uint32(v2))+120, uint32(v5))
 											store32(mem, uint64(uint32(v2))+116, uint32(v10))
-											m.fn204(v2+i32(56), v2+i32(116))
+											m.fn205(v2+i32(56), v2+i32(116))
 											mem = m.memory
 											t44 := int32(load32(mem, uint64(uint32(v2))+56))
 											v4 = t44
@@ -16041,7 +16340,7 @@ func (m *Module) fn199(v0, v1 int32) {
 											v1 = v15
 										}
 									l34:
-										m.fn205(v5, v1, v13, v14, v11)
+										m.fn206(v5, v1, v13, v14, v11)
 										mem = m.memory
 										t46 := int32(load32(mem, uint64(uint32(v2))+76))
 										v14 = t46
@@ -16061,13 +16360,13 @@ func (m *Module) fn199(v0, v1 int32) {
 										t32 := int32(load32(mem, uint32(v8)))
 										v5 = t32
 										if v5 == 0 {
-											m.fn78(i32(1090980))
+											m.fn78(i32(1098184))
 											mem = m.memory
 											panic("unreachable")
 										}
 										t33 := int32(load32(mem, uint64(uint32(v0))+20))
 										v10 = t33
-										t34 := m.fn202()
+										t34 := m.fn203()
 										mem = m.memory
 										v4 = t34
 										store32(mem, uint64(uint32(v4))+96, uint32(v5))
@@ -16075,11 +16374,11 @@ func (m *Module) fn199(v0, v1 int32) {
 										store32(mem, uint32(v4), uint32(i32(0)))
 										v5 = v10 + i32(1)
 										if v5 == 0 {
-											m.fn78(i32(1091124))
+											m.fn78(i32(1098328))
 											mem = m.memory
 											panic("unreachable")
 										}
-										m.fn203(v2+i32(16), v4, v5)
+										m.fn204(v2+i32(16), v4, v5)
 										mem = m.memory
 										t35 := int32(load32(mem, uint64(uint32(v2))+16))
 										v4 = t35
@@ -16089,7 +16388,7 @@ func (m *Module) fn199(v0, v1 int32) {
 										store32(mem, uint64(uint32(t37))+20, uint32(v5))
 										store32(mem, uint64(uint32(v0))+16, uint32(v4))
 										if v1 != v5+i32(-1) {
-											m.fn196(i32(1091044), i32(48), i32(1091092))
+											m.fn197(i32(1098248), i32(48), i32(1098296))
 											mem = m.memory
 											panic("unreachable")
 										}
@@ -16107,7 +16406,7 @@ func (m *Module) fn199(v0, v1 int32) {
 											store32(mem, uint32(v11), uint32(v4))
 											goto l23
 										}
-										m.fn196(i32(1090996), i32(32), i32(1091108))
+										m.fn197(i32(1098200), i32(32), i32(1098312))
 										mem = m.memory
 										panic("unreachable")
 									}
@@ -16129,7 +16428,7 @@ func (m *Module) fn199(v0, v1 int32) {
 								v4 = i32(97)
 								goto l0
 							}
-							m.fn199(v0, v2+i32(128))
+							m.fn200(v0, v2+i32(128))
 							mem = m.memory
 							m.fn77(v2 + i32(128))
 							mem = m.memory
@@ -16139,7 +16438,7 @@ func (m *Module) fn199(v0, v1 int32) {
 				}
 			l10:
 				store32(mem, uint64(uint32(v2))+32, uint32(v8))
-				t53 := m.fn206()
+				t53 := m.fn207()
 				mem = m.memory
 				v9 = t53
 				store16(mem, uint64(uint32(v9))+94, uint16(i32(0)))
@@ -16149,7 +16448,7 @@ func (m *Module) fn199(v0, v1 int32) {
 				t54 := int32(load16(mem, uint64(uint32(v9))+94))
 				v12 = t54
 				if uint32(v12) >= uint32(i32(11)) {
-					m.fn196(i32(1090996), i32(32), i32(1091028))
+					m.fn197(i32(1098200), i32(32), i32(1098232))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -16169,13 +16468,13 @@ func (m *Module) fn199(v0, v1 int32) {
 			goto l6
 		}
 		store32(mem, uint64(uint32(v2))+56, uint32(v1))
-		m.fn197(v0, v2+i32(56), i32(4))
+		m.fn198(v0, v2+i32(56), i32(4))
 		mem = m.memory
 		v4 = i32(114)
 		goto l0
 	}
 l6:
-	m.fn197(v0, v7, v6)
+	m.fn198(v0, v7, v6)
 	mem = m.memory
 	v4 = i32(115)
 l0:
@@ -16188,7 +16487,7 @@ l0:
 		t59 := v3
 		v1 = t58
 		if uint32(t59) >= uint32(v1) {
-			m.fn182(v3, v1, i32(0x100bb0))
+			m.fn183(v3, v1, i32(0x100bb0))
 			panic("unreachable")
 		}
 		t60 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -16205,9 +16504,9 @@ l0:
 l39:
 	m.g0 = v2 + i32(144)
 }
-func (m *Module) fn200(v0, v1 int32) {
+func (m *Module) fn201(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12 int32
-	t0 := m.fn206()
+	t0 := m.fn207()
 	v2 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v2))+94, uint16(i32(0)))
@@ -16225,7 +16524,7 @@ func (m *Module) fn200(v0, v1 int32) {
 	if uint32(v6) < uint32(i32(12)) {
 		goto l0
 	}
-	m.fn39(i32(0), v6, i32(11), i32(1091196))
+	m.fn39(i32(0), v6, i32(11), i32(1098400))
 	mem = m.memory
 	panic("unreachable")
 l0:
@@ -16255,7 +16554,7 @@ l0:
 	t11 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t11))
 }
-func (m *Module) fn201(v0, v1, v2, v3 int32) {
+func (m *Module) fn202(v0, v1, v2, v3 int32) {
 	var v4, v5, v6 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
@@ -16276,7 +16575,7 @@ func (m *Module) fn201(v0, v1, v2, v3 int32) {
 	t5 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t5))
 }
-func (m *Module) fn202() int32 {
+func (m *Module) fn203() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -16293,7 +16592,7 @@ func (m *Module) fn202() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn203(v0, v1, v2 int32) {
+func (m *Module) fn204(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -16327,7 +16626,7 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn204(v0, v1 int32) {
+func (m *Module) fn205(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14 int32
 	var v15 int64
 	t0 := m.g0
@@ -16338,7 +16637,7 @@ func (m *Module) fn204(v0, v1 int32) {
 	v3 = t1
 	t2 := int32(load16(mem, uint64(uint32(v3))+94))
 	v4 = t2
-	t3 := m.fn202()
+	t3 := m.fn203()
 	mem = m.memory
 	v5 = t3
 	store16(mem, uint64(uint32(v5))+94, uint16(i32(0)))
@@ -16353,7 +16652,7 @@ func (m *Module) fn204(v0, v1 int32) {
 	store16(mem, uint64(uint32(t5))+94, uint16(v8))
 	{
 		if uint32(v8) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(11), i32(1091196))
+			m.fn39(i32(0), v8, i32(11), i32(1098400))
 			panic("unreachable")
 		}
 		v9 = v3 + i32(4)
@@ -16378,11 +16677,11 @@ func (m *Module) fn204(v0, v1 int32) {
 		v7 = t13
 		v8 = v7 + i32(1)
 		if uint32(v7) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(12), i32(1091212))
+			m.fn39(i32(0), v8, i32(12), i32(1098416))
 			panic("unreachable")
 		}
 		if v4-v6 != v8 {
-			m.fn196(i32(1091140), i32(40), i32(1091180))
+			m.fn197(i32(1098344), i32(40), i32(1098384))
 			panic("unreachable")
 		}
 		v8 = v8 << 2
@@ -16395,7 +16694,7 @@ func (m *Module) fn204(v0, v1 int32) {
 		t15 := v2 + i32(8)
 		t16 := v5
 		v6 = t14
-		m.fn203(t15, t16, v6)
+		m.fn204(t15, t16, v6)
 		mem = m.memory
 		t17 := int64(load64(mem, uint64(uint32(v2))+8))
 		v15 = t17
@@ -16408,7 +16707,7 @@ func (m *Module) fn204(v0, v1 int32) {
 		return
 	}
 }
-func (m *Module) fn205(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn206(v0, v1, v2, v3, v4 int32) {
 	var v5, v6, v7, v8 int32
 	mem := m.memory
 	t0 := int32(load16(mem, uint64(uint32(v0))+94))
@@ -16457,7 +16756,7 @@ l2:
 		goto l2
 	}
 }
-func (m *Module) fn206() int32 {
+func (m *Module) fn207() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -16474,7 +16773,7 @@ func (m *Module) fn206() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn207(v0, v1, v2 int32) {
+func (m *Module) fn208(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -16538,7 +16837,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 							mem[uint32(v0)] = byte(i32(11))
 							goto l25
 						l24:
-							m.fn207(v3+i32(120), v1, v7)
+							m.fn208(v3+i32(120), v1, v7)
 							mem = m.memory
 							t38 := int32(mem[uint64(uint32(v3))+120])
 							v4 = t38
@@ -16575,7 +16874,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 				l35:
 					{
 						if uint32(v4) < uint32(v9) {
-							m.fn207(v3+i32(120), v1, i32(0))
+							m.fn208(v3+i32(120), v1, i32(0))
 							mem = m.memory
 							{
 								{
@@ -16609,7 +16908,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 									mem[uint32(v0)] = byte(i32(11))
 									goto l33
 								l32:
-									m.fn207(v3+i32(120), v1, v8)
+									m.fn208(v3+i32(120), v1, v8)
 									mem = m.memory
 									t49 := int32(mem[uint64(uint32(v3))+120])
 									v4 = t49
@@ -16678,7 +16977,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 					mem[uint64(uint32(v3))+16] = byte(i32(0))
 					goto l12
 				case 3:
-					m.fn208(v3+i32(64), v8, v7)
+					m.fn209(v3+i32(64), v8, v7)
 					mem = m.memory
 					t13 := int32(load32(mem, uint64(uint32(v3))+64))
 					if t13 != 0 {
@@ -16704,7 +17003,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 						goto l1
 					}
 				case 18:
-					m.fn208(v3+i32(120), v8, v7)
+					m.fn209(v3+i32(120), v8, v7)
 					mem = m.memory
 					t19 := int32(load32(mem, uint64(uint32(v3))+120))
 					if t19 != 0 {
@@ -16743,7 +17042,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 						if v4 != t29 {
 							goto l19
 						}
-						m.fn209(v1)
+						m.fn210(v1)
 						mem = m.memory
 					}
 				l19:
@@ -16810,7 +17109,7 @@ func (m *Module) fn207(v0, v1, v2 int32) {
 l1:
 	m.g0 = v3 + i32(144)
 }
-func (m *Module) fn208(v0, v1, v2 int32) {
+func (m *Module) fn209(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7 int32
 	var v8 int64
 	var v9 int32
@@ -16836,7 +17135,7 @@ func (m *Module) fn208(v0, v1, v2 int32) {
 				v8 = i64(0x10100000000)
 				{
 					{
-						t4 := int32(mem[uint64(uint32(v6))+1092735])
+						t4 := int32(mem[uint64(uint32(v6))+1099939])
 						switch t4 + i32(-2) {
 						default:
 							goto l8
@@ -17005,7 +17304,7 @@ l0:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	store32(mem, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn209(v0 int32) {
+func (m *Module) fn210(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -17027,10 +17326,10 @@ func (m *Module) fn209(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn210(v0 int32) {
-	m.fn178(v0, i32(30))
+func (m *Module) fn211(v0 int32) {
+	m.fn178(v0, i32(39))
 }
-func (m *Module) fn211(v0, v1, v2 int32) {
+func (m *Module) fn212(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(160)
@@ -17090,7 +17389,7 @@ l3:
 	m.fn77(v3)
 	m.g0 = v3 + i32(160)
 }
-func (m *Module) fn212(v0, v1 int32) int32 {
+func (m *Module) fn213(v0, v1 int32) int32 {
 	var v2, v3 int32
 	mem := m.memory
 	{
@@ -17141,7 +17440,7 @@ l5:
 l4:
 	return v3
 }
-func (m *Module) fn213(v0, v1 int32) {
+func (m *Module) fn214(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	mem := m.memory
 	{
@@ -17169,7 +17468,7 @@ func (m *Module) fn213(v0, v1 int32) {
 		l1:
 			{
 				{
-					t3 := int32(mem[uint64(uint32(v6))+1092735])
+					t3 := int32(mem[uint64(uint32(v6))+1099939])
 					switch t3 + i32(-2) {
 					default:
 						goto l6
@@ -17301,7 +17600,7 @@ func (m *Module) fn213(v0, v1 int32) {
 l0:
 	store32(mem, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn214(v0, v1, v2 int32) {
+func (m *Module) fn215(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -17351,18 +17650,18 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn215(v0, v1, v2, v3 int32) {
+func (m *Module) fn216(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(112)
 	m.g0 = v4
 	mem := m.memory
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(0))
 	m.t0[uint(v3)].(func(int32, int32))(v4+i32(16), v2)
 	mem = m.memory
-	t1 := int32(mem[uint64(uint32(i32(0)))+1095008])
+	t1 := int32(mem[uint64(uint32(i32(0)))+1102212])
 	v2 = t1
-	mem[uint64(uint32(i32(0)))+1095008] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1102212] = byte(i32(0))
 	{
 		if v2 == 0 {
 			goto l0
@@ -17399,7 +17698,7 @@ l0:
 		store32(mem, uint64(uint32(v4))+72, uint32(i32(0)))
 		store64(mem, uint64(uint32(v4))+60, uint64(i64(0)))
 		store32(mem, uint64(uint32(v4))+48, uint32(i32(-0x80000000)))
-		m.fn199(v4+i32(48), v4+i32(16))
+		m.fn200(v4+i32(48), v4+i32(16))
 		mem = m.memory
 		t6 := int32(load32(mem, uint64(uint32(v4))+60))
 		m.fn4(v4+i32(8), t6+i32(4), i32(1), i32(1))
@@ -17409,7 +17708,7 @@ l0:
 		store64(mem, uint64(uint32(v4))+88, uint64(i64(0)))
 		t7 := int64(load64(mem, uint64(uint32(v4))+8))
 		store64(mem, uint64(uint32(v4))+80, uint64(t7))
-		m.fn199(v4+i32(80), v4+i32(16))
+		m.fn200(v4+i32(80), v4+i32(16))
 		mem = m.memory
 		v3 = v4 + i32(80) + i32(16)
 		{
@@ -17428,7 +17727,7 @@ l0:
 	l5:
 		v1 = v4 + i32(48) + i32(16)
 		store32(mem, uint32(v0), uint32(v2))
-		m.fn216(v3)
+		m.fn217(v3)
 		mem = m.memory
 		{
 			t10 := int32(load32(mem, uint64(uint32(v4))+48))
@@ -17440,14 +17739,14 @@ l0:
 			m.fn133(v0, t11)
 		}
 	l6:
-		m.fn216(v1)
+		m.fn217(v1)
 	}
 l3:
 	m.fn77(v4 + i32(16))
 	m.fn77(v4 + i32(32))
 	m.g0 = v4 + i32(112)
 }
-func (m *Module) fn216(v0 int32) {
+func (m *Module) fn217(v0 int32) {
 	var v1, v2, v3, v4, v5, v6 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -17496,7 +17795,7 @@ l6:
 	goto l18
 l2:
 	if v0&i32(1) == 0 {
-		m.fn78(i32(1090964))
+		m.fn78(i32(1098168))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -17562,7 +17861,7 @@ l14:
 		goto l14
 	}
 l13:
-	m.fn78(i32(1091300))
+	m.fn78(i32(1098504))
 	mem = m.memory
 	panic("unreachable")
 l18:
@@ -17581,7 +17880,7 @@ l18:
 l3:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn217(v0, v1, v2, v3 int32) {
+func (m *Module) fn218(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(32)
@@ -17590,12 +17889,12 @@ func (m *Module) fn217(v0, v1, v2, v3 int32) {
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+24, uint32(v3))
 	store32(mem, uint64(uint32(v4))+28, uint32(v4+i32(8)))
-	m.fn215(v0, v4+i32(8), v4+i32(24), i32(6))
+	m.fn216(v0, v4+i32(8), v4+i32(24), i32(6))
 	m.fn77(v4 + i32(8))
 	m.fn77(v3)
 	m.g0 = v4 + i32(32)
 }
-func (m *Module) fn218(v0, v1 int32) {
+func (m *Module) fn219(v0, v1 int32) {
 	var v2, v3, v4, v5, v6 int32
 	t0 := m.g0
 	v2 = t0 - i32(352)
@@ -17671,7 +17970,7 @@ l3:
 				if t12&i32(13) == i32(8) {
 					goto l7
 				}
-				m.fn219(v2+i32(120), v2+i32(8), v2+i32(24))
+				m.fn220(v2+i32(120), v2+i32(8), v2+i32(24))
 				goto l8
 			}
 		l7:
@@ -17681,7 +17980,7 @@ l3:
 			m.memory[uint64(uint32(v2))+152] = byte(i32(0))
 			m.memory[uint64(uint32(v2))+168] = byte(i32(0))
 			m.fn87(v2+i32(184), i32(4), i32(0))
-			m.fn178(v2+i32(320), i32(1989))
+			m.fn178(v2+i32(320), i32(2392))
 			m.fn96(v2+i32(280), v2+i32(56), i32(1051664), v2+i32(320))
 			m.fn98(v2+i32(264), v2+i32(280), i32(0x101188))
 			m.fn64(v2+i32(200), v2+i32(264))
@@ -17707,7 +18006,7 @@ l3:
 			m.fn77(v2 + i32(280))
 			m.fn77(v2 + i32(320))
 			m.fn84(v2+i32(200), i32(1053144), v2+i32(184))
-			m.fn220(v2+i32(88), v2+i32(200))
+			m.fn221(v2+i32(88), v2+i32(200))
 			m.fn77(v2 + i32(152))
 			t14 := int64(load64(m.memory, uint64(uint32(v2))+96))
 			store64(m.memory, uint64(uint32(v2))+160, uint64(t14))
@@ -17725,7 +18024,7 @@ l3:
 					goto l11
 				}
 				m.fn88(v2+i32(88), v2+i32(8), i32(1053000))
-				m.fn221(v2 + i32(200))
+				m.fn222(v2 + i32(200))
 				t18 := m.fn89(v2+i32(88), v2+i32(200))
 				v1 = t18
 				m.fn77(v2 + i32(200))
@@ -17741,7 +18040,7 @@ l3:
 				if t19 != 0 {
 					goto l12
 				}
-				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056664)))
+				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056752)))
 				store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1053528)))
 				store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1054008)))
 				store32(m.memory, uint64(uint32(v2))+212, uint32(v2+i32(152)))
@@ -17749,7 +18048,7 @@ l3:
 				goto l13
 			}
 		l12:
-			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1056664)))
+			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1056752)))
 			store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1051368)))
 			store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1054664)))
 			store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1054008)))
@@ -17762,7 +18061,7 @@ l3:
 			store64(m.memory, uint64(uint32(v2))+128, uint64(t20))
 			t21 := int64(load64(m.memory, uint64(uint32(v2))+88))
 			store64(m.memory, uint64(uint32(v2))+120, uint64(t21))
-			m.fn219(v2+i32(200), v2+i32(8), v2+i32(120))
+			m.fn220(v2+i32(200), v2+i32(8), v2+i32(120))
 			m.fn88(v2+i32(88), v2+i32(200), i32(1051072))
 			m.fn77(v2 + i32(168))
 			t22 := int64(load64(m.memory, uint64(uint32(v2))+96))
@@ -17770,7 +18069,7 @@ l3:
 			t23 := int64(load64(m.memory, uint64(uint32(v2))+88))
 			store64(m.memory, uint64(uint32(v2))+168, uint64(t23))
 			m.fn77(v2 + i32(200))
-			m.fn88(v2+i32(200), v2+i32(168), i32(1056008))
+			m.fn88(v2+i32(200), v2+i32(168), i32(1056040))
 			{
 				{
 					t24 := m.fn119(v2 + i32(200))
@@ -17788,7 +18087,7 @@ l3:
 				store64(m.memory, uint64(uint32(v2))+88, uint64(t26))
 			}
 		l15:
-			store32(m.memory, uint64(uint32(v2))+304, uint32(i32(1056008)))
+			store32(m.memory, uint64(uint32(v2))+304, uint32(i32(1056040)))
 			store32(m.memory, uint64(uint32(v2))+296, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v2))+308, uint32(v2+i32(88)))
 			store32(m.memory, uint64(uint32(v2))+300, uint32(v2+i32(168)))
@@ -17842,7 +18141,7 @@ l3:
 			m.fn157(v2+i32(152), v4, i32(1051049), i32(4))
 			m.fn157(v2+i32(168), v4, i32(1051053), i32(10))
 			m.memory[uint64(uint32(v2))+184] = byte(i32(0))
-			m.fn178(v2+i32(264), i32(2012))
+			m.fn178(v2+i32(264), i32(1854))
 			m.fn53(v2+i32(280), i32(4), i32(0))
 			m.fn64(v2+i32(296), v2+i32(8))
 			v1 = v2 + i32(216)
@@ -17882,7 +18181,7 @@ l3:
 					m.fn77(v2 + i32(296))
 					m.fn77(v2 + i32(336))
 					m.fn77(v2 + i32(264))
-					m.fn222(v2+i32(200), v2+i32(184))
+					m.fn223(v2+i32(200), v2+i32(184))
 					m.fn149(v2+i32(296), v2+i32(200))
 					m.fn62(v2+i32(336), v2+i32(296), i32(0x101188))
 					m.fn77(v2 + i32(296))
@@ -17940,7 +18239,7 @@ l3:
 l6:
 	m.g0 = v2 + i32(352)
 }
-func (m *Module) fn219(v0, v1, v2 int32) {
+func (m *Module) fn220(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	var v7 int64
 	var v8 int32
@@ -17990,7 +18289,7 @@ l1:
 		}
 		m.fn260(v3 + i32(712))
 		m.fn88(v3+i32(448), v3+i32(712), v3+i32(648))
-		m.fn88(v3+i32(480), v3+i32(448), i32(1056232))
+		m.fn88(v3+i32(480), v3+i32(448), i32(1056320))
 		m.fn77(v3 + i32(680))
 		t6 := int64(load64(m.memory, uint64(uint32(v3))+488))
 		store64(m.memory, uint64(uint32(v3))+688, uint64(t6))
@@ -18010,7 +18309,7 @@ l1:
 						m.fn77(v3 + i32(480))
 						m.fn260(v3 + i32(784))
 						m.fn88(v3+i32(768), v3+i32(784), v3+i32(648))
-						m.fn88(v3+i32(752), v3+i32(768), i32(1056256))
+						m.fn88(v3+i32(752), v3+i32(768), i32(1056344))
 						m.fn64(v3+i32(712), v3+i32(752))
 					l11:
 						{
@@ -18040,8 +18339,8 @@ l1:
 						m.fn261(v3 + i32(424))
 						m.fn88(v3+i32(480), v3+i32(680), v3+i32(664))
 						m.fn88(v3+i32(816), v3+i32(424), v3+i32(480))
-						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056304)))
-						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056280)))
+						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056392)))
+						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056368)))
 						store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -18074,8 +18373,8 @@ l1:
 						if t14 == 0 {
 							m.fn121(v3+i32(424), v3+i32(680))
 							m.fn84(v3+i32(816), i32(1051688), v3+i32(424))
-							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056368)))
-							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056336)))
+							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056456)))
+							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056424)))
 							store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 							store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 							store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -18119,7 +18418,7 @@ l1:
 					goto l9
 				}
 			l7:
-				m.fn225(v3+i32(424), v5)
+				m.fn226(v3+i32(424), v5)
 				{
 					t27 := m.fn119(v3 + i32(424))
 					if t27 != 0 {
@@ -18167,9 +18466,9 @@ l1:
 		m.fn261(v3 + i32(816))
 		m.fn88(v3+i32(424), v3+i32(680), v3+i32(664))
 		m.fn88(v3+i32(800), v3+i32(816), v3+i32(424))
-		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1056448)))
-		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1056416)))
-		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056392)))
+		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1056536)))
+		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1056504)))
+		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056480)))
 		store32(m.memory, uint64(uint32(v3))+468, uint32(v3+i32(800)))
 		store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(648)))
 		store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(664)))
@@ -18186,7 +18485,7 @@ l2:
 	m.fn260(v3 + i32(712))
 	m.fn121(v3+i32(448), v3+i32(712))
 	m.fn84(v3+i32(480), i32(1051688), v3+i32(448))
-	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056208)))
+	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056296)))
 	store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 	m.fn107(v3+i32(632), v3+i32(424), i32(2))
 	m.fn77(v3 + i32(480))
@@ -18261,15 +18560,15 @@ l20:
 	store64(m.memory, uint64(uint32(t41))+88, uint64(v7))
 	if int32(v7)&i32(255) == 0 {
 		m.fn88(v3+i32(712), v2, i32(1054008))
-		t42 := m.fn90(v3+i32(712), i32(1055960))
+		t42 := m.fn90(v3+i32(712), i32(1055992))
 		v4 = t42
 		m.fn77(v3 + i32(712))
 		{
 			{
 				{
 					if v4 != 0 {
-						m.fn88(v3+i32(480), v2, i32(1055984))
-						m.fn68(v3+i32(712), v2, i32(1056008), i32(1051664))
+						m.fn88(v3+i32(480), v2, i32(1056016))
+						m.fn68(v3+i32(712), v2, i32(1056040), i32(1051664))
 						{
 							{
 								t141 := m.fn119(v3 + i32(712))
@@ -18288,8 +18587,8 @@ l20:
 							store64(m.memory, uint64(uint32(v3))+448, uint64(t143))
 						}
 					l74:
-						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056008)))
-						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1055984)))
+						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056040)))
+						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056016)))
 						store32(m.memory, uint64(uint32(v3))+436, uint32(v3+i32(448)))
 						store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 						m.fn53(v3+i32(712), v3+i32(424), i32(2))
@@ -18321,8 +18620,8 @@ l20:
 					l76:
 						m.fn87(v3+i32(448), i32(4), i32(0))
 						store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1054072)))
-						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1055960)))
-						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056032)))
+						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1055992)))
+						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056064)))
 						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1055176)))
 						store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
@@ -18347,7 +18646,7 @@ l20:
 					m.fn77(v3 + i32(712))
 					m.fn88(v3+i32(448), v1, i32(1053016))
 					m.fn68(v3+i32(712), v1, i32(1053408), i32(1051664))
-					m.fn179(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
+					m.fn180(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
 					m.fn77(v3 + i32(40))
 					t45 := int64(load64(m.memory, uint64(uint32(v3))+488))
 					store64(m.memory, uint64(uint32(v3))+48, uint64(t45))
@@ -18356,14 +18655,14 @@ l20:
 					m.fn77(v3 + i32(712))
 					m.fn77(v3 + i32(448))
 					m.fn88(v3+i32(712), v1, i32(1053016))
-					m.fn180(v3+i32(448), v3+i32(712), v3+i32(24), v3+i32(40))
+					m.fn181(v3+i32(448), v3+i32(712), v3+i32(24), v3+i32(40))
 					m.fn77(v3 + i32(8))
 					t47 := int64(load64(m.memory, uint64(uint32(v3))+456))
 					store64(m.memory, uint64(uint32(v3))+16, uint64(t47))
 					t48 := int64(load64(m.memory, uint64(uint32(v3))+448))
 					store64(m.memory, uint64(uint32(v3))+8, uint64(t48))
 					m.fn77(v3 + i32(712))
-					m.fn250(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
+					m.fn251(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
 					m.fn77(v3 + i32(56))
 					t49 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+64, uint64(t49))
@@ -18418,7 +18717,7 @@ l20:
 					store16(m.memory, uint64(uint32(v3))+233, uint16(t60))
 					t61 := int32(m.memory[uint64(uint32(v3))+450])
 					m.memory[uint64(uint32(v3))+235] = byte(t61)
-					m.fn226(v3+i32(712), v3+i32(232))
+					m.fn227(v3+i32(712), v3+i32(232))
 					t62 := m.fn119(v3 + i32(712))
 					v4 = t62
 					m.fn77(v3 + i32(712))
@@ -18428,7 +18727,7 @@ l20:
 					m.fn71(v3+i32(480), v3+i32(232))
 					goto l27
 				l26:
-					m.fn178(v3+i32(712), i32(1994))
+					m.fn178(v3+i32(712), i32(2397))
 					m.fn68(v3+i32(480), v3+i32(712), v3+i32(168), i32(1052496))
 					m.fn77(v3 + i32(712))
 				l27:
@@ -18523,8 +18822,8 @@ l20:
 								if t81 == 0 {
 									goto l37
 								}
-								m.fn240(v3+i32(712), v3+i32(8))
-								m.fn251(v3+i32(448), v3+i32(712), v3+i32(360))
+								m.fn241(v3+i32(712), v3+i32(8))
+								m.fn252(v3+i32(448), v3+i32(712), v3+i32(360))
 								m.fn77(v3 + i32(712))
 								goto l38
 							}
@@ -18571,7 +18870,7 @@ l20:
 												t108 := int32(m.memory[uint64(uint32(v3))+392])
 												if t108&i32(13) == i32(8) {
 													{
-														t111 := m.fn89(i32(1057296), v3+i32(504))
+														t111 := m.fn89(i32(1057384), v3+i32(504))
 														if t111 == 0 {
 															goto l50
 														}
@@ -18584,7 +18883,7 @@ l20:
 															if t112 == i32(11) {
 																goto l51
 															}
-															m.fn88(v3+i32(448), v3+i32(504), i32(1057296))
+															m.fn88(v3+i32(448), v3+i32(504), i32(1057384))
 															t113 := m.fn89(v3+i32(480), v3+i32(448))
 															v4 = t113
 															m.fn77(v3 + i32(448))
@@ -18609,7 +18908,7 @@ l20:
 												if t109 == 0 {
 													goto l48
 												}
-												m.fn68(v3+i32(712), v3+i32(504), i32(1057384), i32(1051664))
+												m.fn68(v3+i32(712), v3+i32(504), i32(1057472), i32(1051664))
 												t110 := m.fn119(v3 + i32(712))
 												v4 = t110
 												m.fn77(v3 + i32(712))
@@ -18685,14 +18984,14 @@ l20:
 										m.fn87(v3+i32(712), i32(4), i32(0))
 										goto l44
 									l43:
-										m.fn236(v3+i32(712), v3+i32(536), v3+i32(408))
+										m.fn237(v3+i32(712), v3+i32(536), v3+i32(408))
 									l44:
 										m.fn77(v3 + i32(616))
 										t102 := int64(load64(m.memory, uint64(uint32(v3))+720))
 										store64(m.memory, uint64(uint32(v3))+624, uint64(t102))
 										t103 := int64(load64(m.memory, uint64(uint32(v3))+712))
 										store64(m.memory, uint64(uint32(v3))+616, uint64(t103))
-										m.fn178(v3+i32(712), i32(2010))
+										m.fn178(v3+i32(712), i32(2413))
 										t104 := m.fn89(v3+i32(408), v3+i32(712))
 										v4 = t104
 										m.fn77(v3 + i32(712))
@@ -18855,7 +19154,7 @@ l20:
 															goto l67
 														}
 													}
-													m.fn227(v3+i32(480), v3+i32(768))
+													m.fn228(v3+i32(480), v3+i32(768))
 													m.fn104(v3+i32(752), v3+i32(480))
 													m.fn77(v3 + i32(768))
 													goto l59
@@ -18883,7 +19182,7 @@ l20:
 													store64(m.memory, uint64(uint32(v3))+632, uint64(t137))
 													m.fn62(v3+i32(712), v3+i32(752), v3+i32(584))
 													m.fn88(v3+i32(480), v3+i32(712), i32(1052464))
-													m.fn228(v3+i32(816), v3+i32(480))
+													m.fn229(v3+i32(816), v3+i32(480))
 													m.fn264(v3+i32(800), v3+i32(568), v3+i32(816), v3+i32(520))
 													m.fn77(v3 + i32(816))
 													m.fn77(v3 + i32(480))
@@ -18896,7 +19195,7 @@ l20:
 												store64(m.memory, uint64(uint32(v3))+784, uint64(t120))
 												store32(m.memory, uint64(uint32(v3))+696, uint32(v3+i32(784)))
 												m.fn87(v3+i32(480), v3+i32(696), i32(1))
-												m.fn242(v3+i32(816), v3+i32(568), v3+i32(480))
+												m.fn243(v3+i32(816), v3+i32(568), v3+i32(480))
 												m.fn112(v3+i32(800), v3+i32(816))
 												t121 := m.fn91(v3+i32(800), i32(1052464))
 												v4 = t121
@@ -18950,13 +19249,13 @@ l20:
 						}
 						t72 := m.fn125(v3+i32(168), i32(1054624), i32(2))
 						if t72 != 0 {
-							m.fn254(v3+i32(680), v3+i32(184), i32(1053528), v3+i32(200))
+							m.fn255(v3+i32(680), v3+i32(184), i32(1053528), v3+i32(200))
 							goto l77
 						}
 						t73 := m.fn90(v3+i32(168), i32(1054640))
 						if t73 != 0 {
 							m.fn88(v3+i32(448), v1, i32(1053000))
-							m.fn241(v3 + i32(712))
+							m.fn242(v3 + i32(712))
 							t149 := m.fn89(v3+i32(448), v3+i32(712))
 							v4 = t149
 							m.fn77(v3 + i32(712))
@@ -18968,7 +19267,7 @@ l20:
 							if t150 == 0 {
 								goto l34
 							}
-							m.fn254(v3+i32(680), v3+i32(184), i32(1054664), v3+i32(200))
+							m.fn255(v3+i32(680), v3+i32(184), i32(1054664), v3+i32(200))
 							goto l77
 						}
 						goto l34
@@ -19007,7 +19306,7 @@ l20:
 						}
 						m.fn88(v3+i32(712), v3+i32(56), v3+i32(248))
 						m.fn149(v3+i32(448), v3+i32(712))
-						t159 := m.fn89(i32(1058072), v3+i32(448))
+						t159 := m.fn89(i32(1058192), v3+i32(448))
 						v4 = t159
 						m.fn77(v3 + i32(448))
 						m.fn77(v3 + i32(712))
@@ -19040,150 +19339,189 @@ l20:
 							}
 						}
 					l81:
+						m.fn71(v3+i32(712), v3+i32(8))
+						{
+							{
+								t163 := m.fn119(v3 + i32(712))
+								if t163 != 0 {
+									goto l82
+								}
+								m.fn53(v3+i32(424), i32(4), i32(0))
+								m.fn77(v3 + i32(712))
+								goto l83
+							}
+						l82:
+							t164 := int64(load64(m.memory, uint64(uint32(v3))+720))
+							store64(m.memory, uint64(uint32(v3))+432, uint64(t164))
+							t165 := int64(load64(m.memory, uint64(uint32(v3))+712))
+							store64(m.memory, uint64(uint32(v3))+424, uint64(t165))
+						}
+					l83:
+						{
+							t166 := m.fn89(i32(1056208), v3+i32(424))
+							if t166 != 0 {
+								goto l84
+							}
+							m.fn71(v3+i32(816), v3+i32(264))
+							goto l85
+						}
+					l84:
+						m.fn88(v3+i32(448), v3+i32(424), i32(1056208))
+						m.fn88(v3+i32(712), v3+i32(424), i32(1056240))
+						store32(m.memory, uint64(uint32(v3))+480, uint32(i32(1051664)))
+						store32(m.memory, uint64(uint32(v3))+492, uint32(v3+i32(264)))
+						store32(m.memory, uint64(uint32(v3))+488, uint32(v3+i32(712)))
+						store32(m.memory, uint64(uint32(v3))+484, uint32(v3+i32(448)))
+						m.fn53(v3+i32(816), v3+i32(480), i32(2))
+						m.fn77(v3 + i32(712))
+						m.fn77(v3 + i32(448))
+					l85:
 						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053784)))
 						store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
-						store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(264)))
+						store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(816)))
 						store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
 						m.fn53(v3+i32(680), v3+i32(712), i32(2))
-						goto l82
+						m.fn77(v3 + i32(816))
+						m.fn77(v3 + i32(424))
+						goto l86
 					}
 				l80:
 					m.fn112(v3+i32(712), v3+i32(280))
-					t163 := m.fn90(v3+i32(712), i32(1052464))
-					v4 = t163
+					t167 := m.fn90(v3+i32(712), i32(1052464))
+					v4 = t167
 					m.fn77(v3 + i32(712))
 					{
 						{
 							if v4 == 0 {
-								goto l83
+								goto l87
 							}
-							t164 := m.fn90(v3+i32(248), i32(1054520))
-							if t164 != 0 {
+							t168 := m.fn90(v3+i32(248), i32(1054520))
+							if t168 != 0 {
 								store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1053528)))
 								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054008)))
 								store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 								store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
 								m.fn53(v3+i32(680), v3+i32(712), i32(2))
-								goto l82
+								goto l86
 							}
 						}
-					l83:
+					l87:
 						m.fn112(v3+i32(712), v3+i32(280))
-						t165 := m.fn90(v3+i32(712), i32(1052464))
-						v4 = t165
+						t169 := m.fn90(v3+i32(712), i32(1052464))
+						v4 = t169
 						m.fn77(v3 + i32(712))
 						{
 							if v4 == 0 {
-								goto l85
+								goto l89
 							}
-							t166 := m.fn89(v3+i32(248), v3+i32(56))
-							if t166 != 0 {
+							t170 := m.fn89(v3+i32(248), v3+i32(56))
+							if t170 != 0 {
 								store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1051664)))
 								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053784)))
 								store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 								store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
 								m.fn53(v3+i32(680), v3+i32(712), i32(2))
-								goto l82
+								goto l86
 							}
 						}
-					l85:
+					l89:
 						m.fn88(v3+i32(712), v3+i32(184), i32(1051368))
 						store32(m.memory, uint64(uint32(v3))+480, uint32(v3+i32(712)))
 						m.fn87(v3+i32(448), v3+i32(480), i32(1))
 						m.fn77(v3 + i32(296))
-						t167 := int64(load64(m.memory, uint64(uint32(v3))+456))
-						store64(m.memory, uint64(uint32(v3))+304, uint64(t167))
-						t168 := int64(load64(m.memory, uint64(uint32(v3))+448))
-						store64(m.memory, uint64(uint32(v3))+296, uint64(t168))
+						t171 := int64(load64(m.memory, uint64(uint32(v3))+456))
+						store64(m.memory, uint64(uint32(v3))+304, uint64(t171))
+						t172 := int64(load64(m.memory, uint64(uint32(v3))+448))
+						store64(m.memory, uint64(uint32(v3))+296, uint64(t172))
 						m.fn77(v3 + i32(712))
-						t169 := m.fn90(v3+i32(248), i32(1054544))
-						if t169 != 0 {
-							goto l87
+						t173 := m.fn90(v3+i32(248), i32(1054544))
+						if t173 != 0 {
+							goto l91
 						}
-						goto l88
+						goto l92
 					}
-				l87:
+				l91:
 					store32(m.memory, uint64(uint32(v3))+432, uint32(i32(89)))
-					store32(m.memory, uint64(uint32(v3))+428, uint32(i32(1058088)))
+					store32(m.memory, uint64(uint32(v3))+428, uint32(i32(1058208)))
 					m.memory[uint64(uint32(v3))+424] = byte(i32(5))
 					m.fn104(v3+i32(296), v3+i32(424))
-				l88:
+				l92:
 					m.fn112(v3+i32(712), v3+i32(280))
-					t170 := m.fn91(v3+i32(712), i32(1052464))
-					v4 = t170
+					t174 := m.fn91(v3+i32(712), i32(1052464))
+					v4 = t174
 					m.fn77(v3 + i32(712))
 					{
 						if int32(int8(v4)) <= i32(0) {
-							goto l89
+							goto l93
 						}
 						{
-							t171 := int32(m.memory[uint64(uint32(v3))+8])
-							if t171 == 0 {
-								goto l90
+							t175 := int32(m.memory[uint64(uint32(v3))+8])
+							if t175 == 0 {
+								goto l94
 							}
-							t172 := int32(m.memory[uint64(uint32(v3))+264])
-							if t172&i32(13) == i32(8) {
-								goto l91
+							t176 := int32(m.memory[uint64(uint32(v3))+264])
+							if t176&i32(13) == i32(8) {
+								goto l95
 							}
 						}
-					l90:
+					l94:
 						m.fn71(v3+i32(712), v3+i32(280))
-						goto l92
-					l91:
+						goto l96
+					l95:
 						m.fn263(v3+i32(712), v3+i32(8), v3+i32(264))
-					l92:
+					l96:
 						m.fn77(v3 + i32(328))
-						t173 := int64(load64(m.memory, uint64(uint32(v3))+720))
-						store64(m.memory, uint64(uint32(v3))+336, uint64(t173))
-						t174 := int64(load64(m.memory, uint64(uint32(v3))+712))
-						store64(m.memory, uint64(uint32(v3))+328, uint64(t174))
+						t177 := int64(load64(m.memory, uint64(uint32(v3))+720))
+						store64(m.memory, uint64(uint32(v3))+336, uint64(t177))
+						t178 := int64(load64(m.memory, uint64(uint32(v3))+712))
+						store64(m.memory, uint64(uint32(v3))+328, uint64(t178))
 						m.fn149(v3+i32(712), v3+i32(328))
-						store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1058248)))
+						store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1058368)))
 						store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(712)))
 						m.fn107(v3+i32(480), v3+i32(448), i32(2))
 						m.fn77(v3 + i32(712))
 						m.fn104(v3+i32(296), v3+i32(480))
 					}
-				l89:
+				l93:
 					{
-						t175 := m.fn89(v3+i32(248), v3+i32(56))
-						if t175 != 0 {
-							goto l93
+						t179 := m.fn89(v3+i32(248), v3+i32(56))
+						if t179 != 0 {
+							goto l97
 						}
 						m.fn71(v3+i32(712), v3+i32(200))
-						goto l94
+						goto l98
 					}
-				l93:
-					store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1058288)))
+				l97:
+					store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1058408)))
 					store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(200)))
 					m.fn107(v3+i32(712), v3+i32(448), i32(2))
-				l94:
+				l98:
 					m.fn77(v3 + i32(376))
-					t176 := int64(load64(m.memory, uint64(uint32(v3))+720))
-					store64(m.memory, uint64(uint32(v3))+384, uint64(t176))
-					t177 := int64(load64(m.memory, uint64(uint32(v3))+712))
-					store64(m.memory, uint64(uint32(v3))+376, uint64(t177))
+					t180 := int64(load64(m.memory, uint64(uint32(v3))+720))
+					store64(m.memory, uint64(uint32(v3))+384, uint64(t180))
+					t181 := int64(load64(m.memory, uint64(uint32(v3))+712))
+					store64(m.memory, uint64(uint32(v3))+376, uint64(t181))
 					m.fn265(v3+i32(712), v3+i32(296), i32(0x101188))
 					m.fn77(v3 + i32(312))
-					t178 := int64(load64(m.memory, uint64(uint32(v3))+720))
-					store64(m.memory, uint64(uint32(v3))+320, uint64(t178))
-					t179 := int64(load64(m.memory, uint64(uint32(v3))+712))
-					store64(m.memory, uint64(uint32(v3))+312, uint64(t179))
+					t182 := int64(load64(m.memory, uint64(uint32(v3))+720))
+					store64(m.memory, uint64(uint32(v3))+320, uint64(t182))
+					t183 := int64(load64(m.memory, uint64(uint32(v3))+712))
+					store64(m.memory, uint64(uint32(v3))+312, uint64(t183))
 					{
-						t180 := m.fn89(i32(1054664), v3+i32(56))
-						if t180 != 0 {
-							goto l95
+						t184 := m.fn89(i32(1054664), v3+i32(56))
+						if t184 != 0 {
+							goto l99
 						}
-						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1058320)))
+						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1058440)))
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(312)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(376)))
 						m.fn107(v3+i32(712), v3+i32(448), i32(3))
 						m.fn266(v3+i32(680), v3+i32(184), v3+i32(712))
 						m.fn77(v3 + i32(712))
-						goto l82
+						goto l86
 					}
-				l95:
-					m.fn254(v3+i32(712), v3+i32(184), i32(1054664), v3+i32(376))
+				l99:
+					m.fn255(v3+i32(712), v3+i32(184), i32(1054664), v3+i32(376))
 					store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1051368)))
 					store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(312)))
@@ -19191,7 +19529,7 @@ l20:
 					m.fn53(v3+i32(680), v3+i32(448), i32(2))
 					m.fn77(v3 + i32(712))
 				}
-			l82:
+			l86:
 				m.fn77(v3 + i32(376))
 				m.fn77(v3 + i32(360))
 				m.fn77(v3 + i32(344))
@@ -19205,23 +19543,23 @@ l20:
 			}
 		l34:
 			{
-				t181 := m.fn90(v3+i32(168), i32(1054696))
-				if t181 != 0 {
-					goto l96
+				t185 := m.fn90(v3+i32(168), i32(1054696))
+				if t185 != 0 {
+					goto l100
 				}
 				m.fn88(v3+i32(712), v3+i32(184), i32(1051368))
-				goto l97
+				goto l101
 			}
-		l96:
+		l100:
 			store32(m.memory, uint64(uint32(v3))+720, uint32(i32(35)))
 			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1054712)))
 			m.memory[uint64(uint32(v3))+712] = byte(i32(5))
-		l97:
+		l101:
 			m.fn77(v3 + i32(216))
-			t182 := int64(load64(m.memory, uint64(uint32(v3))+720))
-			store64(m.memory, uint64(uint32(v3))+224, uint64(t182))
-			t183 := int64(load64(m.memory, uint64(uint32(v3))+712))
-			store64(m.memory, uint64(uint32(v3))+216, uint64(t183))
+			t186 := int64(load64(m.memory, uint64(uint32(v3))+720))
+			store64(m.memory, uint64(uint32(v3))+224, uint64(t186))
+			t187 := int64(load64(m.memory, uint64(uint32(v3))+712))
+			store64(m.memory, uint64(uint32(v3))+216, uint64(t187))
 			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1054752)))
 			store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(216)))
 			store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(200)))
@@ -19244,70 +19582,70 @@ l20:
 		m.memory[uint64(uint32(v3))+816] = byte(i32(0))
 		m.fn88(v3+i32(712), v3+i32(680), i32(1054008))
 		m.fn77(v3 + i32(752))
-		t184 := int64(load64(m.memory, uint64(uint32(v3))+720))
-		store64(m.memory, uint64(uint32(v3))+760, uint64(t184))
-		t185 := int64(load64(m.memory, uint64(uint32(v3))+712))
-		store64(m.memory, uint64(uint32(v3))+752, uint64(t185))
+		t188 := int64(load64(m.memory, uint64(uint32(v3))+720))
+		store64(m.memory, uint64(uint32(v3))+760, uint64(t188))
+		t189 := int64(load64(m.memory, uint64(uint32(v3))+712))
+		store64(m.memory, uint64(uint32(v3))+752, uint64(t189))
 		m.fn68(v3+i32(712), v3+i32(680), i32(1054576), i32(1051664))
 		{
 			{
-				t186 := m.fn119(v3 + i32(712))
-				if t186 != 0 {
-					goto l98
+				t190 := m.fn119(v3 + i32(712))
+				if t190 != 0 {
+					goto l102
 				}
 				m.fn77(v3 + i32(712))
 				v2 = i32(5)
 				v5 = i32(1)
-				goto l99
+				goto l103
 			}
-		l98:
-			t187 := int32(load16(m.memory, uint64(uint32(v3))+713))
-			store16(m.memory, uint64(uint32(v3))+448, uint16(t187))
-			t188 := int32(m.memory[uint64(uint32(v3))+715])
-			m.memory[uint64(uint32(v3))+450] = byte(t188)
-			t189 := int32(load32(m.memory, uint64(uint32(v3))+724))
-			v6 = t189
-			t190 := int32(load32(m.memory, uint64(uint32(v3))+720))
-			v4 = t190
-			t191 := int32(load32(m.memory, uint64(uint32(v3))+716))
-			v5 = t191
-			t192 := int32(m.memory[uint64(uint32(v3))+712])
-			v2 = t192
+		l102:
+			t191 := int32(load16(m.memory, uint64(uint32(v3))+713))
+			store16(m.memory, uint64(uint32(v3))+448, uint16(t191))
+			t192 := int32(m.memory[uint64(uint32(v3))+715])
+			m.memory[uint64(uint32(v3))+450] = byte(t192)
+			t193 := int32(load32(m.memory, uint64(uint32(v3))+724))
+			v6 = t193
+			t194 := int32(load32(m.memory, uint64(uint32(v3))+720))
+			v4 = t194
+			t195 := int32(load32(m.memory, uint64(uint32(v3))+716))
+			v5 = t195
+			t196 := int32(m.memory[uint64(uint32(v3))+712])
+			v2 = t196
 		}
-	l99:
+	l103:
 		m.fn77(v3 + i32(768))
 		m.memory[uint64(uint32(v3))+768] = byte(v2)
 		store32(m.memory, uint64(uint32(v3))+780, uint32(v6))
 		store32(m.memory, uint64(uint32(v3))+776, uint32(v4))
 		store32(m.memory, uint64(uint32(v3))+772, uint32(v5))
-		t193 := int32(load16(m.memory, uint64(uint32(v3))+448))
-		store16(m.memory, uint64(uint32(v3))+769, uint16(t193))
-		t194 := int32(m.memory[uint64(uint32(v3))+450])
-		m.memory[uint64(uint32(v3))+771] = byte(t194)
+		t197 := int32(load16(m.memory, uint64(uint32(v3))+448))
+		store16(m.memory, uint64(uint32(v3))+769, uint16(t197))
+		t198 := int32(m.memory[uint64(uint32(v3))+450])
+		m.memory[uint64(uint32(v3))+771] = byte(t198)
 		m.fn88(v3+i32(712), v3+i32(56), v3+i32(752))
 		m.fn77(v3 + i32(816))
-		t195 := int64(load64(m.memory, uint64(uint32(v3))+720))
-		store64(m.memory, uint64(uint32(v3))+824, uint64(t195))
-		t196 := int64(load64(m.memory, uint64(uint32(v3))+712))
-		store64(m.memory, uint64(uint32(v3))+816, uint64(t196))
-		m.fn226(v3+i32(712), v3+i32(768))
-		t197 := m.fn119(v3 + i32(712))
-		v4 = t197
+		t199 := int64(load64(m.memory, uint64(uint32(v3))+720))
+		store64(m.memory, uint64(uint32(v3))+824, uint64(t199))
+		t200 := int64(load64(m.memory, uint64(uint32(v3))+712))
+		store64(m.memory, uint64(uint32(v3))+816, uint64(t200))
+		m.fn227(v3+i32(712), v3+i32(768))
+		t201 := m.fn119(v3 + i32(712))
+		v4 = t201
 		m.fn77(v3 + i32(712))
 		if v4 != 0 {
 			{
-				t202 := m.fn90(v3+i32(752), i32(1054576))
-				if t202 != 0 {
-					goto l104
+				t206 := m.fn90(v3+i32(752), i32(1054576))
+				if t206 != 0 {
+					goto l108
 				}
 				m.fn71(v3+i32(448), v3+i32(752))
-				goto l105
+				goto l109
 			}
-		l104:
+		l108:
 			store32(m.memory, uint64(uint32(v3))+456, uint32(i32(7)))
 			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1053520)))
 			m.memory[uint64(uint32(v3))+448] = byte(i32(5))
-		l105:
+		l109:
 			store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054576)))
 			store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054008)))
@@ -19316,58 +19654,58 @@ l20:
 			store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(680)))
 			m.fn53(v3+i32(664), v3+i32(712), i32(3))
 			m.fn77(v3 + i32(448))
-			goto l103
+			goto l107
 		}
 		{
-			t198 := m.fn90(v3+i32(752), i32(1054576))
-			if t198 != 0 {
-				goto l101
+			t202 := m.fn90(v3+i32(752), i32(1054576))
+			if t202 != 0 {
+				goto l105
 			}
-			t199 := m.fn89(i32(1054576), v3+i32(56))
-			if t199 == 0 {
-				goto l102
+			t203 := m.fn89(i32(1054576), v3+i32(56))
+			if t203 == 0 {
+				goto l106
 			}
-			m.fn68(v3+i32(712), v3+i32(816), i32(1056472), i32(1051664))
-			t200 := m.fn119(v3 + i32(712))
-			v4 = t200
+			m.fn68(v3+i32(712), v3+i32(816), i32(1056560), i32(1051664))
+			t204 := m.fn119(v3 + i32(712))
+			v4 = t204
 			m.fn77(v3 + i32(712))
 			if v4 != 0 {
-				goto l102
+				goto l106
 			}
-			t201 := m.fn89(i32(1056496), v3+i32(816))
-			if t201 != 0 {
-				goto l102
+			t205 := m.fn89(i32(1056584), v3+i32(816))
+			if t205 != 0 {
+				goto l106
 			}
 		}
-	l101:
+	l105:
 		m.fn71(v3+i32(664), v3+i32(680))
-		goto l103
-	l102:
+		goto l107
+	l106:
 		{
 			{
-				t203 := m.fn125(v3+i32(752), i32(1056544), i32(4))
-				if t203 != 0 {
-					t207 := m.fn90(v3+i32(752), i32(1054696))
-					v4 = t207
+				t207 := m.fn125(v3+i32(752), i32(1056632), i32(4))
+				if t207 != 0 {
+					t211 := m.fn90(v3+i32(752), i32(1054696))
+					v4 = t211
 					m.fn77(v3 + i32(784))
-					t209 := v3
-					p208 := i32(7)
+					t213 := v3
+					p212 := i32(7)
 					if v4 != 0 {
-						p208 = i32(6)
+						p212 = i32(6)
 					}
-					store32(m.memory, uint64(uint32(t209))+792, uint32(p208))
-					t211 := v3
-					p210 := i32(1051360)
+					store32(m.memory, uint64(uint32(t213))+792, uint32(p212))
+					t215 := v3
+					p214 := i32(1051360)
 					if v4 != 0 {
-						p210 = i32(1055024)
+						p214 = i32(1055024)
 					}
-					store32(m.memory, uint64(uint32(t211))+788, uint32(p210))
+					store32(m.memory, uint64(uint32(t215))+788, uint32(p214))
 					m.memory[uint64(uint32(v3))+784] = byte(i32(5))
 					m.fn88(v3+i32(448), v3+i32(680), v3+i32(784))
 					store32(m.memory, uint64(uint32(v3))+652, uint32(v3+i32(768)))
 					store32(m.memory, uint64(uint32(v3))+648, uint32(v3+i32(448)))
 					m.fn87(v3+i32(480), v3+i32(648), i32(2))
-					m.fn265(v3+i32(424), v3+i32(480), i32(1056640))
+					m.fn265(v3+i32(424), v3+i32(480), i32(1056728))
 					store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054576)))
 					store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
@@ -19378,33 +19716,33 @@ l20:
 					m.fn77(v3 + i32(424))
 					m.fn77(v3 + i32(480))
 					m.fn77(v3 + i32(448))
-					goto l103
+					goto l107
 				}
-				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056616)))
+				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056704)))
 				store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(696)))
 				m.fn107(v3+i32(712), v3+i32(448), i32(2))
 				m.fn77(v3 + i32(800))
-				t204 := int64(load64(m.memory, uint64(uint32(v3))+720))
-				store64(m.memory, uint64(uint32(v3))+808, uint64(t204))
-				t205 := int64(load64(m.memory, uint64(uint32(v3))+712))
-				store64(m.memory, uint64(uint32(v3))+800, uint64(t205))
+				t208 := int64(load64(m.memory, uint64(uint32(v3))+720))
+				store64(m.memory, uint64(uint32(v3))+808, uint64(t208))
+				t209 := int64(load64(m.memory, uint64(uint32(v3))+712))
+				store64(m.memory, uint64(uint32(v3))+800, uint64(t209))
 				m.fn88(v3+i32(448), v3+i32(680), i32(1054072))
-				t206 := m.fn119(v3 + i32(448))
-				if t206 != 0 {
-					goto l107
+				t210 := m.fn119(v3 + i32(448))
+				if t210 != 0 {
+					goto l111
 				}
 				store32(m.memory, uint64(uint32(v3))+712, uint32(v3+i32(800)))
 				m.fn87(v3+i32(480), v3+i32(712), i32(1))
 				m.fn77(v3 + i32(448))
-				goto l108
+				goto l112
 			}
-		l107:
-			t212 := int64(load64(m.memory, uint64(uint32(v3))+456))
-			store64(m.memory, uint64(uint32(v3))+488, uint64(t212))
-			t213 := int64(load64(m.memory, uint64(uint32(v3))+448))
-			store64(m.memory, uint64(uint32(v3))+480, uint64(t213))
+		l111:
+			t216 := int64(load64(m.memory, uint64(uint32(v3))+456))
+			store64(m.memory, uint64(uint32(v3))+488, uint64(t216))
+			t217 := int64(load64(m.memory, uint64(uint32(v3))+448))
+			store64(m.memory, uint64(uint32(v3))+480, uint64(t217))
 		}
-	l108:
+	l112:
 		store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054072)))
 		store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1051664)))
 		store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054576)))
@@ -19413,31 +19751,31 @@ l20:
 		store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(680)))
 		m.fn53(v3+i32(664), v3+i32(712), i32(3))
 		m.fn77(v3 + i32(480))
-	l103:
+	l107:
 		m.fn77(v3 + i32(816))
 		m.fn77(v3 + i32(800))
 		m.fn77(v3 + i32(784))
 		m.fn77(v3 + i32(768))
 		m.fn77(v3 + i32(752))
 		m.fn77(v3 + i32(72))
-		t214 := int64(load64(m.memory, uint64(uint32(v3))+672))
-		store64(m.memory, uint64(uint32(v3))+80, uint64(t214))
-		t215 := int64(load64(m.memory, uint64(uint32(v3))+664))
-		store64(m.memory, uint64(uint32(v3))+72, uint64(t215))
+		t218 := int64(load64(m.memory, uint64(uint32(v3))+672))
+		store64(m.memory, uint64(uint32(v3))+80, uint64(t218))
+		t219 := int64(load64(m.memory, uint64(uint32(v3))+664))
+		store64(m.memory, uint64(uint32(v3))+72, uint64(t219))
 		m.fn77(v3 + i32(696))
 		m.fn77(v3 + i32(680))
 		m.fn77(v3 + i32(152))
 		m.fn88(v3+i32(424), v1, i32(1053016))
-		m.fn233(v3+i32(448), v3+i32(24), v3+i32(40))
+		m.fn234(v3+i32(448), v3+i32(24), v3+i32(40))
 		v4 = i32(0)
 		m.fn87(v3+i32(712), i32(4), i32(0))
 		m.fn68(v3+i32(480), v3+i32(448), i32(1055032), v3+i32(712))
-		m.fn243(v3+i32(816), v3+i32(424), v3+i32(480))
+		m.fn244(v3+i32(816), v3+i32(424), v3+i32(480))
 		m.fn77(v3 + i32(120))
-		t216 := int64(load64(m.memory, uint64(uint32(v3))+824))
-		store64(m.memory, uint64(uint32(v3))+128, uint64(t216))
-		t217 := int64(load64(m.memory, uint64(uint32(v3))+816))
-		store64(m.memory, uint64(uint32(v3))+120, uint64(t217))
+		t220 := int64(load64(m.memory, uint64(uint32(v3))+824))
+		store64(m.memory, uint64(uint32(v3))+128, uint64(t220))
+		t221 := int64(load64(m.memory, uint64(uint32(v3))+816))
+		store64(m.memory, uint64(uint32(v3))+120, uint64(t221))
 		m.fn77(v3 + i32(480))
 		m.fn77(v3 + i32(712))
 		m.fn77(v3 + i32(448))
@@ -19449,61 +19787,61 @@ l20:
 		m.fn68(v3+i32(712), v3+i32(72), i32(1055032), i32(1051664))
 		{
 			{
-				t218 := m.fn119(v3 + i32(712))
-				if t218 != 0 {
-					goto l109
+				t222 := m.fn119(v3 + i32(712))
+				if t222 != 0 {
+					goto l113
 				}
 				m.fn77(v3 + i32(712))
 				v2 = i32(5)
 				v5 = i32(1)
-				goto l110
+				goto l114
 			}
-		l109:
-			t219 := int32(load16(m.memory, uint64(uint32(v3))+713))
-			store16(m.memory, uint64(uint32(v3))+448, uint16(t219))
-			t220 := int32(m.memory[uint64(uint32(v3))+715])
-			m.memory[uint64(uint32(v3))+450] = byte(t220)
-			t221 := int32(load32(m.memory, uint64(uint32(v3))+724))
-			v6 = t221
-			t222 := int32(load32(m.memory, uint64(uint32(v3))+720))
-			v4 = t222
-			t223 := int32(load32(m.memory, uint64(uint32(v3))+716))
-			v5 = t223
-			t224 := int32(m.memory[uint64(uint32(v3))+712])
-			v2 = t224
+		l113:
+			t223 := int32(load16(m.memory, uint64(uint32(v3))+713))
+			store16(m.memory, uint64(uint32(v3))+448, uint16(t223))
+			t224 := int32(m.memory[uint64(uint32(v3))+715])
+			m.memory[uint64(uint32(v3))+450] = byte(t224)
+			t225 := int32(load32(m.memory, uint64(uint32(v3))+724))
+			v6 = t225
+			t226 := int32(load32(m.memory, uint64(uint32(v3))+720))
+			v4 = t226
+			t227 := int32(load32(m.memory, uint64(uint32(v3))+716))
+			v5 = t227
+			t228 := int32(m.memory[uint64(uint32(v3))+712])
+			v2 = t228
 		}
-	l110:
+	l114:
 		m.fn77(v3 + i32(616))
 		m.memory[uint64(uint32(v3))+616] = byte(v2)
 		store32(m.memory, uint64(uint32(v3))+628, uint32(v6))
 		store32(m.memory, uint64(uint32(v3))+624, uint32(v4))
 		store32(m.memory, uint64(uint32(v3))+620, uint32(v5))
-		t225 := int32(load16(m.memory, uint64(uint32(v3))+448))
-		store16(m.memory, uint64(uint32(v3))+617, uint16(t225))
-		t226 := int32(m.memory[uint64(uint32(v3))+450])
-		m.memory[uint64(uint32(v3))+619] = byte(t226)
+		t229 := int32(load16(m.memory, uint64(uint32(v3))+448))
+		store16(m.memory, uint64(uint32(v3))+617, uint16(t229))
+		t230 := int32(m.memory[uint64(uint32(v3))+450])
+		m.memory[uint64(uint32(v3))+619] = byte(t230)
 		m.fn53(v3+i32(648), i32(4), i32(0))
-		m.fn87(v3+i32(424), i32(1057152), i32(5))
+		m.fn87(v3+i32(424), i32(1057240), i32(5))
 		m.fn64(v3+i32(712), v3+i32(424))
-	l112:
+	l116:
 		{
 			m.fn35(v3+i32(664), v3+i32(712))
-			t227 := int32(m.memory[uint64(uint32(v3))+664])
-			if t227 == i32(11) {
+			t231 := int32(m.memory[uint64(uint32(v3))+664])
+			if t231 == i32(11) {
 				m.fn77(v3 + i32(712))
 				m.fn77(v3 + i32(424))
 				m.fn77(v3 + i32(632))
 				store32(m.memory, uint64(uint32(v3))+688, uint32(i32(5)))
 				store32(m.memory, uint64(uint32(v3))+684, uint32(i32(1051063)))
 				m.memory[uint64(uint32(v3))+680] = byte(i32(5))
-				t228 := int64(load64(m.memory, uint64(uint32(v3))+656))
-				store64(m.memory, uint64(uint32(v3))+640, uint64(t228))
-				t229 := int64(load64(m.memory, uint64(uint32(v3))+648))
-				store64(m.memory, uint64(uint32(v3))+632, uint64(t229))
+				t232 := int64(load64(m.memory, uint64(uint32(v3))+656))
+				store64(m.memory, uint64(uint32(v3))+640, uint64(t232))
+				t233 := int64(load64(m.memory, uint64(uint32(v3))+648))
+				store64(m.memory, uint64(uint32(v3))+632, uint64(t233))
 				m.fn68(v3+i32(696), v1, i32(1053408), i32(1051664))
 				m.fn72(v3+i32(632), v3+i32(680), v3+i32(696))
 				store32(m.memory, uint64(uint32(v3))+760, uint32(i32(8)))
-				store32(m.memory, uint64(uint32(v3))+756, uint32(i32(1057172)))
+				store32(m.memory, uint64(uint32(v3))+756, uint32(i32(1057260)))
 				m.memory[uint64(uint32(v3))+752] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
 				m.fn68(v3+i32(448), v1, i32(1055032), v3+i32(712))
@@ -19512,36 +19850,36 @@ l20:
 				m.fn77(v3 + i32(712))
 				m.fn72(v3+i32(632), v3+i32(752), v3+i32(768))
 				m.fn88(v3+i32(712), v3+i32(72), i32(1054008))
-				t230 := m.fn90(v3+i32(712), i32(1054696))
-				v4 = t230
+				t234 := m.fn90(v3+i32(712), i32(1054696))
+				v4 = t234
 				m.fn77(v3 + i32(712))
 				{
 					if v4 == 0 {
-						goto l113
+						goto l117
 					}
 					store32(m.memory, uint64(uint32(v3))+792, uint32(i32(7)))
 					store32(m.memory, uint64(uint32(v3))+788, uint32(i32(1051360)))
 					m.memory[uint64(uint32(v3))+784] = byte(i32(5))
-					m.fn226(v3+i32(712), v3+i32(616))
-					t231 := m.fn119(v3 + i32(712))
-					v4 = t231
+					m.fn227(v3+i32(712), v3+i32(616))
+					t235 := m.fn119(v3 + i32(712))
+					v4 = t235
 					m.fn77(v3 + i32(712))
 					if v4 != 0 {
-						goto l114
+						goto l118
 					}
 					m.fn71(v3+i32(800), v3+i32(616))
-					goto l115
-				l114:
-					m.fn178(v3+i32(800), i32(2009))
-				l115:
+					goto l119
+				l118:
+					m.fn178(v3+i32(800), i32(2412))
+				l119:
 					m.fn72(v3+i32(632), v3+i32(784), v3+i32(800))
 				}
-			l113:
+			l117:
 				store32(m.memory, uint64(uint32(v3))+824, uint32(i32(6)))
-				store32(m.memory, uint64(uint32(v3))+820, uint32(i32(1057180)))
+				store32(m.memory, uint64(uint32(v3))+820, uint32(i32(1057268)))
 				m.memory[uint64(uint32(v3))+816] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
-				m.fn68(v3+i32(448), v3+i32(392), i32(1057192), v3+i32(712))
+				m.fn68(v3+i32(448), v3+i32(392), i32(0x102200), v3+i32(712))
 				m.fn267(v3+i32(480), v3+i32(448), v3+i32(632))
 				m.fn268(v3+i32(424), v3+i32(120), v3+i32(480))
 				m.fn77(v3 + i32(480))
@@ -19558,15 +19896,15 @@ l20:
 				m.memory[uint64(uint32(v3))+568] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+584] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+600] = byte(i32(0))
-				m.fn68(v3+i32(712), v3+i32(72), i32(1056664), i32(1051664))
+				m.fn68(v3+i32(712), v3+i32(72), i32(1056752), i32(1051664))
 				store32(m.memory, uint64(uint32(v3))+424, uint32(v3+i32(712)))
 				m.fn87(v3+i32(448), v3+i32(424), i32(1))
 				m.fn265(v3+i32(480), v3+i32(448), i32(1052496))
 				m.fn77(v3 + i32(504))
-				t232 := int64(load64(m.memory, uint64(uint32(v3))+488))
-				store64(m.memory, uint64(uint32(v3))+512, uint64(t232))
-				t233 := int64(load64(m.memory, uint64(uint32(v3))+480))
-				store64(m.memory, uint64(uint32(v3))+504, uint64(t233))
+				t236 := int64(load64(m.memory, uint64(uint32(v3))+488))
+				store64(m.memory, uint64(uint32(v3))+512, uint64(t236))
+				t237 := int64(load64(m.memory, uint64(uint32(v3))+480))
+				store64(m.memory, uint64(uint32(v3))+504, uint64(t237))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
 				m.fn88(v3+i32(712), v3+i32(72), i32(1054008))
@@ -19574,183 +19912,183 @@ l20:
 				store32(m.memory, uint64(uint32(v3))+424, uint32(v3+i32(448)))
 				m.fn87(v3+i32(480), v3+i32(424), i32(1))
 				m.fn77(v3 + i32(536))
-				t234 := int64(load64(m.memory, uint64(uint32(v3))+488))
-				store64(m.memory, uint64(uint32(v3))+544, uint64(t234))
-				t235 := int64(load64(m.memory, uint64(uint32(v3))+480))
-				store64(m.memory, uint64(uint32(v3))+536, uint64(t235))
+				t238 := int64(load64(m.memory, uint64(uint32(v3))+488))
+				store64(m.memory, uint64(uint32(v3))+544, uint64(t238))
+				t239 := int64(load64(m.memory, uint64(uint32(v3))+480))
+				store64(m.memory, uint64(uint32(v3))+536, uint64(t239))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
 				m.fn88(v3+i32(712), v3+i32(72), i32(1054008))
-				t236 := m.fn90(v3+i32(712), i32(1054576))
-				v4 = t236
+				t240 := m.fn90(v3+i32(712), i32(1054576))
+				v4 = t240
 				m.fn77(v3 + i32(712))
 				{
 					if v4 != 0 {
-						goto l116
+						goto l120
 					}
 					m.fn88(v3+i32(712), v3+i32(72), i32(1054576))
-					t237 := int32(m.memory[uint64(uint32(v3))+712])
-					v4 = t237
+					t241 := int32(m.memory[uint64(uint32(v3))+712])
+					v4 = t241
 					m.fn77(v3 + i32(712))
 					if v4 == 0 {
-						goto l116
+						goto l120
 					}
 					m.fn88(v3+i32(616), v3+i32(56), i32(1054576))
 					m.fn104(v3+i32(536), v3+i32(616))
 				}
-			l116:
+			l120:
 				m.fn77(v3 + i32(568))
 				m.memory[uint64(uint32(v3))+568] = byte(i32(0))
 				m.fn87(v3+i32(712), i32(4), i32(0))
 				m.fn77(v3 + i32(552))
-				t238 := int64(load64(m.memory, uint64(uint32(v3))+720))
-				store64(m.memory, uint64(uint32(v3))+560, uint64(t238))
-				t239 := int64(load64(m.memory, uint64(uint32(v3))+712))
-				store64(m.memory, uint64(uint32(v3))+552, uint64(t239))
+				t242 := int64(load64(m.memory, uint64(uint32(v3))+720))
+				store64(m.memory, uint64(uint32(v3))+560, uint64(t242))
+				t243 := int64(load64(m.memory, uint64(uint32(v3))+712))
+				store64(m.memory, uint64(uint32(v3))+552, uint64(t243))
 				m.fn64(v3+i32(712), v3+i32(536))
-			l148:
+			l152:
 				m.fn35(v3+i32(632), v3+i32(712))
 				{
 					{
 						{
-							t240 := int32(m.memory[uint64(uint32(v3))+632])
-							if t240 == i32(11) {
+							t244 := int32(m.memory[uint64(uint32(v3))+632])
+							if t244 == i32(11) {
 								m.fn77(v3 + i32(712))
 								m.fn88(v3+i32(712), v3+i32(72), i32(1054072))
 								m.fn77(v3 + i32(600))
-								t244 := int64(load64(m.memory, uint64(uint32(v3))+720))
-								store64(m.memory, uint64(uint32(v3))+608, uint64(t244))
-								t245 := int64(load64(m.memory, uint64(uint32(v3))+712))
-								store64(m.memory, uint64(uint32(v3))+600, uint64(t245))
+								t248 := int64(load64(m.memory, uint64(uint32(v3))+720))
+								store64(m.memory, uint64(uint32(v3))+608, uint64(t248))
+								t249 := int64(load64(m.memory, uint64(uint32(v3))+712))
+								store64(m.memory, uint64(uint32(v3))+600, uint64(t249))
 								{
-									t246 := m.fn90(v3+i32(504), i32(1052496))
-									if t246 != 0 {
-										goto l120
+									t250 := m.fn90(v3+i32(504), i32(1052496))
+									if t250 != 0 {
+										goto l124
 									}
-									t247 := m.fn89(i32(1056664), v3+i32(56))
-									if t247 != 0 {
-										goto l121
+									t251 := m.fn89(i32(1056752), v3+i32(56))
+									if t251 != 0 {
+										goto l125
 									}
 								}
-							l120:
-								t248 := m.fn90(v3+i32(504), i32(1052496))
-								if t248 != 0 {
-									goto l122
+							l124:
+								t252 := m.fn90(v3+i32(504), i32(1052496))
+								if t252 != 0 {
+									goto l126
 								}
 								m.fn87(v3+i32(696), i32(4), i32(0))
 								m.fn98(v3+i32(424), v3+i32(504), i32(0x101188))
 								m.fn64(v3+i32(448), v3+i32(424))
-							l127:
+							l131:
 								m.fn35(v3+i32(752), v3+i32(448))
 								{
-									t249 := int32(m.memory[uint64(uint32(v3))+752])
-									if t249 == i32(11) {
+									t253 := int32(m.memory[uint64(uint32(v3))+752])
+									if t253 == i32(11) {
 										m.fn77(v3 + i32(448))
 										m.fn77(v3 + i32(424))
 										m.fn62(v3+i32(712), v3+i32(600), v3+i32(696))
 										m.fn77(v3 + i32(600))
-										t252 := int64(load64(m.memory, uint64(uint32(v3))+720))
-										store64(m.memory, uint64(uint32(v3))+608, uint64(t252))
-										t253 := int64(load64(m.memory, uint64(uint32(v3))+712))
-										store64(m.memory, uint64(uint32(v3))+600, uint64(t253))
+										t256 := int64(load64(m.memory, uint64(uint32(v3))+720))
+										store64(m.memory, uint64(uint32(v3))+608, uint64(t256))
+										t257 := int64(load64(m.memory, uint64(uint32(v3))+712))
+										store64(m.memory, uint64(uint32(v3))+600, uint64(t257))
 										m.fn77(v3 + i32(696))
-										t254 := m.fn89(v3+i32(504), v3+i32(552))
-										if t254 != 0 {
-											goto l122
+										t258 := m.fn89(v3+i32(504), v3+i32(552))
+										if t258 != 0 {
+											goto l126
 										}
-										m.fn220(v3+i32(768), v3+i32(504))
+										m.fn221(v3+i32(768), v3+i32(504))
 										m.fn104(v3+i32(552), v3+i32(768))
-										goto l122
+										goto l126
 									}
 									m.fn64(v3+i32(712), v3+i32(600))
-								l125:
+								l129:
 									{
 										m.fn35(v3+i32(480), v3+i32(712))
-										t250 := int32(m.memory[uint64(uint32(v3))+480])
-										if t250 == i32(11) {
-											goto l124
+										t254 := int32(m.memory[uint64(uint32(v3))+480])
+										if t254 == i32(11) {
+											goto l128
 										}
-										t251 := m.fn89(v3+i32(752), v3+i32(480))
-										v4 = t251
+										t255 := m.fn89(v3+i32(752), v3+i32(480))
+										v4 = t255
 										m.fn77(v3 + i32(480))
 										if v4 == 0 {
-											goto l125
+											goto l129
 										}
 									}
 									m.fn77(v3 + i32(712))
-									goto l126
+									goto l130
 								}
-							l124:
+							l128:
 								m.fn77(v3 + i32(712))
 								m.fn71(v3+i32(712), v3+i32(752))
 								m.fn104(v3+i32(696), v3+i32(712))
-							l126:
+							l130:
 								m.fn77(v3 + i32(752))
-								goto l127
+								goto l131
 							}
 							m.fn77(v3 + i32(520))
-							t241 := int64(load64(m.memory, uint64(uint32(v3))+640))
-							store64(m.memory, uint64(uint32(v3))+528, uint64(t241))
-							t242 := int64(load64(m.memory, uint64(uint32(v3))+632))
-							store64(m.memory, uint64(uint32(v3))+520, uint64(t242))
-							t243 := m.fn89(i32(1055984), v3+i32(632))
-							if t243 != 0 {
-								m.fn88(v3+i32(448), v3+i32(632), i32(1055984))
+							t245 := int64(load64(m.memory, uint64(uint32(v3))+640))
+							store64(m.memory, uint64(uint32(v3))+528, uint64(t245))
+							t246 := int64(load64(m.memory, uint64(uint32(v3))+632))
+							store64(m.memory, uint64(uint32(v3))+520, uint64(t246))
+							t247 := m.fn89(i32(1056016), v3+i32(632))
+							if t247 != 0 {
+								m.fn88(v3+i32(448), v3+i32(632), i32(1056016))
 								m.fn267(v3+i32(480), v3+i32(448), v3+i32(376))
 								m.fn268(v3+i32(424), v3+i32(568), v3+i32(480))
 								m.fn77(v3 + i32(568))
-								t255 := int64(load64(m.memory, uint64(uint32(v3))+432))
-								store64(m.memory, uint64(uint32(v3))+576, uint64(t255))
-								t256 := int64(load64(m.memory, uint64(uint32(v3))+424))
-								store64(m.memory, uint64(uint32(v3))+568, uint64(t256))
+								t259 := int64(load64(m.memory, uint64(uint32(v3))+432))
+								store64(m.memory, uint64(uint32(v3))+576, uint64(t259))
+								t260 := int64(load64(m.memory, uint64(uint32(v3))+424))
+								store64(m.memory, uint64(uint32(v3))+568, uint64(t260))
 								m.fn77(v3 + i32(480))
 								m.fn77(v3 + i32(448))
-								goto l119
+								goto l123
 							}
-							goto l119
+							goto l123
 						}
-					l121:
-						m.fn88(v3+i32(696), v3+i32(56), i32(1056664))
-						m.fn88(v3+i32(680), v3+i32(696), i32(1055984))
+					l125:
+						m.fn88(v3+i32(696), v3+i32(56), i32(1056752))
+						m.fn88(v3+i32(680), v3+i32(696), i32(1056016))
 						m.fn267(v3+i32(664), v3+i32(680), v3+i32(376))
 						m.memory[uint64(uint32(v3))+752] = byte(i32(0))
 						m.fn71(v3+i32(712), v3+i32(568))
 						{
 							{
-								t257 := m.fn119(v3 + i32(712))
-								if t257 != 0 {
-									goto l128
+								t261 := m.fn119(v3 + i32(712))
+								if t261 != 0 {
+									goto l132
 								}
 								m.fn53(v3+i32(448), i32(4), i32(0))
 								m.fn77(v3 + i32(712))
-								goto l129
+								goto l133
 							}
-						l128:
-							t258 := int64(load64(m.memory, uint64(uint32(v3))+720))
-							store64(m.memory, uint64(uint32(v3))+456, uint64(t258))
-							t259 := int64(load64(m.memory, uint64(uint32(v3))+712))
-							store64(m.memory, uint64(uint32(v3))+448, uint64(t259))
+						l132:
+							t262 := int64(load64(m.memory, uint64(uint32(v3))+720))
+							store64(m.memory, uint64(uint32(v3))+456, uint64(t262))
+							t263 := int64(load64(m.memory, uint64(uint32(v3))+712))
+							store64(m.memory, uint64(uint32(v3))+448, uint64(t263))
 						}
-					l129:
+					l133:
 						m.fn77(v3 + i32(752))
-						t260 := int64(load64(m.memory, uint64(uint32(v3))+456))
-						store64(m.memory, uint64(uint32(v3))+760, uint64(t260))
-						t261 := int64(load64(m.memory, uint64(uint32(v3))+448))
-						store64(m.memory, uint64(uint32(v3))+752, uint64(t261))
+						t264 := int64(load64(m.memory, uint64(uint32(v3))+456))
+						store64(m.memory, uint64(uint32(v3))+760, uint64(t264))
+						t265 := int64(load64(m.memory, uint64(uint32(v3))+448))
+						store64(m.memory, uint64(uint32(v3))+752, uint64(t265))
 						m.fn53(v3+i32(768), i32(4), i32(0))
 						m.fn64(v3+i32(448), v3+i32(664))
 						v4 = v3 + i32(728)
-					l131:
+					l135:
 						{
 							m.fn79(v3+i32(712), v3+i32(448))
-							t262 := int32(m.memory[uint64(uint32(v3))+712])
-							if t262 == i32(11) {
-								goto l130
+							t266 := int32(m.memory[uint64(uint32(v3))+712])
+							if t266 == i32(11) {
+								goto l134
 							}
-							t263 := int64(load64(m.memory, uint64(uint32(v4))+8))
-							store64(m.memory, uint64(uint32(v3))+792, uint64(t263))
-							t264 := int64(load64(m.memory, uint32(v4)))
-							store64(m.memory, uint64(uint32(v3))+784, uint64(t264))
+							t267 := int64(load64(m.memory, uint64(uint32(v4))+8))
+							store64(m.memory, uint64(uint32(v3))+792, uint64(t267))
+							t268 := int64(load64(m.memory, uint32(v4)))
+							store64(m.memory, uint64(uint32(v3))+784, uint64(t268))
 							m.fn71(v3+i32(800), v3+i32(712))
 							m.fn68(v3+i32(480), v3+i32(752), v3+i32(712), i32(1051664))
 							store32(m.memory, uint64(uint32(v3))+364, uint32(v3+i32(784)))
@@ -19762,14 +20100,14 @@ l20:
 							m.fn77(v3 + i32(480))
 							m.fn77(v3 + i32(784))
 							m.fn77(v3 + i32(712))
-							goto l131
+							goto l135
 						}
-					l130:
+					l134:
 						m.fn77(v3 + i32(448))
-						t265 := int64(load64(m.memory, uint64(uint32(v3))+768))
-						store64(m.memory, uint64(uint32(v3))+712, uint64(t265))
-						t266 := int64(load64(m.memory, uint64(uint32(v3))+776))
-						store64(m.memory, uint64(uint32(v3))+720, uint64(t266))
+						t269 := int64(load64(m.memory, uint64(uint32(v3))+768))
+						store64(m.memory, uint64(uint32(v3))+712, uint64(t269))
+						t270 := int64(load64(m.memory, uint64(uint32(v3))+776))
+						store64(m.memory, uint64(uint32(v3))+720, uint64(t270))
 						store32(m.memory, uint64(uint32(v3))+488, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+480, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+492, uint32(v3+i32(712)))
@@ -19778,60 +20116,60 @@ l20:
 						m.fn77(v3 + i32(712))
 						m.fn77(v3 + i32(752))
 						m.fn77(v3 + i32(568))
-						t267 := int64(load64(m.memory, uint64(uint32(v3))+456))
-						store64(m.memory, uint64(uint32(v3))+576, uint64(t267))
-						t268 := int64(load64(m.memory, uint64(uint32(v3))+448))
-						store64(m.memory, uint64(uint32(v3))+568, uint64(t268))
+						t271 := int64(load64(m.memory, uint64(uint32(v3))+456))
+						store64(m.memory, uint64(uint32(v3))+576, uint64(t271))
+						t272 := int64(load64(m.memory, uint64(uint32(v3))+448))
+						store64(m.memory, uint64(uint32(v3))+568, uint64(t272))
 						m.fn77(v3 + i32(664))
 						m.fn77(v3 + i32(680))
 						m.fn77(v3 + i32(696))
 					}
-				l122:
+				l126:
 					m.fn265(v3+i32(712), v3+i32(552), i32(0x101188))
 					m.fn77(v3 + i32(584))
-					t269 := int64(load64(m.memory, uint64(uint32(v3))+720))
-					store64(m.memory, uint64(uint32(v3))+592, uint64(t269))
-					t270 := int64(load64(m.memory, uint64(uint32(v3))+712))
-					store64(m.memory, uint64(uint32(v3))+584, uint64(t270))
+					t273 := int64(load64(m.memory, uint64(uint32(v3))+720))
+					store64(m.memory, uint64(uint32(v3))+592, uint64(t273))
+					t274 := int64(load64(m.memory, uint64(uint32(v3))+712))
+					store64(m.memory, uint64(uint32(v3))+584, uint64(t274))
 					{
-						t271 := int32(m.memory[uint64(uint32(v3))+568])
-						if t271 == 0 {
-							goto l132
+						t275 := int32(m.memory[uint64(uint32(v3))+568])
+						if t275 == 0 {
+							goto l136
 						}
 						m.fn149(v3+i32(784), v3+i32(568))
-						goto l133
+						goto l137
 					}
-				l132:
+				l136:
 					m.memory[uint64(uint32(v3))+784] = byte(i32(5))
 					store64(m.memory, uint64(uint32(v3))+788, uint64(i64(1)))
-				l133:
-					{
-						t272 := m.fn90(v3+i32(584), i32(1052496))
-						if t272 != 0 {
-							goto l134
-						}
-						m.fn62(v3+i32(800), v3+i32(584), i32(0x101188))
-						goto l135
-					}
-				l134:
-					m.memory[uint64(uint32(v3))+800] = byte(i32(5))
-					store64(m.memory, uint64(uint32(v3))+804, uint64(i64(1)))
-				l135:
-					m.fn87(v3+i32(424), i32(4), i32(0))
-					m.fn64(v3+i32(712), v3+i32(536))
 				l137:
 					{
+						t276 := m.fn90(v3+i32(584), i32(1052496))
+						if t276 != 0 {
+							goto l138
+						}
+						m.fn62(v3+i32(800), v3+i32(584), i32(0x101188))
+						goto l139
+					}
+				l138:
+					m.memory[uint64(uint32(v3))+800] = byte(i32(5))
+					store64(m.memory, uint64(uint32(v3))+804, uint64(i64(1)))
+				l139:
+					m.fn87(v3+i32(424), i32(4), i32(0))
+					m.fn64(v3+i32(712), v3+i32(536))
+				l141:
+					{
 						m.fn35(v3+i32(480), v3+i32(712))
-						t273 := int32(m.memory[uint64(uint32(v3))+480])
-						if t273 == i32(11) {
+						t277 := int32(m.memory[uint64(uint32(v3))+480])
+						if t277 == i32(11) {
 							m.fn77(v3 + i32(712))
 							m.fn115(v3+i32(816), v3+i32(424))
 							m.fn88(v3+i32(448), v3+i32(72), i32(1054008))
 							store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1054072)))
-							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056032)))
+							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056064)))
 							store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1055176)))
-							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056008)))
-							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1055984)))
+							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056040)))
+							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1056016)))
 							store32(m.memory, uint64(uint32(v3))+748, uint32(v3+i32(600)))
 							store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 							store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(816)))
@@ -19851,10 +20189,10 @@ l20:
 							m.fn77(v3 + i32(520))
 							m.fn77(v3 + i32(504))
 							m.fn77(v3 + i32(104))
-							t274 := int64(load64(m.memory, uint64(uint32(v3))+688))
-							store64(m.memory, uint64(uint32(v3))+112, uint64(t274))
-							t275 := int64(load64(m.memory, uint64(uint32(v3))+680))
-							store64(m.memory, uint64(uint32(v3))+104, uint64(t275))
+							t278 := int64(load64(m.memory, uint64(uint32(v3))+688))
+							store64(m.memory, uint64(uint32(v3))+112, uint64(t278))
+							t279 := int64(load64(m.memory, uint64(uint32(v3))+680))
+							store64(m.memory, uint64(uint32(v3))+104, uint64(t279))
 							m.fn77(v3 + i32(376))
 							m.fn77(v3 + i32(392))
 							m.fn77(v3 + i32(408))
@@ -19863,113 +20201,113 @@ l20:
 							m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+800] = byte(i32(0))
 							m.fn88(v3+i32(448), v3+i32(24), i32(1053360))
-							m.fn210(v3 + i32(712))
-							t276 := m.fn90(v3+i32(448), v3+i32(712))
-							v4 = t276
+							m.fn211(v3 + i32(712))
+							t280 := m.fn90(v3+i32(448), v3+i32(712))
+							v4 = t280
 							m.fn77(v3 + i32(712))
 							m.fn77(v3 + i32(448))
 							{
 								{
 									if v4 == 0 {
-										goto l138
+										goto l142
 									}
 									m.fn88(v3+i32(712), v3+i32(72), i32(1054008))
-									t277 := m.fn90(v3+i32(712), i32(1053528))
-									v4 = t277
+									t281 := m.fn90(v3+i32(712), i32(1053528))
+									v4 = t281
 									m.fn77(v3 + i32(712))
 									if v4 == 0 {
-										goto l139
+										goto l143
 									}
 								}
-							l138:
-								m.fn88(v3+i32(712), v3+i32(24), i32(1057640))
+							l142:
+								m.fn88(v3+i32(712), v3+i32(24), i32(1057728))
 								m.fn77(v3 + i32(800))
-								t278 := int64(load64(m.memory, uint64(uint32(v3))+720))
-								store64(m.memory, uint64(uint32(v3))+808, uint64(t278))
-								t279 := int64(load64(m.memory, uint64(uint32(v3))+712))
-								store64(m.memory, uint64(uint32(v3))+800, uint64(t279))
+								t282 := int64(load64(m.memory, uint64(uint32(v3))+720))
+								store64(m.memory, uint64(uint32(v3))+808, uint64(t282))
+								t283 := int64(load64(m.memory, uint64(uint32(v3))+712))
+								store64(m.memory, uint64(uint32(v3))+800, uint64(t283))
 								m.fn88(v3+i32(712), v3+i32(72), i32(1054008))
-								t280 := m.fn90(v3+i32(712), i32(1054664))
-								v4 = t280
+								t284 := m.fn90(v3+i32(712), i32(1054664))
+								v4 = t284
 								m.memory[uint64(uint32(v3))+448] = byte(i32(1))
 								m.memory[uint64(uint32(v3))+449] = byte(v4)
 								m.fn77(v3 + i32(712))
 								{
-									t281 := m.fn119(v3 + i32(448))
-									if t281 == 0 {
-										goto l140
+									t285 := m.fn119(v3 + i32(448))
+									if t285 == 0 {
+										goto l144
 									}
 									m.fn88(v3+i32(712), v1, i32(1053000))
-									t282 := m.fn90(v3+i32(712), i32(1055208))
-									v4 = t282
+									t286 := m.fn90(v3+i32(712), i32(1055208))
+									v4 = t286
 									m.fn77(v3 + i32(712))
 									m.fn77(v3 + i32(448))
 								}
-							l140:
+							l144:
 								m.fn77(v3 + i32(768))
 								m.memory[uint64(uint32(v3))+769] = byte(v4)
 								m.memory[uint64(uint32(v3))+768] = byte(i32(1))
 								m.fn88(v3+i32(712), v3+i32(72), i32(1054576))
 								{
 									{
-										t283 := m.fn119(v3 + i32(712))
-										if t283 != 0 {
-											goto l141
+										t287 := m.fn119(v3 + i32(712))
+										if t287 != 0 {
+											goto l145
 										}
 										m.memory[uint64(uint32(v3))+480] = byte(i32(5))
 										store64(m.memory, uint64(uint32(v3))+484, uint64(i64(1)))
 										m.fn77(v3 + i32(712))
-										goto l142
+										goto l146
 									}
-								l141:
-									t284 := int64(load64(m.memory, uint64(uint32(v3))+720))
-									store64(m.memory, uint64(uint32(v3))+488, uint64(t284))
-									t285 := int64(load64(m.memory, uint64(uint32(v3))+712))
-									store64(m.memory, uint64(uint32(v3))+480, uint64(t285))
+								l145:
+									t288 := int64(load64(m.memory, uint64(uint32(v3))+720))
+									store64(m.memory, uint64(uint32(v3))+488, uint64(t288))
+									t289 := int64(load64(m.memory, uint64(uint32(v3))+712))
+									store64(m.memory, uint64(uint32(v3))+480, uint64(t289))
 								}
-							l142:
+							l146:
 								m.fn112(v3+i32(424), v3+i32(480))
 								{
-									t286 := m.fn119(v3 + i32(768))
-									if t286 != 0 {
-										goto l143
+									t290 := m.fn119(v3 + i32(768))
+									if t290 != 0 {
+										goto l147
 									}
 									m.memory[uint64(uint32(v3))+448] = byte(i32(2))
 									store64(m.memory, uint64(uint32(v3))+456, uint64(i64(0)))
-									goto l144
+									goto l148
 								}
-							l143:
+							l147:
 								m.fn88(v3+i32(712), v3+i32(72), i32(1051368))
 								m.fn112(v3+i32(448), v3+i32(712))
 								m.fn77(v3 + i32(712))
-							l144:
+							l148:
 								m.fn62(v3+i32(712), v3+i32(424), v3+i32(448))
 								m.fn77(v3 + i32(784))
-								t287 := int64(load64(m.memory, uint64(uint32(v3))+720))
-								store64(m.memory, uint64(uint32(v3))+792, uint64(t287))
-								t288 := int64(load64(m.memory, uint64(uint32(v3))+712))
-								store64(m.memory, uint64(uint32(v3))+784, uint64(t288))
+								t291 := int64(load64(m.memory, uint64(uint32(v3))+720))
+								store64(m.memory, uint64(uint32(v3))+792, uint64(t291))
+								t292 := int64(load64(m.memory, uint64(uint32(v3))+712))
+								store64(m.memory, uint64(uint32(v3))+784, uint64(t292))
 								m.fn77(v3 + i32(448))
 								m.fn77(v3 + i32(424))
 								m.fn77(v3 + i32(480))
 								{
-									t289 := int32(m.memory[uint64(uint32(v3))+800])
-									if t289 == 0 {
-										goto l145
+									t293 := int32(m.memory[uint64(uint32(v3))+800])
+									if t293 == 0 {
+										goto l149
 									}
-									m.fn88(v3+i32(712), v3+i32(800), i32(1057672))
-									t290 := m.fn91(v3+i32(784), v3+i32(712))
-									v4 = t290
+									m.fn88(v3+i32(712), v3+i32(800), i32(1057760))
+									t294 := m.fn91(v3+i32(784), v3+i32(712))
+									v4 = t294
 									m.fn77(v3 + i32(712))
 									if int32(int8(v4)) > i32(0) {
-										m.fn88(v3+i32(424), v3+i32(800), i32(1057672))
+										m.fn88(v3+i32(424), v3+i32(800), i32(1057760))
 										m.fn88(v3+i32(480), v3+i32(24), i32(1053664))
-										m.fn88(v3+i32(448), v3+i32(800), i32(1057696))
+										m.fn88(v3+i32(448), v3+i32(800), i32(1057784))
 										store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1052872)))
 										store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1053144)))
 										store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1051688)))
-										store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1057768)))
-										store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1057728)))
+										store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1057856)))
+										store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1057816)))
 										store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 										store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(480)))
 										store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(424)))
@@ -19981,16 +20319,16 @@ l20:
 										m.fn77(v3 + i32(448))
 										m.fn77(v3 + i32(480))
 										m.fn77(v3 + i32(424))
-										goto l147
+										goto l151
 									}
 								}
-							l145:
+							l149:
 								m.fn87(v3+i32(752), i32(4), i32(0))
-								goto l147
+								goto l151
 							}
-						l139:
-							m.fn87(v3+i32(752), i32(1057616), i32(1))
-						l147:
+						l143:
+							m.fn87(v3+i32(752), i32(1057704), i32(1))
+						l151:
 							m.fn77(v3 + i32(800))
 							m.fn77(v3 + i32(784))
 							m.fn77(v3 + i32(768))
@@ -20009,24 +20347,24 @@ l20:
 							m.fn77(v3 + i32(696))
 							goto l22
 						}
-						m.fn68(v3+i32(448), v3+i32(480), i32(1056496), i32(1052464))
+						m.fn68(v3+i32(448), v3+i32(480), i32(1056584), i32(1052464))
 						m.fn104(v3+i32(424), v3+i32(448))
 						m.fn77(v3 + i32(480))
-						goto l137
+						goto l141
 					}
 				}
-			l119:
-				m.fn68(v3+i32(448), v3+i32(632), i32(1056008), i32(1051664))
+			l123:
+				m.fn68(v3+i32(448), v3+i32(632), i32(1056040), i32(1051664))
 				m.fn267(v3+i32(648), v3+i32(448), v3+i32(376))
 				m.fn77(v3 + i32(448))
 				m.fn104(v3+i32(552), v3+i32(648))
-				goto l148
+				goto l152
 			}
 			m.fn71(v3+i32(480), v3+i32(664))
 			m.fn68(v3+i32(448), v3+i32(72), v3+i32(664), i32(1051664))
 			m.fn72(v3+i32(648), v3+i32(480), v3+i32(448))
 			m.fn77(v3 + i32(664))
-			goto l112
+			goto l116
 		}
 	}
 	store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051384)))
@@ -20045,29 +20383,29 @@ l22:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(832)
 }
-func (m *Module) fn220(v0, v1 int32) {
+func (m *Module) fn221(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
 	m.g0 = v2
-	m.fn54(v2, v1, i32(1057864))
+	m.fn54(v2, v1, i32(1057952))
 	t1 := m.fn119(v2)
 	v3 = t1
 	m.fn77(v2)
 	if v3 != 0 {
 		goto l0
 	}
-	m.fn62(v0, i32(1057864), v1)
+	m.fn62(v0, i32(1057952), v1)
 	goto l1
 l0:
 	m.fn71(v0, v1)
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn221(v0 int32) {
-	m.fn178(v0, i32(319))
+func (m *Module) fn222(v0 int32) {
+	m.fn178(v0, i32(363))
 }
-func (m *Module) fn222(v0, v1 int32) {
+func (m *Module) fn223(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(112)
@@ -20104,7 +20442,7 @@ l0:
 	store64(m.memory, uint32(v0), uint64(t4))
 	m.g0 = v2 + i32(112)
 }
-func (m *Module) fn223(v0, v1, v2, v3 int32) {
+func (m *Module) fn224(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(160)
@@ -20133,7 +20471,7 @@ l8:
 		if v2 != 0 {
 			goto l1
 		}
-		m.fn224(v4+i32(80), v1, v4+i32(64))
+		m.fn225(v4+i32(80), v1, v4+i32(64))
 		goto l2
 	}
 l1:
@@ -20160,7 +20498,7 @@ l6:
 		store64(m.memory, uint64(uint32(v4))+16, uint64(t6))
 		t7 := int64(load64(m.memory, uint64(uint32(v4))+128))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(t7))
-		m.fn225(v4+i32(144), v2)
+		m.fn226(v4+i32(144), v2)
 		t8 := m.fn119(v4 + i32(144))
 		v2 = t8
 		m.fn77(v4 + i32(144))
@@ -20171,7 +20509,7 @@ l6:
 		if t9 == 0 {
 			goto l6
 		}
-		m.fn226(v4+i32(144), v4+i32(128))
+		m.fn227(v4+i32(144), v4+i32(128))
 		t10 := m.fn119(v4 + i32(144))
 		v2 = t10
 		m.fn77(v4 + i32(144))
@@ -20192,7 +20530,7 @@ l3:
 	m.fn77(v4 + i32(8))
 	m.g0 = v4 + i32(160)
 }
-func (m *Module) fn224(v0, v1, v2 int32) {
+func (m *Module) fn225(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -20211,7 +20549,7 @@ func (m *Module) fn224(v0, v1, v2 int32) {
 			if t2 != 0 {
 				goto l0
 			}
-			t3 := m.fn125(v2, i32(1058336), i32(2))
+			t3 := m.fn125(v2, i32(1058456), i32(2))
 			if t3 != 0 {
 				goto l0
 			}
@@ -20239,7 +20577,7 @@ func (m *Module) fn224(v0, v1, v2 int32) {
 		store64(m.memory, uint64(uint32(v3))+32, uint64(t7))
 		t8 := int64(load64(m.memory, uint64(uint32(v3))+232))
 		store64(m.memory, uint64(uint32(v3))+24, uint64(t8))
-		m.fn228(v3+i32(56), v2)
+		m.fn229(v3+i32(56), v2)
 		m.fn64(v3+i32(72), v3+i32(56))
 	l16:
 		m.fn35(v3+i32(96), v3+i32(72))
@@ -20301,7 +20639,7 @@ func (m *Module) fn224(v0, v1, v2 int32) {
 					store64(m.memory, uint64(uint32(v3))+24, uint64(t23))
 					goto l16
 				}
-				m.fn244(v3+i32(184), v3+i32(152))
+				m.fn245(v3+i32(184), v3+i32(152))
 				t16 := m.fn90(v3+i32(96), i32(1052272))
 				v1 = t16
 				t17 := int32(m.memory[uint64(uint32(v3))+184])
@@ -20358,7 +20696,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(272)
 }
-func (m *Module) fn225(v0, v1 int32) {
+func (m *Module) fn226(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -20397,7 +20735,7 @@ func (m *Module) fn225(v0, v1 int32) {
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn226(v0, v1 int32) {
+func (m *Module) fn227(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -20417,13 +20755,13 @@ func (m *Module) fn226(v0, v1 int32) {
 	m.fn77(v2 + i32(16))
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn227(v0, v1 int32) {
+func (m *Module) fn228(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(96)
 	m.g0 = v2
 	m.fn87(v2+i32(8), i32(4), i32(0))
-	m.fn228(v2+i32(24), v1)
+	m.fn229(v2+i32(24), v1)
 	m.fn64(v2+i32(40), v2+i32(24))
 l2:
 	{
@@ -20455,7 +20793,7 @@ l0:
 	m.fn77(v2 + i32(8))
 	m.g0 = v2 + i32(96)
 }
-func (m *Module) fn228(v0, v1 int32) {
+func (m *Module) fn229(v0, v1 int32) {
 	{
 		t0 := m.fn90(v1, i32(1052496))
 		if t0 != 0 {
@@ -20467,7 +20805,7 @@ func (m *Module) fn228(v0, v1 int32) {
 l0:
 	m.fn87(v0, i32(4), i32(0))
 }
-func (m *Module) fn229(v0, v1 int32) {
+func (m *Module) fn230(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -20480,7 +20818,7 @@ func (m *Module) fn229(v0, v1 int32) {
 		if v3 != 0 {
 			m.fn112(v2+i32(16), i32(1052664))
 			m.fn96(v2, v1, v2+i32(16), i32(1051664))
-			m.fn229(v0, v2)
+			m.fn230(v0, v2)
 			m.fn77(v2)
 			m.fn77(v2 + i32(16))
 			goto l4
@@ -20515,7 +20853,7 @@ func (m *Module) fn229(v0, v1 int32) {
 			goto l3
 		}
 		m.fn96(v2+i32(16), v1, i32(1052248), i32(1052592))
-		m.fn230(v2, v2+i32(16))
+		m.fn231(v2, v2+i32(16))
 		t5 := m.fn119(v2)
 		v3 = t5
 		m.fn77(v2)
@@ -20538,7 +20876,7 @@ l3:
 l4:
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn230(v0, v1 int32) {
+func (m *Module) fn231(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(64)
@@ -20567,7 +20905,7 @@ func (m *Module) fn230(v0, v1 int32) {
 	l0:
 		m.fn96(v2+i32(32), v1, i32(1052464), i32(1052248))
 		mem = m.memory
-		m.fn178(v2+i32(48), i32(2008))
+		m.fn178(v2+i32(48), i32(2411))
 		mem = m.memory
 		t5 := m.fn89(v2+i32(32), v2+i32(48))
 		mem = m.memory
@@ -20608,7 +20946,7 @@ func (m *Module) fn230(v0, v1 int32) {
 l1:
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn231(v0, v1 int32) {
+func (m *Module) fn232(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(96)
@@ -20637,7 +20975,7 @@ func (m *Module) fn231(v0, v1 int32) {
 	store32(mem, uint64(uint32(t6))+36, uint32(p5))
 	m.fn98(v2+i32(80), v1, i32(1052320))
 	mem = m.memory
-	m.fn232(v2+i32(64), v2+i32(80), v2)
+	m.fn233(v2+i32(64), v2+i32(80), v2)
 	mem = m.memory
 	m.fn84(v2+i32(48), i32(1052320), v2+i32(64))
 	mem = m.memory
@@ -20675,7 +21013,7 @@ l1:
 	m.fn77(v2)
 	m.g0 = v2 + i32(96)
 }
-func (m *Module) fn232(v0, v1, v2 int32) {
+func (m *Module) fn233(v0, v1, v2 int32) {
 	var v3, v4, v5 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -20768,7 +21106,7 @@ l4:
 				}
 			}
 		l2:
-			m.memory[uint64(uint32(i32(0)))+1095008] = byte(i32(1))
+			m.memory[uint64(uint32(i32(0)))+1102212] = byte(i32(1))
 			m.memory[uint64(uint32(v3))+128] = byte(i32(0))
 			m.fn77(v3 + i32(128))
 			goto l4
@@ -20794,7 +21132,7 @@ l4:
 		goto l4
 	}
 }
-func (m *Module) fn233(v0, v1, v2 int32) {
+func (m *Module) fn234(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(64)
@@ -20813,26 +21151,26 @@ func (m *Module) fn233(v0, v1, v2 int32) {
 	m.fn77(v3 + i32(16))
 	m.g0 = v3 + i32(64)
 }
-func (m *Module) fn234(v0, v1 int32) {
+func (m *Module) fn235(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
 	m.g0 = v2
 	m.fn53(v2, i32(4), i32(0))
 	m.fn87(v2+i32(16), i32(1054144), i32(2))
-	m.fn223(v0, v2, v2+i32(16), v1)
+	m.fn224(v0, v2, v2+i32(16), v1)
 	m.fn77(v2 + i32(16))
 	m.fn77(v2)
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn235(v0, v1, v2, v3 int32) {
+func (m *Module) fn236(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
 	m.g0 = v4
 	m.memory[uint32(v4)] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.fn229(v4+i32(64), v1)
+	m.fn230(v4+i32(64), v1)
 	m.fn77(v4 + i32(16))
 	t1 := int64(load64(m.memory, uint64(uint32(v4))+72))
 	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
@@ -20849,7 +21187,7 @@ func (m *Module) fn235(v0, v1, v2, v3 int32) {
 			v1 = t4
 			m.fn77(v4 + i32(64))
 			if v1 == 0 {
-				m.fn239(v4+i32(64), v4+i32(16))
+				m.fn240(v4+i32(64), v4+i32(16))
 				t6 := m.fn119(v4 + i32(64))
 				v3 = t6
 				m.fn77(v4 + i32(64))
@@ -20859,16 +21197,16 @@ func (m *Module) fn235(v0, v1, v2, v3 int32) {
 				}
 				t7 := int32(m.memory[uint32(v2)])
 				if t7 == 0 {
-					m.fn231(v0, v4+i32(16))
+					m.fn232(v0, v4+i32(16))
 					goto l3
 				}
-				m.fn229(v4+i32(64), v2)
+				m.fn230(v4+i32(64), v2)
 				m.fn77(v4)
 				t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
 				store64(m.memory, uint64(uint32(v4))+8, uint64(t8))
 				t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
 				store64(m.memory, uint32(v4), uint64(t9))
-				m.fn239(v4+i32(64), v4)
+				m.fn240(v4+i32(64), v4)
 				t10 := m.fn119(v4 + i32(64))
 				v3 = t10
 				m.fn77(v4 + i32(64))
@@ -20882,7 +21220,7 @@ func (m *Module) fn235(v0, v1, v2, v3 int32) {
 							goto l9
 						}
 						m.fn62(v4+i32(48), v4, i32(1052296))
-						m.fn230(v4+i32(64), v4+i32(16))
+						m.fn231(v4+i32(64), v4+i32(16))
 						t13 := m.fn119(v4 + i32(64))
 						v3 = t13
 						m.fn77(v4 + i32(64))
@@ -20915,7 +21253,7 @@ func (m *Module) fn235(v0, v1, v2, v3 int32) {
 				l7:
 					m.fn71(v4+i32(48), v4+i32(16))
 				l8:
-					m.fn231(v0, v4+i32(48))
+					m.fn232(v0, v4+i32(48))
 					m.fn77(v4 + i32(48))
 					goto l3
 				}
@@ -20929,7 +21267,7 @@ func (m *Module) fn235(v0, v1, v2, v3 int32) {
 		}
 		m.fn96(v4+i32(64), v4+i32(16), i32(1052248), i32(1051664))
 		m.fn62(v4+i32(48), i32(1052872), v4+i32(64))
-		m.fn235(v0, v4+i32(48), v3, i32(1051664))
+		m.fn236(v0, v4+i32(48), v3, i32(1051664))
 		m.fn77(v4 + i32(48))
 		m.fn77(v4 + i32(64))
 		goto l3
@@ -20947,7 +21285,7 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn236(v0, v1, v2 int32) {
+func (m *Module) fn237(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(320)
@@ -21101,7 +21439,7 @@ l7:
 					t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
 					store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
 					m.fn68(v3+i32(288), v3, i32(1052816), i32(1051664))
-					m.fn244(v3+i32(272), v3+i32(288))
+					m.fn245(v3+i32(272), v3+i32(288))
 					m.fn269(v3+i32(256), v3+i32(272))
 					m.fn68(v3+i32(144), v3, i32(1052840), i32(1051664))
 					m.fn270(v3+i32(304), v3+i32(144))
@@ -21132,7 +21470,7 @@ l7:
 						m.fn77(v3 + i32(144))
 						goto l11
 					}
-					m.fn224(v3+i32(288), v3, v3+i32(96))
+					m.fn225(v3+i32(288), v3, v3+i32(96))
 					m.fn64(v3+i32(232), v3+i32(288))
 				l19:
 					{
@@ -21196,10 +21534,10 @@ l7:
 						store64(m.memory, uint32(v0), uint64(t37))
 						goto l16
 					}
-					m.fn237(v3 + i32(144))
+					m.fn238(v3 + i32(144))
 					m.fn62(v3+i32(304), v3+i32(144), i32(0x101188))
 					m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
-					m.fn54(v3+i32(272), v3+i32(288), i32(1057832))
+					m.fn54(v3+i32(272), v3+i32(288), i32(1057920))
 					m.fn77(v3 + i32(288))
 					m.fn77(v3 + i32(304))
 					m.fn77(v3 + i32(144))
@@ -21236,7 +21574,7 @@ l7:
 		}
 	}
 l8:
-	m.fn242(v0, v3, v3+i32(32))
+	m.fn243(v0, v3, v3+i32(32))
 l16:
 	m.fn77(v3 + i32(64))
 	m.fn77(v3 + i32(48))
@@ -21245,10 +21583,10 @@ l16:
 	m.fn77(v3)
 	m.g0 = v3 + i32(320)
 }
-func (m *Module) fn237(v0 int32) {
-	m.fn178(v0, i32(2001))
+func (m *Module) fn238(v0 int32) {
+	m.fn178(v0, i32(2404))
 }
-func (m *Module) fn238(v0, v1, v2, v3 int32) {
+func (m *Module) fn239(v0, v1, v2, v3 int32) {
 	var v4, v5 int32
 	t0 := m.g0
 	v4 = t0 - i32(240)
@@ -21280,13 +21618,13 @@ func (m *Module) fn238(v0, v1, v2, v3 int32) {
 		store64(mem, uint64(uint32(v4))+16, uint64(t3))
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t4 := m.fn90(v4+i32(184), i32(1056080))
+		t4 := m.fn90(v4+i32(184), i32(1056112))
 		mem = m.memory
 		v5 = t4
 		m.fn77(v4 + i32(184))
 		mem = m.memory
 		if v5 != 0 {
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056152)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056184)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054328)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052208)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -21301,7 +21639,7 @@ func (m *Module) fn238(v0, v1, v2, v3 int32) {
 		}
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t5 := m.fn90(v4+i32(184), i32(1056104))
+		t5 := m.fn90(v4+i32(184), i32(1056136))
 		mem = m.memory
 		v1 = t5
 		m.fn77(v4 + i32(184))
@@ -21313,7 +21651,7 @@ func (m *Module) fn238(v0, v1, v2, v3 int32) {
 		mem = m.memory
 		goto l3
 	l2:
-		m.fn80(v4+i32(184), v4+i32(16), i32(1056128), i32(1052248))
+		m.fn80(v4+i32(184), v4+i32(16), i32(1056160), i32(1052248))
 		mem = m.memory
 	l3:
 		m.fn77(v4)
@@ -21374,7 +21712,7 @@ func (m *Module) fn238(v0, v1, v2, v3 int32) {
 				mem = m.memory
 				goto l8
 			}
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056152)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056184)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054328)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052208)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -21392,11 +21730,11 @@ func (m *Module) fn238(v0, v1, v2, v3 int32) {
 l4:
 	m.fn96(v4+i32(104), v4+i32(16), i32(1051664), v4)
 	mem = m.memory
-	m.fn237(v4 + i32(120))
+	m.fn238(v4 + i32(120))
 	mem = m.memory
 	m.fn101(v4+i32(88), v4+i32(104), v4+i32(120))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056152)))
+	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056184)))
 	store32(mem, uint64(uint32(v4))+80, uint32(i32(1054328)))
 	store32(mem, uint64(uint32(v4))+72, uint32(i32(1052208)))
 	store32(mem, uint64(uint32(v4))+76, uint32(v4+i32(88)))
@@ -21406,7 +21744,7 @@ l4:
 	mem = m.memory
 	m.fn96(v4+i32(208), v4+i32(16), v4+i32(224), i32(1051664))
 	mem = m.memory
-	m.fn237(v4 + i32(184))
+	m.fn238(v4 + i32(184))
 	mem = m.memory
 	m.fn101(v4+i32(168), v4+i32(208), v4+i32(184))
 	mem = m.memory
@@ -21434,7 +21772,7 @@ l8:
 	m.fn77(v4)
 	m.g0 = v4 + i32(240)
 }
-func (m *Module) fn239(v0, v1 int32) {
+func (m *Module) fn240(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(48)
@@ -21448,7 +21786,7 @@ func (m *Module) fn239(v0, v1 int32) {
 			if t1 != 0 {
 				goto l0
 			}
-			m.fn230(v2+i32(16), v1)
+			m.fn231(v2+i32(16), v1)
 			mem = m.memory
 			{
 				{
@@ -21466,7 +21804,7 @@ func (m *Module) fn239(v0, v1 int32) {
 			l1:
 				m.fn96(v2+i32(32), v1, i32(1053160), i32(1052592))
 				mem = m.memory
-				t5 := m.fn125(v2+i32(32), i32(1056856), i32(3))
+				t5 := m.fn125(v2+i32(32), i32(1056944), i32(3))
 				mem = m.memory
 				v1 = t5
 				mem[uint32(v0)] = byte(i32(1))
@@ -21490,7 +21828,7 @@ func (m *Module) fn239(v0, v1 int32) {
 l3:
 	m.g0 = v2 + i32(48)
 }
-func (m *Module) fn240(v0, v1 int32) {
+func (m *Module) fn241(v0, v1 int32) {
 	var v2 int32
 	var v3 int64
 	var v4, v5 int32
@@ -21527,7 +21865,7 @@ func (m *Module) fn240(v0, v1 int32) {
 	m.fn53(v2+i32(304), i32(4), i32(0))
 	goto l1
 l0:
-	m.fn249(v2+i32(304), v2)
+	m.fn250(v2+i32(304), v2)
 l1:
 	m.fn77(v2 + i32(96))
 	t6 := int64(load64(m.memory, uint64(uint32(v2))+312))
@@ -21598,7 +21936,7 @@ l1:
 				store64(m.memory, uint64(uint32(v2))+72, uint64(t16))
 				t17 := int64(load64(m.memory, uint32(v5)))
 				store64(m.memory, uint64(uint32(v2))+64, uint64(t17))
-				m.fn236(v2+i32(280), v1, v2+i32(304))
+				m.fn237(v2+i32(280), v1, v2+i32(304))
 				m.fn77(v2 + i32(128))
 				t18 := int64(load64(m.memory, uint64(uint32(v2))+288))
 				store64(m.memory, uint64(uint32(v2))+136, uint64(t18))
@@ -21612,7 +21950,7 @@ l1:
 					goto l6
 				}
 				m.fn71(v2+i32(184), v2+i32(304))
-				m.fn178(v2+i32(280), i32(1980))
+				m.fn178(v2+i32(280), i32(2383))
 				t21 := m.fn89(v2+i32(304), v2+i32(280))
 				v4 = t21
 				m.fn77(v2 + i32(280))
@@ -21645,7 +21983,7 @@ l1:
 					if t28 != 0 {
 						goto l12
 					}
-					m.fn227(v2+i32(336), v2+i32(216))
+					m.fn228(v2+i32(336), v2+i32(216))
 					m.fn68(v2+i32(264), v2+i32(96), v2+i32(336), i32(1051664))
 					t29 := m.fn111(v2 + i32(264))
 					v4 = t29
@@ -21656,7 +21994,7 @@ l1:
 					}
 				}
 			l12:
-				m.fn227(v2+i32(232), v2+i32(216))
+				m.fn228(v2+i32(232), v2+i32(216))
 				m.fn71(v2+i32(248), v2+i32(304))
 				m.fn72(v2+i32(80), v2+i32(232), v2+i32(248))
 				goto l13
@@ -21666,7 +22004,7 @@ l1:
 			m.fn71(v0, v2+i32(96))
 			goto l4
 		}
-		m.fn249(v2+i32(304), v2)
+		m.fn250(v2+i32(304), v2)
 		store32(m.memory, uint64(uint32(v2))+280, uint32(i32(1053784)))
 		store32(m.memory, uint64(uint32(v2))+284, uint32(v2+i32(304)))
 		m.fn53(v0, v2+i32(280), i32(1))
@@ -21685,10 +22023,10 @@ l4:
 	m.fn77(v2)
 	m.g0 = v2 + i32(352)
 }
-func (m *Module) fn241(v0 int32) {
-	m.fn178(v0, i32(324))
+func (m *Module) fn242(v0 int32) {
+	m.fn178(v0, i32(368))
 }
-func (m *Module) fn242(v0, v1, v2 int32) {
+func (m *Module) fn243(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21702,7 +22040,7 @@ l3:
 		if t1 == i32(11) {
 			goto l0
 		}
-		m.fn224(v3+i32(56), v1, v3+i32(40))
+		m.fn225(v3+i32(56), v1, v3+i32(40))
 		m.fn64(v3+i32(72), v3+i32(56))
 	l4:
 		m.fn35(v3+i32(96), v3+i32(72))
@@ -21734,7 +22072,7 @@ l0:
 	store64(m.memory, uint32(v0), uint64(t5))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn243(v0, v1, v2 int32) {
+func (m *Module) fn244(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21754,7 +22092,7 @@ l3:
 		store64(m.memory, uint64(uint32(v3))+24, uint64(t2))
 		t3 := int64(load64(m.memory, uint64(uint32(v3))+56))
 		store64(m.memory, uint64(uint32(v3))+16, uint64(t3))
-		m.fn224(v3+i32(72), v1, v3+i32(56))
+		m.fn225(v3+i32(72), v1, v3+i32(56))
 		m.fn64(v3+i32(88), v3+i32(72))
 		m.fn35(v3+i32(112), v3+i32(88))
 		t4 := int32(m.memory[uint64(uint32(v3))+112])
@@ -21782,7 +22120,7 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn244(v0, v1 int32) {
+func (m *Module) fn245(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -21799,7 +22137,7 @@ func (m *Module) fn244(v0, v1 int32) {
 		m.memory[uint64(uint32(v2))+48] = byte(i32(5))
 		m.fn113(v2+i32(32), v1, v2+i32(48))
 		m.fn96(v2+i32(16), v2+i32(32), i32(1051664), i32(1052248))
-		t2 := m.fn125(v2+i32(16), i32(1057904), i32(2))
+		t2 := m.fn125(v2+i32(16), i32(1057992), i32(2))
 		v3 = t2
 		m.fn77(v2 + i32(16))
 		m.fn77(v2 + i32(32))
@@ -21826,7 +22164,7 @@ l0:
 	m.fn77(v2)
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn245(v0, v1 int32) {
+func (m *Module) fn246(v0, v1 int32) {
 	{
 		t0 := m.fn111(v1)
 		if t0 != 0 {
@@ -21838,10 +22176,10 @@ func (m *Module) fn245(v0, v1 int32) {
 l0:
 	m.fn71(v0, v1)
 }
-func (m *Module) fn246(v0 int32) {
-	m.fn178(v0, i32(2000))
+func (m *Module) fn247(v0 int32) {
+	m.fn178(v0, i32(2403))
 }
-func (m *Module) fn247(v0, v1, v2 int32) {
+func (m *Module) fn248(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -21898,7 +22236,7 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn248(v0, v1, v2 int32) {
+func (m *Module) fn249(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(64)
@@ -21912,7 +22250,7 @@ l1:
 		if v4 == i32(11) {
 			goto l0
 		}
-		m.fn255(v3+i32(48), v1, v3+i32(32))
+		m.fn179(v3+i32(48), v1, v3+i32(32))
 		t2 := m.fn119(v3 + i32(48))
 		v2 = t2
 		m.fn77(v3 + i32(48))
@@ -21932,7 +22270,7 @@ l0:
 	m.memory[uint64(uint32(t3))+1] = byte(p4)
 	m.g0 = v3 + i32(64)
 }
-func (m *Module) fn249(v0, v1 int32) {
+func (m *Module) fn250(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -21959,7 +22297,7 @@ func (m *Module) fn249(v0, v1 int32) {
 						store64(m.memory, uint32(v0), uint64(t4))
 						goto l2
 					}
-					m.fn249(v2+i32(24), v2+i32(112))
+					m.fn250(v2+i32(24), v2+i32(112))
 					m.fn104(v2+i32(96), v2+i32(24))
 					m.fn77(v2 + i32(112))
 					goto l4
@@ -21980,7 +22318,7 @@ func (m *Module) fn249(v0, v1 int32) {
 				goto l5
 			}
 			m.fn71(v2+i32(80), v2+i32(48))
-			m.fn249(v2+i32(96), v1)
+			m.fn250(v2+i32(96), v1)
 			m.fn72(v2+i32(8), v2+i32(80), v2+i32(96))
 			m.fn77(v1)
 			m.fn77(v2 + i32(48))
@@ -21996,7 +22334,7 @@ func (m *Module) fn249(v0, v1 int32) {
 l2:
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn250(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn251(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	t0 := m.g0
 	v5 = t0 - i32(368)
@@ -22013,7 +22351,7 @@ func (m *Module) fn250(v0, v1, v2, v3, v4 int32) {
 	t2 := int64(load64(m.memory, uint64(uint32(v5))+216))
 	store64(m.memory, uint64(uint32(v5))+64, uint64(t2))
 	m.fn88(v5+i32(264), v1, i32(1053000))
-	m.fn241(v5 + i32(216))
+	m.fn242(v5 + i32(216))
 	t3 := m.fn89(v5+i32(264), v5+i32(216))
 	v6 = t3
 	m.fn77(v5 + i32(216))
@@ -22029,7 +22367,7 @@ func (m *Module) fn250(v0, v1, v2, v3, v4 int32) {
 		if v6 == 0 {
 			goto l0
 		}
-		m.fn87(v5+i32(80), i32(1057272), i32(2))
+		m.fn87(v5+i32(80), i32(1057360), i32(2))
 		m.fn106(v5+i32(64), v5+i32(80))
 	}
 l0:
@@ -22039,7 +22377,7 @@ l0:
 			goto l1
 		}
 		m.fn88(v5+i32(264), v4, i32(1053576))
-		m.fn68(v5+i32(192), v5+i32(264), i32(1057296), i32(1051664))
+		m.fn68(v5+i32(192), v5+i32(264), i32(1057384), i32(1051664))
 		m.fn87(v5+i32(216), i32(4), i32(0))
 		t6 := m.fn90(v5+i32(192), v5+i32(216))
 		v4 = t6
@@ -22066,9 +22404,9 @@ l2:
 	t8 := int64(load64(m.memory, uint64(uint32(v5))+264))
 	store64(m.memory, uint64(uint32(v5))+32, uint64(t8))
 	m.fn77(v5 + i32(216))
-	m.fn88(v5+i32(144), v2, i32(0x102228))
+	m.fn88(v5+i32(144), v2, i32(1057408))
 	m.fn53(v5+i32(176), i32(4), i32(0))
-	m.fn68(v5+i32(160), v3, i32(0x102228), v5+i32(176))
+	m.fn68(v5+i32(160), v3, i32(1057408), v5+i32(176))
 	store32(m.memory, uint64(uint32(v5))+136, uint32(i32(1051664)))
 	store32(m.memory, uint64(uint32(v5))+128, uint32(i32(1051664)))
 	store32(m.memory, uint64(uint32(v5))+140, uint32(v5+i32(160)))
@@ -22105,7 +22443,7 @@ l6:
 				store64(m.memory, uint64(uint32(v5))+320, uint64(t15))
 				t16 := int64(load64(m.memory, uint64(uint32(v5))+256))
 				store64(m.memory, uint64(uint32(v5))+328, uint64(t16))
-				m.fn253(v5+i32(264), v5+i32(320), v1)
+				m.fn254(v5+i32(264), v5+i32(320), v1)
 				m.fn77(v5 + i32(48))
 				t17 := int64(load64(m.memory, uint64(uint32(v5))+272))
 				store64(m.memory, uint64(uint32(v5))+56, uint64(t17))
@@ -22125,7 +22463,7 @@ l6:
 				m.fn72(v5+i32(32), v5+i32(336), v5+i32(352))
 				goto l6
 			}
-			m.fn88(v5+i32(320), v2, i32(1057352))
+			m.fn88(v5+i32(320), v2, i32(1057440))
 			m.fn88(v5+i32(304), v5+i32(320), v5+i32(288))
 			m.fn104(v5+i32(248), v5+i32(304))
 			m.fn77(v5 + i32(320))
@@ -22147,7 +22485,7 @@ l3:
 	m.fn77(v5)
 	m.g0 = v5 + i32(368)
 }
-func (m *Module) fn251(v0, v1, v2 int32) {
+func (m *Module) fn252(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -22173,7 +22511,7 @@ l3:
 			goto l1
 		}
 		m.fn88(v3+i32(96), v1, v3+i32(48))
-		m.fn252(v3+i32(80), v2, v3+i32(96))
+		m.fn253(v3+i32(80), v2, v3+i32(96))
 		t3 := m.fn119(v3 + i32(80))
 		v4 = t3
 		m.fn77(v3 + i32(80))
@@ -22192,7 +22530,7 @@ l2:
 	m.fn77(v3 + i32(48))
 	goto l3
 }
-func (m *Module) fn252(v0, v1, v2 int32) {
+func (m *Module) fn253(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -22293,7 +22631,7 @@ func (m *Module) fn252(v0, v1, v2 int32) {
 			store64(m.memory, uint64(uint32(v3))+8, uint64(t14))
 			m.fn88(v3+i32(72), v1, v3+i32(40))
 			m.fn88(v3+i32(112), v2, v3+i32(40))
-			m.fn252(v3+i32(56), v3+i32(72), v3+i32(112))
+			m.fn253(v3+i32(56), v3+i32(72), v3+i32(112))
 			t15 := m.fn119(v3 + i32(56))
 			v4 = t15
 			m.fn77(v3 + i32(56))
@@ -22321,7 +22659,7 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn253(v0, v1, v2 int32) {
+func (m *Module) fn254(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -22342,7 +22680,7 @@ l1:
 		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
 		m.fn53(v3+i32(96), i32(4), i32(0))
 		m.fn68(v3+i32(80), v3+i32(48), i32(1055848), v3+i32(96))
-		m.fn255(v3+i32(64), v2, v3+i32(80))
+		m.fn179(v3+i32(64), v2, v3+i32(80))
 		t4 := m.fn119(v3 + i32(64))
 		v1 = t4
 		m.fn77(v3 + i32(64))
@@ -22362,7 +22700,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn254(v0, v1, v2, v3 int32) {
+func (m *Module) fn255(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
@@ -22387,207 +22725,6 @@ func (m *Module) fn254(v0, v1, v2, v3 int32) {
 	m.fn77(v4 + i32(24))
 	m.fn77(v4 + i32(48))
 	m.g0 = v4 + i32(80)
-}
-func (m *Module) fn255(v0, v1, v2 int32) {
-	var v3, v4, v5, v6 int32
-	t0 := m.g0
-	v3 = t0 - i32(256)
-	m.g0 = v3
-	mem := m.memory
-	mem[uint64(uint32(v3))+8] = byte(i32(0))
-	mem[uint64(uint32(v3))+24] = byte(i32(0))
-	mem[uint64(uint32(v3))+40] = byte(i32(0))
-	m.fn64(v3+i32(56), v2)
-	mem = m.memory
-	v4 = v3 + i32(96)
-l10:
-	{
-		m.fn79(v3+i32(80), v3+i32(56))
-		mem = m.memory
-		{
-			t1 := int32(mem[uint64(uint32(v3))+80])
-			if t1 == i32(11) {
-				m.fn77(v3 + i32(56))
-				mem = m.memory
-				store16(mem, uint32(v0), uint16(i32(257)))
-				goto l3
-			}
-			m.fn77(v3 + i32(24))
-			mem = m.memory
-			t2 := int64(load64(mem, uint64(uint32(v3))+88))
-			store64(mem, uint64(uint32(v3))+32, uint64(t2))
-			t3 := int64(load64(mem, uint64(uint32(v3))+80))
-			store64(mem, uint64(uint32(v3))+24, uint64(t3))
-			m.fn77(v3 + i32(40))
-			mem = m.memory
-			t4 := int64(load64(mem, uint64(uint32(v4))+8))
-			store64(mem, uint64(uint32(v3))+48, uint64(t4))
-			t5 := int64(load64(mem, uint32(v4)))
-			store64(mem, uint64(uint32(v3))+40, uint64(t5))
-			m.fn224(v3+i32(184), v1, v3+i32(80))
-			mem = m.memory
-			m.fn77(v3 + i32(8))
-			mem = m.memory
-			t6 := int64(load64(mem, uint64(uint32(v3))+192))
-			store64(mem, uint64(uint32(v3))+16, uint64(t6))
-			t7 := int64(load64(mem, uint64(uint32(v3))+184))
-			store64(mem, uint64(uint32(v3))+8, uint64(t7))
-			t8 := int32(mem[uint64(uint32(v3))+40])
-			if t8 == i32(1) {
-				goto l1
-			}
-			mem[uint64(uint32(v3))+112] = byte(i32(0))
-			mem[uint64(uint32(v3))+128] = byte(i32(0))
-			m.fn64(v3+i32(144), v3+i32(8))
-			mem = m.memory
-		l12:
-			m.fn35(v3+i32(168), v3+i32(144))
-			mem = m.memory
-			{
-				{
-					t9 := int32(mem[uint64(uint32(v3))+168])
-					v5 = t9
-					if v5 == i32(11) {
-						goto l4
-					}
-					m.fn77(v3 + i32(112))
-					mem = m.memory
-					t10 := int64(load64(mem, uint64(uint32(v3))+176))
-					store64(mem, uint64(uint32(v3))+120, uint64(t10))
-					t11 := int64(load64(mem, uint64(uint32(v3))+168))
-					store64(mem, uint64(uint32(v3))+112, uint64(t11))
-					m.fn64(v3+i32(184), v4)
-					mem = m.memory
-					t12 := int32(mem[uint64(uint32(v3))+169])
-					v6 = t12
-				l8:
-					{
-						m.fn35(v3+i32(208), v3+i32(184))
-						mem = m.memory
-						t13 := int32(mem[uint64(uint32(v3))+208])
-						v2 = t13
-						if v2 == i32(11) {
-							m.fn77(v3 + i32(184))
-							mem = m.memory
-							goto l12
-						}
-						m.fn77(v3 + i32(128))
-						mem = m.memory
-						t14 := int64(load64(mem, uint64(uint32(v3))+216))
-						store64(mem, uint64(uint32(v3))+136, uint64(t14))
-						t15 := int64(load64(mem, uint64(uint32(v3))+208))
-						store64(mem, uint64(uint32(v3))+128, uint64(t15))
-						{
-							{
-								t16 := m.fn111(v3 + i32(112))
-								mem = m.memory
-								if t16 == 0 {
-									goto l6
-								}
-								t17 := m.fn111(v3 + i32(128))
-								mem = m.memory
-								if t17 == 0 {
-									goto l6
-								}
-								t18 := m.fn90(v3+i32(168), v3+i32(208))
-								mem = m.memory
-								if t18 != 0 {
-									goto l7
-								}
-								t19 := m.fn89(i32(1052272), v3+i32(208))
-								mem = m.memory
-								if t19 == 0 {
-									goto l8
-								}
-								m.fn122(v3+i32(240), v3+i32(168), i32(1052296), i32(1052320))
-								mem = m.memory
-								m.fn247(v3+i32(224), v3+i32(240), v3+i32(208))
-								mem = m.memory
-								t20 := m.fn119(v3 + i32(224))
-								mem = m.memory
-								v2 = t20
-								m.fn77(v3 + i32(224))
-								mem = m.memory
-								m.fn77(v3 + i32(240))
-								mem = m.memory
-								if v2 == 0 {
-									goto l8
-								}
-								goto l7
-							}
-						l6:
-							t21 := int32(mem[uint64(uint32(v3))+209])
-							t22 := fn128(v5, v6, v2, t21)
-							mem = m.memory
-							if t22 == 0 {
-								goto l8
-							}
-						}
-					l7:
-					}
-					store16(mem, uint64(uint32(v3))+240, uint16(i32(257)))
-					m.fn77(v3 + i32(184))
-					mem = m.memory
-					m.fn77(v3 + i32(144))
-					mem = m.memory
-					goto l9
-				}
-			l4:
-				m.fn77(v3 + i32(144))
-				mem = m.memory
-				store16(mem, uint64(uint32(v3))+240, uint16(i32(1)))
-			l9:
-				m.fn77(v3 + i32(128))
-				mem = m.memory
-				m.fn77(v3 + i32(112))
-				mem = m.memory
-				t23 := m.fn119(v3 + i32(240))
-				mem = m.memory
-				v2 = t23
-				m.fn77(v3 + i32(240))
-				mem = m.memory
-				if v2 != 0 {
-					goto l10
-				}
-				goto l11
-			}
-		}
-	l1:
-		m.fn112(v3+i32(184), v3+i32(8))
-		mem = m.memory
-		t24 := m.fn91(v3+i32(184), i32(1052464))
-		mem = m.memory
-		t25 := v3
-		var p26 int32
-		if int32(int8(t24)) > i32(0) {
-			p26 = 1
-		}
-		v5 = p26
-		mem[uint64(uint32(t25))+145] = byte(v5)
-		mem[uint64(uint32(v3))+144] = byte(i32(1))
-		t27 := int32(mem[uint64(uint32(v3))+96])
-		v2 = t27
-		t28 := int32(mem[uint64(uint32(v3))+97])
-		v6 = t28
-		m.fn77(v3 + i32(144))
-		mem = m.memory
-		m.fn77(v3 + i32(184))
-		mem = m.memory
-		if v2 != i32(1) {
-			goto l11
-		}
-		if v6&i32(255) == v5 {
-			goto l10
-		}
-	}
-l11:
-	store16(mem, uint32(v0), uint16(i32(1)))
-	m.fn77(v3 + i32(56))
-l3:
-	m.fn77(v3 + i32(40))
-	m.fn77(v3 + i32(24))
-	m.fn77(v3 + i32(8))
-	m.g0 = v3 + i32(256)
 }
 func (m *Module) fn256(v0, v1, v2 int32) {
 	var v3 int32
@@ -22624,7 +22761,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+16, uint64(t2))
 			t3 := int64(load64(mem, uint64(uint32(v3))+128))
 			store64(mem, uint64(uint32(v3))+8, uint64(t3))
-			m.fn68(v3+i32(192), v3+i32(128), i32(1057976), i32(1052496))
+			m.fn68(v3+i32(192), v3+i32(128), i32(1058096), i32(1052496))
 			mem = m.memory
 			m.fn77(v3 + i32(40))
 			mem = m.memory
@@ -22632,7 +22769,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+48, uint64(t4))
 			t5 := int64(load64(mem, uint64(uint32(v3))+192))
 			store64(mem, uint64(uint32(v3))+40, uint64(t5))
-			m.fn68(v3+i32(192), v3+i32(128), i32(1058008), i32(1052496))
+			m.fn68(v3+i32(192), v3+i32(128), i32(1058128), i32(1052496))
 			mem = m.memory
 			m.fn77(v3 + i32(72))
 			mem = m.memory
@@ -22691,7 +22828,7 @@ l3:
 			}
 		}
 	l5:
-		store32(mem, uint64(uint32(v3))+192, uint32(i32(0x102000)))
+		store32(mem, uint64(uint32(v3))+192, uint32(i32(1056856)))
 		store32(mem, uint64(uint32(v3))+196, uint32(v3+i32(56)))
 		m.fn53(v0, v3+i32(192), i32(1))
 		mem = m.memory
@@ -22774,12 +22911,12 @@ l3:
 			store64(mem, uint64(uint32(v3))+192, uint64(t24))
 		}
 	l13:
-		store32(mem, uint64(uint32(v3))+152, uint32(i32(0x102000)))
-		store32(mem, uint64(uint32(v3))+144, uint32(i32(1056744)))
+		store32(mem, uint64(uint32(v3))+152, uint32(i32(1056856)))
+		store32(mem, uint64(uint32(v3))+144, uint32(i32(1056832)))
 		store32(mem, uint64(uint32(v3))+156, uint32(v3+i32(192)))
 		store32(mem, uint64(uint32(v3))+148, uint32(v3+i32(160)))
 		m.fn53(v3+i32(176), v3+i32(144), i32(2))
-		m.fn222(v0, v3+i32(176))
+		m.fn223(v0, v3+i32(176))
 		m.fn77(v3 + i32(176))
 		m.fn77(v3 + i32(192))
 		m.fn77(v3 + i32(160))
@@ -22806,7 +22943,7 @@ func (m *Module) fn257(v0, v1, v2 int32) {
 	v3 = t0 - i32(128)
 	m.g0 = v3
 	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.fn244(v3+i32(64), v1)
+	m.fn245(v3+i32(64), v1)
 	m.fn77(v3 + i32(8))
 	t1 := int64(load64(m.memory, uint64(uint32(v3))+72))
 	store64(m.memory, uint64(uint32(v3))+16, uint64(t1))
@@ -22890,7 +23027,7 @@ func (m *Module) fn258(v0, v1 int32) {
 	m.fn112(v2+i32(112), v2)
 	m.fn96(v2+i32(96), v2+i32(16), v2+i32(112), i32(1051664))
 	m.fn98(v2+i32(80), v2+i32(96), i32(1052296))
-	m.fn232(v2+i32(64), v2+i32(80), i32(1055824))
+	m.fn233(v2+i32(64), v2+i32(80), i32(1055824))
 	m.fn84(v2+i32(48), i32(1052296), v2+i32(64))
 	m.fn62(v0, v2+i32(32), v2+i32(48))
 	m.fn77(v2 + i32(48))
@@ -22908,7 +23045,7 @@ func (m *Module) fn259(v0, v1 int32) {
 	t0 := m.g0
 	v2 = t0 - i32(32)
 	m.g0 = v2
-	m.fn230(v2+i32(16), v1)
+	m.fn231(v2+i32(16), v1)
 	t1 := m.fn119(v2 + i32(16))
 	v3 = t1
 	m.fn77(v2 + i32(16))
@@ -22927,13 +23064,13 @@ l1:
 	m.g0 = v2 + i32(32)
 }
 func (m *Module) fn260(v0 int32) {
-	m.fn178(v0, i32(316))
+	m.fn178(v0, i32(360))
 }
 func (m *Module) fn261(v0 int32) {
-	m.fn178(v0, i32(1979))
+	m.fn178(v0, i32(2382))
 }
 func (m *Module) fn262(v0 int32) {
-	m.fn178(v0, i32(325))
+	m.fn178(v0, i32(369))
 }
 func (m *Module) fn263(v0, v1, v2 int32) {
 	var v3, v4 int32
@@ -22952,7 +23089,7 @@ func (m *Module) fn263(v0, v1, v2 int32) {
 l0:
 	m.fn88(v3, v1, i32(1052352))
 l1:
-	m.fn251(v0, v3, v2)
+	m.fn252(v0, v3, v2)
 	m.fn77(v3)
 	m.g0 = v3 + i32(16)
 }
@@ -22973,7 +23110,7 @@ func (m *Module) fn264(v0, v1, v2, v3 int32) {
 			m.fn71(v0, v3)
 			goto l4
 		}
-		m.fn244(v4+i32(64), v1)
+		m.fn245(v4+i32(64), v1)
 		m.fn77(v4)
 		t2 := int64(load64(m.memory, uint64(uint32(v4))+72))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(t2))
@@ -23023,7 +23160,7 @@ func (m *Module) fn264(v0, v1, v2, v3 int32) {
 					m.fn84(v4+i32(160), i32(1052872), v4+i32(16))
 					store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(160)))
 					m.fn87(v4+i32(136), v4+i32(156), i32(1))
-					m.fn242(v4+i32(120), v4+i32(104), v4+i32(136))
+					m.fn243(v4+i32(120), v4+i32(104), v4+i32(136))
 					t15 := m.fn119(v4 + i32(120))
 					v2 = t15
 					m.fn77(v4 + i32(120))
@@ -23105,7 +23242,7 @@ l2:
 				m.g0 = v3 + i32(80)
 				return
 			}
-			m.fn226(v3+i32(64), v3+i32(48))
+			m.fn227(v3+i32(64), v3+i32(48))
 			t2 := m.fn119(v3 + i32(64))
 			v1 = t2
 			m.fn77(v3 + i32(64))
@@ -23126,7 +23263,7 @@ func (m *Module) fn266(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(112)
 	m.g0 = v3
-	m.fn68(v3+i32(72), v1, i32(1056664), i32(1051664))
+	m.fn68(v3+i32(72), v1, i32(1056752), i32(1051664))
 	mem := m.memory
 	store32(mem, uint64(uint32(v3))+68, uint32(v2))
 	store32(mem, uint64(uint32(v3))+64, uint32(v3+i32(72)))
@@ -23138,7 +23275,7 @@ func (m *Module) fn266(v0, v1, v2 int32) {
 	m.fn87(v3+i32(88), v3+i32(108), i32(1))
 	mem = m.memory
 	store32(mem, uint64(uint32(v3))+24, uint32(i32(1054072)))
-	store32(mem, uint64(uint32(v3))+16, uint32(i32(1056664)))
+	store32(mem, uint64(uint32(v3))+16, uint32(i32(1056752)))
 	store32(mem, uint64(uint32(v3))+12, uint32(i32(1053528)))
 	store32(mem, uint64(uint32(v3))+8, uint32(i32(1054008)))
 	store32(mem, uint64(uint32(v3))+4, uint32(v1))
@@ -23292,7 +23429,7 @@ func (m *Module) fn267(v0, v1, v2 int32) {
 						t9 := int64(load64(m.memory, uint64(uint32(v3))+160))
 						store64(m.memory, uint64(uint32(v3))+176, uint64(t9))
 						m.memory[uint64(uint32(v3))+208] = byte(i32(0))
-						m.fn178(v3+i32(56), i32(2011))
+						m.fn178(v3+i32(56), i32(2414))
 						m.fn113(v3+i32(288), v3+i32(160), v3+i32(56))
 						m.fn77(v3 + i32(208))
 						t10 := int64(load64(m.memory, uint64(uint32(v3))+296))
@@ -23488,7 +23625,7 @@ func (m *Module) fn270(v0, v1 int32) {
 								m.fn93(v2+i32(160), v2+i32(176), i32(1052320))
 								m.fn62(v2+i32(144), v2+i32(160), i32(1052248))
 								m.fn96(v2+i32(88), v2+i32(128), v2+i32(144), i32(1051664))
-								m.fn178(v2+i32(104), i32(1983))
+								m.fn178(v2+i32(104), i32(2386))
 								t15 := m.fn89(v2+i32(88), v2+i32(104))
 								v1 = t15
 								m.fn77(v2 + i32(104))
@@ -23511,7 +23648,7 @@ func (m *Module) fn270(v0, v1 int32) {
 								goto l11
 							}
 						l9:
-							m.fn245(v2+i32(176), v2+i32(72))
+							m.fn246(v2+i32(176), v2+i32(72))
 							m.fn104(v2+i32(56), v2+i32(176))
 						}
 					l8:
@@ -23604,7 +23741,7 @@ func (m *Module) fn270(v0, v1 int32) {
 				if t18 != 0 {
 					goto l14
 				}
-				m.fn178(v2+i32(176), i32(1984))
+				m.fn178(v2+i32(176), i32(2387))
 				m.fn101(v2+i32(160), v2+i32(128), v2+i32(176))
 				t19 := m.fn90(v2+i32(160), i32(1052496))
 				v1 = t19
@@ -23615,9 +23752,9 @@ func (m *Module) fn270(v0, v1 int32) {
 				}
 			}
 		l14:
-			m.fn122(v2+i32(176), v2+i32(128), i32(1057464), i32(1057488))
-			m.fn62(v2+i32(160), i32(1057464), v2+i32(176))
-			m.fn62(v2+i32(144), v2+i32(160), i32(1057464))
+			m.fn122(v2+i32(176), v2+i32(128), i32(1057552), i32(1057576))
+			m.fn62(v2+i32(160), i32(1057552), v2+i32(176))
+			m.fn62(v2+i32(144), v2+i32(160), i32(1057552))
 			m.fn77(v2 + i32(160))
 			m.fn77(v2 + i32(176))
 			goto l16
@@ -23639,13 +23776,13 @@ func (m *Module) fn270(v0, v1 int32) {
 		m.fn77(v2 + i32(56))
 		goto l6
 	l2:
-		m.fn245(v2+i32(104), v1)
+		m.fn246(v2+i32(104), v1)
 		m.fn77(v2 + i32(24))
 		t20 := int64(load64(m.memory, uint64(uint32(v2))+112))
 		store64(m.memory, uint64(uint32(v2))+32, uint64(t20))
 		t21 := int64(load64(m.memory, uint64(uint32(v2))+104))
 		store64(m.memory, uint64(uint32(v2))+24, uint64(t21))
-		m.fn226(v2+i32(104), v2+i32(24))
+		m.fn227(v2+i32(104), v2+i32(24))
 		t22 := m.fn119(v2 + i32(104))
 		v1 = t22
 		m.fn77(v2 + i32(104))
@@ -23960,7 +24097,7 @@ l0:
 }
 func (m *Module) fn286(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn196(i32(1091140), i32(40), i32(1091180))
+		m.fn197(i32(1098344), i32(40), i32(1098384))
 		panic("unreachable")
 	}
 	v1 = v1 << 3
@@ -23971,7 +24108,7 @@ func (m *Module) fn286(v0, v1, v2, v3 int32) {
 }
 func (m *Module) fn287(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn196(i32(1091140), i32(40), i32(1091180))
+		m.fn197(i32(1098344), i32(40), i32(1098384))
 		panic("unreachable")
 	}
 	v1 = v1 << 2
@@ -24163,7 +24300,7 @@ l3:
 	m.g0 = v6 + i32(16)
 }
 func (m *Module) fn295() {
-	m.fn51(i32(1091580), i32(35), i32(1091600))
+	m.fn51(i32(1098784), i32(35), i32(1098804))
 	panic("unreachable")
 }
 func (m *Module) fn296(v0, v1, v2 int32) {
@@ -24249,7 +24386,7 @@ l1:
 	}
 	store32(mem, uint64(uint32(t2))+36, uint32(p1))
 	store32(mem, uint64(uint32(v4))+44, uint32(v4+i32(16)))
-	m.fn215(v4+i32(4), v4+i32(16), v4+i32(36), i32(8))
+	m.fn216(v4+i32(4), v4+i32(16), v4+i32(36), i32(8))
 	m.fn77(v4 + i32(16))
 	t3 := m.fn45(v4 + i32(4))
 	v1 = t3
@@ -24317,7 +24454,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 				p3 = v0
 			}
 			m.fn152(t4, p3, v5)
-			m.fn217(v4+i32(48), v2, v3, v4+i32(8))
+			m.fn218(v4+i32(48), v2, v3, v4+i32(8))
 			goto l3
 		}
 	l2:
@@ -24326,10 +24463,10 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 		store32(m.memory, uint64(uint32(v4))+20, uint32(v0))
 		store32(m.memory, uint64(uint32(v4))+16, uint32(i32(0)))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(i64(0x800000000)))
-		m.fn207(v4+i32(32), v4+i32(8), i32(272))
+		m.fn208(v4+i32(32), v4+i32(8), i32(272))
 		m.memory[uint64(uint32(v4))+48] = byte(i32(0))
 		m.fn151(v4+i32(64), v4+i32(32), v4+i32(48))
-		m.fn217(v4+i32(48), v2, v3, v4+i32(64))
+		m.fn218(v4+i32(48), v2, v3, v4+i32(64))
 		t5 := int32(load32(m.memory, uint64(uint32(v4))+12))
 		v3 = t5 + i32(8)
 		t6 := int32(load32(m.memory, uint64(uint32(v4))+16))
@@ -24405,7 +24542,7 @@ func (m *Module) fn305(v0, v1 int32) int32 {
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint64(uint32(v1))+4))
 	t2 := int32(load32(mem, uint64(uint32(t1))+12))
-	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1091616), i32(11))
+	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1098820), i32(11))
 	return t3
 }
 func (m *Module) fn306(v0 int32) {
@@ -24415,12 +24552,12 @@ func (m *Module) fn306(v0 int32) {
 	m.g0 = v1
 	mem := m.memory
 	store32(mem, uint64(uint32(v1))+4, uint32(i32(43)))
-	store32(mem, uint32(v1), uint32(i32(1091520)))
-	store32(mem, uint64(uint32(v1))+12, uint32(i32(1091504)))
+	store32(mem, uint32(v1), uint32(i32(1098724)))
+	store32(mem, uint64(uint32(v1))+12, uint32(i32(1098708)))
 	store32(mem, uint64(uint32(v1))+8, uint32(v0))
 	store64(mem, uint64(uint32(v1))+24, uint64(int64(uint32(i32(9)))<<32|int64(uint32(v1+i32(8)))))
 	store64(mem, uint64(uint32(v1))+16, uint64(int64(uint32(i32(7)))<<32|int64(uint32(v1))))
-	m.fn51(i32(1048942), v1+i32(16), i32(1091564))
+	m.fn51(i32(1048942), v1+i32(16), i32(1098768))
 	panic("unreachable")
 }
 func (m *Module) fn307(v0, v1 int32) int32 {
@@ -25021,9 +25158,9 @@ l1:
 		v7 = t4 - v5*i32(10000)
 		t5 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t5
-		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1092535))
+		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1099739))
 		store16(mem, uint32(t2), uint16(t6))
-		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1092535))
+		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1099739))
 		store16(mem, uint32(v6+i32(-2)), uint16(t7))
 		v3 = v3 + i32(-4)
 		if uint32(v0) > uint32(i32(9999999)) {
@@ -25044,7 +25181,7 @@ l0:
 		t10 := t8 + v3
 		t11 := v5
 		v0 = t9
-		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1092535))
+		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1099739))
 		store16(mem, uint32(t10), uint16(t12))
 	}
 l3:
@@ -25058,7 +25195,7 @@ l3:
 	l4:
 		t13 := v2 + i32(6)
 		v3 = v3 + i32(-1)
-		t14 := int32(mem[uint64(uint32(v0<<1))+1092536])
+		t14 := int32(mem[uint64(uint32(v0<<1))+1099740])
 		mem[uint32(t13+v3)] = byte(t14)
 	}
 l5:
@@ -25078,7 +25215,7 @@ func (m *Module) fn314(v0 int32) int32 {
 	t1 := v2
 	v2 = v2 | i32(8)
 	mem := m.memory
-	t2 := int32(load32(mem, uint64(uint32(v2<<2))+1094484))
+	t2 := int32(load32(mem, uint64(uint32(v2<<2))+1101688))
 	t3 := v2
 	t4 := t2 << 11
 	v2 = v0 << 11
@@ -25089,7 +25226,7 @@ func (m *Module) fn314(v0 int32) int32 {
 	v3 = p5
 	t6 := v3
 	v3 = v3 | i32(4)
-	t7 := int32(load32(mem, uint64(uint32(v3<<2))+1094484))
+	t7 := int32(load32(mem, uint64(uint32(v3<<2))+1101688))
 	p8 := v3
 	if uint32(t7<<11) > uint32(v2) {
 		p8 = t6
@@ -25097,7 +25234,7 @@ func (m *Module) fn314(v0 int32) int32 {
 	v3 = p8
 	t9 := v3
 	v3 = v3 | i32(2)
-	t10 := int32(load32(mem, uint64(uint32(v3<<2))+1094484))
+	t10 := int32(load32(mem, uint64(uint32(v3<<2))+1101688))
 	p11 := v3
 	if uint32(t10<<11) > uint32(v2) {
 		p11 = t9
@@ -25105,7 +25242,7 @@ func (m *Module) fn314(v0 int32) int32 {
 	v3 = p11
 	t12 := v3
 	v3 = v3 + i32(1)
-	t13 := int32(load32(mem, uint64(uint32(v3<<2))+1094484))
+	t13 := int32(load32(mem, uint64(uint32(v3<<2))+1101688))
 	p14 := v3
 	if uint32(t13<<11) > uint32(v2) {
 		p14 = t12
@@ -25113,13 +25250,13 @@ func (m *Module) fn314(v0 int32) int32 {
 	v3 = p14
 	t15 := v3
 	v3 = v3 + i32(1)
-	t16 := int32(load32(mem, uint64(uint32(v3<<2))+1094484))
+	t16 := int32(load32(mem, uint64(uint32(v3<<2))+1101688))
 	p17 := v3
 	if uint32(t16<<11) > uint32(v2) {
 		p17 = t15
 	}
 	v3 = p17
-	t18 := int32(load32(mem, uint64(uint32(v3<<2))+1094484))
+	t18 := int32(load32(mem, uint64(uint32(v3<<2))+1101688))
 	v4 = t18 << 11
 	var p19 int32
 	if v4 == v2 {
@@ -25131,8 +25268,8 @@ func (m *Module) fn314(v0 int32) int32 {
 	}
 	v3 = p19 + p20 + v3
 	v2 = v3 << 2
-	v5 = v2 + i32(1094484)
-	t21 := int32(load32(mem, uint64(uint32(v2))+1094484))
+	v5 = v2 + i32(1101688)
+	t21 := int32(load32(mem, uint64(uint32(v2))+1101688))
 	v2 = int32(uint32(t21) >> 21)
 	v4 = i32(767)
 	{
@@ -25159,7 +25296,7 @@ l1:
 	v0 = i32(0)
 l3:
 	{
-		t24 := int32(mem[uint32(v2+i32(1091627))])
+		t24 := int32(mem[uint32(v2+i32(1098831))])
 		v0 = v0 + t24
 		if uint32(v0) > uint32(v3) {
 			goto l2
@@ -25488,7 +25625,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l4:
 				{
-					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1092394])
+					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1099598])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t4)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -25496,7 +25633,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 						goto l4
 					}
 				}
-				t5 := m.fn311(v1, i32(1094618), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t5 := m.fn311(v1, i32(1101822), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t5 == 0 {
 					goto l2
@@ -25510,7 +25647,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l5:
 				{
-					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1094620])
+					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1101824])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t7)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -25518,7 +25655,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 						goto l5
 					}
 				}
-				t8 := m.fn311(v1, i32(1094618), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t8 := m.fn311(v1, i32(1101822), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t8 == 0 {
 					goto l2
@@ -25539,7 +25676,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 			t9 := int32(load32(mem, uint32(v1)))
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			t11 := int32(load32(mem, uint64(uint32(t10))+12))
-			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1094616), i32(2))
+			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1101820), i32(2))
 			mem = m.memory
 			if t12 == 0 {
 				goto l6
@@ -25558,7 +25695,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l9:
 				{
-					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1092394])
+					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1099598])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t16)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -25566,7 +25703,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 						goto l9
 					}
 				}
-				t17 := m.fn311(v1, i32(1094618), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t17 := m.fn311(v1, i32(1101822), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				v3 = t17
 				goto l3
@@ -25585,7 +25722,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 		v3 = i32(9)
 	l10:
 		{
-			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1094620])
+			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1101824])
 			mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t19)
 			v3 = v3 + i32(-1)
 			v4 = int32(uint32(v4) >> 4)
@@ -25593,7 +25730,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 				goto l10
 			}
 		}
-		t20 := m.fn311(v1, i32(1094618), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+		t20 := m.fn311(v1, i32(1101822), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 		v3 = t20
 	}
 l3:
@@ -25655,12 +25792,12 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 									l19:
 										{
 											v9 = v3 + i32(2)
-											t18 := int32(mem[uint64(uint32(v3))+1092992])
+											t18 := int32(mem[uint64(uint32(v3))+1100196])
 											t19 := v7
 											v0 = t18
 											v10 = t19 + v0
 											{
-												t20 := int32(mem[uint64(uint32(v3))+1092991])
+												t20 := int32(mem[uint64(uint32(v3))+1100195])
 												v3 = t20
 												if v3 == v8 {
 													goto l17
@@ -25685,10 +25822,10 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 											if v0 == 0 {
 												goto l21
 											}
-											v3 = v7 + i32(1093083)
+											v3 = v7 + i32(1100287)
 											goto l23
 										l20:
-											m.fn39(v7, v10, i32(212), i32(1094452))
+											m.fn39(v7, v10, i32(212), i32(1101656))
 											mem = m.memory
 											panic("unreachable")
 										l23:
@@ -25717,15 +25854,15 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 									l28:
 										v9 = v3 + i32(1)
 										{
-											t22 := int32(int8(mem[uint64(uint32(v3))+1093295]))
+											t22 := int32(int8(mem[uint64(uint32(v3))+1100499]))
 											v0 = t22
 											if v0 < i32(0) {
 												if v9 == i32(504) {
-													m.fn78(i32(1094468))
+													m.fn78(i32(1101672))
 													mem = m.memory
 													panic("unreachable")
 												}
-												t23 := int32(mem[uint32(v3+i32(1093296))])
+												t23 := int32(mem[uint32(v3+i32(1100500))])
 												v0 = v0&i32(127)<<8 | t23
 												v3 = v3 + i32(2)
 												goto l25
@@ -25776,15 +25913,15 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 								}
 								mem[uint64(uint32(v2))+30] = byte(i32(0))
 								store16(mem, uint64(uint32(v2))+28, uint16(i32(0)))
-								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1092394])
+								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1099598])
 								mem[uint64(uint32(v2))+31] = byte(t8)
-								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1092394])
+								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1099598])
 								mem[uint64(uint32(v2))+35] = byte(t9)
-								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1092394])
+								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1099598])
 								mem[uint64(uint32(v2))+34] = byte(t10)
-								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1092394])
+								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1099598])
 								mem[uint64(uint32(v2))+33] = byte(t11)
-								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1092394])
+								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1099598])
 								mem[uint64(uint32(v2))+32] = byte(t12)
 								t13 := v2 + i32(28)
 								v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -25795,7 +25932,7 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 								v3 = v3 + i32(-2)
 								mem[uint32(t14+v3)] = byte(i32(92))
 								mem[uint64(uint32(v2))+37] = byte(i32(125))
-								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1092394])
+								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1099598])
 								mem[uint64(uint32(v2))+36] = byte(t15)
 								t16 := int64(load64(mem, uint64(uint32(v2))+28))
 								store64(mem, uint64(uint32(v2))+8, uint64(t16))
@@ -25839,12 +25976,12 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 				l32:
 					{
 						v9 = v3 + i32(2)
-						t24 := int32(mem[uint64(uint32(v3))+1093800])
+						t24 := int32(mem[uint64(uint32(v3))+1101004])
 						t25 := v7
 						v0 = t24
 						v10 = t25 + v0
 						{
-							t26 := int32(mem[uint64(uint32(v3))+1093799])
+							t26 := int32(mem[uint64(uint32(v3))+1101003])
 							v3 = t26
 							if v3 == v8 {
 								goto l30
@@ -25869,10 +26006,10 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 						if v0 == 0 {
 							goto l34
 						}
-						v3 = v7 + i32(1093875)
+						v3 = v7 + i32(1101079)
 						goto l36
 					l33:
-						m.fn39(v7, v10, i32(284), i32(1094452))
+						m.fn39(v7, v10, i32(284), i32(1101656))
 						mem = m.memory
 						panic("unreachable")
 					l36:
@@ -25901,15 +26038,15 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 				l40:
 					v9 = v3 + i32(1)
 					{
-						t28 := int32(int8(mem[uint64(uint32(v3))+1094159]))
+						t28 := int32(int8(mem[uint64(uint32(v3))+1101363]))
 						v0 = t28
 						if v0 < i32(0) {
 							if v9 == i32(292) {
-								m.fn78(i32(1094468))
+								m.fn78(i32(1101672))
 								mem = m.memory
 								panic("unreachable")
 							}
-							t29 := int32(mem[uint32(v3+i32(1094160))])
+							t29 := int32(mem[uint32(v3+i32(1101364))])
 							v0 = v0&i32(127)<<8 | t29
 							v3 = v3 + i32(2)
 							goto l38
@@ -25944,15 +26081,15 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 			l11:
 				mem[uint64(uint32(v2))+40] = byte(i32(0))
 				store16(mem, uint64(uint32(v2))+38, uint16(i32(0)))
-				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1092394])
+				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1099598])
 				mem[uint64(uint32(v2))+41] = byte(t31)
-				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1092394])
+				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1099598])
 				mem[uint64(uint32(v2))+45] = byte(t32)
-				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1092394])
+				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1099598])
 				mem[uint64(uint32(v2))+44] = byte(t33)
-				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1092394])
+				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1099598])
 				mem[uint64(uint32(v2))+43] = byte(t34)
-				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1092394])
+				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1099598])
 				mem[uint64(uint32(v2))+42] = byte(t35)
 				t36 := v2 + i32(38)
 				v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -25963,7 +26100,7 @@ func (m *Module) fn317(v0, v1 int32) int32 {
 				v3 = v3 + i32(-2)
 				mem[uint32(t37+v3)] = byte(i32(92))
 				mem[uint64(uint32(v2))+47] = byte(i32(125))
-				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1092394])
+				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1099598])
 				mem[uint64(uint32(v2))+46] = byte(t38)
 				t39 := int64(load64(mem, uint64(uint32(v2))+38))
 				store64(mem, uint64(uint32(v2))+8, uint64(t39))
@@ -26028,7 +26165,7 @@ func (m *Module) fn319(v0 int32) {
 		v0 = v2 + v0
 		{
 			v1 = v1 - v2
-			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 			if v1 != t3 {
 				goto l2
 			}
@@ -26036,7 +26173,7 @@ func (m *Module) fn319(v0 int32) {
 			if t4&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v0))
+			store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v0))
 			t5 := int32(load32(mem, uint64(uint32(v3))+4))
 			store32(mem, uint64(uint32(v3))+4, uint32(t5&i32(-2)))
 			store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
@@ -26056,39 +26193,39 @@ l0:
 				if v2&i32(2) != 0 {
 					goto l3
 				}
-				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 				if v3 == t7 {
-					store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v1))
-					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+					store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v1))
+					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 					v0 = t14 + v0
-					store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					{
-						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 						if v1 != t15 {
 							goto l10
 						}
-						store32(mem, uint64(uint32(i32(0)))+1095444, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1095452, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1102648, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1102656, uint32(i32(0)))
 					}
 				l10:
-					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1095468))
+					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1102672))
 					t17 := v0
 					v2 = t16
 					if uint32(t17) <= uint32(v2) {
 						return
 					}
-					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 					v0 = t18
 					if v0 == 0 {
 						return
 					}
-					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 					v4 = t19
 					if uint32(v4) < uint32(i32(41)) {
 						goto l11
 					}
-					v1 = i32(1095156)
+					v1 = i32(1102360)
 				l13:
 					{
 						{
@@ -26108,12 +26245,12 @@ l0:
 						goto l13
 					}
 				}
-				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 				if v3 == t8 {
-					store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v1))
-					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+					store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v1))
+					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 					v0 = t23 + v0
-					store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v0))
 					return
@@ -26126,11 +26263,11 @@ l0:
 				v0 = v2 + v0
 				store32(mem, uint64(uint32(t10))+4, uint32(v0|i32(1)))
 				store32(mem, uint32(v1+v0), uint32(v0))
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 				if v1 != t11 {
 					goto l6
 				}
-				store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v0))
+				store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v0))
 				return
 			}
 		l3:
@@ -26141,22 +26278,22 @@ l0:
 			if uint32(v0) < uint32(i32(256)) {
 				{
 					{
-						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 						v3 = t26
 						t27 := v3
 						v2 = i32_shl(i32(1), int32(uint32(v0)>>3))
 						if t27&v2 != 0 {
 							goto l15
 						}
-						store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v3|v2))
-						v0 = v0&i32(248) + i32(1095172)
+						store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v3|v2))
+						v0 = v0&i32(248) + i32(1102376)
 						v3 = v0
 						goto l16
 					}
 				l15:
 					v0 = v0 & i32(248)
-					v3 = v0 + i32(1095172)
-					t28 := int32(load32(mem, uint32(v0+i32(1095180))))
+					v3 = v0 + i32(1102376)
+					t28 := int32(load32(mem, uint32(v0+i32(1102384))))
 					v0 = t28
 				}
 			l16:
@@ -26168,13 +26305,13 @@ l0:
 			}
 			m.fn344(v1, v0)
 			mem = m.memory
-			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1095476))
+			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1102680))
 			v1 = t12 + i32(-1)
-			store32(mem, uint64(uint32(i32(0)))+1095476, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1102680, uint32(v1))
 			if v1 != 0 {
 				return
 			}
-			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1095164))
+			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1102368))
 			v0 = t13
 			if v0 != 0 {
 				goto l8
@@ -26200,12 +26337,12 @@ l0:
 		v1 = p25
 	}
 l9:
-	store32(mem, uint64(uint32(i32(0)))+1095476, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1102680, uint32(v1))
 	return
 l11:
 	{
 		{
-			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1095164))
+			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1102368))
 			v0 = t29
 			if v0 != 0 {
 				goto l17
@@ -26231,11 +26368,11 @@ l11:
 		v1 = p31
 	}
 l18:
-	store32(mem, uint64(uint32(i32(0)))+1095476, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1102680, uint32(v1))
 	if uint32(v4) <= uint32(v2) {
 		return
 	}
-	store32(mem, uint64(uint32(i32(0)))+1095468, uint32(i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1102672, uint32(i32(-1)))
 }
 func (m *Module) fn320(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
@@ -26249,8 +26386,8 @@ func (m *Module) fn320(v0, v1 int32) {
 				t20 := v2
 				v4 = t19
 				if t20 == v4 {
-					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
-					store32(mem, uint64(uint32(i32(0)))+1095436, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
+					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
+					store32(mem, uint64(uint32(i32(0)))+1102640, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
 					return
 				}
 				store32(mem, uint64(uint32(v4))+12, uint32(v2))
@@ -26322,7 +26459,7 @@ func (m *Module) fn320(v0, v1 int32) {
 			{
 				t15 := int32(load32(mem, uint64(uint32(v0))+28))
 				t16 := v0
-				v1 = t15<<2 + i32(1095028)
+				v1 = t15<<2 + i32(1102232)
 				t17 := int32(load32(mem, uint32(v1)))
 				if t16 == t17 {
 					store32(mem, uint32(v1), uint32(v2))
@@ -26369,9 +26506,9 @@ func (m *Module) fn320(v0, v1 int32) {
 	}
 	return
 l9:
-	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 	t25 := int32(load32(mem, uint64(uint32(v0))+28))
-	store32(mem, uint64(uint32(i32(0)))+1095440, uint32(t24&i32_rotl(i32(-2), t25)))
+	store32(mem, uint64(uint32(i32(0)))+1102644, uint32(t24&i32_rotl(i32(-2), t25)))
 }
 func (m *Module) fn321(v0, v1 int32) {
 	var v2, v3 int32
@@ -26391,7 +26528,7 @@ func (m *Module) fn321(v0, v1 int32) {
 		v1 = v3 + v1
 		{
 			v0 = v0 - v3
-			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 			if v0 != t2 {
 				goto l2
 			}
@@ -26399,7 +26536,7 @@ func (m *Module) fn321(v0, v1 int32) {
 			if t3&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v1))
 			t4 := int32(load32(mem, uint64(uint32(v2))+4))
 			store32(mem, uint64(uint32(v2))+4, uint32(t4&i32(-2)))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
@@ -26417,27 +26554,27 @@ l0:
 		if v3&i32(2) != 0 {
 			goto l3
 		}
-		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1095456))
+		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1102660))
 		if v2 == t6 {
-			store32(mem, uint64(uint32(i32(0)))+1095456, uint32(v0))
-			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1095448))
+			store32(mem, uint64(uint32(i32(0)))+1102660, uint32(v0))
+			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1102652))
 			v1 = t14 + v1
-			store32(mem, uint64(uint32(i32(0)))+1095448, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1102652, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
-			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 			if v0 != t15 {
 				return
 			}
-			store32(mem, uint64(uint32(i32(0)))+1095444, uint32(i32(0)))
-			store32(mem, uint64(uint32(i32(0)))+1095452, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1102648, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1102656, uint32(i32(0)))
 			return
 		}
-		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 		if v2 == t7 {
-			store32(mem, uint64(uint32(i32(0)))+1095452, uint32(v0))
-			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1095444))
+			store32(mem, uint64(uint32(i32(0)))+1102656, uint32(v0))
+			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1102648))
 			v1 = t16 + v1
-			store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
 			store32(mem, uint32(v0+v1), uint32(v1))
 			return
@@ -26450,11 +26587,11 @@ l0:
 		v1 = v3 + v1
 		store32(mem, uint64(uint32(t9))+4, uint32(v1|i32(1)))
 		store32(mem, uint32(v0+v1), uint32(v1))
-		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1095452))
+		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1102656))
 		if v0 != t10 {
 			goto l6
 		}
-		store32(mem, uint64(uint32(i32(0)))+1095444, uint32(v1))
+		store32(mem, uint64(uint32(i32(0)))+1102648, uint32(v1))
 		return
 	}
 l3:
@@ -26465,22 +26602,22 @@ l6:
 	if uint32(v1) < uint32(i32(256)) {
 		{
 			{
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1095436))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1102640))
 				v2 = t11
 				t12 := v2
 				v3 = i32_shl(i32(1), int32(uint32(v1)>>3))
 				if t12&v3 != 0 {
 					goto l8
 				}
-				store32(mem, uint64(uint32(i32(0)))+1095436, uint32(v2|v3))
-				v1 = v1&i32(248) + i32(1095172)
+				store32(mem, uint64(uint32(i32(0)))+1102640, uint32(v2|v3))
+				v1 = v1&i32(248) + i32(1102376)
 				v2 = v1
 				goto l9
 			}
 		l8:
 			v1 = v1 & i32(248)
-			v2 = v1 + i32(1095172)
-			t13 := int32(load32(mem, uint32(v1+i32(1095180))))
+			v2 = v1 + i32(1102376)
+			t13 := int32(load32(mem, uint32(v1+i32(1102384))))
 			v1 = t13
 		}
 	l9:
@@ -26500,24 +26637,24 @@ func (m *Module) fn322(v0, v1, v2, v3 int32) {
 	v4 = t0 - i32(16)
 	m.g0 = v4
 	mem := m.memory
-	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1095024))
+	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1102228))
 	v5 = t1
-	store32(mem, uint64(uint32(i32(0)))+1095024, uint32(v5+i32(1)))
+	store32(mem, uint64(uint32(i32(0)))+1102228, uint32(v5+i32(1)))
 	if v5 < i32(0) {
 		goto l0
 	}
 	{
-		t2 := int32(mem[uint64(uint32(i32(0)))+1095016])
+		t2 := int32(mem[uint64(uint32(i32(0)))+1102220])
 		if t2 != 0 {
 			t5 := int32(load32(mem, uint64(uint32(v1))+24))
 			m.t0[uint(t5)].(func(int32, int32))(v4+i32(8), v0)
 			mem = m.memory
 			panic("unreachable")
 		}
-		mem[uint64(uint32(i32(0)))+1095016] = byte(i32(1))
-		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1095012))
-		store32(mem, uint64(uint32(i32(0)))+1095012, uint32(t3+i32(1)))
-		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1095020))
+		mem[uint64(uint32(i32(0)))+1102220] = byte(i32(1))
+		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1102216))
+		store32(mem, uint64(uint32(i32(0)))+1102216, uint32(t3+i32(1)))
+		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1102224))
 		v5 = t4
 		if v5 <= i32(-1) {
 			goto l0
@@ -26526,17 +26663,17 @@ func (m *Module) fn322(v0, v1, v2, v3 int32) {
 		if v1 >= v5 {
 			goto l2
 		}
-		m.fn293(i32(1094876), i32(28), i32(1094904))
+		m.fn293(i32(1102080), i32(28), i32(1102108))
 		mem = m.memory
 		panic("unreachable")
 	}
 l2:
-	store32(mem, uint64(uint32(i32(0)))+1095020, uint32(v1+i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1102224, uint32(v1+i32(-1)))
 	if v1 <= i32(0) {
-		m.fn51(i32(1094952), i32(77), i32(1094992))
+		m.fn51(i32(1102156), i32(77), i32(1102196))
 		panic("unreachable")
 	}
-	mem[uint64(uint32(i32(0)))+1095016] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1102220] = byte(i32(0))
 	if v2 != 0 {
 		fn323()
 		panic("unreachable")
@@ -26552,13 +26689,13 @@ func (m *Module) fn324(v0, v1 int32) {
 }
 func (m *Module) fn325(v0, v1 int32) {
 	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+0x10b444))
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1101928))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1094716))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1101920))
 	store64(mem, uint32(v0), uint64(t1))
 }
 func (m *Module) fn326(v0, v1 int32) {
-	m.memory[uint64(uint32(i32(0)))+1095480] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1102684] = byte(i32(1))
 	panic("unreachable")
 }
 func (m *Module) fn327(v0 int32) {
@@ -26584,7 +26721,7 @@ func (m *Module) fn328(v0 int32) {
 			v0 = t8
 			t10 := int32(mem[uint64(uint32(v0))+8])
 			t11 := int32(mem[uint64(uint32(v0))+9])
-			m.fn322(t9, i32(1094688), t10, t11)
+			m.fn322(t9, i32(1101892), t10, t11)
 			panic("unreachable")
 		}
 		t3 := int32(load32(mem, uint32(v2)))
@@ -26596,7 +26733,7 @@ func (m *Module) fn328(v0 int32) {
 		v0 = t4
 		t6 := int32(mem[uint64(uint32(v0))+8])
 		t7 := int32(mem[uint64(uint32(v0))+9])
-		m.fn322(t5, i32(1094660), t6, t7)
+		m.fn322(t5, i32(1101864), t6, t7)
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -26660,7 +26797,7 @@ func (m *Module) fn331(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn310(t4, i32(1094636), t5, t6)
+		_ = m.fn310(t4, i32(1101840), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+44))
 		t9 := v2
@@ -26698,7 +26835,7 @@ l1:
 	store32(mem, uint64(uint32(v1))+8, uint32(t15))
 	t16 := int64(load64(mem, uint64(uint32(v2))+8))
 	store64(mem, uint32(v1), uint64(t16))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1094936)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1102140)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(48)
 }
@@ -26723,7 +26860,7 @@ func (m *Module) fn332(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn310(t4, i32(1094636), t5, t6)
+		_ = m.fn310(t4, i32(1101840), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+28))
 		t9 := v2
@@ -26737,7 +26874,7 @@ func (m *Module) fn332(v0, v1 int32) {
 		store64(mem, uint32(v1), uint64(v4))
 	}
 l0:
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1094936)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1102140)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(32)
 }
@@ -26849,9 +26986,9 @@ func (m *Module) fn335(v0 int32) {
 }
 func (m *Module) fn336(v0, v1 int32) {
 	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1094740))
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1101944))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1094732))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1101936))
 	store64(mem, uint32(v0), uint64(t1))
 }
 func (m *Module) fn337(v0, v1, v2 int32) int32 {
@@ -26956,7 +27093,7 @@ l6:
 	return i32(0)
 }
 func (m *Module) fn339(v0, v1, v2 int32) int32 {
-	t0 := m.fn310(v0, i32(1094636), v1, v2)
+	t0 := m.fn310(v0, i32(1101840), v1, v2)
 	return t0
 }
 func (m *Module) fn340(v0, v1 int32) int32 {
@@ -26990,12 +27127,12 @@ func (m *Module) fn341(v0, v1 int32) {
 l0:
 	store32(mem, uint64(uint32(v1))+4, uint32(v2))
 	store32(mem, uint32(v1), uint32(v3))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1094920)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1102124)))
 	store32(mem, uint32(v0), uint32(v1))
 }
 func (m *Module) fn342(v0, v1 int32) {
 	mem := m.memory
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1094920)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1102124)))
 	store32(mem, uint32(v0), uint32(v1))
 }
 func (m *Module) fn343(v0, v1 int32) {
@@ -27018,9 +27155,9 @@ l0:
 	mem := m.memory
 	store64(mem, uint64(uint32(v0))+16, uint64(i64(0)))
 	store32(mem, uint64(uint32(v0))+28, uint32(v2))
-	v3 = v2<<2 + i32(1095028)
+	v3 = v2<<2 + i32(1102232)
 	{
-		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
+		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
 		v4 = i32_shl(i32(1), v2)
 		if t1&v4 != 0 {
 			goto l1
@@ -27029,8 +27166,8 @@ l0:
 		store32(mem, uint64(uint32(v0))+24, uint32(v3))
 		store32(mem, uint64(uint32(v0))+12, uint32(v0))
 		store32(mem, uint64(uint32(v0))+8, uint32(v0))
-		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1095440))
-		store32(mem, uint64(uint32(i32(0)))+1095440, uint32(t2|v4))
+		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1102644))
+		store32(mem, uint64(uint32(i32(0)))+1102644, uint32(t2|v4))
 		return
 	}
 l1:
@@ -27266,4 +27403,4 @@ func table_init[T1, T2, T3 int | int32 | int64](tab, elems []any, dest T1, src T
 	copy(tab[x:y:len(tab)], elems[z:w:len(elems)])
 }
 
-const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00K\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00L\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00L\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\"\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00#\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x00-\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x01\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xa0\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xad\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: ParseError\ufeff\x00\x00\x1c\a\x10\x00$\x00\x00\x00\x84\x00\x00\x00!\x00\x00\x00\x05\x00\x00\x00\xac\xa7\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xe6\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsnot valid JSON: see line the input is \x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpackedpath_prefix\x00\x05\x00\x00\x00\f\x0e\x10\x00\v\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00(\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\x00\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\x18\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00d\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00\x80\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x0f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\xf0\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\b\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00X\x10\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00p\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x00\x88\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x10\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00س\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00\xc8\x10\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\xe0\x10\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00h\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x11\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x11\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xa0\x11\x10\x00\xb8\x11\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x11\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x11\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\b\x12\x10\x00(\x12\x10\x00H\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00d\x12\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x12\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\x10\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x000\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00P\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00X\x13\x10\x00can\x00\x05\x00\x00\x00l\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\x80\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\x98\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x13\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb6\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00 \x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x008\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00P\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00h\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\x80\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x14\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00\xb0\x14\x10\x000123456789\x00\x00\x05\x00\x00\x00\xc4\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00\xf0\x14\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x15\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x000\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00H\x15\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00p\x15\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\x88\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x15\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x90\x15\x10\x00\xb0\x15\x10\x00write\x00\x00\x00\x05\x00\x00\x00\xc8\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x15\x10\x00\t\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x00\x00\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x16\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x008\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00patch\x00\x00\x00\x05\x00\x00\x00X\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00p\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\x88\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\xa0\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\x16\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x16\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\x00\x17\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x00\x18\x17\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x000\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x17\x10\x00\x03\x00\x00\x00\x00\x00\x00\x008\x17\x10\x00P\x17\x10\x00context\x00\x05\x00\x00\x00h\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00p\x17\x10\x00\x90\x17\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x17\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00\xc0\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\xd8\x17\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x00\x1b\x18\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x000\x18\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x18\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x18\x10\x00\v\x00\x00\x00\x00\x00\x00\x008\x18\x10\x00X\x18\x10\x00x\x18\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x94\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xa0\x18\x10\x00\xf8\x14\x10\x00completedargs\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc5\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00command_list\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x18\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00\x10\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x000\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x06\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00X\x19\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00x\x19\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x19\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc0\x19\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x19\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\xf8\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x00\x18\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x000\x1a\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00H\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00h\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00p\x1a\x10\x00\x90\x1a\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xa8\x1a\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00P\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\x88\x1b\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xb0\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:before***\x00\x00\x05\x00\x00\x00\xd3\x1b\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 \x1c\x10\x008\x1c\x10\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xd0\x18\x10\x00when\x05\x00\x00\x00d\x1c\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, too deep or not valid JSON\x00\x00\x00\x00\x05\x00\x00\x00x\x1c\x10\x00<\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xb8\x1c\x10\x00native\x00\x00\x05\x00\x00\x00\xd0\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\xe8\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00\x00\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00\x18\x1d\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1b\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00`\x1d\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\x90\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1d\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00\xe0\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00\xf8\x1d\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00\x10\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00(\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1e\x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x1e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\x80\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\x98\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\xd0\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1f\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xc8\x17\x10\x00\x10\x1f\x10\x00\xb0\x17\x10\x00\xe8\x17\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x000\x1f\x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\x90\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00\xa8\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\xc0\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x1f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00\xf8\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00\x10 \x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x000 \x10\x00\x10\x00\x00\x00\x00\x00\x00\x00  \x10\x00@ \x10\x00P\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00main_agent\x00\x00\x05\x00\x00\x00d \x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0 \x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x90 \x10\x00\xb0 \x10\x00subagent\x05\x00\x00\x00\xc8 \x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00\xe0 \x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00\x00!\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00(!\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@!\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`!\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00p\x17\x10\x00\x98\x1f\x10\x00X\x14\x10\x008\x19\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c!\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8!\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00\xd0!\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x10\x1f\x10\x00\xc8\x17\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00 \"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\"\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x00|\"\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00\x98\"\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\"\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00\xc8\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\"\x10\x00Y\x00\x00\x00\x00\x00\x00\x00@#\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00T#\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\x98#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\xb0#\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0#\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00\x18$\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x008$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\xd8\x0e\x10\x00`$\x10\x00call\x00\x00\x00\x00\x05\x00\x00\x00x$\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xe8\x1f\x10\x00\x00 \x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\x98$\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\xb0$\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8$\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00\x10%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\x81%\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00\xd8%\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00\x00&\x10\x00\r\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodehermescursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formcontinueunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCalltoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanautosessionIdhookEventNametool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStopvariablePOLYHOOK_CALLERdialectsapprovekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preamblemcpprefixmcp__separatorwindows_shellpath_prefixnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyCodexparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typecreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirtargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcriptDevin$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwebfetchPi*Command exited with code #@edits.*.oldTextedits.*.newTextContinue$CONTINUE_PROJECT_DIRfilepathdirpathAn unknown callereventNametool.nametoolCallIdtool_argstool.inputtool.argsplain-denypre*Pre**before**Before*post*Post**after**After*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x00\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x04\x00\a\x00\t\x00\x03\x00_\x00e\x00\x04\x00\t\x00\n\x00\x03\x00e\x00k\x00\x03\x00k\x00w\x00\x04\x00\n\x00\f\x00\x03\x00w\x00\x7f\x00\x03\x00\x7f\x00\x8d\x00\x04\x00\f\x00\x0e\x00\x03\x00\x8d\x00\x92\x00\x04\x00\x0e\x00\x0f\x00\x03\x00-\x00/\x00\x03\x00\x92\x00\x9d\x00\x03\x00\x9d\x00\xab\x00\x04\x00\x0f\x00\x12\x00\x03\x00\xab\x00\xb3\x00\x04\x00\x12\x00\x13\x00\x03\x00\xb3\x00\xba\x00\x04\x00\x13\x00\x14\x00\x05\x00\x14\x00,\x00\x03\x00\xba\x00\xc4\x00\x03\x00\xc4\x00\xda\x00\x03\x00\xda\x00\xed\x00\x04\x00,\x00/\x00\x03\x00\xed\x00\x01\x01\x04\x00/\x000\x00\x03\x00\x01\x01\x12\x01\x04\x000\x001\x00\x03\x00\x12\x01%\x01\x04\x001\x002\x00\x03\x00%\x014\x01\x04\x002\x003\x00\x03\x004\x01E\x01\x04\x003\x004\x00\x03\x00E\x01W\x01\x03\x00W\x01e\x01\x04\x004\x006\x00\x03\x00e\x01v\x01\x04\x006\x007\x00\x03\x00v\x01\x85\x01\x04\x007\x008\x00\x03\x00\x85\x01\x99\x01\x04\x008\x009\x00\x05\x009\x00M\x00\x03\x00\x99\x01\xa0\x01\x03\x00\xa0\x01\xa7\x01\x03\x00\xa7\x01\xb6\x01\x03\x00\xb6\x01\xc0\x01\x03\x00\xc0\x01\xc9\x01\x03\x00\xc9\x01\xd4\x01\x03\x00\xd4\x01\xde\x01\x03\x00\xde\x01\xe9\x01\x03\x00\xe9\x01\xf3\x01\x03\x00\xf3\x01\x06\x02\x03\x00\x06\x02\x11\x02\x04\x00M\x00U\x00\x05\x00U\x00W\x00\x05\x00W\x00[\x00\x03\x00\x11\x02\x1e\x02\x03\x00\x1e\x02,\x02\x03\x00,\x028\x02\x03\x008\x02E\x02\x03\x00E\x02O\x02\x03\x00O\x02[\x02\x04\x00[\x00a\x00\x05\x00a\x00c\x00\x05\x00c\x00g\x00\x03\x00[\x02o\x02\x03\x00o\x02\x82\x02\x03\x00\x82\x02\x94\x02\x03\x00\x94\x02\xa5\x02\x03\x00\xa5\x02\xb3\x02\x03\x00\xb3\x02\xc0\x02\x03\x00\xc0\x02\xd2\x02\x04\x00g\x00n\x00\x05\x00n\x00p\x00\x05\x00p\x00t\x00\x03\x00\xd2\x02\xe0\x02\x01\x01\x00\x00\x00\x00\x05\x00t\x00v\x00\x05\x00v\x00z\x00\x03\x00\xe0\x02\xf1\x02\x05\x00z\x00|\x00\x05\x00|\x00\x80\x00\x03\x00\xf1\x02\x00\x03\x03\x00\x00\x03\x14\x03\x04\x00\x80\x00\x81\x00\x05\x00\x81\x00\x83\x00\x05\x00\x83\x00\x87\x00\x03\x00\x14\x03\x1f\x03\x04\x00\x87\x00\x88\x00\x05\x00\x88\x00\x8a\x00\x05\x00\x8a\x00\x8e\x00\x03\x00\x1f\x03.\x03\x04\x00\x8e\x00\x8f\x00\x05\x00\x8f\x00\x91\x00\x05\x00\x91\x00\x95\x00\x03\x00.\x036\x03\x03\x006\x03G\x03\x04\x00\x95\x00\x96\x00\x05\x00\x96\x00\x98\x00\x05\x00\x98\x00\x9c\x00\x03\x00G\x03b\x03\x04\x00\x9c\x00\x9d\x00\x05\x00\x9d\x00\x9f\x00\x05\x00\x9f\x00\xa3\x00\x03\x00\x15\x02\x1e\x02\x03\x00b\x03m\x03\x03\x00m\x03x\x03\x03\x00x\x03\x84\x03\x03\x00\x84\x03\x8d\x03\x03\x00\x8d\x03\x98\x03\x03\x00\x98\x03\xa3\x03\x03\x00\xa3\x03\xb0\x03\x03\x00\xb0\x03\xc0\x03\x04\x00\xa3\x00\xac\x00\x05\x00\xac\x00\xae\x00\x05\x00\xae\x00\xb2\x00\x03\x00\xc0\x03\xde\x03\x03\x00\xde\x03\xe6\x03\x04\x00\xb2\x00\xb3\x00\x05\x00\xb3\x00\xb5\x00\x05\x00\xb5\x00\xb9\x00\x03\x00\xe6\x03\xea\x03\x03\x00\xea\x03\xf8\x03\x03\x00\xf8\x03\x05\x04\x04\x00\xb9\x00\xbb\x00\x05\x00\xbb\x00\xbd\x00\x05\x00\xbd\x00\xc1\x00\x03\x00\x05\x04\r\x04\x03\x00\r\x04\x15\x04\x05\x00\xc1\x00\xc5\x00\x05\x00\xc5\x00\xc9\x00\x03\x00\x15\x04!\x04\x03\x00!\x04/\x04\x05\x00\xc9\x00\xcd\x00\x05\x00\xcd\x00\xd1\x00\x01\x00\x00\x00\x00\x00\x05\x00\xd1\x00\xd5\x00\x05\x00\xd5\x00\xd9\x00\x03\x00/\x04>\x04\x03\x00>\x04K\x04\x05\x00\xd9\x00\xdd\x00\x05\x00\xdd\x00\xe1\x00\x03\x00\xac\x01\xb1\x01\x03\x00\x11\x02\x19\x02\x03\x00\x1e\x02'\x02\x04\x00\xe1\x00\xe3\x00\x03\x00\x15\x02\x19\x02\x05\x00\xe3\x00\xe7\x00\x05\x00\xe7\x00\xeb\x00\x03\x00K\x04V\x04\x05\x00\xeb\x00\xef\x00\x05\x00\xef\x00\xf3\x00\x03\x00V\x04_\x04\x03\x00_\x04m\x04\x03\x00m\x04v\x04\x05\x00\xf3\x00\xf9\x00\x05\x00\xf9\x00\xfd\x00\x03\x00v\x04\x80\x04\x03\x00\x80\x04\x91\x04\x04\x00\xfd\x00\xfe\x00\x05\x00\xfe\x00\x04\x01\x05\x00\x04\x01\b\x01\x03\x00\x91\x04\x97\x04\x03\x00\x97\x04\xa5\x04\x05\x00\b\x01\x0e\x01\x05\x00\x0e\x01\x12\x01\x03\x00\x00\x00\x00\x00\x04\x00\x12\x01\x13\x01\x03\x00\xa5\x04\xb4\x04\x03\x00\xb4\x04\xba\x04\x03\x00\xba\x04\xbe\x04\x03\x00\xbe\x04\xc2\x04\x04\x00\x13\x01\x16\x01\x05\x00\x16\x01\x1c\x01\x05\x00\x1c\x01 \x01\x03\x00\xc2\x04\xcb\x04\x03\x00\xcb\x04\xd8\x04\x05\x00 \x01(\x01\x05\x00(\x01,\x01\x03\x00\xd8\x04\xe1\x04\x03\x00\xe1\x04\xe5\x04\x03\x00\xe5\x04\xf1\x04\x04\x00,\x01.\x01\x03\x00\xf1\x04\xf4\x04\x05\x00.\x016\x01\x05\x006\x01:\x01\x03\x00\xf4\x04\xfb\x04\x03\x00\xfb\x04\x00\x05\x05\x00:\x01D\x01\x05\x00D\x01H\x01\x03\x00\x00\x05\f\x05\x04\x00H\x01I\x01\x05\x00I\x01S\x01\x05\x00S\x01W\x01\x05\x00W\x01a\x01\x05\x00a\x01e\x01\x03\x00\f\x05\x17\x05\x05\x00e\x01s\x01\x05\x00s\x01w\x01\x03\x00\x17\x05!\x05\x03\x00!\x05,\x05\x04\x00w\x01y\x01\x03\x00,\x050\x05\x03\x000\x054\x05\x03\x004\x059\x05\x03\x009\x05=\x05\x03\x00=\x05A\x05\x03\x00A\x05E\x05\x03\x00E\x05G\x05\x04\x00y\x01\x80\x01\x05\x00\x80\x01\x90\x01\x05\x00\x90\x01\x94\x01\x04\x00\x94\x01\xb2\x01\x05\x00\xb2\x01\xb8\x01\x03\x00G\x05N\x05\x03\x00N\x05Y\x05\x03\x00Y\x05`\x05\x03\x00`\x05q\x05\x04\x00\xb8\x01\xbe\x01\x05\x00\xbe\x01\xc4\x01\x04\x00\xc4\x01\xc6\x01\x03\x00q\x05{\x05\x05\x00\xc6\x01\xd2\x01\x04\x00\xd2\x01\xd3\x01\x05\x00\xd3\x01\xdb\x01\x03\x00{\x05\x85\x05\x04\x00\xdb\x01\xdc\x01\x05\x00\xdc\x01\xe4\x01\x04\x00\xe4\x01\xe6\x01\x05\x00\xe6\x01\xf2\x01\x04\x00\xf2\x01\xf3\x01\x05\x00\xf3\x01\xfd\x01\x04\x00\xfd\x01\xfe\x01\x05\x00\xfe\x01\x06\x02\x04\x00\x06\x02\a\x02\x05\x00\a\x02\x0f\x02\x03\x00\x85\x05\x90\x05\x05\x00\x0f\x02\x19\x02\x03\x00\x97\x04\xa4\x04\x05\x00\x19\x02\x1f\x02\x04\x00\x1f\x02\"\x02\x04\x00\"\x02\"\x02\x03\x00\xc0\x03\xc5\x03\x05\x00\"\x02*\x02\x04\x00*\x02+\x02\x05\x00+\x023\x02\x04\x003\x024\x02\x05\x004\x02@\x02\x04\x00@\x02A\x02\x03\x00\x90\x05\x94\x05\x04\x00A\x02D\x02\x05\x00D\x02P\x02\x04\x00P\x02Q\x02\x05\x00Q\x02Y\x02\x04\x00Y\x02Z\x02\x05\x00Z\x02\x82\x02\x03\x00\x94\x05\x9c\x05\x03\x00\x9c\x05\xab\x05\x03\x00\xab\x05\xb3\x05\x03\x00\xe0\x02\xe5\x02\x05\x00\x82\x02\x8a\x02\x04\x00\x8a\x02\x8b\x02\x03\x00\xb3\x05\xba\x05\x03\x00\xba\x05\xbf\x05\x03\x00_\x04f\x04\x03\x00\xbf\x05\xc5\x05\x03\x00\xc5\x05\xcb\x05\x05\x00\x8b\x02\x8f\x02\x03\x00\xcb\x05\xd3\x05\x05\x00\x8f\x02\x93\x02\x03\x00\xd3\x05\xd8\x05\x03\x00\xd8\x05\xdf\x05\x05\x00\x93\x02\x99\x02\x05\x00\x99\x02\x9d\x02\x03\x00\xdf\x05\xe5\x05\x03\x00v\x05{\x05\x03\x00\xe5\x05\xeb\x05\x05\x00\x9d\x02\xa3\x02\x04\x00\xa3\x02\xa4\x02\x05\x00\xa4\x02\xa8\x02\x04\x00\xa8\x02\xa9\x02\x05\x00\xa9\x02\xad\x02\x03\x00\x92\x04\x95\x04\x05\x00\xad\x02\xb5\x02\x05\x00\xb5\x02\xb9\x02\x03\x00\xeb\x05\xf6\x05\x03\x00\xf6\x05\x04\x06\x03\x00\xfe\x05\x04\x06\x05\x00\xb9\x02\xbf\x02\x04\x00\xbf\x02\xc0\x02\x05\x00\xc0\x02\xc4\x02\x03\x00\x04\x06\x10\x06\x03\x00\x10\x06\x14\x06\x03\x00\x14\x06\x1a\x06\x03\x00\x1a\x06 \x06\x03\x00 \x06&\x06\x03\x00&\x06.\x06\x03\x00.\x065\x06\x05\x00\xc4\x02\xca\x02\x04\x00\xca\x02\xcb\x02\x05\x00\xcb\x02\xcf\x02\x05\x00\xcf\x02\xe3\x02\x03\x005\x06@\x06\x03\x00@\x06R\x06\x04\x00\xe3\x02\xe5\x02\x03\x00R\x06\\\x06\x04\x00\xe5\x02\xe6\x02\x03\x00\\\x06e\x06\x03\x00e\x06o\x06\x04\x00\xe6\x02\xe8\x02\x05\x00\xe8\x02\xf2\x02\x03\x00\xb2\x01\xb6\x01\x03\x00o\x06z\x06\x03\x00<\x04>\x04\x03\x00z\x06\x82\x06\x05\x00\xf2\x02\xf2\x02\x03\x00\x82\x06\x88\x06\x03\x00\x88\x06\x93\x06\x04\x00\xf2\x02\xf3\x02\x04\x00\xf3\x02\xf4\x02\x03\x00\x93\x06\x9d\x06\x03\x00\x9d\x06\xb0\x06\x04\x00\xf4\x02\xf5\x02\x03\x00\xb0\x06\xbe\x06\x04\x00\xf5\x02\xf6\x02\x03\x00\xbe\x06\xc4\x06\x04\x00\xf6\x02\xf7\x02\x04\x00\xf7\x02\xf8\x02\x03\x00\xc4\x06\xcb\x06\x03\x00\xcb\x06\xd3\x06\x04\x00\xf8\x02\xf9\x02\x03\x00\xd3\x06\xdd\x06\x04\x00\xf9\x02\xfa\x02\x03\x00\xdd\x06\xe6\x06\x04\x00\xfa\x02\xfb\x02\x04\x00\xfb\x02\xfc\x02\x03\x00\xe6\x06\xf3\x06\x04\x00\xfc\x02\xfd\x02\x03\x00\x93\x03\x98\x03\x04\x00\xfd\x02\xfe\x02\x03\x00\xf3\x06\xf8\x06\x03\x00\xf8\x06\x0e\a\x04\x00\xfe\x02\xff\x02\x04\x00\xff\x02\x00\x03\x03\x00\x8a\x05\x90\x05\x03\x00\x0e\a\x14\a\x03\x00\x14\a%\a\x04\x00\x00\x03\x03\x03\x03\x00%\a3\a\x03\x003\aC\a\x04\x00\x03\x03\x04\x03\x05\x00\x04\x03$\x03\x03\x00C\aI\a\x03\x00+\x04/\x04\x03\x00I\aU\a\x03\x00N\aU\a\x03\x00U\ac\a\x03\x00]\ac\a\x03\x00c\an\a\x04\x00$\x03+\x03\x03\x00n\aw\a\x03\x00w\a\x83\a\x03\x00\x83\a\x8f\a\x03\x00\x8f\a\x95\a\x05\x00+\x035\x03\x03\x00\xe9\x04\xf1\x04\x05\x005\x037\x03\x04\x007\x038\x03\x03\x00\x95\a\x9f\a\x04\x008\x039\x03\x03\x00\x9f\a\xb7\a\x03\x00\xb7\a\xc6\a\x03\x00\xc6\a\xc9\a\x03\x00\xc9\a\xcf\a\x03\x00\xcf\a\xd4\a\x03\x00\xd4\a\xdd\a\x03\x00\xd2\a\xd4\a\x05\x009\x03=\x03\x04\x00=\x03>\x03\x03\x00\xdd\a\xea\a\x03\x00\x17\x00\x19\x00\x03\x00\xea\a\xf5\a\x03\x00\xf5\a\x02\b\x03\x00\x02\b\t\b\x04\x00>\x03?\x03\x05\x00?\x03A\x03\x03\x00\t\b\x16\b\x03\x00\x16\b \b\x02\x00 \b%\b\x03\x00%\b+\b\x03\x00+\bI\b\x05\x00A\x03E\x03\x03\x00I\bP\b\x02\x00P\bR\b\x03\x00R\bW\b\x03\x00W\b[\b\x03\x00\xe5\a\xea\a\x03\x00[\b_\b\x03\x00_\bf\b\x04\x00E\x03F\x03\x05\x00F\x03H\x03\x05\x00H\x03N\x03\x04\x00N\x03O\x03\x03\x00f\bp\b\x03\x00p\bz\b\x05\x00O\x03U\x03\x04\x00U\x03V\x03\x03\x00z\b\x81\b\x03\x00\xab\x02\xaf\x02\x03\x00\x81\b\x8a\b\x03\x00\x8a\b\x93\b\x04\x00V\x03W\x03\x05\x00W\x03Y\x03\x05\x00Y\x03]\x03\x04\x00]\x03^\x03\x03\x00\x93\b\x98\b\x03\x00\x98\b\xa2\b\x04\x00^\x03_\x03\x05\x00_\x03c\x03\x05\x00c\x03g\x03\x04\x00g\x03h\x03\x03\x00\xbc\x02\xc0\x02\x03\x00\xa2\b\xab\b\x03\x00\xab\b\xb5\b\x04\x00h\x03i\x03\x03\x00\xb5\b\xbf\b\x04\x00i\x03j\x03\x05\x00j\x03p\x03\x05\x00p\x03t\x03\x04\x00t\x03u\x03\x03\x00\xbf\b\xc8\b\x03\x00\xc8\b\xda\b\x04\x00u\x03w\x03\x03\x00\xda\b\xec\b\x04\x00w\x03y\x03\x05\x00y\x03\x7f\x03\x05\x00\x7f\x03\x83\x03\x04\x00\x83\x03\x84\x03\x03\x00\xec\b\xf8\b\x03\x00\xf8\b\x05\t\x04\x00\x84\x03\x86\x03\x03\x00\x05\t\x0f\t\x04\x00\x86\x03\x88\x03\x05\x00\x88\x03\x8e\x03\x05\x00\x8e\x03\x92\x03\x04\x00\x92\x03\x93\x03\x03\x00\x0f\t\x11\t\x03\x00\x11\t\x19\t\x03\x00\xfc\x02\x00\x03\x04\x00\x93\x03\x94\x03\x05\x00\x94\x03\x96\x03\x05\x00\x96\x03\x9a\x03\x04\x00\x9a\x03\x9b\x03\x03\x00\x19\t\x1d\t\x04\x00\x9b\x03\x9c\x03\x05\x00\x9c\x03\xa0\x03\x05\x00\xa0\x03\xa4\x03\x04\x00\xa4\x03\xa5\x03\x03\x00\x1d\t!\t\x03\x00!\t%\t\x05\x00\xa5\x03\xa9\x03\x04\x00\xa9\x03\xaa\x03\x03\x00%\t-\t\x03\x00-\t6\t\x03\x006\t9\t\x04\x00\xaa\x03\xab\x03\x05\x00\xab\x03\xad\x03\x05\x00\xad\x03\xb1\x03\x04\x00\xb1\x03\xb2\x03\x03\x009\tB\t\x03\x00B\tL\t\x03\x00L\tQ\t\x04\x00\xb2\x03\xb3\x03\x05\x00\xb3\x03\xb5\x03\x05\x00\xb5\x03\xb9\x03\x04\x00\xb9\x03\xba\x03\x03\x00\xcf\x01\xd4\x01\x03\x00Q\t\\\t\x05\x00\xba\x03\xbe\x03\x04\x00\xbe\x03\xbf\x03\x03\x00\\\t`\t\x05\x00\xbf\x03\xdd\x03\x03\x00`\tf\t\x03\x00f\tj\t\x04\x00\xdd\x03\xde\x03\x03\x00j\tw\t\x04\x00\xde\x03\xdf\x03\x04\x00\xdf\x03\xe0\x03\x04\x00\xe0\x03\xe1\x03\x03\x00w\t|\t\x04\x00\xe1\x03\xe2\x03\x05\x00\xe2\x03\xee\x03\x05\x00\xee\x03\xf2\x03\x04\x00\xf2\x03\xf3\x03\x03\x00|\t\x8d\t\x03\x00\x8d\t\x93\t\x04\x00\xf3\x03\xf4\x03\x03\x00\x93\t\xa2\t\x04\x00\xf4\x03\xf5\x03\x03\x00\xa2\t\xaf\t\x04\x00\xf5\x03\xf6\x03\x03\x00\xaf\t\xb4\t\x04\x00\xf6\x03\xf7\x03\x05\x00\xf7\x03\xff\x03\x05\x00\xff\x03\x03\x04\x04\x00\x03\x04\x04\x04\x04\x00\x04\x04\x05\x04\x04\x00\x05\x04\x06\x04\x03\x00\xb4\t\xc0\t\x03\x00\xc0\t\xcb\t\x03\x00\xcb\t\xd8\t\x03\x00\xd8\t\xe4\t\x03\x00\xe4\t\xee\t\x04\x00\x06\x04\v\x04\x05\x00\v\x04\x13\x04\x05\x00\x13\x04\x17\x04\x04\x00\x17\x04\x18\x04\x03\x00\xee\t\x00\n\x05\x00\x18\x04\x1c\x04\x05\x00\x1c\x04 \x04\x04\x00 \x04!\x04\x03\x00\x00\n\x10\n\x03\x00\x10\n\x14\n\x03\x00\xa3\x03\xa9\x03\x03\x00\x14\n(\n\x04\x00!\x04\"\x04\x05\x00\"\x04$\x04\x05\x00$\x04(\x04\x03\x00(\n5\n\x05\x00(\x04.\x04\x05\x00.\x042\x04\x04\x002\x044\x04\x03\x005\nB\n\x05\x004\x046\x04\x05\x006\x04:\x04\x04\x00:\x04;\x04\x03\x00B\nI\n\x03\x00I\nU\n\x05\x00;\x04=\x04\x05\x00=\x04A\x04\x04\x00A\x04B\x04\x05\x00B\x04H\x04\x05\x00H\x04L\x04\x04\x00L\x04M\x04\x03\x00U\n`\n\x05\x00M\x04S\x04\x04\x00S\x04T\x04\x03\x00`\ni\n\x03\x00i\np\n\x05\x00T\x04Z\x04\x04\x00Z\x04[\x04\x03\x00p\n}\n\x03\x00}\n\x88\n\x05\x00[\x04_\x04\x04\x00_\x04`\x04\x03\x00\x88\n\x94\n\x03\x00\x94\n\x9e\n\x05\x00`\x04b\x04\x05\x00b\x04f\x04\x05\x00f\x04j\x04\x05\x00j\x04n\x04\x04\x00n\x04p\x04\x03\x00\x9e\n\xa8\n\x03\x00\xa8\n\xb6\n\x05\x00p\x04r\x04\x05\x00r\x04v\x04\x04\x00v\x04w\x04\x03\x00\xb6\n\xc2\n\x03\x00\x14\a \a\x05\x00w\x04{\x04\x04\x00{\x04|\x04\x03\x00Z\x02[\x02\x05\x00|\x04~\x04\x04\x00~\x04\x7f\x04\x05\x00\x7f\x04\x9f\x04\x03\x00\xc2\n\xcf\n\x03\x00\xcf\n\xd8\n\x03\x00\xd8\n\xe5\n\x03\x00\xe5\n\xec\n\x05\x00\x9f\x04\xa1\x04\x05\x00\xa1\x04\xa3\x04\x03\x00\xec\n\xf4\n\x03\x00\xf4\n\xfc\n\x05\x00\xa3\x04\xa7\x04\x05\x00\xa7\x04\xa9\x04\x03\x00\xfc\n\x06\v\x05\x00\xa9\x04\xad\x04\x05\x00\xad\x04\xaf\x04\x03\x00\x06\v\x18\v\x03\x00\x18\v\x1e\v\x03\x00\x1e\v/\v\x03\x00/\v7\v\x05\x00\xaf\x04\xb3\x04\x05\x00\xb3\x04\xb5\x04\x05\x00\xb5\x04\xb7\x04\x03\x007\vI\v\x03\x00I\va\v\x05\x00\xb7\x04\xbd\x04\x05\x00\xbd\x04\xbf\x04\x05\x00\xbf\x04\xc1\x04\x05\x00\xc1\x04\xc7\x04\x05\x00\xc7\x04\xc9\x04\x03\x00a\vm\v\x03\x00m\vs\v\x05\x00\xc9\x04\xd1\x04\x05\x00\xd1\x04\xd3\x04\x05\x00\xd3\x04\xd5\x04\x05\x00\xd5\x04\xd9\x04\x05\x00\xd9\x04\xdb\x04\x05\x00\xdb\x04\xdd\x04\x05\x00\xdd\x04\xe1\x04\x05\x00\xe1\x04\xe3\x04\x05\x00\xe3\x04\xe5\x04\x03\x00s\v{\v\x05\x00\xe5\x04\xe9\x04\x05\x00\xe9\x04\xed\x04\x05\x00\xed\x04\xef\x04\x05\x00\xef\x04\xf1\x04\x03\x00{\v\x84\v\x05\x00\xf1\x04\xf7\x04\x05\x00\xf7\x04\xfb\x04\x05\x00\xfb\x04\xfd\x04\x05\x00\xfd\x04\xff\x04\x05\x00\xff\x04\x01\x05\x05\x00\x01\x05\x05\x05\x05\x00\x05\x05\a\x05\x05\x00\a\x05\t\x05\x05\x00\t\x05\v\x05\x05\x00\v\x05\r\x05\x04\x00\r\x05\x0e\x05\x05\x00\x0e\x05\x10\x05\x03\x00\x84\v\x95\v\x03\x00\x95\v\x9c\v\x03\x00\x9c\v\xa7\v\x05\x00\x10\x05\x16\x05\x05\x00\x16\x05\x1a\x05\x05\x00\x1a\x05\x1c\x05\x05\x00\x1c\x05 \x05\x04\x00 \x05!\x05\x03\x00\xa7\v\xbd\v\x04\x00!\x05\"\x05\x05\x00\"\x05&\x05\x03\x00\xbd\v\xc4\v\x05\x00&\x05*\x05\x05\x00*\x05,\x05\x03\x00g\x03m\x03\x03\x00I\aM\a\x05\x00,\x05.\x05\x05\x00.\x050\x05\x05\x000\x056\x05\x04\x006\x057\x05\x03\x00\xc4\v\xda\v\x05\x007\x05;\x05\x03\x00c\al\a\x05\x00;\x05?\x05\x05\x00?\x05E\x05\x04\x00E\x05F\x05\x03\x00\xda\v\xf2\v\x03\x00\xf2\v\xfb\v\x04\x00F\x05G\x05\x05\x00G\x05K\x05\x05\x00K\x05O\x05\x04\x00O\x05P\x05\x05\x00P\x05R\x05\x05\x00R\x05X\x05\x04\x00X\x05Y\x05\x05\x00Y\x05[\x05\x05\x00[\x05_\x05\x05\x00_\x05a\x05\x05\x00a\x05e\x05\x05\x00e\x05\x89\x05\x05\x00\x89\x05\xb3\x05\x03\x00\xfb\v\x06\f\x04\x00\xb3\x05\xb5\x05\x05\x00\xb5\x05\xd5\x05\x03\x00\x06\f\v\f\x04\x00\xd5\x05\xd6\x05\x05\x00\xd6\x05\xd8\x05\x00\x00\x00\x00\x00\x00\x05\x00\xd8\x05\xde\x05\x05\x00\xde\x05\xe2\x05\x04\x00\xe2\x05\xe3\x05\x05\x00\xe3\x05\xe9\x05\x05\x00\xe9\x05\xeb\x05\x05\x00\xeb\x05\xf3\x05\x05\x00\xf3\x05\x1d\x06\x03\x00\v\f\x10\f\x04\x00\x1d\x06\x1e\x06\x03\x00\x10\f\x1f\f\x03\x00\x1f\f1\f\x04\x00\x1e\x06\x1f\x06\x04\x00\x1f\x06!\x06\x05\x00!\x06=\x06\x04\x00=\x06>\x06\x03\x001\fF\f\x04\x00>\x06?\x06\x05\x00?\x06A\x06\x04\x00A\x06B\x06\x05\x00B\x06L\x06\x03\x00F\fY\f\x05\x00L\x06P\x06\x02\x00Y\f\\\f\x03\x00\\\ff\f\x05\x00P\x06V\x06\x04\x00V\x06W\x06\x03\x00f\fq\f\x03\x00l\fq\f\x05\x00W\x06Y\x06\x05\x00Y\x06_\x06\x04\x00_\x06`\x06\x03\x00q\f{\f\x04\x00`\x06b\x06\x05\x00b\x06d\x06\x05\x00d\x06h\x06\x04\x00h\x06i\x06\x03\x00{\f\x93\f\x05\x00i\x06s\x06\x05\x00s\x06y\x06\x05\x00y\x06}\x06\x04\x00}\x06~\x06\x05\x00~\x06\x82\x06\x05\x00\x82\x06\x86\x06\x04\x00\x86\x06\x87\x06\x03\x00\x93\f\xa3\f\x04\x00\x87\x06\x88\x06\x05\x00\x88\x06\x8e\x06\x05\x00\x8e\x06\x92\x06\x04\x00\x92\x06\x93\x06\x05\x00\x93\x06\x97\x06\x04\x00\x97\x06\x99\x06\x05\x00\x99\x06\x9d\x06\x05\x00\x9d\x06\xa1\x06\x04\x00\xa1\x06\xa2\x06\x05\x00\xa2\x06\xa6\x06\x04\x00\xa6\x06\xa7\x06\x04\x00\xa7\x06\xa8\x06\x05\x00\xa8\x06\xaa\x06\x04\x00\xaa\x06\xab\x06\x05\x00\xab\x06\xc3\x06\x05\x00\xc3\x06\xc9\x06\x05\x00\xc9\x06\xcb\x06\x05\x00\xcb\x06\xcd\x06\x05\x00\xcd\x06\xd1\x06\x05\x00\xd1\x06\xd3\x06\x03\x00\xa3\f\xa8\f\x05\x00\xd3\x06\xd7\x06\x05\x00\xd7\x06\xe9\x06\x05\x00\xe9\x06\x13\a\x03\x00\xa8\f\xb2\f\x03\x00\xb2\f\xc5\f\x04\x00\x13\a\x14\a\x03\x00\xc5\f\xd6\f\x04\x00\x14\a\x15\a\x03\x00\xd6\f\xdf\f\x03\x00\xdf\f\xf6\f\x04\x00\x15\a\x16\a\x03\x00\xf6\f\xfd\f\x03\x00\xfd\f\x12\r\x04\x00\x16\a\x17\a\x03\x00\x12\r-\r\x04\x00\x17\a\x18\a\x03\x00-\r<\r\x04\x00\x18\a\x19\a\x05\x00\x19\a7\a\x03\x00<\rH\r\x03\x00H\rY\r\x03\x00 \r-\r\x04\x007\a:\a\x03\x00Y\rv\r\x05\x00:\aD\a\x03\x00v\r\x84\r\x03\x00\x84\r\x93\r\x04\x00D\aF\a\x03\x00\xcf\a\xd3\a\x03\x00\xca\x00\xcb\x00\x05\x00F\aJ\a\x04\x00J\aK\a\x05\x00K\aO\a\x02\x00Y\f[\f\x03\x00\x93\r\xa4\r\x03\x00\xa4\r\xac\r\x04\x00O\aP\a\x05\x00P\aV\a\x04\x00V\aW\a\x03\x00\xac\r\xbb\r\x03\x00\xbb\r\xc4\r\x04\x00W\aY\a\x05\x00Y\a[\a\x05\x00[\a_\a\x04\x00_\a`\a\x03\x00\xf6\x05\xfd\x05\x03\x00\xc4\r\xd2\r\x04\x00`\ab\a\x05\x00b\ad\a\x05\x00d\ah\a\x04\x00h\ai\a\x03\x00\xd2\r\xdd\r\x05\x00i\am\a\x05\x00m\aq\a\x04\x00q\ar\a\x05\x00r\av\a\x04\x00v\aw\a\x03\x00\xdd\r\xee\r\x03\x00\xee\r\xfa\r\x05\x00w\a\x8d\a\x05\x00\x8d\a\x93\a\x05\x00\x93\a\x97\a\x04\x00\x97\a\x98\a\x03\x00\xfa\r\x00\x0e\x03\x00\x00\x0e\x11\x0e\x04\x00\x98\a\x9a\a\x05\x00\x9a\a\xa2\a\x05\x00\xa2\a\xa6\a\x04\x00\xa6\a\xa7\a\x05\x00\xa7\a\xad\a\x05\x00\xad\a\xb1\a\x04\x00\xb1\a\xb2\a\x03\x00\x11\x0e\x16\x0e\x04\x00\xb2\a\xb3\a\x05\x00\xb3\a\xb7\a\x05\x00\xb7\a\xbb\a\x04\x00\xbb\a\xbc\a\x05\x00\xbc\a\xbe\a\x04\x00\xbe\a\xbf\a\x05\x00\xbf\a\xc1\a\x04\x00\xc1\a\xc2\a\x03\x00\x16\x0e\"\x0e\x05\x00\xc2\a\xc6\a\x05\x00\xc6\a\xca\a\x04\x00\xca\a\xcb\a\x03\x00\"\x0e-\x0e\x05\x00\xcb\a\xcf\a\x05\x00\xcf\a\xd3\a\x04\x00\xd3\a\xd4\a\x03\x00-\x0e9\x0e\x05\x00\xd4\a\xd6\a\x04\x00\xd6\a\xd7\a\x05\x00\xd7\a\xef\a\x05\x00\xef\a\xf1\a\x05\x00\xf1\a\xf3\a\x05\x00\xf3\a\xf7\a\x05\x00\xf7\a\xfb\a\x05\x00\xfb\a\x03\b\x05\x00\x03\b\x05\b\x05\x00\x05\b\a\b\x05\x00\a\b\t\b\x05\x00\t\b\v\b\x03\x009\x0eP\x0e\x05\x00\v\b\r\b\x05\x00\r\b\x0f\b\x05\x00\x0f\b\x11\b\x05\x00\x11\b\x15\b\x05\x00\x15\b\x17\b\x05\x00\x17\b\x19\b\x05\x00\x19\b\x1f\b\x03\x00P\x0ec\x0e\x05\x00\x1f\b#\b\x05\x00#\b'\b\x05\x00'\b;\b\x05\x00;\be\b\x03\x00c\x0eq\x0e\x03\x00q\x0e|\x0e\x03\x00|\x0e\x86\x0e\x05\x00e\bg\b\x03\x00\x86\x0e\x98\x0e\x05\x00g\bk\b\x03\x00\x98\x0e\xa2\x0e\x05\x00k\bm\b\x03\x00\xa2\x0e\xae\x0e\x03\x00\xae\x0e\xb7\x0e\x05\x00m\bq\b\x03\x00\xb7\x0e\xc4\x0e\x05\x00q\bs\b\x03\x00\x8b\n\x94\n\x05\x00s\bu\b\x03\x00\xc4\x0e\xd1\x0e\x03\x00\xd1\x0e\xdd\x0e\x05\x00u\bw\b\x03\x00\xdd\x0e\xe7\x0e\x03\x00\xe7\x0e\xee\x0e\x05\x00w\by\b\x03\x00\xee\x0e\x01\x0f\x05\x00y\b{\b\x03\x00\x01\x0f\r\x0f\x05\x00{\b}\b\x03\x00\r\x0f\x17\x0f\x05\x00}\b\x7f\b\x05\x00\x7f\b\x95\b\x04\x00\x95\b\x97\b\x03\x00\x17\x0f+\x0f\x04\x00\x97\b\x98\b\x04\x00\x98\b\x99\b\x04\x00\x99\b\x9b\b\x04\x00\x9b\b\x9c\b\x03\x00+\x0f4\x0f\x04\x00\x9c\b\x9e\b\x04\x00\x9e\b\x9f\b\x03\x00\xeb\x06\xf3\x06\x04\x00\x9f\b\xa0\b\x05\x00\xa0\b\xba\b\x03\x004\x0fD\x0f\x03\x00D\x0fW\x0f\x04\x00\xba\b\xbc\b\x03\x00W\x0fs\x0f\x03\x00s\x0f\x88\x0f\x03\x00\n\x0e\x11\x0e\x04\x00\xbc\b\xbd\b\x05\x00\xbd\b\xbf\b\x03\x00\x88\x0f\x9f\x0f\x05\x00\xbf\b\xc1\b\x04\x00\xc1\b\xc3\b\x05\x00\xc3\b\xcd\b\x05\x00\xcd\b\xcf\b\x04\x00\xcf\b\xd1\b\x03\x00\x01\x03\x02\x03\x05\x00\xd1\b\xd5\b\x03\x00\x06\x00\a\x00\x05\x00\xd5\b\xd9\b\x04\x00\xd9\b\xdb\b\x03\x00E\bI\b\x03\x00\x9f\x0f\xa5\x0f\x03\x00\xa5\x0f\xae\x0f\x04\x00\xdb\b\xdd\b\x05\x00\xdd\b\xe1\b\x05\x00\xe1\b\xe5\b\x04\x00\xe5\b\xe6\b\x03\x00\xab\b\xb2\b\x04\x00\xe6\b\xe8\b\x03\x00\xb5\b\xbc\b\x04\x00\xe8\b\xea\b\x05\x00\xea\b\xf0\b\x05\x00\xf0\b\xf4\b\x04\x00\xf4\b\xf5\b\x04\x00\xf5\b\xf7\b\x05\x00\xf7\b\xf9\b\x03\x00\xae\x0f\xb8\x0f\x05\x00\xf9\b\xff\b\x04\x00\xff\b\x00\t\x03\x00\xb8\x0f\xbf\x0f\x04\x00\x00\t\x02\t\x05\x00\x02\t\x06\t\x05\x00\x06\t\n\t\x04\x00\n\t\v\t\x03\x00\x12\x04\x14\x04\x05\x00\v\t\x0f\t\x04\x00\x0f\t\x10\t\x03\x00\x91\x04\x95\x04\x05\x00\x10\t&\t\x05\x00&\t.\t\x05\x00.\t2\t\x04\x002\t3\t\x04\x003\t4\t\x05\x004\t:\t\x05\x00:\t>\t\x04\x00>\t?\t\x05\x00?\tC\t\x05\x00C\tG\t\x04\x00G\tH\t\x05\x00H\tL\t\x04\x00L\tN\t\x04\x00N\tP\t\x05\x00P\tl\t\x05\x00l\tp\t\x05\x00p\tr\t\x05\x00r\tt\t\x05\x00t\tv\t\x03\x00\xbf\x0f\xcb\x0f\x05\x00v\tx\t\x05\x00x\tz\t\x05\x00z\t|\t\x05\x00|\t~\t\x05\x00~\t\x80\t\x03\x00\xcb\x0f\xd9\x0f\x03\x00~\x0f\x88\x0f\x03\x00\xd9\x0f\xe0\x0f\x05\x00\x80\t\x84\t\x05\x00\x84\t\x86\t\x05\x00\x86\t\x88\t\x05\x00\x88\t\x8c\t\x05\x00\x8c\t\x9e\t\x05\x00\x9e\t\xc8\t\x04\x00\xc8\t\xc9\t\x05\x00\xc9\t\xe1\t\x05\x00\xe1\t\xe5\t\x04\x00\xe5\t\xe6\t\x05\x00\xe6\t\xee\t\x05\x00\xee\t\xf4\t\x04\x00\xf4\t\xf5\t\x05\x00\xf5\t\x1b\n\x03\x00\xe0\x0f\xec\x0f\x04\x00\x1b\n\x1c\n\x05\x00\x1c\n \n\x05\x00 \n$\n\x04\x00$\n&\n\x05\x00&\n*\n\x04\x00*\n+\n\x05\x00+\n?\n\x05\x00?\nE\n\x05\x00E\nG\n\x05\x00G\nK\n\x05\x00K\nM\n\x05\x00M\nS\n\x05\x00S\nY\n\x05\x00Y\n[\n\x05\x00[\n_\n\x05\x00_\nc\n\x05\x00c\ns\n\x05\x00s\n\x9d\n\x04\x00\x9d\n\x9f\n\x04\x00\x9f\n\xa0\n\x05\x00\xa0\n\xb4\n\x05\x00\xb4\n\xbe\n\x03\x00\xec\x0f\xfb\x0f\x03\x00\xfb\x0f\r\x10\x03\x00\r\x10 \x10\x04\x00\xbe\n\xc0\n\x05\x00\xc0\n\xc2\n\x05\x00\xc2\n\xc8\n\x04\x00\xc8\n\xc9\n\x03\x00 \x10(\x10\x04\x00\xc9\n\xcb\n\x05\x00\xcb\n\xcd\n\x05\x00\xcd\n\xd1\n\x04\x00\xd1\n\xd2\n\x03\x00(\x103\x10\x05\x00\xd2\n\xd6\n\x05\x00\xd6\n\xda\n\x04\x00\xda\n\xdb\n\x03\x003\x10I\x10\x03\x00I\x10R\x10\x04\x00\xdb\n\xdd\n\x03\x00R\x10[\x10\x04\x00\xdd\n\xdf\n\x05\x00\xdf\n\xe5\n\x05\x00\xe5\n\xe9\n\x04\x00\xe9\n\xea\n\x03\x00[\x10w\x10\x03\x00w\x10\x8e\x10\x04\x00\xea\n\xec\n\x03\x00\x8e\x10\xa6\x10\x04\x00\xec\n\xee\n\x03\x00\xa6\x10\xbe\x10\x04\x00\xee\n\xf0\n\x05\x00\xf0\n\xf6\n\x05\x00\xf6\n\xfa\n\x04\x00\xfa\n\xfb\n\x03\x00\xbe\x10\xd3\x10\x03\x00\a\x00\v\x00\x04\x00\xfb\n\xfd\n\x05\x00\xfd\n\x03\v\x05\x00\x03\v\a\v\x04\x00\a\v\b\v\x03\x00\xd3\x10\xe5\x10\x03\x00\xe5\x10\xee\x10\x04\x00\b\v\n\v\x05\x00\n\v\x10\v\x05\x00\x10\v\x14\v\x04\x00\x14\v\x15\v\x03\x00\xee\x10\xf7\x10\x03\x00\xf7\x10\xfe\x10\x04\x00\x15\v\x17\v\x05\x00\x17\v\x1d\v\x05\x00\x1d\v!\v\x04\x00!\v\"\v\x05\x00\"\v$\v\x05\x00$\v(\v\x04\x00(\v)\v\x03\x00\xfe\x10\x0e\x11\x03\x00\xfe\x10\b\x11\x03\x00\x0e\x11\x15\x11\x04\x00)\v+\v\x05\x00+\v-\v\x05\x00-\v1\v\x04\x001\v2\v\x04\x002\v4\v\x05\x004\v8\v\x05\x008\v<\v\x04\x00<\v=\v\x03\x00\x15\x11 \x11\x05\x00=\vA\v\x04\x00A\vB\v\x03\x00 \x11-\x11\x03\x00-\x113\x11\x04\x00B\vD\v\x05\x00D\vF\v\x05\x00F\vJ\v\x04\x00J\vK\v\x03\x003\x11=\x11\x03\x00=\x11H\x11\x03\x00H\x11S\x11\x04\x00K\vM\v\x05\x00M\vO\v\x05\x00O\vS\v\x04\x00S\vT\v\x03\x00S\x11^\x11\x05\x00T\vz\v\x04\x00z\v{\v\x04\x00{\v|\v\x05\x00|\v\x8e\v\x05\x00\x8e\v\x9c\v\x05\x00\x9c\v\xc6\v\x03\x00^\x11c\x11\x04\x00\xc6\v\xc7\v\x03\x00c\x11\x7f\x11\x04\x00\xc7\v\xc9\v\x03\x00\x7f\x11\x95\x11\x03\x00\x95\x11\xa5\x11\x04\x00\xc9\v\xcb\v\x03\x00\xa5\x11\xb3\x11\x03\x00\xb3\x11\xc3\x11\x03\x00\xc3\x11\xd6\x11\x03\x00\xd6\x11\xea\x11\x04\x00\xcb\v\xcf\v\x03\x00\xea\x11\xf6\x11\x03\x00\xf6\x11\x04\x12\x04\x00\xcf\v\xd1\v\x03\x00\x04\x12\x13\x12\x03\x00\x13\x12$\x12\x03\x00$\x129\x12\x03\x009\x12O\x12\x04\x00\xd1\v\xd5\v\x03\x00O\x12a\x12\x04\x00\xd5\v\xd6\v\x03\x00a\x12{\x12\x03\x00{\x12\x8c\x12\x04\x00\xd6\v\xd9\v\x03\x00\x8c\x12\xa3\x12\x04\x00\xd9\v\xda\v\x03\x00\xa3\x12\xb2\x12\x04\x00\xda\v\xdb\v\x05\x00\xdb\v\xf1\v\x03\x00\xb2\x12\xba\x12\x04\x00\xf1\v\xf5\v\x03\x00\xba\x12\xd7\x12\x03\x00\xd7\x12\xf3\x12\x04\x00\xf5\v\xf6\v\x05\x00\xf6\v\xf8\v\x03\x00\xf3\x12\r\x13\x05\x00\xf8\v\xfa\v\x04\x00\xfa\v\xfc\v\x05\x00\xfc\v\x06\f\x03\x00\r\x13\x1c\x13\x05\x00\x06\f\b\f\x04\x00\b\f\t\f\x05\x00\t\f\r\f\x04\x00\r\f\x0e\f\x02\x00\x1c\x13!\x13\x03\x00!\x132\x13\x05\x00\x0e\f\x12\f\x02\x002\x135\x13\x03\x005\x13A\x13\x03\x009\x13A\x13\x03\x00A\x13D\x13\x04\x00\x12\f\x15\f\x05\x00\x15\f\x17\f\x03\x00D\x13P\x13\x05\x00\x17\f\x1d\f\x04\x00\x1d\f\x1e\f\x03\x00P\x13Z\x13\x03\x00Z\x13f\x13\x03\x00f\x13w\x13\x03\x00w\x13\x87\x13\x03\x00\x87\x13\x93\x13\x03\x00\x93\x13\xa4\x13\x03\x00\xa4\x13\xb4\x13\x03\x00\xb4\x13\xc0\x13\x03\x00`\x13f\x13\x03\x00l\x13w\x13\x03\x00\x84\x10\x8e\x10\x04\x00\x1e\f+\f\x05\x00+\f-\f\x05\x00-\f1\f\x04\x001\f2\f\x03\x00\xc0\x13\xc6\x13\x03\x00\xc6\x13\xce\x13\x03\x00\xce\x13\xd9\x13\x05\x002\f6\f\x03\x00\xd9\x13\xe1\x13\x04\x006\f8\f\x05\x008\f<\f\x05\x00<\fB\f\x04\x00B\fD\f\x04\x00D\fF\f\x05\x00F\fL\f\x05\x00L\fP\f\x04\x00P\fR\f\x04\x00R\fT\f\x05\x00T\fV\f\x05\x00V\fZ\f\x04\x00Z\f[\f\x03\x00\xe1\x13\xf0\x13\x03\x00\xf0\x13\xf9\x13\x04\x00[\f^\f\x05\x00^\fb\f\x05\x00b\ff\f\x04\x00f\fg\f\x03\x00\xf9\x13\n\x14\x03\x00\n\x14\x18\x14\x04\x00g\fi\f\x05\x00i\fk\f\x05\x00k\fo\f\x04\x00o\fp\f\x05\x00p\f~\f\x03\x00\x18\x14\x1e\x14\x04\x00~\f\x7f\f\x05\x00\x7f\f\x87\f\x05\x00\x87\f\x8b\f\x04\x00\x8b\f\x8c\f\x05\x00\x8c\f\x92\f\x05\x00\x92\f\x96\f\x04\x00\x96\f\x97\f\x03\x00\x1e\x14'\x14\x04\x00\x97\f\x98\f\x05\x00\x98\f\x9a\f\x05\x00\x9a\f\x9e\f\x05\x00\x9e\f\xa2\f\x05\x00\xa2\f\xa4\f\x04\x00\xa4\f\xa7\f\x05\x00\xa7\f\xab\f\x05\x00\xab\f\xad\f\x04\x00\xad\f\xaf\f\x03\x00~\x03\x84\x03\x05\x00\xaf\f\xb3\f\x04\x00\xb3\f\xb4\f\x05\x00\xb4\f\xb8\f\x05\x00\xb8\f\xba\f\x04\x00\xba\f\xbc\f\x05\x00\xbc\f\xc2\f\x05\x00\xc2\f\xc6\f\x04\x00\xc6\f\xc8\f\x05\x00\xc8\f\xce\f\x05\x00\xce\f\xd2\f\x04\x00\xd2\f\xd4\f\x05\x00\xd4\f\xe8\f\x03\x00'\x143\x14\x05\x00\xe8\f\xec\f\x05\x00\xec\f\xf0\f\x03\x003\x14@\x14\x05\x00\xf0\f\xf2\f\x05\x00\xf2\f\xf4\f\x03\x00@\x14S\x14\x05\x00\xf4\f\xf6\f\x05\x00\xf6\f\xf8\f\x05\x00\xf8\f\xfa\f\x05\x00\xfa\f\xfe\f\x05\x00\xfe\f\x06\r\x05\x00\x06\r0\r\x04\x000\r1\r\x04\x001\r2\r\x03\x00S\x14]\x14\x04\x002\r3\r\x04\x003\r5\r\x04\x005\r7\r\x03\x00]\x14o\x14\x04\x007\r8\r\x03\x00o\x14\x8f\x14\x04\x008\r9\r\x03\x00\x8f\x14\xa3\x14\x04\x009\r:\r\x05\x00:\rN\r\x03\x00\xa3\x14\xb6\x14\x05\x00N\rP\r\x05\x00P\rR\r\x04\x00R\rT\r\x05\x00T\r^\r\x03\x00\xb6\x14\xc5\x14\x03\x00\xc5\x14\xd2\x14\x05\x00^\rb\r\x05\x00b\rf\r\x04\x00f\rg\r\x03\x00\xd2\x14\xe1\x14\x03\x00\xe1\x14\xe5\x14\x04\x00g\ri\r\x05\x00i\ro\r\x05\x00o\rs\r\x04\x00s\rt\r\x03\x00\xe5\x14\xf1\x14\x03\x00\xf1\x14\xf6\x14\x04\x00t\rv\r\x05\x00v\rz\r\x05\x00z\r~\r\x04\x00~\r\x7f\r\x03\x00\xf6\x14\x00\x15\x03\x00\x00\x15\f\x15\x03\x00\f\x15\x11\x15\x03\x00\xeb\f\xf1\f\x03\x00\xeb\f\xf6\f\x03\x00\xf9\a\x02\b\x05\x00\x7f\r\x85\r\x05\x00\x85\r\x8b\r\x04\x00\x8b\r\x8c\r\x05\x00\x8c\r\xaa\r\x05\x00\xaa\r\xb0\r\x05\x00\xb0\r\xb4\r\x04\x00\xb4\r\xb5\r\x05\x00\xb5\r\xb9\r\x05\x00\xb9\r\xbd\r\x04\x00\xbd\r\xbe\r\x03\x00\x11\x15\x1a\x15\x05\x00\xbe\r\xc2\r\x04\x00\xc2\r\xc3\r\x03\x00\x1a\x15$\x15\x03\x00$\x150\x15\x04\x00\xc3\r\xc4\r\x03\x000\x15:\x15\x04\x00\xc4\r\xc5\r\x05\x00\xc5\r\xd9\r\x05\x00\xd9\r\xdf\r\x05\x00\xdf\r\t\x0e\x03\x00:\x15@\x15\x03\x00@\x15M\x15\x04\x00\t\x0e\n\x0e\x03\x00M\x15X\x15\x04\x00\n\x0e\v\x0e\x03\x00X\x15n\x15\x04\x00\v\x0e\r\x0e\x03\x00n\x15\x80\x15\x04\x00\r\x0e\x0e\x0e\x03\x00\x80\x15\x8c\x15\x04\x00\x0e\x0e\x0f\x0e\x03\x00\x8c\x15\x9f\x15\x03\x00\x9f\x15\xb1\x15\x04\x00\x0f\x0e\x11\x0e\x03\x00\xb1\x15\xc3\x15\x04\x00\x11\x0e\x12\x0e\x03\x00\xc3\x15\xdb\x15\x03\x00\xdb\x15\xef\x15\x03\x00\xef\x15\x02\x16\x04\x00\x12\x0e\x15\x0e\x03\x00\x02\x16\x0e\x16\x03\x00\x0e\x16 \x16\x04\x00\x15\x0e\x17\x0e\x03\x00 \x16-\x16\x04\x00\x17\x0e\x18\x0e\x05\x00\x18\x0e4\x0e\x04\x004\x0e8\x0e\x04\x008\x0e9\x0e\x05\x009\x0eC\x0e\x03\x00-\x16;\x16\x04\x00C\x0eD\x0e\x05\x00D\x0eF\x0e\x04\x00F\x0eG\x0e\x05\x00G\x0eI\x0e\x04\x00I\x0eJ\x0e\x03\x00;\x16a\x16\x05\x00J\x0eN\x0e\x03\x00\xf3\x0f\xfb\x0f\x03\x00a\x16h\x16\x04\x00N\x0eO\x0e\x05\x00O\x0eU\x0e\x04\x00U\x0eV\x0e\x04\x00V\x0eW\x0e\x05\x00W\x0e_\x0e\x05\x00_\x0ec\x0e\x04\x00c\x0ed\x0e\x03\x00h\x16n\x16\x03\x00\xb6\r\xbb\r\x04\x00d\x0ef\x0e\x05\x00f\x0eh\x0e\x05\x00h\x0en\x0e\x04\x00n\x0ep\x0e\x03\x00n\x16y\x16\x03\x00y\x16\x86\x16\x05\x00p\x0e\x80\x0e\x05\x00\x80\x0e\x84\x0e\x04\x00\x84\x0e\x85\x0e\x05\x00\x85\x0e\x87\x0e\x04\x00\x87\x0e\x88\x0e\x03\x00\x86\x16\x9a\x16\x03\x00\x1a\x02\x1e\x02\x03\x00\x9a\x16\xa7\x16\x05\x00\x88\x0e\x8a\x0e\x05\x00\x8a\x0e\x8e\x0e\x05\x00\x8e\x0e\x92\x0e\x04\x00\x92\x0e\x93\x0e\x05\x00\x93\x0e\x97\x0e\x05\x00\x97\x0e\x9b\x0e\x04\x00\x9b\x0e\x9d\x0e\x05\x00\x9d\x0e\xa1\x0e\x05\x00\xa1\x0e\xa5\x0e\x04\x00\xa5\x0e\xa7\x0e\x04\x00\xa7\x0e\xa9\x0e\x03\x00\xa7\x16\xb7\x16\x04\x00\xa9\x0e\xab\x0e\x03\x00\xb7\x16\xc5\x16\x03\x00\xc5\x16\xd8\x16\x03\x00\xd8\x16\xe6\x16\x05\x00\xab\x0e\xad\x0e\x04\x00\xad\x0e\xae\x0e\x03\x00\xe6\x16\xf3\x16\x05\x00\xae\x0e\xb0\x0e\x04\x00\xb0\x0e\xb1\x0e\x03\x00\xf3\x16\x02\x17\x05\x00\xb1\x0e\xb3\x0e\x04\x00\xb3\x0e\xb4\x0e\x03\x00\x02\x17\x12\x17\x05\x00\xb4\x0e\xb6\x0e\x04\x00\xb6\x0e\xb7\x0e\x05\x00\xb7\x0e\xd3\x0e\x03\x00\xe6\x02\xec\x02\x05\x00\xd3\x0e\xd7\x0e\x03\x00&\x06*\x06\x02\x003\x134\x13\x05\x00\xd7\x0e\xdd\x0e\x05\x00\xdd\x0e\xdf\x0e\x05\x00\xdf\x0e\xe1\x0e\x05\x00\xe1\x0e\xe5\x0e\x05\x00\xe5\x0e\xe7\x0e\x05\x00\xe7\x0e\xed\x0e\x05\x00\xed\x0e\x17\x0f\x03\x00\x12\x17\x18\x17\x04\x00\x17\x0f\x18\x0f\x03\x00\x18\x17)\x17\x03\x00)\x17<\x17\x04\x00\x18\x0f\x1a\x0f\x04\x00\x1a\x0f\x1b\x0f\x03\x00<\x17G\x17\x04\x00\x1b\x0f\x1c\x0f\x03\x00G\x17V\x17\x04\x00\x1c\x0f\x1d\x0f\x03\x00V\x17a\x17\x04\x00\x1d\x0f\x1f\x0f\x03\x00\x92\x15\x9f\x15\x04\x00\x1f\x0f \x0f\x03\x00\xfb\x15\x02\x16\x04\x00 \x0f!\x0f\x03\x00\xec\v\xf2\v\x04\x00!\x0f#\x0f\x03\x00a\x17k\x17\x04\x00#\x0f$\x0f\x05\x00$\x0fF\x0f\x04\x00F\x0fH\x0f\x04\x00H\x0fI\x0f\x03\x00k\x17\x8b\x17\x03\x00\x8b\x17\x9e\x17\x05\x00I\x0fK\x0f\x03\x00\x9e\x17\xb1\x17\x05\x00K\x0fM\x0f\x04\x00M\x0fO\x0f\x05\x00O\x0fY\x0f\x03\x00\xb1\x17\xb5\x17\x05\x00Y\x0f]\x0f\x04\x00]\x0f^\x0f\x03\x00\xb5\x17\xc4\x17\x05\x00^\x0fb\x0f\x03\x00a\x02f\x02\x03\x00\xc4\x17\xd5\x17\x04\x00b\x0fd\x0f\x04\x00d\x0fg\x0f\x05\x00g\x0fo\x0f\x04\x00o\x0fp\x0f\x05\x00p\x0fv\x0f\x04\x00v\x0fw\x0f\x05\x00w\x0f}\x0f\x04\x00}\x0f~\x0f\x05\x00~\x0f\x84\x0f\x04\x00\x84\x0f\x85\x0f\x03\x00\xd5\x17\xdb\x17\x03\x00\xdb\x17\xe6\x17\x05\x00\x85\x0f\x8b\x0f\x04\x00\x8b\x0f\x8c\x0f\x03\x00\xe6\x17\xea\x17\x04\x00\x8c\x0f\x8e\x0f\x05\x00\x8e\x0f\x90\x0f\x05\x00\x90\x0f\x96\x0f\x04\x00\x96\x0f\x97\x0f\x05\x00\x97\x0f\x9b\x0f\x04\x00\x9b\x0f\x9d\x0f\x05\x00\x9d\x0f\xa3\x0f\x04\x00\xa3\x0f\xa4\x0f\x03\x00\xea\x17\xf3\x17\x05\x00\xa4\x0f\xaa\x0f\x04\x00\xaa\x0f\xab\x0f\x03\x00(\t-\t\x05\x00\xab\x0f\xb1\x0f\x04\x00\xb1\x0f\xb2\x0f\x05\x00\xb2\x0f\xb8\x0f\x04\x00\xb8\x0f\xb9\x0f\x05\x00\xb9\x0f\xcd\x0f\x04\x00\xcd\x0f\xce\x0f\x05\x00\xce\x0f\xd4\x0f\x05\x00\xd4\x0f\xd8\x0f\x04\x00\xd8\x0f\xd9\x0f\x05\x00\xd9\x0f\xdb\x0f\x05\x00\xdb\x0f\xdd\x0f\x05\x00\xdd\x0f\xe1\x0f\x05\x00\xe1\x0f\xe7\x0f\x04\x00\xe7\x0f\xe8\x0f\x05\x00\xe8\x0f\xea\x0f\x03\x00\xf3\x17\xff\x17\x05\x00\xea\x0f\xf2\x0f\x04\x00\xf2\x0f\xf3\x0f\x05\x00\xf3\x0f\xf5\x0f\x05\x00\xf5\x0f\xfb\x0f\x04\x00\xfb\x0f\xfc\x0f\x05\x00\xfc\x0f\x00\x10\x04\x00\x00\x10\x01\x10\x05\x00\x01\x10\x03\x10\x05\x00\x03\x10\a\x10\x05\x00\a\x10\r\x10\x04\x00\r\x10\x0e\x10\x03\x00\xc8\b\xcd\b\x05\x00\x0e\x10\x12\x10\x05\x00\x12\x10\x16\x10\x05\x00\x16\x10\x1a\x10\x04\x00\x1a\x10\x1b\x10\x03\x00\xff\x17\n\x18\x04\x00\x1b\x10\x1c\x10\x05\x00\x1c\x10\"\x10\x05\x00\"\x10&\x10\x04\x00&\x10'\x10\x03\x00\x85\x05\x89\x05\x03\x00\n\x18\x13\x18\x04\x00'\x10(\x10\x05\x00(\x10,\x10\x05\x00,\x100\x10\x04\x000\x101\x10\x05\x001\x105\x10\x04\x005\x106\x10\x05\x006\x10:\x10\x04\x00:\x10;\x10\x05\x00;\x10]\x10\x03\x006\x03@\x03\x03\x00\xb7\x15\xc3\x15\x03\x00\x13\x18 \x18\x05\x00]\x10c\x10\x05\x00c\x10g\x10\x05\x00g\x10k\x10\x05\x00k\x10o\x10\x03\x00 \x180\x18\x05\x00o\x10q\x10\x05\x00q\x10s\x10\x03\x000\x18B\x18\x05\x00s\x10u\x10\x05\x00u\x10w\x10\x03\x00B\x18Y\x18\x05\x00w\x10y\x10\x05\x00y\x10}\x10\x04\x00}\x10\x86\x10\x05\x00\x86\x10\x88\x10\x03\x00Y\x18f\x18\x05\x00\x88\x10\x8a\x10\x05\x00\x8a\x10\x8e\x10\x05\x00\x8e\x10\x90\x10\x05\x00\x90\x10\x94\x10\x05\x00\x94\x10\xa4\x10\x05\x00\xa4\x10\xce\x10\x04\x00\xce\x10\xcf\x10\x03\x00f\x18s\x18\x04\x00\xcf\x10\xd0\x10\x03\x00s\x18\x80\x18\x04\x00\xd0\x10\xd1\x10\x03\x00\x80\x18\x8f\x18\x04\x00\xd1\x10\xd3\x10\x05\x00\xd3\x10\xdd\x10\x05\x00\xdd\x10\xdf\x10\x03\x00\x8f\x18\x9f\x18\x03\x00\x9f\x18\xaa\x18\x04\x00\xdf\x10\xe2\x10\x05\x00\xe2\x10\xe4\x10\x05\x00\xe4\x10\xe8\x10\x04\x00\xe8\x10\xe9\x10\x03\x00\xaa\x18\xb3\x18\x04\x00\xe9\x10\xeb\x10\x05\x00\xeb\x10\xf1\x10\x05\x00\xf1\x10\xf5\x10\x04\x00\xf5\x10\xf6\x10\x05\x00\xf6\x10\xfa\x10\x04\x00\xfa\x10\xfb\x10\x05\x00\xfb\x10\x17\x11\x05\x00\x17\x11\x1b\x11\x04\x00\x1b\x11\x1c\x11\x05\x00\x1c\x11\"\x11\x05\x00\"\x11$\x11\x05\x00$\x11&\x11\x05\x00&\x11*\x11\x05\x00*\x11,\x11\x05\x00,\x110\x11\x05\x000\x11Z\x11\x03\x00\xb3\x18\xbb\x18\x04\x00Z\x11[\x11\x03\x00\xbb\x18\xc8\x18\x04\x00[\x11\\\x11\x03\x00\xc8\x18\xd5\x18\x04\x00\\\x11]\x11\x03\x00\xd5\x18\xf2\x18\x04\x00]\x11^\x11\x03\x00\xf2\x18\v\x19\x04\x00^\x11_\x11\x03\x00\v\x19\x17\x19\x04\x00_\x11`\x11\x03\x00\x17\x19!\x19\x04\x00`\x11a\x11\x03\x00!\x198\x19\x04\x00a\x11b\x11\x03\x008\x19Q\x19\x04\x00b\x11c\x11\x03\x00\xc8\x18\xd1\x18\x04\x00c\x11d\x11\x03\x00Q\x19e\x19\x04\x00d\x11e\x11\x03\x00e\x19z\x19\x04\x00e\x11f\x11\x03\x00z\x19\x8c\x19\x04\x00f\x11g\x11\x05\x00g\x11\x83\x11\x03\x005\x13@\x13\x03\x00\x8c\x19\x98\x19\x04\x00\x83\x11\x85\x11\x05\x00\x85\x11\x87\x11\x05\x00\x87\x11\x8d\x11\x04\x00\x8d\x11\x8e\x11\x03\x00\x98\x19\xa1\x19\x03\x00\xa1\x19\xab\x19\x05\x00\x8e\x11\x94\x11\x03\x00\xab\x19\xba\x19\x05\x00\x94\x11\x96\x11\x05\x00\x96\x11\x9c\x11\x04\x00\x9c\x11\x9d\x11\x03\x00\xba\x19\xc7\x19\x05\x00\x9d\x11\x9f\x11\x05\x00\x9f\x11\xa5\x11\x04\x00\xa5\x11\xa6\x11\x03\x00\xc7\x19\xd5\x19\x05\x00\xa6\x11\xa8\x11\x05\x00\xa8\x11\xae\x11\x04\x00\xae\x11\xaf\x11\x03\x00\xd5\x19\xe5\x19\x03\x00\xe5\x19\x01\x1a\x04\x00\xaf\x11\xb0\x11\x05\x00\xb0\x11\xb2\x11\x05\x00\xb2\x11\xb8\x11\x04\x00\xb8\x11\xb9\x11\x03\x00\x01\x1a\x11\x1a\x05\x00\xb9\x11\xbf\x11\x04\x00\xbf\x11\xc0\x11\x03\x00\x11\x1a\x1f\x1a\x05\x00\xc0\x11\xc6\x11\x04\x00\xc6\x11\xc7\x11\x03\x00\x1f\x1a.\x1a\x05\x00\xc7\x11\xcd\x11\x04\x00\xcd\x11\xce\x11\x03\x00.\x1a?\x1a\x05\x00\xce\x11\xd4\x11\x04\x00\xd4\x11\xd5\x11\x03\x00?\x1aN\x1a\x05\x00\xd5\x11\xd9\x11\x05\x00\xd9\x11\xdd\x11\x04\x00\xdd\x11\xde\x11\x03\x00N\x1ac\x1a\x03\x00c\x1a\x88\x1a\x05\x00\xde\x11\xf6\x11\x04\x00\xf6\x11\xff\x11\x05\x00\xff\x11\x03\x12\x05\x00\x03\x12\a\x12\x05\x00\a\x12\r\x12\x05\x00\r\x12\x13\x12\x05\x00\x13\x12=\x12\x04\x00=\x12>\x12\x03\x00R\x02Y\x02\x04\x00>\x12?\x12\x04\x00?\x12@\x12\x03\x00/\x129\x12\x04\x00@\x12A\x12\x04\x00A\x12B\x12\x05\x00B\x12N\x12\x04\x00N\x12P\x12\x05\x00P\x12R\x12\x05\x00R\x12V\x12\x04\x00V\x12W\x12\x05\x00W\x12]\x12\x05\x00]\x12a\x12\x04\x00a\x12b\x12\x05\x00b\x12j\x12\x05\x00j\x12p\x12\x05\x00p\x12r\x12\x05\x00r\x12t\x12\x05\x00t\x12x\x12\x05\x00x\x12z\x12\x05\x00z\x12~\x12\x05\x00~\x12\xa8\x12\x03\x00\x88\x1a\x8d\x1a\x03\x00\x8d\x1a\x9f\x1a\x04\x00\xa8\x12\xa9\x12\x03\x00\x12\r%\r\x04\x00\xa9\x12\xaa\x12\x05\x00\xaa\x12\xbe\x12\x03\x00\x9f\x1a\xad\x1a\x03\x00\xad\x1a\xc2\x1a\x05\x00\xbe\x12\xc0\x12\x04\x00\xc0\x12\xc1\x12\x05\x00\xc1\x12\xcb\x12\x04\x00\xcb\x12\xcf\x12\x05\x00\xcf\x12\xd1\x12\x05\x00\xd1\x12\xd5\x12\x04\x00\xd5\x12\xd6\x12\x03\x00\xc2\x1a\xca\x1a\x05\x00\xd6\x12\xe8\x12\x04\x00\xe8\x12\xe9\x12\x05\x00\xe9\x12\xef\x12\x05\x00\xef\x12\xf3\x12\x04\x00\xf3\x12\xf4\x12\x05\x00\xf4\x12\xf8\x12\x05\x00\xf8\x12\xfc\x12\x04\x00\xfc\x12\xfd\x12\x05\x00\xfd\x12\r\x13\x05\x00\r\x13\x0f\x13\x05\x00\x0f\x13\x11\x13\x05\x00\x11\x13\x1b\x13\x05\x00\x1b\x13E\x13\x03\x00\xca\x1a\xcc\x1a\x05\x00E\x13S\x13\x04\x00S\x13V\x13\x03\x00\xcc\x1a\xe7\x1a\x05\x00V\x13`\x13\x03\x00\xe7\x1a\xe8\x1a\x03\x00\xe8\x1a\xf7\x1a\x03\x00\xf0\x1a\xf7\x1a\x04\x00`\x13c\x13\x03\x00\xf7\x1a\x06\x1b\x03\x00\xff\x1a\x06\x1b\x04\x00c\x13f\x13\x05\x00f\x13l\x13\x05\x00l\x13p\x13\x04\x00p\x13q\x13\x05\x00q\x13\x81\x13\x05\x00\x81\x13\x85\x13\x05\x00\x85\x13\x89\x13\x04\x00\x89\x13\x8a\x13\x05\x00\x8a\x13\x92\x13\x05\x00\x92\x13\x96\x13\x05\x00\x96\x13\x9e\x13\x05\x00\x9e\x13\xc8\x13\x04\x00\xc8\x13\xc9\x13\x03\x00K\x04Q\x04\x04\x00\xc9\x13\xca\x13\x05\x00\xca\x13\xce\x13\x05\x00\xce\x13\xd2\x13\x04\x00\xd2\x13\xd3\x13\x05\x00\xd3\x13\xd5\x13\x05\x00\xd5\x13\xff\x13\x04\x00\xff\x13\x00\x14\x04\x00\x00\x14\x01\x14\x05\x00\x01\x14\x15\x14\x05\x00\x15\x14?\x14\x03\x00\x06\x1b\x0e\x1b\x03\x00\x0e\x1b#\x1b\x04\x00?\x14@\x14\x05\x00@\x14`\x14\x03\x00#\x1b+\x1b\x04\x00`\x14b\x14\x05\x00b\x14d\x14\x05\x00d\x14h\x14\x04\x00h\x14i\x14\x05\x00i\x14m\x14\x05\x00m\x14q\x14\x04\x00q\x14r\x14\x03\x00<\tB\t\x03\x00+\x1b2\x1b\x04\x00r\x14t\x14\x05\x00t\x14v\x14\x05\x00v\x14z\x14\x04\x00z\x14{\x14\x03\x00p\nx\n\x05\x00{\x14\x8d\x14\x05\x00\x8d\x14\xa1\x14\x05\x00\xa1\x14\xab\x14\x05\x00\xab\x14\xd5\x14\x03\x002\x1bC\x1b\x03\x00\xac\x01\xb6\x01\x03\x00C\x1bL\x1b\x03\x00\xa7\x01\xab\x01\x04\x00\xd5\x14\xdd\x14\x04\x00\xdd\x14\xdf\x14\x04\x00\xdf\x14\xe1\x14\x03\x00L\x1bU\x1b\x04\x00\xe1\x14\xe7\x14\x03\x00t\x15\x80\x15\x03\x00U\x1b_\x1b\x04\x00\xe7\x14\xeb\x14\x03\x00_\x1bh\x1b\x03\x00h\x1br\x1b\x03\x00r\x1b{\x1b\x04\x00\xeb\x14\xf7\x14\x04\x00\xf7\x14\xfb\x14\x04\x00\xfb\x14\xfd\x14\x05\x00\xfd\x14\x19\x15\x04\x00\x19\x15 \x15\x05\x00 \x15*\x15\x04\x00*\x15,\x15\x04\x00,\x150\x15\x05\x000\x154\x15\x05\x004\x156\x15\x04\x006\x157\x15\x05\x007\x159\x15\x05\x009\x15=\x15\x04\x00=\x15>\x15\x04\x00>\x15C\x15\x05\x00C\x15E\x15\x05\x00E\x15I\x15\x04\x00I\x15J\x15\x04\x00J\x15L\x15\x05\x00L\x15P\x15\x05\x00P\x15T\x15\x04\x00T\x15U\x15\x04\x00U\x15Y\x15\x04\x00Y\x15\\\x15\x04\x00\\\x15_\x15\x05\x00_\x15g\x15\x05\x00g\x15k\x15\x04\x00k\x15l\x15\x05\x00l\x15r\x15\x05\x00r\x15v\x15\x04\x00v\x15w\x15\x04\x00w\x15|\x15\x05\x00|\x15\x82\x15\x05\x00\x82\x15\x86\x15\x04\x00\x86\x15\x87\x15\x04\x00\x87\x15\x8a\x15\x05\x00\x8a\x15\x8e\x15\x05\x00\x8e\x15\x92\x15\x04\x00\x92\x15\x93\x15\x04\x00\x93\x15\x95\x15\x05\x00\x95\x15\x99\x15\x05\x00\x99\x15\x9d\x15\x04\x00\x9d\x15\x9e\x15\x04\x00\x9e\x15\xa2\x15\x05\x00\xa2\x15\xa4\x15\x05\x00\xa4\x15\xa8\x15\x04\x00\xa8\x15\xa9\x15\x04\x00\xa9\x15\xad\x15\x05\x00\xad\x15\xaf\x15\x05\x00\xaf\x15\xb3\x15\x04\x00\xb3\x15\xb4\x15\x04\x00\xb4\x15\xb8\x15\x05\x00\xb8\x15\xba\x15\x05\x00\xba\x15\xbe\x15\x04\x00\xbe\x15\xbf\x15\x04\x00\xbf\x15\xc4\x15\x05\x00\xc4\x15\xc6\x15\x05\x00\xc6\x15\xca\x15\x04\x00\xca\x15\xcb\x15\x05\x00\xcb\x15\xcf\x15\x05\x00\xcf\x15\xd3\x15\x04\x00\xd3\x15\xd4\x15\x05\x00\xd4\x15\xda\x15\x05\x00\xda\x15\xde\x15\x04\x00\xde\x15\xdf\x15\x04\x00\xdf\x15\xe1\x15\x05\x00\xe1\x15\xe5\x15\x05\x00\xe5\x15\xe9\x15\x04\x00\xe9\x15\xea\x15\x04\x00\xea\x15\xed\x15\x05\x00\xed\x15\xf1\x15\x05\x00\xf1\x15\xf5\x15\x04\x00\xf5\x15\xf6\x15\x05\x00\xf6\x15\xfa\x15\x05\x00\xfa\x15\xfe\x15\x04\x00\xfe\x15\xff\x15\x04\x00\xff\x15\x03\x16\x04\x00\x03\x16\a\x16\x05\x00\a\x16\r\x16\x05\x00\r\x16\x11\x16\x04\x00\x11\x16\x12\x16\x04\x00\x12\x16\x15\x16\x05\x00\x15\x16\x17\x16\x05\x00\x17\x16\x1b\x16\x04\x00\x1b\x16\x1c\x16\x04\x00\x1c\x16 \x16\x05\x00 \x16$\x16\x05\x00$\x16(\x16\x04\x00(\x16)\x16\x05\x00)\x16/\x16\x05\x00/\x163\x16\x04\x003\x164\x16\x04\x004\x169\x16\x05\x009\x16?\x16\x05\x00?\x16C\x16\x04\x00C\x16D\x16\x05\x00D\x16J\x16\x05\x00J\x16N\x16\x04\x00N\x16O\x16\x05\x00O\x16U\x16\x05\x00U\x16Y\x16\x04\x00Y\x16Z\x16\x04\x00Z\x16_\x16\x05\x00_\x16e\x16\x05\x00e\x16i\x16\x04\x00i\x16j\x16\x05\x00j\x16p\x16\x04\x00p\x16q\x16\x04\x00q\x16\x82\x16\x05\x00\x82\x16\x84\x16\x05\x00\x84\x16\x88\x16\x04\x00\x88\x16\x89\x16\x05\x00\x89\x16\x8f\x16\x05\x00\x8f\x16\x93\x16\x04\x00\x93\x16\x94\x16\x05\x00\x94\x16\x98\x16\x05\x00\x98\x16\x9c\x16\x04\x00\x9c\x16\x9d\x16\x05\x00\x9d\x16\xa3\x16\x05\x00\xa3\x16\xa7\x16\x04\x00\xa7\x16\xa8\x16\x05\x00\xa8\x16\xb0\x16\x05\x00\xb0\x16\xb4\x16\x04\x00\xb4\x16\xb5\x16\x05\x00\xb5\x16\xb7\x16\x05\x00\xb7\x16\xbb\x16\x04\x00\xbb\x16\xbc\x16\x04\x00\xbc\x16\xbf\x16\x05\x00\xbf\x16\xc1\x16\x05\x00\xc1\x16\xc5\x16\x04\x00\xc5\x16\xc6\x16\x05\x00\xc6\x16\xca\x16\x04\x00\xca\x16\xcb\x16\x04\x00\xcb\x16\xcf\x16\x05\x00\xcf\x16\xd5\x16\x05\x00\xd5\x16\xd9\x16\x04\x00\xd9\x16\xda\x16\x05\x00\xda\x16\xdc\x16\x05\x00\xdc\x16\xe0\x16\x04\x00\xe0\x16\xe1\x16\x04\x00\xe1\x16\xe4\x16\x05\x00\xe4\x16\xe6\x16\x05\x00\xe6\x16\xea\x16\x04\x00\xea\x16\xeb\x16\x05\x00\xeb\x16\xef\x16\x04\x00\xef\x16\xf0\x16\x05\x00\xf0\x16\xf2\x16\x05\x00\xf2\x16\xf6\x16\x04\x00\xf6\x16\xf7\x16\x05\x00\xf7\x16\xa9\x17\x05\x00\xa9\x17\xab\x17\x05\x00\xab\x17\xaf\x17\x04\x00\xaf\x17\xb0\x17\x05\x00\xb0\x17\xb4\x17\x04\x00\xb4\x17\xb5\x17\x03\x00{\x1b\x85\x1b\x04\x00\xb5\x17\xb6\x17\x05\x00\xb6\x17\xb8\x17\x05\x00\xb8\x17\xbc\x17\x04\x00\xbc\x17\xbd\x17\x03\x00\x85\x1b\x89\x1b\x03\x00\x89\x1b\x8d\x1b\x03\x00\x8d\x1b\x95\x1b\x03\x00\x95\x1b\x9d\x1b\x03\x00\x9d\x1b\xa2\x1b\x03\x00\xa2\x1b\xa7\x1b\x03\x00\xa7\x1b\xae\x1b\x03\x00\xae\x1b\xb5\x1b\x05\x00\xbd\x17\xc1\x17\x04\x00\xc1\x17\xc2\x17\x05\x00\xc2\x17|\x18\x05\x00|\x18\x8c\x18\x05\x00\x8c\x18\x92\x18\x05\x00\x92\x18\x9c\x18\x05\x00\x9c\x18\xa2\x18\x05\x00\xa2\x18\xa4\x18\x05\x00\xa4\x18\xac\x18\x05\x00\xac\x18\xd6\x18\x05\x00\xd6\x18\xfe\x18\x03\x00\xb5\x1b\xcb\x1b\x03\x00\xcb\x1b\xe7\x1b\x05\x00\xfe\x18\x04\x19\x04\x00\x04\x19\t\x19\x03\x00\xe7\x1b\xea\x1b\x03\x00\xea\x1b\xee\x1b\x04\x00\t\x19\r\x19\x03\x00\xee\x1b6\x1c\x02\x00Y\fZ\f\x04\x00\r\x19\x10\x19\x04\x00\x10\x19\x15\x19\x04\x00\x15\x19\x18\x19\x02\x00\x1c\x13\x1f\x13\x03\x006\x1cH\x1c\x03\x00H\x1ce\x1c\x03\x00e\x1c\x85\x1c\x03\x00\x85\x1c\x97\x1c\x05\x00\x18\x19 \x19\x03\x00\xdb\x17\xe1\x17\x03\x00\x97\x1c\xa0\x1c\x05\x00 \x19.\x19\x04\x00.\x197\x19\x03\x00\"\x1c,\x1c\x02\x00 \b\"\b\x03\x00\xa0\x1c\xe3\x1c\x03\x00\xe3\x1c\xea\x1c\x03\x00\xea\x1c\xf4\x1c\x03\x00\xf4\x1c\xfe\x1c\x03\x00\xfe\x1c\x06\x1d\x03\x00\x06\x1d\f\x1d\x04\x007\x19<\x19\x03\x00\xee\x1b\"\x1c\x03\x00\f\x1d\x17\x1d\x04\x00<\x19B\x19\x03\x00\b\x1c\"\x1c\x02\x00 \b!\b\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\x0e\x00\x10\x00\x11\x00\x13\x00\x14\x00\x16\x00\x18\x00\x19\x00\x1a\x00\x1c\x00\x1e\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\r\x00\x0e\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x17\x00\x18\x00\x1b\x00\x1c\x00\x1d\x00\x1e\x00\x1f\x00!\x00\"\x00#\x00%\x00'\x00)\x00+\x00-\x00/\x000\x002\x004\x006\x00\x00\x00$\x00\x03\x00&\x00\x05\x00(\x00\a\x00*\x00\v\x00,\x00\x0e\x00.\x00\x10\x001\x00\x16\x003\x00\x18\x005\x00\x1c\x007\x00<\x00=\x00>\x00?\x00@\x00A\x00B\x00C\x00;\x00D\x009\x00\x05\x00:\x00E\x00G\x00H\x00I\x00J\x00K\x00L\x00;\x00M\x009\x00\x0e\x00:\x00N\x00P\x00Q\x00R\x00S\x00T\x00U\x00V\x00;\x00W\x009\x00\x10\x00:\x00X\x00Z\x00[\x009\x00\x10\x00:\x00\\\x00^\x00[\x009\x00\x13\x00:\x00_\x00b\x00a\x00c\x009\x00\x00\x00:\x00d\x00f\x00a\x00g\x009\x00\x03\x00:\x00h\x00j\x00a\x00k\x009\x00\x05\x00:\x00l\x00o\x00n\x00p\x009\x00\a\x00:\x00q\x00s\x00a\x00t\x009\x00\t\x00:\x00u\x00w\x00x\x00y\x00z\x00{\x00|\x00}\x00~\x00\x7f\x00n\x00\x80\x009\x00\v\x00:\x00\x81\x00\x84\x00\x83\x00\x85\x009\x00\x0e\x00:\x00\x86\x00\x89\x00\x8a\x00\x88\x00\x8b\x009\x00\x11\x00:\x00\x8c\x00\x8e\x00[\x00\x8f\x00[\x009\x00\a\x00:\x00\x90\x00\x92\x00[\x00\x93\x00[\x009\x00\v\x00:\x00\x94\x00\x92\x00[\x00\x93\x00\x96\x009\x00\f\x00:\x00\x97\x00\x99\x00[\x00\x9a\x00[\x009\x00\x10\x00:\x00\x9b\x00\x9e\x00\x9f\x00\x9d\x00\xa0\x00\xa1\x00[\x009\x00\x14\x00:\x00\xa2\x00\xa4\x00[\x00;\x00\x96\x009\x00\x19\x00:\x00\xa5\x00\xa7\x00[\x00\xa8\x00[\x00\xa9\x00\x96\x009\x00\x00\x00:\x00\xaa\x00\xad\x00;\x00[\x00\xac\x00[\x00a\x00\xae\x009\x00\b\x00:\x00\xaf\x00n\x00[\x00\xb1\x00[\x00\xb2\x00[\x009\x00\f\x00:\x00\xb3\x00\xb5\x00\xb8\x00\xb9\x00\xba\x00a\x00\xb6\x00\xb7\x00\xbb\x00\xa9\x00\x96\x009\x00\x1c\x00:\x00\xbc\x00\xbe\x00[\x00\xa9\x00[\x00\xac\x00\x96\x00\xbf\x00\x96\x009\x00\a\x00:\x00\xc0\x00\xc3\x00\xc4\x00;\x00[\x00\xc2\x00\xc5\x00\xc6\x00\x96\x00a\x00\x96\x009\x00\x16\x00:\x00\xc7\x00;\x00[\x00\xc9\x00[\x00\xca\x00[\x00\xa9\x00\x96\x00\xa7\x00\x96\x009\x00\x03\x00:\x00\xcb\x00\xcd\x00;\x00\xce\x00\xca\x00[\x00\xb7\x00[\x00a\x00\x96\x00\xa9\x00\x96\x009\x00\x03\x00:\x00\xcf\x00;\x00[\x00\xa7\x00[\x00\xc6\x00\x96\x00a\x00\x96\x00\xb7\x00\x96\x009\x00\x16\x00:\x00\xd1\x00;\x00[\x00\xac\x00[\x00\xa9\x00[\x00\xc6\x00[\x00a\x00\x96\x00\xb7\x00\x96\x00\xd3\x00\x96\x009\x00\b\x00:\x00\xd4\x00\xd6\x00\xd7\x00\xd9\x00\xda\x00\xdb\x00\xdc\x00\xdd\x00\xde\x00\xdf\x00;\x00\xd8\x00\xc2\x00\xe0\x00\xc6\x00[\x00\xd3\x00[\x00a\x00\x96\x00\xa9\x00\x96\x00\xb7\x00\x96\x00\xc9\x00\x96\x009\x00\x18\x00:\x00\xe1\x00F\x00O\x00Y\x00]\x00`\x00e\x00i\x00m\x00r\x00v\x00\x82\x00\x87\x00\x8d\x00\x91\x00\x95\x00\x98\x00\x9c\x00\xa3\x00\xa6\x00\xab\x00\xb0\x00\xb4\x00\xbd\x00\xc1\x00\xc8\x00\xcc\x00\xd0\x00\xd2\x00\xd5\x00\xe2\x00;\x00[\x00\xa9\x00\x96\x00\xb7\x00\x96\x00\xe5\x00\xb9\x00\xe6\x00\xba\x00\xe7\x00\xe8\x00;\x00[\x00\xa9\x00\x96\x00\xb7\x00\xe9\x00\xe4\x00\xea\x00\xc2\x00[\x00\xec\x00[\x00;\x00\x96\x00\xbf\x00\x96\x00\x9d\x00\x96\x00\x88\x00\x96\x00\xed\x00;\x00[\x00\xc9\x00[\x00\xa9\x00\x96\x00\xa7\x00\x96\x00\xf0\x00;\x00\xf1\x00\xc6\x00[\x00a\x00\x96\x00\xa9\x00\x96\x00\xef\x00\xf2\x00;\x00[\x00\xa9\x00[\x00a\x00[\x00\xc6\x00[\x00\xb7\x00\x96\x00\xd3\x00\x96\x00\xf4\x00\xa9\x00[\x00\xc6\x00[\x00\xac\x00\x96\x00\xbf\x00\x96\x00;\x00\x96\x00\xf6\x00;\x00[\x00\xa9\x00[\x00\xb7\x00\x96\x00\xd3\x00\x96\x00\xf8\x00;\x00[\x00\xa9\x00[\x00\xb7\x00\x96\x00\xd3\x00[\x00;\x00[\x00\xa9\x00[\x00\xb7\x00\x96\x00\xc6\x00\x96\x00\xfb\x00\x96\x00\xbf\x00[\x00\xa9\x00[\x00\xfd\x00\x96\x00\xfa\x00\xfc\x00\xfe\x00;\x00[\x00\x01\x01[\x00a\x00\x96\x00\xc6\x00[\x00\x02\x01;\x00[\x00\x99\x00[\x00\xa9\x00\x96\x00\xb7\x00\x96\x00\x04\x01;\x00[\x00\xac\x00[\x00\xc6\x00\x96\x00a\x00\x96\x00\xa9\x00\x96\x00\xb7\x00\x96\x00\x06\x01\xd6\x00\xd7\x00\b\x01;\x00\t\x01\xc6\x00[\x00a\x00\x96\x00\xa9\x00\x96\x00\xb7\x00\x96\x00\xc9\x00\x96\x00\n\x01;\x00[\x00a\x00\xb6\x00\xb7\x00[\x00\xa9\x00\x96\x00\f\x01\x00\x00\xeb\x00\x01\x00\xee\x00\x03\x00\xf3\x00\x05\x00\xf5\x00\a\x00\xf7\x00\b\x00\xf9\x00\t\x00\xff\x00\v\x00\x00\x01\f\x00\x00\x01\x0e\x00\x03\x01\x10\x00\x05\x01\x11\x00\x00\x01\x13\x00\x00\x01\x14\x00\x00\x01\x16\x00\a\x01\x18\x00\v\x01\x19\x00\x00\x01\x1a\x00\x00\x01\x1c\x00\r\x01\x1e\x00\x00\x01\x0f\x01\x10\x01\x11\x01\x02\x00\x12\x01\x18\x009\x00\x1a\x00\x13\x01\x17\x01\x18\x01\x19\x01\x18\x01\x16\x01\x1a\x01\x1b\x01\x00\x01\x1e\x01\x18\x01\x17\x01\x18\x01\x19\x01\x18\x01\x16\x01\x1f\x01\x1b\x01\x00\x01\"\x01#\x01\x17\x01\x18\x01\x19\x01\x18\x01\"\x01\x16\x01$\x01\x1b\x01%\x01\x17\x01\x16\x01\x1a\x01\x1b\x01'\x01\x1e\x01\x18\x01\"\x01#\x01\x17\x01\x18\x01\x19\x01\x18\x01\x16\x01*\x01\x1b\x01\x00\x01.\x01\x18\x01\x17\x01\x18\x01\x19\x01\x18\x01.\x01\x16\x01/\x01\x1b\x010\x015\x01\x18\x016\x01\x18\x017\x018\x015\x01\x16\x019\x01\x1b\x01:\x01\x15\x01\x1c\x01\x1d\x01 \x01!\x01&\x01\x17\x01(\x01)\x01+\x01,\x01\x1c\x01-\x011\x012\x01 \x013\x01 \x014\x01;\x01=\x01>\x01@\x01B\x01C\x01!\x01?\x01)\x01?\x01,\x01?\x01-\x01A\x012\x01D\x01;\x00\xc6\x00P\x01a\x00\xa7\x00\xca\x00X\x01\xc2\x00\xd3\x00\xec\x00_\x01a\x01d\x01\x1e\x01h\x01g\x01i\x01l\x01L\x01M\x01\xc6\x00N\x01O\x01Q\x01R\x01S\x01T\x01U\x01\xca\x00V\x01W\x01Y\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01`\x01a\x01b\x01c\x01e\x01\x1e\x01f\x01g\x01j\x01k\x01m\x015\x016\x01q\x01r\x01s\x01t\x01u\x01o\x01\x96\x00p\x01v\x01w\x01\x00\x01x\x01y\x01z\x01\x00\x01X\x01[\x00}\x01J\x01\x84\x01\x85\x01\x86\x01\x87\x01\x88\x01\x19\x01\x19\x01\x8f\x01\x92\x01\x93\x01\x94\x01\x95\x01\x9d\x01\x9d\x01\x9e\x01\xa1\x00\xd9\x00\x9b\x01\x8b\x01\x9c\x01\x9f\x01\xa0\x01\xa1\x00\xd9\x00\x9b\x01\xa3\x01\x9c\x01\x9f\x01\xa4\x01\xa9\x01\xa9\x01\xaa\x01\xa1\x00\xa8\x01\x9c\x01\xab\x01\xac\x01r\x01\xa9\x01\xaa\x01r\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01\xb1\x01\xb2\x01\xb6\x01\xb8\x01\xa9\x01\xaa\x01\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xa1\x00\xb5\x01\x9c\x01\xba\x01\xbb\x01\xbe\x01\xb6\x01\xc0\x01\xb8\x01\xa9\x01\xaa\x01\xb6\x01\xbf\x01\xb8\x01\xc1\x01\xa1\x00\xb5\x01\x9c\x01\xc2\x01\xc3\x01\xc6\x01\xa9\x01\xc8\x01\xb8\x01\xa9\x01\xc7\x01\xb6\x01\xb7\x01\xb8\x01\xc9\x01\xa1\x00\xb5\x01\x9c\x01\xca\x01\xcb\x01\xcf\x01\xcf\x01\xd0\x01\xa1\x00\xce\x01\x9c\x01\xd1\x01\xd2\x01:\x00:\x00\xd5\x01\xcf\x01\xd0\x01\xa1\x00\xdd\x00\x9c\x01\xd6\x01\xd7\x01\xa1\x00\xda\x01\x9c\x01\xd6\x01\xdb\x01\xdf\x01\xdf\x01\xe0\x01\xa1\x00\xde\x01\x9c\x01\xe1\x01\xe2\x01\xe6\x01\xe6\x01\xe7\x01\xa1\x00\xe5\x01\x9c\x01\xe8\x01\xe9\x01\xa1\x00\xec\x01\x9c\x01J\x01\xed\x01\x9a\x01\xa1\x01\xa2\x01\xa5\x01\xa6\x01\xa1\x01\xa7\x01\xad\x01\xae\x01\xb3\x01\xb4\x01\xbc\x01\xbd\x01\xc4\x01\xc5\x01\xcc\x01\xcd\x01\xd3\x01\xd4\x01\xd8\x01\xd9\x01\xdc\x01\xdd\x01\xe3\x01\xe4\x01\xea\x01\xeb\x01\xee\x01\xef\x01\xee\x01\xf2\x01\xf4\x01)\x01!\x01\xf8\x01\x1d\x01\xf3\x013\x01\xf5\x01)\x01\xf6\x01!\x01\xf7\x01,\x01\xf9\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xfa\x01\xfb\x01\xfe\x01\x00\x02\x02\x02\x04\x02\x1d\x01\xff\x013\x01\x01\x02)\x01\x03\x02,\x01\x05\x02\x9d\x00>\x01\x8e\x01\x06\x02\a\x02\x1d\x013\x01\v\x02\f\x02\r\x02\x0e\x02\x0f\x02\x1d\x01\t\x023\x01\n\x02\x17\x01'\x01-\x01\x10\x02\x9d\x00@\x01\x8e\x01\x11\x02\x12\x02\x1d\x01\t\x02\x17\x01'\x01\x9d\x00@\x01\x8e\x01\x15\x02\x16\x02\x1b\x02\x1a\x02\x1c\x02\x19\x02\x1d\x02\x9d\x00\x1e\x00\x1d\x01\t\x02\x17\x01'\x013\x01\t\x02\x9d\x00\x1f\x02\x8e\x01 \x02\x1e\x02!\x02\x17\x01'\x01\x9d\x00#\x02\x8e\x01$\x02%\x02\x19\x01\x00\x01\x9d\x00(\x02\x8e\x01)\x02*\x022\x01\t\x023\x01\n\x02\x1d\x01\t\x02\x9d\x00B\x01\x8e\x01,\x02-\x02\x9d\x00B\x01\x8e\x01)\x02g\x01a\x010\x02\x9d\x00B\x01\x8e\x01)\x02g\x013\x024\x02\x9d\x007\x02\x8e\x01$\x028\x02;\x02\xb6\x00\x19\x02<\x02\x9d\x00\x1e\x002\x01\t\x02\x1d\x01\t\x02\x9d\x00C\x01\x8e\x01>\x02=\x02?\x02\x1d\x01\t\x02\x9d\x00B\x02\x8e\x01C\x02D\x02\x9d\x00G\x02\x8e\x01)\x02H\x02\x9d\x00\x1e\x00K\x02\xd6\x00\xfc\x01\xfd\x01\b\x02\xd7\x00\x13\x02\x14\x02\x17\x02\x18\x02\"\x02\xcd\x00&\x02'\x02&\x02\xf0\x00+\x02\b\x01.\x02/\x021\x022\x025\x026\x029\x02:\x02@\x02A\x02E\x02F\x02I\x02J\x02L\x02P\x02Q\x025\x01R\x02T\x02\x1d\x01g\x01U\x025\x01V\x02\x1c\x00\x96\x00X\x02U\x025\x01Y\x02\xbf\x00\\\x02]\x02^\x02[\x02_\x025\x01`\x02\xbf\x00\\\x02b\x02\xf2\x01c\x02U\x02[\x02d\x025\x01e\x02\x1c\x00\x96\x00X\x02U\x02[\x02d\x025\x01g\x02\xbf\x00\\\x02b\x02)\x01c\x02U\x02i\x02j\x02[\x02k\x025\x01l\x02\xbf\x00\\\x02i\x02j\x02[\x02n\x025\x01o\x02\xbf\x00\\\x02b\x02\xf8\x01[\x02q\x025\x01r\x02t\x02\xf2\x01\x1e\x01U\x02\xbf\x00\\\x02T\x02u\x02[\x02v\x025\x01w\x02t\x02\xf2\x01\x1e\x01U\x02y\x02[\x00\xbf\x00\\\x02T\x02z\x02[\x02{\x025\x01|\x02t\x02\xf8\x01\xbf\x00\\\x02T\x02~\x02[\x02\x7f\x025\x01\x80\x02P\x02U\x025\x01\x82\x02\x9a\x01Z\x01\x84\x025\x01\x87\x026\x01\xb5\x00\x88\x02\x96\x00\xbf\x00\\\x02\x86\x02\x89\x02[\x02\x8a\x02\x19\x02\x85\x025\x01\x8b\x02\xa7\x01p\x01Z\x01\x8d\x02\x8e\x02\x8f\x02\xbf\x00\\\x02\x86\x02\x91\x02[\x02\x92\x02r\x01\x87\x02\x95\x02\x96\x02\x19\x02\x90\x025\x01\x93\x02\x94\x02\x97\x02\xd4\x01Z\x01\x99\x02\x9a\x02\xb0\x01r\x01\x87\x02\x9c\x02\x00\x01\x19\x02\x9b\x025\x01\x93\x02\x94\x02\x9d\x02\xeb\x01\xa1\x02Z\x01\x9f\x02\xa0\x02\xa2\x02\x88\x00p\x01p\x01\x87\x02\xa4\x02r\x01\xa5\x02\x19\x02\xa3\x025\x01\x93\x02\x94\x02\xa6\x02\x83\x01\xa1\x00\xa8\x02\xbf\x00\\\x02\x86\x02\xa5\x02[\x02\xaa\x02\x19\x02\xa9\x025\x01\xab\x02\x19\x01S\x02\x1d\x01W\x023\x01Z\x02\x17\x01a\x02\xf2\x01f\x02\xf4\x01h\x02)\x01m\x02!\x01p\x02\xf8\x01s\x02\xfe\x01x\x02\x00\x02}\x02\x04\x02\x81\x02\x02\x02\x83\x02\v\x02\x8c\x02\f\x02\x98\x02\r\x02\x9e\x02\x0e\x02\xa7\x02\x0f\x02\xac\x02\x12\x01\x00\x00F\x01G\x01H\x01\x00\x00I\x01J\x01K\x01n\x01.\x01{\x01|\x01~\x01\x7f\x01\x80\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\x90\x01\x91\x01\x96\x01\x97\x01\x98\x01\x99\x01\xf0\x01\xf1\x01M\x02N\x02\x00\x01O\x02\xad\x02_\x01\xaf\x02L\x01M\x01\xc6\x00N\x01O\x01Q\x01R\x01S\x01T\x01U\x01\xca\x00V\x01W\x01Y\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01\xb0\x02a\x01b\x01c\x01e\x01\x1e\x01f\x01g\x01j\x01k\x01m\x01\xb2\x02\x15\x01\xb3\x02\x1d\x01\t\x02!\x01\xf7\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xb6\x02\xb7\x02\xd6\x00\xb8\x02\xd7\x00\x17\x02J\x02L\x025\x01J\x01\x1d\x01W\x02\x17\x01a\x02!\x01p\x02\xb2\x02\xba\x02\x12\x01\x00\x00F\x01G\x01H\x01\x01\x00I\x01J\x01K\x01\xb1\x02.\x01{\x01|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\xb4\x02\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xf0\x01\xf1\x01\xb9\x02N\x02\x00\x01O\x02\xbb\x02\xc9\x00\xc0\x02h\x01g\x01L\x01M\x01\xc6\x00N\x01R\x01S\x01T\x01\xbe\x02\xca\x00V\x01W\x01Y\x01Z\x01[\x01\\\x01]\x01\xbf\x02\xc1\x02\"\x01^\x01.\x01`\x01c\x01e\x01g\x01\xc2\x02k\x01m\x01s\x01[\x00\xc5\x02\xc6\x02\xc7\x02o\x01\x96\x00p\x01\xc4\x02w\x01\x00\x01x\x01\xb5\x00z\x01\xc8\x02\x92\x01\x93\x01\x94\x01\xca\x02\xa1\x00\xd9\x00\xcd\x02\x9e\x01\x9c\x01\x9f\x01\xce\x02\xd1\x02\x9e\x01\xa1\x00\xb5\x01\x9c\x01\xd2\x02\xcd\x02\x9e\x01\xd3\x02\xcf\x01\xa9\x01\xa9\x01\xd6\x02\xa1\x00\xa8\x01\x9c\x01\xd7\x02\xd8\x02\x9a\x01\xcf\x02\xd0\x02\xd4\x02\xd5\x02\xd9\x02\xec\x01\xee\x01\xda\x02\xee\x01\x1d\x01\xf3\x01!\x01\xf7\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xdc\x02\xdd\x02\x1d\x01\xff\x01,\x01\x05\x02\x9d\x00>\x01\x8e\x01\xdf\x02\xe0\x02\xe2\x02\x17\x01'\x01-\x01\t\x02\x1d\x01\xe3\x02\x9d\x00@\x01\x8e\x01\xe4\x02\xe5\x02\x19\x02}\x01\x9d\x00\x1e\x00\xe7\x02!\x02\x17\x01'\x013\x01\n\x02\x9d\x00#\x02\x8e\x01\xe9\x02\xea\x02\x9d\x00B\x01\x8e\x01>\x02\xec\x02?\x02\x9d\x00B\x02\xef\x02\xd6\x00\xde\x02\xfd\x01\xe1\x02\xd7\x00\xe6\x02\x18\x02\xe8\x02\xcd\x00\xeb\x02\xf0\x00+\x02\b\x01\xed\x022\x025\x026\x029\x02:\x02\xee\x02A\x02\xf0\x02J\x02L\x02\xbf\x00\\\x02b\x02\xf8\x01i\x02j\x02[\x02\xf2\x025\x01\xf3\x02\xbf\x00\\\x02]\x02U\x02[\x02\xf5\x025\x01\xf6\x02\xf7\x02[\x00\x19\x01S\x02\x1d\x01W\x023\x01Z\x02\x17\x01a\x02\xf2\x01f\x02!\x01\xf4\x02\xfe\x01x\x02\x04\x02\x81\x02\xe2\x02\xf8\x02\x12\x01\x03\x00F\x01\xbd\x02H\x01\x03\x00I\x01J\x01K\x01\xc3\x02.\x01\xc9\x02|\x01~\x01\x7f\x01\x80\x01\x81\x01[\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\x90\x01\x91\x01\xcb\x02\x97\x01\xcc\x02\x99\x01\xdb\x02\xf1\x01\xf1\x02N\x02\x00\x01O\x02\xf9\x02\xfc\x02\xfe\x02\x01\x03\x04\x03\x06\x03\b\x03L\x01M\x01\xc6\x00N\x01O\x01\xfd\x02R\x01S\x01\xca\x00\xff\x02Z\x01[\x01\x00\x03\x02\x03\x03\x03\x05\x03\"\x01^\x01.\x01`\x01a\x01\a\x03c\x01\t\x03\x1e\x01f\x01g\x01j\x01k\x01m\x01\v\x03\f\x03\r\x03o\x01\x96\x00p\x01\x0e\x03w\x01\x00\x01x\x01\x0f\x03z\x01\x00\x01\x11\x03\x12\x03\x84\x01\x14\x03\x86\x01\x15\x03\x16\x03\x15\x01\xf9\x01\x19\x01\x8f\x01\x1b\x03\xa1\x00\xd9\x00\xc6\x00\x1c\x03\x9c\x01\x9f\x01\x1d\x03 \x03\xa9\x01\xa9\x01!\x03\xa1\x00\xa8\x01\x9c\x01\"\x03#\x03\x1b\x03\xcf\x01\xcf\x01'\x03\xa1\x00\xce\x01\x9c\x01(\x03)\x03:\x00\xd5\x01\xcf\x01'\x03\xa1\x00\xdd\x00\x9c\x01,\x03-\x03\xa1\x00\xda\x01\x9c\x01,\x03/\x03\x1a\x03\x1e\x03\xa8\x01\xad\x01\x1f\x03$\x03\xaf\x01\xb3\x01%\x03\xbc\x01&\x03*\x03+\x03.\x03\xda\x010\x03\xde\x01\xe3\x011\x03\xea\x012\x03\xee\x01\x1d\x01\xf3\x013\x01\xf5\x01!\x01\xf7\x01\x9d\x00=\x01\x8e\x014\x035\x037\x038\x03\x1d\x019\x033\x01\n\x02\x17\x01'\x01-\x01\xf3\x01\x9d\x00@\x01\x8e\x01:\x03;\x03\x1d\x01\xf3\x01\x17\x01'\x013\x01\xf3\x01\x9d\x00\x1f\x02\x8e\x01=\x03>\x03@\x032\x01A\x03\x1d\x01A\x03\x9d\x00B\x01\x8e\x01B\x03C\x03\x9d\x00(\x02E\x03\x9d\x00G\x02G\x03\x1d\x01\xf3\x013\x01\xf5\x01\x9d\x00I\x03\x8e\x01J\x03K\x03\x1d\x01\n\x023\x01\n\x02\x9d\x00M\x03\x8e\x01N\x03O\x03\x9d\x00Q\x03R\x03<\x006\x03=\x00<\x03>\x00?\x03?\x00D\x03\xcd\x00&\x02\xf0\x00F\x03F\x02H\x03C\x00\xf0\x02@\x00L\x03A\x00P\x03B\x00S\x03J\x02L\x02T\x02\xf8\x015\x01U\x03T\x02\xf2\x01g\x01U\x025\x01W\x03\xf7\x02[\x00T\x02\xf2\x01g\x01U\x02\x1c\x00\x96\x00X\x02U\x025\x01Y\x03\xec\x00j\x02[\x02[\x035\x01\\\x03^\x03\x96\x00]\x02^\x02[\x02`\x03\x19\x02_\x035\x01a\x03]\x02U\x02[\x02c\x03\x19\x02_\x035\x01d\x03\xf7\x02[\x00T\x02\xf2\x01g\x01f\x035\x01g\x03\xf7\x02[\x00\xf8\x01V\x03\x19\x01S\x02\xf2\x01X\x033\x01Z\x02\xf4\x01Z\x03@\x03W\x02!\x01]\x03\x17\x01b\x037\x03e\x038\x03h\x03\x12\x01\x05\x00F\x01\xfb\x02H\x01\x05\x00I\x01J\x01K\x01\n\x03.\x01\x10\x03|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x13\x03\x83\x01\x17\x03\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\x18\x03\x91\x01\xb5\x02\x97\x01\x19\x03\x99\x013\x03\xf1\x01T\x03N\x02\x00\x01O\x02i\x03m\x03[\x00\x8e\x00[\x00a\x01[\x00\x8e\x00[\x00t\x03[\x00X\x02[\x00t\x03[\x00X\x02[\x00{\x03[\x00~\x03[\x00\x1a\x02[\x00h\x01[\x00g\x01[\x00l\x03n\x03o\x03p\x03q\x03r\x03s\x03u\x03v\x03w\x03x\x03y\x03z\x03|\x03}\x03\x7f\x03\x80\x03\x81\x03\x82\x03\x83\x03\x84\x03\x85\x03n\x00;\x00\x88\x03R\x01W\x01X\x01\x8e\x00\x8f\x00\x8d\x03m\x03\x90\x03L\x01\x87\x03\xc6\x00N\x01O\x01\x89\x03R\x01\x8a\x03W\x01\x8b\x03Z\x01\x8c\x03\"\x01\x8e\x03.\x01\x8f\x03a\x01b\x01c\x01\x91\x03\x1e\x01f\x01g\x01j\x01k\x01m\x01\x93\x03\x94\x03\x98\x03\x97\x03\x99\x03\x9b\x03\x99\x03\x9a\x03\x9c\x03o\x01\x96\x00p\x01\x95\x03w\x01\x00\x01x\x01\x96\x03z\x01\x9d\x03W\x01[\x00\x9f\x03}\x01\x84\x01\xb5\x00\x86\x01\xa1\x03\x84\x01\xb5\x00\x86\x01\xa3\x03\xa2\x03\xa4\x03\xa8\x03r\x01\xa9\x01\xd6\x02r\x01\xa9\x03\xa1\x00\xaf\x01\x9c\x01\xaa\x03\xab\x03\xad\x03\xb6\x01\xaf\x03\xb8\x01\xa9\x01\xd6\x02\xb6\x01\xae\x03\xb8\x01\xb0\x03\xa1\x00\xb5\x01\x9c\x01\xb1\x03\xb2\x03\xb5\x00\"\x01\xd1\x02\xb4\x03\xa1\x00\xb5\x01\x9c\x01\xb5\x03\xb6\x03[\x00\xb7\x03\xb9\x03\xcf\x01:\x00\xd5\x01\xcf\x01\xba\x03\xa1\x00\xdd\x00\x9c\x01\xbb\x03\xbc\x03\xa1\x00\xda\x01\x9c\x01\xbb\x03\xbf\x03\xd9\x00\xa1\x01\xa3\x01\xa5\x01\xa6\x03\xd9\x02\xa7\x03\xac\x03\xdc\x00\xb3\x03\xd0\x02\xb8\x03\xdd\x00\xbd\x03\xbe\x03\xbd\x03\xda\x01\xc0\x03\xde\x01\xe3\x01\xc1\x03\xee\x01\x1d\x01\xf3\x01!\x01\xf7\x01,\x01\xf9\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xc3\x03\xc4\x03%\x03\x17\x01'\x01-\x01\xc6\x03\x1d\x01\xe3\x02\x9d\x00@\x01\x8e\x01\xc7\x03\xc8\x03\x17\x01'\x01\x1d\x01\xe3\x02\x9d\x00@\x01\x8e\x01\xca\x03\xcb\x03\x19\x02\x9f\x03\x9d\x00\x1e\x00\xcd\x03!\x02\xcd\x03\xec\x02q\x03\xc5\x03o\x00\xe1\x02l\x03\xc9\x03o\x03\xcc\x03\x80\x03\xce\x03\x82\x03&\x02\x84\x03F\x03x\x03\xcf\x03v\x039\x02s\x03\xee\x02}\x03\xf0\x02z\x03L\x02F\x02H\x03J\x02L\x02b\x02\xf2\x01c\x02U\x025\x01\xd1\x03b\x02\xf8\x015\x01\xd3\x03\xd5\x03j\x025\x01\xd6\x035\x01`\x035\x01u\x025\x01~\x02\xdc\x03\xdd\x03\x93\x03\x87\x02\xdb\x03\xde\x035\x01\xdf\x035\x01c\x03\xf7\x02[\x00\x1d\x01W\x02\xf2\x01\xd2\x03\xf8\x01\xd4\x03!\x01\xd7\x03\x17\x01\xd8\x03\xfe\x01\xd9\x03\x04\x02\xda\x03%\x03\xe0\x03\xe2\x02\xe1\x03\x12\x01\a\x00F\x01k\x03H\x01\a\x00I\x01\x86\x03K\x01\x92\x03.\x01\x9e\x03|\x01\xa0\x03\x7f\x01\x80\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\xa5\x03\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xc2\x03\xf1\x01\xd0\x03N\x02\x00\x01O\x02\xe2\x03x\x00L\x01M\x01\xc6\x00N\x01O\x01\x89\x03R\x01S\x01W\x01Y\x01Z\x01[\x01\"\x01^\x01.\x01\xe4\x03a\x01b\x01c\x01e\x01g\x01\xc2\x02k\x01m\x01\xa1\x00\xd9\x00\x9c\x01\x9f\x01\xe6\x03\xa9\x01\xd6\x02\xb6\x01\xae\x03\xb8\x01\xb0\x03\xd1\x02\xb6\x00\xa1\x00\xb5\x01\x9c\x01\xe8\x03\xb6\x03[\x00\xe9\x03\xd9\x00\xa1\x01\xa3\x01\xa5\x01\xa6\x03\xd9\x02\xa7\x03\xac\x03\xdc\x00\xb3\x03\xd0\x02\xb8\x03\xdd\x00\xbd\x03\xbe\x03\xbd\x03\xda\x01\xc0\x03\xde\x01\xe3\x01\xc1\x03\xee\x01\x9a\x01\xe7\x03\xa7\x01\xd9\x02\xae\x01\xac\x03\xb4\x01\xea\x03\xd4\x01\xbd\x03\xd9\x01\xc0\x03\xdd\x01\xe3\x01\xeb\x01\xee\x01\xec\x032\x01\xed\x03\x1d\x01\xed\x03\x9d\x00B\x01\x8e\x01\xee\x03\xe7\x02\xef\x03\x9d\x00C\x01\x8e\x01\xee\x03\xf1\x03\xd6\x00\xc5\x03\xd7\x00\xc9\x03\x14\x02\xcc\x03\x18\x02\xe8\x02\xcd\x00&\x02\xf0\x00F\x03\b\x01\xf0\x03:\x02\xf2\x03A\x02\xf0\x02J\x02L\x02b\x02\xf2\x01c\x02U\x02[\x02d\x025\x01\xf4\x03]\x02^\x02[\x02_\x025\x01\xf6\x03\xbf\x00\\\x02T\x02\x1d\x01g\x01U\x02T\x02\x1d\x01g\x01U\x02[\x02\xf8\x035\x01\xf9\x03]\x02U\x02[\x02\xf5\x025\x01\xfb\x03\xf7\x02[\x00\x1d\x01W\x02\xf2\x01\xf5\x03\xf8\x01\xd4\x03!\x01\xd7\x03\x17\x01\xf7\x03%\x03\xe0\x03\xec\x03\xfa\x03\xe2\x02\xfc\x03\x12\x01\a\x00F\x01k\x03H\x01\b\x00I\x01J\x01K\x01\xe5\x03.\x01\x9e\x03|\x01\xa0\x03\x7f\x01\x80\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\xa5\x03\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xeb\x03\xf1\x01\xf3\x03N\x02\x00\x01O\x02\xfd\x03;\x00\xbf\x00h\x01L\x01\xff\x03\xc6\x00N\x01R\x01S\x01W\x01Y\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01`\x01g\x01\x00\x04k\x01m\x01o\x01\x96\x00p\x01\x00\x01w\x01\x00\x01x\x01\xb5\x00z\x01\x00\x01\xc1\x03\x9d\x01\x9d\x01\x06\x04\xa1\x00\xd9\x00\x9c\x01\a\x04\xcd\x02\x00\x01\b\x04\n\x04\xa9\x01\xa9\x01\v\x04\xa1\x00\xa8\x01\x9c\x01\f\x04\r\x04\xa9\x01\v\x04r\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01\x10\x04\x11\x04\x14\x04\xb6\x01\x16\x04\xb8\x01\xa9\x01\v\x04\xb6\x01\x15\x04\xb8\x01\x17\x04\xa1\x00\xb5\x01\x9c\x01\x18\x04\x19\x04\x1c\x04\xa9\x01\x1e\x04\xb6\x01 \x04\xb8\x01\xa9\x01\x1d\x04\xb6\x01\x1f\x04\xb8\x01!\x04\xa1\x00\xb5\x01\x9c\x01\"\x04#\x04&\x04\xb8\x01\xa9\x01\v\x04\xb6\x01\xb7\x01\xb8\x01'\x04\xa1\x00\xb5\x01\x9c\x01(\x04)\x04,\x04\xb8\x01\xa9\x01\v\x04\xb6\x01\xb7\x01\xb8\x01-\x04\xa1\x00\xb5\x01\x9c\x01.\x04/\x042\x04\xa9\x01\xa9\x013\x04\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xa1\x00\xb5\x01\x9c\x014\x045\x04\xd1\x02%\x01\xa1\x00\xb5\x01\x9c\x017\x048\x04<\x04\xcf\x01\xcf\x01=\x04\xa1\x00;\x04\x9c\x01>\x04?\x04\xe6\x01:\x00:\x00A\x04\xcf\x01\xd0\x01\xa1\x00\xdd\x00\x9c\x01B\x04C\x04\xa1\x00\xda\x01\x9c\x01B\x04F\x04I\x04\xdf\x01\xdf\x01J\x04\xa1\x00\xde\x01\x9c\x01K\x04L\x04P\x04\xcf\x01\xcf\x01Q\x04\xa1\x00O\x04\x9c\x01R\x04S\x04\x03\x04\xe7\x03\x04\x04\xe7\x03\x05\x04\t\x04\xa8\x01\x0e\x04\xd5\x02\x0e\x04\x0f\x04\x12\x04\x13\x04\x1a\x04\x1b\x04$\x04%\x04*\x04+\x040\x041\x046\x04\xd0\x029\x04:\x04@\x04\xce\x01\xd3\x01+\x03D\x04E\x04G\x04H\x04M\x04N\x04T\x04U\x04\xee\x01!\x02\xef\x03\xd6\x00\xc5\x03\xd7\x00\x17\x02\x18\x02W\x04\xcd\x00&\x02\b\x01X\x046\x029\x02:\x02\xf2\x03A\x02\xf0\x02J\x02L\x02\x1d\x01W\x02\xf2\x01\xf5\x03\xf8\x01s\x02!\x01p\x02\x17\x01\xf7\x03\xec\x03\xfa\x03\x19\x01S\x02\x12\x01\a\x00F\x01k\x03H\x01\t\x00I\x01J\x01K\x01\x01\x04.\x01\x02\x04|\x01~\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x17\x03\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\x90\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01V\x04\xf1\x01Y\x04N\x02\x00\x01O\x02Z\x04n\x00^\x04\xb1\x00`\x04a\x04c\x04d\x04e\x04f\x04h\x04i\x04k\x04l\x04m\x04n\x04p\x04r\x04s\x04\r\x03u\x04w\x04L\x01]\x04\xbe\x00_\x04O\x01b\x04W\x01Y\x01Z\x01g\x04\\\x01j\x04\"\x01o\x04.\x01q\x04a\x01t\x04\x1a\x02v\x04c\x01x\x04z\x04s\x01p\x01a\x01\x96\x00}\x04~\x04\x80\x04\xc6\x02\x7f\x04\x81\x04o\x01\x96\x00p\x01{\x04w\x01\x00\x01x\x01|\x04z\x01\x82\x04\x84\x04[\x00\x85\x04\x84\x01\xb5\x00\x86\x01\x87\x01\x87\x04\x92\x01\x89\x04\x94\x01\x8a\x04\x8e\x04\x9d\x01\x8f\x04\x9d\x01\x90\x04\xa1\x00\xd9\x00\x9c\x01\x91\x04\x92\x04[\x00\x93\x04\x96\x04\x97\x04\x98\x042\x04\x99\x04\x9a\x04\x9b\x04\xb9\x03\x9c\x04\x9d\x04\x9e\x04\x9f\x04J\x02\xa9\x01\xa0\x04\xa1\x00\xa8\x01\x9c\x01\xa1\x04\xa2\x04\xa5\x04\x96\x00\xa6\x04\x96\x00\xa8\x04r\x01\xa9\x01\xd6\x02r\x01\xa9\x04\x19\x02\xa7\x04\xa1\x00\xaf\x01\x9c\x01\xaa\x04\xa5\x04\xb6\x01\xa8\x04\xb8\x01\xa9\x01\xd6\x02\xb6\x01\xac\x04\xb8\x01\xad\x04\xa1\x00\xb5\x01\x9c\x01\xae\x04\xab\x04\xaf\x04\"\x01\xb5\x00\xd1\x02\xb1\x04\xa1\x00\xb5\x01\x9c\x01\xb2\x04\xb3\x04\xb6\x04J\x02:\x00:\x00\xb7\x04\xcf\x01\xd0\x01\xa1\x00\xdd\x00\x9c\x01\xb8\x04\xb9\x04\xbc\x04\xdf\x01\xdf\x01\xbd\x04\xa1\x00\xde\x01\x9c\x01\xbe\x04\xbf\x04\x8d\x04\x94\x04\x95\x04\xa3\x04\xa4\x04\xb0\x04\xd0\x02\xb4\x04\xb5\x04\xba\x04\xbb\x04\xc0\x04\xec\x01\xee\x01\xc2\x04\x1d\x01\xc3\x043\x01\xc3\x04!\x01\xf7\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xc4\x04\xc5\x043\x01\xc3\x04\x17\x01'\x01\x1d\x01\xe3\x02\x9d\x00@\x01\x8e\x01\xc7\x04\xc8\x04\xca\x04u\x04\xcb\x04\x19\x02\xcc\x04\x9d\x00\x1e\x00\x19\x02\x85\x04\x9d\x00\x1e\x00\x9d\x00\x1f\x02\xcd\x04\xce\x04\xcf\x04\x19\x02\x85\x04\x9d\x007\x02\x9d\x00#\x02\xd1\x04\xd2\x04\x9d\x00#\x02g\x01\xd4\x04\xd5\x04\x19\x02\x85\x04\x9d\x00C\x01\x9d\x00B\x01\xd7\x04\xd8\x04\x19\x02\x85\x04\x9d\x00C\x01g\x01a\x01\x9d\x00B\x01g\x01a\x01\xda\x04\xdb\x04\x19\x02\x85\x04\x9d\x00C\x01g\x013\x02\x9d\x00B\x01g\x013\x02\xdd\x04\xde\x04w\x00\xc6\x04x\x00\xc9\x04~\x00\xd0\x04y\x00\xd3\x04z\x00\xd6\x04{\x00\xd9\x04|\x00\xdc\x04}\x00\xdf\x04\x7f\x00F\x03J\x02L\x02\xc2\x04[\x00\xe1\x04U\x025\x01\xe2\x04\xf7\x02[\x00\xe4\x04j\x025\x01\xe5\x04\xe7\x04^\x025\x01\xe8\x04\xe7\x04U\x025\x01\xea\x04\xf7\x02[\x00\xc2\x04\xe3\x04!\x01\xe6\x04\x17\x01\xe9\x04\xe2\x02\xeb\x04\x12\x01\v\x00F\x01\\\x04H\x01\v\x00I\x01J\x01K\x01y\x04.\x01\x83\x04|\x01\x86\x04\x7f\x01\x80\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x88\x04\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\x8b\x04\x97\x01\x8c\x04\x99\x01\xc1\x04\xf1\x01\xe0\x04N\x02\x00\x01O\x02\xec\x04\xb1\x00a\x04\xf0\x04e\x04f\x04m\x04n\x04\xf4\x04\xf6\x04\xf8\x04L\x01]\x04\xbe\x00\xee\x04O\x01\xef\x04\xca\x00\xf1\x04Z\x01\xf2\x04\"\x01\xf3\x04.\x01\xf5\x04\x1a\x02v\x04c\x01\xf7\x04\x1e\x01\xf9\x04\xfb\x04\x96\x00\xfb\x04~\x04\xfc\x04\xfd\x04o\x01[\x00p\x01{\x04w\x01\x00\x01x\x01|\x04z\x01\xfe\x04\xa9\x01\xd6\x02r\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01\x02\x05\x03\x05\x06\x05\xb8\x01\xa9\x01\xd6\x02\xb6\x01\xb7\x01\xb8\x01\a\x05\xa1\x00\xb5\x01\x9c\x01\b\x05\t\x05\f\x05:\x00:\x00\r\x05\xcf\x01\xd0\x01\xa1\x00\xdd\x00\x9c\x01\x0e\x05\x0f\x05\x14\x05\x15\x05\xa1\x00\xc2\x00\"\x01\x16\x05\xa1\x00\x83\x01\x13\x05\x17\x05\x9c\x01J\x01\x18\x05\x8d\x04\x94\x04\x95\x04\xa3\x04\xa4\x04\xb0\x04\xd0\x02\xb4\x04\xb5\x04\xba\x04\xbb\x04\xc0\x04\xec\x01\xee\x01\x00\x05\xe7\x03\xa8\x01\xd9\x02\x01\x05\x04\x05\x05\x05\n\x05\v\x05\x10\x05\x11\x05\xd3\x01\xde\x01\xe3\x01\x12\x05\x19\x05\x1d\x01\xc3\x043\x01\xc3\x04\x17\x01'\x01\x9d\x00=\x01\x8e\x01\x1b\x05\x1c\x05\x1d\x01\xc3\x043\x01\xc3\x04\x9d\x00\x1f\x02\x8e\x01\x1e\x05\x1f\x05\x9d\x00#\x02\x8e\x01\x1e\x05\"\x05\xd8\x04\xde\x04\xd6\x00\x1d\x05\xd7\x00\xc9\x04\x18\x02 \x05!\x05#\x05$\x05\xd6\x04%\x05&\x05'\x05(\x05A\x02\xf0\x02F\x02H\x03J\x02L\x02\xc2\x04\xe3\x04\x17\x01\xe9\x04\xe2\x02\xeb\x04\x12\x01\v\x00F\x01\\\x04H\x01\f\x00I\x01J\x01K\x01\xfa\x04.\x01\xff\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x88\x04\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\x8b\x04\x97\x01\x98\x01\x99\x01\x1a\x05\xf1\x01)\x05N\x02\x00\x01O\x02*\x05-\x05/\x051\x05\xac\x003\x055\x057\x058\x05:\x05<\x05=\x05>\x05@\x05A\x05C\x05L\x01M\x01\xc6\x00N\x01T\x01.\x05\xca\x000\x05W\x012\x05Z\x01[\x01\\\x014\x05\"\x01^\x01.\x016\x05a\x019\x05\x1a\x02;\x05c\x01?\x05g\x01B\x05k\x01D\x05.\x01r\x01\x94\x02a\x01w\x01o\x01[\x00p\x01F\x05w\x01G\x05x\x01\xb5\x00z\x01\x00\x01|\x01I\x05J\x05K\x05I\x05[\x00M\x05\x92\x01\x93\x01\x94\x01O\x05R\x05\xa1\x00\xd9\x00\xc6\x00S\x05\x9c\x01\x9f\x01T\x05\xd1\x02\xa9\x01\xd6\x02\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xd1\x02V\x05\xa1\x00\xb5\x01\x9c\x01W\x05X\x05[\x05\xde\x00Z\x05\\\x05\x19\x02]\x05\xa1\x00\xda\x01\x9c\x01\xd6\x01^\x05\xd7\x01Q\x05U\x05\xa8\x01\xd9\x02\xaf\x01\x04\x05\xd1\x02Y\x05\v\x05_\x05\xe5\x01\xea\x01`\x05M\x04a\x05\xee\x01\x9d\x00=\x01\x8e\x01C\x02c\x05\x9d\x00@\x01e\x05\x9d\x01i\x05\xa1\x00Q\x05\x9c\x01j\x05\x9d\x00>\x01h\x05k\x05l\x05\x19\x02K\x05\x9d\x00\x1e\x00\x9d\x00\x1f\x02\x8e\x01$\x02n\x05o\x052\x01\x1d\x00\x1d\x01\x1d\x00\x9d\x00B\x01\x8e\x01q\x05n\x05r\x05n\x05\xd8\x04n\x05\xd2\x04\x9d\x007\x02z\x05\x9d\x00C\x01}\x05\x9d\x00I\x03\x80\x05\x9d\x00M\x03\x83\x05G\x00d\x05H\x00f\x05g\x05m\x05I\x00p\x05K\x00s\x05J\x00t\x05u\x05v\x05w\x05L\x02x\x05F\x03y\x05{\x05|\x05~\x05\x7f\x05\x81\x05\x82\x05\x84\x05J\x02L\x02\x86\x05\x1d\x01\x1e\x01U\x025\x01\x87\x056\x01U\x02\x88\x05\x89\x05\x17\x01^\x025\x01\x8b\x05\x86\x05\x1c\x00\x1e\x01U\x025\x01\x8d\x05\x1d\x01\x8a\x05\x17\x01\x8c\x05\x1c\x00\x8e\x05\x12\x01\x0e\x00F\x01,\x05H\x01\x0e\x00I\x01J\x01K\x01E\x05.\x01H\x05|\x01L\x05\x7f\x01N\x05\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01P\x05\x97\x01\x19\x03\x99\x01b\x05\xf1\x01\x85\x05N\x02\x00\x01O\x02\x8f\x05\x99\x00\x93\x05\x94\x05\x9a\x00\x97\x05\x99\x05\xaf\x02\x9b\x05\x9d\x05\x9f\x05\xa1\x05g\x01\xa3\x05L\x01M\x01\xbe\x00\x92\x05\xc6\x00N\x01O\x01\x95\x05R\x01S\x01T\x01\x96\x05\xca\x00V\x01W\x01\x98\x05Z\x01[\x01\x00\x03\x9a\x05\\\x01]\x01\"\x01^\x01.\x01\x9c\x05a\x01\x9e\x05c\x01\xa0\x05g\x01\xa2\x05k\x01\xa4\x05.\x01s\x017\x01\xa9\x05\xc6\x02\xab\x05\xc6\x02\xaa\x05\xac\x05o\x01[\x00p\x01\xa6\x05w\x01\xa7\x05x\x01\xa8\x05z\x01\xad\x05\x84\x01\xaf\x05\x86\x01\xb5\x00\xb0\x05\x92\x01\x93\x01\x94\x01\xb2\x05\xc6\x00\xb5\x05\x9d\x01\xc6\x00\x97\x01\xa1\x00\xd9\x00\xc6\x00\xb6\x05\xcd\x02\xb7\x05\x9c\x01\x9f\x01\xb8\x05\xa1\x00\xa8\x01\xcd\x02\xaa\x01\x9c\x01\xab\x01\xba\x05\xa1\x00\xaf\x01\xcd\x02\xaa\x01\x9c\x01\xb1\x01\xbc\x05\xa1\x00\xb5\x01\x9c\x01\xc2\x01\xcd\x02\x00\x01\xbe\x05\xa1\x00\xc1\x05\xcd\x02\xaa\x01\x9c\x01\xab\x01\xc2\x05\xa9\x01\xcf\x01\xcf\x01\xc5\x05\xa1\x00\xce\x01\x9c\x01\xc6\x05\xcd\x02\xaa\x01\xc7\x05:\x00\xd5\x01\xcf\x01\xc5\x05:\x00\xa9\x01\xa1\x00\xdd\x00\x9c\x01\xc9\x05\xcd\x02\xca\x05\xcb\x05\xa1\x00O\x04\x9c\x01\xc6\x05\xcd\x02\xaa\x01\xce\x05\xa1\x00\xde\x01\xcd\x02\xe0\x01\x9c\x01\xe1\x01\xd1\x05\xa1\x00\xec\x01\xcd\x02\x00\x01\x9c\x01J\x01\xd3\x05\xb4\x05\xb9\x05\xa7\x01\xbb\x05\xae\x01\xbd\x05\xb4\x01\xbf\x05\xc0\x05\xc3\x05\xc4\x05\xc8\x05\xd4\x01\xcc\x05\xcd\x05\xcf\x05\xd0\x05\xd2\x05\xef\x01\xd4\x05\x0f\x02\x17\x01'\x01-\x01\xd6\x05\x1d\x01\xe3\x02\x9d\x00@\x01\x8e\x01\xd7\x05\xd8\x05\x1d\x01\xf3\x01\x9d\x01\x9d\x01\xa1\x00\xb4\x05\x9c\x01\xdb\x05\x9d\x00=\x01\x8e\x01\xda\x05h\x05\xdc\x05\xdd\x05.\x010\x01\x9d\x00@\x01K\x01\xdf\x05h\x05\xdc\x05\xe0\x05[\x00\xe1\x05\x03\x03[\x01\x9d\x00=\x01\x8e\x01\xda\x05K\x01\xe3\x05\xe4\x05\x9d\x00@\x01K\x01\xe3\x05\xe6\x05\xa9\x01\xa9\x01\xa1\x00\xa7\x01\x9c\x01\xe8\x05\x9d\x00=\x01\x8e\x01\xda\x05h\x05\xe9\x05\xea\x05\xa9\x01\xa9\x01\xec\x05\xec\x05\xa1\x00\xb4\x01\x9c\x01\xed\x05\x9d\x00@\x01h\x05\xee\x05\xef\x05\xf1\x05\x1d\x01\xf2\x05\x17\x01'\x013\x01\xf2\x05\x9d\x00\x1f\x02\x8e\x01\xf3\x05\xf4\x05\xf7\x052\x01\xf8\x05\x1d\x01\xf8\x05\x9d\x00B\x01\x8e\x01\xf9\x05\xfa\x05\x9d\x007\x02\x8e\x01\xda\x05\xfc\x05\x9d\x00C\x01\x8e\x01\xf9\x05\xfe\x05q\x03\xde\x02l\x03\xd9\x05o\x03\xcc\x03P\x00\xde\x05Q\x00\xe2\x05R\x00\xe5\x05S\x00\xe7\x05T\x00\xeb\x05U\x00\xf0\x05V\x00\xf5\x05\x82\x03&\x02\x84\x03F\x03\xf6\x05\xfb\x05v\x03\xfd\x05s\x03\xff\x05}\x03\xf0\x02J\x02L\x02\x01\x06\xf2\x01\x02\x06U\x02\x03\x06U\x025\x01\x04\x06\xf7\x02[\x00\x1c\x00\x96\x00\x02\x06U\x025\x01\x06\x06\xf7\x02[\x00\b\x06U\x025\x01\t\x06\v\x06^\x025\x01\f\x06\x0e\x06\x87\x02\x19\x02\xa9\x025\x01\x0f\x06\xd9\x00\xa8\x01\xaf\x01\xc1\x05\xce\x01\xdd\x00O\x04\xde\x01\x83\x01\xa1\x00\x11\x06\x13\x06j\x02\x19\x02\x12\x065\x01\x14\x06\v\x06U\x025\x01\x16\x06\xf7\x02[\x00\xb2\x02\xba\x02\xf2\x01\x05\x06\xf1\x05\a\x06\xf7\x05\n\x06\x17\x01\r\x06\x0f\x02\x10\x06!\x01\x15\x06\xe2\x02\x17\x06\x12\x01\x10\x00F\x01\x91\x05H\x01\x10\x00I\x01J\x01K\x01\xa5\x05.\x01\xae\x05|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\xb1\x05\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\xb4\x02\x91\x01\xb3\x05\x97\x01\x19\x03\x99\x01\xd5\x05\xf1\x01\x00\x06N\x02\x00\x01O\x02\x18\x06\x88\x00\x1b\x06\x1d\x06\x1f\x06\x94\x02L\x01\x1a\x06\xc6\x00N\x01Z\x01\x1c\x06\"\x01\x1e\x06.\x01 \x06\x15\x01\xf9\x01$\x06\xcf\x01\xa9\x01\xa9\x01%\x06\xa1\x00\xa8\x01\x9c\x01&\x06'\x06)\x06\xb8\x01\xa9\x01%\x06\xb6\x01\xb7\x01\xb8\x01*\x06\xa1\x00\xb5\x01\x9c\x01+\x06,\x06\xa1\x00\xc1\x05\x9c\x01&\x06.\x06\xb4\x05\xb9\x05\xa7\x01\xbb\x05\xae\x01\xbd\x05\xb4\x01\xbf\x05\xc0\x05\xc3\x05\xc4\x05\xc8\x05\xd4\x01\xcc\x05\xcd\x05\xcf\x05\xd0\x05\xd2\x05\xef\x01\xd4\x05#\x06\xe7\x03\xa8\x01(\x06\xb5\x01-\x06\xc1\x05/\x06\x9d\x00=\x01\x8e\x01\xda\x051\x06\x89\x002\x06\x8a\x00f\x05J\x02L\x02\x86\x05\xf8\x015\x014\x06\x86\x05\xf2\x01\x1e\x01U\x025\x016\x06\xf8\x015\x06\xf2\x017\x06\x12\x01\x10\x00F\x01\x91\x05H\x01\x11\x00I\x01J\x01K\x01!\x06.\x01\x02\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\xb1\x05\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\"\x06\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x010\x06\xf1\x013\x06N\x02\x00\x01O\x028\x06^\x00<\x06>\x06@\x06B\x06D\x06F\x06H\x06J\x06L\x06N\x06P\x06R\x06L\x01;\x06\xbe\x00=\x06\xc6\x00?\x06O\x01A\x06R\x01C\x06T\x01E\x06\xca\x00G\x06Z\x01I\x06\x00\x03K\x06\x03\x03I\x06\"\x01M\x06.\x01O\x06\x1a\x02Q\x06c\x01S\x06V\x06\x9d\x01\x9d\x01W\x06\xa1\x00\xd9\x00\x9c\x01X\x06\xc6\x00N\x01Y\x06U\x06Z\x06[\x06\xad\x01\\\x06\xc4\x01\xa1\x00U\x06\x9d\x00=\x01\x8e\x01C\x02h\x05_\x06`\x06\xa1\x00[\x06\x9d\x00=\x01\x8e\x01C\x02h\x05c\x06d\x06\xa1\x00\\\x06\x9d\x00=\x01\x8e\x01C\x02h\x05g\x06h\x06k\x06\"\x01l\x06\x9d\x00=\x01\x8e\x01C\x02K\x01m\x06n\x06\x9d\x00@\x01\x8e\x01\xca\x03h\x05_\x06q\x06\x9d\x00@\x01\x8e\x01\xca\x03h\x05c\x06t\x06\x9d\x00@\x01\x8e\x01\xca\x03h\x05g\x06w\x06\x9d\x00@\x01\x8e\x01\xca\x03K\x01m\x06z\x06\x1d\x01\t\x023\x01\t\x02\x9d\x00\x1f\x02\x8e\x01}\x06~\x06^\x06a\x06b\x06e\x06f\x06i\x06j\x06o\x06p\x06r\x06s\x06u\x06v\x06x\x06y\x06{\x06|\x06\x7f\x06\x80\x06&\x05\x81\x06&\x05J\x02L\x02^\x06b\x06f\x06j\x06p\x06s\x06v\x06y\x06|\x066\x01U\x02\x88\x05\x89\x056\x01^\x02\x88\x05\x89\x056\x01U\x02\x88\x05\x89\x05\xf7\x02[\x00\x1d\x01\x84\x06\x17\x01\x85\x06\xe2\x02\x86\x06\x12\x01\x13\x00F\x01:\x06H\x01\x13\x00I\x01J\x01K\x01T\x06.\x01\x02\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x00\x01\x8a\x01\xa3\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01]\x06\xf1\x01\x82\x06N\x02\x83\x06O\x02\x87\x06\x9d\x00\x8a\x06\xa1\x00\x8d\x06\x94\x02L\x01\x89\x06\xbe\x00\x8b\x06\xc6\x00N\x01Z\x01\x8c\x06\"\x01\x8e\x06.\x01\x8f\x06\x9d\x01V\x06\x9d\x01\x91\x06\xa1\x00\xd9\x00\x9c\x01\x92\x06\x93\x06\xa9\x01\xd6\x02\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xa1\x00\xb5\x01\x9c\x01\x95\x06\x96\x06U\x06\x94\x06\xa8\x01\xd9\x02\xaf\x01\x04\x05\xb5\x01\x97\x06\x9e\x002\x06\x9f\x00f\x05J\x02L\x02\xf8\x01[\x005\x01\x9a\x06\xf8\x01\x96\x00g\x01U\x025\x01\x9c\x06\xf8\x01\x9b\x06\xf2\x01\x9d\x06\x12\x01\x13\x00F\x01:\x06H\x01\x14\x00I\x01J\x01K\x01\x90\x06.\x01\x02\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x00\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01\"\x06\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\x98\x06\xf1\x01\x99\x06N\x02\x00\x01O\x02\x9e\x06\xa1\x06\xa3\x06L\x01M\x01O\x01\xa2\x06T\x01U\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01`\x01a\x01\xa4\x06g\x01\xc2\x02k\x01m\x01\xa7\x06~\x04\xa8\x06o\x01\x96\x00p\x010\x01w\x01\x00\x01x\x01\xa6\x06z\x01\xa9\x06\xd1\x02\"\x01\x9d\x01\xb5\x00\xd1\x02\xab\x06\xa1\x00\xb5\x01\x9c\x01\xac\x06\xad\x06\xc3\x00\xe7\x03\xda\x00\xad\x01\xdb\x00\xb3\x01\xdc\x00\xbc\x01\xd0\x02\xae\x06\xdd\x00\xd8\x01\xda\x01\xdc\x01\xaf\x06\xe3\x01\xc4\x00\xee\x01\x15\x01\x1d\x01\t\x02!\x01\xf7\x01,\x01\xb1\x06\x9d\x00=\x01\x8e\x01\xb2\x06\xb3\x06\x1d\x01\t\x02,\x01\xb1\x06\x9d\x00>\x01\x8e\x01\xb5\x06\xb6\x06\xd6\x00\xb4\x06\xfd\x01\xb7\x06\xd7\x00\xcc\x03\x18\x02W\x04\xcd\x00&\x02\xf0\x00F\x03\b\x01\xed\x02J\x02L\x02T\x02\x15\x015\x01\xb9\x06\x1d\x01W\x02\x17\x01a\x02!\x01p\x02\x15\x01\xba\x06\xe2\x02\xf8\x02\x12\x01\x16\x00F\x01\xa0\x06H\x01\x16\x00I\x01J\x01K\x01\xa5\x06.\x01\xaa\x06|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xb0\x06\xf1\x01\xb8\x06N\x02\x00\x01O\x02\xbb\x06L\x01M\x01\xc6\x00N\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01`\x01k\x01m\x01s\x015\x016\x01o\x01\x96\x00p\x01\xbf\x06w\x01\x00\x01x\x01\xc0\x06z\x01\xc8\x02\xc3\x06\xc4\x06\xb6\x01\xc6\x06\xc7\x06\xb8\x01\xa9\x01\xd6\x02\xb6\x01\xc5\x06\xb8\x01\xc8\x06\xa1\x00\xb5\x01\x9c\x01\xc9\x06\xca\x06\xd9\x00\xa1\x01\xa3\x01\xa5\x01\xda\x00\xd9\x02\xdb\x00\x04\x05\xdc\x00\xcb\x06\xdd\x00\xd8\x01\xde\x00\xdc\x01\xdf\x00\xd3\x01\x1d\x01\xf3\x01\x17\x01'\x01\x9d\x00=\x01\x8e\x01\xcd\x06\xce\x06\xd6\x00\xcf\x06\xd7\x00\xcc\x03\b\x01\xed\x02J\x02L\x025\x01e\x02\xf7\x02[\x00\x1d\x01W\x02\x17\x01a\x02\xf2\x01\xd1\x06\xe2\x02\xf8\x02\x12\x01\x18\x00F\x01\xbd\x06H\x01\x18\x00I\x01J\x01K\x01\xbe\x06.\x01\xc1\x06|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xc2\x06\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xcc\x06\xf1\x01\xd0\x06N\x02\x00\x01O\x02\xd2\x06\xa4\x00\xd5\x06Z\x01\xd4\x06\"\x01\xd6\x06\xd6\x00d\x05J\x02L\x02\xd6\x00\x1d\x01\x84\x06\x12\x01\x18\x00F\x01\xbd\x06H\x01\x19\x00I\x01J\x01K\x01\xd7\x06.\x01\x02\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xc2\x06\x8d\x01\x8c\x06\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xcc\x06\xf1\x01\xd8\x06N\x02\xd9\x06O\x02\xda\x06\xcf\x04\xd2\x04\xd6\x00\xcf\x06\xd7\x00\xcc\x03\x18\x02\xdc\x06\xcd\x00\xdd\x06'\x02\xdd\x06\xf0\x00F\x03\b\x01\xed\x02:\x02~\x05F\x02H\x03J\x02L\x02\x12\x01\x18\x00F\x01\xbd\x06H\x01\x1a\x00I\x01J\x01K\x01n\x01.\x01{\x01|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xf0\x01\xf1\x01\xde\x06N\x02\x00\x01O\x02\xd2\x06\xe1\x06L\x01M\x01\xc6\x00N\x01O\x01\xe2\x06R\x01S\x01T\x01U\x01\xca\x00V\x01W\x01Y\x01Z\x01[\x01\\\x01]\x01\"\x01^\x01.\x01`\x01a\x01b\x01c\x01e\x01\x1e\x01f\x01g\x01j\x01k\x01m\x01\xe4\x06\xa9\x01\xa9\x01\xe5\x06\xa1\x00\xa8\x01\x9c\x01\xe6\x06\xe7\x06\xa9\x01\xe5\x06r\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01\xe9\x06\xea\x06\xed\x06\xcf\x01\xcf\x01\xee\x06\xa1\x00\xce\x01\x9c\x01\xef\x06\xf0\x06\x9a\x01\xe7\x03\xa7\x01\xe8\x06\xae\x01\xeb\x06\xb4\x01\xbc\x01\xbd\x01\xc4\x01\xec\x06\xd8\x01\xc4\x05\xf1\x06\xd0\x05\xe3\x01\xf2\x06\xee\x01\xd6\x00\xde\x02\xd7\x00\xcc\x03\x14\x02\xcc\x03\x18\x02W\x04\xcd\x00&\x02\xf0\x00F\x03\b\x01\xed\x02A\x02\xf0\x02F\x02H\x03J\x02L\x02\x1d\x01W\x02\x17\x01a\x02\xf2\x01f\x02!\x01p\x02\xe2\x02\xf8\x02\x12\x01\x1c\x00F\x01\xe0\x06H\x01\x1c\x00I\x01J\x01K\x01\xe3\x06.\x01\x02\x04|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x00\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\xf3\x06\xf1\x01\xf4\x06N\x02\x00\x01O\x02\xf5\x06;\x00\xbf\x00n\x00\xf8\x06\xf9\x06\x9d\x00\xfa\x06\x88\x00\xc6\x00\xfd\x00a\x00R\x01\xc2\x00\x8e\x00c\x04\x1b\x06\xfe\x06\xa1\x00\xd3\x00\\\x01\x00\a\x01\a\xec\x00\x8d\x03\x8f\x00\x03\ak\x04\x1d\x06\x04\a\x05\a\x16\x05\x8d\x06\x9c\x01\"\x01_\x01\xaf\x02x\x00m\x03l\x01k\x01L\x01\xfb\x06\xc6\x00\xfc\x06R\x01\xfd\x06T\x01\xbe\x02\xca\x00V\x01Z\x01\xff\x06\\\x01\x02\a\"\x01\x06\a.\x01\a\aa\x01b\x01c\x01e\x01\x1e\x01f\x01g\x01j\x01k\x01\b\a5\x016\x01.\x01r\x01s\x01\v\x03\f\x03o\x01\x96\x00p\x01\n\aw\x01\x00\x01x\x01\xb5\x00z\x01\x00\x01\x9d\x01\x8f\x04\xa9\x01\n\x04$\x06\xcf\x01\x9d\x01\f\a\xa9\x01\r\a\x9c\x01\x0e\a\x0f\a\x9d\x01\f\a\xa1\x00\xd9\x00\x9c\x01\x11\a\x12\a\xa9\x01\xcf\x01\xe4\x06\n\x04$\x06\xa9\x01\x14\a\xa1\x00\xa8\x01\x9c\x01\x15\a\x16\ar\x01\xa8\x03\xa9\x01\x14\ar\x01\x18\a\xa1\x00\xaf\x01\x9c\x01\x19\a\x1a\a\xa9\x01\xcf\x01\n\x04$\x06\xb6\x01\xad\x03\xbe\x01\xb8\x01\xaf\x03\xc0\x01\xa9\x01\x1c\a\xb6\x01\x1d\a\xb8\x01\x1e\a\xd1\x02\xb6\x00\xa1\x00\xb5\x01\x9c\x01\x1f\a \a\xa9\x01\r\a\xb6\x01\xbf\x01\xb8\x01\xc1\x01\xa1\x00\xb5\x01\x9c\x01\"\a#\a\xc6\x01\xa9\x01\n\x04$\x06\xcf\x01\xa9\x01%\a\xb6\x01\xb7\x01\xb8\x01\xc9\x01\xa1\x00\xb5\x01\x9c\x01&\a'\a\xcf\x01\xb9\x03\xa9\x01:\x00\xd5\x01\xcf\x01)\a\xa1\x00\xdd\x00\x9c\x01*\a+\a\xcf\x01\xb9\x03:\x00\xd5\x01\xcf\x01-\a\xa1\x00\xda\x01\x9c\x01.\a/\a\x9d\x01\xb5\x00\"\x01\xd1\x02\xd1\x021\a\xa1\x00\xb5\x01\x9c\x012\a3\a\xcf\x01\xa9\x01\n\x04$\x06\xa9\x015\a\xa1\x00\xa8\x01\x9c\x016\a7\a\xa9\x01\n\x04\xcf\x01$\x06\xa9\x019\a\xa1\x00\xa8\x01\x9c\x01:\a;\a \x03\xa9\x01\n\x04$\x06\xcf\x01\xa9\x01=\a\xa1\x00\xa8\x01\x9c\x01>\a?\a\xa9\x01\x1c\ar\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01A\aB\a\xa9\x01\r\a\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xa1\x00\xb5\x01\x9c\x01D\aE\a:\x00\xe6\x01:\x00G\a\xcf\x01'\x03\xa1\x00\xdd\x00\x9c\x01H\aI\a\x1b\x03\xcf\x01\xb9\x03:\x00\xd5\x01\xcf\x01K\a\xa1\x00\xda\x01\x9c\x01L\aM\a\xa9\x015\ar\x01\xa9\x03\xa1\x00\xaf\x01\x9c\x01O\aP\a\xad\x03\xb6\x01\xc3\x06\xc4\x06\xaf\x03\xb8\x01\xc6\x06\xc7\x06\xa9\x015\a\xb6\x01R\a\xb8\x01S\a\xa1\x00\xb5\x01\x9c\x01T\aU\a\xc1\x03\x9d\x01\x8f\x04\x9d\x01W\a\xa1\x00\xd9\x00\x9c\x01X\aY\a\n\x04\xa9\x01$\x06\xcf\x01\xa9\x01[\ar\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01\\\a]\a\xa9\x01[\a\xb6\x01\x15\x04\xb8\x01\x17\x04\xa1\x00\xb5\x01\x9c\x01_\a`\a\x1c\x04\xa9\x01\n\x04$\x06\xcf\x01\xa9\x01b\a\xb6\x01\x1f\x04\xb8\x01!\x04\xa1\x00\xb5\x01\x9c\x01c\ad\a\xa9\x01[\a\xb6\x01\xb7\x01\xb8\x01'\x04\xa1\x00\xb5\x01\x9c\x01f\ag\a\xa9\x01[\a\xb6\x01\xb7\x01\xb8\x01-\x04\xa1\x00\xb5\x01\x9c\x01i\aj\a2\x04\xa9\x01\n\x04$\x06\xcf\x01\xa9\x01l\a\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xa1\x00\xb5\x01\x9c\x01m\an\a\xa1\x00\xd9\x00\x92\x04[\x00\x9c\x01\x91\x04p\a\x96\x04\x97\x04\x98\x042\x04\x99\x04\x9a\x04\x9b\x04\xb9\x03\x9c\x04\x9d\x04\x9e\x04\x9f\x04J\x02\xa9\x01\n\x04$\x06\xcf\x01\xa9\x01r\a\xa1\x00\xa8\x01\x9c\x01s\at\a\xa9\x015\a\xb6\x01\xac\x04\xb8\x01\xad\x04\xa1\x00\xb5\x01\x9c\x01v\aw\a\xa9\x015\ar\x01\xb0\x01\xa1\x00\xaf\x01\x9c\x01y\az\a\xa9\x015\a\xb6\x01\xb7\x01\xb8\x01\a\x05\xa1\x00\xb5\x01\x9c\x01|\a}\a\xa9\x015\a\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xd1\x02V\x05\xa1\x00\xb5\x01\x9c\x01\x7f\a\x80\a\xa9\x01\r\a\xa1\x00\xc1\x05\x9c\x01\x82\a\x83\a\xa9\x01\xcf\x01\xed\x06\xcf\x01\x85\a\xa1\x00\xce\x01\x9c\x01\x86\a\x87\a\xa1\x00O\x04\x9c\x01\xc6\x05\x89\a$\x06\xcf\x01\xa9\x01\n\x04\xa9\x01\x8b\a\xb6\x01\xb7\x01\xb8\x01*\x06\xa1\x00\xb5\x01\x9c\x01\x8c\a\x8d\a\xa9\x01\x8b\a\xa1\x00\xc1\x05\x9c\x01\x8f\a\x90\aV\x06\x9d\x01\x8f\x04\x9d\x01\x92\a\xa1\x00\xd9\x00\x9c\x01\x93\a\x94\a\xa1\x00\xa8\x01\x9c\x01\x82\a\x96\a\xa9\x01\x1c\a\xa1\x00\xa8\x01\x9c\x01\x98\a\x99\aJ\x02\x10\a\x9a\x01\x13\a\xa2\x01\x13\a\xa6\x01\x13\a\xa7\x01\x17\a\xae\x01\x1b\a\xb4\x01!\a\xbd\x01$\a\xc5\x01(\a\xcd\x01\xd3\x01\xd4\x01,\a\xd9\x010\a\xdd\x01\xe3\x01\xe4\x01\xea\x01\xeb\x01\xee\x01\xef\x01\xee\x01\xd0\x024\a\xd5\x028\a\xec\x01\xee\x01\xda\x02\xee\x01\x1a\x03\x13\a\xa8\x01<\a\x1f\x03@\a\xaf\x01C\a%\x03F\a&\x03*\x03+\x03J\a\xda\x01N\a\xde\x01\xe3\x011\x03\xea\x012\x03\xee\x01\xd9\x00\x13\a\xa3\x01\x13\a\xa6\x038\a\xa7\x03Q\a\xdc\x00V\a\xdd\x00\xbd\x03\xbe\x03\xbd\x03\xc1\x03\xee\x01\x03\x04\x13\a\x04\x04\x13\a\x05\x04Z\a\x0f\x04^\a\x13\x04a\a\x1b\x04e\a%\x04h\a+\x04k\a1\x04o\a:\x04@\x04\xce\x01\xd3\x01E\x04G\x04H\x04M\x04N\x04T\x04U\x04\xee\x01\x8d\x04q\a\x95\x04u\a\xa4\x04x\a\xb5\x04\xba\x04\xbb\x04\xc0\x04\x00\x05\x13\a\x01\x05{\a\x05\x05~\a\v\x05\x10\x05\x11\x05\xd3\x01Q\x05\x13\a\xd1\x02\x81\a\xe5\x01\xea\x01`\x05M\x04a\x05\xee\x01\xb4\x05\x13\a\xc0\x05\x84\a\xc4\x05\x88\a\xcd\x05\x8a\a\xd0\x05\xe3\x01#\x06\x13\a\xb5\x01\x8e\a\xc1\x05\x91\aU\x06\x95\a[\x06\x97\a\\\x06$\a\xc3\x00\x13\a\xda\x00\x9a\a\xdb\x00C\a\xaf\x06\xe3\x01\xc4\x00\xee\x01\xde\x00\xdc\x01\xdf\x00\xd3\x01\xec\x06\xd8\x01\xf2\x06\xee\x01\x1d\x01\xff\x01\x9d\x00>\x01\x8e\x01\x9c\a\x9d\a\x9d\x00@\x01\x8e\x01C\x02\x9f\a\xa1\a\x1d\x01\xa2\a\x9d\x00=\x01\x8e\x01\xa3\a\xa4\a\x9d\x00\x1e\x00\x8e\x01C\x02\xae\a\xd6\x00d\x05\xfd\x01\x9e\a\xd7\x00\xa0\a\x18\x02\x7f\x06\b\x01X\x04:\x02\xf2\x03\x9e\x00\xa5\a\xa6\ad\x05\xa7\ad\x05\xa8\ad\x05\xa9\ad\x05\xaa\a\xa0\a\xab\a\xa0\a\xac\a\xa0\a\xad\a\xa0\aJ\x02\xaf\a\x14\x02\xa0\a\xcd\x00\xdd\x06'\x02\xdd\x06\xf0\x00F\x03/\x02X\x042\x02X\x046\x02{\x05A\x02\xf0\x02F\x02H\x03<\x00d\x05=\x00\xa0\a>\x00\x7f\x06?\x00X\x04C\x00\xf0\x02@\x00\x81\x05A\x00\x84\x05B\x00S\x03q\x03d\x05o\x00\x9e\al\x03\xa0\ao\x03\xa0\a\x80\x03\x7f\x06\x82\x03\xdd\x06\x84\x03F\x03x\x03X\x04v\x03{\x05s\x03\xf2\x03}\x03\xf0\x02z\x03L\x02w\x00d\x05x\x00\xa0\a~\x00\x7f\x06y\x00\xdd\x06z\x00\xdd\x06{\x00X\x04|\x00X\x04}\x00X\x04\x7f\x00F\x03!\x05\xdd\x06$\x05\xdd\x06%\x05X\x04'\x05X\x04G\x00d\x05H\x00\xa0\ag\x05\x9e\aI\x00\x7f\x06K\x00X\x04J\x00X\x04u\x05\xdd\x06w\x05L\x02x\x05F\x03y\x05{\x05|\x05\xf2\x03\x7f\x05\x81\x05\x82\x05\x84\x05P\x00d\x05Q\x00\xa0\aR\x00d\x05S\x00\xa0\aT\x00d\x05U\x00\xa0\aV\x00\x7f\x06\xf6\x05X\x04\x89\x00d\x05\x8a\x00\xa0\a^\x06d\x05b\x06d\x05f\x06d\x05j\x06d\x05p\x06\xa0\as\x06\xa0\av\x06\xa0\ay\x06\xa0\a|\x06\x7f\x06\x80\x06X\x04\x81\x06X\x04\x9f\x00\xa0\aT\x02\x1d\x01g\x01U\x02b\x02\xf2\x01c\x02U\x02\x01\x06\xf2\x01\x02\x06U\x02\xc2\x04[\x00\xe1\x04U\x025\x01\xb1\a6\x01U\x02\x88\x05\x89\x05T\x02\x1d\x01g\x01U\x02t\x02\xf2\x01\x1e\x01U\x02[\x02v\x025\x01\xb3\a6\x01U\x02\x88\x05\x89\x055\x01W\x03\x1d\x01\xb2\a\xfe\x01\xb4\a\xec\x03W\x02\xa1\a\xb5\a\x12\x01\x1e\x00F\x01\xf7\x06H\x01\x1e\x00I\x01J\x01K\x01\t\a.\x01\v\a|\x01\x00\x01\x7f\x01\x00\x01\x81\x01\x96\x00\x82\x01\x00\x01\x83\x01\x89\x01\x8a\x01\x8b\x01\x8c\x01\xb5\x00\x8d\x01\x00\x01\x8e\x01J\x01\x91\x01\xb5\x02\x97\x01\x98\x01\x99\x01\x9b\a\xf1\x01\xb0\aN\x02\x00\x01O\x02\xb6\a\x00\x00\xae\x02\x01\x00\xbc\x02\x03\x00\xfa\x02\x05\x00j\x03\a\x00\xe3\x03\b\x00\xfe\x03\t\x00[\x04\v\x00\xed\x04\f\x00+\x05\x0e\x00\x90\x05\x10\x00\x19\x06\x11\x009\x06\x13\x00\x88\x06\x14\x00\x9f\x06\x16\x00\xbc\x06\x18\x00\xd3\x06\x19\x00\xdb\x06\x1a\x00\xdf\x06\x1c\x00\xf6\x06\x1e\x00\xb7\a\x18\x01p\x01#\x01\xb9\a8\x01\xba\a\x9d\x01\xb6\x01\xb8\x01:\x00\xdf\x01\x8b\x01\xd9\x00\xbd\a\xbe\a=\x01>\x01@\x01T\x01\\\x01\xbf\x02R\x01\xca\x00#\x02(\x02G\x02\x1d\x01\xc6\a)\x01\xc7\a2\x01\xc8\a3\x01\xc9\a\xa8\x01\xda\x00\xce\x01\xda\x00\xdd\x00\xda\x00\xda\x01\xda\x00O\x04\xda\x00\xc1\x05\xcb\a\xcc\a\xcb\a\x15\x01\x1d\x01!\x01\x17\x01)\x01,\x01-\x012\x013\x01\xd2\a\xd3\a\xd4\a\xd5\a\xd6\a\x9d\x01\xa9\x01r\x01\xb6\x01\xb8\x01\xd1\x02\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"
+const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00P\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\"\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00#\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x00-\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x01\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xa0\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xad\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: ParseError\ufeff\x00\x00\x1c\a\x10\x00$\x00\x00\x00\x88\x00\x00\x00!\x00\x00\x00\x05\x00\x00\x00\xd0\xc3\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xe6\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsnot valid JSON: see line the input is \x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpackedpath_prefix\x00\x05\x00\x00\x00\f\x0e\x10\x00\v\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00(\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\x00\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\x18\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00d\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00\x80\x0f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x0f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\xf0\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\b\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00X\x10\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00p\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x00\x88\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x10\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xfc\xcf\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00\xc8\x10\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\xe0\x10\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00h\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x11\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x11\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xa0\x11\x10\x00\xb8\x11\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x11\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x11\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\b\x12\x10\x00(\x12\x10\x00H\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00d\x12\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x12\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\x10\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x000\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00P\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00X\x13\x10\x00can\x00\x05\x00\x00\x00l\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\x80\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\x98\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x13\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb6\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x13\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00 \x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x008\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00P\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00h\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\x80\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x14\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00\xb0\x14\x10\x000123456789\x00\x00\x05\x00\x00\x00\xc4\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00\xf0\x14\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x15\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x000\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00H\x15\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00p\x15\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\x88\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x15\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x90\x15\x10\x00\xb0\x15\x10\x00write\x00\x00\x00\x05\x00\x00\x00\xc8\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x15\x10\x00\t\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x00\x00\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x16\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x008\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00patch\x00\x00\x00\x05\x00\x00\x00X\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00p\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\x88\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\xa0\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\x16\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x16\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\x00\x17\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x00\x18\x17\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x000\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x17\x10\x00\x03\x00\x00\x00\x00\x00\x00\x008\x17\x10\x00P\x17\x10\x00context\x00\x05\x00\x00\x00h\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00p\x17\x10\x00\x90\x17\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x17\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00\xc0\x17\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\xd8\x17\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x00\x1b\x18\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x000\x18\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x18\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x18\x10\x00\v\x00\x00\x00\x00\x00\x00\x008\x18\x10\x00X\x18\x10\x00x\x18\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x94\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xa0\x18\x10\x00\xf8\x14\x10\x00completedargs\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc5\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00command_list\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x18\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00\x10\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x000\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x06\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00X\x19\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00x\x19\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x19\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc0\x19\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x19\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\xf8\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x00\x18\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x000\x1a\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00H\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00h\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00p\x1a\x10\x00\x90\x1a\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xa8\x1a\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00P\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\x88\x1b\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xb0\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:before***\x00\x00\x05\x00\x00\x00\xd3\x1b\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1b\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 \x1c\x10\x008\x1c\x10\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xd0\x18\x10\x00when\x05\x00\x00\x00d\x1c\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00unreadable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1c\x10\x00\n\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, too deep or not valid JSON\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1c\x10\x00<\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xd8\x1c\x10\x00native\x00\x00\x05\x00\x00\x00\xf0\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\b\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00 \x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x008\x1d\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1b\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00\x80\x1d\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\xb0\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00wrapper\x00\x05\x00\x00\x00\xc8\x1d\x10\x00\a\x00\x00\x00\x00\x00\x00\x00wrapped_at\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1e\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x008\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00P\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00h\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00\x80\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1e\x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\x1e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\xd8\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\xf0\x1e\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00(\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00@\x1f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00X\x1f\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xc8\x17\x10\x00h\x1f\x10\x00\xb0\x17\x10\x00\xe8\x17\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00\x88\x1f\x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\xe8\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00\x00 \x10\x00\a\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\x18 \x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00P \x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00h \x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00\x88 \x10\x00\x10\x00\x00\x00\x00\x00\x00\x00x \x10\x00\x98 \x10\x00P\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00main_agent\x00\x00\x05\x00\x00\x00\xbc \x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8 \x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xe8 \x10\x00\b!\x10\x00subagent\x05\x00\x00\x00 !\x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x008!\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00X!\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00\x80!\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98!\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8!\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00p\x17\x10\x00\xf0\x1f\x10\x00X\x14\x10\x008\x19\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf4!\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\"\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00(\"\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00h\x1f\x10\x00\xc8\x17\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00x\"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\"\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x00\xd4\"\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00\xf0\"\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b#\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00 #\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008#\x10\x00Y\x00\x00\x00\x00\x00\x00\x00\x98#\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xac#\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\xf0#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\b$\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00($\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00p$\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\xd8\x0e\x10\x00\xb8$\x10\x00call\x00\x00\x00\x00\x05\x00\x00\x00\xd0$\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00@ \x10\x00X \x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\xf0$\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00mcp_arguments\x00\x00\x00\x05\x00\x00\x00\b%\x10\x00\r\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00(%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@%\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00\x88%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xf9%\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00P&\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00x&\x10\x00\r\x00\x00\x00\x00\x00\x00\x00P\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodehermescursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formpi-bridgecontinueqwen-codegrokdroidmistral-vibeunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRQWEN_PROJECT_DIRGROK_HOOK_EVENTFACTORY_PROJECT_DIRDROID_PROJECT_DIRdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptpost_agentcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCallhookonce.agenttoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolhookEventNameworkspaceRootprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanauto*/chats/*offspecauto-lowauto-mediumauto-highsessionIdtool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStop*/.factory/sessions/*variablePOLYHOOK_CALLERdialectsapprovekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodeunreadablenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preamblemcpprefixmcp__separatormcp_argumentswindows_shellpath_prefixnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyCodexparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typecreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirtargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcriptDevin$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwebfetchPi*Command exited with code #@edits.*.oldTextedits.*.newTextevent.toolNameevent.toolCallIdevent.parentToolCallIdevent.inputevent.textevent.reasonevent.outcomestructuredContent.exit_codeevent.isErrorevent.sourceextensionagent_before_settlesession_before_compactContinue$CONTINUE_PROJECT_DIRfilepathdirpathQwen Code$QWEN_PROJECT_DIR*\nExit Code: #\nSignal: *monitornotebook_editsubmitted_promptGrok Buildthe agent cut off the tool's argumentstoolInputTruncatedthe agent cut off the tool's resulttoolResultTruncatedpre_tool_usepost_tool_usepost_tool_use_failurePermissionDeniedpermission_denieduser_prompt_submitstop_failureStopCancelledstop_cancelledpre_compactpromptIdsubagentIdtoolResult.FileNotFoundlastAssistantMessagenotificationTypeoutput_for_promptFileContent.raw_outputContent.contentEditsApplied.tool_output_for_promptfile_matches.*.matches.*.contentoutput.OkayOutputsubagentTyperun_terminal_commandsearch_replacetarget_directoryspawn_subagenttask-completed-*raw.toolResult.typeraw.toolResult.FileContentcontent_conciseSubagentCompletedFactory Droid$FACTORY_PROJECT_DIR___ExecuteCreateApplyPatchdirectory_pathpatterns.*folderFetchUrltask_resulttask_errorMistral Vibethe text for the running process is encodedprocess.writetool_input.bytesBase64tool_output_texttool_errorreturncodeparent_session_idfile_system.bashprocess.startfile_system.read_filefile_system.write_filefile_system.search_replacecontent.*.old_strcontent.*.new_strfile_system.editagents.spawnsystem_messagehook_specific_outputAn unknown callereventNametool.nametool_argstool.inputtool.argspre*Pre**before**Before*post*Post**after**After*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x04\x00\a\x00\t\x00\x03\x00_\x00e\x00\x04\x00\t\x00\n\x00\x03\x00e\x00k\x00\x03\x00k\x00w\x00\x04\x00\n\x00\f\x00\x03\x00w\x00\x7f\x00\x03\x00\x7f\x00\x8d\x00\x04\x00\f\x00\x0e\x00\x03\x00\x8d\x00\x92\x00\x04\x00\x0e\x00\x0f\x00\x03\x00-\x00/\x00\x03\x00\x92\x00\x9d\x00\x03\x00\x9d\x00\xab\x00\x03\x00\xab\x00\xb4\x00\x04\x00\x0f\x00\x13\x00\x03\x00\xb4\x00\xbc\x00\x04\x00\x13\x00\x14\x00\x03\x00\xbc\x00\xc5\x00\x04\x00\x14\x00\x15\x00\x03\x00\xc5\x00\xc9\x00\x04\x00\x15\x00\x16\x00\x03\x00\xc9\x00\xce\x00\x04\x00\x16\x00\x17\x00\x03\x00\xce\x00\xda\x00\x04\x00\x17\x00\x18\x00\x03\x00\xda\x00\xe1\x00\x04\x00\x18\x00\x19\x00\x05\x00\x19\x009\x00\x03\x00\xe1\x00\xeb\x00\x03\x00\xeb\x00\x01\x01\x03\x00\x01\x01\x14\x01\x04\x009\x00<\x00\x03\x00\x14\x01(\x01\x04\x00<\x00=\x00\x03\x00(\x019\x01\x04\x00=\x00>\x00\x03\x009\x01L\x01\x04\x00>\x00?\x00\x03\x00L\x01[\x01\x04\x00?\x00@\x00\x03\x00[\x01l\x01\x04\x00@\x00A\x00\x03\x00l\x01~\x01\x03\x00~\x01\x8c\x01\x04\x00A\x00C\x00\x03\x00\x8c\x01\x9d\x01\x04\x00C\x00D\x00\x03\x00\x9d\x01\xac\x01\x04\x00D\x00E\x00\x03\x00\xac\x01\xc0\x01\x04\x00E\x00F\x00\x03\x00\xc0\x01\xd0\x01\x04\x00F\x00G\x00\x03\x00\xd0\x01\xdf\x01\x04\x00G\x00H\x00\x03\x00\xdf\x01\xf2\x01\x03\x00\xf2\x01\x03\x02\x04\x00H\x00J\x00\x05\x00J\x00d\x00\x03\x00\x03\x02\n\x02\x03\x00\n\x02\x11\x02\x03\x00\x11\x02 \x02\x03\x00 \x02*\x02\x03\x00*\x023\x02\x03\x003\x02>\x02\x03\x00>\x02H\x02\x03\x00H\x02S\x02\x03\x00S\x02]\x02\x03\x00]\x02p\x02\x03\x00p\x02{\x02\x04\x00d\x00l\x00\x05\x00l\x00n\x00\x05\x00n\x00r\x00\x03\x00{\x02\x88\x02\x03\x00\x88\x02\x96\x02\x03\x00\x96\x02\xa2\x02\x03\x00\xa2\x02\xaf\x02\x03\x00\xaf\x02\xb9\x02\x03\x00\xb9\x02\xc5\x02\x04\x00r\x00x\x00\x05\x00x\x00z\x00\x05\x00z\x00~\x00\x03\x00\xc5\x02\xd9\x02\x03\x00\xd9\x02\xec\x02\x03\x00\xec\x02\xfe\x02\x03\x00\xfe\x02\x0f\x03\x03\x00\x0f\x03\x1d\x03\x03\x00\x1d\x03*\x03\x03\x00*\x03<\x03\x04\x00~\x00\x85\x00\x05\x00\x85\x00\x87\x00\x05\x00\x87\x00\x8b\x00\x03\x00{\x02\x83\x02\x03\x00\x88\x02\x91\x02\x03\x00<\x03F\x03\x04\x00\x8b\x00\x8e\x00\x05\x00\x8e\x00\x90\x00\x05\x00\x90\x00\x94\x00\x03\x00F\x03T\x03\x01\x01\x00\x00\x00\x00\x05\x00\x94\x00\x96\x00\x05\x00\x96\x00\x9a\x00\x03\x00T\x03e\x03\x05\x00\x9a\x00\x9c\x00\x05\x00\x9c\x00\xa0\x00\x03\x00e\x03t\x03\x03\x00t\x03\x88\x03\x04\x00\xa0\x00\xa1\x00\x05\x00\xa1\x00\xa3\x00\x05\x00\xa3\x00\xa7\x00\x03\x00\x88\x03\x93\x03\x04\x00\xa7\x00\xa8\x00\x05\x00\xa8\x00\xaa\x00\x05\x00\xaa\x00\xae\x00\x03\x00\x93\x03\xa2\x03\x04\x00\xae\x00\xaf\x00\x05\x00\xaf\x00\xb1\x00\x05\x00\xb1\x00\xb5\x00\x03\x00\xa2\x03\xaa\x03\x03\x00\xaa\x03\xbb\x03\x04\x00\xb5\x00\xb6\x00\x05\x00\xb6\x00\xb8\x00\x05\x00\xb8\x00\xbc\x00\x03\x00\xbb\x03\xd6\x03\x04\x00\xbc\x00\xbd\x00\x05\x00\xbd\x00\xbf\x00\x05\x00\xbf\x00\xc3\x00\x03\x00\x7f\x02\x88\x02\x03\x00\xd6\x03\xe1\x03\x03\x00\xe1\x03\xec\x03\x03\x00\xec\x03\xf8\x03\x03\x00\xf8\x03\x01\x04\x03\x00\x01\x04\f\x04\x03\x00\f\x04\x17\x04\x03\x00\x17\x04$\x04\x03\x00$\x044\x04\x04\x00\xc3\x00\xcc\x00\x05\x00\xcc\x00\xce\x00\x05\x00\xce\x00\xd2\x00\x03\x004\x04R\x04\x03\x00R\x04Z\x04\x04\x00\xd2\x00\xd3\x00\x05\x00\xd3\x00\xd5\x00\x05\x00\xd5\x00\xd9\x00\x03\x00Z\x04^\x04\x03\x00^\x04l\x04\x03\x00l\x04y\x04\x04\x00\xd9\x00\xdb\x00\x05\x00\xdb\x00\xdd\x00\x05\x00\xdd\x00\xe1\x00\x03\x00y\x04\x87\x04\x04\x00\xe1\x00\xe2\x00\x05\x00\xe2\x00\xe4\x00\x05\x00\xe4\x00\xe8\x00\x03\x00\x87\x04\x8f\x04\x03\x00\x8f\x04\x97\x04\x05\x00\xe8\x00\xec\x00\x05\x00\xec\x00\xf0\x00\x03\x00\x97\x04\xa3\x04\x03\x00\xa3\x04\xb1\x04\x05\x00\xf0\x00\xf4\x00\x05\x00\xf4\x00\xf8\x00\x01\x00\x00\x00\x00\x00\x05\x00\xf8\x00\xfc\x00\x05\x00\xfc\x00\x00\x01\x03\x00\xb1\x04\xc0\x04\x03\x00\xc0\x04\xcd\x04\x05\x00\x00\x01\x04\x01\x05\x00\x04\x01\b\x01\x03\x00\x16\x02\x1b\x02\x04\x00\b\x01\n\x01\x03\x00\x7f\x02\x83\x02\x05\x00\n\x01\x0e\x01\x05\x00\x0e\x01\x12\x01\x03\x00\xcd\x04\xd8\x04\x05\x00\x12\x01\x16\x01\x05\x00\x16\x01\x1a\x01\x03\x00\xd8\x04\xe5\x04\x03\x00\xe5\x04\xf2\x04\x05\x00\x1a\x01\x1e\x01\x05\x00\x1e\x01\"\x01\x03\x00\xf2\x04\xfb\x04\x03\x00\xfb\x04\t\x05\x03\x00\t\x05\x12\x05\x05\x00\"\x01(\x01\x05\x00(\x01,\x01\x03\x00\x12\x05\x1c\x05\x03\x00\x1c\x05-\x05\x04\x00,\x01-\x01\x05\x00-\x013\x01\x05\x003\x017\x01\x03\x00-\x053\x05\x03\x003\x05A\x05\x05\x007\x01=\x01\x05\x00=\x01A\x01\x03\x00\x00\x00\x00\x00\x04\x00A\x01B\x01\x03\x00A\x05P\x05\x03\x00P\x05V\x05\x03\x00V\x05Z\x05\x03\x00Z\x05^\x05\x04\x00B\x01E\x01\x05\x00E\x01K\x01\x05\x00K\x01O\x01\x03\x00^\x05g\x05\x04\x00O\x01P\x01\x05\x00P\x01V\x01\x05\x00V\x01Z\x01\x03\x00g\x05j\x05\x03\x00j\x05n\x05\x03\x00n\x05v\x05\x03\x00v\x05\x81\x05\x03\x00\x81\x05\x8a\x05\x04\x00Z\x01_\x01\x05\x00_\x01e\x01\x05\x00e\x01i\x01\x03\x00\x8a\x05\x93\x05\x05\x00i\x01q\x01\x05\x00q\x01u\x01\x03\x00\x93\x05\x9c\x05\x03\x00\x9c\x05\xa0\x05\x03\x00\xa0\x05\xac\x05\x04\x00u\x01w\x01\x03\x00\xac\x05\xaf\x05\x05\x00w\x01\x7f\x01\x05\x00\x7f\x01\x83\x01\x03\x00\xaf\x05\xb6\x05\x03\x00\xb6\x05\xbb\x05\x05\x00\x83\x01\x8d\x01\x05\x00\x8d\x01\x91\x01\x03\x00\xbb\x05\xc7\x05\x04\x00\x91\x01\x92\x01\x05\x00\x92\x01\x9c\x01\x05\x00\x9c\x01\xa0\x01\x05\x00\xa0\x01\xaa\x01\x05\x00\xaa\x01\xae\x01\x03\x00\xc7\x05\xd2\x05\x05\x00\xae\x01\xbc\x01\x05\x00\xbc\x01\xc0\x01\x03\x00\xd2\x05\xdc\x05\x03\x00\xdc\x05\xe7\x05\x04\x00\xc0\x01\xc2\x01\x03\x00\xe7\x05\xeb\x05\x03\x00\xeb\x05\xef\x05\x03\x00\xef\x05\xf4\x05\x03\x00\xf4\x05\xf8\x05\x03\x00\xf8\x05\xfc\x05\x03\x00\xfc\x05\x00\x06\x03\x00\x00\x06\x02\x06\x04\x00\xc2\x01\xc9\x01\x05\x00\xc9\x01\xd9\x01\x05\x00\xd9\x01\xdd\x01\x04\x00\xdd\x01\x00\x02\x05\x00\x00\x02\x06\x02\x03\x00\x02\x06\t\x06\x03\x00\t\x06\x14\x06\x03\x00\x14\x06\x1b\x06\x03\x00\x1b\x06,\x06\x04\x00\x06\x02\f\x02\x05\x00\f\x02\x12\x02\x04\x00\x12\x02\x14\x02\x03\x00,\x066\x06\x05\x00\x14\x02 \x02\x04\x00 \x02!\x02\x05\x00!\x02)\x02\x03\x006\x06@\x06\x04\x00)\x02*\x02\x05\x00*\x022\x02\x04\x002\x024\x02\x05\x004\x02@\x02\x04\x00@\x02A\x02\x05\x00A\x02K\x02\x04\x00K\x02L\x02\x05\x00L\x02T\x02\x04\x00T\x02U\x02\x05\x00U\x02]\x02\x03\x00@\x06K\x06\x05\x00]\x02g\x02\x05\x00g\x02m\x02\x04\x00m\x02p\x02\x04\x00p\x02p\x02\x03\x004\x049\x04\x05\x00p\x02x\x02\x04\x00x\x02y\x02\x05\x00y\x02\x81\x02\x04\x00\x81\x02\x82\x02\x05\x00\x82\x02\x8e\x02\x04\x00\x8e\x02\x8f\x02\x03\x00K\x06O\x06\x04\x00\x8f\x02\x92\x02\x05\x00\x92\x02\x9e\x02\x04\x00\x9e\x02\x9f\x02\x05\x00\x9f\x02\xa7\x02\x04\x00\xa7\x02\xa8\x02\x05\x00\xa8\x02\xb0\x02\x04\x00\xb0\x02\xb1\x02\x03\x00O\x06d\x06\x04\x00\xb1\x02\xb2\x02\x05\x00\xb2\x02\xb4\x02\x04\x00\xb4\x02\xb5\x02\x05\x00\xb5\x02\xe7\x02\x03\x00d\x06l\x06\x03\x00l\x06{\x06\x03\x00{\x06\x83\x06\x03\x00A\x03F\x03\x05\x00\xe7\x02\xef\x02\x04\x00\xef\x02\xf0\x02\x03\x00\x83\x06\x8a\x06\x03\x00\x8a\x06\x8f\x06\x03\x00\xfb\x04\x02\x05\x03\x00\x8f\x06\x95\x06\x03\x00\x95\x06\x9b\x06\x05\x00\xf0\x02\xf4\x02\x03\x00\x9b\x06\xa3\x06\x05\x00\xf4\x02\xf8\x02\x03\x00\xa3\x06\xa8\x06\x03\x00\xa8\x06\xaf\x06\x05\x00\xf8\x02\xfe\x02\x05\x00\xfe\x02\x02\x03\x03\x00\xaf\x06\xb5\x06\x03\x001\x066\x06\x03\x00\xb5\x06\xbb\x06\x05\x00\x02\x03\b\x03\x04\x00\b\x03\t\x03\x05\x00\t\x03\r\x03\x04\x00\r\x03\x0e\x03\x05\x00\x0e\x03\x12\x03\x03\x00.\x051\x05\x05\x00\x12\x03\x1a\x03\x05\x00\x1a\x03\x1e\x03\x03\x00\xbb\x06\xc6\x06\x03\x00\xc6\x06\xd4\x06\x03\x00\xce\x06\xd4\x06\x05\x00\x1e\x03$\x03\x04\x00$\x03%\x03\x05\x00%\x03)\x03\x03\x00\xd4\x06\xe0\x06\x03\x00\xe0\x06\xe4\x06\x03\x00\xe4\x06\xea\x06\x03\x00\xea\x06\xf0\x06\x03\x00\xf0\x06\xf6\x06\x03\x00\xf6\x06\xfe\x06\x03\x00\xfe\x06\x05\a\x05\x00)\x03/\x03\x04\x00/\x030\x03\x05\x000\x034\x03\x05\x004\x03H\x03\x03\x00\x05\a\x10\a\x03\x00\x10\a\"\a\x04\x00H\x03J\x03\x03\x00\"\a,\a\x04\x00J\x03K\x03\x03\x00,\a5\a\x03\x005\a?\a\x04\x00K\x03M\x03\x05\x00M\x03W\x03\x03\x00\x1c\x02 \x02\x03\x00?\aJ\a\x03\x00\xb0\x00\xb2\x00\x03\x00J\aT\a\x05\x00W\x03W\x03\x03\x00T\a\\\a\x03\x00\\\ab\a\x03\x00b\am\a\x04\x00W\x03X\x03\x04\x00X\x03Y\x03\x03\x00m\aw\a\x03\x00w\a\x8a\a\x04\x00Y\x03Z\x03\x03\x00\x8a\a\x98\a\x04\x00Z\x03[\x03\x03\x00\x98\a\x9e\a\x04\x00[\x03\\\x03\x04\x00\\\x03]\x03\x03\x00\x9e\a\xa5\a\x03\x00\xa5\a\xad\a\x04\x00]\x03^\x03\x03\x00\xad\a\xb7\a\x04\x00^\x03_\x03\x03\x00\xb7\a\xc0\a\x04\x00_\x03`\x03\x04\x00`\x03a\x03\x03\x00\xc0\a\xcd\a\x04\x00a\x03b\x03\x03\x00\a\x04\f\x04\x04\x00b\x03c\x03\x03\x00\xcd\a\xd2\a\x03\x00\xd2\a\xe8\a\x04\x00c\x03d\x03\x04\x00d\x03e\x03\x03\x00E\x06K\x06\x03\x00\xe8\a\xee\a\x03\x00\xee\a\xff\a\x04\x00e\x03h\x03\x03\x00\xff\a\r\b\x03\x00\r\b\x1d\b\x04\x00h\x03i\x03\x05\x00i\x03\x89\x03\x03\x00\x1d\b#\b\x03\x00\xad\x04\xb1\x04\x03\x00#\b/\b\x03\x00(\b/\b\x03\x00/\b=\b\x03\x007\b=\b\x03\x00=\bH\b\x04\x00\x89\x03\x90\x03\x03\x00H\bQ\b\x03\x00Q\b]\b\x03\x00]\bi\b\x03\x00i\bo\b\x05\x00\x90\x03\x9a\x03\x03\x00\xa4\x05\xac\x05\x05\x00\x9a\x03\x9c\x03\x04\x00\x9c\x03\x9d\x03\x03\x00o\by\b\x04\x00\x9d\x03\x9e\x03\x03\x00y\b\x91\b\x03\x00\x91\b\xa0\b\x03\x00\xa0\b\xa3\b\x03\x00\xa3\b\xa9\b\x03\x00\xa9\b\xae\b\x03\x00\xae\b\xb7\b\x03\x00\xac\b\xae\b\x05\x00\x9e\x03\xa2\x03\x04\x00\xa2\x03\xa3\x03\x03\x00\xb7\b\xc4\b\x03\x00\xc4\b\xd1\b\x03\x00\x17\x00\x19\x00\x03\x00\xd1\b\xdc\b\x03\x00\xdc\b\xe9\b\x03\x00\xe9\b\xf0\b\x04\x00\xa3\x03\xa4\x03\x05\x00\xa4\x03\xa6\x03\x03\x00\xf0\b\xfd\b\x03\x00\xfd\b\a\t\x02\x00\a\t\f\t\x03\x00\f\t\x12\t\x03\x00\x12\t0\t\x05\x00\xa6\x03\xaa\x03\x03\x000\t7\t\x02\x007\t9\t\x03\x009\t>\t\x03\x00>\tB\t\x03\x00\xcc\b\xd1\b\x03\x00B\tF\t\x03\x00F\tM\t\x04\x00\xaa\x03\xab\x03\x05\x00\xab\x03\xad\x03\x05\x00\xad\x03\xb3\x03\x04\x00\xb3\x03\xb4\x03\x03\x00M\tW\t\x03\x00W\ta\t\x05\x00\xb4\x03\xba\x03\x04\x00\xba\x03\xbb\x03\x03\x00a\th\t\x03\x00\x15\x03\x19\x03\x03\x00h\tq\t\x03\x00q\tz\t\x04\x00\xbb\x03\xbc\x03\x05\x00\xbc\x03\xbe\x03\x05\x00\xbe\x03\xc2\x03\x04\x00\xc2\x03\xc3\x03\x03\x00z\t\x7f\t\x03\x00\x7f\t\x89\t\x04\x00\xc3\x03\xc4\x03\x05\x00\xc4\x03\xc8\x03\x05\x00\xc8\x03\xcc\x03\x04\x00\xcc\x03\xcd\x03\x03\x00&\x03*\x03\x03\x00\x89\t\x92\t\x03\x00\x92\t\x9c\t\x04\x00\xcd\x03\xce\x03\x03\x00\x9c\t\xa6\t\x04\x00\xce\x03\xcf\x03\x05\x00\xcf\x03\xd5\x03\x05\x00\xd5\x03\xd9\x03\x04\x00\xd9\x03\xda\x03\x03\x00\xa6\t\xaf\t\x03\x00\xaf\t\xc1\t\x04\x00\xda\x03\xdc\x03\x03\x00\xc1\t\xd3\t\x04\x00\xdc\x03\xde\x03\x05\x00\xde\x03\xe4\x03\x05\x00\xe4\x03\xe8\x03\x04\x00\xe8\x03\xe9\x03\x03\x00\xd3\t\xdf\t\x03\x00\xdf\t\xec\t\x04\x00\xe9\x03\xeb\x03\x03\x00\xec\t\xf6\t\x04\x00\xeb\x03\xed\x03\x05\x00\xed\x03\xf3\x03\x05\x00\xf3\x03\xf7\x03\x04\x00\xf7\x03\xf8\x03\x03\x00\xf6\t\xf8\t\x03\x00\xf8\t\x00\n\x03\x00p\x03t\x03\x04\x00\xf8\x03\xf9\x03\x05\x00\xf9\x03\xfb\x03\x05\x00\xfb\x03\xff\x03\x04\x00\xff\x03\x00\x04\x03\x00\x00\n\x04\n\x04\x00\x00\x04\x01\x04\x05\x00\x01\x04\x05\x04\x05\x00\x05\x04\t\x04\x04\x00\t\x04\n\x04\x03\x00\x04\n\b\n\x03\x00\b\n\f\n\x05\x00\n\x04\x0e\x04\x04\x00\x0e\x04\x0f\x04\x03\x00\f\n\x14\n\x03\x00\x14\n\x1d\n\x03\x00\x1d\n \n\x04\x00\x0f\x04\x10\x04\x05\x00\x10\x04\x12\x04\x05\x00\x12\x04\x16\x04\x04\x00\x16\x04\x17\x04\x03\x00 \n)\n\x03\x00)\n3\n\x03\x003\n8\n\x04\x00\x17\x04\x18\x04\x05\x00\x18\x04\x1a\x04\x05\x00\x1a\x04\x1e\x04\x04\x00\x1e\x04\x1f\x04\x03\x009\x02>\x02\x03\x008\nC\n\x05\x00\x1f\x04#\x04\x04\x00#\x04$\x04\x03\x00C\nG\n\x05\x00$\x04B\x04\x03\x00G\nM\n\x03\x00M\nQ\n\x04\x00B\x04C\x04\x03\x00Q\n^\n\x04\x00C\x04D\x04\x04\x00D\x04E\x04\x04\x00E\x04F\x04\x03\x00^\nc\n\x04\x00F\x04G\x04\x05\x00G\x04S\x04\x05\x00S\x04W\x04\x04\x00W\x04X\x04\x03\x00c\nt\n\x03\x00t\nz\n\x04\x00X\x04Y\x04\x03\x00z\n\x89\n\x04\x00Y\x04Z\x04\x03\x00\x89\n\x96\n\x04\x00Z\x04[\x04\x03\x00\x96\n\x9b\n\x04\x00[\x04\\\x04\x05\x00\\\x04d\x04\x05\x00d\x04h\x04\x04\x00h\x04i\x04\x04\x00i\x04j\x04\x04\x00j\x04k\x04\x03\x00\x9b\n\xa7\n\x03\x00\xa7\n\xb2\n\x03\x00\xb2\n\xbf\n\x03\x00\xbf\n\xcb\n\x03\x00\xcb\n\xd5\n\x04\x00k\x04p\x04\x05\x00p\x04x\x04\x05\x00x\x04|\x04\x04\x00|\x04}\x04\x03\x00\xd5\n\xe7\n\x05\x00}\x04\x81\x04\x05\x00\x81\x04\x85\x04\x04\x00\x85\x04\x86\x04\x03\x00\xe7\n\xf7\n\x03\x00\xf7\n\xfb\n\x03\x00\x17\x04\x1d\x04\x03\x00\xfb\n\x0f\v\x04\x00\x86\x04\x87\x04\x05\x00\x87\x04\x89\x04\x05\x00\x89\x04\x8d\x04\x03\x00\x0f\v\x1c\v\x05\x00\x8d\x04\x93\x04\x05\x00\x93\x04\x97\x04\x04\x00\x97\x04\x99\x04\x03\x00\x1c\v)\v\x05\x00\x99\x04\x9b\x04\x05\x00\x9b\x04\x9f\x04\x04\x00\x9f\x04\xa0\x04\x03\x00)\v0\v\x03\x000\v<\v\x05\x00\xa0\x04\xa2\x04\x05\x00\xa2\x04\xa6\x04\x04\x00\xa6\x04\xa7\x04\x05\x00\xa7\x04\xad\x04\x05\x00\xad\x04\xb1\x04\x04\x00\xb1\x04\xb2\x04\x03\x00<\vG\v\x05\x00\xb2\x04\xb8\x04\x04\x00\xb8\x04\xb9\x04\x03\x00G\vP\v\x03\x00P\vW\v\x05\x00\xb9\x04\xbf\x04\x04\x00\xbf\x04\xc0\x04\x03\x00W\vd\v\x03\x00d\vo\v\x05\x00\xc0\x04\xc4\x04\x04\x00\xc4\x04\xc5\x04\x03\x00o\v{\v\x03\x00{\v\x85\v\x05\x00\xc5\x04\xc7\x04\x05\x00\xc7\x04\xcb\x04\x05\x00\xcb\x04\xcf\x04\x05\x00\xcf\x04\xd3\x04\x04\x00\xd3\x04\xd5\x04\x03\x00\x85\v\x8f\v\x03\x00\x8f\v\x9d\v\x05\x00\xd5\x04\xd7\x04\x05\x00\xd7\x04\xdb\x04\x04\x00\xdb\x04\xdc\x04\x03\x00\x9d\v\xa9\v\x03\x00\xee\a\xfa\a\x05\x00\xdc\x04\xe0\x04\x04\x00\xe0\x04\xe1\x04\x03\x00\xc4\x02\xc5\x02\x05\x00\xe1\x04\xe3\x04\x04\x00\xe3\x04\xe4\x04\x05\x00\xe4\x04\x04\x05\x03\x00\xa9\v\xb6\v\x03\x00\xb6\v\xbf\v\x03\x00\xbf\v\xcc\v\x03\x00\xcc\v\xd3\v\x05\x00\x04\x05\x06\x05\x05\x00\x06\x05\b\x05\x03\x00\xd3\v\xdb\v\x03\x00\xdb\v\xe3\v\x05\x00\b\x05\f\x05\x05\x00\f\x05\x0e\x05\x03\x00\xe3\v\xed\v\x05\x00\x0e\x05\x12\x05\x05\x00\x12\x05\x14\x05\x03\x00\xed\v\xff\v\x03\x00\xff\v\x05\f\x03\x00\x05\f\x16\f\x03\x00\x16\f\x1e\f\x05\x00\x14\x05\x18\x05\x05\x00\x18\x05\x1a\x05\x05\x00\x1a\x05\x1c\x05\x03\x00\x1e\f0\f\x03\x000\fH\f\x05\x00\x1c\x05\"\x05\x05\x00\"\x05$\x05\x05\x00$\x05&\x05\x05\x00&\x05,\x05\x05\x00,\x05.\x05\x03\x00H\fT\f\x03\x00T\fZ\f\x05\x00.\x056\x05\x05\x006\x058\x05\x05\x008\x05:\x05\x05\x00:\x05>\x05\x05\x00>\x05@\x05\x05\x00@\x05B\x05\x05\x00B\x05F\x05\x05\x00F\x05H\x05\x05\x00H\x05J\x05\x03\x00Z\fb\f\x05\x00J\x05N\x05\x05\x00N\x05R\x05\x05\x00R\x05T\x05\x05\x00T\x05V\x05\x03\x00b\fk\f\x05\x00V\x05\\\x05\x05\x00\\\x05`\x05\x05\x00`\x05b\x05\x05\x00b\x05d\x05\x05\x00d\x05f\x05\x05\x00f\x05j\x05\x05\x00j\x05l\x05\x05\x00l\x05n\x05\x05\x00n\x05p\x05\x05\x00p\x05r\x05\x04\x00r\x05s\x05\x05\x00s\x05u\x05\x03\x00k\f|\f\x03\x00|\f\x83\f\x03\x00\x83\f\x8e\f\x05\x00u\x05{\x05\x05\x00{\x05\x7f\x05\x05\x00\x7f\x05\x81\x05\x05\x00\x81\x05\x85\x05\x04\x00\x85\x05\x86\x05\x03\x00\x8e\f\xa4\f\x04\x00\x86\x05\x87\x05\x05\x00\x87\x05\x8b\x05\x03\x00\xa4\f\xab\f\x05\x00\x8b\x05\x8f\x05\x05\x00\x8f\x05\x91\x05\x03\x00\xdb\x03\xe1\x03\x03\x00#\b'\b\x05\x00\x91\x05\x93\x05\x05\x00\x93\x05\x95\x05\x05\x00\x95\x05\x9b\x05\x04\x00\x9b\x05\x9c\x05\x03\x00\xab\f\xc1\f\x05\x00\x9c\x05\xa0\x05\x03\x00=\bF\b\x05\x00\xa0\x05\xa4\x05\x05\x00\xa4\x05\xaa\x05\x04\x00\xaa\x05\xab\x05\x03\x00\xc1\f\xd9\f\x03\x00\xd9\f\xe2\f\x04\x00\xab\x05\xac\x05\x05\x00\xac\x05\xb0\x05\x05\x00\xb0\x05\xb4\x05\x04\x00\xb4\x05\xb5\x05\x05\x00\xb5\x05\xb7\x05\x05\x00\xb7\x05\xbd\x05\x04\x00\xbd\x05\xbe\x05\x05\x00\xbe\x05\xc0\x05\x05\x00\xc0\x05\xc4\x05\x05\x00\xc4\x05\xc6\x05\x05\x00\xc6\x05\xca\x05\x05\x00\xca\x05\xee\x05\x05\x00\xee\x05\x1c\x06\x03\x00\xe2\f\xed\f\x04\x00\x1c\x06\x1e\x06\x05\x00\x1e\x06>\x06\x03\x00\xed\f\xf2\f\x04\x00>\x06?\x06\x05\x00?\x06A\x06\x00\x00\x00\x00\x00\x00\x05\x00A\x06G\x06\x05\x00G\x06K\x06\x04\x00K\x06L\x06\x05\x00L\x06R\x06\x05\x00R\x06T\x06\x05\x00T\x06\\\x06\x05\x00\\\x06\x8a\x06\x03\x00\xf2\f\xf7\f\x04\x00\x8a\x06\x8b\x06\x03\x00\xf7\f\x06\r\x03\x00\x06\r\x18\r\x04\x00\x8b\x06\x8c\x06\x04\x00\x8c\x06\x8e\x06\x05\x00\x8e\x06\xaa\x06\x04\x00\xaa\x06\xab\x06\x03\x00\x18\r-\r\x04\x00\xab\x06\xac\x06\x05\x00\xac\x06\xae\x06\x04\x00\xae\x06\xaf\x06\x05\x00\xaf\x06\xb9\x06\x03\x00-\r@\r\x05\x00\xb9\x06\xbd\x06\x02\x00@\rC\r\x03\x00C\rM\r\x05\x00\xbd\x06\xc3\x06\x04\x00\xc3\x06\xc4\x06\x03\x00M\rX\r\x03\x00S\rX\r\x05\x00\xc4\x06\xc6\x06\x05\x00\xc6\x06\xcc\x06\x04\x00\xcc\x06\xcd\x06\x03\x00X\rb\r\x04\x00\xcd\x06\xcf\x06\x05\x00\xcf\x06\xd1\x06\x05\x00\xd1\x06\xd5\x06\x04\x00\xd5\x06\xd6\x06\x03\x00b\rz\r\x05\x00\xd6\x06\xe0\x06\x05\x00\xe0\x06\xe6\x06\x05\x00\xe6\x06\xea\x06\x04\x00\xea\x06\xeb\x06\x05\x00\xeb\x06\xef\x06\x05\x00\xef\x06\xf3\x06\x04\x00\xf3\x06\xf4\x06\x03\x00z\r\x8a\r\x04\x00\xf4\x06\xf5\x06\x05\x00\xf5\x06\xfb\x06\x05\x00\xfb\x06\xff\x06\x04\x00\xff\x06\x00\a\x05\x00\x00\a\x04\a\x04\x00\x04\a\x06\a\x05\x00\x06\a\n\a\x05\x00\n\a\x0e\a\x04\x00\x0e\a\x0f\a\x05\x00\x0f\a\x13\a\x04\x00\x13\a\x14\a\x04\x00\x14\a\x15\a\x05\x00\x15\a\x17\a\x04\x00\x17\a\x18\a\x05\x00\x18\a0\a\x05\x000\a6\a\x05\x006\a8\a\x05\x008\a:\a\x05\x00:\a>\a\x05\x00>\a@\a\x03\x00\x8a\r\x8f\r\x05\x00@\aD\a\x05\x00D\aV\a\x05\x00V\a\x84\a\x03\x00\x8f\r\x99\r\x03\x00\x99\r\xac\r\x04\x00\x84\a\x85\a\x03\x00\xac\r\xbd\r\x04\x00\x85\a\x86\a\x03\x00\xbd\r\xc6\r\x03\x00\xc6\r\xdd\r\x04\x00\x86\a\x87\a\x03\x00\xdd\r\xe4\r\x03\x00\xe4\r\xf9\r\x04\x00\x87\a\x88\a\x03\x00\xf9\r\x14\x0e\x04\x00\x88\a\x89\a\x03\x00\x14\x0e#\x0e\x04\x00\x89\a\x8a\a\x05\x00\x8a\a\xa8\a\x03\x00#\x0e/\x0e\x03\x00/\x0e@\x0e\x03\x00\a\x0e\x14\x0e\x04\x00\xa8\a\xab\a\x03\x00@\x0e]\x0e\x05\x00\xab\a\xb5\a\x03\x00]\x0ek\x0e\x03\x00k\x0ez\x0e\x04\x00\xb5\a\xb7\a\x03\x00\xa9\b\xad\b\x03\x00\xf1\x00\xf2\x00\x05\x00\xb7\a\xbb\a\x04\x00\xbb\a\xbc\a\x05\x00\xbc\a\xc0\a\x02\x00@\rB\r\x03\x00z\x0e\x8b\x0e\x03\x00\x8b\x0e\x93\x0e\x04\x00\xc0\a\xc1\a\x05\x00\xc1\a\xc7\a\x04\x00\xc7\a\xc8\a\x03\x00\x93\x0e\xa2\x0e\x03\x00\xa2\x0e\xab\x0e\x04\x00\xc8\a\xca\a\x05\x00\xca\a\xcc\a\x05\x00\xcc\a\xd0\a\x04\x00\xd0\a\xd1\a\x03\x00\xc6\x06\xcd\x06\x03\x00\xab\x0e\xb9\x0e\x04\x00\xd1\a\xd3\a\x05\x00\xd3\a\xd5\a\x05\x00\xd5\a\xd9\a\x04\x00\xd9\a\xda\a\x03\x00\xb9\x0e\xc4\x0e\x05\x00\xda\a\xde\a\x05\x00\xde\a\xe2\a\x04\x00\xe2\a\xe3\a\x05\x00\xe3\a\xe7\a\x04\x00\xe7\a\xe8\a\x03\x00\xc4\x0e\xd5\x0e\x03\x00\xd5\x0e\xe1\x0e\x05\x00\xe8\a\xfe\a\x05\x00\xfe\a\x04\b\x05\x00\x04\b\b\b\x04\x00\b\b\t\b\x03\x00\xe1\x0e\xe7\x0e\x03\x00\xe7\x0e\xf8\x0e\x04\x00\t\b\v\b\x05\x00\v\b\x13\b\x05\x00\x13\b\x17\b\x04\x00\x17\b\x18\b\x05\x00\x18\b\x1e\b\x05\x00\x1e\b\"\b\x04\x00\"\b#\b\x03\x00\xf8\x0e\xfd\x0e\x04\x00#\b$\b\x05\x00$\b(\b\x05\x00(\b,\b\x04\x00,\b-\b\x05\x00-\b/\b\x04\x00/\b0\b\x05\x000\b2\b\x04\x002\b3\b\x03\x00\xfd\x0e\t\x0f\x05\x003\b7\b\x05\x007\b;\b\x04\x00;\b<\b\x03\x00\t\x0f\x14\x0f\x05\x00<\b@\b\x05\x00@\bD\b\x04\x00D\bE\b\x03\x00\x14\x0f \x0f\x05\x00E\bG\b\x04\x00G\bH\b\x05\x00H\b`\b\x05\x00`\bb\b\x05\x00b\bd\b\x05\x00d\bh\b\x05\x00h\bl\b\x05\x00l\bt\b\x05\x00t\bv\b\x05\x00v\bx\b\x05\x00x\bz\b\x05\x00z\b|\b\x03\x00 \x0f7\x0f\x05\x00|\b~\b\x05\x00~\b\x80\b\x05\x00\x80\b\x82\b\x05\x00\x82\b\x86\b\x05\x00\x86\b\x88\b\x05\x00\x88\b\x8a\b\x05\x00\x8a\b\x90\b\x03\x007\x0fJ\x0f\x05\x00\x90\b\x94\b\x05\x00\x94\b\x98\b\x05\x00\x98\b\xac\b\x05\x00\xac\b\xda\b\x03\x00J\x0fX\x0f\x03\x00X\x0fc\x0f\x03\x00c\x0fm\x0f\x05\x00\xda\b\xdc\b\x03\x00m\x0f\x7f\x0f\x05\x00\xdc\b\xe0\b\x03\x00\x7f\x0f\x89\x0f\x05\x00\xe0\b\xe2\b\x03\x00\x89\x0f\x95\x0f\x03\x00\x95\x0f\x9e\x0f\x05\x00\xe2\b\xe6\b\x03\x00\x9e\x0f\xab\x0f\x05\x00\xe6\b\xe8\b\x03\x00r\v{\v\x05\x00\xe8\b\xea\b\x03\x00\xab\x0f\xb8\x0f\x03\x00\xb8\x0f\xc4\x0f\x05\x00\xea\b\xec\b\x03\x00\xc4\x0f\xce\x0f\x03\x00\xce\x0f\xd5\x0f\x05\x00\xec\b\xee\b\x03\x00\xd5\x0f\xe8\x0f\x05\x00\xee\b\xf0\b\x03\x00\xe8\x0f\xf4\x0f\x05\x00\xf0\b\xf2\b\x03\x00\xf4\x0f\xfe\x0f\x05\x00\xf2\b\xf4\b\x05\x00\xf4\b\n\t\x04\x00\n\t\f\t\x03\x00\xfe\x0f\x12\x10\x04\x00\f\t\r\t\x04\x00\r\t\x0e\t\x04\x00\x0e\t\x10\t\x04\x00\x10\t\x11\t\x03\x00\x12\x10\x1b\x10\x04\x00\x11\t\x13\t\x04\x00\x13\t\x14\t\x03\x00\xc5\a\xcd\a\x04\x00\x14\t\x15\t\x05\x00\x15\t/\t\x03\x00\x1b\x10+\x10\x03\x00+\x10>\x10\x04\x00/\t1\t\x03\x00>\x10Z\x10\x03\x00Z\x10o\x10\x03\x00\xf1\x0e\xf8\x0e\x04\x001\t2\t\x05\x002\t4\t\x03\x00o\x10\x86\x10\x05\x004\t6\t\x04\x006\t8\t\x05\x008\tB\t\x05\x00B\tD\t\x04\x00D\tF\t\x03\x00u\x03v\x03\x05\x00F\tJ\t\x03\x00\x06\x00\a\x00\x05\x00J\tN\t\x04\x00N\tP\t\x03\x00,\t0\t\x03\x00\x86\x10\x8c\x10\x03\x00\x8c\x10\x95\x10\x04\x00P\tR\t\x05\x00R\tV\t\x05\x00V\tZ\t\x04\x00Z\t[\t\x03\x00\x92\t\x99\t\x04\x00[\t]\t\x03\x00\x9c\t\xa3\t\x04\x00]\t_\t\x05\x00_\te\t\x05\x00e\ti\t\x04\x00i\tj\t\x04\x00j\tl\t\x05\x00l\tn\t\x03\x00\x95\x10\x9f\x10\x05\x00n\tt\t\x04\x00t\tu\t\x03\x00\x9f\x10\xa6\x10\x04\x00u\tw\t\x05\x00w\t{\t\x05\x00{\t\x7f\t\x04\x00\x7f\t\x80\t\x03\x00\x94\x04\x96\x04\x05\x00\x80\t\x84\t\x04\x00\x84\t\x85\t\x03\x00-\x051\x05\x05\x00\x85\t\x9b\t\x05\x00\x9b\t\xa3\t\x05\x00\xa3\t\xa7\t\x04\x00\xa7\t\xa8\t\x04\x00\xa8\t\xa9\t\x05\x00\xa9\t\xaf\t\x05\x00\xaf\t\xb3\t\x04\x00\xb3\t\xb4\t\x05\x00\xb4\t\xb8\t\x05\x00\xb8\t\xbc\t\x04\x00\xbc\t\xbd\t\x05\x00\xbd\t\xc1\t\x04\x00\xc1\t\xc3\t\x04\x00\xc3\t\xc5\t\x05\x00\xc5\t\xe1\t\x05\x00\xe1\t\xe5\t\x05\x00\xe5\t\xe7\t\x05\x00\xe7\t\xe9\t\x05\x00\xe9\t\xeb\t\x03\x00\xa6\x10\xb2\x10\x05\x00\xeb\t\xed\t\x05\x00\xed\t\xef\t\x05\x00\xef\t\xf1\t\x05\x00\xf1\t\xf3\t\x05\x00\xf3\t\xf5\t\x03\x00\xb2\x10\xc0\x10\x03\x00e\x10o\x10\x03\x00\xc0\x10\xc7\x10\x05\x00\xf5\t\xf9\t\x05\x00\xf9\t\xfb\t\x05\x00\xfb\t\xfd\t\x05\x00\xfd\t\x01\n\x05\x00\x01\n\x13\n\x05\x00\x13\nA\n\x04\x00A\nB\n\x05\x00B\nZ\n\x05\x00Z\n^\n\x04\x00^\n_\n\x05\x00_\ng\n\x05\x00g\nm\n\x04\x00m\nn\n\x05\x00n\n\x94\n\x03\x00\xc7\x10\xd3\x10\x04\x00\x94\n\x95\n\x05\x00\x95\n\x99\n\x05\x00\x99\n\x9d\n\x04\x00\x9d\n\x9f\n\x05\x00\x9f\n\xa3\n\x04\x00\xa3\n\xa4\n\x05\x00\xa4\n\xb8\n\x05\x00\xb8\n\xbe\n\x05\x00\xbe\n\xc0\n\x05\x00\xc0\n\xc4\n\x05\x00\xc4\n\xc6\n\x05\x00\xc6\n\xcc\n\x05\x00\xcc\n\xd2\n\x05\x00\xd2\n\xd4\n\x05\x00\xd4\n\xd8\n\x05\x00\xd8\n\xdc\n\x05\x00\xdc\n\xec\n\x05\x00\xec\n\x1a\v\x04\x00\x1a\v\x1c\v\x04\x00\x1c\v\x1d\v\x05\x00\x1d\v1\v\x05\x001\v;\v\x03\x00\xd3\x10\xe2\x10\x03\x00\xe2\x10\xf4\x10\x03\x00\xf4\x10\a\x11\x04\x00;\v=\v\x05\x00=\v?\v\x05\x00?\vE\v\x04\x00E\vF\v\x03\x00\a\x11\x0f\x11\x04\x00F\vH\v\x05\x00H\vJ\v\x05\x00J\vN\v\x04\x00N\vO\v\x03\x00\x0f\x11\x1a\x11\x05\x00O\vS\v\x05\x00S\vW\v\x04\x00W\vX\v\x03\x00\x1a\x110\x11\x03\x000\x119\x11\x04\x00X\vZ\v\x03\x009\x11B\x11\x04\x00Z\v\\\v\x05\x00\\\vb\v\x05\x00b\vf\v\x04\x00f\vg\v\x03\x00B\x11^\x11\x03\x00^\x11u\x11\x04\x00g\vi\v\x03\x00u\x11\x8d\x11\x04\x00i\vk\v\x03\x00\x8d\x11\xa5\x11\x04\x00k\vm\v\x05\x00m\vs\v\x05\x00s\vw\v\x04\x00w\vx\v\x03\x00\xa5\x11\xba\x11\x03\x00\a\x00\v\x00\x04\x00x\vz\v\x05\x00z\v\x80\v\x05\x00\x80\v\x84\v\x04\x00\x84\v\x85\v\x03\x00\xba\x11\xcc\x11\x03\x00\xcc\x11\xd5\x11\x04\x00\x85\v\x87\v\x05\x00\x87\v\x8d\v\x05\x00\x8d\v\x91\v\x04\x00\x91\v\x92\v\x03\x00\xd5\x11\xde\x11\x03\x00\xde\x11\xe5\x11\x04\x00\x92\v\x94\v\x05\x00\x94\v\x9a\v\x05\x00\x9a\v\x9e\v\x04\x00\x9e\v\x9f\v\x05\x00\x9f\v\xa1\v\x05\x00\xa1\v\xa5\v\x04\x00\xa5\v\xa6\v\x03\x00\xe5\x11\xf5\x11\x03\x00\xe5\x11\xef\x11\x03\x00\xf5\x11\xfc\x11\x04\x00\xa6\v\xa8\v\x05\x00\xa8\v\xaa\v\x05\x00\xaa\v\xae\v\x04\x00\xae\v\xaf\v\x04\x00\xaf\v\xb1\v\x05\x00\xb1\v\xb5\v\x05\x00\xb5\v\xb9\v\x04\x00\xb9\v\xba\v\x03\x00\xfc\x11\a\x12\x05\x00\xba\v\xbe\v\x04\x00\xbe\v\xbf\v\x03\x00\a\x12\x14\x12\x03\x00\x14\x12\x1a\x12\x04\x00\xbf\v\xc1\v\x05\x00\xc1\v\xc3\v\x05\x00\xc3\v\xc7\v\x04\x00\xc7\v\xc8\v\x03\x00\x1a\x12$\x12\x03\x00$\x12/\x12\x03\x00/\x12:\x12\x04\x00\xc8\v\xca\v\x05\x00\xca\v\xcc\v\x05\x00\xcc\v\xd0\v\x04\x00\xd0\v\xd1\v\x03\x00:\x12E\x12\x05\x00\xd1\v\xf7\v\x04\x00\xf7\v\xf8\v\x04\x00\xf8\v\xf9\v\x05\x00\xf9\v\v\f\x05\x00\v\f\x19\f\x05\x00\x19\fG\f\x03\x00E\x12J\x12\x04\x00G\fH\f\x03\x00J\x12f\x12\x04\x00H\fJ\f\x03\x00f\x12|\x12\x03\x00|\x12\x8c\x12\x04\x00J\fL\f\x03\x00\x8c\x12\x9a\x12\x03\x00\x9a\x12\xaa\x12\x03\x00\xaa\x12\xbd\x12\x03\x00\xbd\x12\xd1\x12\x04\x00L\fP\f\x03\x00\xd1\x12\xdd\x12\x03\x00\xdd\x12\xeb\x12\x04\x00P\fR\f\x03\x00\xeb\x12\xfa\x12\x03\x00\xfa\x12\v\x13\x03\x00\v\x13 \x13\x03\x00 \x136\x13\x04\x00R\fV\f\x03\x006\x13H\x13\x04\x00V\fW\f\x03\x00H\x13b\x13\x03\x00b\x13s\x13\x04\x00W\fZ\f\x03\x00s\x13\x8a\x13\x04\x00Z\f[\f\x03\x00\x8a\x13\x99\x13\x04\x00[\f\\\f\x05\x00\\\fr\f\x03\x00\x99\x13\xa1\x13\x04\x00r\fv\f\x03\x00\xa1\x13\xbe\x13\x03\x00\xbe\x13\xda\x13\x04\x00v\fw\f\x05\x00w\fy\f\x03\x00\xda\x13\xf4\x13\x05\x00y\f{\f\x04\x00{\f}\f\x05\x00}\f\x87\f\x03\x00\xf4\x13\x03\x14\x05\x00\x87\f\x89\f\x04\x00\x89\f\x8a\f\x05\x00\x8a\f\x8e\f\x04\x00\x8e\f\x8f\f\x02\x00\x03\x14\b\x14\x03\x00\b\x14\x19\x14\x05\x00\x8f\f\x93\f\x02\x00\x19\x14\x1c\x14\x03\x00\x1c\x14(\x14\x03\x00 \x14(\x14\x03\x00(\x14+\x14\x04\x00\x93\f\x96\f\x05\x00\x96\f\x98\f\x03\x00+\x147\x14\x05\x00\x98\f\x9e\f\x04\x00\x9e\f\x9f\f\x03\x007\x14A\x14\x03\x00A\x14M\x14\x03\x00M\x14^\x14\x03\x00^\x14n\x14\x03\x00n\x14z\x14\x03\x00z\x14\x8b\x14\x03\x00\x8b\x14\x9b\x14\x03\x00\x9b\x14\xa7\x14\x03\x00G\x14M\x14\x03\x00S\x14^\x14\x03\x00k\x11u\x11\x04\x00\x9f\f\xac\f\x05\x00\xac\f\xae\f\x05\x00\xae\f\xb2\f\x04\x00\xb2\f\xb3\f\x03\x00\xa7\x14\xad\x14\x03\x00\xad\x14\xb5\x14\x03\x00\xb5\x14\xc0\x14\x05\x00\xb3\f\xb7\f\x03\x00\xc0\x14\xc8\x14\x04\x00\xb7\f\xb9\f\x05\x00\xb9\f\xbd\f\x05\x00\xbd\f\xc3\f\x04\x00\xc3\f\xc5\f\x04\x00\xc5\f\xc7\f\x05\x00\xc7\f\xcd\f\x05\x00\xcd\f\xd1\f\x04\x00\xd1\f\xd3\f\x04\x00\xd3\f\xd5\f\x05\x00\xd5\f\xd7\f\x05\x00\xd7\f\xdb\f\x04\x00\xdb\f\xdc\f\x03\x00\xc8\x14\xd7\x14\x03\x00\xd7\x14\xe0\x14\x04\x00\xdc\f\xdf\f\x05\x00\xdf\f\xe3\f\x05\x00\xe3\f\xe7\f\x04\x00\xe7\f\xe8\f\x03\x00\xe0\x14\xf1\x14\x03\x00\xf1\x14\xff\x14\x04\x00\xe8\f\xea\f\x05\x00\xea\f\xec\f\x05\x00\xec\f\xf0\f\x04\x00\xf0\f\xf1\f\x05\x00\xf1\f\xff\f\x03\x00\xff\x14\x05\x15\x04\x00\xff\f\x00\r\x05\x00\x00\r\b\r\x05\x00\b\r\f\r\x04\x00\f\r\r\r\x05\x00\r\r\x13\r\x05\x00\x13\r\x17\r\x04\x00\x17\r\x18\r\x03\x00\x05\x15\x0e\x15\x04\x00\x18\r\x19\r\x05\x00\x19\r\x1b\r\x05\x00\x1b\r\x1f\r\x05\x00\x1f\r#\r\x05\x00#\r%\r\x04\x00%\r(\r\x05\x00(\r,\r\x05\x00,\r.\r\x04\x00.\r0\r\x03\x00\xf2\x03\xf8\x03\x05\x000\r4\r\x04\x004\r5\r\x05\x005\r9\r\x05\x009\r;\r\x04\x00;\r=\r\x05\x00=\rC\r\x05\x00C\rG\r\x04\x00G\rI\r\x05\x00I\rO\r\x05\x00O\rS\r\x04\x00S\rU\r\x05\x00U\ri\r\x03\x00\x0e\x15\x1a\x15\x05\x00i\rm\r\x05\x00m\rq\r\x03\x00\x1a\x15'\x15\x05\x00q\rs\r\x05\x00s\ru\r\x03\x00'\x15:\x15\x05\x00u\rw\r\x05\x00w\ry\r\x05\x00y\r{\r\x05\x00{\r\x7f\r\x05\x00\x7f\r\x87\r\x05\x00\x87\r\xb5\r\x04\x00\xb5\r\xb6\r\x04\x00\xb6\r\xb7\r\x03\x00:\x15D\x15\x04\x00\xb7\r\xb8\r\x04\x00\xb8\r\xba\r\x04\x00\xba\r\xbc\r\x03\x00D\x15V\x15\x04\x00\xbc\r\xbd\r\x03\x00V\x15v\x15\x04\x00\xbd\r\xbe\r\x03\x00v\x15\x8a\x15\x04\x00\xbe\r\xbf\r\x05\x00\xbf\r\xd3\r\x03\x00\x8a\x15\x9d\x15\x05\x00\xd3\r\xd5\r\x05\x00\xd5\r\xd7\r\x04\x00\xd7\r\xd9\r\x05\x00\xd9\r\xe3\r\x03\x00\x9d\x15\xac\x15\x03\x00\xac\x15\xb9\x15\x05\x00\xe3\r\xe7\r\x05\x00\xe7\r\xeb\r\x04\x00\xeb\r\xec\r\x03\x00\xb9\x15\xc8\x15\x03\x00\xc8\x15\xcc\x15\x04\x00\xec\r\xee\r\x05\x00\xee\r\xf4\r\x05\x00\xf4\r\xf8\r\x04\x00\xf8\r\xf9\r\x03\x00\xcc\x15\xd8\x15\x03\x00\xd8\x15\xdd\x15\x04\x00\xf9\r\xfb\r\x05\x00\xfb\r\xff\r\x05\x00\xff\r\x03\x0e\x04\x00\x03\x0e\x04\x0e\x03\x00\xdd\x15\xe7\x15\x03\x00\xe7\x15\xf3\x15\x03\x00\xf3\x15\xf8\x15\x03\x00\xd2\r\xd8\r\x03\x00\xd2\r\xdd\r\x03\x00\xbb\b\xc4\b\x05\x00\x04\x0e\n\x0e\x05\x00\n\x0e\x10\x0e\x04\x00\x10\x0e\x11\x0e\x05\x00\x11\x0e/\x0e\x05\x00/\x0e5\x0e\x05\x005\x0e9\x0e\x04\x009\x0e:\x0e\x05\x00:\x0e>\x0e\x05\x00>\x0eB\x0e\x04\x00B\x0eC\x0e\x03\x00\xf8\x15\x01\x16\x05\x00C\x0eG\x0e\x04\x00G\x0eH\x0e\x03\x00\x01\x16\v\x16\x03\x00\v\x16\x17\x16\x04\x00H\x0eI\x0e\x03\x00\x17\x16!\x16\x04\x00I\x0eJ\x0e\x05\x00J\x0e^\x0e\x05\x00^\x0ed\x0e\x05\x00d\x0e\x92\x0e\x03\x00!\x16'\x16\x03\x00'\x164\x16\x04\x00\x92\x0e\x93\x0e\x03\x004\x16?\x16\x04\x00\x93\x0e\x94\x0e\x03\x00?\x16U\x16\x04\x00\x94\x0e\x96\x0e\x03\x00U\x16g\x16\x04\x00\x96\x0e\x97\x0e\x03\x00g\x16s\x16\x04\x00\x97\x0e\x98\x0e\x03\x00s\x16\x86\x16\x03\x00\x86\x16\x98\x16\x04\x00\x98\x0e\x9a\x0e\x03\x00\x98\x16\xaa\x16\x04\x00\x9a\x0e\x9b\x0e\x03\x00\xaa\x16\xc2\x16\x03\x00\xc2\x16\xd6\x16\x03\x00\xd6\x16\xe9\x16\x04\x00\x9b\x0e\x9e\x0e\x03\x00\xe9\x16\xf5\x16\x03\x00\xf5\x16\a\x17\x04\x00\x9e\x0e\xa0\x0e\x03\x00\a\x17\x14\x17\x04\x00\xa0\x0e\xa1\x0e\x05\x00\xa1\x0e\xbd\x0e\x04\x00\xbd\x0e\xc1\x0e\x04\x00\xc1\x0e\xc2\x0e\x05\x00\xc2\x0e\xcc\x0e\x03\x00\x14\x17\"\x17\x04\x00\xcc\x0e\xcd\x0e\x05\x00\xcd\x0e\xcf\x0e\x04\x00\xcf\x0e\xd0\x0e\x05\x00\xd0\x0e\xd2\x0e\x04\x00\xd2\x0e\xd3\x0e\x03\x00\"\x17H\x17\x05\x00\xd3\x0e\xd7\x0e\x03\x00\xda\x10\xe2\x10\x03\x00H\x17O\x17\x04\x00\xd7\x0e\xd8\x0e\x05\x00\xd8\x0e\xde\x0e\x04\x00\xde\x0e\xdf\x0e\x04\x00\xdf\x0e\xe0\x0e\x05\x00\xe0\x0e\xe8\x0e\x05\x00\xe8\x0e\xec\x0e\x04\x00\xec\x0e\xed\x0e\x03\x00O\x17U\x17\x03\x00\x9d\x0e\xa2\x0e\x04\x00\xed\x0e\xef\x0e\x05\x00\xef\x0e\xf1\x0e\x05\x00\xf1\x0e\xf7\x0e\x04\x00\xf7\x0e\xf9\x0e\x03\x00U\x17`\x17\x03\x00`\x17m\x17\x05\x00\xf9\x0e\t\x0f\x05\x00\t\x0f\r\x0f\x04\x00\r\x0f\x0e\x0f\x05\x00\x0e\x0f\x10\x0f\x04\x00\x10\x0f\x11\x0f\x03\x00m\x17\x81\x17\x03\x00\x84\x02\x88\x02\x03\x00\x81\x17\x8e\x17\x05\x00\x11\x0f\x13\x0f\x05\x00\x13\x0f\x17\x0f\x05\x00\x17\x0f\x1b\x0f\x04\x00\x1b\x0f\x1c\x0f\x05\x00\x1c\x0f \x0f\x05\x00 \x0f$\x0f\x04\x00$\x0f&\x0f\x05\x00&\x0f*\x0f\x05\x00*\x0f.\x0f\x04\x00.\x0f0\x0f\x04\x000\x0f2\x0f\x03\x00\x8e\x17\x9e\x17\x04\x002\x0f4\x0f\x03\x00\x9e\x17\xac\x17\x03\x00\xac\x17\xbf\x17\x03\x00\xbf\x17\xcd\x17\x05\x004\x0f6\x0f\x04\x006\x0f7\x0f\x03\x00\xcd\x17\xda\x17\x05\x007\x0f9\x0f\x04\x009\x0f:\x0f\x03\x00\xda\x17\xe9\x17\x05\x00:\x0f<\x0f\x04\x00<\x0f=\x0f\x03\x00\xe9\x17\xf9\x17\x05\x00=\x0f?\x0f\x04\x00?\x0f@\x0f\x05\x00@\x0f\\\x0f\x03\x00Z\x03`\x03\x05\x00\\\x0f`\x0f\x03\x00\xf6\x06\xfa\x06\x02\x00\x1a\x14\x1b\x14\x05\x00`\x0ff\x0f\x05\x00f\x0fh\x0f\x05\x00h\x0fj\x0f\x05\x00j\x0fn\x0f\x05\x00n\x0fp\x0f\x05\x00p\x0fv\x0f\x05\x00v\x0f\xa4\x0f\x03\x00\xf9\x17\xff\x17\x04\x00\xa4\x0f\xa5\x0f\x03\x00\xff\x17\x10\x18\x03\x00\x10\x18#\x18\x04\x00\xa5\x0f\xa7\x0f\x04\x00\xa7\x0f\xa8\x0f\x03\x00#\x18.\x18\x04\x00\xa8\x0f\xa9\x0f\x03\x00.\x18=\x18\x04\x00\xa9\x0f\xaa\x0f\x03\x00=\x18H\x18\x04\x00\xaa\x0f\xac\x0f\x03\x00y\x16\x86\x16\x04\x00\xac\x0f\xad\x0f\x03\x00\xe2\x16\xe9\x16\x04\x00\xad\x0f\xae\x0f\x03\x00\xd3\f\xd9\f\x04\x00\xae\x0f\xb0\x0f\x03\x00H\x18R\x18\x04\x00\xb0\x0f\xb1\x0f\x05\x00\xb1\x0f\xd3\x0f\x04\x00\xd3\x0f\xd5\x0f\x04\x00\xd5\x0f\xd6\x0f\x03\x00R\x18r\x18\x03\x00r\x18\x85\x18\x05\x00\xd6\x0f\xd8\x0f\x03\x00\x85\x18\x98\x18\x05\x00\xd8\x0f\xda\x0f\x04\x00\xda\x0f\xdc\x0f\x05\x00\xdc\x0f\xe6\x0f\x03\x00\x98\x18\x9c\x18\x05\x00\xe6\x0f\xea\x0f\x04\x00\xea\x0f\xeb\x0f\x03\x00\x9c\x18\xab\x18\x05\x00\xeb\x0f\xef\x0f\x03\x00\xcb\x02\xd0\x02\x03\x00\xab\x18\xbc\x18\x04\x00\xef\x0f\xf1\x0f\x04\x00\xf1\x0f\xf4\x0f\x05\x00\xf4\x0f\xfc\x0f\x04\x00\xfc\x0f\xfd\x0f\x05\x00\xfd\x0f\x03\x10\x04\x00\x03\x10\x04\x10\x05\x00\x04\x10\n\x10\x04\x00\n\x10\v\x10\x05\x00\v\x10\x11\x10\x04\x00\x11\x10\x12\x10\x03\x00\xbc\x18\xc2\x18\x03\x00\xc2\x18\xcd\x18\x05\x00\x12\x10\x18\x10\x04\x00\x18\x10\x19\x10\x03\x00\xcd\x18\xd1\x18\x04\x00\x19\x10\x1b\x10\x05\x00\x1b\x10\x1d\x10\x05\x00\x1d\x10#\x10\x04\x00#\x10$\x10\x05\x00$\x10(\x10\x04\x00(\x10*\x10\x05\x00*\x100\x10\x04\x000\x101\x10\x03\x00\xd1\x18\xda\x18\x05\x001\x107\x10\x04\x007\x108\x10\x03\x00\x0f\n\x14\n\x05\x008\x10>\x10\x04\x00>\x10?\x10\x05\x00?\x10E\x10\x04\x00E\x10F\x10\x05\x00F\x10Z\x10\x04\x00Z\x10[\x10\x05\x00[\x10a\x10\x05\x00a\x10e\x10\x04\x00e\x10f\x10\x05\x00f\x10h\x10\x05\x00h\x10j\x10\x05\x00j\x10n\x10\x05\x00n\x10t\x10\x04\x00t\x10u\x10\x05\x00u\x10w\x10\x03\x00\xda\x18\xe6\x18\x05\x00w\x10\x7f\x10\x04\x00\x7f\x10\x80\x10\x05\x00\x80\x10\x82\x10\x05\x00\x82\x10\x88\x10\x04\x00\x88\x10\x89\x10\x05\x00\x89\x10\x8d\x10\x04\x00\x8d\x10\x8e\x10\x05\x00\x8e\x10\x90\x10\x05\x00\x90\x10\x94\x10\x05\x00\x94\x10\x9a\x10\x04\x00\x9a\x10\x9b\x10\x03\x00\xaf\t\xb4\t\x05\x00\x9b\x10\x9f\x10\x05\x00\x9f\x10\xa3\x10\x05\x00\xa3\x10\xa7\x10\x04\x00\xa7\x10\xa8\x10\x03\x00\xe6\x18\xf1\x18\x04\x00\xa8\x10\xa9\x10\x05\x00\xa9\x10\xaf\x10\x05\x00\xaf\x10\xb3\x10\x04\x00\xb3\x10\xb4\x10\x03\x00@\x06D\x06\x03\x00\xf1\x18\xfa\x18\x04\x00\xb4\x10\xb5\x10\x05\x00\xb5\x10\xb9\x10\x05\x00\xb9\x10\xbd\x10\x04\x00\xbd\x10\xbe\x10\x05\x00\xbe\x10\xc2\x10\x04\x00\xc2\x10\xc3\x10\x05\x00\xc3\x10\xc7\x10\x04\x00\xc7\x10\xc8\x10\x05\x00\xc8\x10\xea\x10\x03\x00\xaa\x03\xb4\x03\x03\x00\x9e\x16\xaa\x16\x03\x00\xfa\x18\a\x19\x05\x00\xea\x10\xf0\x10\x05\x00\xf0\x10\xf4\x10\x05\x00\xf4\x10\xf8\x10\x05\x00\xf8\x10\xfc\x10\x03\x00\a\x19\x17\x19\x05\x00\xfc\x10\xfe\x10\x05\x00\xfe\x10\x00\x11\x03\x00\x17\x19)\x19\x05\x00\x00\x11\x02\x11\x05\x00\x02\x11\x04\x11\x03\x00)\x19@\x19\x05\x00\x04\x11\x06\x11\x05\x00\x06\x11\n\x11\x04\x00\n\x11\x13\x11\x05\x00\x13\x11\x15\x11\x03\x00@\x19M\x19\x05\x00\x15\x11\x17\x11\x05\x00\x17\x11\x1b\x11\x05\x00\x1b\x11\x1d\x11\x05\x00\x1d\x11!\x11\x05\x00!\x111\x11\x05\x001\x11_\x11\x04\x00_\x11`\x11\x03\x00M\x19Z\x19\x04\x00`\x11a\x11\x03\x00Z\x19g\x19\x04\x00a\x11b\x11\x03\x00g\x19v\x19\x04\x00b\x11d\x11\x05\x00d\x11n\x11\x05\x00n\x11p\x11\x03\x00v\x19\x86\x19\x03\x00\x86\x19\x91\x19\x04\x00p\x11s\x11\x05\x00s\x11u\x11\x05\x00u\x11y\x11\x04\x00y\x11z\x11\x03\x00\x91\x19\x9a\x19\x04\x00z\x11|\x11\x05\x00|\x11\x82\x11\x05\x00\x82\x11\x86\x11\x04\x00\x86\x11\x87\x11\x05\x00\x87\x11\x8b\x11\x04\x00\x8b\x11\x8c\x11\x05\x00\x8c\x11\xa8\x11\x05\x00\xa8\x11\xac\x11\x04\x00\xac\x11\xad\x11\x05\x00\xad\x11\xb3\x11\x05\x00\xb3\x11\xb5\x11\x05\x00\xb5\x11\xb7\x11\x05\x00\xb7\x11\xbb\x11\x05\x00\xbb\x11\xbd\x11\x05\x00\xbd\x11\xc1\x11\x05\x00\xc1\x11\xef\x11\x03\x00\x9a\x19\xa2\x19\x04\x00\xef\x11\xf0\x11\x03\x00\xa2\x19\xaf\x19\x04\x00\xf0\x11\xf1\x11\x03\x00\xaf\x19\xbc\x19\x04\x00\xf1\x11\xf2\x11\x03\x00\xbc\x19\xd9\x19\x04\x00\xf2\x11\xf3\x11\x03\x00\xd9\x19\xf2\x19\x04\x00\xf3\x11\xf4\x11\x03\x00\xf2\x19\xfe\x19\x04\x00\xf4\x11\xf5\x11\x03\x00\xfe\x19\b\x1a\x04\x00\xf5\x11\xf6\x11\x03\x00\b\x1a\x1f\x1a\x04\x00\xf6\x11\xf7\x11\x03\x00\x1f\x1a8\x1a\x04\x00\xf7\x11\xf8\x11\x03\x00\xaf\x19\xb8\x19\x04\x00\xf8\x11\xf9\x11\x03\x008\x1aL\x1a\x04\x00\xf9\x11\xfa\x11\x03\x00L\x1aa\x1a\x04\x00\xfa\x11\xfb\x11\x03\x00a\x1as\x1a\x04\x00\xfb\x11\xfc\x11\x05\x00\xfc\x11\x18\x12\x03\x00\x1c\x14'\x14\x03\x00s\x1a\x7f\x1a\x04\x00\x18\x12\x1a\x12\x05\x00\x1a\x12\x1c\x12\x05\x00\x1c\x12\"\x12\x04\x00\"\x12#\x12\x03\x00\x7f\x1a\x88\x1a\x03\x00\x88\x1a\x92\x1a\x05\x00#\x12)\x12\x03\x00\x92\x1a\xa1\x1a\x05\x00)\x12+\x12\x05\x00+\x121\x12\x04\x001\x122\x12\x03\x00\xa1\x1a\xae\x1a\x05\x002\x124\x12\x05\x004\x12:\x12\x04\x00:\x12;\x12\x03\x00\xae\x1a\xbc\x1a\x05\x00;\x12=\x12\x05\x00=\x12C\x12\x04\x00C\x12D\x12\x03\x00\xbc\x1a\xcc\x1a\x03\x00\xcc\x1a\xe8\x1a\x04\x00D\x12E\x12\x05\x00E\x12G\x12\x05\x00G\x12M\x12\x04\x00M\x12N\x12\x03\x00\xe8\x1a\xf8\x1a\x05\x00N\x12T\x12\x04\x00T\x12U\x12\x03\x00\xf8\x1a\x06\x1b\x05\x00U\x12[\x12\x04\x00[\x12\\\x12\x03\x00\x06\x1b\x15\x1b\x05\x00\\\x12b\x12\x04\x00b\x12c\x12\x03\x00\x15\x1b&\x1b\x05\x00c\x12i\x12\x04\x00i\x12j\x12\x03\x00&\x1b5\x1b\x05\x00j\x12n\x12\x05\x00n\x12r\x12\x04\x00r\x12s\x12\x03\x005\x1bJ\x1b\x03\x00J\x1bo\x1b\x05\x00s\x12\x8b\x12\x04\x00\x8b\x12\x94\x12\x05\x00\x94\x12\x98\x12\x05\x00\x98\x12\x9c\x12\x05\x00\x9c\x12\xa2\x12\x05\x00\xa2\x12\xa8\x12\x05\x00\xa8\x12\xd6\x12\x04\x00\xd6\x12\xd7\x12\x03\x00\xbc\x02\xc3\x02\x04\x00\xd7\x12\xd8\x12\x04\x00\xd8\x12\xd9\x12\x03\x00\x16\x13 \x13\x04\x00\xd9\x12\xda\x12\x04\x00\xda\x12\xdb\x12\x05\x00\xdb\x12\xe7\x12\x04\x00\xe7\x12\xe9\x12\x05\x00\xe9\x12\xeb\x12\x05\x00\xeb\x12\xef\x12\x04\x00\xef\x12\xf0\x12\x05\x00\xf0\x12\xf6\x12\x05\x00\xf6\x12\xfa\x12\x04\x00\xfa\x12\xfb\x12\x05\x00\xfb\x12\x03\x13\x05\x00\x03\x13\t\x13\x05\x00\t\x13\v\x13\x05\x00\v\x13\r\x13\x05\x00\r\x13\x11\x13\x05\x00\x11\x13\x13\x13\x05\x00\x13\x13\x17\x13\x05\x00\x17\x13E\x13\x03\x00o\x1bt\x1b\x03\x00t\x1b\x86\x1b\x04\x00E\x13F\x13\x03\x00\xf9\r\f\x0e\x04\x00F\x13G\x13\x05\x00G\x13[\x13\x03\x00\x86\x1b\x94\x1b\x03\x00\x94\x1b\xa9\x1b\x05\x00[\x13]\x13\x04\x00]\x13^\x13\x05\x00^\x13h\x13\x04\x00h\x13l\x13\x05\x00l\x13n\x13\x05\x00n\x13r\x13\x04\x00r\x13s\x13\x03\x00\xa9\x1b\xb1\x1b\x05\x00s\x13\x85\x13\x04\x00\x85\x13\x86\x13\x05\x00\x86\x13\x8c\x13\x05\x00\x8c\x13\x90\x13\x04\x00\x90\x13\x91\x13\x05\x00\x91\x13\x95\x13\x05\x00\x95\x13\x99\x13\x04\x00\x99\x13\x9a\x13\x05\x00\x9a\x13\xaa\x13\x05\x00\xaa\x13\xac\x13\x05\x00\xac\x13\xae\x13\x05\x00\xae\x13\xb8\x13\x05\x00\xb8\x13\xe6\x13\x03\x00\xb1\x1b\xb3\x1b\x05\x00\xe6\x13\xf4\x13\x04\x00\xf4\x13\xf7\x13\x03\x00\xb3\x1b\xce\x1b\x05\x00\xf7\x13\x01\x14\x03\x00\xce\x1b\xcf\x1b\x03\x00\xcf\x1b\xde\x1b\x03\x00\xd7\x1b\xde\x1b\x04\x00\x01\x14\x04\x14\x03\x00\xde\x1b\xed\x1b\x03\x00\xe6\x1b\xed\x1b\x04\x00\x04\x14\a\x14\x05\x00\a\x14\r\x14\x05\x00\r\x14\x11\x14\x04\x00\x11\x14\x12\x14\x05\x00\x12\x14\"\x14\x05\x00\"\x14&\x14\x05\x00&\x14*\x14\x04\x00*\x14+\x14\x05\x00+\x143\x14\x05\x003\x147\x14\x05\x007\x14?\x14\x05\x00?\x14m\x14\x04\x00m\x14n\x14\x03\x00\xcd\x04\xd3\x04\x04\x00n\x14o\x14\x05\x00o\x14s\x14\x05\x00s\x14w\x14\x04\x00w\x14x\x14\x05\x00x\x14z\x14\x05\x00z\x14\xa8\x14\x04\x00\xa8\x14\xa9\x14\x04\x00\xa9\x14\xaa\x14\x05\x00\xaa\x14\xbe\x14\x05\x00\xbe\x14\xec\x14\x03\x00\x11\x02\x15\x02\x04\x00\xec\x14\xed\x14\x04\x00\xed\x14\xee\x14\x04\x00\xee\x14\xef\x14\x04\x00\xef\x14\xf0\x14\x03\x00\xed\x1b\xfb\x1b\x04\x00\xf0\x14\xf1\x14\x03\x00\xfb\x1b\v\x1c\x04\x00\xf1\x14\xf2\x14\x03\x00\v\x1c!\x1c\x04\x00\xf2\x14\xf3\x14\x03\x00!\x1c,\x1c\x04\x00\xf3\x14\xf4\x14\x03\x00,\x1c6\x1c\x04\x00\xf4\x14\xf5\x14\x03\x006\x1cB\x1c\x03\x00B\x1cO\x1c\x04\x00\xf5\x14\xf7\x14\x05\x00\xf7\x14\x13\x15\x03\x00O\x1cj\x1c\x04\x00\x13\x15\x14\x15\x03\x00j\x1cw\x1c\x05\x00\x14\x15\x16\x15\x04\x00\x16\x15\x17\x15\x05\x00\x17\x15!\x15\x05\x00!\x15%\x15\x05\x00%\x15/\x15\x05\x00/\x153\x15\x04\x003\x154\x15\x04\x004\x155\x15\x05\x005\x15=\x15\x05\x00=\x15A\x15\x04\x00A\x15B\x15\x03\x00w\x1c\x83\x1c\x03\x00\x83\x1c\x8c\x1c\x04\x00B\x15C\x15\x05\x00C\x15E\x15\x05\x00E\x15I\x15\x04\x00I\x15K\x15\x03\x00\x91\x17\x9e\x17\x03\x00\x8c\x1c\x9f\x1c\x04\x00K\x15L\x15\x05\x00L\x15R\x15\x05\x00R\x15V\x15\x04\x00V\x15W\x15\x03\x00\x9f\x1c\xb5\x1c\x05\x00W\x15g\x15\x03\x00y\x04\x81\x04\x02\x00\a\t\b\t\x05\x00g\x15k\x15\x05\x00k\x15m\x15\x05\x00m\x15s\x15\x05\x00s\x15u\x15\x05\x00u\x15{\x15\x05\x00{\x15}\x15\x05\x00}\x15\x85\x15\x05\x00\x85\x15\x87\x15\x05\x00\x87\x15\x8d\x15\x05\x00\x8d\x15\x8f\x15\x05\x00\x8f\x15\x95\x15\x05\x00\x95\x15\x97\x15\x05\x00\x97\x15\x9d\x15\x05\x00\x9d\x15\x9f\x15\x05\x00\x9f\x15\xa3\x15\x05\x00\xa3\x15\xa5\x15\x05\x00\xa5\x15\xa7\x15\x05\x00\xa7\x15\xa9\x15\x05\x00\xa9\x15\xad\x15\x05\x00\xad\x15\xb1\x15\x05\x00\xb1\x15\xc5\x15\x05\x00\xc5\x15\xf3\x15\x03\x00\xb5\x1c\xbd\x1c\x03\x00\xbd\x1c\xd2\x1c\x04\x00\xf3\x15\xf4\x15\x05\x00\xf4\x15\x14\x16\x03\x00\xd2\x1c\xda\x1c\x04\x00\x14\x16\x16\x16\x05\x00\x16\x16\x18\x16\x05\x00\x18\x16\x1c\x16\x04\x00\x1c\x16\x1d\x16\x05\x00\x1d\x16!\x16\x05\x00!\x16%\x16\x04\x00%\x16&\x16\x03\x00#\n)\n\x03\x00\xda\x1c\xe1\x1c\x04\x00&\x16(\x16\x05\x00(\x16*\x16\x05\x00*\x16.\x16\x04\x00.\x16/\x16\x03\x00W\v_\v\x05\x00/\x16A\x16\x05\x00A\x16U\x16\x05\x00U\x16_\x16\x05\x00_\x16\x8d\x16\x03\x00\xe1\x1c\xea\x1c\x03\x00\xea\x1c\xfb\x1c\x04\x00\x8d\x16\x8e\x16\x05\x00\x8e\x16\xae\x16\x04\x00\xae\x16\xb0\x16\x03\x00\xfb\x1c\x13\x1d\x05\x00\xb0\x16\xba\x16\x03\x00\xb0\x0e\xb9\x0e\x04\x00\xba\x16\xbb\x16\x05\x00\xbb\x16\xc1\x16\x04\x00\xc1\x16\xc2\x16\x03\x00\x13\x1d\x1a\x1d\x03\x00\x1a\x1d'\x1d\x05\x00\xc2\x16\xda\x16\x05\x00\xda\x16\xde\x16\x05\x00\xde\x16\xe2\x16\x04\x00\xe2\x16\xe3\x16\x03\x00'\x1d7\x1d\x05\x00\xe3\x16\xe7\x16\x05\x00\xe7\x16\xeb\x16\x04\x00\xeb\x16\xed\x16\x04\x00\xed\x16\xee\x16\x05\x00\xee\x16\n\x17\x05\x00\n\x17\x10\x17\x05\x00\x10\x17\x12\x17\x05\x00\x12\x17\x14\x17\x05\x00\x14\x17\x18\x17\x05\x00\x18\x17(\x17\x05\x00(\x17V\x17\x03\x007\x1dA\x1d\x03\x00A\x1dg\x1d\x03\x00g\x1dy\x1d\x05\x00V\x17X\x17\x03\x00y\x1d\x9c\x1d\x03\x00\x9c\x1d\xaf\x1d\x05\x00X\x17Z\x17\x05\x00Z\x17^\x17\x03\x00\xaf\x1d\xbb\x1d\x04\x00^\x17_\x17\x05\x00_\x17a\x17\x03\x00\xbb\x1d\xc8\x1d\x04\x00a\x17b\x17\x05\x00b\x17d\x17\x03\x00\xc8\x1d\xdd\x1d\x04\x00d\x17e\x17\x05\x00e\x17g\x17\x03\x00\xdd\x1d\xed\x1d\x03\x00\xed\x1d\xfe\x1d\x04\x00g\x17h\x17\x05\x00h\x17j\x17\x03\x00\xfe\x1d\x10\x1e\x04\x00j\x17k\x17\x05\x00k\x17m\x17\x04\x00m\x17n\x17\x05\x00n\x17p\x17\x03\x00\xa1\x17\xac\x17\x04\x00p\x17q\x17\x05\x00q\x17s\x17\x04\x00s\x17t\x17\x05\x00t\x17v\x17\x03\x00\x10\x1e\x1c\x1e\x04\x00v\x17w\x17\x05\x00w\x17y\x17\x03\x00\x1c\x1e)\x1e\x03\x00)\x1e7\x1e\x04\x00y\x17z\x17\x05\x00z\x17|\x17\x04\x00|\x17}\x17\x05\x00}\x17\x7f\x17\x04\x00\x7f\x17\x80\x17\x05\x00\x80\x17\x82\x17\x03\x007\x1eB\x1e\x04\x00\x82\x17\x83\x17\x05\x00\x83\x17\x85\x17\x04\x00\x85\x17\x86\x17\x05\x00\x86\x17\x88\x17\x05\x00\x88\x17\xa4\x17\x04\x00\xa4\x17\xa5\x17\x03\x00B\x1eJ\x1e\x04\x00\xa5\x17\xa6\x17\x03\x00J\x1eT\x1e\x04\x00\xa6\x17\xa8\x17\x04\x00\xa8\x17\xa9\x17\x04\x00\xa9\x17\xaa\x17\x03\x00T\x1ek\x1e\x04\x00\xaa\x17\xac\x17\x03\x00k\x1e\x7f\x1e\x04\x00\xac\x17\xad\x17\x03\x00\x7f\x1e\x8f\x1e\x04\x00\xad\x17\xb0\x17\x05\x00\xb0\x17\xce\x17\x03\x00\x8f\x1e\xa0\x1e\x03\x00\xa0\x1e\xb6\x1e\x03\x00_\x1ek\x1e\x03\x00\xb6\x1e\xc5\x1e\x03\x00\xc5\x1e\xe8\x1e\x03\x00\xe8\x1e\b\x1f\x03\x00\b\x1f\x19\x1f\x04\x00\xce\x17\xd6\x17\x05\x00\xd6\x17\xe0\x17\x03\x00\x19\x1f%\x1f\x05\x00\xe0\x17\xe2\x17\x04\x00\xe2\x17\xe3\x17\x05\x00\xe3\x17\xe7\x17\x02\x00\x03\x14\x04\x14\x03\x00%\x1f9\x1f\x04\x00\xe7\x17\xe9\x17\x05\x00\xe9\x17\xeb\x17\x05\x00\xeb\x17\xef\x17\x04\x00\xef\x17\xf0\x17\x03\x009\x1fG\x1f\x03\x00G\x1fW\x1f\x04\x00\xf0\x17\xf2\x17\x05\x00\xf2\x17\xf4\x17\x05\x00\xf4\x17\xf8\x17\x04\x00\xf8\x17\xf9\x17\x03\x00W\x1fe\x1f\x05\x00\xf9\x17\r\x18\x04\x00\r\x18\x11\x18\x05\x00\x11\x18\x17\x18\x05\x00\x17\x18\x1b\x18\x04\x00\x1b\x18\x1c\x18\x05\x00\x1c\x18 \x18\x03\x00e\x1fu\x1f\x04\x00 \x18!\x18\x05\x00!\x18#\x18\x05\x00#\x18'\x18\x04\x00'\x18*\x18\x04\x00*\x18,\x18\x03\x00,\x044\x04\x04\x00,\x18-\x18\x05\x00-\x18/\x18\x05\x00/\x183\x18\x04\x003\x185\x18\x05\x005\x18S\x18\x03\x00u\x1f\x88\x1f\x05\x00S\x18U\x18\x05\x00U\x18Y\x18\x05\x00Y\x18_\x18\x03\x00\x88\x1f\xa2\x1f\x05\x00_\x18a\x18\x03\x00\xa0\x1e\xab\x1e\x03\x00\xa2\x1f\xb1\x1f\x03\x00\xac\x1e\xb6\x1e\x05\x00a\x18g\x18\x05\x00g\x18i\x18\x05\x00i\x18o\x18\x03\x00\xb1\x1f\xc2\x1f\x04\x00o\x18p\x18\x05\x00p\x18r\x18\x05\x00r\x18t\x18\x05\x00t\x18z\x18\x05\x00z\x18~\x18\x05\x00~\x18\x80\x18\x05\x00\x80\x18\x84\x18\x05\x00\x84\x18\x94\x18\x05\x00\x94\x18\xc2\x18\x03\x00\xc2\x1f\xcf\x1f\x03\x00\xcf\x1f\xe3\x1f\x04\x00\xc2\x18\xc3\x18\x05\x00\xc3\x18\xd7\x18\x03\x00\xe3\x1f\xe6\x1f\x05\x00\xd7\x18\xdb\x18\x04\x00\xdb\x18\xdc\x18\x03\x00\xe6\x1f\xed\x1f\x03\x00\xed\x1f\xf3\x1f\x05\x00\xdc\x18\xe2\x18\x05\x00\xe2\x18\xe6\x18\x04\x00\xe6\x18\xe7\x18\x03\x00\xf3\x1f\xfd\x1f\x03\x00\xfd\x1f\v \x04\x00\xe7\x18\xe9\x18\x05\x00\xe9\x18\xeb\x18\x05\x00\xeb\x18\xef\x18\x04\x00\xef\x18\xf0\x18\x03\x00\v \x15 \x04\x00\xf0\x18\xf2\x18\x03\x00\x15 \x1b \x04\x00\xf2\x18\xf4\x18\x05\x00\xf4\x18\xf8\x18\x05\x00\xf8\x18\xfc\x18\x04\x00\xfc\x18\xfd\x18\x03\x00\x1b # \x05\x00\xfd\x18\x13\x19\x04\x00\x13\x19\x14\x19\x05\x00\x14\x19\x1a\x19\x05\x00\x1a\x19\x1e\x19\x04\x00\x1e\x19\x1f\x19\x05\x00\x1f\x19%\x19\x05\x00%\x19)\x19\x04\x00)\x19*\x19\x05\x00*\x190\x19\x05\x000\x194\x19\x04\x004\x195\x19\x03\x00# . \x04\x005\x196\x19\x03\x00. 8 \x04\x006\x197\x19\x05\x007\x19;\x19\x05\x00;\x19?\x19\x04\x00?\x19@\x19\x05\x00@\x19T\x19\x04\x00T\x19W\x19\x05\x00W\x19c\x19\x05\x00c\x19\x91\x19\x03\x008 D \x03\x00D o \x03\x00o | \x04\x00\x91\x19\x92\x19\x03\x00| \x92 \x05\x00\x92\x19\x96\x19\x05\x00\x96\x19\x98\x19\x04\x00\x98\x19\x99\x19\x03\x00[\x16g\x16\x04\x00\x99\x19\x9a\x19\x03\x00\x92 \xa2 \x04\x00\x9a\x19\x9c\x19\x03\x00\xa2 \xac \x04\x00\x9c\x19\x9d\x19\x05\x00\x9d\x19\xaf\x19\x04\x00\xaf\x19\xb2\x19\x03\x00\xac \xb6 \x04\x00\xb2\x19\xb3\x19\x05\x00\xb3\x19\xbd\x19\x03\x00\xb6 \xc7 \x05\x00\xbd\x19\xbf\x19\x04\x00\xbf\x19\xc0\x19\x03\x00v\x03w\x03\x05\x00\xc0\x19\xc4\x19\x04\x00\xc4\x19\xc5\x19\x03\x00\xc7 \xd7 \x03\x00\xd7 \xe4 \x05\x00\xc5\x19\xcb\x19\x04\x00\xcb\x19\xcc\x19\x04\x00\xcc\x19\xce\x19\x05\x00\xce\x19\xd0\x19\x05\x00\xd0\x19\xd6\x19\x04\x00\xd6\x19\xd7\x19\x03\x00\xe4 \xf9 \x03\x00\xf9 \x0f!\x03\x00\x0f!)!\x03\x00)!:!\x04\x00\xd7\x19\xd9\x19\x03\x00:!K!\x04\x00\xd9\x19\xdb\x19\x05\x00\xdb\x19\xe1\x19\x05\x00\xe1\x19\xe5\x19\x04\x00\xe5\x19\xe6\x19\x03\x00K![!\x03\x00[!g!\x05\x00\xe6\x19\xf6\x19\x05\x00\xf6\x19\xfa\x19\x05\x00\xfa\x19\xfe\x19\x04\x00\xfe\x19\xff\x19\x05\x00\xff\x19\x05\x1a\x05\x00\x05\x1a\t\x1a\x04\x00\t\x1a\n\x1a\x05\x00\n\x1a\x0e\x1a\x05\x00\x0e\x1a\x14\x1a\x05\x00\x14\x1a\x18\x1a\x04\x00\x18\x1a\x1a\x1a\x05\x00\x1a\x1a\"\x1a\x03\x00g!u!\x05\x00\"\x1a$\x1a\x05\x00$\x1a&\x1a\x05\x00&\x1a(\x1a\x03\x00u!\x89!\x05\x00(\x1a*\x1a\x05\x00*\x1a,\x1a\x05\x00,\x1a.\x1a\x05\x00.\x1a0\x1a\x05\x000\x1a2\x1a\x05\x002\x1a6\x1a\x05\x006\x1a@\x1a\x05\x00@\x1an\x1a\x03\x00\x89!\x9a!\x03\x00\x16\x02 \x02\x03\x00\x9a!\xa3!\x04\x00n\x1av\x1a\x04\x00v\x1ax\x1a\x04\x00x\x1az\x1a\x03\x00\xa3!\xac!\x04\x00z\x1a\x80\x1a\x03\x00\x01\x1c\v\x1c\x04\x00\x80\x1a\x84\x1a\x03\x00\xac!\xb5!\x03\x00\xb5!\xbf!\x03\x00\xbf!\xc8!\x04\x00\x84\x1a\x90\x1a\x04\x00\x90\x1a\x94\x1a\x04\x00\x94\x1a\x96\x1a\x05\x00\x96\x1a\xb2\x1a\x04\x00\xb2\x1a\xb9\x1a\x05\x00\xb9\x1a\xc3\x1a\x04\x00\xc3\x1a\xc5\x1a\x04\x00\xc5\x1a\xc9\x1a\x05\x00\xc9\x1a\xcd\x1a\x05\x00\xcd\x1a\xcf\x1a\x04\x00\xcf\x1a\xd0\x1a\x05\x00\xd0\x1a\xd2\x1a\x05\x00\xd2\x1a\xd6\x1a\x04\x00\xd6\x1a\xd7\x1a\x04\x00\xd7\x1a\xdc\x1a\x05\x00\xdc\x1a\xde\x1a\x05\x00\xde\x1a\xe2\x1a\x04\x00\xe2\x1a\xe3\x1a\x04\x00\xe3\x1a\xe5\x1a\x05\x00\xe5\x1a\xe9\x1a\x05\x00\xe9\x1a\xed\x1a\x04\x00\xed\x1a\xee\x1a\x04\x00\xee\x1a\xf2\x1a\x04\x00\xf2\x1a\xf5\x1a\x04\x00\xf5\x1a\xf8\x1a\x05\x00\xf8\x1a\x00\x1b\x05\x00\x00\x1b\x04\x1b\x04\x00\x04\x1b\x05\x1b\x05\x00\x05\x1b\v\x1b\x05\x00\v\x1b\x0f\x1b\x04\x00\x0f\x1b\x10\x1b\x04\x00\x10\x1b\x15\x1b\x05\x00\x15\x1b\x1b\x1b\x05\x00\x1b\x1b\x1f\x1b\x04\x00\x1f\x1b \x1b\x04\x00 \x1b\"\x1b\x05\x00\"\x1b$\x1b\x05\x00$\x1b(\x1b\x04\x00(\x1b)\x1b\x04\x00)\x1b,\x1b\x05\x00,\x1b0\x1b\x05\x000\x1b4\x1b\x04\x004\x1b5\x1b\x04\x005\x1b7\x1b\x04\x007\x1b:\x1b\x05\x00:\x1b>\x1b\x05\x00>\x1bB\x1b\x04\x00B\x1bC\x1b\x04\x00C\x1bG\x1b\x05\x00G\x1bI\x1b\x05\x00I\x1bM\x1b\x04\x00M\x1bN\x1b\x04\x00N\x1bR\x1b\x05\x00R\x1bT\x1b\x05\x00T\x1bX\x1b\x04\x00X\x1bY\x1b\x04\x00Y\x1b]\x1b\x05\x00]\x1b_\x1b\x05\x00_\x1bc\x1b\x04\x00c\x1bd\x1b\x04\x00d\x1bi\x1b\x05\x00i\x1bk\x1b\x05\x00k\x1bo\x1b\x04\x00o\x1bp\x1b\x05\x00p\x1bt\x1b\x05\x00t\x1bx\x1b\x04\x00x\x1by\x1b\x05\x00y\x1b\x7f\x1b\x05\x00\x7f\x1b\x83\x1b\x04\x00\x83\x1b\x84\x1b\x04\x00\x84\x1b\x86\x1b\x05\x00\x86\x1b\x8a\x1b\x05\x00\x8a\x1b\x8e\x1b\x04\x00\x8e\x1b\x8f\x1b\x04\x00\x8f\x1b\x92\x1b\x05\x00\x92\x1b\x96\x1b\x05\x00\x96\x1b\x9a\x1b\x04\x00\x9a\x1b\x9b\x1b\x05\x00\x9b\x1b\x9f\x1b\x05\x00\x9f\x1b\xa3\x1b\x04\x00\xa3\x1b\xa4\x1b\x04\x00\xa4\x1b\xa8\x1b\x04\x00\xa8\x1b\xac\x1b\x05\x00\xac\x1b\xb2\x1b\x05\x00\xb2\x1b\xb6\x1b\x04\x00\xb6\x1b\xb7\x1b\x04\x00\xb7\x1b\xba\x1b\x05\x00\xba\x1b\xbc\x1b\x05\x00\xbc\x1b\xc0\x1b\x04\x00\xc0\x1b\xc1\x1b\x04\x00\xc1\x1b\xc5\x1b\x05\x00\xc5\x1b\xc9\x1b\x05\x00\xc9\x1b\xcd\x1b\x04\x00\xcd\x1b\xce\x1b\x05\x00\xce\x1b\xd4\x1b\x05\x00\xd4\x1b\xd8\x1b\x04\x00\xd8\x1b\xd9\x1b\x04\x00\xd9\x1b\xde\x1b\x05\x00\xde\x1b\xe4\x1b\x05\x00\xe4\x1b\xe8\x1b\x04\x00\xe8\x1b\xe9\x1b\x05\x00\xe9\x1b\xef\x1b\x05\x00\xef\x1b\xf3\x1b\x04\x00\xf3\x1b\xf4\x1b\x05\x00\xf4\x1b\xfa\x1b\x05\x00\xfa\x1b\xfe\x1b\x04\x00\xfe\x1b\xff\x1b\x04\x00\xff\x1b\x04\x1c\x05\x00\x04\x1c\n\x1c\x05\x00\n\x1c\x0e\x1c\x04\x00\x0e\x1c\x0f\x1c\x04\x00\x0f\x1c\x11\x1c\x05\x00\x11\x1c\x13\x1c\x05\x00\x13\x1c\x17\x1c\x04\x00\x17\x1c\x18\x1c\x05\x00\x18\x1c\x1e\x1c\x04\x00\x1e\x1c\x1f\x1c\x04\x00\x1f\x1c0\x1c\x05\x000\x1c2\x1c\x05\x002\x1c6\x1c\x04\x006\x1c7\x1c\x05\x007\x1c=\x1c\x05\x00=\x1cA\x1c\x04\x00A\x1cB\x1c\x05\x00B\x1cF\x1c\x05\x00F\x1cJ\x1c\x04\x00J\x1cK\x1c\x05\x00K\x1cQ\x1c\x05\x00Q\x1cU\x1c\x04\x00U\x1cV\x1c\x05\x00V\x1c^\x1c\x05\x00^\x1cb\x1c\x04\x00b\x1cc\x1c\x05\x00c\x1ce\x1c\x05\x00e\x1ci\x1c\x04\x00i\x1cj\x1c\x04\x00j\x1cm\x1c\x05\x00m\x1co\x1c\x05\x00o\x1cs\x1c\x04\x00s\x1ct\x1c\x05\x00t\x1cx\x1c\x04\x00x\x1cy\x1c\x04\x00y\x1c}\x1c\x05\x00}\x1c\x83\x1c\x05\x00\x83\x1c\x87\x1c\x04\x00\x87\x1c\x88\x1c\x05\x00\x88\x1c\x8a\x1c\x05\x00\x8a\x1c\x8e\x1c\x04\x00\x8e\x1c\x8f\x1c\x04\x00\x8f\x1c\x92\x1c\x05\x00\x92\x1c\x94\x1c\x05\x00\x94\x1c\x98\x1c\x04\x00\x98\x1c\x99\x1c\x05\x00\x99\x1c\x9d\x1c\x04\x00\x9d\x1c\x9e\x1c\x05\x00\x9e\x1c\xa0\x1c\x05\x00\xa0\x1c\xa4\x1c\x04\x00\xa4\x1c\xa5\x1c\x05\x00\xa5\x1c\xa9\x1c\x05\x00\xa9\x1c\xad\x1c\x04\x00\xad\x1c\xae\x1c\x04\x00\xae\x1c\xb1\x1c\x05\x00\xb1\x1c\xb3\x1c\x05\x00\xb3\x1c\xb7\x1c\x04\x00\xb7\x1c\xb8\x1c\x05\x00\xb8\x1c\xbe\x1c\x05\x00\xbe\x1c\xc2\x1c\x04\x00\xc2\x1c\xc3\x1c\x05\x00\xc3\x1c\x99\x1d\x05\x00\x99\x1d\x9b\x1d\x05\x00\x9b\x1d\x9f\x1d\x04\x00\x9f\x1d\xa0\x1d\x05\x00\xa0\x1d\xa4\x1d\x04\x00\xa4\x1d\xa5\x1d\x03\x00\xc8!\xcc!\x03\x00\xcc!\xd0!\x03\x00\xd0!\xd8!\x03\x00\xd8!\xe0!\x03\x00\xe0!\xe5!\x03\x00\xe5!\xea!\x03\x00\xea!\xf1!\x03\x00\xf1!\xf8!\x05\x00\xa5\x1d\xa9\x1d\x04\x00\xa9\x1d\xaa\x1d\x05\x00\xaa\x1dr\x1e\x05\x00r\x1e\x82\x1e\x05\x00\x82\x1e\x88\x1e\x05\x00\x88\x1e\x92\x1e\x05\x00\x92\x1e\x98\x1e\x05\x00\x98\x1e\x9e\x1e\x05\x00\x9e\x1e\xcc\x1e\x05\x00\xcc\x1e\xfe\x1e\x03\x00\xf8!\x0e\"\x03\x00\x0e\"*\"\x05\x00\xfe\x1e\x04\x1f\x04\x00\x04\x1f\t\x1f\x03\x00*\"-\"\x03\x00-\"1\"\x04\x00\t\x1f\r\x1f\x03\x001\"y\"\x02\x00@\rA\r\x04\x00\r\x1f\x10\x1f\x04\x00\x10\x1f\x15\x1f\x04\x00\x15\x1f\x18\x1f\x02\x00\x03\x14\x06\x14\x03\x00y\"\x8b\"\x03\x00\x8b\"\xa8\"\x03\x00\xa8\"\xc8\"\x03\x00\xc8\"\xda\"\x05\x00\x18\x1f \x1f\x03\x00\xc2\x18\xc8\x18\x03\x00\xda\"\xe3\"\x05\x00 \x1f.\x1f\x04\x00.\x1f7\x1f\x03\x00e\"o\"\x02\x00\a\t\t\t\x03\x00\xe3\"&#\x03\x00&#-#\x03\x00-#7#\x03\x007#A#\x03\x00A#I#\x03\x00I#O#\x04\x007\x1f<\x1f\x03\x001\"e\"\x03\x00O#Z#\x04\x00<\x1fB\x1f\x03\x00K\"e\"\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\x0e\x00\x10\x00\x11\x00\x13\x00\x14\x00\x16\x00\x18\x00\x19\x00\x1a\x00\x1b\x00\x1d\x00\x1f\x00!\x00#\x00%\x00'\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\r\x00\x0e\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x17\x00\x18\x00\x1c\x00\x1d\x00\x1e\x00\x1f\x00 \x00!\x00\"\x00#\x00$\x00%\x00&\x00'\x00(\x00*\x00+\x00,\x00.\x000\x002\x004\x006\x008\x009\x00;\x00=\x00?\x00A\x00C\x00E\x00F\x00\x00\x00-\x00\x03\x00/\x00\x05\x001\x00\a\x003\x00\v\x005\x00\x0e\x007\x00\x10\x00:\x00\x16\x00<\x00\x18\x00>\x00\x1d\x00@\x00\x1f\x00B\x00!\x00D\x00#\x00G\x00L\x00M\x00N\x00O\x00P\x00Q\x00R\x00S\x00K\x00T\x00I\x00\x05\x00J\x00U\x00W\x00X\x00Y\x00Z\x00[\x00\\\x00K\x00]\x00I\x00\x0e\x00J\x00^\x00`\x00a\x00b\x00c\x00d\x00e\x00f\x00K\x00g\x00I\x00\x10\x00J\x00h\x00j\x00k\x00l\x00K\x00m\x00I\x00%\x00J\x00n\x00p\x00q\x00I\x00\x10\x00J\x00r\x00t\x00q\x00I\x00\x13\x00J\x00u\x00x\x00w\x00y\x00I\x00\x00\x00J\x00z\x00|\x00w\x00}\x00I\x00\x03\x00J\x00~\x00\x80\x00w\x00\x81\x00I\x00\x05\x00J\x00\x82\x00\x85\x00\x84\x00\x86\x00I\x00\a\x00J\x00\x87\x00\x89\x00w\x00\x8a\x00I\x00\t\x00J\x00\x8b\x00\x8d\x00\x8e\x00\x8f\x00\x90\x00\x91\x00\x92\x00\x93\x00\x94\x00\x95\x00\x84\x00\x96\x00I\x00\v\x00J\x00\x97\x00\x9a\x00\x99\x00\x9b\x00I\x00\x0e\x00J\x00\x9c\x00\x9f\x00\xa0\x00\x9e\x00\xa1\x00I\x00\x11\x00J\x00\xa2\x00\x18\x00\xa4\x00\xa5\x00I\x00\x1b\x00J\x00\xa6\x00\xa8\x00q\x00\xa9\x00q\x00I\x00\a\x00J\x00\xaa\x00\xac\x00q\x00\xad\x00q\x00I\x00\v\x00J\x00\xae\x00\xac\x00q\x00\xad\x00\xb0\x00I\x00\f\x00J\x00\xb1\x00\xb3\x00q\x00\xb4\x00q\x00I\x00\x10\x00J\x00\xb5\x00j\x00k\x00\xb7\x00\xb8\x00\xb9\x00q\x00I\x00\x14\x00J\x00\xba\x00\xbc\x00q\x00K\x00\xb0\x00I\x00\x19\x00J\x00\xbd\x00\xbf\x00q\x00\xc0\x00q\x00I\x00!\x00J\x00\xc1\x00\xc3\x00q\x00\xc4\x00q\x00\xc5\x00\xb0\x00I\x00\x00\x00J\x00\xc6\x00\xc9\x00K\x00q\x00\xc8\x00q\x00w\x00\xca\x00I\x00\b\x00J\x00\xcb\x00\x84\x00q\x00\xcd\x00q\x00\xce\x00q\x00I\x00\f\x00J\x00\xcf\x00\xd1\x00\xd4\x00\xd5\x00\xd6\x00w\x00\xd2\x00\xd3\x00\xd7\x00\xc5\x00\xb0\x00I\x00\x1d\x00J\x00\xd8\x00\xda\x00\xc5\x00q\x00\xd3\x00q\x00w\x00\xdb\x00I\x00\x1f\x00J\x00\xdc\x00\xde\x00\xdf\x00\xe0\x00\xe1\x00\xe2\x00\xd3\x00\xe3\x00K\x00q\x00\xc5\x00\xb0\x00I\x00#\x00J\x00\xe4\x00\xe6\x00q\x00\xc5\x00q\x00\xc8\x00\xb0\x00\xbf\x00\xb0\x00I\x00\a\x00J\x00\xe7\x00\xea\x00\xeb\x00K\x00q\x00\xe9\x00\xec\x00\xed\x00\xb0\x00w\x00\xb0\x00I\x00\x16\x00J\x00\xee\x00K\x00q\x00\xf0\x00q\x00\xf1\x00q\x00\xc5\x00\xb0\x00\xc3\x00\xb0\x00I\x00\x03\x00J\x00\xf2\x00\xf4\x00K\x00\xf5\x00\xf1\x00q\x00\xd3\x00q\x00w\x00\xb0\x00\xc5\x00\xb0\x00I\x00\x03\x00J\x00\xf6\x00K\x00q\x00\xc3\x00q\x00\xed\x00\xb0\x00w\x00\xb0\x00\xd3\x00\xb0\x00I\x00\x16\x00J\x00\xf8\x00K\x00q\x00\xc8\x00q\x00\xc5\x00q\x00\xed\x00q\x00w\x00\xb0\x00\xd3\x00\xb0\x00\xfa\x00\xb0\x00I\x00\b\x00J\x00\xfb\x00\xfd\x00\xfe\x00\x00\x01\x01\x01\x02\x01\x03\x01\x04\x01\x05\x01\x06\x01K\x00\xff\x00\xe9\x00\a\x01\xed\x00q\x00\xfa\x00q\x00w\x00\xb0\x00\xc5\x00\xb0\x00\xd3\x00\xb0\x00\xf0\x00\xb0\x00I\x00\x18\x00J\x00\b\x01V\x00_\x00i\x00o\x00s\x00v\x00{\x00\x7f\x00\x83\x00\x88\x00\x8c\x00\x98\x00\x9d\x00\xa3\x00\xa7\x00\xab\x00\xaf\x00\xb2\x00\xb6\x00\xbb\x00\xbe\x00\xc2\x00\xc7\x00\xcc\x00\xd0\x00\xd9\x00\xdd\x00\xe5\x00\xe8\x00\xef\x00\xf3\x00\xf7\x00\xf9\x00\xfc\x00\t\x01K\x00q\x00\xc5\x00\xb0\x00\xd3\x00\xb0\x00\f\x01\xd5\x00\r\x01\xd6\x00\x0e\x01\x0f\x01K\x00q\x00\xc5\x00\xb0\x00\xd3\x00\x10\x01\v\x01\x11\x01\xe9\x00q\x00\x13\x01q\x00K\x00\xb0\x00\xbf\x00\xb0\x00\xb7\x00\xb0\x00\x9e\x00\xb0\x00\x14\x01K\x00q\x00\xf0\x00q\x00\xc5\x00\xb0\x00\xc3\x00\xb0\x00\x17\x01K\x00\x18\x01\xed\x00q\x00w\x00\xb0\x00\xc5\x00\xb0\x00\x16\x01\x19\x01K\x00q\x00\xc5\x00q\x00w\x00q\x00\xed\x00q\x00\xd3\x00\xb0\x00\xfa\x00\xb0\x00\x1b\x01\xc5\x00q\x00\xed\x00q\x00\xc8\x00\xb0\x00\xbf\x00\xb0\x00K\x00\xb0\x00\x1d\x01K\x00q\x00\xc5\x00q\x00\xd3\x00\xb0\x00\xfa\x00\xb0\x00\x1f\x01K\x00q\x00\xc5\x00q\x00\xd3\x00\xb0\x00\xfa\x00q\x00K\x00q\x00\xc5\x00q\x00\xd3\x00\xb0\x00\xed\x00\xb0\x00\"\x01\xb0\x00\xbf\x00q\x00\xc5\x00q\x00\xc0\x00\xb0\x00!\x01#\x01$\x01K\x00q\x00'\x01q\x00w\x00\xb0\x00\xed\x00q\x00(\x01K\x00q\x00\xb3\x00q\x00\xc5\x00\xb0\x00\xd3\x00\xb0\x00*\x01K\x00q\x00\xc8\x00q\x00\xed\x00\xb0\x00w\x00\xb0\x00\xc5\x00\xb0\x00\xd3\x00\xb0\x00,\x01\xfd\x00\xfe\x00.\x01K\x00/\x01\xed\x00q\x00w\x00\xb0\x00\xc5\x00\xb0\x00\xd3\x00\xb0\x00\xf0\x00\xb0\x000\x01K\x00q\x00w\x00\xd2\x00\xd3\x00q\x00\xc5\x00\xb0\x002\x01K\x00q\x00\xc5\x00q\x00\xd3\x00q\x00\xbf\x00\xb0\x004\x016\x01w\x007\x018\x01\x00\x00\x12\x01\x01\x00\x15\x01\x03\x00\x1a\x01\x05\x00\x1c\x01\a\x00\x1e\x01\b\x00 \x01\t\x00%\x01\v\x00&\x01\f\x00&\x01\x0e\x00)\x01\x10\x00+\x01\x11\x00&\x01\x13\x00&\x01\x14\x00&\x01\x16\x00-\x01\x18\x001\x01\x19\x00&\x01\x1a\x00&\x01\x1b\x00&\x01\x1d\x003\x01\x1f\x005\x01!\x00&\x01#\x009\x01%\x00&\x01'\x00&\x01;\x01<\x01=\x01\x02\x00>\x01\x18\x00I\x00\x1a\x00?\x01C\x01D\x01E\x01D\x01B\x01F\x01G\x01&\x01J\x01D\x01C\x01D\x01E\x01D\x01B\x01K\x01G\x01&\x01N\x01O\x01C\x01D\x01E\x01D\x01N\x01B\x01P\x01G\x01Q\x01C\x01B\x01F\x01G\x01S\x01J\x01D\x01N\x01O\x01C\x01D\x01E\x01D\x01B\x01V\x01G\x01&\x01Z\x01D\x01C\x01D\x01E\x01D\x01Z\x01B\x01[\x01G\x01\\\x01a\x01D\x01b\x01D\x01c\x01d\x01a\x01B\x01e\x01G\x01f\x01A\x01H\x01I\x01L\x01M\x01R\x01C\x01T\x01U\x01W\x01X\x01H\x01Y\x01]\x01^\x01L\x01_\x01L\x01`\x01g\x01i\x01j\x01l\x01n\x01o\x01M\x01k\x01U\x01k\x01X\x01k\x01Y\x01m\x01^\x01p\x01K\x00\xed\x00}\x01w\x00\xc3\x00\xf1\x00\x85\x01\xe9\x00\xfa\x00\x13\x01\x8c\x01\x8e\x01\x91\x01J\x01\x95\x01\x94\x01\x96\x01\x99\x01y\x01z\x01\xed\x00{\x01|\x01~\x01\x7f\x01\x80\x01\x81\x01\x82\x01\xf1\x00\x83\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x8e\x01\x8f\x01\x90\x01\x92\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x01a\x01b\x01\x9e\x01\x9f\x01\xa0\x01\xa1\x01\xa2\x01\x9c\x01\xb0\x00\x9d\x01\xa3\x01\xa4\x01&\x01\xa5\x01\xa6\x01\xa7\x01&\x01\x85\x01q\x00\xaa\x01v\x01\xb1\x01\xb2\x01\xb3\x01\xb4\x01\xb5\x01E\x01E\x01\xbd\x01\xc0\x01\xc1\x01\xc2\x01\xc3\x01\xcb\x01\xcb\x01\xcc\x01\xb9\x00\x00\x01\xc9\x01\xb9\x01\xca\x01\xcd\x01\xce\x01\xb9\x00\x00\x01\xc9\x01\xd1\x01\xca\x01\xcd\x01\xd2\x01\xd7\x01\xd7\x01\xd8\x01\xb9\x00\xd6\x01\xca\x01\xd9\x01\xda\x01\x9f\x01\xd7\x01\xd8\x01\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01\xdf\x01\xe0\x01\xe4\x01\xe6\x01\xd7\x01\xd8\x01\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xb9\x00\xe3\x01\xca\x01\xe8\x01\xe9\x01\xec\x01\xe4\x01\xee\x01\xe6\x01\xd7\x01\xd8\x01\xe4\x01\xed\x01\xe6\x01\xef\x01\xb9\x00\xe3\x01\xca\x01\xf0\x01\xf1\x01\xf4\x01\xd7\x01\xf6\x01\xe6\x01\xd7\x01\xf5\x01\xe4\x01\xe5\x01\xe6\x01\xf7\x01\xb9\x00\xe3\x01\xca\x01\xf8\x01\xf9\x01\xfd\x01\xfd\x01\xfe\x01\xb9\x00\xfc\x01\xca\x01\xff\x01\x00\x02J\x00J\x00\x03\x02\xfd\x01\xfe\x01\xb9\x00\x04\x01\xca\x01\x04\x02\x05\x02\xb9\x00\b\x02\xca\x01\x04\x02\t\x02\r\x02\r\x02\x0e\x02\xb9\x00\f\x02\xca\x01\x0f\x02\x10\x02\x14\x02\x14\x02\x15\x02\xb9\x00\x13\x02\xca\x01\x16\x02\x17\x02\xb9\x00\x1a\x02\xca\x01v\x01\x1b\x02\xc8\x01\xcf\x01\xd0\x01\xd3\x01\xd4\x01\xcf\x01\xd5\x01\xdb\x01\xdc\x01\xe1\x01\xe2\x01\xea\x01\xeb\x01\xf2\x01\xf3\x01\xfa\x01\xfb\x01\x01\x02\x02\x02\x06\x02\a\x02\n\x02\v\x02\x11\x02\x12\x02\x18\x02\x19\x02\x1c\x02\x1d\x02\x1c\x02 \x02\"\x02U\x01M\x01&\x02I\x01!\x02_\x01#\x02U\x01$\x02M\x01%\x02X\x01'\x02C\x01S\x01\xb7\x00i\x01\xbc\x01(\x02)\x02,\x02.\x020\x022\x02I\x01-\x02_\x01/\x02U\x011\x02X\x013\x02\xb7\x00j\x01\xbc\x014\x025\x02I\x01_\x019\x02:\x02;\x02<\x02=\x02I\x017\x02_\x018\x02C\x01S\x01Y\x01>\x02\xb7\x00l\x01\xbc\x01?\x02@\x02I\x017\x02C\x01S\x01\xb7\x00l\x01\xbc\x01C\x02D\x02I\x02H\x02J\x02G\x02K\x02\xb7\x00'\x00I\x017\x02C\x01S\x01_\x017\x02\xb7\x00M\x02\xbc\x01N\x02L\x02O\x02C\x01S\x01\xb7\x00Q\x02\xbc\x01R\x02S\x02E\x01&\x01\xb7\x00V\x02\xbc\x01W\x02X\x02^\x017\x02_\x018\x02I\x017\x02\xb7\x00n\x01\xbc\x01Z\x02[\x02\xb7\x00n\x01\xbc\x01W\x02\x94\x01\x8e\x01^\x02\xb7\x00n\x01\xbc\x01W\x02\x94\x01a\x02b\x02\xb7\x00e\x02\xbc\x01R\x02f\x02i\x02\xd2\x00G\x02j\x02\xb7\x00'\x00^\x017\x02I\x017\x02\xb7\x00o\x01\xbc\x01l\x02k\x02m\x02I\x017\x02\xb7\x00p\x02\xbc\x01q\x02r\x02\xb7\x00u\x02\xbc\x01W\x02v\x02\xb7\x00'\x00y\x02\xfd\x00*\x02+\x026\x02\xfe\x00A\x02B\x02E\x02F\x02P\x02\xf4\x00T\x02U\x02T\x02\x17\x01Y\x02.\x01\\\x02]\x02_\x02`\x02c\x02d\x02g\x02h\x02n\x02o\x02s\x02t\x02w\x02x\x02z\x02~\x02\x7f\x02a\x01\x80\x02\x82\x02I\x01\x94\x01\x83\x02a\x01\x84\x02\x1d\x00\xb0\x00\x86\x02\x83\x02a\x01\x87\x02\xbf\x00\x8a\x02\x8b\x02\x8c\x02\x89\x02\x8d\x02a\x01\x8e\x02\xbf\x00\x8a\x02\x90\x02 \x02\x91\x02\x83\x02\x89\x02\x92\x02a\x01\x93\x02\x1d\x00\xb0\x00\x86\x02\x83\x02\x89\x02\x92\x02a\x01\x95\x02\xbf\x00\x8a\x02\x90\x02U\x01\x91\x02\x83\x02\x97\x02\x98\x02\x89\x02\x99\x02a\x01\x9a\x02\xbf\x00\x8a\x02\x97\x02\x98\x02\x89\x02\x9c\x02a\x01\x9d\x02\xbf\x00\x8a\x02\x90\x02&\x02\x89\x02\x9f\x02a\x01\xa0\x02\xa2\x02 \x02J\x01\x83\x02\xbf\x00\x8a\x02\x82\x02\xa3\x02\x89\x02\xa4\x02a\x01\xa5\x02\xa2\x02 \x02J\x01\x83\x02\xa7\x02q\x00\xbf\x00\x8a\x02\x82\x02\xa8\x02\x89\x02\xa9\x02a\x01\xaa\x02\xa2\x02&\x02\xbf\x00\x8a\x02\x82\x02\xac\x02\x89\x02\xad\x02a\x01\xae\x02~\x02\x83\x02a\x01\xb0\x02\xc8\x01\x87\x01\xb2\x02a\x01\xb5\x02b\x01\xd1\x00\xb6\x02\xb0\x00\xbf\x00\x8a\x02\xb4\x02\xb7\x02\x89\x02\xb8\x02G\x02\xb3\x02a\x01\xb9\x02\xd5\x01\x9d\x01\x87\x01\xbb\x02\xbc\x02\xbd\x02\xbf\x00\x8a\x02\xb4\x02\xbf\x02\x89\x02\xc0\x02\x9f\x01\xb5\x02\xc3\x02\xc4\x02G\x02\xbe\x02a\x01\xc1\x02\xc2\x02\xc5\x02\x02\x02\x87\x01\xc7\x02\xc8\x02\xde\x01\x9f\x01\xb5\x02\xca\x02&\x01G\x02\xc9\x02a\x01\xc1\x02\xc2\x02\xcb\x02\x19\x02\xcf\x02\x87\x01\xcd\x02\xce\x02\xd0\x02\x9e\x00\x9d\x01\x9d\x01\xb5\x02\xd2\x02\x9f\x01\xd3\x02G\x02\xd1\x02a\x01\xc1\x02\xc2\x02\xd4\x02\xb0\x01\xb9\x00\xd6\x02\xbf\x00\x8a\x02\xb4\x02\xd3\x02\x89\x02\xd8\x02G\x02\xd7\x02a\x01\xd9\x02E\x01\x81\x02I\x01\x85\x02_\x01\x88\x02C\x01\x8f\x02 \x02\x94\x02\"\x02\x96\x02U\x01\x9b\x02M\x01\x9e\x02&\x02\xa1\x02,\x02\xa6\x02.\x02\xab\x022\x02\xaf\x020\x02\xb1\x029\x02\xba\x02:\x02\xc6\x02;\x02\xcc\x02<\x02\xd5\x02=\x02\xda\x02>\x01\x00\x00r\x01s\x01t\x01\x00\x00u\x01v\x01w\x01v\x01x\x01\x9b\x01Z\x01\xa8\x01\xa9\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xbe\x01\xbf\x01\xc4\x01\xc5\x01\xc6\x01\xc7\x01\x1e\x02\x1f\x02{\x02|\x02&\x01}\x02\xdb\x02\x8c\x01\xdd\x02y\x01z\x01\xed\x00{\x01|\x01~\x01\x7f\x01\x80\x01\x81\x01\x82\x01\xf1\x00\x83\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\xde\x02\x8e\x01\x8f\x01\x90\x01\x92\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x01\xe0\x02A\x01\xe1\x02I\x017\x02M\x01%\x02C\x01S\x01\xb7\x00i\x01\xbc\x01\xe4\x02\xe5\x02\xfd\x00\xe6\x02\xfe\x00E\x02x\x02z\x02a\x01v\x01I\x01\x85\x02C\x01\x8f\x02M\x01\x9e\x02\xe0\x02\xe8\x02>\x01\x00\x00r\x01s\x01t\x01\x01\x00u\x01v\x01w\x01v\x01x\x01\xdf\x02Z\x01\xa8\x01\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xe2\x02\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\x1e\x02\x1f\x02\xe7\x02|\x02&\x01}\x02\xe9\x02\xf0\x00\xee\x02\x95\x01\x94\x01y\x01z\x01\xed\x00{\x01\x7f\x01\x80\x01\x81\x01\xec\x02\xf1\x00\x83\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\xed\x02\xef\x02N\x01\x8b\x01Z\x01\x8d\x01\x90\x01\x92\x01\x94\x01\xf0\x02\x98\x01\x9a\x01\xa0\x01q\x00\xf3\x02\xf4\x02\xf5\x02\x9c\x01\xb0\x00\x9d\x01\xf2\x02\xa4\x01&\x01\xa5\x01\xd1\x00\xa7\x01\xf6\x02\xc0\x01\xc1\x01\xc2\x01\xf8\x02\xb9\x00\x00\x01\xfb\x02\xcc\x01\xca\x01\xcd\x01\xfc\x02\xff\x02\xcc\x01\xb9\x00\xe3\x01\xca\x01\x00\x03\xfb\x02\xcc\x01\x01\x03\xfd\x01\xd7\x01\xd7\x01\x04\x03\xb9\x00\xd6\x01\xca\x01\x05\x03\x06\x03\xc8\x01\xfd\x02\xfe\x02\x02\x03\x03\x03\a\x03\x1a\x02\x1c\x02\b\x03\x1c\x02I\x01!\x02M\x01%\x02C\x01S\x01\xb7\x00i\x01\xbc\x01\n\x03\v\x03I\x01-\x02X\x013\x02\xb7\x00j\x01\xbc\x01\r\x03\x0e\x03\x10\x03C\x01S\x01Y\x017\x02I\x01\x11\x03\xb7\x00l\x01\xbc\x01\x12\x03\x13\x03G\x02\xaa\x01\xb7\x00'\x00\x15\x03O\x02C\x01S\x01_\x018\x02\xb7\x00Q\x02\xbc\x01\x17\x03\x18\x03\xb7\x00n\x01\xbc\x01l\x02\x1a\x03m\x02\xb7\x00p\x02\x1d\x03\xfd\x00\f\x03+\x02\x0f\x03\xfe\x00\x14\x03F\x02\x16\x03\xf4\x00\x19\x03\x17\x01Y\x02.\x01\x1b\x03`\x02c\x02d\x02g\x02h\x02\x1c\x03o\x02\x1e\x03x\x02z\x02\xbf\x00\x8a\x02\x90\x02&\x02\x97\x02\x98\x02\x89\x02 \x03a\x01!\x03\xbf\x00\x8a\x02\x8b\x02\x83\x02\x89\x02#\x03a\x01$\x03%\x03q\x00E\x01\x81\x02I\x01\x85\x02_\x01\x88\x02C\x01\x8f\x02 \x02\x94\x02M\x01\"\x03,\x02\xa6\x022\x02\xaf\x02\x10\x03&\x03>\x01\x03\x00r\x01\xeb\x02t\x01\x03\x00u\x01v\x01w\x01v\x01x\x01\xf1\x02Z\x01\xf7\x02\xa9\x01\xab\x01\xac\x01\xad\x01\xae\x01q\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xbe\x01\xbf\x01\xf9\x02\xc5\x01\xfa\x02\xc7\x01\t\x03\x1f\x02\x1f\x03|\x02&\x01}\x02'\x03*\x03,\x03/\x032\x034\x036\x03y\x01z\x01\xed\x00{\x01|\x01+\x03\x7f\x01\x80\x01\xf1\x00-\x03\x87\x01\x88\x01.\x030\x031\x033\x03N\x01\x8b\x01Z\x01\x8d\x01\x8e\x015\x03\x90\x017\x03J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x019\x03:\x03;\x03\x9c\x01\xb0\x00\x9d\x01<\x03\xa4\x01&\x01\xa5\x01=\x03\xa7\x01&\x01?\x03@\x03\xb1\x01B\x03\xb3\x01C\x03D\x03A\x01'\x02E\x01\xbd\x01I\x03\xb9\x00\x00\x01\xed\x00J\x03\xca\x01\xcd\x01K\x03N\x03\xd7\x01\xd7\x01O\x03\xb9\x00\xd6\x01\xca\x01P\x03Q\x03I\x03\xfd\x01\xfd\x01U\x03\xb9\x00\xfc\x01\xca\x01V\x03W\x03J\x00\x03\x02\xfd\x01U\x03\xb9\x00\x04\x01\xca\x01Z\x03[\x03\xb9\x00\b\x02\xca\x01Z\x03]\x03H\x03L\x03\xd6\x01\xdb\x01M\x03R\x03\xdd\x01\xe1\x01S\x03\xea\x01T\x03X\x03Y\x03\\\x03\b\x02^\x03\f\x02\x11\x02_\x03\x18\x02`\x03\x1c\x02I\x01!\x02_\x01#\x02M\x01%\x02\xb7\x00i\x01\xbc\x01b\x03c\x03e\x03f\x03I\x01g\x03_\x018\x02C\x01S\x01Y\x01!\x02\xb7\x00l\x01\xbc\x01h\x03i\x03I\x01!\x02C\x01S\x01_\x01!\x02\xb7\x00M\x02\xbc\x01k\x03l\x03n\x03^\x01o\x03I\x01o\x03\xb7\x00n\x01\xbc\x01p\x03q\x03\xb7\x00V\x02s\x03\xb7\x00u\x02u\x03I\x01!\x02_\x01#\x02\xb7\x00w\x03\xbc\x01x\x03y\x03I\x018\x02_\x018\x02\xb7\x00{\x03\xbc\x01|\x03}\x03\xb7\x00\x7f\x03\x80\x03L\x00d\x03M\x00j\x03N\x00m\x03O\x00r\x03\xf4\x00T\x02\x17\x01t\x03t\x02v\x03S\x00\x1e\x03P\x00z\x03Q\x00~\x03R\x00\x81\x03x\x02z\x02\x82\x02&\x02a\x01\x83\x03\x82\x02 \x02\x94\x01\x83\x02a\x01\x85\x03%\x03q\x00\x82\x02 \x02\x94\x01\x83\x02\x1d\x00\xb0\x00\x86\x02\x83\x02a\x01\x87\x03\x13\x01\x98\x02\x89\x02\x89\x03a\x01\x8a\x03\x8c\x03\xb0\x00\x8b\x02\x8c\x02\x89\x02\x8e\x03G\x02\x8d\x03a\x01\x8f\x03\x8b\x02\x83\x02\x89\x02\x91\x03G\x02\x8d\x03a\x01\x92\x03%\x03q\x00\x82\x02 \x02\x94\x01\x94\x03a\x01\x95\x03%\x03q\x00&\x02\x84\x03E\x01\x81\x02 \x02\x86\x03_\x01\x88\x02\"\x02\x88\x03n\x03\x85\x02M\x01\x8b\x03C\x01\x90\x03e\x03\x93\x03f\x03\x96\x03>\x01\x05\x00r\x01)\x03t\x01\x05\x00u\x01v\x01w\x01v\x01x\x018\x03Z\x01>\x03\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01A\x03\xb0\x01E\x03\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01F\x03\xbf\x01\xe3\x02\xc5\x01G\x03\xc7\x01a\x03\x1f\x02\x82\x03|\x02&\x01}\x02\x97\x03\x9b\x03q\x00\xa8\x00q\x00\x8e\x01q\x00\xa8\x00q\x00\xa2\x03q\x00\x86\x02q\x00\xa2\x03q\x00\x86\x02q\x00\xa9\x03q\x00\xac\x03q\x00H\x02q\x00\x95\x01q\x00\x94\x01q\x00\x9a\x03\x9c\x03\x9d\x03\x9e\x03\x9f\x03\xa0\x03\xa1\x03\xa3\x03\xa4\x03\xa5\x03\xa6\x03\xa7\x03\xa8\x03\xaa\x03\xab\x03\xad\x03\xae\x03\xaf\x03\xb0\x03\xb1\x03\xb2\x03\xb3\x03\x84\x00K\x00\xb6\x03\x7f\x01\x84\x01\x85\x01\xa8\x00\xa9\x00\xbb\x03\x9b\x03\xbe\x03y\x01\xb5\x03\xed\x00{\x01|\x01\xb7\x03\x7f\x01\xb8\x03\x84\x01\xb9\x03\x87\x01\xba\x03N\x01\xbc\x03Z\x01\xbd\x03\x8e\x01\x8f\x01\x90\x01\xbf\x03J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x01\xc1\x03\xc2\x03\xc6\x03\xc5\x03\xc7\x03\xc9\x03\xc7\x03\xc8\x03\xca\x03\x9c\x01\xb0\x00\x9d\x01\xc3\x03\xa4\x01&\x01\xa5\x01\xc4\x03\xa7\x01\xcb\x03\x84\x01q\x00\xcd\x03\xaa\x01\xb1\x01\xd1\x00\xb3\x01\xcf\x03\xb1\x01\xd1\x00\xb3\x01\xd1\x03\xd0\x03\xd2\x03\xd6\x03\x9f\x01\xd7\x01\x04\x03\x9f\x01\xd7\x03\xb9\x00\xdd\x01\xca\x01\xd8\x03\xd9\x03\xdb\x03\xe4\x01\xdd\x03\xe6\x01\xd7\x01\x04\x03\xe4\x01\xdc\x03\xe6\x01\xde\x03\xb9\x00\xe3\x01\xca\x01\xdf\x03\xe0\x03\xd1\x00N\x01\xff\x02\xe2\x03\xb9\x00\xe3\x01\xca\x01\xe3\x03\xe4\x03q\x00\xe5\x03\xe7\x03\xfd\x01J\x00\x03\x02\xfd\x01\xe8\x03\xb9\x00\x04\x01\xca\x01\xe9\x03\xea\x03\xb9\x00\b\x02\xca\x01\xe9\x03\xed\x03\x00\x01\xcf\x01\xd1\x01\xd3\x01\xd4\x03\a\x03\xd5\x03\xda\x03\x03\x01\xe1\x03\xfe\x02\xe6\x03\x04\x01\xeb\x03\xec\x03\xeb\x03\b\x02\xee\x03\f\x02\x11\x02\xef\x03\x1c\x02I\x01!\x02M\x01%\x02X\x01'\x02C\x01S\x01\xb7\x00i\x01\xbc\x01\xf1\x03\xf2\x03S\x03C\x01S\x01Y\x01\xf4\x03I\x01\x11\x03\xb7\x00l\x01\xbc\x01\xf5\x03\xf6\x03C\x01S\x01I\x01\x11\x03\xb7\x00l\x01\xbc\x01\xf8\x03\xf9\x03G\x02\xcd\x03\xb7\x00'\x00\xfb\x03O\x02\xfb\x03\x1a\x03\x9f\x03\xf3\x03\x85\x00\x0f\x03\x9a\x03\xf7\x03\x9d\x03\xfa\x03\xae\x03\xfc\x03\xb0\x03T\x02\xb2\x03t\x03\xa6\x03\xfd\x03\xa4\x03g\x02\xa1\x03\x1c\x03\xab\x03\x1e\x03\xa8\x03z\x02t\x02v\x03x\x02z\x02\x90\x02 \x02\x91\x02\x83\x02a\x01\xff\x03\x90\x02&\x02a\x01\x01\x04\x03\x04\x98\x02a\x01\x04\x04a\x01\x8e\x03a\x01\xa3\x02a\x01\xac\x02\n\x04\v\x04\xc1\x03\xb5\x02\t\x04\f\x04a\x01\r\x04a\x01\x91\x03%\x03q\x00I\x01\x85\x02 \x02\x00\x04&\x02\x02\x04M\x01\x05\x04C\x01\x06\x04,\x02\a\x042\x02\b\x04S\x03\x0e\x04\x10\x03\x0f\x04>\x01\a\x00r\x01\x99\x03t\x01\a\x00u\x01v\x01w\x01\xb4\x03x\x01\xc0\x03Z\x01\xcc\x03\xa9\x01\xce\x03\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xd3\x03\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xf0\x03\x1f\x02\xfe\x03|\x02&\x01}\x02\x10\x04\x8e\x00y\x01z\x01\xed\x00{\x01|\x01\xb7\x03\x7f\x01\x80\x01\x84\x01\x86\x01\x87\x01\x88\x01N\x01\x8b\x01Z\x01\x12\x04\x8e\x01\x8f\x01\x90\x01\x92\x01\x94\x01\xf0\x02\x98\x01\x9a\x01\xb9\x00\x00\x01\xca\x01\xcd\x01\x14\x04\xd7\x01\x04\x03\xe4\x01\xdc\x03\xe6\x01\xde\x03\xff\x02\xd2\x00\xb9\x00\xe3\x01\xca\x01\x16\x04\xe4\x03q\x00\x17\x04\x00\x01\xcf\x01\xd1\x01\xd3\x01\xd4\x03\a\x03\xd5\x03\xda\x03\x03\x01\xe1\x03\xfe\x02\xe6\x03\x04\x01\xeb\x03\xec\x03\xeb\x03\b\x02\xee\x03\f\x02\x11\x02\xef\x03\x1c\x02\xc8\x01\x15\x04\xd5\x01\a\x03\xdc\x01\xda\x03\xe2\x01\x18\x04\x02\x02\xeb\x03\a\x02\xee\x03\v\x02\x11\x02\x19\x02\x1c\x02\x1a\x04^\x01\x1b\x04I\x01\x1b\x04\xb7\x00n\x01\xbc\x01\x1c\x04\x15\x03\x1d\x04\xb7\x00o\x01\xbc\x01\x1c\x04\x1f\x04\xfd\x00\xf3\x03\xfe\x00\xf7\x03B\x02\xfa\x03F\x02\x16\x03\xf4\x00T\x02\x17\x01t\x03.\x01\x1e\x04h\x02 \x04o\x02\x1e\x03x\x02z\x02\x90\x02 \x02\x91\x02\x83\x02\x89\x02\x92\x02a\x01\"\x04\x8b\x02\x8c\x02\x89\x02\x8d\x02a\x01$\x04\xbf\x00\x8a\x02\x82\x02I\x01\x94\x01\x83\x02\x82\x02I\x01\x94\x01\x83\x02\x89\x02&\x04a\x01'\x04\x8b\x02\x83\x02\x89\x02#\x03a\x01)\x04%\x03q\x00I\x01\x85\x02 \x02#\x04&\x02\x02\x04M\x01\x05\x04C\x01%\x04S\x03\x0e\x04\x1a\x04(\x04\x10\x03*\x04>\x01\a\x00r\x01\x99\x03t\x01\b\x00u\x01v\x01w\x01v\x01x\x01\x13\x04Z\x01\xcc\x03\xa9\x01\xce\x03\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xd3\x03\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\x19\x04\x1f\x02!\x04|\x02&\x01}\x02+\x04K\x00\xbf\x00\x95\x01y\x01-\x04\xed\x00{\x01\x7f\x01\x80\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x94\x01.\x04\x98\x01\x9a\x01\x9c\x01\xb0\x00\x9d\x01&\x01\xa4\x01&\x01\xa5\x01\xd1\x00\xa7\x01&\x01\xef\x03\xcb\x01\xcb\x014\x04\xb9\x00\x00\x01\xca\x015\x04\xfb\x02&\x016\x048\x04\xd7\x01\xd7\x019\x04\xb9\x00\xd6\x01\xca\x01:\x04;\x04\xd7\x019\x04\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01>\x04?\x04B\x04\xe4\x01D\x04\xe6\x01\xd7\x019\x04\xe4\x01C\x04\xe6\x01E\x04\xb9\x00\xe3\x01\xca\x01F\x04G\x04J\x04\xd7\x01L\x04\xe4\x01N\x04\xe6\x01\xd7\x01K\x04\xe4\x01M\x04\xe6\x01O\x04\xb9\x00\xe3\x01\xca\x01P\x04Q\x04T\x04\xe6\x01\xd7\x019\x04\xe4\x01\xe5\x01\xe6\x01U\x04\xb9\x00\xe3\x01\xca\x01V\x04W\x04Z\x04\xe6\x01\xd7\x019\x04\xe4\x01\xe5\x01\xe6\x01[\x04\xb9\x00\xe3\x01\xca\x01\\\x04]\x04`\x04\xd7\x01\xd7\x01a\x04\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xb9\x00\xe3\x01\xca\x01b\x04c\x04\xff\x02Q\x01\xb9\x00\xe3\x01\xca\x01e\x04f\x04j\x04\xfd\x01\xfd\x01k\x04\xb9\x00i\x04\xca\x01l\x04m\x04\x14\x02J\x00J\x00o\x04\xfd\x01\xfe\x01\xb9\x00\x04\x01\xca\x01p\x04q\x04\xb9\x00\b\x02\xca\x01p\x04t\x04w\x04\r\x02\r\x02x\x04\xb9\x00\f\x02\xca\x01y\x04z\x04~\x04\xfd\x01\xfd\x01\x7f\x04\xb9\x00}\x04\xca\x01\x80\x04\x81\x041\x04\x15\x042\x04\x15\x043\x047\x04\xd6\x01<\x04\x03\x03<\x04=\x04@\x04A\x04H\x04I\x04R\x04S\x04X\x04Y\x04^\x04_\x04d\x04\xfe\x02g\x04h\x04n\x04\xfc\x01\x01\x02Y\x03r\x04s\x04u\x04v\x04{\x04|\x04\x82\x04\x83\x04\x1c\x02O\x02\x1d\x04\xfd\x00\xf3\x03\xfe\x00E\x02F\x02\x85\x04\xf4\x00T\x02.\x01\x86\x04d\x02g\x02h\x02 \x04o\x02\x1e\x03x\x02z\x02I\x01\x85\x02 \x02#\x04&\x02\xa1\x02M\x01\x9e\x02C\x01%\x04\x1a\x04(\x04E\x01\x81\x02>\x01\a\x00r\x01\x99\x03t\x01\t\x00u\x01v\x01w\x01v\x01x\x01/\x04Z\x010\x04\xa9\x01\xab\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01E\x03\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xbe\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\x84\x04\x1f\x02\x87\x04|\x02&\x01}\x02\x88\x04\x84\x00\x8c\x04\xcd\x00\x8e\x04\x8f\x04\x91\x04\x92\x04\x93\x04\x94\x04\x96\x04\x97\x04\x99\x04\x9a\x04\x9b\x04\x9c\x04\x9e\x04\xa0\x04\xa1\x04;\x03\xa3\x04\xa5\x04y\x01\x8b\x04\xe6\x00\x8d\x04|\x01\x90\x04\x84\x01\x86\x01\x87\x01\x95\x04\x89\x01\x98\x04N\x01\x9d\x04Z\x01\x9f\x04\x8e\x01\xa2\x04H\x02\xa4\x04\x90\x01\xa6\x04\xa8\x04\xa0\x01\x9d\x01\x8e\x01\xb0\x00\xab\x04\xac\x04\xae\x04\xf4\x02\xad\x04\xaf\x04\x9c\x01\xb0\x00\x9d\x01\xa9\x04\xa4\x01&\x01\xa5\x01\xaa\x04\xa7\x01\xb0\x04\xb2\x04q\x00\xb3\x04\xb1\x01\xd1\x00\xb3\x01\xb4\x01\xb5\x04\xc0\x01\xb7\x04\xc2\x01\xb8\x04\xbc\x04\xcb\x01\xbd\x04\xcb\x01\xbe\x04\xb9\x00\x00\x01\xca\x01\xbf\x04\xc0\x04q\x00\xc1\x04\xc4\x04\xc5\x04\xc6\x04`\x04\xc7\x04\xc8\x04\xc9\x04\xe7\x03\xca\x04\xcb\x04\xcc\x04\xcd\x04x\x02\xd7\x01\xce\x04\xb9\x00\xd6\x01\xca\x01\xcf\x04\xd0\x04\xd3\x04\xb0\x00\xd4\x04\xb0\x00\xd6\x04\x9f\x01\xd7\x01\x04\x03\x9f\x01\xd7\x04G\x02\xd5\x04\xb9\x00\xdd\x01\xca\x01\xd8\x04\xd3\x04\xe4\x01\xd6\x04\xe6\x01\xd7\x01\x04\x03\xe4\x01\xda\x04\xe6\x01\xdb\x04\xb9\x00\xe3\x01\xca\x01\xdc\x04\xd9\x04\xdd\x04N\x01\xd1\x00\xff\x02\xdf\x04\xb9\x00\xe3\x01\xca\x01\xe0\x04\xe1\x04\xe4\x04x\x02J\x00J\x00\xe5\x04\xfd\x01\xfe\x01\xb9\x00\x04\x01\xca\x01\xe6\x04\xe7\x04\xea\x04\r\x02\r\x02\xeb\x04\xb9\x00\f\x02\xca\x01\xec\x04\xed\x04\xbb\x04\xc2\x04\xc3\x04\xd1\x04\xd2\x04\xde\x04\xfe\x02\xe2\x04\xe3\x04\xe8\x04\xe9\x04\xee\x04\x1a\x02\x1c\x02\xf0\x04I\x01\xf1\x04_\x01\xf1\x04M\x01%\x02C\x01S\x01\xb7\x00i\x01\xbc\x01\xf2\x04\xf3\x04_\x01\xf1\x04C\x01S\x01I\x01\x11\x03\xb7\x00l\x01\xbc\x01\xf5\x04\xf6\x04\xf8\x04\xa3\x04\xf9\x04G\x02\xfa\x04\xb7\x00'\x00G\x02\xb3\x04\xb7\x00'\x00\xb7\x00M\x02\xfb\x04\xfc\x04\xfd\x04G\x02\xb3\x04\xb7\x00e\x02\xb7\x00Q\x02\xff\x04\x00\x05\xb7\x00Q\x02\x94\x01\x02\x05\x03\x05G\x02\xb3\x04\xb7\x00o\x01\xb7\x00n\x01\x05\x05\x06\x05G\x02\xb3\x04\xb7\x00o\x01\x94\x01\x8e\x01\xb7\x00n\x01\x94\x01\x8e\x01\b\x05\t\x05G\x02\xb3\x04\xb7\x00o\x01\x94\x01a\x02\xb7\x00n\x01\x94\x01a\x02\v\x05\f\x05\x8d\x00\xf4\x04\x8e\x00\xf7\x04\x94\x00\xfe\x04\x8f\x00\x01\x05\x90\x00\x04\x05\x91\x00\a\x05\x92\x00\n\x05\x93\x00\r\x05\x95\x00t\x03x\x02z\x02\xf0\x04q\x00\x0f\x05\x83\x02a\x01\x10\x05%\x03q\x00\x12\x05\x98\x02a\x01\x13\x05\x15\x05\x8c\x02a\x01\x16\x05\x15\x05\x83\x02a\x01\x18\x05%\x03q\x00\xf0\x04\x11\x05M\x01\x14\x05C\x01\x17\x05\x10\x03\x19\x05>\x01\v\x00r\x01\x8a\x04t\x01\v\x00u\x01v\x01w\x01v\x01x\x01\xa7\x04Z\x01\xb1\x04\xa9\x01\xb4\x04\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x04\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xb9\x04\xc5\x01\xba\x04\xc7\x01\xef\x04\x1f\x02\x0e\x05|\x02&\x01}\x02\x1a\x05\xcd\x00\x8f\x04\x1e\x05\x93\x04\x94\x04\x9b\x04\x9c\x04\"\x05$\x05&\x05y\x01\x8b\x04\xe6\x00\x1c\x05|\x01\x1d\x05\xf1\x00\x1f\x05\x87\x01 \x05N\x01!\x05Z\x01#\x05H\x02\xa4\x04\x90\x01%\x05J\x01'\x05)\x05\xb0\x00)\x05\xac\x04*\x05+\x05\x9c\x01q\x00\x9d\x01\xa9\x04\xa4\x01&\x01\xa5\x01\xaa\x04\xa7\x01,\x05\xd7\x01\x04\x03\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x010\x051\x054\x05\xe6\x01\xd7\x01\x04\x03\xe4\x01\xe5\x01\xe6\x015\x05\xb9\x00\xe3\x01\xca\x016\x057\x05:\x05J\x00J\x00;\x05\xfd\x01\xfe\x01\xb9\x00\x04\x01\xca\x01<\x05=\x05B\x05C\x05\xb9\x00\xe9\x00N\x01D\x05\xb9\x00\xb0\x01A\x05E\x05\xca\x01v\x01F\x05\xbb\x04\xc2\x04\xc3\x04\xd1\x04\xd2\x04\xde\x04\xfe\x02\xe2\x04\xe3\x04\xe8\x04\xe9\x04\xee\x04\x1a\x02\x1c\x02.\x05\x15\x04\xd6\x01\a\x03/\x052\x053\x058\x059\x05>\x05?\x05\x01\x02\f\x02\x11\x02@\x05G\x05I\x01\xf1\x04_\x01\xf1\x04C\x01S\x01\xb7\x00i\x01\xbc\x01I\x05J\x05I\x01\xf1\x04_\x01\xf1\x04\xb7\x00M\x02\xbc\x01L\x05M\x05\xb7\x00Q\x02\xbc\x01L\x05P\x05\x06\x05\f\x05\xfd\x00K\x05\xfe\x00\xf7\x04F\x02N\x05O\x05Q\x05R\x05\x04\x05S\x05T\x05U\x05V\x05o\x02\x1e\x03t\x02v\x03x\x02z\x02\xf0\x04\x11\x05C\x01\x17\x05\x10\x03\x19\x05>\x01\v\x00r\x01\x8a\x04t\x01\f\x00u\x01v\x01w\x01v\x01x\x01(\x05Z\x01-\x05\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x04\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xb9\x04\xc5\x01\xc6\x01\xc7\x01H\x05\x1f\x02W\x05|\x02&\x01}\x02X\x05[\x05]\x05_\x05\xc8\x00a\x05c\x05e\x05f\x05h\x05j\x05k\x05l\x05n\x05o\x05q\x05y\x01z\x01\xed\x00{\x01\x81\x01\\\x05\xf1\x00^\x05\x84\x01`\x05\x87\x01\x88\x01\x89\x01b\x05N\x01\x8b\x01Z\x01d\x05\x8e\x01g\x05H\x02i\x05\x90\x01m\x05\x94\x01p\x05\x98\x01r\x05Z\x01\x9f\x01\xc2\x02\x8e\x01\xa4\x01\x9c\x01q\x00\x9d\x01t\x05\xa4\x01u\x05\xa5\x01\xd1\x00\xa7\x01&\x01\xa9\x01w\x05x\x05y\x05w\x05q\x00{\x05\xc0\x01\xc1\x01\xc2\x01}\x05\x80\x05\xb9\x00\x00\x01\xed\x00\x81\x05\xca\x01\xcd\x01\x82\x05\xff\x02\xd7\x01\x04\x03\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xff\x02\x84\x05\xb9\x00\xe3\x01\xca\x01\x85\x05\x86\x05\x89\x05\x05\x01\x88\x05\x8a\x05G\x02\x8b\x05\xb9\x00\b\x02\xca\x01\x04\x02\x8c\x05\x05\x02\x7f\x05\x83\x05\xd6\x01\a\x03\xdd\x012\x05\xff\x02\x87\x059\x05\x8d\x05\x13\x02\x18\x02\x8e\x05{\x04\x8f\x05\x1c\x02\xb7\x00i\x01\xbc\x01q\x02\x91\x05\xb7\x00l\x01\x93\x05\xcb\x01\x97\x05\xb9\x00\x7f\x05\xca\x01\x98\x05\xb7\x00j\x01\x96\x05\x99\x05\x9a\x05G\x02y\x05\xb7\x00'\x00\xb7\x00M\x02\xbc\x01R\x02\x9c\x05\x9d\x05^\x01\x1e\x00I\x01\x1e\x00\xb7\x00n\x01\xbc\x01\x9f\x05\x9c\x05\xa0\x05\x9c\x05\x06\x05\x9c\x05\x00\x05\xb7\x00e\x02\xa8\x05\xb7\x00o\x01\xab\x05\xb7\x00w\x03\xae\x05\xb7\x00{\x03\xb1\x05W\x00\x92\x05X\x00\x94\x05\x95\x05\x9b\x05Y\x00\x9e\x05[\x00\xa1\x05Z\x00\xa2\x05\xa3\x05\xa4\x05\xa5\x05z\x02\xa6\x05t\x03\xa7\x05\xa9\x05\xaa\x05\xac\x05\xad\x05\xaf\x05\xb0\x05\xb2\x05x\x02z\x02\xb4\x05I\x01J\x01\x83\x02a\x01\xb5\x05b\x01\x83\x02\xb6\x05\xb7\x05C\x01\x8c\x02a\x01\xb9\x05\xb4\x05\x1d\x00J\x01\x83\x02a\x01\xbb\x05I\x01\xb8\x05C\x01\xba\x05\x1d\x00\xbc\x05>\x01\x0e\x00r\x01Z\x05t\x01\x0e\x00u\x01v\x01w\x01v\x01x\x01s\x05Z\x01v\x05\xa9\x01z\x05\xac\x01|\x05\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01~\x05\xc5\x01G\x03\xc7\x01\x90\x05\x1f\x02\xb3\x05|\x02&\x01}\x02\xbd\x05\xb3\x00\xc1\x05\xc2\x05\xb4\x00\xc5\x05\xc7\x05\xdd\x02\xc9\x05\xcb\x05\xcd\x05\xcf\x05\x94\x01\xd1\x05y\x01z\x01\xe6\x00\xc0\x05\xed\x00{\x01|\x01\xc3\x05\x7f\x01\x80\x01\x81\x01\xc4\x05\xf1\x00\x83\x01\x84\x01\xc6\x05\x87\x01\x88\x01.\x03\xc8\x05\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\xca\x05\x8e\x01\xcc\x05\x90\x01\xce\x05\x94\x01\xd0\x05\x98\x01\xd2\x05Z\x01\xa0\x01c\x01\xd7\x05\xf4\x02\xd9\x05\xf4\x02\xd8\x05\xda\x05\x9c\x01q\x00\x9d\x01\xd4\x05\xa4\x01\xd5\x05\xa5\x01\xd6\x05\xa7\x01\xdb\x05\xb1\x01\xdd\x05\xb3\x01\xd1\x00\xde\x05\xc0\x01\xc1\x01\xc2\x01\xe0\x05\xed\x00\xe3\x05\xcb\x01\xed\x00\xc5\x01\xb9\x00\x00\x01\xed\x00\xe4\x05\xfb\x02\xe5\x05\xca\x01\xcd\x01\xe6\x05\xb9\x00\xd6\x01\xfb\x02\xd8\x01\xca\x01\xd9\x01\xe8\x05\xb9\x00\xdd\x01\xfb\x02\xd8\x01\xca\x01\xdf\x01\xea\x05\xb9\x00\xe3\x01\xca\x01\xf0\x01\xfb\x02&\x01\xec\x05\xb9\x00\xef\x05\xfb\x02\xd8\x01\xca\x01\xd9\x01\xf0\x05\xd7\x01\xfd\x01\xfd\x01\xf3\x05\xb9\x00\xfc\x01\xca\x01\xf4\x05\xfb\x02\xd8\x01\xf5\x05J\x00\x03\x02\xfd\x01\xf3\x05J\x00\xd7\x01\xb9\x00\x04\x01\xca\x01\xf7\x05\xfb\x02\xf8\x05\xf9\x05\xb9\x00}\x04\xca\x01\xf4\x05\xfb\x02\xd8\x01\xfc\x05\xb9\x00\f\x02\xfb\x02\x0e\x02\xca\x01\x0f\x02\xff\x05\xb9\x00\x1a\x02\xfb\x02&\x01\xca\x01v\x01\x01\x06\xe2\x05\xe7\x05\xd5\x01\xe9\x05\xdc\x01\xeb\x05\xe2\x01\xed\x05\xee\x05\xf1\x05\xf2\x05\xf6\x05\x02\x02\xfa\x05\xfb\x05\xfd\x05\xfe\x05\x00\x06\x1d\x02\x02\x06=\x02C\x01S\x01Y\x01\x04\x06I\x01\x11\x03\xb7\x00l\x01\xbc\x01\x05\x06\x06\x06I\x01!\x02\xcb\x01\xcb\x01\xb9\x00\xe2\x05\xca\x01\t\x06\xb7\x00i\x01\xbc\x01\b\x06\x96\x05\n\x06\v\x06Z\x01\\\x01\xb7\x00l\x01x\x01\r\x06\x96\x05\n\x06\x0e\x06q\x00\x0f\x061\x03\x88\x01\xb7\x00i\x01\xbc\x01\b\x06x\x01\x11\x06\x12\x06\xb7\x00l\x01x\x01\x11\x06\x14\x06\xd7\x01\xd7\x01\xb9\x00\xd5\x01\xca\x01\x16\x06\xb7\x00i\x01\xbc\x01\b\x06\x96\x05\x17\x06\x18\x06\xd7\x01\xd7\x01\x1a\x06\x1a\x06\xb9\x00\xe2\x01\xca\x01\x1b\x06\xb7\x00l\x01\x96\x05\x1c\x06\x1d\x06\x1f\x06I\x01 \x06C\x01S\x01_\x01 \x06\xb7\x00M\x02\xbc\x01!\x06\"\x06%\x06^\x01&\x06I\x01&\x06\xb7\x00n\x01\xbc\x01'\x06(\x06\xb7\x00e\x02\xbc\x01\b\x06*\x06\xb7\x00o\x01\xbc\x01'\x06,\x06\x9f\x03\f\x03\x9a\x03\a\x06\x9d\x03\xfa\x03`\x00\f\x06a\x00\x10\x06b\x00\x13\x06c\x00\x15\x06d\x00\x19\x06e\x00\x1e\x06f\x00#\x06\xb0\x03T\x02\xb2\x03t\x03$\x06)\x06\xa4\x03+\x06\xa1\x03-\x06\xab\x03\x1e\x03x\x02z\x02/\x06 \x020\x06\x83\x021\x06\x83\x02a\x012\x06%\x03q\x00\x1d\x00\xb0\x000\x06\x83\x02a\x014\x06%\x03q\x006\x06\x83\x02a\x017\x069\x06\x8c\x02a\x01:\x06<\x06\xb5\x02G\x02\xd7\x02a\x01=\x06\x00\x01\xd6\x01\xdd\x01\xef\x05\xfc\x01\x04\x01}\x04\f\x02\xb0\x01\xb9\x00?\x06A\x06\x98\x02G\x02@\x06a\x01B\x069\x06\x83\x02a\x01D\x06%\x03q\x00\xe0\x02\xe8\x02 \x023\x06\x1f\x065\x06%\x068\x06C\x01;\x06=\x02>\x06M\x01C\x06\x10\x03E\x06>\x01\x10\x00r\x01\xbf\x05t\x01\x10\x00u\x01v\x01w\x01v\x01x\x01\xd3\x05Z\x01\xdc\x05\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xdf\x05\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xe2\x02\xbf\x01\xe1\x05\xc5\x01G\x03\xc7\x01\x03\x06\x1f\x02.\x06|\x02&\x01}\x02F\x06\x9e\x00I\x06K\x06M\x06\xc2\x02y\x01H\x06\xed\x00{\x01\x87\x01J\x06N\x01L\x06Z\x01N\x06A\x01'\x02R\x06\xfd\x01\xd7\x01\xd7\x01S\x06\xb9\x00\xd6\x01\xca\x01T\x06U\x06W\x06\xe6\x01\xd7\x01S\x06\xe4\x01\xe5\x01\xe6\x01X\x06\xb9\x00\xe3\x01\xca\x01Y\x06Z\x06\xb9\x00\xef\x05\xca\x01T\x06\\\x06\xe2\x05\xe7\x05\xd5\x01\xe9\x05\xdc\x01\xeb\x05\xe2\x01\xed\x05\xee\x05\xf1\x05\xf2\x05\xf6\x05\x02\x02\xfa\x05\xfb\x05\xfd\x05\xfe\x05\x00\x06\x1d\x02\x02\x06Q\x06\x15\x04\xd6\x01V\x06\xe3\x01[\x06\xef\x05]\x06\xb7\x00i\x01\xbc\x01\b\x06_\x06\x9f\x00`\x06\xa0\x00\x94\x05x\x02z\x02\xb4\x05&\x02a\x01b\x06\xb4\x05 \x02J\x01\x83\x02a\x01d\x06&\x02c\x06 \x02e\x06>\x01\x10\x00r\x01\xbf\x05t\x01\x11\x00u\x01v\x01w\x01v\x01x\x01O\x06Z\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xdf\x05\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01P\x06\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01^\x06\x1f\x02a\x06|\x02&\x01}\x02f\x06t\x00j\x06l\x06n\x06p\x06r\x06t\x06v\x06x\x06z\x06|\x06~\x06\x80\x06y\x01i\x06\xe6\x00k\x06\xed\x00m\x06|\x01o\x06\x7f\x01q\x06\x81\x01s\x06\xf1\x00u\x06\x87\x01w\x06.\x03y\x061\x03w\x06N\x01{\x06Z\x01}\x06H\x02\x7f\x06\x90\x01\x81\x06\x84\x06\xcb\x01\xcb\x01\x85\x06\xb9\x00\x00\x01\xca\x01\x86\x06\xed\x00{\x01\x87\x06\x83\x06\x88\x06\x89\x06\xdb\x01\x8a\x06\xf2\x01\xb9\x00\x83\x06\xb7\x00i\x01\xbc\x01q\x02\x96\x05\x8d\x06\x8e\x06\xb9\x00\x89\x06\xb7\x00i\x01\xbc\x01q\x02\x96\x05\x91\x06\x92\x06\xb9\x00\x8a\x06\xb7\x00i\x01\xbc\x01q\x02\x96\x05\x95\x06\x96\x06\x99\x06N\x01\x9a\x06\xb7\x00i\x01\xbc\x01q\x02x\x01\x9b\x06\x9c\x06\xb7\x00l\x01\xbc\x01\xf8\x03\x96\x05\x8d\x06\x9f\x06\xb7\x00l\x01\xbc\x01\xf8\x03\x96\x05\x91\x06\xa2\x06\xb7\x00l\x01\xbc\x01\xf8\x03\x96\x05\x95\x06\xa5\x06\xb7\x00l\x01\xbc\x01\xf8\x03x\x01\x9b\x06\xa8\x06I\x017\x02_\x017\x02\xb7\x00M\x02\xbc\x01\xab\x06\xac\x06\x8c\x06\x8f\x06\x90\x06\x93\x06\x94\x06\x97\x06\x98\x06\x9d\x06\x9e\x06\xa0\x06\xa1\x06\xa3\x06\xa4\x06\xa6\x06\xa7\x06\xa9\x06\xaa\x06\xad\x06\xae\x06T\x05\xaf\x06T\x05x\x02z\x02\x8c\x06\x90\x06\x94\x06\x98\x06\x9e\x06\xa1\x06\xa4\x06\xa7\x06\xaa\x06b\x01\x83\x02\xb6\x05\xb7\x05b\x01\x8c\x02\xb6\x05\xb7\x05b\x01\x83\x02\xb6\x05\xb7\x05%\x03q\x00I\x01\xb2\x06C\x01\xb3\x06\x10\x03\xb4\x06>\x01\x13\x00r\x01h\x06t\x01\x13\x00u\x01v\x01w\x01v\x01x\x01\x82\x06Z\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01&\x01\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\x8b\x06\x1f\x02\xb0\x06|\x02\xb1\x06}\x02\xb5\x06\xb7\x00\xb8\x06\xb9\x00\xbb\x06\xc2\x02y\x01\xb7\x06\xe6\x00\xb9\x06\xed\x00{\x01\x87\x01\xba\x06N\x01\xbc\x06Z\x01\xbd\x06\xcb\x01\x84\x06\xcb\x01\xbf\x06\xb9\x00\x00\x01\xca\x01\xc0\x06\xc1\x06\xd7\x01\x04\x03\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xb9\x00\xe3\x01\xca\x01\xc3\x06\xc4\x06\x83\x06\xc2\x06\xd6\x01\a\x03\xdd\x012\x05\xe3\x01\xc5\x06j\x00`\x06k\x00\x94\x05x\x02z\x02&\x02q\x00a\x01\xc8\x06&\x02\xb0\x00\x94\x01\x83\x02a\x01\xca\x06&\x02\xc9\x06 \x02\xcb\x06>\x01\x13\x00r\x01h\x06t\x01\x14\x00u\x01v\x01w\x01v\x01x\x01\xbe\x06Z\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01&\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01P\x06\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xc6\x06\x1f\x02\xc7\x06|\x02&\x01}\x02\xcc\x06\xcf\x06\xd1\x06y\x01z\x01|\x01\xd0\x06\x81\x01\x82\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x8e\x01\xd2\x06\x94\x01\xf0\x02\x98\x01\x9a\x01\xd5\x06\xac\x04\xd6\x06\x9c\x01\xb0\x00\x9d\x01\\\x01\xa4\x01&\x01\xa5\x01\xd4\x06\xa7\x01\xd7\x06\xff\x02N\x01\xcb\x01\xd1\x00\xff\x02\xd9\x06\xb9\x00\xe3\x01\xca\x01\xda\x06\xdb\x06\xea\x00\x15\x04\x01\x01\xdb\x01\x02\x01\xe1\x01\x03\x01\xea\x01\xfe\x02\xdc\x06\x04\x01\x06\x02\b\x02\n\x02\xdd\x06\x11\x02\xeb\x00\x1c\x02A\x01I\x017\x02M\x01%\x02X\x01\xdf\x06\xb7\x00i\x01\xbc\x01\xe0\x06\xe1\x06I\x017\x02X\x01\xdf\x06\xb7\x00j\x01\xbc\x01\xe3\x06\xe4\x06\xfd\x00\xe2\x06+\x02\xe5\x06\xfe\x00\xfa\x03F\x02\x85\x04\xf4\x00T\x02\x17\x01t\x03.\x01\x1b\x03x\x02z\x02\x82\x02A\x01a\x01\xe7\x06I\x01\x85\x02C\x01\x8f\x02M\x01\x9e\x02A\x01\xe8\x06\x10\x03&\x03>\x01\x16\x00r\x01\xce\x06t\x01\x16\x00u\x01v\x01w\x01v\x01x\x01\xd3\x06Z\x01\xd8\x06\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xde\x06\x1f\x02\xe6\x06|\x02&\x01}\x02\xe9\x06y\x01z\x01\xed\x00{\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x98\x01\x9a\x01\xa0\x01a\x01b\x01\x9c\x01\xb0\x00\x9d\x01\xed\x06\xa4\x01&\x01\xa5\x01\xee\x06\xa7\x01\xf6\x02\xf1\x06\xf2\x06\xe4\x01\xf4\x06\xf5\x06\xe6\x01\xd7\x01\x04\x03\xe4\x01\xf3\x06\xe6\x01\xf6\x06\xb9\x00\xe3\x01\xca\x01\xf7\x06\xf8\x06\x00\x01\xcf\x01\xd1\x01\xd3\x01\x01\x01\a\x03\x02\x012\x05\x03\x01\xf9\x06\x04\x01\x06\x02\x05\x01\n\x02\x06\x01\x01\x02I\x01!\x02C\x01S\x01\xb7\x00i\x01\xbc\x01\xfb\x06\xfc\x06\xfd\x00\xfd\x06\xfe\x00\xfa\x03.\x01\x1b\x03x\x02z\x02a\x01\x93\x02%\x03q\x00I\x01\x85\x02C\x01\x8f\x02 \x02\xff\x06\x10\x03&\x03>\x01\x18\x00r\x01\xeb\x06t\x01\x18\x00u\x01v\x01w\x01v\x01x\x01\xec\x06Z\x01\xef\x06\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xf0\x06\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xfa\x06\x1f\x02\xfe\x06|\x02&\x01}\x02\x00\a\xbc\x00\x03\a\x87\x01\x02\aN\x01\x04\a\xfd\x00\x92\x05x\x02z\x02\xfd\x00I\x01\xb2\x06>\x01\x18\x00r\x01\xeb\x06t\x01\x19\x00u\x01v\x01w\x01v\x01x\x01\x05\aZ\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xf0\x06\xbb\x01\xba\x06\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xfa\x06\x1f\x02\x06\a|\x02\a\a}\x02\b\a\xfd\x04\x00\x05\xfd\x00\xfd\x06\xfe\x00\xfa\x03F\x02\n\a\xf4\x00\v\aU\x02\v\a\x17\x01t\x03.\x01\x1b\x03h\x02\xac\x05t\x02v\x03x\x02z\x02>\x01\x18\x00r\x01\xeb\x06t\x01\x1a\x00u\x01v\x01w\x01v\x01x\x01\x9b\x01Z\x01\xa8\x01\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\x1e\x02\x1f\x02\f\a|\x02&\x01}\x02\x00\a\x0e\a\xe6\x00\x90\x01\x98\x01\x13\a\x15\a\x17\a\x19\a\x1b\a\x1d\a\x1e\ay\x01\x0f\a\xe6\x00\x10\a\xed\x00{\x01\x7f\x01\xb8\x03\xf1\x00\x83\x01\x90\x01\x11\a\x98\x01\x12\a\x87\x01\x14\a\x89\x01\x16\a\xed\x02\x18\aN\x01\x1a\aZ\x01\xb7\x06H\x02\x1c\a\x94\x01\x1f\a!\a#\a\xf4\x02$\a\x9c\x01\xb0\x00\x9d\x01\xf2\x02\xa4\x01\"\a\xa5\x01\xd1\x00\xa7\x01%\aA\x01\xdf\x06E\x01\xbd\x01I\x017\x02_\x018\x02M\x01%\x02U\x01$\x02C\x01S\x01\xb7\x00i\x01\xbc\x01(\a)\aY\x01Y\x01+\a_\x018\x02C\x01S\x01I\x01\x11\x03\xb7\x00l\x01\xbc\x01,\a-\a0\a/\a1\aG\x022\a\xb7\x00'\x003\aO\x02^\x01^\x017\a_\x018\x02I\x017\a\xb7\x00n\x01\xbc\x018\a9\a\x8d\x00*\a\x8e\x00.\aN\x014\a5\aT\x026\a:\a;\a\x1e\x03\x95\x00t\x03x\x02z\x02=\a>\a\xb4\x05A\x01a\x01?\a=\a>\a\xb4\x05I\x01J\x01\x83\x02a\x01A\a=\a>\a\xb4\x05_\x01J\x01\x83\x02a\x01C\a=\a>\a\xb4\x05U\x01J\x01\x83\x02N\x01\x98\x02a\x01E\a=\a>\a\xb4\x05M\x01N\x01\x98\x02a\x01G\a=\a>\a\xb4\x05Y\x01Z\x01\xb5\x02a\x01I\a=\a>\a\xb4\x05^\x01J\x01\x83\x02a\x01K\a=\a>\aC\x01\x8c\x02a\x01M\aE\x01\x7f\x02a\x01O\a=\a>\aC\x01\x83\x02a\x01Q\a%\x03q\x00A\x01@\aI\x01B\a_\x01D\aU\x01F\aM\x01H\aY\x01J\a^\x01L\aC\x01N\aE\x01P\a\x10\x03R\a>\x01\x18\x00r\x01\xeb\x06t\x01\x1b\x00u\x01v\x01w\x01v\x01x\x01 \aZ\x01&\a\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xf0\x06\xbb\x01&\x01\xbc\x01'\a\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01\xfa\x06\x1f\x02<\a|\x02&\x01}\x02S\aV\ay\x01z\x01\xed\x00{\x01|\x01W\a\x7f\x01\x80\x01\x81\x01\x82\x01\xf1\x00\x83\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x8e\x01\x8f\x01\x90\x01\x92\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x01Y\a\xd7\x01\xd7\x01Z\a\xb9\x00\xd6\x01\xca\x01[\a\\\a\xd7\x01Z\a\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01^\a_\ab\a\xfd\x01\xfd\x01c\a\xb9\x00\xfc\x01\xca\x01d\ae\a\xc8\x01\x15\x04\xd5\x01]\a\xdc\x01`\a\xe2\x01\xea\x01\xeb\x01\xf2\x01a\a\x06\x02\xf2\x05f\a\xfe\x05\x11\x02g\a\x1c\x02\xfd\x00\f\x03\xfe\x00\xfa\x03B\x02\xfa\x03F\x02\x85\x04\xf4\x00T\x02\x17\x01t\x03.\x01\x1b\x03o\x02\x1e\x03t\x02v\x03x\x02z\x02I\x01\x85\x02C\x01\x8f\x02 \x02\x94\x02M\x01\x9e\x02\x10\x03&\x03>\x01\x1d\x00r\x01U\at\x01\x1d\x00u\x01v\x01w\x01v\x01x\x01X\aZ\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01&\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x01h\a\x1f\x02i\a|\x02&\x01}\x02j\am\ay\x01z\x01\xed\x00{\x01|\x01n\a\x7f\x01\x80\x01\x81\x01\x82\x01\xf1\x00\x83\x01\x84\x01\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01N\x01\x8b\x01Z\x01\x8d\x01\x8e\x01\x8f\x01\x90\x01\x92\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x019\x03:\x03\x9c\x01\xb0\x00\x9d\x01p\a\xa4\x01&\x01\xa5\x01q\a\xa7\x01&\x01s\a\xb9\x00\x00\x01\xed\x00t\a\xca\x01\xcd\x01u\aH\x03v\aw\av\a\xd6\x01\xdb\x01\xdd\x01\xe1\x01\x03\x01\xea\x01x\a\xfa\x01T\x03\x01\x02Y\x03\x06\x02\b\x02\n\x02\f\x02\x11\x02\x13\x02\x18\x02>\x01\x1c\x02I\x01!\x02U\x01$\x02\xb7\x00i\x01\xbc\x01z\a{\aH\x02\xd2\x00}\a\xb0\x00G\x02~\a\xb7\x00'\x00\x7f\aO\x02\t\x05\xfd\x00|\a+\x02\x0f\x03\xfe\x00\xf7\x03B\x02\xfa\x03F\x02\x80\a\xf4\x00T\x02\x17\x01t\x03.\x01\x1b\x03]\x02\x81\ad\x02\xa9\x05h\x02\x1c\x03o\x02\x1e\x03t\x02v\x03x\x02z\x02\xbf\x00\x8a\x02\x90\x02U\x01\x91\x02\x83\x02\x89\x02\x83\aa\x01\x84\aa\x01\x87\x02%\x03q\x00I\x01\x85\x02C\x01\x8f\x02 \x02\x96\x02U\x01\x85\a,\x02\xa6\x022\x02\xaf\x02S\x03\x86\a\x10\x03&\x03>\x01\x1f\x00r\x01l\at\x01\x1f\x00u\x01v\x01w\x01v\x01x\x01o\aZ\x01r\a\xa9\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01G\x03\xc7\x01y\a\x1f\x02\x82\a|\x02&\x01}\x02\x87\a\x8b\a\xf4\x02\x8e\a\xf4\x02\x8a\a\x8c\a\x8d\a\x8f\a\x91\a\xbf\x00\x92\a\x94\a\xbf\x00\x95\a\x97\a\xbf\x00\x98\a\x9b\a\xbf\x00\x9c\a\x9e\a\xbf\x00\x9f\a5\a\xbf\x00\xa1\a\xa3\a\xbf\x00\xa4\a$\x06\xbf\x00\xa6\a\xa8\a\xbf\x00\xa9\a\xac\a\xbf\x00\xad\a\xa7\x05\xbf\x00\xaf\a\xaa\x05\xbf\x00\xb1\a\xb3\a\xbf\x00\xb4\au\x02\xbf\x00\xb6\a\xfd\x00\x93\a\xfe\x00\x96\aB\x02\x99\a\x9a\a\x9d\aF\x02\xa0\a\xf4\x00\xa2\a\x17\x01\xa5\a.\x01\xa7\a]\x02\xaa\a\xab\a\xae\ad\x02\xb0\ah\x02\xb2\ao\x02\xb5\at\x02\xb7\a\xc0\x00\xba\a\xbc\a\xe6\x00\x89\x01\xbb\x03\x8e\x01\xc0\a\xc2\a\x95\x01\x94\x01\xc4\ay\x01z\x01\xed\x00{\x01|\x01\xb9\a\x7f\x01\xb8\x03\x81\x01\xbb\a\x84\x01\xbd\a\x87\x01\xba\x03\x89\x01\xbe\aN\x01\xbf\aZ\x01\xbd\x03\x8e\x01\xc1\a\x90\x01\xc3\aJ\x01\x93\x01\x94\x01\xc5\a\x98\x01\x12\a\xc7\a\xc8\a\xc9\a\xca\a\xcb\a\xcc\aZ\x01\xcd\a\x9c\x01\xb0\x00\x9d\x01\xce\a\xa4\x01u\x05\xa5\x01\xd1\x00\xa7\x01&\x01\xd0\aq\x00\xd1\a\xc0\x01\xc1\x01\xc2\x01\xb8\x04R\x06\xd7\x01\xd7\x01\xd6\a\xb9\x00\xd6\x01\xca\x01\xd7\a\xd8\a\xdb\a\xfd\x01\xfd\x01\xdc\a\xb9\x00\xfc\x01\xca\x01\xdd\a\xde\a\xd5\a\x15\x04w\a\x15\x04\xd6\x01\xd9\a\x02\x01\xe1\x01\xda\a\xea\x01\xfc\x01\xdf\a\x04\x01\x06\x02\f\x02\x11\x02\x13\x02\x18\x02\xe0\a\x1c\x029\x02:\x02<\x02=\x02I\x017\x02C\x01S\x01Y\x01\xe2\a\xb7\x00l\x01\xbc\x01\xe3\a\xe4\aG\x02\xd1\a\xb7\x00'\x00\xe7\a\xba\a\xe8\aG\x02\xe9\a\xb7\x00'\x00\xe6\a\xea\a\xac\x06\xe6\as\x03\xed\a\x94\x01\xee\aG\x02\xef\a\xb7\x00'\x00\xf0\a\x1a\x03\xfd\x00\f\x03\xfe\x00\xe5\aB\x02\x94\x05\x9a\az\x02F\x02\xeb\a\xf4\x00\v\a\x17\x01\xec\a.\x01\xf1\a]\x02\x81\a\xab\aV\x05d\x02\xa9\x05h\x02\x1c\x03o\x02\x1e\x03t\x02v\x03x\x02z\x02\xf3\a\xb2\x02\xc7\a\xb5\x02Z\x01&\x01G\x02\xf4\aa\x01\xc1\x02\xc2\x02\xf5\a\xf7\aq\x00\x9f\x01\xb5\x02\xfa\a\xb5\x02\xfb\a\xb5\x02\xf9\a\xfc\aG\x02\xf8\aa\x01\xc1\x02\xc2\x02\xfd\a\xff\a\xf3\a\x00\bZ\x01\xb5\x02G\x02\x01\ba\x01\xc1\x02\xc2\x02\x02\b\xbf\x00\x8a\x02\xb4\x02\xb5\x02\x89\x02\x04\bG\x02\xd7\x02a\x01\x05\bI\x01\x85\x02C\x01\x8f\x02 \x02\x94\x02M\x01\x9e\x029\x02\xf6\a:\x02\xfe\a<\x02\x03\b=\x02\x06\b>\x01!\x00r\x01\x89\at\x01!\x00u\x01\x90\aw\x01\xb8\ax\x01\xc6\aZ\x01\xcf\a\xa9\x01\xd2\a\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x04\xb7\x01\x13\x01\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xd3\a\xc5\x01\xd4\a\xc7\x01\xe1\a\x1f\x02\xf2\a|\x02&\x01}\x02\a\b\n\by\x01z\x01\xed\x00{\x01|\x01\v\b\x7f\x01\x80\x01\x87\x01\x88\x01N\x01\x8b\x01Z\x01\x8d\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x9a\x01\xb1\x01\xd1\x00\xb3\x01\r\b\x0e\b\xd7\x01\xd8\x01\xe4\x01\xdc\x03\xe6\x01\xde\x03\xb9\x00\xe3\x01\xca\x01\x12\b\x13\b\x16\b\xfd\x01\xfd\x01\x17\b\xb9\x00\xfc\x01\xca\x01\x18\b\x19\b\x1b\bJ\x00\x1d\b\xfd\x01J\x00\x1c\b\xfd\x01\x1e\b\xb9\x00\b\x02\xca\x01\x1f\b \b\x10\b\x15\x04\xd5\x01\xdb\x01\x11\b\xe1\x01\xe2\x01\x14\b\x15\bg\x04\xfb\x01\x1a\b\x02\x02\x06\x02\a\x02!\b\"\b\x11\x02\x12\x02\x18\x02\x1d\x02\x1c\x02\xb6\x05I\x01$\bM\x01%\x02X\x01'\x02\xb7\x00i\x01\xbc\x01%\b&\bI\x01$\b_\x018\x02C\x01S\x01\xb7\x00l\x01\xbc\x01(\b)\bI\x01$\bC\x01S\x01_\x01$\b\xb7\x00M\x02\xbc\x01+\b,\b.\b0\b\x90\x01/\b\x8e\x011\b\xb7\x00o\x01x\x012\b3\b\xfd\x00'\b\xfe\x00*\bF\x02-\b\xf4\x00T\x02\x17\x01t\x03.\x01\x1b\x03h\x024\bo\x02\x1e\x03t\x02v\x03x\x02z\x02\xfd\x00\xfe\x00F\x02I\x01\x85\x02_\x01\x88\x02C\x01\x8f\x02M\x01\x9e\x02&\x02\xa1\x02\xb6\x05\xb2\x06>\x01#\x00r\x01\t\bt\x01#\x00u\x01v\x01w\x01v\x01x\x01\f\bZ\x010\x04\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\x0f\b\xb7\x01\xd1\x00\xb8\x01\xd1\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01G\x03\xc7\x01#\b\x1f\x025\b|\x026\b}\x027\b;\b\xe9\x00<\b=\bq\x00:\b>\b\xc8\x00A\b\xdd\x02C\bE\by\x01z\x01\xed\x00{\x01\x7f\x01\x80\x01\x84\x01@\b\x87\x01\x88\x01\x89\x01B\bN\x01\x8b\x01Z\x01D\b\x8e\x01F\ba\x01b\x01\x9f\x01I\b\x9c\x01\xb0\x00\x9d\x01H\b\xa4\x01J\b\xa5\x01\xd1\x00\xa7\x01&\x01L\bq\x00M\b\xb1\x01B\x03\xb3\x01O\bP\b\xb9\x00\x00\x01\xed\x00{\x01\xca\x01\xcd\x01T\b\x9d\x01\xcb\x01\xcb\x01V\b\xb9\x00\x00\x01\xca\x01W\b\xfb\x02&\x01X\b\xe4\x01]\b\xe6\x01_\b\xd7\x01\xd8\x01\xe4\x01^\b\xe6\x01`\b\xb9\x00\xe3\x01\xca\x01a\bb\bR\b\x15\x04S\bU\b;\bY\bZ\b\xdb\x01[\b\xe1\x01\\\bc\bd\bc\be\b\x1c\x02I\x01!\x02M\x01%\x02\xb7\x00i\x01\xbc\x01g\bh\bC\x01S\x01Y\x01!\x02I\x01\x11\x03\xb7\x00l\x01\xbc\x01j\bk\b^\x01!\x02I\x01!\x02G\x02M\b\xb7\x00o\x01\xbc\x01m\b\xb7\x00n\x01\xbc\x01m\bn\bo\bj\x00i\bk\x00l\bl\x00p\bx\x02z\x02r\b\x7f\x02a\x01s\ba\x01\x85\x03v\b\x89\x03a\x01w\bv\b:\x06a\x01y\bv\bD\x06a\x01{\b%\x03q\x00E\x01t\b \x02u\bM\x01x\bC\x01z\b\x10\x03|\b>\x01%\x00r\x019\bt\x01%\x00u\x01?\bw\x01v\x01x\x01G\bZ\x01K\b\xa9\x01N\b\xac\x01\xad\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01Q\b\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01\xbe\x01\xbf\x01\xe3\x02\xc5\x01G\x03\xc7\x01f\b\x1f\x02q\b|\x02&\x01}\x02}\bK\x00\xbf\x00\x84\x00\x80\b\x81\b\xb7\x00\x0e\a\x9e\x00\xed\x00\xc0\x00w\x00\x7f\x01\xe9\x00\xa8\x00\x91\x04I\x06\x85\b\xb9\x00\xfa\x00\x89\x01A\b\x87\b\x13\x01\xbb\x03\xa9\x00\x89\b\x99\x04K\x06\x8a\b\x8b\bD\x05\xbb\x06\xca\x01N\x01\x8c\x01\xdd\x02\x8e\x00\x9b\x03\x99\x01\x98\x01y\x01\x82\b\xed\x00\x83\b\x7f\x01\x84\b\x81\x01\xec\x02\xf1\x00\x83\x01\x87\x01\x86\b\x89\x01\x88\bN\x01\x8c\bZ\x01\x8d\b\x8e\x01\x8f\x01\x90\x01\x92\x01J\x01\x93\x01\x94\x01\x97\x01\x98\x01\x8e\ba\x01b\x01Z\x01\x9f\x01\xa0\x019\x03:\x03\x9c\x01\xb0\x00\x9d\x01\x90\b\xa4\x01&\x01\xa5\x01\xd1\x00\xa7\x01&\x01\xcb\x01\xbd\x04\xd7\x018\x04R\x06\xfd\x01\xcb\x01\x92\b\xd7\x01\x93\b\xca\x01\x94\b\x95\b\xcb\x01\x92\b\xb9\x00\x00\x01\xca\x01\x97\b\x98\b\xd7\x01\xfd\x01Y\a8\x04R\x06\xd7\x01\x9a\b\xb9\x00\xd6\x01\xca\x01\x9b\b\x9c\b\x9f\x01\xd6\x03\xd7\x01\x9a\b\x9f\x01\x9e\b\xb9\x00\xdd\x01\xca\x01\x9f\b\xa0\b\xd7\x01\xfd\x018\x04R\x06\xe4\x01\xdb\x03\xec\x01\xe6\x01\xdd\x03\xee\x01\xd7\x01\xa2\b\xe4\x01\xa3\b\xe6\x01\xa4\b\xff\x02\xd2\x00\xb9\x00\xe3\x01\xca\x01\xa5\b\xa6\b\xd7\x01\x93\b\xe4\x01\xed\x01\xe6\x01\xef\x01\xb9\x00\xe3\x01\xca\x01\xa8\b\xa9\b\xf4\x01\xd7\x018\x04R\x06\xfd\x01\xd7\x01\xab\b\xe4\x01\xe5\x01\xe6\x01\xf7\x01\xb9\x00\xe3\x01\xca\x01\xac\b\xad\b\xfd\x01\x16\b\xfd\x01\xaf\b\xb9\x00\xfc\x01\xca\x01\xb0\b\xb1\b\xfd\x01\xe7\x03\xd7\x01J\x00\x03\x02\xfd\x01\xb3\b\xb9\x00\x04\x01\xca\x01\xb4\b\xb5\bJ\x00\x1b\b\xfd\x01\xe7\x03\x1d\bJ\x00\xb7\b\xfd\x01\xb8\b\xb9\x00\b\x02\xca\x01\xb9\b\xba\b\xcb\x01\xd1\x00N\x01\xff\x02\xff\x02\xbc\b\xb9\x00\xe3\x01\xca\x01\xbd\b\xbe\b\xfd\x01\xd7\x018\x04R\x06\xd7\x01\xc0\b\xb9\x00\xd6\x01\xca\x01\xc1\b\xc2\b\xd7\x018\x04\xfd\x01R\x06\xd7\x01\xc4\b\xb9\x00\xd6\x01\xca\x01\xc5\b\xc6\bN\x03\xd7\x018\x04R\x06\xfd\x01\xd7\x01\xc8\b\xb9\x00\xd6\x01\xca\x01\xc9\b\xca\b\xd7\x01\xa2\b\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01\xcc\b\xcd\b\xd7\x01\x93\b\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xb9\x00\xe3\x01\xca\x01\xcf\b\xd0\bJ\x00\x14\x02J\x00\xd2\b\xfd\x01U\x03\xb9\x00\x04\x01\xca\x01\xd3\b\xd4\bI\x03\xfd\x01\xe7\x03J\x00\x03\x02\xfd\x01\xd6\b\xb9\x00\b\x02\xca\x01\xd7\b\xd8\b\xd7\x01\xc0\b\x9f\x01\xd7\x03\xb9\x00\xdd\x01\xca\x01\xda\b\xdb\b\xdb\x03\xe4\x01\xf1\x06\xf2\x06\xdd\x03\xe6\x01\xf4\x06\xf5\x06\xd7\x01\xc0\b\xe4\x01\xdd\b\xe6\x01\xde\b\xb9\x00\xe3\x01\xca\x01\xdf\b\xe0\b\xef\x03\xcb\x01\xbd\x04\xcb\x01\xe2\b\xb9\x00\x00\x01\xca\x01\xe3\b\xe4\b8\x04\xd7\x01R\x06\xfd\x01\xd7\x01\xe6\b\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01\xe7\b\xe8\b\xd7\x01\xe6\b\xe4\x01C\x04\xe6\x01E\x04\xb9\x00\xe3\x01\xca\x01\xea\b\xeb\bJ\x04\xd7\x018\x04R\x06\xfd\x01\xd7\x01\xed\b\xe4\x01M\x04\xe6\x01O\x04\xb9\x00\xe3\x01\xca\x01\xee\b\xef\b\xd7\x01\xe6\b\xe4\x01\xe5\x01\xe6\x01U\x04\xb9\x00\xe3\x01\xca\x01\xf1\b\xf2\b\xd7\x01\xe6\b\xe4\x01\xe5\x01\xe6\x01[\x04\xb9\x00\xe3\x01\xca\x01\xf4\b\xf5\b`\x04\xd7\x018\x04R\x06\xfd\x01\xd7\x01\xf7\b\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xb9\x00\xe3\x01\xca\x01\xf8\b\xf9\b\xfd\x01\xdb\a\xfd\x01\xfb\b\xb9\x00\xfc\x01\xca\x01\xfc\b\xfd\b\xb9\x00\x00\x01\xc0\x04q\x00\xca\x01\xbf\x04\xff\b\xc4\x04\xc5\x04\xc6\x04`\x04\xc7\x04\xc8\x04\xc9\x04\xe7\x03\xca\x04\xcb\x04\xcc\x04\xcd\x04x\x02\xd7\x018\x04R\x06\xfd\x01\xd7\x01\x01\t\xb9\x00\xd6\x01\xca\x01\x02\t\x03\t\xd7\x01\xc0\b\xe4\x01\xda\x04\xe6\x01\xdb\x04\xb9\x00\xe3\x01\xca\x01\x05\t\x06\t\xd7\x01\xc0\b\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01\b\t\t\t\xd7\x01\xc0\b\xe4\x01\xe5\x01\xe6\x015\x05\xb9\x00\xe3\x01\xca\x01\v\t\f\t\xd7\x01\xc0\b\xe4\x01\xe5\x01\xe6\x01\xe7\x01\xff\x02\x84\x05\xb9\x00\xe3\x01\xca\x01\x0e\t\x0f\t\xd7\x01\x93\b\xb9\x00\xef\x05\xca\x01\x11\t\x12\t\xd7\x01\xfd\x01b\a\xfd\x01\x14\t\xb9\x00\xfc\x01\xca\x01\x15\t\x16\t\xb9\x00}\x04\xca\x01\xf4\x05\x18\tR\x06\xfd\x01\xd7\x018\x04\xd7\x01\x1a\t\xe4\x01\xe5\x01\xe6\x01X\x06\xb9\x00\xe3\x01\xca\x01\x1b\t\x1c\t\xd7\x01\x1a\t\xb9\x00\xef\x05\xca\x01\x1e\t\x1f\t\x84\x06\xcb\x01\xbd\x04\xcb\x01!\t\xb9\x00\x00\x01\xca\x01\"\t#\t\xb9\x00\xd6\x01\xca\x01\x11\t%\t\xd7\x01\xa2\b\xb9\x00\xd6\x01\xca\x01'\t(\t\xd7\x01\x93\b\x9f\x01\xde\x01\xb9\x00\xdd\x01\xca\x01*\t+\t\x9d\x01\xcb\x01\xbd\x04\xcb\x01-\t\xb9\x00\x00\x01\xca\x01.\t/\t\xd7\x01\x93\b\xe4\x01^\b\xe6\x01`\b\xb9\x00\xe3\x01\xca\x011\t2\tx\x02\x96\b\xc8\x01\x99\b\xd0\x01\x99\b\xd4\x01\x99\b\xd5\x01\x9d\b\xdc\x01\xa1\b\xe2\x01\xa7\b\xeb\x01\xaa\b\xf3\x01\xae\b\xfb\x01\xb2\b\x02\x02\xb6\b\a\x02\xbb\b\v\x02\x11\x02\x12\x02\x18\x02\x19\x02\x1c\x02\x1d\x02\x1c\x02\xfe\x02\xbf\b\x03\x03\xc3\b\x1a\x02\x1c\x02\b\x03\x1c\x02H\x03\x99\b\xd6\x01\xc7\bM\x03\xcb\b\xdd\x01\xce\bS\x03\xd1\bT\x03X\x03Y\x03\xd5\b\b\x02\xd9\b\f\x02\x11\x02_\x03\x18\x02`\x03\x1c\x02\x00\x01\x99\b\xd1\x01\x99\b\xd4\x03\xc3\b\xd5\x03\xdc\b\x03\x01\xe1\b\x04\x01\xeb\x03\xec\x03\xeb\x03\xef\x03\x1c\x021\x04\x99\b2\x04\x99\b3\x04\xe5\b=\x04\xe9\bA\x04\xec\bI\x04\xf0\bS\x04\xf3\bY\x04\xf6\b_\x04\xfa\bh\x04n\x04\xfc\x01\xfe\bs\x04u\x04v\x04{\x04|\x04\x82\x04\x83\x04\x1c\x02\xbb\x04\x00\t\xc3\x04\x04\t\xd2\x04\a\t\xe3\x04\xe8\x04\xe9\x04\xee\x04.\x05\x99\b/\x05\n\t3\x05\r\t9\x05>\x05?\x05\x01\x02\x7f\x05\x99\b\xff\x02\x10\t\x13\x02\x18\x02\x8e\x05{\x04\x8f\x05\x1c\x02\xe2\x05\x99\b\xee\x05\x13\t\xf2\x05\x17\t\xfb\x05\x19\t\xfe\x05\x11\x02Q\x06\x99\b\xe3\x01\x1d\t\xef\x05 \t\x83\x06$\t\x89\x06&\t\x8a\x06\xaa\b\xea\x00\x99\b\x01\x01)\t\x02\x01\xce\b\xdd\x06\x11\x02\xeb\x00\x1c\x02\x05\x01\n\x02\x06\x01\x01\x02a\a\x06\x02g\a\x1c\x02w\a\x99\bx\a\xae\b>\x01\x1c\x02\xd5\a\x99\b\xda\a\xd1\b\xe0\a\x1c\x02\x10\b\x99\b\x11\b,\t\x15\bg\x04\"\b\x11\x02R\b\x99\bS\b\x99\b;\b0\tZ\b&\t[\b,\t\\\b3\td\b3\te\b\x1c\x02I\x01-\x02\xb7\x00j\x01\xbc\x015\t6\t\xb7\x00l\x01\xbc\x01q\x028\t\xb7\x00'\x00\xbc\x01q\x02B\t\xfd\x00\x92\x05+\x027\t\xfe\x009\tF\x02\xad\x06.\x01\x86\x04h\x02 \x04:\t\x92\x05;\t\x92\x05<\t\x92\x05=\t\x92\x05>\t9\t?\t9\t@\t9\tA\t9\tx\x02C\tB\x029\t\xf4\x00\v\aU\x02\v\a\x17\x01t\x03]\x02\x86\x04`\x02\x86\x04d\x02\xa9\x05o\x02\x1e\x03t\x02v\x03L\x00\x92\x05M\x009\tN\x00\xad\x06O\x00\x86\x04S\x00\x1e\x03P\x00\xaf\x05Q\x00\xb2\x05R\x00\x81\x03\x9f\x03\x92\x05\x85\x007\t\x9a\x039\t\x9d\x039\t\xae\x03\xad\x06\xb0\x03\v\a\xb2\x03t\x03\xa6\x03\x86\x04\xa4\x03\xa9\x05\xa1\x03 \x04\xab\x03\x1e\x03\xa8\x03z\x02\x8d\x00\x92\x05\x8e\x009\t\x94\x00\xad\x06\x8f\x00\v\a\x90\x00\v\a\x91\x00\x86\x04\x92\x00\x86\x04\x93\x00\x86\x04\x95\x00t\x03O\x05\v\aR\x05\v\aS\x05\x86\x04U\x05\x86\x04W\x00\x92\x05X\x009\t\x95\x057\tY\x00\xad\x06[\x00\x86\x04Z\x00\x86\x04\xa3\x05\v\a\xa5\x05z\x02\xa6\x05t\x03\xa7\x05\xa9\x05\xaa\x05 \x04\xad\x05\xaf\x05\xb0\x05\xb2\x05`\x00\x92\x05a\x009\tb\x00\x92\x05c\x009\td\x00\x92\x05e\x009\tf\x00\xad\x06$\x06\x86\x04\x9f\x00\x92\x05\xa0\x009\t\x8c\x06\x92\x05\x90\x06\x92\x05\x94\x06\x92\x05\x98\x06\x92\x05\x9e\x069\t\xa1\x069\t\xa4\x069\t\xa7\x069\t\xaa\x06\xad\x06\xae\x06\x86\x04\xaf\x06\x86\x04j\x00\x92\x05k\x009\tN\x01\xad\x065\a\v\a6\a\x86\x04;\a\x1e\x03\x9a\az\x02\xab\a\x86\x04l\x00\x86\x04\x82\x02I\x01\x94\x01\x83\x02\x90\x02 \x02\x91\x02\x83\x02/\x06 \x020\x06\x83\x02\xf0\x04q\x00\x0f\x05\x83\x02a\x01E\tb\x01\x83\x02\xb6\x05\xb7\x05\x82\x02I\x01\x94\x01\x83\x02\xa2\x02 \x02J\x01\x83\x02\x89\x02\xa4\x02a\x01G\tb\x01\x83\x02\xb6\x05\xb7\x05I\x01F\t,\x02H\t\x1a\x04\x85\x02>\x01'\x00r\x01\x7f\bt\x01'\x00u\x01v\x01w\x01v\x01x\x01\x8f\bZ\x01\x91\b\xa9\x01&\x01\xac\x01&\x01\xae\x01\xb0\x00\xaf\x01&\x01\xb0\x01\xb6\x01\xb7\x01\xd1\x00\xb8\x01\xb9\x01\xba\x01\xd1\x00\xbb\x01&\x01\xbc\x01v\x01\xbf\x01\xe3\x02\xc5\x01\xc6\x01\xc7\x014\t\x1f\x02D\t|\x02&\x01}\x02I\t\x00\x00\xdc\x02\x01\x00\xea\x02\x03\x00(\x03\x05\x00\x98\x03\a\x00\x11\x04\b\x00,\x04\t\x00\x89\x04\v\x00\x1b\x05\f\x00Y\x05\x0e\x00\xbe\x05\x10\x00G\x06\x11\x00g\x06\x13\x00\xb6\x06\x14\x00\xcd\x06\x16\x00\xea\x06\x18\x00\x01\a\x19\x00\t\a\x1a\x00\r\a\x1b\x00T\a\x1d\x00k\a\x1f\x00\x88\a!\x00\b\b#\x008\b%\x00~\b'\x00J\tD\x01\x9d\x01O\x01L\td\x01M\t\xcb\x01\xe4\x01\xe6\x01J\x00\r\x02\xb9\x01\x00\x01P\tQ\ti\x01j\x01l\x01\x81\x01\x89\x01\xed\x02\x7f\x01\xf1\x00Q\x02V\x02u\x02I\x01Y\tU\x01Z\t^\x01[\t_\x01\\\t\xd6\x01\x01\x01\xfc\x01\x01\x01\x04\x01\x01\x01\b\x02\x01\x01}\x04\x01\x01\xef\x05^\t_\t^\tA\x01I\x01M\x01C\x01U\x01X\x01Y\x01^\x01_\x01e\tf\tg\th\ti\t\xcb\x01\xd7\x01\x9f\x01\xe4\x01\xe6\x01\xff\x02\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"

@@ -128,7 +128,11 @@ pub fn start(bytes: &[u8]) -> Value {
 /// The payload, or an error's kind and message.
 pub fn decode(bytes: &[u8]) -> Result<Value, (&'static str, String)> {
     let ending = follow(0, &bytes[..bytes.len().min(MAX_BYTES)]);
-    let end = if let Err(End::Closed(end)) = ending { end } else { bytes.len().min(MAX_BYTES) };
+    let end = match ending {
+        Err(End::Closed(end)) => end,
+        Ok(_) if bytes.len() > MAX_BYTES => PIECE, // enough to name the fault
+        _ => bytes.len().min(MAX_BYTES),
+    };
     let decoded = text_of(&bytes[..end]);
     let text = trimmed(&decoded);
     let unreadable = |parts: &[&str]| Err(("ParseError", ["the input is ", &parts.concat()].concat()));

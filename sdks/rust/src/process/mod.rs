@@ -69,7 +69,8 @@ pub fn guard(blocks: bool, deadline: Option<Duration>) {
     let started = current.started;
     drop(current);
     if let (Some(limit), false) = (deadline, was_set) {
-        std::thread::spawn(move || {
+        // With no thread to be had, the hook can still answer in time.
+        let _ = std::thread::Builder::new().spawn(move || {
             std::thread::sleep(limit.saturating_sub(started.elapsed()));
             let mut current = exchange();
             if current.deadline == Some(limit) {

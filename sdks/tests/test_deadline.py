@@ -1,0 +1,52 @@
+"""A guard cannot be passed by making it slow. Each handler here loops for ever."""
+
+import json
+import subprocess
+
+import pytest
+
+from conformance.corpus import payload
+from sdks.tests.drivers import OTHER_RUNTIMES, PROCESSES
+from tests.agent_rules import keeps_working
+from tests.test_hook_process import EXIT_CODE_GATE, GATE, is_refused
+
+every_sdk = pytest.mark.parametrize("sdk", PROCESSES)
+ONE_SECOND = {"HOOKONCE_TIMEOUT": "1"}
+
+
+@every_sdk
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+def test_a_deadline_of_its_own(run, on_error):
+    for call in (GATE, EXIT_CODE_GATE):
+        done = run(call.stdin, "probe", "slow", on_error, "200")
+        assert is_refused(done, call.agent) == (on_error == "block")
+        assert "the hook did not answer within 200 ms" in done.stderr
+
+
+@every_sdk
+def test_a_guard_has_the_agents_deadline_unless_it_names_one(run):
+    for own, limit in [((), 500), (("900",), 900)]:
+        done = run(GATE.stdin, "probe", "slow", "block", *own, env=ONE_SECOND)
+        assert (is_refused(done), f"within {limit} ms" in done.stderr) == (True, True)
+
+
+# JavaScript has no way into a loop that `run` did not start.
+@pytest.mark.parametrize("sdk", [sdk for sdk in PROCESSES if sdk not in ("typescript", *OTHER_RUNTIMES)])
+def test_read_has_that_deadline_too(run):
+    done = run(GATE.stdin, "probe", "read-slow", "block", env=ONE_SECOND)
+    assert (is_refused(done), "within 500 ms" in done.stderr) == (True, True)
+
+
+@every_sdk
+def test_a_hook_that_is_no_guard_has_none(start):
+    process = start("probe", "slow", "approve", env=ONE_SECOND)
+    process.stdin.write(GATE.stdin)
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(timeout=1.2)
+
+
+@every_sdk
+def test_a_deadline_never_keeps_a_stopping_agent_working(run, tmp_path):
+    done = run(payload("claude-code/Stop").stdin, "probe", "slow", "block", "100", env={"HOOKONCE_TRACE": "trace"})
+    assert not keeps_working(done.stdout, done.returncode)
+    assert json.loads((tmp_path / "trace").read_text())["error"] == "the hook did not answer within 100 ms"
