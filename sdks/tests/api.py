@@ -36,7 +36,9 @@ def _rust() -> Iterator[str]:
     # By the pinned compiler, since rustdoc's pages change between versions.
     target = CACHE / "cargo-doc"
     package = consumer("rust").folder
-    output_of("cargo", "doc", "--no-deps", "-p", "hookonce", "--target-dir", target, search_path=[pinned_rust()], cwd=package)
+    output_of(
+        "cargo", "doc", "--no-deps", "-p", "hookonce", "--target-dir", target, search_path=[pinned_rust()], cwd=package
+    )
     index = (target / "doc/hookonce/index.html").read_text()
     for name in set(re.findall(r'href="(\w+\.\w+\.html)"', index)):
         page = (target / "doc/hookonce" / name).read_text().split('id="synthetic-implementations"')[0]
@@ -61,7 +63,9 @@ def _go() -> Iterator[str]:
 
 
 def _dotnet() -> Iterator[str]:
-    return iter(re.sub(r"\b(System|Hookonce)(\.\w+)*\.", "", output_of(*consumer("dotnet").command("api"))).splitlines())
+    return iter(
+        re.sub(r"\b(System|Hookonce)(\.\w+)*\.", "", output_of(*consumer("dotnet").command("api"))).splitlines()
+    )
 
 
 def _wasm() -> Iterator[str]:

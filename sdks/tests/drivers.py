@@ -25,7 +25,10 @@ PROCESSES = ["python", *SDKS, "dotnet-own-engine"]
 
 def command(sdk: str, name: str, root: Path = ROOT) -> list[str]:
     if sdk == "python":
-        return [sys.executable, *(["-c", "pass"] if name == "empty" else [str(root / "sdks/tests/probes/python/probe.py")])]
+        return [
+            sys.executable,
+            *(["-c", "pass"] if name == "empty" else [str(root / "sdks/tests/probes/python/probe.py")]),
+        ]
     if sdk == "dotnet-own-engine":
         return ["/usr/bin/env", "PROBE_ENGINE=own", *command("dotnet", name, root)]
     if sdk in OTHER_RUNTIMES:

@@ -16,7 +16,7 @@ from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 MIB = 2**20
 every_sdk = pytest.mark.parametrize("sdk", PROCESSES)
 every_language = pytest.mark.parametrize("sdk", ["python", *LANGUAGES])
-LINE = "    total = compute(\"é\", values[index]) + offset  # one line of an ordinary source file\n"
+LINE = '    total = compute("é", values[index]) + offset  # one line of an ordinary source file\n'
 
 
 def large_payloads(size):
