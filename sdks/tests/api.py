@@ -71,7 +71,8 @@ def _dotnet() -> Iterator[str]:
 def _wasm() -> Iterator[str]:
     for export in wasmtime.Module.from_file(wasmtime.Engine(), str(ROOT / WASM)).exports:
         if isinstance(export.type, wasmtime.FuncType):
-            yield f"{export.name}({', '.join(map(str, export.type.params))}) {' '.join(map(str, export.type.results))}".strip()
+            parameters, results = (", ".join(map(str, types)) for types in (export.type.params, export.type.results))
+            yield f"{export.name}({parameters}) -> ({results})"
         elif not export.name.startswith("__"):  # the linker's own
             yield export.name
 
