@@ -11,6 +11,7 @@ from benchmarks.timing import Program
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce, packages_of, pip_install
 from codegen.tools import output_of, run_tool
+from hookonce._install.hook import READY_START
 from sdks.tests.packages import consumer
 
 PROGRAMS = ROOT / "benchmarks" / "programs"
@@ -41,7 +42,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
         Program("Empty", [str(python), "-c", "pass"], ()),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
-        called("hookonce, `guard`", "hookonce.hooks.guard"),
+        Program("hookonce, `guard`", [str(python), "-c", READY_START.format("guard")], SMALL, SMALL),
         Program("hookonce, `guard` through `-m`", [str(python), "-m", "hookonce.hooks.guard"], SMALL, SMALL),
         called("`hookonce run` and a shell", "hookonce.__main__", "run", "--", "sh", "-c", SHELL_HOOK),
         script(HANDWRITTEN, PROGRAMS / "handwritten.py"),

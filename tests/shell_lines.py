@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+DEPTH = 3
 STAND_INS = ("p", "q")
 PRELUDE = "v='one two'; w=; list=(x 'y z'); export e=E; "
 PLAIN = ["a", "-b", "c.d", "é", "=", "x,y", "%", "a#", "{}", "]"]
@@ -16,9 +17,10 @@ EXPANDED = [
     *("$(echo a b)", '"$(echo "a  b")"', "`echo a`", '"$(pwd)"'),
 ]
 # No slash and no redirection to a file, so whatever these add up to stays in its folder and runs only stand-ins.
+# A bare `$` stands apart, because after a variable it keeps bash from splitting the word.
 SOUP = [
     *(" ", " ", " ", "\n", ";", " p ", " p ", " q ", "a", "$v", "$w", "'", '"', "\\", "`", "$(", "(", ")", "${w:-"),
-    *("{", "}", "{ ", "; }", ",", "#", "|", "&&", "$", "$'", "<<E\n", "<<'E'\n", "\nE\n", "<<<", "w=", "<(", "! "),
+    *("{", "}", "{ ", "; }", ",", "#", "|", "&&", " $ ", "$'", "<<E\n", "<<'E'\n", "\nE\n", "<<<", "w=", "<(", "! "),
     *("if ", "; then ", "; fi", "case a in a)", ";; esac", "for w in ", "; do ", "; done", "eval ", "[[ ", " ]]"),
 ]
 
@@ -41,7 +43,7 @@ class Generator:
         self.count = 0
 
     def script(self):
-        return PRELUDE + self.command(3)
+        return PRELUDE + self.command(DEPTH)
 
     def word(self):
         pieces = self.random.choice([PLAIN, PLAIN + QUOTED + ESCAPED, PLAIN + QUOTED + ESCAPED + EXPANDED])
@@ -60,11 +62,13 @@ class Generator:
             *("u=1 {S}", "{S} 2>&1 </dev/null", "{S} # p no\n{T}", ': "$( {A} )"', "u=$( {A} )", ": <( {A} )"),
             *("if {S}; then {A}; fi", "for i in 1; do {A}; done", "while {S}; do {A}; break; done"),
             *("case a in b|a) {A};; esac", "f{N}() {{ {A}; }}; f{N}", "[[ -z $( {A} ) ]]"),
-            *(": <<E{N}\n$({S})\nE{N}\n{T}", ": <<'E{N}'\n$(p no)\nE{N}\n{T}", '(cd "$HOME/sub" && {A})'),
+            '(cd "$HOME/sub" && {A})',
         ]
+        if depth == DEPTH:  # inside a substitution, bash 5.2 loses a `;` that follows a here-document
+            shapes += [": <<E\n$({S})\nE\n{A}", ": <<'E'\n$(p no)\nE\n{A}"] * 3
         if self.wrappers:
             shapes += ["eval {Q}", "command {S}", "(exec {S})", "(trap {Q} EXIT)", "{bash} -c {P}", "echo {P} | {bash}"]
-            shapes += ["{env} -u u a=1 {S}", "{timeout} -k 9 60 {S}", "{nice} -n 1 {S}"] * self._has("timeout")
+            shapes += ["{env} -u u a=1 {S}", "{timeout} -k 9 60 {S}", "{nice} -n 1 {S}"] * bool(shutil.which("timeout"))
             shapes += ["echo 1 2 | {xargs} {S}", "echo 1 | {xargs} -I@ {S} @", "{find} . -prune -exec p n{N} \\;"]
         shape = self.random.choice(shapes)
         self.count += 1
@@ -75,7 +79,3 @@ class Generator:
         inner = self.command(depth - 1)
         fields.update(A=inner, Q=shlex.quote(inner), P=shlex.quote(PRELUDE + inner))
         return shape.format(B=self.command(depth - 1) if "{B}" in shape else "", **fields)
-
-    @staticmethod
-    def _has(program):
-        return shutil.which(program) is not None

@@ -122,7 +122,9 @@ def test_a_lease_is_judged_by_the_branch_that_is_checked_out(tmp_path, branch, e
 
 def test_checking_out_a_name_that_is_a_file_asks(tmp_path):
     (tmp_path / "Makefile").touch()
-    assert [action(f"git checkout {name}", cwd=tmp_path) for name in ("Makefile", "topic")] == ["ask", "approve"]
+    (tmp_path / ".git").mkdir()
+    (tmp_path / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    assert [action(f"git checkout {name}", cwd=tmp_path) for name in ("Makefile", "vue.js")] == ["ask", "approve"]
 
 
 @pytest.mark.parametrize(

@@ -133,6 +133,8 @@ def _is_pathspec(word: Word) -> bool:
 def _may_be_file(word: Word, folder: str) -> bool:
     if any(source.argv[1:2] in (["diff"], ["ls-files"]) for gap in word.gaps for source in gap.sources):
         return True
+    if os.path.lexists(os.path.join(folder, word)):
+        return True
+    # Without a checkout to look at, as on another host, the name has to tell.
     _, dot, extension = word.rpartition(".")
-    has_extension = bool(dot) and extension.isalpha() and extension != "x"
-    return has_extension or ("\0" not in word and os.path.lexists(os.path.join(folder, word)))
+    return bool(dot) and extension.isalpha() and extension != "x" and not _head_of(folder)

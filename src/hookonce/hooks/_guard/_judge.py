@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 RULES = [rule for rule in ADVICE if rule != "unknown"]
 MOST_INNER_SCRIPTS = 32
+MOST_VARIANTS = 64
 
 
 class Guard:
@@ -62,10 +63,10 @@ class Guard:
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:
         for program in programs(script, shell, cwd=folder, env=self._env):
-            chosen = _with_all_choices(program)
-            yield from self._known(chosen)
+            for variant in _variants(program):
+                yield from self._known(variant)
             if program.unknown and (shell != "powershell" or has_risky_words(script)):
-                yield from self._unknown(chosen, program.unknown)
+                yield from self._unknown(program, program.unknown)
             elif is_risky_on_windows(program):
                 yield Finding("unknown", program, "cannot be checked: it is for a Windows shell", False)
             self._note_files(program)
@@ -146,10 +147,21 @@ class Guard:
             self._written.update(dict.fromkeys(names, Word(" ".join(program.argv[1:]))))
 
 
-def _with_all_choices(program: Program) -> Program:
-    """An option that comes from a loop or a branch counts as given, and so does each such operand."""
-    if not any(gap.choices for word in program.argv for gap in word.gaps):
-        return program
-    whole = Program([value for word in program.argv for value in word.values()], program.folder)
-    whole.redirects, whole.stdin = program.redirects, program.stdin
-    return whole
+def _variants(program: Program) -> list[Program]:
+    """The program with each choice made that a loop or a branch leaves. Of too many, each value comes once."""
+    columns = [word.values() for word in program.argv]
+    longest = max(map(len, columns), default=1)
+    if longest == 1:
+        return [program]
+    rows: list[list[Word]] = [[]]
+    for values in columns:
+        if len(rows) * len(values) > MOST_VARIANTS:
+            rows = [[each[index % len(each)] for each in columns] for index in range(longest)]
+            break
+        rows = [row if len(values) == 1 else row.copy() for row in rows for _ in values]
+        for index, row in enumerate(rows):
+            row.append(values[index % len(values)])
+    variants = [Program(row, program.folder) for row in rows]
+    for variant in variants:
+        variant.redirects, variant.stdin = program.redirects, program.stdin
+    return variants
