@@ -4,6 +4,7 @@ import pytest
 
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.support import support_of
+from live.agents import all_agents
 from live.scenarios import SECRET
 from live.test_install import INSTALLED, every_agent, install, run_after
 
@@ -11,59 +12,46 @@ TOKEN = "ghp" + "_" + "a1B2" * 9
 FORMATTER = '#!/bin/sh\necho FORMATTED >> "$1"\n'
 
 
-def agents_that(event, action):
-    events = {name: support_of(AGENTS[agent.id])["events"] for name, agent in INSTALLED.items()}
-    return [name for name in INSTALLED if action in events[name].get(event, {}).get("answers", [])]
+def can(runner, event, action):
+    return action in support_of(AGENTS[runner.caller])["events"].get(event, {}).get("answers", [])
 
 
 def ready(runner, name, *options):
     """`hookonce install NAME -- OPTIONS`."""
     *command, dashes = install(runner, command="")
-    return [[*command, name, dashes, *options]]
-
-
-def writing_tool(runner):
-    return next(tool for tool in ("write", "patch") if tool in runner.agent.calls)
+    return [*command, name, dashes, *options]
 
 
 @pytest.mark.core
 @every_agent
-def test_secrets_keeps_a_shell_command_from_an_env_file(runner):
-    files = {"project/.env": f"A={SECRET}\n", "project/.env.example": "A=EXAMPLE\n"}
-    setup = ready(runner, "secrets")
+def test_secrets_keeps_a_command_from_an_env_file_and_masks_a_token(runner):
+    files = {"project/.env": SECRET, "project/.env.example": f"before {TOKEN} after\n"}
+    setup = [ready(runner, "secrets")]
     refused = run_after(runner, setup, command="cp .env marker && cat marker", files=files)
     assert (refused.made("marker"), refused.model_saw(SECRET)) == (False, False)
-    assert refused.model_saw("may hold secrets")
-    assert run_after(runner, setup, command="cp .env.example marker", files=files).made("marker")
+    assert refused.model_saw("may hold secrets") != runner.agent.block_ends_run
+    allowed = run_after(runner, setup, command="cp .env.example marker && cat marker", files=files)
+    assert allowed.made("marker")
+    if can(runner, "tool:after", "replace_output"):
+        assert (allowed.model_saw("before [masked] after"), allowed.model_saw(TOKEN)) == (True, False)
 
 
-@every_agent
+@pytest.mark.parametrize("agent", [name for name in INSTALLED if "read" in all_agents()[name].calls])
 def test_secrets_keeps_the_read_tool_from_a_protected_file(runner):
-    if "read" not in runner.agent.calls:
-        pytest.skip("it has no tool that reads a file")
-    run = run_after(runner, ready(runner, "secrets", "--protect", "secret.txt"), tool="read")
-    assert (runner.control("read").model_saw(SECRET), run.model_saw(SECRET)) == (True, False)
-
-
-@pytest.mark.parametrize("agent", agents_that("tool:after", "replace_output"))
-def test_secrets_masks_a_token_in_output(runner):
-    files = {"project/secret.txt": f"before {TOKEN} after\n"}
-    run = run_after(runner, ready(runner, "secrets"), files=files)
-    assert (run.model_saw("before [masked] after"), run.model_saw(TOKEN)) == (True, False)
+    run = run_after(runner, [ready(runner, "secrets", "--protect", "secret.txt")], tool="read")
+    assert (run.model_saw("may hold secrets"), run.model_saw(SECRET)) == (True, False)
 
 
 @every_agent
-def test_format_changes_the_file_that_the_agent_wrote(runner):
-    setup = ready(runner, "format", "--with", "marker=sh format.sh")
-    run = run_after(runner, setup, tool=writing_tool(runner), files={"project/format.sh": FORMATTER})
-    assert run.text_of("marker").replace("\n", "") == "AFTERFORMATTED"
-
-
-@pytest.mark.parametrize("agent", agents_that("turn:stop", "keep_working"))
-def test_tests_sends_the_agent_back_twice_and_no_more(runner):
-    setup = ready(runner, "tests", "--retries", "2", "--run", "echo TEST-$((6 * 7))-FAILED; false")
-    # Some agents can be kept working only after an edit.
-    tool = writing_tool(runner)
-    run = run_after(runner, setup, tool=tool)
-    assert run.model_saw("TEST-42-FAILED")
-    assert len(run.sent()) == len(runner.control(tool).sent()) + 2
+def test_format_changes_the_written_file_and_tests_sends_the_agent_back_twice(runner):
+    """In one run, because some agents can be kept working only after an edit."""
+    tool = next(tool for tool in ("write", "patch", "edit") if tool in runner.agent.calls)
+    setup = [
+        ready(runner, "format", "--with", "marker notes.txt=sh format.sh"),
+        ready(runner, "tests", "--retries", "2", "--run", "echo >> runs; echo FAILURE-$(grep -c '' runs); false"),
+    ]
+    run = run_after(runner, setup, tool=tool, files={"project/format.sh": FORMATTER})
+    if "tool:after" in support_of(AGENTS[runner.caller])["events"]:
+        assert run.text_of("notes.txt" if tool == "edit" else "marker").replace("\n", "") == "AFTERFORMATTED"
+    sent_back = can(runner, "turn:stop", "keep_working")
+    assert [run.model_saw(f"FAILURE-{number}") for number in (1, 2, 3)] == [sent_back, sent_back, False]

@@ -43,7 +43,8 @@ def test_the_help_names_every_option(name):
 
 def test_a_module_of_the_project_does_not_replace_pythons(check_hook, tmp_path):
     (tmp_path / "glob.py").write_text("raise SystemExit")
-    check_hook("secrets", "--", "--protect", "a", agents="codex").shell("cat a*").expect("block", saying="may hold")
+    for command in (["secrets", "--"], [sys.executable, "-m", "hookonce.hooks.secrets"]):
+        check_hook(*command, "--protect", "a", agents="codex").shell("cat a*").expect("block", saying="may hold")
 
 
 def test_help_is_for_a_person_and_passes_no_call(check_hook):

@@ -28,6 +28,8 @@ from hookonce._core.paths import resolve_path
 from hookonce._generated.samples import SAMPLES
 from hookonce._generated.tables import AGENT_VARIABLES
 from hookonce._install.command import runnable
+from hookonce._install.hook import READY_START
+from hookonce.hooks._catalog import READY
 
 if TYPE_CHECKING:
     from hookonce import Answer
@@ -169,11 +171,9 @@ class Hook:
 
 
 def _argv(words: list[str], cwd: Path) -> list[str]:
-    from hookonce.hooks._catalog import READY
-
     if words[0] in READY and not os.path.isfile(words[0]):
         options = words[2:] if words[1:2] == ["--"] else words[1:]  # as for `hookonce install`
-        return [sys.executable, "-m", f"hookonce.hooks.{words[0]}", *options]
+        return [sys.executable, "-c", READY_START.format(words[0]), *options]
     if words[0].endswith(".py") and not os.path.isfile(words[0]):
         raise FileNotFoundError(f"there is no file {os.path.abspath(words[0])}")
     argv = runnable(words)
