@@ -10,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-STARTED = time.monotonic()
 LONGEST_OUTPUT = 6000  # some agents drop a context of over 10,000 characters
 SHARE_OF_TIME = 0.9
 
@@ -28,13 +27,19 @@ def project_path(root: str) -> str:
     return os.pathsep.join([*filter(os.path.isdir, folders), os.environ.get("PATH", os.defpath)])
 
 
-def run_program(command: str | list[str], root: str, env: Mapping[str, str] | None = None) -> tuple[bool, str]:
+def deadline() -> float | None:
+    """When programs that start from now on must have ended, so that the hook still answers in time."""
+    limit = os.environ.get("HOOKONCE_TIMEOUT", "")
+    return time.monotonic() + int(limit) * SHARE_OF_TIME if limit.isdecimal() else None
+
+
+def run_program(
+    command: str | list[str], root: str, end: float | None, env: Mapping[str, str] | None = None
+) -> tuple[bool, str]:
     """Whether it succeeded, and the end of its output. A text goes to the shell, and a list does not."""
     import subprocess
     import tempfile
 
-    limit = os.environ.get("HOOKONCE_TIMEOUT", "")
-    seconds = int(limit) * SHARE_OF_TIME - (time.monotonic() - STARTED) if limit.isdecimal() else None
     # The project's own tests may run hooks, which must not take themselves for this one.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HOOKONCE_")}
     # A file, because a pipe stays open for as long as any server that the program leaves behind.
@@ -47,11 +52,11 @@ def run_program(command: str | list[str], root: str, env: Mapping[str, str] | No
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            start_new_session=seconds is not None,
+            start_new_session=end is not None,
         )
         ending = ""
         try:
-            process.wait(seconds)
+            process.wait(None if end is None else end - time.monotonic())
         except subprocess.TimeoutExpired:
             ending = "\n(It did not finish in time, and was ended.)"
             if sys.platform == "win32":

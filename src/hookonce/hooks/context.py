@@ -16,7 +16,7 @@ import time
 
 from hookonce import approve, context, paths
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import run_program
+from hookonce.hooks._system import deadline, run_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ GIT_STATUS = "git --no-optional-locks status --short --branch"
 def handle(event: HookEvent, options: Options) -> Answer | None:
     if event.event not in ("prompt:submit", "session:start", "agent:start"):
         return None
-    root = paths.project_root(event)
+    root, end = paths.project_root(event), deadline()
     parts, commands, problems = list(options["--text"]), options["--run"], []
     if not any(options.values()):
         parts.append(f"Today is {time.strftime('%Y-%m-%d')}.")
@@ -42,7 +42,7 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
         except OSError as error:
             problems.append(f"The context lacks {name}: {error.strerror}")
     for command in commands:
-        succeeded, output = run_program(command, root)
+        succeeded, output = run_program(command, root, end)
         if not succeeded:
             problems.append(f"The context lacks `{command}`, which failed: {output}")
         elif output:

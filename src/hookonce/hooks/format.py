@@ -17,7 +17,7 @@ from pathlib import Path
 
 from hookonce import block, context, paths
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import project_path, run_program
+from hookonce.hooks._system import deadline, project_path, run_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ USUAL = [
 def handle(event: HookEvent, options: Options) -> Answer | None:
     if event.event != "tool:after" or event.error or event.tool not in ("write_file", "edit_file"):
         return None
-    root = paths.project_root(event)
+    root, end = paths.project_root(event), deadline()
     left_alone = [file.path for file in paths.outside(event) + paths.matching(event, options["--skip"])]
     changed, failures = [], []
     for path in dict.fromkeys(event.paths):
         command = _formatter(path, root, options) if path not in left_alone and os.path.isfile(path) else None
         if command:
             before = Path(path).read_bytes()
-            succeeded, output = run_program([*command, path], root)
+            succeeded, output = run_program([*command, path], root, end)
             if not succeeded:
                 failures.append(f"{Path(command[0]).name} could not format {path}:\n{output}")
             elif Path(path).read_bytes() != before:

@@ -16,7 +16,7 @@ import sys
 from hookonce import approve, paths
 from hookonce.hooks._masking import masked
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import run_program
+from hookonce.hooks._system import deadline, run_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
     text = said or ("Stopped with an error." if event.reason == "error" else HEADLINES[event.event])
     command = options["--run"] or notifier(sys.platform, title, text)
     try:
-        shown, output = run_program(command, root, {"NOTIFY_TITLE": title, "NOTIFY_TEXT": text})
+        shown, output = run_program(command, root, deadline(), {"NOTIFY_TITLE": title, "NOTIFY_TEXT": text})
     except FileNotFoundError as error:
         shown, output = False, f"{error.filename} is missing"
     return None if shown else approve(notice=f"Cannot show a notification: {output}")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hookonce import approve, keep_working, paths
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import run_program, state_file
+from hookonce.hooks._system import deadline, run_program, state_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
     if command is None:
         raise ValueError(f"cannot tell how to test {root}; give --run COMMAND")
     retries = Retries(event, root, command)
-    passed, output = run_program(command, root) if event.reason == "completed" else (True, "")
+    passed, output = run_program(command, root, deadline()) if event.reason == "completed" else (True, "")
     if not passed and event.can("keep_working") and retries.take(options["--retries"]):
         return keep_working(f"`{command}` fails. Fix the cause before you finish.\n\n{output}")
     retries.end_turn()
