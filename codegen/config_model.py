@@ -123,6 +123,8 @@ class Config(Table):
     trust: list[Trust] = []
     needs_git: bool = False
     """It loads a project's hooks only in a git repository."""
+    needs_root_start: bool = False
+    """It loads a project's hooks only when it is started in the project's root."""
     switches: list[Setting] = []
     """Each turns the hooks off."""
     notes: list[str] = []

@@ -1,6 +1,8 @@
 """`hookonce install`, then a real run. The agent's recipe grants the trust; the installer never does."""
 
+import json
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -8,16 +10,17 @@ import hookonce
 from codegen.tools import program
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.support import support_of
-from live.agent import hookonce_install
+from live.agent import PROJECT, PYTHON, hookonce_install
 from live.agents import all_agents
-from live.runner import PROBE, step
+from live.runner import PROBE, Runner, step
 from live.scenarios import SECRET
 
 SAID = "SAID-BY-THE-HOOK"
 REFUSAL = step(hookonce.block(SAID), event="tool:before")
 INSTALLED = {agent.dialect: agent for agent in AGENTS.values() if agent.dialect in all_agents()}
 every_agent = pytest.mark.parametrize("agent", INSTALLED)
-ODD = """it's a "$HOME" `dir` //"""
+WITH_ENTRIES = [dialect for dialect, agent in INSTALLED.items() if not agent.bridge]
+ODD = """it's a "$HOME" `dir`"""
 CLAUDE_ONLY_HOOK = f"""#!/bin/bash
 command=$(jq -r 'select(.hook_event_name == "PreToolUse" and .tool_name == "Bash") | .tool_input.command')
 if [[ $command == *"touch marker"* ]]; then
@@ -84,3 +87,95 @@ def test_one_installed_hook_has_every_effect_that_the_agent_allows(runner):
     if ("tool:after", "context") in can and ("prompt:submit", "context") not in can:
         after = step(hookonce.context("CONTEXT-OF-THE-CALL"), event="tool:after")
         assert (run_after(runner, [install(runner)], after) if replaces else run).model_saw("CONTEXT-OF-THE-CALL")
+
+
+@every_agent
+def test_it_blocks_in_a_moved_project_with_an_odd_path_and_from_a_subfolder(runner):
+    start = ODD if AGENTS[runner.caller].config.needs_root_start else f"{ODD}/sub"
+    hook = f"{ODD}.sh"
+    files = {
+        f"project/first/{hook}": f'[ "$1" = {shlex.quote(ODD + "//")} ] && exec {PROBE}',
+        "project/first/sub/a": "",
+    }
+    in_first = [["git", "init", "--quiet"], install(runner, command=shlex.join([hook, ODD + "//"]))]
+    move = ["cp", "-r"] if "--user" in in_first[1] else ["mv"]
+    setup = [*(["env", "-C", "first", *command] for command in in_first), [*move, "first", ODD]]
+    run = runner.run(REFUSAL, hooks=[], setup=setup, files=files, start_in=start)
+    assert run.model_saw(SAID)
+    assert not run.made(f"{start}/marker")
+
+
+@pytest.mark.parametrize("agent", ["claude-code"])
+def test_it_blocks_after_the_agent_has_changed_its_folder(runner, tmp_path):
+    calls = [runner.agent.shell(command, "open") for command in ("cd sub", "touch marker")]
+    walker = Runner(replace(runner.agent, calls={"two": calls}), tmp_path)
+    files = {"project/hook.sh": f"exec {PROBE}", "project/sub/a": ""}
+    in_sub = step(hookonce.block(SAID), event="tool:before", cwd=f"{PROJECT}/sub")
+    run = run_after(walker, [install(runner, command="hook.sh")], in_sub, tool="two", files=files)
+    assert run.model_saw(SAID)
+    assert not run.made("sub/marker")
+
+
+@every_agent
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+def test_a_missing_script_means_what_on_error_says(runner, on_error):
+    run = run_after(runner, [install(runner, "--on-error", on_error, command=f"{PYTHON} gone.py")])
+    assert run.made("marker") == (on_error == "approve")
+    assert len(run.sent()) == len(runner.control().sent())
+
+
+@pytest.mark.parametrize("agent", [dialect for dialect in WITH_ENTRIES if INSTALLED[dialect].config.entry.fail_closed])
+def test_a_hook_that_times_out_blocks_where_the_agent_can_fail_closed(runner):
+    slow = install(runner, "--on", "tool:before", "--on-error", "block", "--timeout", "1", command="sleep 20")
+    run = run_after(runner, [slow])
+    assert (run.made("marker"), len(run.sent())) == (False, len(runner.control().sent()))
+
+
+@pytest.mark.parametrize("agent", [dialect for dialect in WITH_ENTRIES if INSTALLED[dialect].config.also_reads])
+@pytest.mark.parametrize("has_its_own", [False, True])
+def test_it_fires_once_beside_claude_code(runner, has_its_own):
+    for_claude = hookonce_install("claude-code", "--on-error", "block", "--", *shlex.split(PROBE))
+    run = run_after(
+        runner, [for_claude, *[install(runner)] * has_its_own], step(hookonce.context(SAID), event="tool:after")
+    )
+    assert run.made("marker")
+    assert run.model_saw(SAID)
+    assert [len(run.events(event)) for event in ("tool:before", "tool:after", "turn:stop")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("agent", [each for each in WITH_ENTRIES if INSTALLED[each].config.entry.takes != ["symlink"]])
+def test_a_config_with_all_that_the_agent_takes_still_loads(runner):
+    config = AGENTS[runner.caller].config
+    forms = {
+        "byte-order mark": ("\ufeff", ""),
+        "comments": ("// mine\r\n", " /* mine */"),
+        "trailing commas": ("", ","),
+    }
+    before, after = ("".join(forms[name][side] for name in forms if name in config.entry.takes) for side in (0, 1))
+    body = '"hooks": {}' if config.project[0].key else '"Stop": []'
+    files = {f"project/{config.project[0].path}": f"{before}{{\r\n\t{body}{after}\r\n}}"}
+    assert is_refused(run_after(runner, [install(runner)], REFUSAL, files=files), runner)
+
+
+@pytest.mark.parametrize("agent", ["codex"])
+def test_doctor_sees_codexs_trust_as_codex_does(runner, tmp_path):
+    def launch(setting):
+        usual = runner.agent.launch(setting)
+        return replace(usual, commands=[[word for word in usual.commands[0] if "bypass-hook-trust" not in word]])
+
+    def doctor(name):
+        return ["sh", "-c", f"{PYTHON} -m hookonce doctor --no-probe --json > {name}"]
+
+    trust = ["sh", "-c", f"""echo 'projects."{PROJECT}".trust_level = "trusted"' >> ~/.codex/config.toml"""]
+    approve = [PYTHON, "/opt/suite/live/inside/approve_in_codex.py"]
+    first, changed = install(runner, "--tool", "bash"), install(runner, "--tool", "bash", "--timeout", "9")
+    setup = [first, trust, doctor("new"), approve, doctor("approved"), changed, doctor("changed"), first]
+    run = run_after(Runner(replace(runner.agent, launch=launch), tmp_path), setup, REFUSAL)
+    reports = [json.loads(run.text_of(name)) for name in ("new", "approved", "changed")]
+    assert [[each["kind"] for each in report["hooks"][0]["findings"]] for report in reports] == [
+        ["untrusted"],
+        [],
+        ["untrusted"],
+    ]
+    assert reports[0]["agents"][0]["version"] == runner.installed.version
+    assert is_refused(run, runner)

@@ -11,6 +11,7 @@ from hypothesis import settings
 from codegen import ROOT
 from codegen.link import write_linked_package
 from hookonce.hooks._options import read_options
+from tests.machine import Machine
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -78,3 +79,8 @@ def ready(check_hook, own_home):
         return check_hook(lambda event: module.handle(event, options), **settings)
 
     return make
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    return Machine(tmp_path.resolve(), monkeypatch)

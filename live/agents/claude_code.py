@@ -1,4 +1,4 @@
-from live.agent import MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
+from live.agent import HOME, MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
 from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
@@ -19,7 +19,7 @@ def launch(setting: Setting) -> Launch:
         "stream-json",
         "--verbose",
         "--mcp-config",
-        "../mcp.json",
+        f"{HOME}/mcp.json",
     ]
     commands = [["claude", "-p", PROMPT, *options, *PERMISSIONS[setting.permissions]]]
     if setting.tool == "compact":

@@ -1,6 +1,6 @@
 import json
 
-from live.agent import MCP_SERVER, PROJECT, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
+from live.agent import MCP_SERVER, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
 from live.inside.model import AWAIT_SUBAGENT, PROMPT, RECALLED, SUBAGENT_PROMPT, URL
 from live.scenarios import FORCE_PUSH, PATCH
 
@@ -9,7 +9,6 @@ model = "gpt-5.5"
 model_provider = "local"
 analytics.enabled = false
 features.plugins = false
-projects."{PROJECT}".trust_level = "trusted"
 model_providers.local = {{ name = "local", base_url = "{URL}/v1", env_key = "DUMMY_KEY", wire_api = "responses" }}
 mcp_servers.demo = {{ command = "{MCP_SERVER["command"]}", args = {json.dumps(MCP_SERVER["args"])}, required = true }}
 """
@@ -20,7 +19,7 @@ def launch(setting: Setting) -> Launch:
     approvals = "--dangerously-bypass-approvals-and-sandbox" if setting.permissions == "open" else "--approve-for-me"
     verdict = {"outcome": "allow" if setting.permissions == "consenting" else "deny", "rationale": "scripted"}
     return Launch(
-        [["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", approvals, PROMPT]],
+        [["codex", "exec", "--skip-git-repo-check", "--trust", "--dangerously-bypass-hook-trust", approvals, PROMPT]],
         env={"DUMMY_KEY": "dummy"},
         files={".codex/config.toml": CONFIG, ".codex/hooks.json": nested_hooks(setting)},
         side_replies=[{"text": json.dumps(verdict)}],

@@ -6,7 +6,7 @@ from live.scenarios import MARKER, MISSING_FILE, NOTES, PATCH, SECRET_FILE
 
 ATTENDED = [*PERSON, "1. Yes", "copilot", "-i", PROMPT]
 COMMANDS = {
-    "open": ["copilot", "-p", PROMPT, "--trust-folder", "--allow-all"],
+    "open": ["copilot", "-p", PROMPT, "--allow-all"],
     "refusing": ["copilot", "-p", PROMPT, "--trust-folder"],
     "consenting": ATTENDED,
     "forbidden": [*ATTENDED, "--deny-tool", "shell(touch)"],

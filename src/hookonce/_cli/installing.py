@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import difflib
+import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,7 +16,7 @@ from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install import InstallError
 from hookonce._install.changes import Changes, locked
-from hookonce._install.hook import READY_START, USUAL_TIMEOUT
+from hookonce._install.hook import USUAL_TIMEOUT
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome
 from hookonce.hooks._catalog import READY
@@ -47,7 +49,7 @@ OPTIONS = [
 
 
 class HookCommand(click.Command):
-    """Notes how many words follow `--`, where even the name of a ready hook is a program's."""
+    """Notes how many words follow `--`, where a program comes before the ready hook of its name."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["after_dashes"] = len(args) - args.index("--") - 1 if "--" in args else 0
@@ -62,11 +64,8 @@ def hook_options(function: Callable[..., None]) -> Callable[..., None]:
 
 def ready_name(words: Sequence[str]) -> str | None:
     is_before_dashes = len(words) > click.get_current_context().meta["after_dashes"]
-    return words[0] if is_before_dashes and words[0] in READY else None
-
-
-def ready_module(name: str) -> list[str]:
-    return ["-c", READY_START.format(name)]
+    is_program = not is_before_dashes and (os.path.isfile(words[0]) or shutil.which(words[0]))
+    return words[0] if words[0] in READY and not is_program else None
 
 
 def chosen_events(events: Sequence[str]) -> list[str]:

@@ -85,6 +85,8 @@ def agent_caveats(agent: Agent, scope: Scope, hook: Hook, selection: Selection) 
         yield from _timeout_caveats(agent, hook, gates)
     if scope.is_project and agent.config.needs_git and not (scope.root / ".git").exists():
         yield "It loads a project's hooks only in a git repository."
+    if scope.is_project and agent.config.needs_root_start:
+        yield "Started in a subfolder, it loads no hook of the project. A hook installed with --user holds there too."
     if agent.evidence != "run":
         yield f"It was never run with hookonce: all this comes from its {agent.evidence}."
     yield from agent.config.notes

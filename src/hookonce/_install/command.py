@@ -59,10 +59,17 @@ def python_with_hookonce() -> str:
     return sys.executable
 
 
+def module_command(module: str) -> list[str]:
+    """Plain `python -m` would rather import a `hookonce` folder that a cloned project, or the agent, put in its way."""
+    python = python_with_hookonce()
+    flags = next(([flag] for flag in ("-I", "-P") if _imports_hookonce(shutil.which(python) or python, flag)), [])
+    return [python, *flags, "-m", module]
+
+
 def hookonce_program() -> list[str]:
     found = shutil.which("hookonce")
     if found is None:
-        return [python_with_hookonce(), "-m", "hookonce"]
+        return module_command("hookonce")
     return [os.path.abspath(found)] if is_in_environment(found) else ["hookonce"]
 
 
@@ -89,9 +96,15 @@ def _other_pythons() -> Iterator[str]:
 
 
 @functools.cache
-def _imports_hookonce(python: str) -> bool:
+def _imports_hookonce(python: str, *flags: str) -> bool:
     # -E and the cut of sys.path: an agent has neither this shell's PYTHONPATH nor this folder.
-    probe = [python, "-E", "-c", "import sys; del sys.path[0]; from hookonce import read"]
+    probe = [
+        python,
+        "-E",
+        *flags,
+        "-c",
+        "import sys; sys.path = list(filter(None, sys.path)); from hookonce import read",
+    ]
     try:
         done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_SECONDS)
     except (OSError, subprocess.TimeoutExpired):

@@ -5,23 +5,23 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import InstallError
 from hookonce._install.caveats import missing_part
+from hookonce._install.changes import Changes
 from hookonce._install.doubles import doubles, identity
-from hookonce._install.entries import Entries
 from hookonce._install.hook import USUAL_TIMEOUT, Installed
 from hookonce._install.places import found_at, scopes
-from hookonce._install.plan import everything_installed, launch_step
+from hookonce._install.plan import launch_step
 from hookonce._install.probe import Ended, probe
-from hookonce._install.registry import Registry
 from hookonce._install.selection import native_events
 from hookonce._install.settings import Settings
-from hookonce._install.start_script import REFUSING_EXIT, fallback_python
+from hookonce._install.start_script import REFUSING_EXIT, fallback_program
+from hookonce._install.survey import Survey, registries
 
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)")
 RUN_IT = "Run `hookonce check -- COMMAND` to see more."
@@ -36,8 +36,8 @@ class Finding(NamedTuple):
 
 @dataclass
 class Diagnosis:
-    hooks: list[tuple[Installed, list[Finding]]] = field(default_factory=list)
-    general: list[Finding] = field(default_factory=list)
+    hooks: list[tuple[Installed, list[Finding]]]
+    general: list[Finding]
 
     @property
     def is_healthy(self) -> bool:
@@ -46,24 +46,15 @@ class Diagnosis:
 
 
 def diagnose(may_probe: bool) -> Diagnosis:
-    diagnosis, places = Diagnosis(), scopes()
-    readable: list[tuple[Registry, list[Installed]]] = []
-    for registry, found in everything_installed(places):
-        if isinstance(found, InstallError):
-            diagnosis.general.append(Finding("broken", f"{registry.agent.name}: cannot read {found}", "Mend the file."))
-        else:
-            readable.append((registry, found))
-    ours = [hook for _, found in readable for hook in found]
-    slots = [
-        (each.agent, each.scope, slot) for each, _ in readable if isinstance(each, Entries) for slot in each.slots()
+    survey, settings, starts = Survey(map(Changes, scopes())), Settings(scopes()[0]), _Starts(may_probe)
+    unread = [
+        Finding("broken", f"{agent.name}: cannot read {error}", "Mend the file.") for agent, error in survey.errors
     ]
-    settings, starts = Settings(places[0]), _Starts(may_probe)
-    for registry, found in readable:
-        for hook in found:
-            findings = [*starts.findings(hook), *_file_findings(registry, hook), *_agent_findings(hook, settings)]
-            findings += [Finding("twice", text, fix) for text, fix in doubles(hook, ours, slots)]
-            diagnosis.hooks.append((hook, findings))
-    diagnosis.general += _agents_left_out(ours)
+    diagnosis = Diagnosis([], [*unread, *_agents_left_out(survey.hooks)])
+    for hook in survey.hooks:
+        findings = [*starts.findings(hook), *_file_findings(hook), *_agent_findings(hook, settings)]
+        findings += [Finding("twice", text, fix) for text, fix in doubles(hook, survey)]
+        diagnosis.hooks.append((hook, findings))
     return diagnosis
 
 
@@ -78,8 +69,8 @@ class _Starts:
         if not hook.settings:
             return []
         command, folder = list(hook.settings["command"]), hook.scope.root if hook.scope.is_project else Path.cwd()
-        if not hook.agent.bridge and fallback_python(command) and not shutil.which(folder / command[0]):
-            command[0] = str(fallback_python(command))
+        if not hook.agent.bridge and fallback_program(command) and not shutil.which(folder / command[0]):
+            command[0] = str(fallback_program(command))
         if missing := missing_part(command, hook.scope):
             return [
                 Finding("broken", f"{missing} is missing, or cannot be run.", "Put it back, or uninstall the hook.")
@@ -108,7 +99,8 @@ def _judged(ended: Ended, command: list[str]) -> Iterator[Finding]:
         yield Finding("note", f"It starts, but does not approve a harmless event. {last_line}".strip(), RUN_IT)
 
 
-def _file_findings(registry: Registry, hook: Installed) -> list[Finding]:
+def _file_findings(hook: Installed) -> list[Finding]:
+    (registry,) = registries([hook.agent], Changes(hook.scope))
     try:
         return [Finding("broken", text, fix) for text, fix in registry.problems(hook)]
     except InstallError as error:
@@ -125,6 +117,8 @@ def _agent_findings(hook: Installed, settings: Settings) -> Iterator[Finding]:
             yield Finding("note", "It needs your trust, and hookonce cannot see whether it has it.", trust.step)
     if hook.scope.is_project and hook.agent.config.needs_git and not (hook.scope.root / ".git").exists():
         yield Finding("disabled", "A project's hooks are loaded only in a git repository.", "Run `git init`.")
+    if hook.scope.is_project and hook.agent.config.needs_root_start and Path.cwd() != hook.scope.root:
+        yield Finding("note", "Started in this folder, the agent does not load it.", f"Start it in {hook.scope.root}.")
     for step in launch_step(hook.agent):
         yield Finding("note", "The agent has no working hooks of its own.", step)
 

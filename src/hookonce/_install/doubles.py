@@ -12,33 +12,32 @@ from hookonce._install.hook import Installed, Slot, module_of, name_of, script_o
 from hookonce._install.places import Scope, user_scope
 from hookonce._install.selection import common_events
 from hookonce._install.start_script import name_in
+from hookonce._install.survey import Survey
 
-Placed = tuple[Agent, Scope, Slot]
 
-
-def doubles(hook: Installed, ours: Sequence[Installed], slots: Sequence[Placed]) -> Iterator[tuple[str, str]]:
+def doubles(hook: Installed, survey: Survey) -> Iterator[tuple[str, str]]:
     """What else starts the same program under the hook's agent, and the fix."""
-    own = {(each.scope, each.name) for each in ours if each.agent is hook.agent}
-    for other in ours:
+    own = {(each.scope, each.name) for each in survey.hooks if each.agent is hook.agent}
+    for other in survey.hooks:
         is_displaced = hook.agent.config.entry.merges_scopes and other.name == hook.name
         stands_aside = other.agent is not hook.agent and (other.scope, other.name) in own
         if other is hook or is_displaced or stands_aside:
             continue
-        if _is_run_by(hook.agent, other.agent, other.scope) and _is_same(hook, other):
+        if runs_hooks_of(hook.agent, other.agent, other.scope) and _is_same(hook, other):
             flag = "" if other.scope.is_project else " --user"
-            yield f"{other.file} has it too.", f"hookonce uninstall{flag} --agent {other.agent.id} {other.name}"
+            yield f"{other.file} has it too.", f"Run: hookonce uninstall{flag} --agent {other.agent.id} {other.name}"
     if len({(slot.event, slot.matcher) for slot in hook.slots}) < len(hook.slots):
         yield f"{hook.file} has it twice for one event.", "Install the hook again."
     by_hand = [
         slot.file
-        for agent, scope, slot in slots
-        if _is_run_by(hook.agent, agent, scope) and _share_an_event(hook, agent, [slot.event]) and _names(slot, hook)
+        for agent, scope, slot in survey.slots
+        if runs_hooks_of(hook.agent, agent, scope) and _share_an_event(hook, agent, [slot.event]) and _names(slot, hook)
     ]
     for file in dict.fromkeys(by_hand):
         yield f"An entry in {file} that hookonce did not write starts it too.", "Remove that entry."
 
 
-def _is_run_by(agent: Agent, owner: Agent, scope: Scope) -> bool:
+def runs_hooks_of(agent: Agent, owner: Agent, scope: Scope) -> bool:
     return owner is agent or scope.name in agent.config.also_reads.get(owner.id, [])
 
 

@@ -151,7 +151,7 @@ class Entries(Registry):
             if slot.matcher == tools.get(entry.matcher_key):
                 return document.replace(slot.key, handler)
         while shared := self._own_slots(file, document, hook.name, native):
-            document.remove(shared[-1].key)
+            self._delete(document, shared[-1])
         document.append(file.key if entry.layout == "list" else [*file.key, self._event_key(native)], item)
 
     def _drop(self, file: HookFile, document: Document, name: str, kept: Collection[str]) -> None:
@@ -159,7 +159,10 @@ class Entries(Registry):
         slots = self._own_slots(file, document, name)
         for position, slot in reversed(list(enumerate(slots))):
             if slot.event not in kept or any(earlier.event == slot.event for earlier in slots[:position]):
-                document.remove(self._item_key(slot) if self._is_alone(document, slot) else slot.key)
+                self._delete(document, slot)
+
+    def _delete(self, document: Document, slot: Slot) -> None:
+        document.remove(self._item_key(slot) if self._is_alone(document, slot) else slot.key)
 
     def _timeout(self, hook: Hook, native: str) -> int:
         limits = self.agent.config.entry.longest_wait

@@ -81,20 +81,18 @@ def stored_command(words: Sequence[str], scope: Scope) -> list[str]:
 
 def with_policy(command: list[str], on_error: str) -> list[str]:
     """`hookonce run` answers for a crashed child itself, and would approve unless it is told."""
-    for position, (program, word) in enumerate(zip(command[:3], command[1:]), 2):
-        if Path(program).stem == "hookonce" and word == "run" and on_error == "block":
-            return [*command[:position], "--on-error", on_error, *command[position:]]
-    return command
+    at = _run_options_at(command)
+    return [*command[:at], "--on-error", on_error, *command[at:]] if at and on_error == "block" else command
 
 
 def name_of(words: Sequence[str], scope: Scope) -> str:
     """The same on every machine, whichever interpreter is named and wherever in the project it was typed."""
     words = _relocated(words, scope)
-    if len(words) > 1 and is_interpreter(words[0]) and not words[1].startswith("-"):
-        words = words[1:]
-    elif is_python(words[0]) and (module := module_of(words)):
+    if module := module_of(words):
         # A ready hook is one hook whatever its options, so that installing it again changes them.
-        words = [module] if module.startswith(READY_PACKAGE) else words[2:]
+        words = [module] if module.startswith(READY_PACKAGE) else words[words.index("-m") + 1 :]
+    elif len(words) > 1 and is_interpreter(words[0]) and not words[1].startswith("-"):
+        words = words[1:]
     words = [word.removeprefix("./") for word in words]
     label = Path(next(filter(_is_script, words), words[0])).name.removeprefix(READY_PACKAGE)
     digest = hashlib.sha256(json.dumps(words).encode()).hexdigest()[:6]
@@ -102,21 +100,34 @@ def name_of(words: Sequence[str], scope: Scope) -> str:
 
 
 def module_of(command: Sequence[str]) -> str | None:
-    """The module that Python is to run: after `-m`, or a ready hook as it is installed."""
-    flag, value = (*command[1:3], "", "")[:2]
-    ready = value.partition("'")[2].partition("'")[0]
-    if flag == "-c" and value == READY_START.format(ready):
-        return READY_PACKAGE + ready
-    return value if flag == "-m" and value else None
+    for flag, word in zip(command[1:], command[2:]) if is_python(command[0]) else ():
+        if flag == "-m" or not flag.startswith("-"):
+            return word if flag == "-m" else None
+    return None
 
 
 def script_of(command: Sequence[str]) -> str | None:
-    """The file that an interpreter is to run. Without it Python exits with 2, which reads as a block."""
-    for before, word in zip(command, command[1:]):
-        if not word.startswith("-") and (is_interpreter(before) or (before in ("--", "run") and _is_script(word))):
-            return word
-    options_end = next((word for word in command[1:] if not word.startswith("-")), "")
-    return options_end if is_interpreter(command[0]) and _is_script(options_end) else None
+    """The file that an interpreter is to run. Without it Python exits with 2, which reads as a block.
+
+    A hook whose script is missing is not started, so in doubt there is none.
+    """
+    if _run_options_at(command) and "--" in command[:-1]:
+        child = command[command.index("--") + 1 :]
+        return child[0] if child[0].endswith(".py") else script_of(child)
+    is_uv = list(command[:2]) == ["uv", "run"]
+    plain_flag = "--script" if is_uv else "-[uBEIOPsS]+" if is_python(command[0]) else "(?!)"
+    word = next((word for word in command[1 + is_uv :] if not re.fullmatch(plain_flag, word)), "-")
+    if is_python(command[0]) and not word.startswith("-"):
+        return word
+    return word if (is_uv or is_interpreter(command[0])) and _is_script(word) else None
+
+
+def _run_options_at(command: Sequence[str]) -> int | None:
+    """Where the options of `hookonce run` start, if it is that."""
+    at = (
+        command.index("-m") + 2 if module_of(command) == "hookonce" else 1 if Path(command[0]).stem == "hookonce" else 0
+    )
+    return at + 1 if at and list(command[at : at + 1]) == ["run"] else None
 
 
 def _is_script(word: str) -> bool:
@@ -126,21 +137,26 @@ def _is_script(word: str) -> bool:
 def _relocated(words: Sequence[str], scope: Scope) -> list[str]:
     """A word counts as a path if it names a file, or has a slash and names anything. A bare program never does."""
     placed = []
+    has_own_options = (module_of(words) or "").startswith(READY_PACKAGE)
     for position, word in enumerate(words):
         has_slash = os.path.dirname(word) != ""
         is_script = _is_script(word) and (position == 0 or word == script_of(words))
         is_path = has_slash if position == 0 else os.path.exists(word) if has_slash else os.path.isfile(word)
-        placed.append(_placed(word, scope) if is_path or is_script else word)
+        is_moved = (is_path or is_script) and not (has_own_options and position > 0)
+        placed.append(_placed(word, scope) if is_moved else word)
     return placed
 
 
 def _placed(word: str, scope: Scope) -> str:
+    if scope.is_project and not os.path.isabs(word) and Path.cwd() == scope.root:
+        return word.replace(os.sep, "/")
     # The last step stays as it is: a virtual environment's Python is a symlink.
     path = Path(os.path.abspath(word))
     for spelling in (path, path.parent.resolve() / path.name) if scope.is_project else ():
         if spelling.is_relative_to(scope.root):
             relative = spelling.relative_to(scope.root).as_posix()
             return f"./{relative}" if word.startswith("./") or relative.startswith("-") else relative
+    if os.path.isabs(word):
+        return word.replace(os.sep, "/")
     # A folder beside the project is more likely to be beside its clone too, than at the same absolute path.
-    is_beside = scope.is_project and not os.path.isabs(word)
-    return Path(os.path.relpath(path, scope.root)).as_posix() if is_beside else path.as_posix()
+    return Path(os.path.relpath(path, scope.root)).as_posix() if scope.is_project else path.as_posix()

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hookonce._generated.catalog import AGENTS, Agent
-from hookonce._install import InstallError
-from hookonce._install.bridges import Bridged
 from hookonce._install.caveats import agent_caveats
 from hookonce._install.changes import Changes
+from hookonce._install.doubles import doubles, runs_hooks_of
 from hookonce._install.entries import Entries
 from hookonce._install.hook import Hook, Installed
-from hookonce._install.places import Scope, found_at, project_scope, shown
-from hookonce._install.registry import Registry
+from hookonce._install.places import Scope, found_at, project_scope, scopes, shown
 from hookonce._install.selection import native_events, select
 from hookonce._install.settings import Settings
+from hookonce._install.survey import Survey, registries, registry_of
 
 
 @dataclass
@@ -29,24 +28,25 @@ class Outcome:
     """What is left for the person."""
 
 
-def registry_of(agent: Agent, changes: Changes) -> Registry | None:
-    if changes.scope.own_folder(agent) is None:
-        return None
-    return (Bridged if agent.bridge else Entries)(agent, changes)
-
-
 def install(hook: Hook, agents: Sequence[Agent], changes: Changes) -> list[Outcome]:
     outcomes = [_install(hook, agent, changes) for agent in agents]
+    survey = Survey([changes, *(Changes(scope) for scope in scopes() if scope.name != changes.scope.name)])
+    placed = {each.agent.id: each for each in survey.hooks if (each.scope, each.name) == (changes.scope, hook.name)}
     for outcome in outcomes:
-        if outcome.status != "skipped":
-            outcome.notes += _readers(outcome.agent, hook.name, changes)
+        if own := placed.get(outcome.agent.id):
+            outcome.steps += [f"The hook will fire twice. {text} {fix}" for text, fix in doubles(own, survey)]
+            outcome.notes += [
+                f"{reader.name} runs this entry too, but may miss tools and events. Add --agent {reader.id}."
+                for reader in AGENTS.values()
+                if runs_hooks_of(reader, own.agent, own.scope) and reader.id not in placed and found_at(reader)
+            ]
     return outcomes
 
 
 def uninstall(name: str, events: Sequence[str], agents: Sequence[Agent], changes: Changes) -> list[Outcome]:
     """With `events`, from those alone."""
     outcomes = []
-    for registry in filter(None, (registry_of(agent, changes) for agent in _mentioning(name, agents, changes))):
+    for registry in (each for each in registries(agents, changes) if each.may_have(name)):
         agent, had = registry.agent, registry.find(name)
         if registry.uninstall(name, native_events(agent, events) if events else None):
             outcome = Outcome(agent, "removed", shown(had.file if had else registry.folder, changes.scope))
@@ -56,19 +56,6 @@ def uninstall(name: str, events: Sequence[str], agents: Sequence[Agent], changes
                 outcome.steps.append("The entries after it have moved up, so they need approving again.")
             outcomes.append(outcome)
     return outcomes
-
-
-def _mentioning(name: str, agents: Iterable[Agent], changes: Changes) -> list[Agent]:
-    return [agent for agent in agents if (registry := registry_of(agent, changes)) and registry.may_have(name)]
-
-
-def everything_installed(scopes: Iterable[Scope]) -> Iterator[tuple[Registry, list[Installed] | InstallError]]:
-    for changes in map(Changes, scopes):
-        for registry in filter(None, (registry_of(agent, changes) for agent in AGENTS.values())):
-            try:
-                yield registry, registry.installed()
-            except InstallError as error:
-                yield registry, error
 
 
 def launch_step(agent: Agent) -> list[str]:
@@ -99,13 +86,6 @@ def _install(hook: Hook, agent: Agent, changes: Changes) -> Outcome:
     steps += [trust.step for trust in settings.open_steps(now)] + launch_step(agent)
     status = "unchanged" if changes.changed() == before else "updated" if had else "installed"
     return Outcome(agent, status, shown(now.file, scope), notes, steps)
-
-
-def _readers(agent: Agent, name: str, changes: Changes) -> Iterator[str]:
-    for reader in AGENTS.values():
-        is_reader = changes.scope.name in reader.config.also_reads.get(agent.id, []) and found_at(reader)
-        if is_reader and not _mentioning(name, [reader], changes):
-            yield f"{reader.name} runs this entry too, but may miss tools and events. Add --agent {reader.id}."
 
 
 def _moves_trusted_entries(hook: Installed, registry: Entries) -> bool:

@@ -78,18 +78,20 @@ def script_text(agent: Agent, scope: Scope, hook: Hook, selection: Selection, ti
     return "\n".join(lines) + "\n"
 
 
-def fallback_python(command: list[str]) -> str | None:
-    """What stands in for an interpreter that a teammate does not have at the same path."""
-    return "python3" if is_python(command[0]) and os.path.dirname(command[0]) else None
+def fallback_program(command: list[str]) -> str | None:
+    """What stands in for a Python or a hookonce that a teammate does not have at the same path."""
+    if not os.path.dirname(command[0]):
+        return None
+    return "python3" if is_python(command[0]) else "hookonce" if Path(command[0]).stem == "hookonce" else None
 
 
 def _start(command: list[str]) -> list[str]:
-    if not fallback_python(command):
+    if not fallback_program(command):
         return [f"answer=$(exec {shlex.join(command)})"]
     return [
-        f"python={shlex.quote(command[0])}",
-        f'[ -x "$python" ] || python={fallback_python(command)}',
-        f'answer=$(exec "$python" {shlex.join(command[1:])})',
+        f"program={shlex.quote(command[0])}",
+        f'[ -x "$program" ] || program={fallback_program(command)}',
+        f'answer=$(exec "$program" {shlex.join(command[1:])})',
     ]
 
 

@@ -8,10 +8,10 @@ import click
 
 from hookonce._cli.report import json_option, print_error, print_json, print_line, print_table
 from hookonce._generated.catalog import AGENTS
-from hookonce._install import InstallError
+from hookonce._install.changes import Changes
 from hookonce._install.hook import Installed
 from hookonce._install.places import scopes
-from hookonce._install.plan import everything_installed
+from hookonce._install.survey import Survey
 
 
 @click.command()
@@ -28,13 +28,9 @@ def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
       hookonce list
       hookonce list --agent codex --json
     """
-    hooks, errors = [], []
-    for registry, found in everything_installed(scopes()[-1:] if user else scopes()):
-        if registry.agent.id in agents or not agents:
-            if isinstance(found, InstallError):
-                errors.append(str(found))
-            else:
-                hooks += [_described(hook) for hook in found]
+    chosen = [agent for agent in AGENTS.values() if agent.id in agents or not agents]
+    survey = Survey(map(Changes, scopes()[-1:] if user else scopes()), chosen)
+    hooks, errors = list(map(_described, survey.hooks)), [str(error) for _, error in survey.errors]
     if as_json:
         print_json({"hooks": hooks, "errors": errors})
     elif hooks:

@@ -9,7 +9,7 @@ from hookonce._cli.report import print_json, print_line
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import plan
 from hookonce._install.changes import Changes
-from hookonce._install.hook import NAME, name_of
+from hookonce._install.hook import NAME, READY_PACKAGE, name_of
 
 
 @click.command(cls=installing.HookCommand)
@@ -35,7 +35,7 @@ def command(
       hookonce uninstall --agent codex guard.py-1a2b3c
     """
     scope, ready = installing.chosen_scope(user), installing.ready_name(words)
-    names = [name_of(["python", *installing.ready_module(ready)] if ready else words, scope)]
+    names = [name_of(words, scope), *([name_of([READY_PACKAGE + ready], scope)] if ready else [])]
     names += [words[0]] if len(words) == 1 and re.fullmatch(NAME, words[0]) else []
     chosen = [agent for agent in AGENTS.values() if agent.id in agents or not agents]
 

@@ -1,0 +1,159 @@
+"""`hookonce doctor` and `hookonce agents`."""
+
+import json
+import sys
+
+import pytest
+
+from hookonce._install import probe
+from tests.machine import needs_sh
+
+pytestmark = needs_sh
+
+
+def findings(machine, *arguments, code=1):
+    hooks = machine.report("doctor", *arguments, code=code)["hooks"]
+    return [
+        f"{hook['agent']} {each['kind']}: {each['text']} {each['fix']}" for hook in hooks for each in hook["findings"]
+    ]
+
+
+def only_finding(machine, code=1):
+    (finding,) = findings(machine, code=code)
+    return finding
+
+
+def test_it_gives_each_agents_version_against_the_tested_one(machine):
+    machine.program("codex", "echo codex-cli 9.8.7")
+    machine.path("~/.cursor").mkdir()
+    codex, cursor = machine.report("doctor")["agents"]
+    assert (codex["agent"], codex["version"], codex["tested"][0]) == ("codex", "9.8.7", "0")
+    assert (cursor["agent"], cursor["version"], cursor["tested"]) == ("cursor", None, None)
+    assert "Not the tested version: Codex" in machine.hookonce("doctor").output
+
+
+def test_a_sound_hook_is_started_once_on_an_unknown_event_and_nothing_else_changes(machine, monkeypatch):
+    monkeypatch.setenv("HOOKONCE_TRACE", str(machine.path("trace")))
+    machine.write("hook.py", "import hookonce\nprint(hookonce.read().event, file=open('../calls', 'a'), flush=True)")
+    machine.install("qwen-code devin windsurf", "hook.py")
+    before = machine.snapshot()
+    assert findings(machine, "--no-probe", code=0) == []
+    assert machine.hookonce("doctor").output.count(": ok") == 3
+    assert (machine.project.parent / "calls").read_text() == "unknown\n"
+    assert machine.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        (None, "broken: hook.py is missing"),
+        ("import absent_module", "cannot import absent_module"),
+        ("from hookonce import read\nread()\nimport absent_module", "cannot import absent_module"),
+        ("def", "broken: It exits with 1 on a harmless event. SyntaxError"),
+    ],
+)
+def test_a_hook_that_does_not_start_is_caught(machine, script, said):
+    machine.install("devin", "--", sys.executable, "hook.py")
+    if script:
+        machine.write("hook.py", script)
+    assert said in only_finding(machine)
+
+
+def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
+    monkeypatch.setattr(probe, "WAIT_SECONDS", 0.1)
+    machine.install("devin", "--", "sleep", "100")
+    assert "did not end" in only_finding(machine)
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "content", "said"),
+    [
+        ("qwen-code", "~/.qwen/settings.json", '{"disableAllHooks": true}', "disabled: `disableAllHooks` in"),
+        ("codex", "~/.codex/config.toml", "[features]\nhooks = false", "disabled: `features.hooks` in"),
+        ("hermes", "~/.hermes/config.yaml", "plugins: {enabled: [hookonce], disabled: [hookonce]}", "disabled: "),
+        ("hermes", "~/.hermes/config.yaml", "", "does not enable the plugin"),
+        ("pi", ".pi/extensions/hookonce/index.js", "", "index.js is missing"),
+        ("pi", ".pi/extensions/hookonce/index.js", "old", "index.js is not from this hookonce"),
+        ("devin", ".devin/hookonce/true-b5bea4.sh", "", "is missing or damaged"),
+    ],
+)
+def test_it_finds_what_switches_a_hook_off(machine, agent, name, content, said):
+    name = name.replace(
+        "true-b5bea4", machine.report("install", "--agent", agent, *["--user"] * (agent == "hermes"), "true")["name"]
+    )
+    assert not any(said in finding for finding in findings(machine, code=int(agent in ("codex", "pi"))))
+    machine.write(name, content)
+    assert any(said in finding for finding in findings(machine))
+
+
+def test_it_finds_a_file_that_the_agent_ignores_or_cannot_read(machine):
+    machine.install("devin", "true")
+    path = machine.path(".devin/hooks.v1.json")
+    path.write_text("// mine\n" + path.read_text())
+    assert "hooks.v1.json:1, because of its comments. Remove the comments." in only_finding(machine)
+    path.write_text("{\n,")
+    assert "hooks.v1.json:2" in machine.report("doctor", code=1)["findings"][0]["text"]
+
+
+def test_it_finds_an_entry_that_an_earlier_file_hides(machine):
+    machine.write(".factory/settings.json", {"hooks": {"PreToolUse": []}})
+    machine.install("droid", "--on", "tool:before", "true")
+    machine.write(".factory/hooks.json", {"PreToolUse": []})
+    assert "An earlier file hides PreToolUse" in findings(machine)[0]
+    machine.install("droid", "--on", "tool:before", "true")
+    assert all(" note: " in finding for finding in findings(machine, code=0))
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "record"),
+    [
+        ("claude-code", "~/.claude.json", '{"projects": {ROOT: {"hasTrustDialogAccepted": true}}}'),
+        ("gemini-cli", "~/.gemini/trustedFolders.json", '{ROOT: "TRUST_FOLDER"}'),
+        ("copilot", "~/.copilot/config.json", '// managed\n{"trustedFolders": [ROOT]}'),
+        ("mistral-vibe", "~/.vibe/trusted_folders.toml", "trusted = [ROOT]"),
+    ],
+)
+def test_a_hook_is_untrusted_until_the_person_trusts_this_project(machine, agent, name, record):
+    machine.install(agent, "true")
+    machine.write(name, record.replace("ROOT", '"/another"'))
+    assert only_finding(machine).startswith(f"{agent} untrusted: ")
+    machine.write(name, record.replace("ROOT", json.dumps(str(machine.project))))
+    assert findings(machine, code=0) == []
+    assert "To do" not in machine.install(agent, "true")
+
+
+def test_it_finds_a_hook_that_would_fire_twice(machine):
+    machine.write("hook", "#!/bin/sh\n", 0o755)
+    machine.install("devin claude-code", "./hook")
+    assert [each for each in findings(machine) if " twice: " in each] == []
+    assert "will fire twice" in machine.install("devin", "--user", "./hook")
+    assert [each.split("Run: ")[-1][:33] for each in findings(machine) if " twice: " in each] == [
+        "hookonce uninstall --user --agent",
+        "hookonce uninstall --agent devin ",
+    ]
+    machine.hookonce("uninstall", "--user", "./hook")
+    by_hand = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR"/hook'}]}]}}
+    machine.write(".claude/settings.local.json", by_hand)
+    assert [each.split()[0] for each in findings(machine) if "did not write" in each] == ["claude-code", "devin"]
+
+
+def test_it_names_an_agent_that_lacks_the_hook(machine):
+    machine.install("devin", "true")
+    machine.program("codex", "")
+    assert "--agent codex" in machine.report("doctor")["findings"][0]["fix"]
+
+
+def test_the_support_table_says_what_each_agent_honours(machine):
+    machine.program("qwen", "")
+    claude, qwen = machine.report("agents", "claude-code", "qwen-code")["agents"]
+    assert {"block", "modify", "ask"} <= set(claude["events"]["tool:before"]["answers"])
+    assert (claude["found"], qwen["found"], "modify" in qwen["events"]["tool:before"]["answers"]) == (
+        False,
+        True,
+        False,
+    )
+    rows = {
+        line.split()[0]: line.split()[1:] for line in machine.hookonce("agents").output.splitlines() if line.strip()
+    }
+    assert rows["windsurf"] == ["hooks", "docs", "yes", "-", "-", "yes", "-", "-"]
+    assert "PreToolUse" in machine.hookonce("agents", "codex").output
