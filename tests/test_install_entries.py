@@ -161,10 +161,7 @@ def test_a_ready_hook_has_its_own_settings_and_is_one_hook_whatever_its_options(
     machine.install("claude-code", "--timeout", "5", "audit", "--", "--file", "b.log")
     machine.install("claude-code", "guard")
     audit, guard = machine.report("list")["hooks"]
-    assert (audit["command"], audit["timeout"]) == (
-        [sys.executable.replace("\\", "/"), "-I", "-m", "hookonce.hooks.audit", "--file", "b.log"],
-        5,
-    )
+    assert (audit["command"][-2:], audit["timeout"]) == (["--file", "b.log"], 5)
     assert (guard["events"], guard["onError"], guard["nativeTools"][0]) == (["tool:before"], "block", "Bash")
     machine.write("guard", "a program of that name")
     assert "Nothing to remove" in machine.hookonce("uninstall", "--", "guard").output

@@ -59,17 +59,17 @@ def python_with_hookonce() -> str:
     return sys.executable
 
 
-def module_command(module: str) -> list[str]:
-    """Plain `python -m` would rather import a `hookonce` folder that a cloned project, or the agent, put in its way."""
+def isolated_python() -> list[str]:
+    """With `-m` or `-c`, Python would rather import a `hookonce` folder that a project, or the agent, put in its way."""
     python = python_with_hookonce()
     flags = next(([flag] for flag in ("-I", "-P") if _imports_hookonce(shutil.which(python) or python, flag)), [])
-    return [python, *flags, "-m", module]
+    return [python, *flags]
 
 
 def hookonce_program() -> list[str]:
     found = shutil.which("hookonce")
     if found is None:
-        return module_command("hookonce")
+        return [*isolated_python(), "-m", "hookonce"]
     return [os.path.abspath(found)] if is_in_environment(found) else ["hookonce"]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hookonce._generated.catalog import EVENTS, Agent
-from hookonce._install.command import INTERPRETERS, is_interpreter, is_python, runnable
+from hookonce._install.command import INTERPRETERS, is_interpreter, is_python, isolated_python, runnable
 from hookonce._install.places import Scope
 from hookonce._install.selection import common_events
 
@@ -20,6 +20,7 @@ MAIN_EVENTS = EVENTS[:8]
 USUAL_TIMEOUT = 60
 READY_PACKAGE = "hookonce.hooks."
 READY_START = "from hookonce.hooks import start; start({!r})"
+PYTHON_FLAG = "-[uBEIOPsS]+"
 NAME = r"[A-Za-z0-9_.-]+-[0-9a-f]{6}"
 
 
@@ -99,11 +100,17 @@ def name_of(words: Sequence[str], scope: Scope) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_.-]', '_', label)[:40].lstrip('.-') or 'hook'}-{digest}"
 
 
+def ready_command(name: str, options: Sequence[str]) -> list[str]:
+    return [*isolated_python(), "-c", READY_START.format(name), *options]
+
+
 def module_of(command: Sequence[str]) -> str | None:
-    for flag, word in zip(command[1:], command[2:]) if is_python(command[0]) else ():
-        if flag == "-m" or not flag.startswith("-"):
-            return word if flag == "-m" else None
-    return None
+    """The module that Python is to run: after `-m`, or a ready hook as it is installed."""
+    flag, value, *_ = [*(word for word in command[1:] if not re.fullmatch(PYTHON_FLAG, word)), "", ""]
+    ready = value.partition("'")[2].partition("'")[0]
+    if is_python(command[0]) and flag == "-c" and value == READY_START.format(ready):
+        return READY_PACKAGE + ready
+    return value if is_python(command[0]) and flag == "-m" and value else None
 
 
 def script_of(command: Sequence[str]) -> str | None:
@@ -115,7 +122,7 @@ def script_of(command: Sequence[str]) -> str | None:
         child = command[command.index("--") + 1 :]
         return child[0] if child[0].endswith(".py") else script_of(child)
     is_uv = list(command[:2]) == ["uv", "run"]
-    plain_flag = "--script" if is_uv else "-[uBEIOPsS]+" if is_python(command[0]) else "(?!)"
+    plain_flag = "--script" if is_uv else PYTHON_FLAG if is_python(command[0]) else "(?!)"
     word = next((word for word in command[1 + is_uv :] if not re.fullmatch(plain_flag, word)), "-")
     if is_python(command[0]) and not word.startswith("-"):
         return word

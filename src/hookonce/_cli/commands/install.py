@@ -9,8 +9,15 @@ from hookonce._cli.report import print_json, print_line
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import InstallError, plan
 from hookonce._install.caveats import hook_caveats, refuse_native_tools
-from hookonce._install.command import module_command
-from hookonce._install.hook import MAIN_EVENTS, READY_PACKAGE, USUAL_TIMEOUT, Hook, name_of, stored_command, with_policy
+from hookonce._install.hook import (
+    MAIN_EVENTS,
+    USUAL_TIMEOUT,
+    Hook,
+    name_of,
+    ready_command,
+    stored_command,
+    with_policy,
+)
 from hookonce._install.places import found_at
 from hookonce.hooks._catalog import READY, ReadyHook, check_options
 
@@ -51,7 +58,7 @@ def command(
         refuse_native_tools(list(tools))
         if ready:
             check_options(ready, words[1:])
-            words = (*module_command(READY_PACKAGE + ready), *words[1:])
+            words = tuple(ready_command(ready, words[1:]))
     except (InstallError, ValueError) as error:
         raise click.UsageError(str(error)) from None
     hook = Hook(
