@@ -60,7 +60,7 @@ def python_with_hookonce() -> str:
 
 
 def isolated_python() -> list[str]:
-    """With `-m` or `-c`, Python would rather import a `hookonce` folder that a project, or the agent, put in its way."""
+    """With `-m` or `-c`, Python would first import a `hookonce` folder that a project or the agent put there."""
     python = python_with_hookonce()
     flags = next(([flag] for flag in ("-I", "-P") if _imports_hookonce(shutil.which(python) or python, flag)), [])
     return [python, *flags]
