@@ -21,7 +21,7 @@ FILES = [
     ("mistral-vibe", "~/.vibe/hooks.toml"),
     ("hermes", "~/.hermes/config.yaml"),
 ]
-HOOK = Hook("fuzzed-012345", ["true"], ["tool:before", "turn:stop"], ["bash"], 30, "block")
+HOOK = Hook("fuzzed-012345", ["true"], ["tool:before"], ["bash"], 30, "block")
 SEEDS = [
     b'\0\xef\xbb\xbf{\r\n\t// mine\r\n\t"hooks": {"BeforeTool": [{"hooks": [{"command": "//"}]} /* b */]}\r\n}',
     b'\1{"version": 1, "hooks": {"stop": [ ], "preToolUse": [{"command": "\\u00e9"}]}}\n',
@@ -57,9 +57,7 @@ class InMemory(Changes):
 def keeps(before: Any, after: Any) -> bool:
     """Whether everything is still there, and in its place."""
     if isinstance(before, dict):
-        own = [repr(key) for key, value in before.items() if value is not None]
-        is_ordered = [repr(key) for key in after if repr(key) in own] == own
-        return is_ordered and all(keeps(value, after[key]) for key, value in before.items() if key == key)
+        return keeps(list(before), list(after)) and keeps(list(before.values()), list(after.values()))
     if isinstance(before, list):
         return len(before) <= len(after) and all(map(keeps, before, after))
     return before is None or repr(before) == repr(after)

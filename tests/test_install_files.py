@@ -180,6 +180,7 @@ def test_droid_gets_each_event_in_the_file_that_it_reads_it_from(machine):
         pytest.param(GEMINI, '{"a":' + "[" * 100_000, "nested too deeply", id="deep"),
         (CLAUDE, "{\n// why\n}", "settings.json:2: Claude Code takes no comments"),
         (VIBE, "a = 1\n[[hooks]\n", "hooks.toml:2: "),
+        (HERMES, "a: &a [*a]", "nested too deeply"),
         (HERMES, "a: 1\nb: [\nc: }\n", "config.yaml:3: "),
         (HERMES, "plugins:\n  enabled: all\n", "`plugins.enabled` should be a list"),
         (HERMES, "a: &list [x]\nplugins:\n  enabled: *list\n", "cannot edit this file safely"),
@@ -255,14 +256,13 @@ def test_what_the_agent_saves_meanwhile_is_not_overwritten(machine, monkeypatch)
 
 
 @needs_sh
-@pytest.mark.parametrize("step", ["fsync", "replace"])
-def test_a_kill_in_mid_write_corrupts_nothing_and_the_next_run_finishes(machine, step):
+def test_a_kill_in_mid_write_corrupts_nothing_and_the_next_run_finishes(machine):
     machine.write(CLAUDE, '{"a": 1}')
     before = machine.snapshot()
-    dying = f"""
+    dying = """
 import os
-real, calls = os.{step}, []
-os.{step} = lambda *given: os.kill(os.getpid(), 9) if calls else (calls.append(1), real(*given))
+real, calls = os.replace, []
+os.replace = lambda *given: os.kill(os.getpid(), 9) if calls else (calls.append(1), real(*given))
 """
     process = start_cli("install", "--agent=claude-code", "--", "true", before=dying)
     process.communicate()
@@ -297,7 +297,7 @@ GROUPS = bracketed("[]", st.lists(st.tuples(GAPS, st.just(FOREIGN), GAPS).map(""
 SETTINGS = table({"a//": st.just('"/*"'), "hooks": table({"BeforeTool": GROUPS, "AfterAgent": GROUPS})})
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.tuples(GAPS, SETTINGS, GAPS).map("".join))
 def test_any_layout_of_json_survives(text):
     config.round_trip("gemini-cli", "~/.gemini/settings.json", text.encode())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import os
 import shutil
 import stat
@@ -26,6 +27,7 @@ class Changes:
         self._before: dict[Path, bytes | None] = {}
         self._after: dict[Path, bytes | None] = {}
         self._names: dict[Path, Path] = {}
+        self._target = functools.cache(lambda path: Path(os.path.realpath(path)))
 
     def fork(self) -> Changes:
         """For trying something out."""
@@ -34,7 +36,7 @@ class Changes:
         return fork
 
     def read(self, path: Path) -> bytes | None:
-        target = _target(path)
+        target = self._target(path)
         if target not in self._before:
             self._before[target] = _content(path)
         return self._after.get(target, self._before[target])
@@ -43,8 +45,8 @@ class Changes:
         """Files are changed in the order of their first write, so write what an entry needs before the entry."""
         if content == self.read(path):
             return
-        target = _target(path)
-        if self.scope.is_project and not target.is_relative_to(_target(self.scope.root)):
+        target = self._target(path)
+        if self.scope.is_project and not target.is_relative_to(self._target(self.scope.root)):
             raise InstallError(f"{path} leads to {target}, outside the project. Only --user writes outside it.")
         if target.exists() and not os.access(target, os.W_OK):
             raise InstallError(f"{path} is read-only")
@@ -119,10 +121,6 @@ def locked(scope: Scope) -> Iterator[None]:
             yield
         finally:
             os.close(descriptor)
-
-
-def _target(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _content(path: Path) -> bytes | None:

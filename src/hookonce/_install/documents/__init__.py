@@ -6,7 +6,7 @@ else than was asked.
 
 from __future__ import annotations
 
-import copy
+import functools
 import importlib
 import re
 from collections.abc import Callable, Sequence
@@ -19,6 +19,7 @@ Key = Sequence[Union[str, int]]
 """The steps that lead to a value."""
 BYTE_ORDER_MARK = "\ufeff"
 DEEPEST = 100
+MOST_REPEATS = 20
 FORMATS = {".json": "json_text", ".toml": "toml_text", ".yaml": "yaml_text"}
 
 
@@ -77,7 +78,7 @@ class Document:
         self._mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
         self._text = text[len(self._mark) :]
         try:
-            self.value = self._load(self._text)
+            self.value = _load(self._format, self._text)
         except Unreadable as error:
             raise self.refusal(str(error), error.line) from None
         if not isinstance(self.value, dict):
@@ -108,7 +109,7 @@ class Document:
             raise self.refusal(f"{_dotted(key)} should be a list")
 
     def put(self, key: Key, value: Any) -> None:
-        """Add a value that is not there yet, with the tables that lead to it."""
+        """Add a value that is absent or null, with the tables that lead to it."""
         *above, last = key
         parent = self.get(above)
         if parent is None:
@@ -116,9 +117,8 @@ class Document:
         if isinstance(last, str) and not isinstance(parent, dict):
             raise self.refusal(f"{_dotted(above)} should be a table")
         if isinstance(last, str) and last in parent:
-            self._delete(key)
-            return self.put(key, value)
-        wanted = copy.deepcopy(self.value)
+            return self.replace(key, value)
+        wanted = _copied(self.value)
         if isinstance(last, str):
             value_at(wanted, above)[last] = value
         else:
@@ -126,9 +126,9 @@ class Document:
         self._edit(wanted, lambda: self._format.insert(self._text, key, value))
 
     def replace(self, key: Key, value: Any) -> None:
-        """Change a list's item where it stands: an agent may tie its trust in the others to their positions."""
+        """Change a value where it stands: an agent may tie its trust in entries to their positions."""
         if self.get(key) != value:
-            wanted = copy.deepcopy(self.value)
+            wanted = _copied(self.value)
             value_at(wanted, key[:-1])[key[-1]] = value
             self._edit(wanted, lambda: self._format.replace(self._text, key, value))
 
@@ -143,34 +143,45 @@ class Document:
                 self._delete(above)
 
     def _delete(self, key: Key) -> None:
-        wanted = copy.deepcopy(self.value)
+        wanted = _copied(self.value)
         del value_at(wanted, key[:-1])[key[-1]]
         self._edit(wanted, lambda: self._format.delete(self._text, key))
 
     def _edit(self, wanted: Any, edited: Callable[[], str]) -> None:
         try:
             text = edited()
-            value = self._load(text)
+            value = _load(self._format, text)
             if _meaning(value) != _meaning(wanted):
                 raise Unreadable(None, "an edit would change other settings")
         except Unreadable as error:
             raise self.refusal(f"hookonce cannot edit this file safely: {error}", error.line) from None
         self._text, self.value = text, value
 
-    def _load(self, text: str) -> Any:
-        try:
-            value = self._format.load(text)
-            _refuse_depth(value, DEEPEST)
-        except RecursionError:
-            raise Unreadable(None, "it is nested too deeply") from None
-        return {} if value is None else value
+
+@functools.lru_cache(maxsize=64)
+def _load(language: Format, text: str) -> Any:
+    """The value is shared, so nobody may change it."""
+    try:
+        value = language.load(text)
+    except RecursionError:
+        raise Unreadable(None, "it is nested too deeply") from None
+    level, count = [value], 0
+    for _ in range(DEEPEST):
+        tables = [each for each in level if isinstance(each, (dict, list, tuple))]
+        count += sum(map(len, tables))
+        if count > len(text) * MOST_REPEATS:
+            raise Unreadable(None, "its aliases repeat too much")
+        if not tables:
+            return {} if value is None else value
+        level = [item for each in tables for item in (each.values() if isinstance(each, dict) else each)]
+    raise Unreadable(None, "it is nested too deeply")
 
 
-def _refuse_depth(value: Any, levels: int) -> None:
-    if levels == 0:
-        raise RecursionError
-    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else []:
-        _refuse_depth(item, levels - 1)
+def _copied(value: Any) -> Any:
+    """Unlike a deep copy, it parts what a YAML alias has joined: an edit must not reach both."""
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _meaning(value: Any) -> Any:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from hookonce._install.documents import line_end_of
+from hookonce._install.documents import Unreadable, line_at, line_end_of
 
 SPACE = " \t\r\n"
 
@@ -64,7 +64,8 @@ def without_member(text: str, brackets: Brackets, member: Member) -> str:
         after = text[member.end : member.comma] + text[member.comma + 1 :]
     elif member is not brackets.members[0]:
         comma = brackets.members[brackets.members.index(member) - 1].comma
-        assert comma is not None
+        if comma is None:
+            raise Unreadable(line_at(text, member.start), "a list is written in an unusual way")
         before = before[:comma] + before[comma + 1 :]
     kept = before.rstrip(SPACE)
     # A line break before the member may be what ends a comment.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from typing import Any, NoReturn
@@ -64,6 +65,7 @@ def has_comments(text: str, key: Key) -> bool:
     return _first_line(COMMENT, text) is not None
 
 
+@functools.lru_cache(maxsize=64)
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
     """With spaces for what the pattern's group matches, so that positions and lines stay."""
     return pattern.sub(lambda found: re.sub("[^\n]", " ", found[0]) if found[1] else found[0], text)

@@ -5,6 +5,7 @@ ruamel.yaml reads it and gives the positions. Its writer is not used, because it
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 import warnings
@@ -47,13 +48,18 @@ def insert(text: str, key: Key, value: Any) -> str:
         return with_member(text, _brackets(text, node), key[-1], value)
     else:
         at, indent = _line_end(text, _end(node)), indent_at(text, _members(text, node)[0].start)
-    end = line_end_of(text)
-    lines = end.join(indent + line for line in _lines(key[-1], value))
-    return text[:at] + (lines + end if text[at - 1 : at] in ("", "\n") else end + lines) + text[at:]
+    return _with_lines(text, at, [indent + line for line in _lines(key[-1], value)])
 
 
 def replace(text: str, key: Key, value: Any) -> str:
-    return with_value(text, _member(text, _node(text, key[:-1]), key[-1]), value)
+    node, old = _node(text, key[:-1]), _node(text, key)
+    member = _member(text, node, key[-1])
+    if old.start_mark.index != old.end_mark.index:
+        return with_value(text, member, value)
+    if node.flow_style:
+        return f"{text[: member.end]} {json.dumps(value)}{text[member.end :]}"
+    lines = [indent_at(text, member.start) + line for line in _lines(key[-1], value)[1:]]
+    return _with_lines(text, _line_end(text, member.end), lines)
 
 
 def delete(text: str, key: Key) -> str:
@@ -82,10 +88,15 @@ def _reader() -> YAML:
     return reader
 
 
-def _node(text: str, key: Key) -> Any:
+@functools.lru_cache(maxsize=8)
+def _tree(text: str) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        node = _reader().compose(text)
+        return _reader().compose(text)
+
+
+def _node(text: str, key: Key) -> Any:
+    node = _tree(text)
     for step in key:
         node = next((value for name, _, value in _children(node) if name == step), None)
     if key and node is None:
@@ -137,6 +148,11 @@ def _pair_end(name: Any, value: Any) -> int:
 def _line_end(text: str, position: int) -> int:
     """Past the break of the line in which something ends."""
     return text.find("\n", position - 1) + 1 or len(text)
+
+
+def _with_lines(text: str, at: int, lines: list[str]) -> str:
+    end = line_end_of(text)
+    return text[:at] + (end.join(lines) + end if text[at - 1 : at] in ("", "\n") else end + end.join(lines)) + text[at:]
 
 
 def _lines(step: str | int, value: Any) -> list[str]:
