@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import shutil
 from collections.abc import Iterator
@@ -22,8 +23,10 @@ from hookonce._install.selection import native_events
 from hookonce._install.settings import Settings
 from hookonce._install.start_script import REFUSING_EXIT, fallback_program
 from hookonce._install.survey import Survey, registries
+from hookonce._launch import misfit
 
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)")
+_misfit = functools.cache(misfit)
 RUN_IT = "Run `hookonce check -- COMMAND` to see more."
 
 
@@ -121,6 +124,8 @@ def _agent_findings(hook: Installed, settings: Settings) -> Iterator[Finding]:
         yield Finding("note", "Started in this folder, the agent does not load it.", f"Start it in {hook.scope.root}.")
     for step in launch_step(hook.agent):
         yield Finding("note", "The agent has no working hooks of its own.", step)
+        if found_at(hook.agent) and (why := _misfit(hook.agent.id)):
+            yield Finding("broken", f"It cannot be launched: {why}", f"Install version {hook.agent.tested_version}.")
 
 
 def _agents_left_out(ours: list[Installed]) -> Iterator[Finding]:

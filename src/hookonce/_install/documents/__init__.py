@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import importlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Union
 
@@ -29,7 +29,7 @@ class Unreadable(Exception):
         self.line = line
 
 
-class Format(Protocol):
+class Format(Hashable, Protocol):
     def load(self, text: str) -> Any:
         """None for a text with no value."""
 

@@ -62,7 +62,7 @@ def without_member(text: str, brackets: Brackets, member: Member) -> str:
     before, after = text[: member.start], text[member.end :]
     if member.comma is not None:
         after = text[member.end : member.comma] + text[member.comma + 1 :]
-    elif member is not brackets.members[0]:
+    elif member != brackets.members[0]:
         comma = brackets.members[brackets.members.index(member) - 1].comma
         if comma is None:
             raise Unreadable(line_at(text, member.start), "a list is written in an unusual way")
