@@ -282,7 +282,7 @@ def test_a_user_entry_names_no_variable_of_an_odd_folder(machine, monkeypatch):
 @pytest.mark.parametrize("fault", ["missing script", "missing program", "crash", "missing start script"])
 def test_a_broken_hook_means_what_on_error_says_at_gates_and_never_holds_a_stop(machine, on_error, fault):
     machine.program("python3", "exit 2")  # as the real one does without its script
-    machine.program("crash", "echo '{\"half'; exit 3")
+    machine.program("crash", "echo '{\"half'; exit 1")
     command = {"missing script": ["python3", "gone.py"], "missing program": ["gone"]}.get(fault, ["crash"])
     machine.install(
         " ".join(WITH_ENTRIES), "--on=tool:before", "--on=turn:stop", "--on-error", on_error, "--", *command
