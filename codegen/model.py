@@ -185,6 +185,8 @@ class Dialect(Table):
     """A transcript whose file name lacks the session's id is a subagent's."""
     prompt_preamble: list[str] = []
     """The tags around text that the agent puts before the person's prompt."""
+    prompt_wrapper: list[str] = []
+    """The tags that the agent puts around the prompt itself. The first is given up to its attributes."""
 
     tools: dict[str, Several[Tool]] = {}
     """By native name. The first whose `when` matches is used."""
@@ -222,6 +224,8 @@ class Bridge(Table):
     hook_list: str = "hookonce.json"
     files: dict[str, Several[str]] = {}
     """Each file's name in the folder, and the files of src/hookonce/_bridges that are joined to make it."""
+    longest_timeout: Optional[int] = None
+    """The seconds that the agent gives the bridge for all hooks of one event, if it sets a limit."""
     launched: bool = False
     """The agent loads no plugin, and must be started by `hookonce launch`."""
 

@@ -29,7 +29,7 @@ USUAL_ARGUMENTS = {
 # The keys of a dialect that the core reads as they are.
 PLAIN_KEYS = {
     "id", "nameless", "fields", "output", "subagent", "main_agent", "transcript_names_session", "prompt_preamble",
-    "mcp", "windows_shell", "path_prefix", "not_arguments", "answers", "context_limit", "timeout",
+    "prompt_wrapper", "mcp", "windows_shell", "path_prefix", "not_arguments", "answers", "context_limit", "timeout",
     "unreadable", "mcp_arguments",
 }  # fmt: skip
 

@@ -55,7 +55,7 @@ def _from_npm(name: str, version: str) -> Installed:
     label = f"{name.split('/')[-1]}-{version}"
     folder = once(label, lambda folder: output_of(*command, folder, search_path=tools))
     # Where a launcher needs an install script, the program itself is in the package for this platform.
-    native = sorted(folder.glob(f"node_modules/{name}-linux-*64"))
+    native = sorted([*folder.glob(f"node_modules/{name}-linux-*64"), *folder.glob("node_modules/*-linux-*64/bin")])
     search_path = [*native, folder / "node_modules" / ".bin", folder / "node_modules" / name / "bin", *tools]
     return Installed(version, search_path, [folder, node_prefix()], once(f"{label}-cache", Path.mkdir))
 

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
-from live.agent import MCP_SERVER, Agent, Json, Launch, Setting, call
+from dataclasses import replace
+
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
 from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import MARKER, NOTES, PATCH, SECRET_FILE
 
@@ -13,40 +15,63 @@ HOOK_FILES = [
     "UserPromptSubmit",
     "SessionShutdown",
 ]
+# On a busy machine a plugin takes longer to load than Cline waits by default.
+ENV = {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local", "CLINE_PLUGIN_IMPORT_TIMEOUT_MS": "60000"}
 
 
-def launch(setting: Setting) -> Launch:
+def launch(setting: Setting, files: dict[str, Json | str], setup: list[list[str]]) -> Launch:
     model = "gpt-5" if setting.tool == "patch" else "scripted"  # the name picks the tools
-    files: dict[str, Json | str] = {
-        f".cline/hooks/{name}": f"#!/bin/sh\nexec {hook}\n" for name in HOOK_FILES for hook in setting.hooks
-    }
     if setting.tool == "mcp":
         files[".cline/data/settings/cline_mcp_settings.json"] = {"mcpServers": {"demo": MCP_SERVER}}
+    is_attended = setting.permissions == "consenting"
+    person = ["env", "PERSON_TYPES=y", *PERSON, "[y/N]"] if is_attended else []
+    approves = "true" if setting.permissions in ("open", "consenting") else "false"
     return Launch(
         [
+            *setup,
             ["cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", model, "-b", f"{URL}/v1"],
-            ["cline", "--act", "--auto-approve", "true" if setting.permissions == "open" else "false", PROMPT],
+            [*person, "cline", "--act", "--auto-approve", approves, PROMPT],
         ],
-        env={"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local"},
+        env=ENV,
         files=files,
     )
 
 
-AGENTS = [
-    Agent(
-        dialect="cline",
-        package="npm:cline",
-        launch=launch,
-        shell=lambda command, _: call("run_commands", {"commands": [command]}),
-        calls={
-            "write": [call("editor", {"path": MARKER, "new_text": "AFTER"})],
-            "edit": [call("editor", {"path": NOTES, "old_text": "BEFORE", "new_text": "AFTER"})],
-            "patch": [call("apply_patch", {"input": PATCH})],
-            "read": [call("read_files", {"files": [{"path": SECRET_FILE}]})],
-            "mcp": [call("demo__stamp", {"name": "marker"})],
-            "subagent": [call("spawn_agent", {"systemPrompt": "Help.", "task": SUBAGENT_PROMPT})],
-        },
-        missing={"prompt:submit": "not for a prompt on the command line", "session:stop": "only after an abort"},
-        block_ends_run=True,
-    )
-]
+def hook_files(setting: Setting) -> dict[str, Json | str]:
+    return {f".cline/hooks/{name}": f"#!/bin/sh\nexec {hook}\n" for name in HOOK_FILES for hook in setting.hooks}
+
+
+COMMANDS = Agent(
+    dialect="cline",
+    package="npm:cline",
+    launch=lambda setting: launch(setting, hook_files(setting), []),
+    shell=lambda command, _: call("run_commands", {"commands": [command]}),
+    calls={
+        "write": [call("editor", {"path": MARKER, "new_text": "AFTER"})],
+        "edit": [call("editor", {"path": NOTES, "old_text": "BEFORE", "new_text": "AFTER"})],
+        "patch": [call("apply_patch", {"input": PATCH})],
+        "read": [call("read_files", {"files": [{"path": SECRET_FILE}]})],
+        "mcp": [call("demo__stamp", {"name": "marker"})],
+        "subagent": [call("spawn_agent", {"systemPrompt": "Help.", "task": SUBAGENT_PROMPT})],
+    },
+    missing={"prompt:submit": "not for a prompt on the command line", "session:stop": "only after an abort"},
+    block_ends_run=True,
+)
+PLUGIN = replace(
+    COMMANDS,
+    dialect="cline-bridge",
+    launch=lambda setting: launch(setting, {}, installing("cline", setting)),
+    calls={
+        **COMMANDS.calls,
+        "teammate": [
+            call("team_spawn_teammate", {"agentId": "mate", "rolePrompt": "Help."}),
+            call("team_run_task", {"agentId": "mate", "task": SUBAGENT_PROMPT, "runMode": "sync"}),
+        ],
+        "verifier": [call("ux_verifier", {"task": SUBAGENT_PROMPT, "checklist": [{"id": "a", "steps": ["Look."], "expected": "It works."}]})],
+    },
+    permissions=("open", "refusing", "consenting"),
+    missing={},
+    block_ends_run=False,
+    shows_notices=True,
+)
+AGENTS = [COMMANDS, PLUGIN]

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
-from live.agent import MCP_SERVER, PYTHON, Agent, Json, Launch, Setting, call
-from live.bridge import bridge_files
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
 from live.inside.model import PROMPT, URL
 from live.scenarios import COMMAND, MARKER, NOTES, SECRET_FILE
 
@@ -16,10 +15,7 @@ export default (pi) => pi.on("tool_call", async (event, ctx) => {
 
 
 def launch(setting: Setting) -> Launch:
-    files: dict[str, Json | str] = {
-        ".pi/agent/models.json": {"providers": {"local": PROVIDER}},
-        **bridge_files("pi", setting),
-    }
+    files: dict[str, Json | str] = {".pi/agent/models.json": {"providers": {"local": PROVIDER}}}
     if setting.tool == "mcp":
         files[".pi/agent/mcp.json"] = {"mcpServers": {"demo": {**MCP_SERVER, "exposure": "direct"}}}
     if setting.tool == "script":
@@ -27,11 +23,9 @@ def launch(setting: Setting) -> Launch:
     if setting.permissions != "open":
         files[".pi/agent/extensions/permissions.js"] = PERMISSION_PROMPT
     command = ["pi", "--provider", "local", "--model", "scripted", "--approve"]
-    person = [PYTHON, "/opt/suite/live/inside/person.py", "navigate"]
-    is_attended = setting.permissions == "consenting"
-    return Launch(
-        [[*person, *command, PROMPT] if is_attended else [*command, "-p", PROMPT]], env={"PI_OFFLINE": "1"}, files=files
-    )
+    person = [*PERSON, "navigate"]
+    start = [*person, *command, PROMPT] if setting.permissions == "consenting" else [*command, "-p", PROMPT]
+    return Launch([*installing("pi", setting), start], env={"PI_OFFLINE": "1"}, files=files)
 
 
 AGENTS = [

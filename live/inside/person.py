@@ -1,6 +1,6 @@
 """Runs an agent on a terminal, as a person who presses Enter at every prompt, and leaves when the turn ends.
 
-Usage: person.py [--refuse] PROMPT_MARK COMMAND...
+Usage: [PERSON_TYPES=TEXT] person.py [--refuse] PROMPT_MARK COMMAND...
 
 With --refuse the person leaves at the first prompt instead.
 """
@@ -38,7 +38,7 @@ def main(prompt_mark: bytes, command: list[str], refuses: bool) -> None:
             if refuses:
                 break
             time.sleep(SETTLE_SECONDS)
-            os.write(keyboard, b"\r")
+            os.write(keyboard, os.environb.get(b"PERSON_TYPES", b"") + b"\r")
             screen = b""
     time.sleep(SETTLE_SECONDS)
     agent.terminate()

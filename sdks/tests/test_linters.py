@@ -26,6 +26,22 @@ def test_typescript(sdks):
     assert run_tool("node", tsc, *options, cwd=consumer("typescript").folder) == ""
 
 
+def test_bridges(sdks):
+    """The parts are formatted one by one, and linted as they are installed: joined."""
+    run_tool("npm", "ci", "--ignore-scripts", cwd=sdks / "typescript")
+    folder = sdks.parent / "bridges"
+    parts = shutil.copytree(ROOT / "src/hookonce/_bridges", folder / "parts")
+    (folder / "biome.json").write_text((sdks / "biome.json").read_text().replace("*.cjs", "*.js"))
+    (folder / "joined").mkdir()
+    for part in set(parts.glob("*.js")) - {parts / "hooks.js"}:
+        (folder / "joined" / part.name).write_bytes((parts / "hooks.js").read_bytes() + part.read_bytes())
+    biome = ["node", sdks / "typescript/node_modules/@biomejs/biome/bin/biome"]
+    run_tool(*biome, "format", "parts", cwd=folder)
+    # No agent uses all of the shared helpers.
+    for rules in ("--skip=correctness/noUnusedVariables", "--only=correctness/noUndeclaredVariables"):
+        run_tool(*biome, "lint", "--error-on-warnings", rules, "joined", cwd=folder)
+
+
 def test_rust(sdks):
     (sdks / "tests/probes/rust/package").symlink_to(sdks / "rust")
     for crate in ("rust", "wasm", "tests/probes/rust"):

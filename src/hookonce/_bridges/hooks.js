@@ -10,7 +10,7 @@ const FORMAT = 1;
 const OWN_FILE = fileURLToPath(import.meta.url);
 const HOOK_LIST = join(dirname(OWN_FILE), "hookonce.json");
 const DEFAULT_SECONDS = 30;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const LONGEST_SECONDS = 999_999; // a timer of over 2^31 ms would fire at once
 const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
 const KEPT_STDERR_CHARACTERS = 300;
 const DRAIN_MS = 250;
@@ -22,7 +22,8 @@ const NEEDED_KEY = { modify: "input", replace_output: "output" };
  * Runs the hooks that are listed for one event, in turn, and gives their one answer. It never throws.
  *
  * `call` has `agent`, `hook` (the event's name), `event`, and `facts` (what the event lacks, with `cwd`). A tool's event
- * also has `tool`, `isGate`, and `revise`, which gives the event as the answer so far has changed it.
+ * also has `tool`, `isGate`, and `revise`, which gives the event as the answer so far has changed it. `deadline` is
+ * the `performance.now()` by which the agent needs an answer.
  */
 async function runHooks(call) {
   let list;
@@ -38,7 +39,7 @@ async function runHooks(call) {
     try {
       const event = call.revise?.(combined(answers)) ?? call.event;
       const payload = { hookonce: { version: FORMAT, agent: call.agent }, hook: call.hook, ...call.facts, event };
-      answers.push(answerOf(hook, await runProcess(hook, folder, call.agent, JSON.stringify(payload))));
+      answers.push(answerOf(hook, await runProcess(hook, folder, call, JSON.stringify(payload))));
     } catch (error) {
       answers.push(failure(call, hook.onError, `the hook ${hook.command.join(" ")} ${error.message}`));
     }
@@ -74,17 +75,19 @@ function isListedFor({ events, tools = [] }, { hook, tool }) {
 }
 
 /** Gives `stdout`, and the `fault` of a process that did not end well. */
-function runProcess({ command: [program, ...args], timeout = DEFAULT_SECONDS }, cwd, agent, stdin) {
+function runProcess({ command: [program, ...args], timeout = DEFAULT_SECONDS }, cwd, call, stdin) {
+  const left = ((call.deadline ?? Infinity) - performance.now()) / 1000;
+  const seconds = Math.max(Math.min(timeout, left, LONGEST_SECONDS), 0.001);
   // BUN_BE_BUN would turn a hook that was compiled with Bun into Bun itself.
   const { BUN_BE_BUN: _, ...inherited } = process.env;
-  const env = { ...inherited, PWD: cwd, HOOKONCE_CALLER: agent, HOOKONCE_TIMEOUT: String(Math.ceil(timeout)) };
+  const env = { ...inherited, PWD: cwd, HOOKONCE_CALLER: call.agent, HOOKONCE_TIMEOUT: String(Math.ceil(seconds)) };
   return new Promise((settle) => {
     const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
     const child = spawn(/[\\/]/.test(program) ? resolve(cwd, program) : program, args, options);
     const chunks = [];
     let size = 0;
     let stderr = "";
-    let timer = setTimeout(() => stop(`did not answer within ${timeout} s`), Math.min(timeout * 1000, LONGEST_TIMER_MS));
+    let timer = setTimeout(() => stop(`did not answer within ${Number(seconds.toFixed(1))} s`), seconds * 1000);
     const kill = () => killTree(child);
 
     function finish(fault) {

@@ -1,4 +1,3 @@
-
 // Pi: an extension.
 
 export default function hookonce(pi) {

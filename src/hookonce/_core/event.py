@@ -104,7 +104,9 @@ def event_fields(payload: Object, dialect: Object, entry: Object, call: Object |
     if kind == "prompt:submit":
         prompts = texts_at(payload, ["prompt", "user_prompt"] + fields.get("prompt", []))
         prompt = ([text for text in prompts if text != ""] + [""])[0]
-        return {"prompt": without_preamble(prompt, dialect["prompt_preamble"])}
+        return {
+            "prompt": without_wrapper(without_preamble(prompt, dialect["prompt_preamble"]), dialect["prompt_wrapper"])
+        }
     reason = entry.get("reason") or field_text(payload, fields, "reason")
     if kind in STOPS:
         return {
@@ -121,6 +123,12 @@ def event_fields(payload: Object, dialect: Object, entry: Object, call: Object |
 def without_preamble(prompt: str, tags: list[str]) -> str:
     end = prompt.find(tags[1]) if len(tags) == 2 and prompt.startswith(tags[0]) else -1
     return prompt if end < 0 else prompt[end + len(tags[1]) :].lstrip(SPACE)
+
+
+def without_wrapper(prompt: str, tags: list[str]) -> str:
+    if len(tags) != 2 or not prompt.startswith(tags[0]) or not prompt.endswith(tags[1]):
+        return prompt
+    return prompt[prompt.find(">") + 1 : len(prompt) - len(tags[1])]
 
 
 def turn_ending(reason: str | None) -> str:
