@@ -86,7 +86,7 @@ def agents(data: Data, proven: set[str]) -> str:
         "Which answers each agent honours at each event, and what to know about it. `approve` and `native` work\n"
         "everywhere.",
         markdown_table(["Cell", "Meaning"], LEGEND),
-        f"Not supported yet: {planned}. Those that start hook commands come as caller `unknown`.",
+        f"Not supported yet: {planned}. " * bool(planned) + "Any other agent's hooks come as caller `unknown`.",
     ]
     tables = dialect_tables(data)
     for agent in _known_agents(data):

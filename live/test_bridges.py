@@ -42,7 +42,9 @@ def test_a_broken_hook_does_what_on_error_says(runner, fault, on_error):
 
 @pytest.mark.parametrize("agent", BRIDGES)
 def test_a_halted_turn_is_not_kept_working(runner):
-    run = runner.run(step(hookonce.halt("No."), event="tool:before"), step(hookonce.keep_working("Go on."), event="turn:stop"))
+    run = runner.run(
+        step(hookonce.halt("No."), event="tool:before"), step(hookonce.keep_working("Go on."), event="turn:stop")
+    )
     halted = any(note["applied"] == "halt" for note in run.notes)
     assert not run.made("marker")
     assert not (halted and run.model_saw("Go on."))
@@ -59,7 +61,12 @@ def test_the_users_hooks_and_the_projects_each_fire_once(runner):
 
 @pytest.mark.parametrize(
     ("agent", "tool"),
-    [(name, tool) for name in BRIDGES for tool in ("script", "teammate", "verifier") if tool in all_agents()[name].calls],
+    [
+        (name, tool)
+        for name in BRIDGES
+        for tool in ("script", "teammate", "verifier")
+        if tool in all_agents()[name].calls
+    ],
 )
 def test_a_command_that_another_tool_starts_is_guarded(runner, tool):
     run = runner.run(REFUSAL, tool=tool)

@@ -101,5 +101,5 @@ def test_forcing_overrules_the_payload():
 
 
 def test_forcing_an_agent_without_data_names_the_choices():
-    with pytest.raises(ValueError, match=r"'amp'.*claude-code"):
-        parse({}, caller="amp")
+    with pytest.raises(ValueError, match=r"'acme'.*claude-code"):
+        parse({}, caller="acme")

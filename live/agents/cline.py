@@ -67,7 +67,12 @@ PLUGIN = replace(
             call("team_spawn_teammate", {"agentId": "mate", "rolePrompt": "Help."}),
             call("team_run_task", {"agentId": "mate", "task": SUBAGENT_PROMPT, "runMode": "sync"}),
         ],
-        "verifier": [call("ux_verifier", {"task": SUBAGENT_PROMPT, "checklist": [{"id": "a", "steps": ["Look."], "expected": "It works."}]})],
+        "verifier": [
+            call(
+                "ux_verifier",
+                {"task": SUBAGENT_PROMPT, "checklist": [{"id": "a", "steps": ["Look."], "expected": "It works."}]},
+            )
+        ],
     },
     permissions=("open", "refusing", "consenting"),
     missing={},

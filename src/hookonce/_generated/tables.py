@@ -13,18 +13,20 @@ AGENT_DIALECTS: dict[str, list[str]] = {
     'codex': ['codex'],
     'gemini-cli': ['gemini-cli'],
     'copilot': ['copilot', 'copilot-pascal', 'copilot-vscode'],
-    'cline': ['cline', 'cline-vscode'],
+    'cline': ['cline', 'cline-vscode', 'cline-bridge'],
     'hermes': ['hermes', 'hermes-bridge'],
     'cursor': ['cursor', 'cursor-short'],
     'windsurf': ['windsurf', 'windsurf-short'],
     'devin': ['devin'],
     'pi': ['pi', 'pi-settings', 'pi-claude-form', 'pi-bridge'],
     'continue': ['continue-bridge', 'continue'],
+    'amp': ['amp'],
     'aider': ['aider-bridge'],
     'qwen-code': ['qwen-code'],
     'grok': ['grok'],
     'droid': ['droid'],
     'mistral-vibe': ['mistral-vibe'],
+    'opencode': ['opencode'],
     'unknown': ['unknown'],
 }
 
@@ -44,6 +46,7 @@ AGENT_VARIABLES: dict[str, list[str]] = {
     'grok': ['GROK_HOOK_EVENT'],
     'droid': ['FACTORY_PROJECT_DIR', 'DROID_PROJECT_DIR'],
     'mistral-vibe': ['VIBE_APP_SERVER_BIN'],
+    'opencode': ['OPENCODE'],
 }
 
 # A payload that matches is in that dialect. The strongest come first.
@@ -60,12 +63,15 @@ SIGNS: list[Object] = [
     {'dialect': 'copilot', 'pattern': {'hookName': ['permissionRequest']}},
     {'dialect': 'copilot-vscode', 'pattern': {'transcript_path': ['*copilot-chat/transcripts/*']}},
     {'dialect': 'cline', 'pattern': {'hookName': ['tool_call', 'tool_result', 'agent_start', 'agent_resume', 'agent_end', 'agent_error', 'agent_abort', 'prompt_submit', 'session_shutdown']}},
+    {'dialect': 'cline-bridge', 'pattern': {'hookonce.agent': ['cline']}},
     {'dialect': 'hermes', 'pattern': {'extra.telemetry_schema_version': ['hermes.*']}},
     {'dialect': 'hermes-bridge', 'pattern': {'hookonce.agent': ['hermes']}},
     {'dialect': 'cursor-short', 'pattern': {'type': ['BeforeToolCall', 'AfterToolCall']}},
     {'dialect': 'pi-bridge', 'pattern': {'hookonce.agent': ['pi']}},
     {'dialect': 'continue-bridge', 'pattern': {'hookonce.agent': ['continue']}},
+    {'dialect': 'amp', 'pattern': {'hookonce.agent': ['amp']}},
     {'dialect': 'aider-bridge', 'pattern': {'hookonce.agent': ['aider']}},
+    {'dialect': 'opencode', 'pattern': {'hookonce.agent': ['opencode']}},
     {'dialect': 'copilot', 'pattern': {'toolName': True, 'toolArgs': True}},
     {'dialect': 'cline', 'pattern': {'clineVersion': True, 'sessionContext': True}},
     {'dialect': 'cline-vscode', 'pattern': {'clineVersion': True, 'sessionContext': False}},
@@ -99,6 +105,7 @@ FITS: dict[str, list[Object]] = {
     'copilot-vscode': [{'hook_event_name': True, 'timestamp': True, 'permission_mode': False, 'tool_use_id': True}, {'hook_event_name': True, 'timestamp': True, 'permission_mode': False, 'cwd': False, 'stop_reason': False}, {'hookEventName': True, 'timestamp': True, 'workspaceRoot': False}],
     'cline': [],
     'cline-vscode': [],
+    'cline-bridge': [],
     'hermes': [{'hook_event_name': True, 'extra': True, 'transcript_path': False, 'cwd': True}],
     'hermes-bridge': [],
     'cursor': [{'hook_event_name': True, 'conversation_id': True, 'timestamp': False, 'permission_mode': False}],
@@ -112,11 +119,13 @@ FITS: dict[str, list[Object]] = {
     'pi-bridge': [],
     'continue-bridge': [],
     'continue': [{'hook_event_name': True, 'transcript_path': [''], 'permission_mode': True, 'timestamp': False}],
+    'amp': [],
     'aider-bridge': [],
     'qwen-code': [{'hook_event_name': True, 'timestamp': True, 'permission_mode': True, 'hookEventName': False}],
     'grok': [],
     'droid': [{'transcript_path': ['*/.factory/sessions/*']}],
     'mistral-vibe': [],
+    'opencode': [],
     'unknown': [],
 }
 
@@ -174,6 +183,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -237,6 +247,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -280,6 +291,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":true,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -327,6 +339,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":["<hook_context>","</hook_context>"],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp_","separator":"_"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -381,6 +394,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"/"},{"prefix":"","separator":"-"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -431,6 +445,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"/"},{"prefix":"","separator":"-"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -484,6 +499,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp_","separator":"_"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -540,6 +556,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -584,6 +601,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -614,6 +632,51 @@ DIALECT_TABLES: dict[str, str] = {
         '"templates":{"cancel":{"stdout":{"cancel":true,"errorMessage":"$message"},"alone":true},'
         '"context":{"stdout":{"contextModification":"$context"}},"context-as-block":{"stdout":{"contextModification":"$message"},"alone":true}}}'
     ),
+    'cline-bridge': (
+        '{"agent":"cline",'
+        '"name":"Cline",'
+        '"id":"cline-bridge",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["projectDir"],'
+        '"agentId":["agentId"],"nativeTool":["event.toolName"],"toolUseId":["event.toolCallId"],'
+        '"input":["event.input"],"output":["event.result.output"],"error":["event.result.output.*.error","event.error"],'
+        '"prompt":["event.message.content.*.text"],"reply":["event.outputText"],"reason":["event.status"]},'
+        '"output":{"packed":false,"text":["*.result","content.*.text","text","error"],"exit_code":[],'
+        '"exit_code_in":"[Command exited with code #]*","failed":[{"event.result.isError":[true]},{"event.result.output.*.success":[false]},{"event.result.output.isError":[true]}]},'
+        '"subagent":[{"parentAgentId":true}],'
+        '"main_agent":[{}],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":["<user_input ","</user_input>"],'
+        '"mcp":[{"prefix":"","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"powershell",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":3,'
+        '"tools":{"run_commands":[{"tool":"bash","args":{"command":["commands","command","cmd"]},"command_list":true}],'
+        '"read_files":[{"tool":"read_file","args":{"file_path":["files.*.path","files.*.file_path","files.*.filePath","files.*","paths.*.path","paths.*.file_path","paths.*.filePath","paths.*","file_paths.*","*.path","*.file_path","*.filePath","*"]}}],'
+        '"editor":[{"when":{"old_text":false,"insert_line":false},"tool":"write_file","args":{"file_path":["path","file_path"],"content":["new_text","content"]}},{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_text","old_string"],"new_string":["new_text","new_string"]}}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["input",""]}}],"search_codebase":[{"tool":"grep","args":{"pattern":["queries.*","*","pattern"],"path":["path"]}}],'
+        '"fetch_web_content":[{"tool":"web_fetch","args":{"url":["requests.*.url","url"]}}],'
+        '"spawn_agent":[{"tool":"spawn_agent","args":{}}],"team_run_task":[{"tool":"spawn_agent","args":{}}],'
+        '"ux_verifier":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"beforeTool":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"ask":["ask"],"skip_prompt":["skip_prompt"],"context":["context"]}}],'
+        '"afterTool":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"halt":["halt"],"context":["context"],"block":["context-as-block"]}}],'
+        '"setup":[{"event":"session:start","answers":{"context":["context"]}}],"beforeRun":[{"when":{"parentAgentId":true},"event":"agent:start","answers":{"context":["context"]}},{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"afterRun":[{"when":{"parentAgentId":true},"event":"agent:stop"},{"event":"turn:stop"}],'
+        '"dispose":[{"event":"session:stop"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"ask":{"stdout":{"hookonce":1,"action":"ask","message":"$message","input":"$input"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"skip_prompt":{"stdout":{"hookonce":1,"action":"skip_prompt"}},'
+        '"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
     'hermes': (
         '{"agent":"hermes",'
         '"name":"Hermes",'
@@ -632,6 +695,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{"extra.platform":true}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -679,6 +743,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{"isSubagent":[false]}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -730,6 +795,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"MCP:","separator":""}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -781,6 +847,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"MCP:","separator":""}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -822,6 +889,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -861,6 +929,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -892,6 +961,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -932,6 +1002,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -966,6 +1037,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1000,6 +1072,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1045,6 +1118,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1085,6 +1159,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1117,6 +1192,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1145,6 +1221,50 @@ DIALECT_TABLES: dict[str, str] = {
         '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
         '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
     ),
+    'amp': (
+        '{"agent":"amp",'
+        '"name":"Amp",'
+        '"id":"amp",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["projectDir"],'
+        '"reply":["reply"],"stopHookActive":["stopHookActive"],"turnId":["event.id"],"nativeTool":["event.tool"],'
+        '"toolUseId":["event.toolUseID"],"input":["event.input"],"output":["event.output"],'
+        '"error":["event.error"],"prompt":["event.message"],"reason":["event.status"]},'
+        '"output":{"packed":false,"text":["output","content","*.text"],"exit_code":["exitCode"],'
+        '"exit_code_in":"","failed":[{"event.status":["error","cancelled"]}]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"mcp__","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"shell_command":[{"tool":"bash","cwd":["workdir"],"args":{"command":["command"]}}],'
+        '"Bash":[{"tool":"bash","args":{"command":["cmd","command"]},"cwd":["cwd"]}],"Read":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],'
+        '"create_file":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"edit_file":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_str","old_string"],"new_string":["new_str","new_string"]}}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["patchText"]}}],"Grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"Task":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"tool.call":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"ask":["ask"],"context":["context"]}}],'
+        '"tool.result":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"context":["context"],"block":["context-as-block"]}}],'
+        '"agent.start":[{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"session.start":[{"event":"session:start","answers":{"context":["context"]}}],"agent.end":[{"when":{"event.status":["done"]},"event":"turn:stop","answers":{"keep_working":["keep_working"],"halt":["halt"],"block":["keep_working"]}},{"event":"turn:stop"}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"ask":{"stdout":{"hookonce":1,"action":"ask","message":"$message","input":"$input"}},'
+        '"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
     'aider-bridge': (
         '{"agent":"aider",'
         '"name":"Aider",'
@@ -1161,6 +1281,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1204,6 +1325,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1263,6 +1385,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"__"}],'
         '"mcp_arguments":"tool_input",'
         '"windows_shell":"powershell",'
@@ -1314,6 +1437,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"","separator":"___"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"powershell",'
@@ -1360,6 +1484,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[{}],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp_","separator":"."}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1384,6 +1509,53 @@ DIALECT_TABLES: dict[str, str] = {
         '"remark":{"stdout":{"decision":"deny","reason":"$original\\n\\n$message"}},"modify":{"stdout":{"hook_specific_output":{"tool_input":"$input"}}},'
         '"context":{"stdout":{"hook_specific_output":{"additional_context":"$context"}}},"context-as-block":{"stdout":{"hook_specific_output":{"additional_context":"$message"}},"alone":true}}}'
     ),
+    'opencode': (
+        '{"agent":"opencode",'
+        '"name":"OpenCode",'
+        '"id":"opencode",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["projectDir"],'
+        '"agentId":["agentId"],"mcpServer":["mcpServer"],"mcpTool":["mcpTool"],"reply":["reply"],'
+        '"stopHookActive":["stopHookActive"],"nativeTool":["event.input.tool","event.properties.part.tool"],'
+        '"toolUseId":["event.input.callID","event.properties.part.callID"],"input":["event.input.args","event.output.args","event.properties.part.state.input"],'
+        '"output":["event.output"],"error":["event.properties.part.state.error","error.data.message"]},'
+        '"output":{"packed":false,"text":["output","content.*.text","content.*.resource.text"],'
+        '"exit_code":["metadata.exit"],"exit_code_in":"","failed":[]},'
+        '"subagent":[{"agentId":true}],'
+        '"main_agent":[{}],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"path_prefix":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"bash":[{"tool":"bash","cwd":["workdir"],"args":{"command":["command"]}}],'
+        '"read":[{"tool":"read_file","args":{"file_path":["filePath","file_path"]}}],"write":[{"tool":"write_file","args":{"file_path":["filePath","file_path"],"content":["content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["filePath","file_path"],"old_string":["oldString","old_string"],"new_string":["newString","new_string"]}}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["patchText"]}}],"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"webfetch":[{"tool":"web_fetch","args":{"url":["url"]}}],'
+        '"websearch":[{"tool":"web_search","args":{"query":["query"]}}],"task":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"tool.execute.before":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"context":["context"]}}],'
+        '"tool.execute.after":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"halt":["halt"],"context":["context"],"block":["context-as-block"]}}],'
+        '"message.part.updated":[{"event":"tool:after"}],"chat.message":[{"when":{"agentId":true},"event":"agent:start","answers":{"context":["context"]}},{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"session.created":[{"event":"session:start","answers":{"context":["context"]},"reason":"startup"}],'
+        '"session.idle":[{"when":{"agentId":true},"event":"agent:stop"},{"when":{"error.name":["MessageAbortedError"]},"event":"turn:stop","reason":"aborted"},{"when":{"error":true},"event":"turn:stop","reason":"error"},{"event":"turn:stop","answers":{"keep_working":["keep_working"],"halt":["halt"],"block":["keep_working"]}}],'
+        '"permission.asked":[{"event":"notification","reason":"permission_prompt"}],"dispose":[{"event":"session:stop"}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},'
+        '"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
     'unknown': (
         '{"agent":"unknown",'
         '"name":"An unknown caller",'
@@ -1403,6 +1575,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"main_agent":[],'
         '"transcript_names_session":false,'
         '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
         '"mcp":[{"prefix":"mcp__","separator":"__"}],'
         '"mcp_arguments":"",'
         '"windows_shell":"sh",'
@@ -1422,7 +1595,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"Glob":[{"tool":"glob","args":{"pattern":["pattern","patterns.*"],"path":["path","paths.*","folder"]}}],'
         '"WebFetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"WebSearch":[{"tool":"web_search","args":{"query":["query"]}}],'
         '"Agent":[{"tool":"spawn_agent","args":{}}],"Task":[{"tool":"spawn_agent","args":{}}],'
-        '"apply_patch":[{"tool":"edit_file","args":{"patch":["command","","input","patch"]}}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["command","","input","patch","patchText"]}}],'
         '"view_image":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file"]}}],'
         '"spawn_agent":[{"tool":"spawn_agent","args":{}}],"collaborationspawn_agent":[{"tool":"spawn_agent","args":{}}],'
         '"run_shell_command":[{"tool":"bash","args":{"command":["command","cmd"]}}],"read_file":[{"tool":"read_file","args":{"file_path":["file_path","filePath","path","target_file"]}}],'
@@ -1437,12 +1610,12 @@ DIALECT_TABLES: dict[str, str] = {
         '"write_powershell":[{"tool":"bash","args":{"command":["input","command","cmd"]}}],'
         '"view":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file"]}}],'
         '"create":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file"],"content":["file_text","content"]}}],'
-        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["old_str","old_string","edits.*.oldText","oldText"],"new_string":["new_str","new_string","edits.*.newText","newText"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["old_str","old_string","edits.*.oldText","oldText","oldString"],"new_string":["new_str","new_string","edits.*.newText","newText","newString"]}}],'
         '"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["paths.*","path"]}}],'
         '"rg":[{"tool":"grep","args":{"pattern":["pattern"],"path":["paths.*","path"]}}],"task":[{"tool":"spawn_agent","args":{}}],'
         '"run_in_terminal":[{"tool":"bash","args":{"command":["command","cmd"]}}],"runTerminalCommand":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
         '"send_to_terminal":[{"tool":"bash","args":{"command":["command","cmd"]}}],"create_and_run_task":[{"tool":"bash","args":{"command":["task","command","cmd"]}}],'
-        '"create_file":[{"tool":"write_file","args":{"file_path":["filePath","file_path","target_file","path"],"content":["content"]}}],'
+        '"create_file":[{"tool":"write_file","args":{"file_path":["filePath","file_path","path","target_file"],"content":["content"]}}],'
         '"replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path"],"old_string":["oldString","old_string"],"new_string":["newString","new_string"]}}],'
         '"multi_replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["replacements.*.filePath","file_path","filePath","target_file","path"],"old_string":["replacements.*.oldString","old_string"],"new_string":["replacements.*.newString","new_string"]}}],'
         '"insert_edit_into_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path"],"old_string":["old_string"],"new_string":["code","new_string"]}}],'
@@ -1459,14 +1632,15 @@ DIALECT_TABLES: dict[str, str] = {
         '"execute_command":[{"tool":"bash","args":{"command":["command","cmd"]}}],"write_to_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file"],"content":["content"]}}],'
         '"replace_in_file":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["old_string"],"new_string":["diff","new_string"]}}],'
         '"search_files":[{"tool":"grep","args":{"pattern":["regex","pattern"],"path":["path"]}}],'
-        '"list_files":[{"tool":"list_dir","args":{"path":["path"]}}],"terminal":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
+        '"list_files":[{"tool":"list_dir","args":{"path":["path"]}}],"team_run_task":[{"tool":"spawn_agent","args":{}}],'
+        '"ux_verifier":[{"tool":"spawn_agent","args":{}}],"terminal":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
         '"process":[{"tool":"bash","args":{"command":["data","command","cmd"]}}],"patch":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
         '"web_search":[{"tool":"web_search","args":{"query":["query"]}}],"web_extract":[{"tool":"web_fetch","args":{"url":["urls.*","url"]}}],'
         '"delegate_task":[{"tool":"spawn_agent","args":{}}],"Shell":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
         '"Delete":[{"tool":"delete_file","args":{"file_path":["file_path","filePath","target_file","path"]}}],'
         '"List":[{"tool":"list_dir","args":{"path":["file_path","path","dirpath"]}}],"ReadLints":[{"tool":"diagnostics","args":{"path":["file_path","path"]}}],'
         '"Fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"run_terminal_cmd":[{"tool":"bash","args":{"command":["command","cmd"]}}],'
-        '"edit_file":[{"tool":"edit_file","args":{"file_path":["target_file","path","file_path","filePath"],"old_string":["old_string"],"new_string":["code_edit","new_string"]}}],'
+        '"edit_file":[{"tool":"edit_file","args":{"file_path":["target_file","path","file_path","filePath"],"old_string":["old_string","old_str"],"new_string":["code_edit","new_string","new_str"]}}],'
         '"delete_file":[{"tool":"delete_file","args":{"file_path":["target_file","path","file_path","filePath"]}}],'
         '"run_command":[{"tool":"bash","args":{"command":["command_line","command","cmd"]}}],'
         '"read_code":[{"tool":"read_file","args":{"file_path":["file_path","filePath","target_file","path"]}}],'
@@ -1477,7 +1651,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"webfetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"run_subagent":[{"tool":"spawn_agent","args":{}}],'
         '"find":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"ls":[{"tool":"list_dir","args":{"path":["path"]}}],'
         '"Search":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"Subagent":[{"tool":"spawn_agent","args":{}}],'
-        '"shell":[{"tool":"bash","command_list":true,"args":{"command":["commands","command","cmd"]}}],'
+        '"shell_command":[{"tool":"bash","args":{"command":["command","cmd"]}}],"shell":[{"tool":"bash","command_list":true,"args":{"command":["commands","command","cmd"]}}],'
         '"search_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
         '"whole_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file"],"content":["content"]}}],'
         '"unified_diff":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
@@ -1492,7 +1666,7 @@ DIALECT_TABLES: dict[str, str] = {
         '"file_system.write_file":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path"],"content":["content"]}}],'
         '"file_system.search_replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
         '"file_system.edit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
-        '"agents.spawn":[{"tool":"spawn_agent","args":{}}]},'
+        '"agents.spawn":[{"tool":"spawn_agent","args":{}}],"websearch":[{"tool":"web_search","args":{"query":["query"]}}]},'
         '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["block"]}}],"PermissionRequest":[{"event":"permission:request","answers":{"block":["refuse"]}}],'
         '"PostToolUse":[{"event":"tool:after","answers":{"block":["block"]}}],"UserPromptSubmit":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"Stop":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
@@ -1526,8 +1700,11 @@ DIALECT_TABLES: dict[str, str] = {
         '"session_shutdown":[{"event":"session:stop"}],"TaskStart":[{"event":"session:start"}],'
         '"TaskResume":[{"event":"session:start"}],"TaskComplete":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"TaskCancel":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
-        '"pre_tool_call":[{"event":"tool:before","answers":{"block":["block"]}}],"post_tool_call":[{"event":"tool:after","answers":{"block":["block"]}}],'
-        '"pre_approval_request":[{"event":"permission:request","answers":{"block":["refuse"]}}],'
+        '"beforeTool":[{"event":"tool:before","answers":{"block":["block"]}}],"afterTool":[{"event":"tool:after","answers":{"block":["block"]}}],'
+        '"setup":[{"event":"session:start"}],"beforeRun":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"afterRun":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"dispose":[{"event":"session:stop"}],"pre_tool_call":[{"event":"tool:before","answers":{"block":["block"]}}],'
+        '"post_tool_call":[{"event":"tool:after","answers":{"block":["block"]}}],"pre_approval_request":[{"event":"permission:request","answers":{"block":["refuse"]}}],'
         '"pre_llm_call":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"pre_verify":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"post_llm_call":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
@@ -1552,11 +1729,18 @@ DIALECT_TABLES: dict[str, str] = {
         '"input":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"session_start":[{"event":"session:start"}],"agent_before_settle":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"session_before_compact":[{"event":"compact:before"}],"before_tool":[{"event":"tool:before","answers":{"block":["block"]}}],'
+        '"tool.call":[{"event":"tool:before","answers":{"block":["block"]}}],"tool.result":[{"event":"tool:after","answers":{"block":["block"]}}],'
+        '"agent.start":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"session.start":[{"event":"session:start"}],"agent.end":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"after_tool":[{"event":"tool:after","answers":{"block":["block"]}}],"user_prompt":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"turn_end":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
         '"session_end":[{"event":"session:stop"}],"PermissionDenied":[{"event":"unknown"}],'
         '"StopCancelled":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
-        '"post_agent":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}]},'
+        '"post_agent":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"tool.execute.before":[{"event":"tool:before","answers":{"block":["block"]}}],"tool.execute.after":[{"event":"tool:after","answers":{"block":["block"]}}],'
+        '"message.part.updated":[{"event":"tool:after","answers":{"block":["block"]}}],"chat.message":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"session.created":[{"event":"session:start"}],"session.idle":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
+        '"permission.asked":[{"event":"notification"}]},'
         '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message","permissionDecision":"deny","permissionDecisionReason":"$message","permission":"deny","user_message":"$message","cancel":true,"errorMessage":"$message"},"stderr":"$message","exit":2},'
         '"refuse":{"stdout":{"decision":"block","reason":"$message","behavior":"deny","message":"$message","hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"deny","message":"$message"}}},"stderr":"$message","exit":2},'
