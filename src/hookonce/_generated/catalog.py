@@ -77,6 +77,7 @@ class Bridge(NamedTuple):
     user: str | None
     hook_list: str
     files: dict[str, list[str]]
+    longest_timeout: int | None
     launched: bool
 
 
@@ -192,8 +193,8 @@ AGENTS: dict[str, Agent] = {
         None,
     ),
     'cline': Agent(
-        'cline', 'Cline', 'cline', 'run', '3.0.76',
-        ['A block ends the whole run, and the model never reads the reason. The CLI writes it to its log only.', 'The CLI reads answers only before and after a tool: it cannot block a prompt, add context to one or keep working.', 'The CLI fires no `prompt:submit` for a prompt on the command line, and `session:stop` only after an abort.', '`tool:after` also fires for calls that never ran, with `error` set.', 'The extension cannot modify a call, and gives `[object Object]` for a structured output.', 'Cline shows the person nothing, so notices go to stderr.'],
+        'cline', 'Cline', 'cline-bridge', 'run', '3.0.76',
+        ['`hookonce install` adds a plugin as a [bridge](bridges.md): dialect `cline-bridge`. It was run under the CLI only.', 'Cline gives a plugin 3 seconds for an event. So all its hooks together get 2.5, whatever their timeout, and then `--on-error` decides.', 'A plugin that takes over 8 seconds to load, as on a very busy machine, is skipped with a warning. `CLINE_PLUGIN_IMPORT_TIMEOUT_MS` allows it more.', 'With any plugin that has tool hooks, the CLI prints a harmless warning about a payload that is not JSON-serializable.', 'Nothing can keep Cline working at a stop.', 'By its source, a blocked prompt stays in the conversation, where the model reads it with the next one, and a message that steers a running turn fires no `prompt:submit`.', '`tool:after` also fires for calls that never ran, with `error` set.', 'The other dialects are those of its command hooks. There a block ends the whole run, the model never reads the reason, and the person sees no notice.', "The CLI reads a command hook's answer only before and after a tool. It starts none for a prompt on the command line, and one for `session:stop` only after an abort.", 'The editor extension cannot modify a call, and gives `[object Object]` for a structured output.'],
         Config(
             program='cline',
             version_arguments=['--version'],
@@ -213,7 +214,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=["The plugin was run under Cline's CLI only. Its editor extension may not load it."],
         ),
-        None,
+        Bridge(dialect='cline-bridge', project='.cline/plugins/hookonce', user='~/.cline/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'cline.js'], 'package.json': ['module.json']}, longest_timeout=3, launched=False),
     ),
     'hermes': Agent(
         'hermes', 'Hermes', 'hermes-bridge', 'run', '0.19.0',
@@ -237,7 +238,7 @@ AGENTS: dict[str, Agent] = {
             switches=[Setting(files=['~/.hermes/config.yaml'], key=['plugins', 'disabled'], values=['hookonce'])],
             notes=[],
         ),
-        Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, launched=False),
+        Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, longest_timeout=None, launched=False),
     ),
     'cursor': Agent(
         'cursor', 'Cursor', 'cursor', 'docs', '3.21.18',
@@ -333,7 +334,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, launched=False),
+        Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, longest_timeout=None, launched=False),
     ),
     'continue': Agent(
         'continue', 'Continue', 'continue-bridge', 'run', '1.5.47',
@@ -357,7 +358,31 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, launched=True),
+        Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, longest_timeout=None, launched=True),
+    ),
+    'amp': Agent(
+        'amp', 'Amp', 'amp', 'docs', None,
+        ['Amp has no command hooks. `hookonce install` adds a plugin as a [bridge](bridges.md). Amp needs an account, so the plugin was run only against a stand-in for its documented API.', 'Headless, pass `--plugin-ready-timeout 10`: otherwise the turn can begin before plugins have loaded.', "It is not documented whether a subagent's calls, or the MCP calls inside `code_exec`, reach a plugin. Guard `spawn_agent` and `code_exec` themselves if that matters.", "Of several plugins, the first answer that is no approval wins: another plugin's rewrite can hide a block, and a `modify` can hide the refusal of a permission rule.", 'A block of a prompt cancels the turn. The prompt may stay in the thread.', 'A context at a tool is added to its output. `keep_working` works five times in a row at most.', '`session:start` also fires on a switch to an old thread. There is no `session:stop`.', 'Its permission delegate is not used: there, no objection would grant the call.'],
+        Config(
+            program='amp',
+            version_arguments=['--version'],
+            folder='~/.config/amp',
+            moved_by={'XDG_CONFIG_HOME': '~/.config'},
+            project=[],
+            user=[],
+            entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$command'}, timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, matcher='regex', matcher_key='matcher', matcher_prefix='', unfiltered_events=[], event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
+            enabling=None,
+            skipped_events=[],
+            also_match={},
+            hook_variable=None,
+            also_reads={},
+            trust=[],
+            needs_git=False,
+            needs_root_start=False,
+            switches=[],
+            notes=['Restart Amp, or run `plugins: reload`. Headless, pass `--plugin-ready-timeout 10`.'],
+        ),
+        Bridge(dialect='amp', project='.amp/plugins/hookonce-project', user='~/.config/amp/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'amp.js']}, longest_timeout=None, launched=False),
     ),
     'aider': Agent(
         'aider', 'Aider', 'aider-bridge', 'run', '0.86.2',
@@ -381,7 +406,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, launched=True),
+        Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, longest_timeout=None, launched=True),
     ),
     'qwen-code': Agent(
         'qwen-code', 'Qwen Code', 'qwen-code', 'run', '0.24.4',
@@ -478,5 +503,29 @@ AGENTS: dict[str, Agent] = {
             notes=[],
         ),
         None,
+    ),
+    'opencode': Agent(
+        'opencode', 'OpenCode', 'opencode', 'run', '1.19.5',
+        ['OpenCode has no command hooks. `hookonce install` adds a plugin as a [bridge](bridges.md).', 'With `--pure`, or if a plugin fails to load, the tools run without it.', 'A plugin cannot ask the person, so `ask` is a block. A permission prompt comes as a `notification`.', 'A call that fails takes no answer at `tool:after`, and a context given before it is lost. A non-zero exit is no such failure.', "A command that the person types after `!`, or that a slash command's template runs, is no tool call, and no hook sees it.", '`opencode run` puts a prompt with spaces in double quotes, and does not print the work that `keep_working` adds.', '`session:start` does not fire for a resumed session, and `session:stop` fires only when OpenCode shuts down.'],
+        Config(
+            program='opencode',
+            version_arguments=['--version'],
+            folder='~/.config/opencode',
+            moved_by={'XDG_CONFIG_HOME': '~/.config'},
+            project=[],
+            user=[],
+            entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$command'}, timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, matcher='regex', matcher_key='matcher', matcher_prefix='', unfiltered_events=[], event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
+            enabling=None,
+            skipped_events=[],
+            also_match={},
+            hook_variable=None,
+            also_reads={},
+            trust=[],
+            needs_git=False,
+            needs_root_start=False,
+            switches=[],
+            notes=[],
+        ),
+        Bridge(dialect='opencode', project='.opencode/plugins', user='~/.config/opencode/plugins', hook_list='hookonce.json', files={'hookonce.js': ['hooks.js', 'opencode.js']}, longest_timeout=None, launched=False),
     ),
 }

@@ -562,7 +562,7 @@ pub fn event_fields(v_payload: &Value, v_dialect: &Value, v_entry: &Value, v_cal
     if (ops::equal(&v_kind, &Value::Literal("prompt:submit"))) {
         v_prompts = texts_at(&v_payload, &ops::add(&ops::list(&[&Value::Literal("prompt"), &Value::Literal("user_prompt")]), &ops::get(&v_fields, &Value::Literal("prompt"), &ops::list(&[]))));
         v_prompt = ops::index(&ops::add(&({ let mut built = ops::list(&[]); for v_text in ops::each(&v_prompts) { if (!ops::equal(&v_text, &Value::Literal(""))) { ops::append(&mut built, v_text.clone()); } } built }), &ops::list(&[&Value::Literal("")])), &Value::Int(0));
-        return ops::dict(&[(&Value::Literal("prompt"), &without_preamble(&v_prompt, &ops::index(&v_dialect, &Value::Literal("prompt_preamble"))))]);
+        return ops::dict(&[(&Value::Literal("prompt"), &without_wrapper(&without_preamble(&v_prompt, &ops::index(&v_dialect, &Value::Literal("prompt_preamble"))), &ops::index(&v_dialect, &Value::Literal("prompt_wrapper"))))]);
     }
     v_reason = ({ let first = ops::get(&v_entry, &Value::Literal("reason"), &Value::Null); if ops::is_true(&first) { first } else { field_text(&v_payload, &v_fields, &Value::Literal("reason")) } });
     if (ops::is_in(&v_kind, &STOPS())) {
@@ -578,6 +578,13 @@ pub fn without_preamble(v_prompt: &Value, v_tags: &Value) -> Value {
     let mut v_end = Value::Null;
     v_end = (if ((ops::equal(&ops::len_of(&v_tags), &Value::Int(2))) && ops::is_true(&ops::startswith(&v_prompt, &ops::index(&v_tags, &Value::Int(0))))) { ops::find(&v_prompt, &ops::index(&v_tags, &Value::Int(1)), &Value::Null) } else { ops::subtract(&Value::Int(0), &Value::Int(1)) });
     return (if (ops::order(&v_end, &Value::Int(0)) < 0) { v_prompt.clone() } else { ops::lstrip(&ops::slice(&v_prompt, &ops::add(&v_end, &ops::len_of(&ops::index(&v_tags, &Value::Int(1)))), &Value::Null), &SPACE()) });
+}
+
+pub fn without_wrapper(v_prompt: &Value, v_tags: &Value) -> Value {
+    if ((!ops::equal(&ops::len_of(&v_tags), &Value::Int(2))) || !ops::is_true(&ops::startswith(&v_prompt, &ops::index(&v_tags, &Value::Int(0)))) || !ops::is_true(&ops::endswith(&v_prompt, &ops::index(&v_tags, &Value::Int(1))))) {
+        return v_prompt.clone();
+    }
+    return ops::slice(&v_prompt, &ops::add(&ops::find(&v_prompt, &Value::Literal(">"), &Value::Null), &Value::Int(1)), &ops::subtract(&ops::len_of(&v_prompt), &ops::len_of(&ops::index(&v_tags, &Value::Int(1)))));
 }
 
 pub fn turn_ending(v_reason: &Value) -> Value {
