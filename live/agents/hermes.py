@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
@@ -25,7 +26,8 @@ def start(setting: Setting, hooks: Json, first: list[list[str]]) -> Launch:
     headless = [*command, "-Q", *["--yolo"] * (setting.permissions == "open"), "-q", PROMPT]
     attended = [*PERSON, "Allow once", *command, "-q", PROMPT]
     commands = [*first, attended if setting.permissions == "consenting" else headless]
-    return Launch(commands, files={".hermes/config.yaml": config})  # JSON is YAML
+    text = "".join(f"{key}: {json.dumps(value)}\n" for key, value in config.items())
+    return Launch(commands, files={".hermes/config.yaml": text})
 
 
 def launch(setting: Setting) -> Launch:
