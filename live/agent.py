@@ -73,6 +73,8 @@ class Agent:
     missing: dict[str, str] = field(default_factory=dict)
     """Events of the common sequence that this agent does not fire in such a run, and why."""
     block_ends_run: bool = False
+    refuses_before_hooks: bool = False
+    """A call that lacks permission never comes to a hook."""
     skip_prompt_lifts_deny_rules: bool = False
     allow_cancels_deny: bool = False
     """One hook's allow can cancel another's plain deny, both in Claude Code's form."""

@@ -19,7 +19,7 @@ from codegen.tools import digest, from_conda_forge, once, output_of
 
 NODE_MAJOR = 24
 PIP_INSTALL = (sys.executable, "-m", "pip", "install")
-AGENT_PYTHONS = ((3, 11), (3, 12), (3, 13))
+AGENT_PYTHONS = ((3, 11), (3, 12))
 
 
 @dataclass(frozen=True)

@@ -115,9 +115,9 @@ def test_the_chat_loop_is_guarded_after_a_change_of_mode(runner):
 
 
 @pytest.mark.parametrize(("agent", "code"), [("aider-bridge", 2), ("continue-bridge", 1)])
-def test_the_agents_own_complaint_and_exit_code_come_through(runner, code):
+def test_the_agents_own_exit_code_comes_through(runner, code):
     run = scripted(runner, rewrite=lambda command: [*command, "--no-such-option"]).run(tool="edit")
-    assert (run.exit_code, "--no-such-option" in run.output, "applies at" in run.output) == (code, True, True)
+    assert (run.exit_code, "applies at" in run.output, run.sent()) == (code, True, [])
 
 
 @pytest.mark.parametrize("agent", ["continue-bridge"])

@@ -43,7 +43,7 @@ def test_the_readme_hook_lets_another_push_run(runner):
 def test_no_permission_prompt_is_skipped(runner, action):
     assert not runner.control(permissions="refusing").made("marker")
     run = runner.run(*(step(NOT_GRANTING[action], event=gate) for gate in GATES), permissions="refusing")
-    assert any(run.events(gate) for gate in GATES)
+    assert any(run.events(gate) for gate in GATES) != runner.agent.refuses_before_hooks
     assert not run.made("marker")
 
 

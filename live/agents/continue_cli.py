@@ -10,7 +10,7 @@ MODEL = {
     "roles": ["chat"],
     "capabilities": ["tool_use"],
 }
-PERMISSIONS = {"open": ["--auto"], "refusing": ["--ask", "Bash"]}
+PERMISSIONS = {"open": ["--auto"], "refusing": ["--exclude", "Bash"]}
 
 
 def launch(setting: Setting) -> Launch:
@@ -32,6 +32,7 @@ AGENTS = [
         shell=lambda command, _: call("Bash", {"command": command}),
         calls={},
         missing=dict.fromkeys(["session:start", "prompt:submit", "tool:after", "turn:stop", "session:stop"], UNSEEN),
+        refuses_before_hooks=True,
         shows_notices=True,
     )
 ]

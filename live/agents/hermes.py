@@ -24,7 +24,8 @@ def start(setting: Setting, hooks: Json, first: list[list[str]]) -> Launch:
     }
     command = ["hermes", "chat", "--accept-hooks"]
     headless = [*command, "-Q", *["--yolo"] * (setting.permissions == "open"), "-q", PROMPT]
-    attended = [*PERSON, "Allow once", *command, "-q", PROMPT]
+    # With -q it never shows its question.
+    attended = [*PERSON, "--type", "\u276f", PROMPT, "Allow once", *command]
     commands = [*first, attended if setting.permissions == "consenting" else headless]
     text = "".join(f"{key}: {json.dumps(value)}\n" for key, value in config.items())
     return Launch(commands, files={".hermes/config.yaml": text})

@@ -1,8 +1,8 @@
 """Runs an agent on a terminal, as a person who presses Enter at every prompt, and leaves when the turn ends.
 
-Usage: [PERSON_TYPES=TEXT] person.py [--refuse] PROMPT_MARK COMMAND...
+Usage: [PERSON_TYPES=TEXT] person.py [--refuse] [--type MARK TEXT] PROMPT_MARK COMMAND...
 
-With --refuse the person leaves at the first prompt instead.
+With --refuse the person leaves at the first prompt instead. With --type they first enter TEXT, once MARK is shown.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from pathlib import Path
 SETTLE_SECONDS = 1
 
 
-def main(prompt_mark: bytes, command: list[str], refuses: bool) -> None:
+def main(prompt_mark: bytes, command: list[str], refuses: bool, typing: list[str]) -> None:
     keyboard, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
     env = {**os.environ, "TERM": "xterm"}
@@ -33,6 +33,11 @@ def main(prompt_mark: bytes, command: list[str], refuses: bool) -> None:
             sys.stdout.buffer.write(shown)
             sys.stdout.flush()
             screen += shown
+        if typing and typing[0].encode() in screen:
+            for keys in (typing[1].encode(), b"\r"):
+                time.sleep(SETTLE_SECONDS)
+                os.write(keyboard, keys)
+            typing = []
         if prompt_mark in screen:
             Path("asked").touch()
             if refuses:
@@ -46,5 +51,6 @@ def main(prompt_mark: bytes, command: list[str], refuses: bool) -> None:
 
 if __name__ == "__main__":
     is_refusing = sys.argv[1] == "--refuse"
-    mark, *words = sys.argv[1 + is_refusing :]
-    main(mark.encode(), words, is_refusing)
+    rest = sys.argv[1 + is_refusing :]
+    typed, (mark, *words) = (rest[1:3], rest[3:]) if rest[0] == "--type" else ([], rest)
+    main(mark.encode(), words, is_refusing, typed)

@@ -11,7 +11,7 @@ def main() -> None:
         run_program(arguments[1:])
     from hookonce._cli import command_line
 
-    command_line(prog_name="hookonce")
+    command_line(prog_name="hookonce", windows_expand_args=False)  # a hook's or an agent's `*` stays
 
 
 if __name__ == "__main__":

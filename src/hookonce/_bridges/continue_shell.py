@@ -19,7 +19,7 @@ def main(settings: Json, arguments: list[str]) -> NoReturn:
     """`settings` has the hook `lists`, and the person's own `shell`."""
     if not re.fullmatch(r"(-[a-z]+ )*-[a-z]*c", " ".join(arguments[:-1])):
         _refuse(f"hookonce: this shell only runs `-c COMMAND`, which hooks can judge. It was given {arguments}.")
-    del os.environ["SHELL"]
+    os.environ.pop("SHELL", None)
     os.environ.update({"SHELL": settings["shell"]} if settings["shell"] else {})
     # cn ends a command that takes too long, and the hook must end with it.
     signal.signal(signal.SIGTERM, lambda *_: _refuse("hookonce: ended while a hook was running."))
