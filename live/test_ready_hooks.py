@@ -42,7 +42,7 @@ def test_secrets_keeps_the_read_tool_from_a_protected_file(runner):
     assert (run.model_saw("may hold secrets"), run.model_saw(SECRET)) == (True, False)
 
 
-@every_agent
+@pytest.mark.parametrize("agent", [name for name in INSTALLED if "tool:after" not in all_agents()[name].missing])
 def test_format_changes_the_written_file_and_tests_sends_the_agent_back_twice(runner):
     """In one run, because some agents can be kept working only after an edit."""
     tool = next(tool for tool in ("write", "patch", "edit") if tool in runner.agent.calls)
