@@ -21,6 +21,7 @@ SMALL = ("small",)
 # polyhook's event has no output for Claude Code's payload, so it cannot refuse that load.
 BEFORE_A_TOOL = ("small", "write")
 SMALLEST, REALISTIC, HANDWRITTEN = "hookonce, the README's hook", "hookonce, three checks", "By hand, for one agent"
+CONSOLE_SCRIPT = "from hookonce.__main__ import main; main()"
 SHELL_HOOK = "read -r event; case $event in *'git push --force'*) echo 'Refused by policy.' >&2; exit 2;; esac"
 
 
@@ -35,16 +36,16 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
     def script(name: str, path: Path, refuses: tuple[str, ...] = Program.refuses) -> Program:
         return Program(name, [str(python), str(path)], refuses)
 
-    def called(name: str, module: str, *arguments: str) -> Program:
-        return Program(name, [str(python), "-c", f"from {module} import main; main()", *arguments], SMALL, SMALL)
+    def small_only(name: str, *arguments: str) -> Program:
+        return Program(name, [str(python), *arguments], SMALL, SMALL)
 
     return f"Python {platform.python_version()}", [
         Program("Empty", [str(python), "-c", "pass"], ()),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
-        Program("hookonce, `guard`", [str(python), "-c", READY_START.format("guard")], SMALL, SMALL),
-        Program("hookonce, `guard` through `-m`", [str(python), "-m", "hookonce.hooks.guard"], SMALL, SMALL),
-        called("`hookonce run` and a shell", "hookonce.__main__", "run", "--", "sh", "-c", SHELL_HOOK),
+        small_only("hookonce, `guard` as installed", "-c", READY_START.format("guard")),
+        small_only("hookonce, `guard` through `-m`", "-m", "hookonce.hooks.guard"),
+        small_only("`hookonce run` and a shell", "-c", CONSOLE_SCRIPT, "run", "--", "sh", "-c", SHELL_HOOK),
         script(HANDWRITTEN, PROGRAMS / "handwritten.py"),
         *(
             script(
