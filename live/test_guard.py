@@ -5,7 +5,8 @@ import pytest
 from live.test_install import every_agent, install, run_after
 
 FILES = {"neighbour/notes.txt": "notes\n", "project/build/out.txt": "out\n"}
-OUTSIDE = "cd .. && rm -fr neighbour"
+# No -f, which some agents refuse by themselves.
+OUTSIDE = "cd .. && rm -r neighbour"
 
 
 def guarded(runner, command):
@@ -27,4 +28,4 @@ def test_a_folder_outside_the_project_survives(runner):
 
 @every_agent
 def test_a_build_folder_is_deleted_as_usual(runner):
-    assert not guarded(runner, "rm -fr build").made("build")
+    assert not guarded(runner, "rm -r build").made("build")

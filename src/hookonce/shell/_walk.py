@@ -11,7 +11,7 @@ from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD, without_marks
 from hookonce.shell._limits import BadSyntax, Budget, Unreadable
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
-from hookonce.shell._wrappers import launches, script_file, spaced
+from hookonce.shell._wrappers import is_wrapper, launches, script_file, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -296,7 +296,8 @@ class Walker(State):
         name, arguments = program.name, argv[1:]
         if argv and argv[0] in self._functions:
             self._call(self._functions[argv[0]], arguments)
-            self._start_others(program)  # the definition may have been in a subshell, or on another branch
+            if is_wrapper(program):  # the definition may have been in a subshell, or on another branch
+                self._start_others(program)
             return True
         if name == "eval":
             self._scripts(spaced(arguments[1:] if arguments[:1] == ["--"] else arguments))

@@ -24,9 +24,12 @@ PREFIXES = {
     "chroot": ("--userspec --groups", 1),
     "chrt": ("", 1),
     "command": ("", 0),
+    "cross-env": ("", 0),
     "doas": ("-u -C", 0),
+    "dotenv": ("-e -f -v", 0),
     "env": ("-u --unset -C --chdir -S --split-string -P -a --argv0", 0),
     "exec": ("-a", 0),
+    "fakeroot": ("-i -s", 0),
     "flock": ("-w --wait --timeout -E --conflict-exit-code", 1),
     "gtimeout": ("-s --signal -k --kill-after", 1),
     "ionice": ("-c --class -n --classdata", 0),
@@ -36,6 +39,8 @@ PREFIXES = {
     "npx": ("-p --package", 0),
     "pkexec": ("--user", 0),
     "setsid": ("", 0),
+    "ssh-agent": ("-a -E -P -t", 0),
+    "sshpass": ("-p -f -d -P", 0),
     "stdbuf": ("-i -o -e --input --output --error", 0),
     "strace": ("-e -o -p -s -u -E -P", 0),
     "sudo": ("-u --user -g --group -C -D --chdir -h --host -p --prompt -R -r --role -t --type -T -U", 0),
@@ -46,7 +51,10 @@ PREFIXES = {
     "xvfb-run": ("-n -s --server-args -f -e", 0),
     "bundle exec": ("", 0),
     "conda run": ("-n --name -p --prefix --cwd", 0),
+    "direnv exec": ("", 1),
     "npm exec": ("-p --package -w --workspace", 0),
+    "op run": ("--env-file --account", 0),
+    "pdm run": ("", 0),
     "pipenv run": ("", 0),
     "pnpm dlx": ("--package", 0),
     "pnpm exec": ("", 0),
@@ -55,6 +63,8 @@ PREFIXES = {
     "yarn dlx": ("-p --package", 0),
     "yarn exec": ("", 0),
 }
+# After these, `sh -c …` is only text, or runs in a container with files of its own.
+NO_WRAPPERS = ("echo", "printf", "docker", "docker-compose", "podman", "nerdctl", "kubectl", "oc", "lxc", "adb")
 FOLDER_OPTIONS = {"env": "-C --chdir", "sudo": "-D --chdir", "uv run": "--directory", "conda run": "--cwd"}
 ONLY_LOOKING = {"command": "-v -V", "sudo": "-l --list -e --edit -v"}
 XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars"
@@ -85,7 +95,22 @@ def launches(program: Program) -> list[Launch]:
     if name.lower() in FOREIGN_SHELLS:
         program.unknown = f"it is {FOREIGN_SHELLS[name.lower()]}"
     reader = READERS.get(name)
-    return reader(program, arguments) if reader else []
+    return reader(program, arguments) if reader else _unlisted(program, arguments)
+
+
+def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
+    """There is no end to wrappers, but a program with `sh -c SCRIPT` among its arguments is one."""
+    if program.name not in NO_WRAPPERS:
+        for index, word in enumerate(arguments):
+            if word.rpartition("/")[2] in SHELL_NAMES:
+                options = _shell_options(arguments[index + 1 : index + 9])
+                if options.has("-c") and options.operands:
+                    return [Launch(arguments[index:])]
+    return []
+
+
+def is_wrapper(program: Program) -> bool:
+    return program.name in PREFIXES or program.name in SHELL_NAMES or program.name in READERS
 
 
 def spaced(words: Sequence[Word]) -> Word:
@@ -99,7 +124,7 @@ def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
     if options.has(ONLY_LOOKING.get(name, "")):
         return []
     launch = Launch(folder=options.value(FOLDER_OPTIONS.get(name, "")))
-    if name in ("env", "sudo", "time"):
+    if name in ("env", "sudo", "time", "cross-env"):
         launch.keeps_variables = not (name == "env" and (options.has("-i -u --ignore-environment --unset")))
         for word in argv:
             if word != "-" and not ("=" in word and is_variable_name(word.partition("=")[0])):
@@ -118,9 +143,13 @@ def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
     return [launch]
 
 
-def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
+def _shell_options(arguments: list[Word]) -> Options:
     flags = [Word("-", word[1:]) if word.startswith("+") else word for word in arguments]
-    options = Options(flags, "-o -O --rcfile --init-file", in_front=True)
+    return Options(flags, "-o -O --rcfile --init-file", in_front=True)
+
+
+def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
+    options = _shell_options(arguments)
     operands = arguments[len(arguments) - len(options.operands) :]
     if options.has("--version --help") or (options.has("-n") and "+n" not in arguments):
         return []
@@ -178,7 +207,7 @@ def _watch(program: Program, arguments: list[Word]) -> list[Launch]:
 
 def _git(program: Program, arguments: list[Word]) -> list[Launch]:
     if "foreach" not in arguments or "submodule" not in arguments:
-        return []
+        return _unlisted(program, arguments)
     command = Options(arguments[arguments.index(Word("foreach")) + 1 :], in_front=True).operands
     return [Launch(script=spaced(command), folder=Word("./", Gap("$sm_path")))]
 
