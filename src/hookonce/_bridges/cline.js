@@ -1,5 +1,7 @@
 // Cline: a plugin.
 
+import { writeSync } from "node:fs";
+
 // Cline goes on without a plugin that takes 3 seconds, and turns it off after five such calls.
 const MS_FOR_EACH_EVENT = 2500;
 
@@ -25,8 +27,7 @@ async function consult(hook, event, snapshot, more = {}) {
     ...more,
   });
   // Cline itself shows the reason of neither.
-  const told = joined([answer.notice, ["halt", "ask"].includes(answer.action) && answer.message]);
-  if (told) console.error(told);
+  show(joined([answer.notice, ["halt", "ask"].includes(answer.action) && answer.message]));
   return answer;
 }
 
@@ -39,7 +40,7 @@ async function beforeRun({ snapshot }) {
   const start = hasStarted ? {} : await consult("setup", {}, snapshot, { deadline });
   hasStarted = true;
   const answer = await consult("beforeRun", { message: messages.at(-1) }, snapshot, { deadline });
-  if (answer.action === "block") console.error(answer.message);
+  if (answer.action === "block") show(answer.message);
   return { stop: isRefusal(answer), reason: answer.message, appendContext: joined([start.context, answer.context]) };
 }
 
@@ -70,6 +71,17 @@ async function afterTool({ snapshot, toolCall: { toolName, toolCallId }, input, 
 async function afterRun({ snapshot, result: { status, outputText, iterations, error } }) {
   if (snapshot.agentId === runningLead) runningLead = undefined;
   await consult("afterRun", { status, outputText, iterations, error: error?.message }, snapshot);
+}
+
+/** Cline has no channel to the person, and discards a plugin's console. */
+function show(text) {
+  if (!text) return;
+  session.logger?.log(text);
+  try {
+    writeSync(2, `${text}\n`);
+  } catch {
+    // A closed stderr must not cost the answer.
+  }
 }
 
 /** Cline merges the plugins' results key by key, so an empty key would erase another's. */
