@@ -22,7 +22,9 @@ REFUSAL = step(hookonce.block("No."), event="tool:before", commands=[COMMAND])
 
 
 def install(runner, *options, command=PROBE):
-    return hookonce_install(runner.caller, "--on", "tool:before", "--tool", "bash", *options, "--", *shlex.split(command))
+    return hookonce_install(
+        runner.caller, "--on", "tool:before", "--tool", "bash", *options, "--", *shlex.split(command)
+    )
 
 
 @pytest.mark.parametrize("agent", BRIDGES)
