@@ -40,7 +40,8 @@ def home(tmp_path):
 def run_by_bash(script, home):
     """Each call of a stand-in: its folder, its name and its arguments."""
     env = {"PATH": str(home / "bin"), "HOME": str(home), "LC_ALL": "C.UTF-8"}
-    command = [shutil.which("bash"), "--norc", "-c", script]
+    # Every child keeps descriptor 9, so we wait even for those that bash does not.
+    command = [shutil.which("bash"), "--norc", "-c", "exec 9>&2; " + script]
     subprocess.run(command, cwd=home, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
     calls = set()
     for record in (home / "calls").iterdir():
