@@ -9,7 +9,7 @@ from pathlib import Path
 from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
 from codegen.catalog import catalog
 from codegen.claims import proven_records
-from codegen.javascript import javascript_core
+from codegen.javascript import javascript_core, javascript_dialects
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.samples import samples_module
@@ -29,6 +29,7 @@ def generated_files(root: Path) -> dict[str, str]:
         **{f"sdks/rust/src/generated/{name}": text for name, text in translated_core(root, loaded).items()},
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
         "sdks/typescript/src/generated/core.ts": javascript_core(root, loaded),
+        "sdks/typescript/src/generated/dialects.ts": javascript_dialects(loaded),
         "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),
         "sdks/go/types_generated.go": sdk_types.go(loaded),
         "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),

@@ -22,8 +22,15 @@ HEAD = f"""// {GENERATED}
 // @ts-nocheck
 import {{ fromJson as from_json, once, quickJson, SPACE, toJson as to_json }} from "../core/json.js";
 import * as ops from "../core/ops.js";
+import {{ dialectText }} from "./dialects.js";
 
 let operand$;
+"""
+DIALECTS = """// {generated}
+export const DIALECT_TEXTS: Record<string, () => string> = {{
+{texts}}};
+
+export const dialectText = (id: string) => DIALECT_TEXTS[id]();
 """
 # What is a name in Python, and here is none or is taken.
 RESERVED = {
@@ -44,12 +51,23 @@ def javascript_core(root: Path, data: Data) -> str:
     return javascript_module(sources, constants(data), dialect_tables(data))
 
 
+def javascript_dialects(data: Data) -> str:
+    """Apart from the core, so that the package can also ship a file for each."""
+    texts = [f"  {_quoted(name)}: () => {_quoted(_compact(table))},\n" for name, table in dialect_tables(data).items()]
+    return DIALECTS.format(generated=GENERATED, texts="".join(texts))
+
+
 def javascript_module(sources: dict[str, str], tables: dict[str, Any], dialects: dict[str, Any]) -> str:
     modules = {name: ast.parse(source) for name, source in sources.items()}
     used = {name for module in modules.values() for name in _names(module)}
-    parts = [HEAD, *(f"export const {name} = {_table(value)};\n" for name, value in tables.items() if name in used)]
-    pairs = "".join(f"  [{_quoted(name)}, {_table(table)}],\n" for name, table in dialects.items())
-    parts.append(f"export const DIALECT_TABLES = new Map([\n{pairs}]);\n")
+    parts = [HEAD]
+    for name, value in tables.items():
+        if name in used:
+            parts.append(f"export const {name} = {_table(value, _quoted(_compact(value)))};\n")
+    pairs = [
+        f"  [{_quoted(name)}, {_table(each, f'dialectText({_quoted(name)})')}],\n" for name, each in dialects.items()
+    ]
+    parts.append(f"export const DIALECT_TABLES = new Map([\n{''.join(pairs)}]);\n")
     writer = _Writer(set(tables))
     for name, module in modules.items():
         parts.append(f"// {name}\n")
@@ -70,11 +88,10 @@ def _quoted(text: str) -> str:
     return "'" + json.dumps(text)[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
 
 
-def _table(value: Any) -> str:
-    """A function, so that a hook decodes only the tables that it reads."""
-    text = _compact(value)
-    decoder = "from_json" if LOST_BY_JSON_PARSE.search(text) else "quickJson"
-    return f"once(() => {decoder}({_quoted(text)}))"
+def _table(value: Any, text: str) -> str:
+    """A function, so that a hook decodes only the tables that it reads. `text` is the code that gives its JSON."""
+    decoder = "from_json" if LOST_BY_JSON_PARSE.search(_compact(value)) else "quickJson"
+    return f"once(() => {decoder}({text}))"
 
 
 def _names(node: ast.AST) -> list[str]:
@@ -146,25 +163,24 @@ class _Writer:
             lines = _block(f"if ({self._condition(node.test)})", self._statements(node.body))
             return lines[:-1] + _block("} else", self._statements(node.orelse)) if node.orelse else lines
         if isinstance(node, ast.For):
-            return _block(
-                f"for ({self.value(node.target)} of {self._iterable(node.iter)})", self._statements(node.body)
-            )
+            head, binding = self._loop(node.target, node.iter)
+            return _block(head, [f"{binding};", *self._statements(node.body)])
         if isinstance(node, ast.Expr):
             return [] if isinstance(node.value, ast.Constant) else [f"{self.value(node.value)};"]
         return [f"{ast.unparse(node)};"]  # break and continue
 
-    def _iterable(self, node: ast.expr) -> str:
-        is_ready = isinstance(node, (ast.List, ast.ListComp)) or _called(node) in (".items", ".split", "range")
-        return self.value(node) if is_ready else f"ops.each({self.value(node)})"
+    def _loop(self, target: ast.expr, source: ast.expr) -> tuple[str, str]:
+        """Its head, and what binds its names. `for … of` and unpacking take several times the bytecode."""
+        head = f"for (let each$ = ops.each({self.value(source)}), at$ = 0; at$ < each$.length; at$++)"
+        if isinstance(target, ast.Tuple):
+            return head, ", ".join(f"{self.value(name)} = each$[at$][{n}]" for n, name in enumerate(target.elts))
+        return head, f"{self.value(target)} = each$[at$]"
 
     def _comprehension(self, generators: list[ast.comprehension], start: str, step: str, result: str) -> str:
         for generator in reversed(generators):
-            target = self.value(generator.target)
-            step = "".join(f"if ({self._condition(test)}) " for test in generator.ifs) + step
-            # JavaScript would look for the source's names among the loop's own.
-            if set(_names(generator.target)) & set(_names(generator.iter)):
-                target, step = "next$", f"{{ const {target} = next$; {step} }}"
-            step = f"for (const {target} of {self._iterable(generator.iter)}) {step}"
+            head, binding = self._loop(generator.target, generator.iter)
+            tests = "".join(f"if ({self._condition(test)}) " for test in generator.ifs)
+            step = f"{head} {{ const {binding}; {tests}{step} }}"
         return f"(function () {{ {start}{step} return {result}; }})()"
 
     def _condition(self, node: ast.expr) -> str:

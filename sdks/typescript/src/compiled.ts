@@ -7,13 +7,17 @@ const vm = process.getBuiltinModule("node:vm");
 
 type Compile = (cachedData?: Buffer) => Script;
 
-/** The exports of a CommonJS file that requires nothing. V8 would tell two versions of it only by their length. */
-export function load(filename: string, digest: string): unknown {
-  const source = `(function (module) {${fs.readFileSync(filename, "utf8")}})`;
+/** The exports of the script that build.mjs made. V8 would tell two versions of it only by their length. */
+export function load(folder: string, digest: string): unknown {
+  const filename = `${folder}/script.js`;
+  const source = fs.readFileSync(filename, "utf8");
   const compile: Compile = (cachedData) => new vm.Script(source, { filename, cachedData });
-  const cache = `${filename}.${digest}-${process.version}-${process.arch}.cache`;
+  const cache = `${folder}/${digest}-${process.version}-${process.arch}.cache`;
+  const script = fromCache(cache, compile) ?? intoCache(cache, compile) ?? compile();
+  // In place of generated/dialects.ts, so that a hook reads only its caller's table.
+  const dialects = { dialectText: (id: string) => fs.readFileSync(`${folder}/dialects/${id}.json`, "utf8") };
   const module = { exports: {} };
-  (fromCache(cache, compile) ?? intoCache(cache, compile) ?? compile()).runInThisContext()(module);
+  script.runInThisContext()(module, () => dialects);
   return module.exports;
 }
 

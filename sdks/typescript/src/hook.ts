@@ -77,11 +77,12 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
 }
 
 /** Read the agent's event from stdin. Await it first, and end with `respond`. */
-export async function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
+export function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
   reading ??= begin(typeof options === "string" ? { onError: options } : options);
-  const { exchange, event, deadlineMs } = await reading;
-  // Most hooks have answered before the next tick, and so never pay for a timer.
-  if (deadlineMs) process.nextTick(() => setTimer(exchange.deadline(deadlineMs)));
+  const call = reading;
+  const event = call.then(({ event }) => event);
+  // This comes after the caller's own continuation. Most hooks have answered by then, and never pay for a timer.
+  event.then(() => call).then(({ exchange, deadlineMs }) => deadlineMs && setTimer(exchange.deadline(deadlineMs)));
   return event;
 }
 

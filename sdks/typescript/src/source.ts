@@ -1,7 +1,7 @@
 // One way to call either the built-in core or a user's `Engine`.
 import { fromWire, parse, serialize } from "./core/calls.js";
 import { Scanner } from "./core/payload.js";
-import { plain, type Value } from "./core/value.js";
+import { type Dict, plain, type Value } from "./core/value.js";
 import type { Engine } from "./engine.js";
 import type { ParseOptions } from "./event.js";
 import type { Action, EventFields } from "./generated/types.js";
@@ -31,11 +31,21 @@ export function scannerOf(engine?: Engine): (piece: Uint8Array) => boolean {
 
 export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOptions): Source {
   if (engine) return engineSource(engine, payload, { caller, env });
-  return builtInSource(parse(payload, coreValue({ caller, env })));
+  return builtInSource(parse(payload, caller ?? null, environment(env)));
 }
 
 /** For an event that was stored as JSON. */
 export const sourceOfEvent = (event: object) => builtInSource(coreValue({ ok: event }));
+
+/** Without the way through JSON text, which is slow for a whole environment. */
+function environment(env: ParseOptions["env"]): Dict {
+  const dict: Dict = new Map();
+  for (const name in env) {
+    const text = env[name];
+    if (typeof text === "string") dict.set(name, text.toWellFormed());
+  }
+  return dict;
+}
 
 const coreValue = (data: object) => fromWire(JSON.stringify(data));
 

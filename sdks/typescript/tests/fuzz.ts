@@ -1,4 +1,4 @@
-// A target for Jazzer.js: `npm run fuzz`. The payload reader must agree with the one in hookonce.wasm.
+// A target for jsfuzz: `npm run fuzz`. The payload reader must agree with the one in hookonce.wasm.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fromWire, parse, serialize } from "../src/core/calls.js";
@@ -24,7 +24,7 @@ function ending(...pieces: Uint8Array[]) {
 }
 
 export function fuzz(data: Buffer): void {
-  const result = parse(data, null);
+  const result = parse(data, null, new Map());
   const read = reading(result);
   assert.equal(read, reading(fromWire(Buffer.from(wasm.parse(data, new Uint8Array())).toString()) as Dict));
   if (result.has("ok")) assert.equal(toJson(fromJson(read)), read);

@@ -3,10 +3,13 @@ import { createInterface } from "node:readline";
 import { fromWire, parse, serialize } from "../src/core/calls.js";
 import { toJson } from "../src/core/json.js";
 import { Scanner } from "../src/core/payload.js";
-import type { Value } from "../src/core/value.js";
+import type { Dict, Value } from "../src/core/value.js";
 
 const calls: Record<string, (...inputs: Buffer[]) => Value> = {
-  parse: (payload, options) => parse(payload, fromWire(options.toString())),
+  parse(payload, options) {
+    const { caller = null, env = {} } = JSON.parse(options.toString() || "{}");
+    return parse(payload, caller, fromWire(JSON.stringify(env)) as Dict);
+  },
   serialize: (event, request) => serialize(fromWire(event.toString()), fromWire(request.toString())),
   scan(...pieces) {
     const scanner = new Scanner();

@@ -20,10 +20,8 @@ function error(kind: string, message: Value, event?: Value): Dict {
 }
 
 /** `{"ok": event}`, or `{"error": {kind, message, event}}` with as much of an event as can be told. */
-export function parse(payload: Uint8Array, options: Value): Dict {
-  const env = isDict(field(options, "env")) ? field(options, "env") : new Map();
-  const caller = field(options, "caller");
-  if (caller !== null && !(core.AGENT_DIALECTS() as Dict).has(caller as string)) {
+export function parse(payload: Uint8Array, caller: string | null, env: Dict): Dict {
+  if (caller !== null && !(core.AGENT_DIALECTS() as Dict).has(caller)) {
     const choices = [...(core.AGENT_DIALECTS() as Dict).keys()].join(", ");
     return error("UsageError", `cannot read payloads as that caller; use one of: ${choices}`);
   }

@@ -88,8 +88,10 @@ export function slice(sequence: Value, from: Value, to: Value): Value {
   return sequence.slice(unitsIn(sequence, start), unitsIn(sequence, end));
 }
 
-export function each(container: Value): Iterable<Value> {
-  return typeof container === "string" || Array.isArray(container) ? container : dictOf(container).keys();
+export function each(container: Value): ArrayLike<Value> {
+  if (Array.isArray(container)) return container;
+  if (typeof container !== "string") return [...dictOf(container).keys()];
+  return SURROGATE.test(container) ? [...container] : container;
 }
 
 export function len(value: Value): number {
@@ -115,10 +117,10 @@ export function int(value: Value): Value {
 }
 
 export const str = (value: Value) => (typeof value === "string" ? value : String(whole(value)));
-export const list = (container: Value = []) => [...each(container)];
+export const list = (container: Value = []) => Array.from(each(container));
 export const any = (values: Value) => list(values).some(isTrue);
 export const all = (values: Value) => list(values).every(isTrue);
-export const items = (dict: Value) => dictOf(dict).entries();
+export const items = (dict: Value) => Array.from(dictOf(dict));
 
 export function get(dict: Value, key: Value, absent: Value = null): Value {
   const found = dictOf(dict).get(key as string);
