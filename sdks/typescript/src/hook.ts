@@ -8,7 +8,7 @@ import type { Answer, OnError } from "./generated/types.js";
 import { findBuiltins } from "./node.js";
 import { divertPrints } from "./outputs.js";
 import { scannerOf, sourceOf } from "./source.js";
-import { drainStdin, releaseStdin, withStdin } from "./stdin.js";
+import { drainStdin, readStdin, releaseStdin } from "./stdin.js";
 
 export interface ReadOptions {
   /**
@@ -46,10 +46,8 @@ function crash(error: unknown): never {
 async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call> {
   const started = process.uptime();
   await findBuiltins();
-  const { source, unread } = await withStdin(scannerOf(engine), (payload, unread) => ({
-    source: sourceOf(payload, { env: process.env, engine }),
-    unread,
-  }));
+  const { payload, unread, release } = await readStdin(scannerOf(engine));
+  const source = sourceOf(payload, { env: process.env, engine }, release);
   const exchange = new Exchange(source, onError === "approve" ? "approve" : "block", started);
   let event: HookEvent;
   try {

@@ -29,9 +29,9 @@ export function scannerOf(engine?: Engine): (piece: Uint8Array) => boolean {
   };
 }
 
-export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOptions): Source {
+export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOptions, release?: () => void): Source {
   if (engine) return engineSource(engine, payload, { caller, env });
-  return builtInSource(parse(payload, caller ?? null, environment(env)));
+  return builtInSource(parse(payload, caller ?? null, environment(env), release));
 }
 
 /** For an event that was stored as JSON. */

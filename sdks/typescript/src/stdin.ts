@@ -76,8 +76,16 @@ function stream(patience: number, take: Take): ReturnType<Listen> {
 
 const unreadable = (error: Error) => `stdin cannot be read: ${error.message}`;
 
-/** Lends `use` all that came until `isEnough`, the limit or the end, and why reading failed, if it did. */
-export async function withStdin<T>(isEnough: Take, use: (payload: Uint8Array, unread?: string) => T): Promise<T> {
+interface Input {
+  payload: Uint8Array;
+  /** Why reading failed, if it did. */
+  unread?: string;
+  /** Frees all but the first piece of the payload. */
+  release(): void;
+}
+
+/** All that comes until `isEnough`, the limit or the end. */
+export async function readStdin(isEnough: Take): Promise<Input> {
   listen = makeNonBlocking() ? poll : stream;
   // It grows in place and shrinks at once. Joining pieces would leave two copies for the garbage collector.
   const store = new ArrayBuffer(0, { maxByteLength: MAX_BYTES + 1 });
@@ -88,9 +96,8 @@ export async function withStdin<T>(isEnough: Take, use: (payload: Uint8Array, un
     new Uint8Array(store).set(kept, start);
     return isEnough(piece) || store.byteLength > MAX_BYTES;
   });
-  const result = use(new Uint8Array(store, 0, store.byteLength), unread);
-  store.resize(0);
-  return result;
+  const release = () => store.resize(Math.min(store.byteLength, PIECE));
+  return { payload: new Uint8Array(store, 0, store.byteLength), unread, release };
 }
 
 /** A pipe that the agent leaves open must not keep the process alive. */

@@ -3,7 +3,7 @@ import * as core from "../generated/core.js";
 import { HeapNearlyFull, watchingHeap } from "./heap.js";
 import { fromJson, MAX_DEPTH } from "./json.js";
 import { isDict } from "./ops.js";
-import { decode, startOf, Unreadable } from "./payload.js";
+import { decode, PIECE, startOf, Unreadable } from "./payload.js";
 import type { Dict, Value } from "./value.js";
 
 /** Room for a payload at the limit of depth inside an event inside a result. */
@@ -19,15 +19,23 @@ function error(kind: string, message: Value, event?: Value): Dict {
   return new Map().set("error", event ? details.set("event", event) : details);
 }
 
-/** `{"ok": event}`, or `{"error": {kind, message, event}}` with as much of an event as can be told. */
-export function parse(payload: Uint8Array, caller: string | null, env: Dict): Dict {
+/**
+ * `{"ok": event}`, or `{"error": {kind, message, event}}` with as much of an event as can be told.
+ * `release` is called once no more than the first piece of the payload is needed.
+ */
+export function parse(payload: Uint8Array, caller: string | null, env: Dict, release?: () => void): Dict {
   if (caller !== null && !(core.AGENT_DIALECTS() as Dict).has(caller)) {
     const choices = [...(core.AGENT_DIALECTS() as Dict).keys()].join(", ");
     return error("UsageError", `cannot read payloads as that caller; use one of: ${choices}`);
   }
-  const unreadable = (kind: string, message: Value) => error(kind, message, core.salvage_event(startOf(payload), env));
+  const start = payload.subarray(0, PIECE);
+  const unreadable = (kind: string, message: Value) => error(kind, message, core.salvage_event(startOf(start), env));
   try {
-    const result = watchingHeap(() => core.parse_payload(decode(payload), env, caller));
+    const result = watchingHeap(() => {
+      const decoded = decode(payload);
+      release?.();
+      return core.parse_payload(decoded, env, caller);
+    });
     return result.has("ok") ? result : unreadable("ParseError", field(result, "error"));
   } catch (thrown) {
     if (thrown instanceof Unreadable) return unreadable(thrown.kind, `the input is ${thrown.cause}`);

@@ -7,12 +7,27 @@ export const MAX_DEPTH = 256;
 export const SPACE = " \t\r\n";
 const MOST_INT_DIGITS = 4300;
 const VALUES_BETWEEN_HEAP_CHECKS = 2 ** 16;
+// Each escape takes room on the matcher's stack, so one match takes only so many.
+const IN_STRING = /[^"\\]*(?:\\.[^"\\]*){0,1024}/sy;
 // Agents written in Python send NaN and Infinity, which JSON cannot hold.
 const WORD = /null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
 
 /** The text is no JSON from this offset on. */
 export class BadJson {
   constructor(readonly offset: number) {}
+}
+
+/** From within a string: where its closing quote is, or else the text's end, or a last backslash that is unpaired. */
+export function stringEnd(text: string, start: number): number {
+  let end = text.indexOf('"', start);
+  if (end >= 0 && text[end - 1] !== "\\") return end;
+  end = start;
+  do {
+    IN_STRING.lastIndex = end;
+    IN_STRING.test(text);
+    end = IN_STRING.lastIndex;
+  } while (text[end] === "\\" && end + 1 < text.length);
+  return end;
 }
 
 class Reader {
@@ -79,13 +94,8 @@ class Reader {
 
   #string(): string {
     const { text, at: start } = this;
-    let end = start;
-    let backslashes: number;
-    do {
-      end = text.indexOf('"', end + 1);
-      if (end < 0) this.#fail();
-      for (backslashes = 0; text[end - backslashes - 1] === "\\"; ) backslashes++;
-    } while (backslashes % 2 === 1);
+    const end = stringEnd(text, start + 1);
+    if (text[end] !== '"') this.#fail();
     const inside = text.slice(start + 1, end);
     const string = inside.includes("\\") ? (unescaped(text.slice(start, end + 1)) ?? this.#fail()) : inside;
     this.at = end + 1;

@@ -1,19 +1,13 @@
 // Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
-import { BadJson, firstJson, MAX_DEPTH, SPACE, toJson } from "./json.js";
+import { BadJson, firstJson, MAX_DEPTH, SPACE, stringEnd, toJson } from "./json.js";
 import { lstrip, rstrip, slice } from "./ops.js";
 import type { Value } from "./value.js";
 
 export const MAX_BYTES = 64 * 1024 * 1024;
 export const PIECE = 64 * 1024;
 const START = PIECE / 4;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const OPEN_BRACKET = 0x5b;
-const CLOSE_BRACKET = 0x5d;
-const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
-// Whitespace, and the bytes of a byte-order mark in UTF-8.
-const LEADING = [0x20, 0x09, 0x0d, 0x0a, 0xef, 0xbb, 0xbf];
+/** What may come before the value: whitespace, and a byte-order mark, also as the three bytes of its UTF-8. */
+const LEADING = `${SPACE}\ufeff\xef\xbb\xbf`;
 
 type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
@@ -32,15 +26,13 @@ function encodingOf(bytes: Uint8Array): Encoding {
   return (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0 ? "utf-16be" : "utf-8";
 }
 
-/** A byte for each unit of UTF-16: itself if it is ASCII, and a space for a byte-order mark. */
-function narrowed(bytes: Uint8Array, encoding: Encoding): Uint8Array {
-  const low = encoding === "utf-16le" ? 0 : 1;
-  const letters = new Uint8Array(bytes.length >> 1);
-  for (let at = 0; at < letters.length; at++) {
-    const unit = bytes[2 * at + low] | (bytes[2 * at + 1 - low] << 8);
-    letters[at] = unit < 0x80 ? unit : unit === 0xfeff ? 0x20 : 0;
-  }
-  return letters;
+const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** A character for each byte, or in UTF-16 for each whole pair. */
+function unitsOf(bytes: Uint8Array, encoding: Encoding): string {
+  if (encoding === "utf-8") return asBuffer(bytes).toString("latin1");
+  const pairs = asBuffer(bytes.subarray(0, bytes.length & ~1));
+  return (encoding === "utf-16le" ? pairs : Buffer.from(pairs).swap16()).toString("utf16le");
 }
 
 /** Follows a payload that comes in pieces, until its first value is complete or cannot be. */
@@ -57,58 +49,46 @@ export class Scanner {
 
   /** Gives whether there is no use in reading on. */
   take(piece: Uint8Array): boolean {
-    const bytes = this.#held === undefined ? piece : new Uint8Array(Buffer.concat([Uint8Array.of(this.#held), piece]));
+    const bytes = this.#held === undefined ? piece : Buffer.concat([Uint8Array.of(this.#held), piece]);
     if (bytes.length >= 2) this.#encoding ??= encodingOf(bytes);
-    this.#held = this.#encoding !== "utf-8" && bytes.length % 2 === 1 ? bytes[bytes.length - 1] : undefined;
-    if (this.#encoding === "utf-8") this.size += this.#follow(bytes);
-    else if (this.#encoding) this.size += 2 * this.#follow(narrowed(bytes, this.#encoding));
+    const width = this.#encoding === "utf-8" ? 1 : 2;
+    this.#held = bytes.length % width === 1 ? bytes[bytes.length - 1] : undefined;
+    if (this.#encoding) this.size += width * this.#follow(unitsOf(bytes, this.#encoding));
     return this.ending !== undefined;
   }
 
-  #follow(letters: Uint8Array): number {
+  #follow(units: string): number {
     let at = 0;
-    while (at < letters.length && !this.ending) {
-      if (this.#inString && !this.#escaped) at = this.#skipText(letters, at);
-      if (at < letters.length) this.#step(letters[at++]);
+    while (at < units.length && !this.ending) {
+      if (this.#inString && !this.#escaped) at = stringEnd(units, at);
+      if (at < units.length) this.#step(units[at++]);
     }
     return at;
   }
 
-  /** Goes to the next quote in one search, since most of a large payload is in strings. */
-  #skipText(letters: Uint8Array, start: number): number {
-    const quote = letters.indexOf(QUOTE, start);
-    const end = quote < 0 ? letters.length : quote;
-    for (let at = end - 1; at >= start && letters[at] === BACKSLASH; at--) this.#escaped = !this.#escaped;
-    return end;
-  }
-
-  #step(letter: number): void {
+  #step(letter: string): void {
     if (this.#depth === 0) {
-      if (letter === OPEN_BRACE) this.#depth = 1;
+      if (letter === "{") this.#depth = 1;
       else if (!LEADING.includes(letter)) this.ending = "no object";
       return;
     }
     const wasEscaped = this.#escaped;
-    this.#escaped = letter === BACKSLASH && !wasEscaped;
-    if (letter === QUOTE && !wasEscaped) this.#inString = !this.#inString;
+    this.#escaped = letter === "\\" && !wasEscaped;
+    if (letter === '"' && !wasEscaped) this.#inString = !this.#inString;
     if (this.#inString) return;
-    if ((letter === OPEN_BRACE || letter === OPEN_BRACKET) && ++this.#depth > MAX_DEPTH) this.ending = "too deep";
-    if ((letter === CLOSE_BRACE || letter === CLOSE_BRACKET) && --this.#depth === 0) this.ending = "closed";
+    if ((letter === "{" || letter === "[") && ++this.#depth > MAX_DEPTH) this.ending = "too deep";
+    if ((letter === "}" || letter === "]") && --this.#depth === 0) this.ending = "closed";
   }
 }
 
 /** Well formed, and without what may come before the value. */
 function textOf(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const text = encoding === "utf-8" ? buffer.toString() : utf16Text(buffer, encoding);
+  const text =
+    encoding === "utf-8"
+      ? asBuffer(bytes).toString()
+      : unitsOf(bytes, encoding).toWellFormed() + "\ufffd".repeat(bytes.length % 2);
   return lstrip(text, `${SPACE}\ufeff`);
-}
-
-function utf16Text(bytes: Buffer, encoding: Encoding): string {
-  const pairs = bytes.subarray(0, bytes.length & ~1);
-  const text = (encoding === "utf-16le" ? pairs : Buffer.from(pairs).swap16()).toString("utf16le").toWellFormed();
-  return pairs.length < bytes.length ? `${text}\ufffd` : text;
 }
 
 /** The beginning of the text, from which the caller and the event may still be told. */
@@ -116,31 +96,36 @@ export const startOf = (bytes: Uint8Array) => slice(textOf(bytes.subarray(0, PIE
 
 /** Throws `Unreadable`. */
 export function decode(bytes: Uint8Array): Value {
-  const scanner = new Scanner();
-  // Not a Buffer, whose own `indexOf` is slower to call.
-  scanner.take(new Uint8Array(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, MAX_BYTES)));
-  if (scanner.ending !== "closed") throw whyNotClosed(bytes, scanner);
-  const text = textOf(bytes.subarray(0, scanner.size));
-  if (!text.startsWith("{")) throw notAnObject(bytes);
+  const text = textOf(bytes.length > MAX_BYTES ? closedPart(bytes) : bytes);
+  if (!text.startsWith("{")) throw whyNotClosed(bytes);
   try {
     return firstJson(text);
   } catch (error) {
     if (!(error instanceof BadJson)) throw error;
+    closedPart(bytes); // being cut off or too deep says more than a line does
     let line = 1;
     for (let at = 0; at < error.offset; at++) if (text[at] === "\n") line++;
     throw new Unreadable("ParseError", `not valid JSON: see line ${line}`);
   }
 }
 
-function notAnObject(bytes: Uint8Array): Unreadable {
-  const shown = toJson(rstrip(slice(startOf(bytes), 0, 30), "\ufffd"));
-  return new Unreadable("ParseError", `not a JSON object: it starts with ${shown}`);
+/** The bytes of the first value, if it ends within the limits. */
+function closedPart(bytes: Uint8Array): Uint8Array {
+  const scanner = new Scanner();
+  for (let at = 0; at < Math.min(bytes.length, MAX_BYTES) && !scanner.ending; at += PIECE) {
+    scanner.take(bytes.subarray(at, at + PIECE));
+  }
+  if (scanner.ending !== "closed") throw whyNotClosed(bytes, scanner.ending === "too deep");
+  return bytes.subarray(0, scanner.size);
 }
 
-function whyNotClosed(bytes: Uint8Array, { ending }: Scanner): Unreadable {
+function whyNotClosed(bytes: Uint8Array, isTooDeep = false): Unreadable {
   const start = (startOf(bytes) as string) || textOf(bytes.subarray(0, MAX_BYTES));
-  if (start !== "" && !start.startsWith("{")) return notAnObject(bytes);
-  if (ending === "too deep") return new Unreadable("TooLarge", `too deep: it is nested more than ${MAX_DEPTH} levels`);
+  if (start !== "" && !start.startsWith("{")) {
+    const shown = toJson(rstrip(slice(start, 0, 30), "\ufffd"));
+    return new Unreadable("ParseError", `not a JSON object: it starts with ${shown}`);
+  }
+  if (isTooDeep) return new Unreadable("TooLarge", `too deep: it is nested more than ${MAX_DEPTH} levels`);
   if (bytes.length > MAX_BYTES) return new Unreadable("TooLarge", `too large: the limit is ${MAX_BYTES >> 20} MiB`);
   if (start === "") return new Unreadable("ParseError", "empty: a hook expects the agent's JSON on stdin");
   return new Unreadable("ParseError", `cut off: its JSON is still open after ${bytes.length} bytes`);
