@@ -174,16 +174,17 @@ def test_an_answer_that_the_deadline_interrupts_is_finished(project):
 
 
 @pytest.mark.parametrize(
-    ("handler", "deadline", "cause"),
+    ("handler", "option", "cause"),
     [
-        ("() => new Promise(() => {})", "undefined", "never settled"),
-        ("() => { throw Object.create(null); }", "undefined", "the hook threw"),
-        ("() => {}", "NaN", "above 0"),
-        ("() => {}", "0", "above 0"),
+        ("() => new Promise(() => {})", "", "never settled"),
+        ("() => { throw Object.create(null); }", "", "the hook threw"),
+        ("() => {}", "deadlineMs: NaN", "above 0"),
+        ("() => {}", "deadlineMs: 0", "above 0"),
+        ("() => {}", "engine: { scan: () => 0 }", "the engine threw"),
     ],
 )
-def test_a_broken_guard_blocks(project, handler, deadline, cause):
-    done = project.write(f'hook.run({handler}, {{ onError: "block", deadlineMs: {deadline} }});').run()
+def test_a_broken_guard_blocks(project, handler, option, cause):
+    done = project.write(f'hook.run({handler}, {{ onError: "block", {option} }});').run()
     assert (done.returncode, cause in done.stderr) == (2, True)
 
 

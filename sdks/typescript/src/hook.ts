@@ -7,7 +7,7 @@ import { Exchange } from "./exchange.js";
 import type { Answer, OnError } from "./generated/types.js";
 import { findBuiltins } from "./node.js";
 import { divertPrints } from "./outputs.js";
-import { scannerOf, sourceOf } from "./source.js";
+import { type Source, scannerOf, sourceOf } from "./source.js";
 import { drainStdin, readStdin, releaseStdin } from "./stdin.js";
 
 export interface ReadOptions {
@@ -47,7 +47,15 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
   const started = process.uptime();
   await findBuiltins();
   const { payload, unread, release } = await readStdin(scannerOf(engine));
-  const source = sourceOf(payload, { env: process.env, engine }, release);
+  // A misspelt "block" must not switch a guard off, and nor must a broken engine.
+  let problem = onError === "approve" || onError === "block" ? undefined : 'onError must be "approve" or "block"';
+  let source: Source;
+  try {
+    source = sourceOf(payload, { env: process.env, engine }, release);
+  } catch (error) {
+    problem = `the engine threw ${error}`;
+    source = sourceOf(payload, { env: process.env });
+  }
   const exchange = new Exchange(source, onError === "approve" ? "approve" : "block", started);
   let event: HookEvent;
   try {
@@ -60,8 +68,7 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
   }
   releaseStdin();
   divertPrints(event.readsStderr);
-  // A misspelt "block" must not switch a guard off.
-  if (onError !== exchange.onError) process.exit(exchange.fail('onError must be "approve" or "block"'));
+  if (problem) process.exit(exchange.fail(problem));
   process.on("uncaughtException", crash).on("unhandledRejection", crash);
   process.on("exit", (code) => {
     const wanted =
