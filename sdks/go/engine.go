@@ -26,22 +26,26 @@ type translatedEngine struct {
 var shippedEngine Engine = &translatedEngine{}
 
 func (e *translatedEngine) Parse(payload, options []byte) ([]byte, error) {
-	return e.withResult((*generated.Module).Xparse, payload, options)
+	room := 6 * len(payload) // the most that it usually needs
+	if len(payload) > maxBytes {
+		room = len(payload) // it is refused unread
+	}
+	return e.withResult((*generated.Module).Xparse, payload, options, room)
 }
 
 func (e *translatedEngine) Serialize(event, request []byte) ([]byte, error) {
-	return e.withResult((*generated.Module).Xserialize, event, request)
+	return e.withResult((*generated.Module).Xserialize, event, request, len(event))
 }
 
 func (e *translatedEngine) Scan(state uint32, piece []byte) (next uint32, err error) {
-	err = e.call([][]byte{piece}, func(in []int32) { next = uint32(e.module.Xscan(int32(state), in[0], in[1])) })
+	err = e.call([][]byte{piece}, 0, func(in []int32) { next = uint32(e.module.Xscan(int32(state), in[0], in[1])) })
 	return next, err
 }
 
 type export func(*generated.Module, int32, int32, int32, int32) int32
 
-func (e *translatedEngine) withResult(call export, first, second []byte) (result []byte, err error) {
-	err = e.call([][]byte{first, second}, func(in []int32) {
+func (e *translatedEngine) withResult(call export, first, second []byte, room int) (result []byte, err error) {
+	err = e.call([][]byte{first, second}, room, func(in []int32) {
 		pointer := call(e.module, in[0], in[1], in[2], in[3])
 		length := binary.LittleEndian.Uint32(e.memoryAt(pointer))
 		result = bytes.Clone(e.memoryAt(pointer)[4 : 4+length])
@@ -51,7 +55,7 @@ func (e *translatedEngine) withResult(call export, first, second []byte) (result
 }
 
 // call lends the inputs to the module, as a pointer and a length each.
-func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err error) {
+func (e *translatedEngine) call(inputs [][]byte, room int, use func(in []int32)) (err error) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	defer func() {
@@ -62,7 +66,7 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	if e.module == nil {
 		e.module = generated.New()
 	}
-	e.reserve(roomFor(len(inputs[0])))
+	e.reserve(room)
 	var in []int32
 	for _, input := range inputs {
 		pointer := e.module.Xalloc(int32(len(input)))
@@ -77,19 +81,11 @@ func (e *translatedEngine) call(inputs [][]byte, use func(in []int32)) (err erro
 	return nil
 }
 
-// roomFor is the most memory that the engine usually needs for an input.
-func roomFor(size int) int {
-	if size > maxBytes {
-		return size + 4<<20 // a payload that is refused unread
-	}
-	return 6 * size
-}
-
 // reserve spares the memory from being copied as it grows. Pages that are never used cost nothing.
 func (e *translatedEngine) reserve(room int) {
 	memory := e.module.Xmemory().Slice()
-	if len(*memory)+room > cap(*memory) && room > cap(*memory)/2 {
-		*memory = append(make([]byte, 0, len(*memory)+room), *memory...)
+	if room > cap(*memory) {
+		*memory = append(make([]byte, 0, len(*memory)+room+4<<20), *memory...)
 	}
 }
 

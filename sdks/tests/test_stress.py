@@ -32,6 +32,7 @@ def large_payloads(size):
 @every_language
 @pytest.mark.parametrize("size", [8 * MIB, 64 * MIB])
 def test_peak_memory_is_at_most_six_times_the_payload(sdk, run, tmp_path, size):
+    run(GATE.stdin, "probe", "block", "approve")  # the first run of a package may write a cache
     empty = peak_memory(command(sdk, "empty"), b"", {})
     text, payloads = large_payloads(size)
     for kind, stdin in payloads.items():

@@ -53,21 +53,29 @@ internal sealed class StandardStreams
         }
     }
 
-    private int ReadWithin(int milliseconds)
+    private int ReadPiece()
     {
-        int size = 0;
-        var reader = new Thread(() =>
+        while (true)
         {
             try
             {
-                size = _stdin.Read(_piece);
+                return _stdin.Read(_piece);
+            }
+            catch (IOException error) when (error.HResult is 11 or 35) // EAGAIN: the pipe is non-blocking
+            {
+                Thread.Sleep(1);
             }
             catch (IOException)
             {
-                // As good as the end of the input.
+                return 0; // as good as the end of the input
             }
-        })
-        { IsBackground = true };
+        }
+    }
+
+    private int ReadWithin(int milliseconds)
+    {
+        int size = 0;
+        var reader = new Thread(() => size = ReadPiece()) { IsBackground = true };
         reader.Start();
         _isReadPending = !reader.Join(milliseconds);
         return _isReadPending ? 0 : size;
