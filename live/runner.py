@@ -12,7 +12,7 @@ from codegen import ROOT, data
 from codegen.claims import Claim, claims_of
 from codegen.model import Dialect
 from codegen.tables import dialect_tables
-from live.agent import PYTHON, Agent, Json, Permissions, Setting
+from live.agent import PROJECT, PYTHON, Agent, Json, Permissions, Setting
 from live.install import Installed, install
 from live.sandbox import Outcome, run_sandboxed
 from live.scenarios import AWAIT_MARKER, BACKGROUND_KINDS, COMMAND, FAILING_COMMAND, RISKY_COMMAND, SUBAGENT_RESULT
@@ -84,7 +84,9 @@ class Runner:
             hooks = [PROBE, f"{PROBE} rival.json"] if rival else [PROBE]
         events = [name for name in self.dialect.events if name not in self.agent.unregistered]
         launch = self.agent.launch(Setting(hooks, events, permissions, tool))
-        commands = [["env", "-C", start_in, *each] if start_in else each for each in launch.commands]
+        # As a shell's cd would: OpenCode takes its folder from PWD.
+        cd = ["env", "-C", start_in, f"PWD={PROJECT}/{start_in}"] if start_in else []
+        commands = [[*cd, *each] for each in launch.commands]
         launch = replace(launch, commands=[*setup, *commands], files={**launch.files, **files})
         script = {
             "main": self._calls(tool, permissions, command),
