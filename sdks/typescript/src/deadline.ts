@@ -35,7 +35,10 @@ export function setTimer(deadline: Deadline): void {
 /** Covers one that is busy within `work`, and costs little. */
 function runLimited(deadline: Deadline, work: () => void): void {
   try {
-    builtin("node:vm").runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline) });
+    const vm = builtin("node:vm");
+    vm.runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline) });
+    // Bun keeps the last limit running after the script, and may crash when it passes.
+    if (!isNode()) vm.runInThisContext("0", { timeout: LONGEST_WAIT_MS });
   } catch (error) {
     if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     deadline.expire();

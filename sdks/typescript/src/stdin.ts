@@ -88,16 +88,19 @@ interface Input {
 export async function readStdin(isEnough: Take): Promise<Input> {
   listen = makeNonBlocking() ? poll : stream;
   // It grows in place and shrinks at once. Joining pieces would leave two copies for the garbage collector.
-  const store = new ArrayBuffer(0, { maxByteLength: MAX_BYTES + 1 });
+  // Bun is slow at that, and gets all the room at once: pages that are never written cost nothing.
+  const most = MAX_BYTES + 1;
+  const store = isNode() ? new ArrayBuffer(0, { maxByteLength: most }) : new ArrayBuffer(most);
+  let size = 0;
   const unread = await listen(IDLE_MS, (piece) => {
-    const start = store.byteLength;
-    const kept = piece.subarray(0, store.maxByteLength - start);
-    store.resize(start + kept.length);
-    new Uint8Array(store).set(kept, start);
-    return isEnough(piece) || store.byteLength > MAX_BYTES;
+    const kept = piece.subarray(0, most - size);
+    if (store.resizable) store.resize(size + kept.length);
+    new Uint8Array(store).set(kept, size);
+    size += kept.length;
+    return isEnough(piece) || size > MAX_BYTES;
   });
-  const release = () => store.resize(Math.min(store.byteLength, PIECE));
-  return { payload: new Uint8Array(store, 0, store.byteLength), unread, release };
+  const release = () => store.resizable && store.resize(Math.min(size, PIECE));
+  return { payload: new Uint8Array(store, 0, size), unread, release };
 }
 
 /** A pipe that the agent leaves open must not keep the process alive. */
