@@ -5,7 +5,7 @@ from __future__ import annotations
 from codegen import GENERATED
 from codegen.claims import Claim, claims_of
 from codegen.data import EVENTS_OF_ACTION, STOPS, UNKNOWN, Data
-from codegen.model import Dialect, Tool
+from codegen.model import AgentFile, Dialect, Tool
 from codegen.tables import Table, dialect_tables
 
 HEAD = f"<!-- {GENERATED} -->"
@@ -91,9 +91,7 @@ def agents(data: Data, proven: set[str]) -> str:
     tables = dialect_tables(data)
     for agent in _known_agents(data):
         file = data.agents[agent]
-        scopes = {"project": file.config.project, "user": file.config.user}
-        places = [f"{scope}: {_code([each.path for each in files])}" for scope, files in scopes.items() if files]
-        parts += [_heading(agent, data) + f" Config of the {'; of the '.join(places)}.", _bullets(file.quirks)]
+        parts += [_heading(agent, data) + _places(file), _bullets(file.quirks)]
         if file.unlike_polyhook:
             parts += ["Unlike what polyhook documents, these do not work:", _bullets(file.unlike_polyhook)]
         for dialect in file.dialect:
@@ -101,6 +99,15 @@ def agents(data: Data, proven: set[str]) -> str:
                 rows = _support_rows(dialect, tables[dialect.id], proven)
                 parts += [_dialect_heading(dialect), markdown_table(["Event", "Native", *ANSWERS], rows)]
     return "\n\n".join(parts) + "\n"
+
+
+def _places(file: AgentFile) -> str:
+    configs = [each.path for each in [*file.config.project, *file.config.user]]
+    text = f" Its hook commands are in {_code(configs)}." if configs else ""
+    if file.bridge:
+        folders = [folder for folder in (file.bridge.project, file.bridge.user) if folder]
+        text += f" `hookonce install` writes to {_code(folders)}{' instead' * bool(configs)}."
+    return text
 
 
 def _bullets(lines: list[str]) -> str:

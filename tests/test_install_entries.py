@@ -18,7 +18,7 @@ from hookonce._install.selection import matcher, native_events, select
 from tests.agent_rules import grants, keeps_working, refuses
 from tests.machine import needs_sh
 
-WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge and user_scope().own_folder(agent)]
+WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge]
 CLAUDE = ".claude/settings.json"
 ODD = """it's a "$HOME" `true` \\ // ${PATH}"""
 ECHO = '#!/bin/sh\nprintf "%s|" "$HOOKONCE_CALLER" "$HOOKONCE_TIMEOUT" "$@"; cat\n'
@@ -36,6 +36,12 @@ def gate_entry(machine, agent):
 def handler(machine, name, event):
     item = machine.json(name)["hooks"][event][0]
     return {key: value for key, value in item.get("hooks", [item])[0].items() if key not in ("command", "type")}
+
+
+def test_every_agent_has_a_program_and_a_place_for_hooks():
+    assert [
+        agent.id for agent in AGENTS.values() if not (agent.config.program and user_scope().own_folder(agent))
+    ] == []
 
 
 def test_the_defaults_are_the_agents_found_and_the_main_eight_events(machine):
@@ -119,6 +125,7 @@ def test_windsurfs_events_are_its_filter():
         ("--agent qwen-code -- true", 0, "does not honour modify at tool:before"),
         ("--agent gemini-cli --on-error block -- true", 0, "lets the call run when a hook times out"),
         ("--agent claude-code -- true", 0, "Started in a subfolder"),
+        ("--agent cline -- true", 0, "under 3 seconds"),
         ("--agent hermes -- true", 1, "no project hooks. Install with --user"),
         ("--agent continue -- true", 0, "hookonce launch continue"),
         ("--agent codex -- absent.py", 0, "absent.py does not exist"),

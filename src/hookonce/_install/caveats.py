@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import math
 import os
 import shutil
 from collections.abc import Iterator
@@ -83,6 +84,8 @@ def agent_caveats(agent: Agent, scope: Scope, hook: Hook, selection: Selection) 
         yield "It shows no notices, so a hook that fails can only say so on stderr."
     if not agent.bridge:
         yield from _timeout_caveats(agent, hook, gates)
+    elif hook.timeout >= (longest := agent.bridge.longest_timeout or math.inf):
+        yield f"It gives all its hooks together under {longest} seconds for an event. Then --on-error applies."
     if scope.is_project and agent.config.needs_git and not (scope.root / ".git").exists():
         yield "It loads a project's hooks only in a git repository."
     if scope.is_project and agent.config.needs_root_start:
