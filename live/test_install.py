@@ -20,7 +20,8 @@ REFUSAL = step(hookonce.block(SAID), event="tool:before")
 INSTALLED = {agent.dialect: agent for agent in AGENTS.values() if agent.dialect in all_agents()}
 every_agent = pytest.mark.parametrize("agent", INSTALLED)
 WITH_ENTRIES = [dialect for dialect, agent in INSTALLED.items() if not agent.bridge]
-ODD = """it's a "$HOME" `dir`"""
+# The variable is an unset one, because Aider itself crashes in a folder that names a set one.
+ODD = """it's a "$dollar" `dir`"""
 CLAUDE_ONLY_HOOK = f"""#!/bin/bash
 command=$(jq -r 'select(.hook_event_name == "PreToolUse" and .tool_name == "Bash") | .tool_input.command')
 if [[ $command == *"touch marker"* ]]; then
