@@ -426,7 +426,7 @@ AGENTS: dict[str, Agent] = {
             also_reads={},
             trust=[],
             needs_git=False,
-            needs_root_start=False,
+            needs_root_start=True,
             switches=[Setting(files=['.qwen/settings.json', '~/.qwen/settings.json'], key=['disableAllHooks'], values=[True])],
             notes=[],
         ),
