@@ -1,10 +1,11 @@
 from live.agent import MCP_SERVER, PYTHON, Agent, Launch, Setting, call, nested_hooks
 from live.inside.model import PROMPT, URL
-from live.scenarios import MARKER, NOTES, PATCH, SECRET_FILE
+from live.scenarios import MARKER, NOTES, SECRET_FILE
 
 CLIENT = [PYTHON, "/opt/suite/live/inside/droid_client.py"]
 MODEL_ID = "custom:scripted-0"
 MODEL = {
+    "model": "scripted",
     "displayName": "scripted",
     "provider": "generic-chat-completion-api",
     "baseUrl": f"{URL}/v1",
@@ -13,7 +14,6 @@ MODEL = {
 
 
 def launch(setting: Setting) -> Launch:
-    name = "gpt-5.2" if setting.tool == "patch" else "scripted"  # the name picks the tools
     unasked = ["--auto", "high"] if setting.permissions == "open" else []
     return Launch(
         [
@@ -22,7 +22,7 @@ def launch(setting: Setting) -> Launch:
             else ["droid", "exec", "-m", MODEL_ID, *unasked, PROMPT]
         ],
         files={
-            ".factory/settings.json": {"customModels": [{**MODEL, "model": name}]},
+            ".factory/settings.json": {"customModels": [MODEL]},
             ".factory/hooks.json": nested_hooks(setting)["hooks"],
             ".factory/mcp.json": {"mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}},
         },
@@ -40,7 +40,6 @@ AGENTS = [
         calls={
             "write": [call("Create", {"file_path": MARKER, "content": "AFTER"})],
             "edit": [call("Edit", {"file_path": NOTES, "old_str": "BEFORE", "new_str": "AFTER"})],
-            "patch": [call("ApplyPatch", {"input": PATCH})],
             "read": [call("Read", {"file_path": SECRET_FILE})],
             "mcp": [call("ToolSearch", {"query": "select:demo___stamp"}), call("demo___stamp", {"name": "marker"})],
         },

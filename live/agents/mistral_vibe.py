@@ -4,7 +4,7 @@ import json
 import tomlkit
 
 from live.agent import MCP_SERVER, Agent, Json, Launch, Setting, call
-from live.inside.model import AWAIT_SUBAGENT, PROMPT, SUBAGENT_PROMPT, URL
+from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
 from live.scenarios import COMMAND, FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 SIDE_TRAFFIC = [
@@ -65,7 +65,7 @@ AGENTS = [
             "mcp": [script("return await tools.mcp_demo.stamp({ name: 'marker' })")],
             "subagent": [
                 script(f"await tools.agents.spawn({{ name: 'job', message: '{SUBAGENT_PROMPT}' }})"),
-                AWAIT_SUBAGENT,
+                call("wait", {"timeout_ms": 20000}),
             ],
             "scripted-shell": [script(f"return await tools.file_system.bash({{ command: '{COMMAND}' }})")],
             "second-shell": [script(f"await tools.process.start({{ command: '{FORCE_PUSH}' }})")],

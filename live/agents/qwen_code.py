@@ -9,7 +9,6 @@ COMMANDS = {
     "open": ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
     "refusing": [*PERSON, "--refuse", *ON_A_TERMINAL],
     "consenting": [*PERSON, *ON_A_TERMINAL],
-    "forbidden": [*PERSON, *ON_A_TERMINAL],
 }
 
 
@@ -20,7 +19,6 @@ def launch(setting: Setting) -> Launch:
         "privacy": {"usageStatisticsEnabled": False},
         "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
         "ui": {"enableFollowupSuggestions": False},
-        "permissions": {"deny": ["Bash(touch *)"] if setting.permissions == "forbidden" else []},
         "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
         **nested_hooks(setting),
     }
@@ -49,7 +47,7 @@ AGENTS = [
             "mcp": [call("mcp__demo__stamp", {"name": "marker"})],
             "subagent": [call("agent", JOB)],
         },
-        permissions=("open", "refusing", "consenting", "forbidden"),
+        permissions=("open", "refusing", "consenting"),  # a deny rule acts before any hook
         triggers={"PostToolUseFailure": "failing-shell"},
         allow_cancels_deny=True,
         shows_notices=True,
