@@ -458,7 +458,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'droid': Agent(
         'droid', 'Factory Droid', 'droid', 'run', '0.225.2',
-        ['Only `droid exec` was run: the interactive program needs a login.', "A block survives another hook's allow, because it exits with 2. A deny in JSON alone would not.", '`ask` is a block: Droid only logs its own, and runs the tool.', '`tool:after` does not fire for a failed call, nor for an output that has a NUL byte or more than 128 KiB. No output can be replaced.', 'Plain `droid exec` fires no `prompt:submit`.'],
+        ['Only `droid exec` was run: the interactive program needs a login. `ApplyPatch` and subagents are known from its source only.', "A block survives another hook's allow, because it exits with 2. A deny in JSON alone would not.", '`ask` is a block: Droid only logs its own, and runs the tool.', '`tool:after` does not fire for a failed call, nor for an output that has a NUL byte or more than 128 KiB. No output can be replaced.', 'Plain `droid exec` fires no `prompt:submit`.'],
         Config(
             program='droid',
             version_arguments=['--version'],
@@ -482,7 +482,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'mistral-vibe': Agent(
         'mistral-vibe', 'Mistral Vibe', 'mistral-vibe', 'run', '3.0.2',
-        ['It has no session, prompt, permission or compaction event.', 'In an untrusted folder it skips project hooks without a word.', 'A stop never has `stop_hook_active`, so a hook must count for itself. Vibe stops after 3 `keep_working` answers in a turn.', "A `run_typescript` script fires no hook, but each tool call in it does. There the model does not get a block's reason.", 'Text typed into a running shell (`process.write`) is in `commands`. Sent as base64 it is unreadable input, so `on_error` decides.', '`tool:after` also fires for a call that the person refused, with `error` set.'],
+        ['It has no session, prompt, permission or compaction event.', 'In an untrusted folder it skips project hooks without a word.', 'A stop never has `stop_hook_active`, so a hook must count for itself. Vibe stops after 3 `keep_working` answers in a turn.', "A `run_typescript` script fires no hook, but each tool call in it does. There the model does not get a block's reason.", 'Text typed into a running shell (`process.write`) is in `commands`. Sent as base64 it is unreadable input, so `on_error` decides.', 'A subagent that ends after the turn starts another, with a `turn:stop` of its own.', '`tool:after` also fires for a call that the person refused, with `error` set.'],
         Config(
             program='vibe',
             version_arguments=['--version'],
