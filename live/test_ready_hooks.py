@@ -10,6 +10,11 @@ from live.test_install import INSTALLED, every_agent, install, run_after
 
 TOKEN = "ghp" + "_" + "a1B2" * 9
 FORMATTER = '#!/bin/sh\necho FORMATTED >> "$1"\n'
+WRITING_TOOLS = ["write", "patch", "edit"]
+
+
+def agents_with(tools):
+    return pytest.mark.parametrize("agent", [name for name in INSTALLED if all_agents()[name].calls.keys() & tools])
 
 
 def can(runner, event, action):
@@ -36,22 +41,21 @@ def test_secrets_keeps_a_command_from_an_env_file_and_masks_a_token(runner):
         assert (allowed.model_saw("before [masked] after"), allowed.model_saw(TOKEN)) == (True, False)
 
 
-@pytest.mark.parametrize("agent", [name for name in INSTALLED if "read" in all_agents()[name].calls])
+@agents_with(["read"])
 def test_secrets_keeps_the_read_tool_from_a_protected_file(runner):
     run = run_after(runner, [ready(runner, "secrets", "--protect", "secret.txt")], tool="read")
     assert (run.model_saw("may hold secrets"), run.model_saw(SECRET)) == (True, False)
 
 
-@pytest.mark.parametrize("agent", [name for name in INSTALLED if "tool:after" not in all_agents()[name].missing])
+@agents_with(WRITING_TOOLS)
 def test_format_changes_the_written_file_and_tests_sends_the_agent_back_twice(runner):
     """In one run, because some agents can be kept working only after an edit."""
-    tool = next(tool for tool in ("write", "patch", "edit") if tool in runner.agent.calls)
+    tool = next(tool for tool in WRITING_TOOLS if tool in runner.agent.calls)
     setup = [
         ready(runner, "format", "--with", "marker notes.txt=sh format.sh"),
         ready(runner, "tests", "--retries", "2", "--run", "echo >> runs; echo FAILURE-$(grep -c '' runs); false"),
     ]
     run = run_after(runner, setup, tool=tool, files={"project/format.sh": FORMATTER})
-    if "tool:after" in support_of(AGENTS[runner.caller])["events"]:
-        assert run.text_of("notes.txt" if tool == "edit" else "marker").replace("\n", "") == "AFTERFORMATTED"
+    assert run.text_of("notes.txt" if tool == "edit" else "marker").replace("\n", "") == "AFTERFORMATTED"
     sent_back = can(runner, "turn:stop", "keep_working")
     assert [run.model_saw(f"FAILURE-{number}") for number in (1, 2, 3)] == [sent_back, sent_back, False]
