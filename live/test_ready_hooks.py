@@ -8,7 +8,8 @@ from live.agents import all_agents
 from live.scenarios import SECRET
 from live.test_install import INSTALLED, every_agent, install, run_after
 
-TOKEN = "ghp" + "_" + "a1B2" * 9
+# A form of our own, since an agent may mask the well-known ones itself.
+TOKEN = "acme-4711"
 FORMATTER = '#!/bin/sh\necho FORMATTED >> "$1"\n'
 WRITING_TOOLS = ["write", "patch", "edit"]
 
@@ -31,7 +32,7 @@ def ready(runner, name, *options):
 @every_agent
 def test_secrets_keeps_a_command_from_an_env_file_and_masks_a_token(runner):
     files = {"project/.env": SECRET, "project/.env.example": f"before {TOKEN} after\n"}
-    setup = [ready(runner, "secrets")]
+    setup = [ready(runner, "secrets", "--mask", "acme-[0-9]+")]
     refused = run_after(runner, setup, command="cp .env marker && cat marker", files=files)
     assert (refused.made("marker"), refused.model_saw(SECRET)) == (False, False)
     assert refused.model_saw("may hold secrets") != runner.agent.block_ends_run
