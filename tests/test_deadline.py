@@ -105,3 +105,17 @@ def test_a_later_deadline_replaces_the_default(hook):
 def test_no_child_keeps_the_agent_waiting_for_the_end_of_stderr(hook):
     hook.write(handler("os.system('/bin/sleep 100 & /bin/sleep 100; true')") + "run(handle, 'block', 0.3)")
     assert decision(hook.run(json.dumps(GATE).encode())) == "deny"
+
+
+def test_input_that_takes_long_to_read_does_not_pass_a_guard(hook):
+    slow_core = "import hookonce, time\nhookonce.parse_payload = lambda *_: time.sleep(600)\n"
+    stdin = json.dumps({**GATE, "tool_input": {"command": "x" * 1_000_000}}).encode()
+    done = hook.write(slow_core + "read('block')").run(stdin, {"HOOKONCE_TIMEOUT": "2"})
+    assert decision(done) == "deny"
+    assert "within 1000 ms" in done.stdout
+
+
+def test_a_large_input_that_turns_out_to_be_no_gate_has_no_deadline(hook):
+    stdin = json.dumps({"last_assistant_message": "x" * 1_000_000, **STOP}).encode()
+    hook.write("import time; read('block'); time.sleep(2.2); respond(block('OWN'))")
+    assert "OWN" in hook.run(stdin, {"HOOKONCE_TIMEOUT": "3"}).stdout

@@ -41,6 +41,9 @@ class Alarm:
         except RuntimeError:  # under a limit on processes or memory, the signal must do
             return
 
+    def cancel(self) -> None:
+        self._expire = None
+
     def _sleep_and_ring(self, seconds: float, expire: Callable[[], object]) -> None:
         time.sleep(seconds)
         if self._expire is expire:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from hookonce._generated.types import Answer, OnError
     from hookonce._json_text import Json, Object
 
+PIECES_OF_A_LARGE_INPUT = 8
 LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
 
 buffer_early_prints()
@@ -53,17 +54,29 @@ class _Exchange:
         self.outputs: Outputs | None = None
         self.ending: Ending | None = None
         self.is_real = has_own_stdin()
-        decoder = PayloadDecoder()
+        decoder = self._decoder = PayloadDecoder()
+        self._pieces = 0
         self.unreadable: str | None = None
         try:
-            payload = decoder.read(read_stdin, is_stdin_ready) if self.is_real else decoder.read(reader_of(sys.stdin))
+            source = self._next_piece if self.is_real else reader_of(sys.stdin)
+            payload = decoder.read(source, lambda: self.is_real and is_stdin_ready())
             self.event = event_of(payload, os.environ, None)
         except Exception as error:
             self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
             self.event = HookEvent(salvage_event(decoder.start(), dict(os.environ)))
+        self._alarm.cancel()
+        del self._decoder  # it holds the whole input
         if self.is_real:
-            self.outputs = Outputs(self.event.reads_stderr)
+            self.outputs = self.outputs or Outputs(self.event.reads_stderr)
             self.ending = Ending(self.end_by)
+
+    def _next_piece(self, size: int) -> bytes:
+        """Input can be made so large that reading it outlasts the agent. Its start then has to give the deadline."""
+        self._pieces += 1
+        if self._pieces == PIECES_OF_A_LARGE_INPUT and self.on_error == "block":
+            self.event = HookEvent(salvage_event(self._decoder.start(), dict(os.environ)))
+            self.set_deadline(None)
+        return read_stdin(size)
 
     def send(self, response: Object, answer: Json = None, error: str | None = None) -> int:
         """Write the answer and give the exit code. The first answer stands: a second would void both."""
@@ -108,6 +121,7 @@ class _Exchange:
         if self._sending.locked():  # this interrupted the answer, which must be finished
             return
         is_late = self.exit_code is None
+        self.outputs = self.outputs or Outputs(self.event.reads_stderr)
         code = self.fail(f"the hook did not answer within {limit} ms")
         try:
             if is_late:
