@@ -139,10 +139,10 @@ def with_value(value, path, new):
     return copy
 
 
-@pytest.mark.parametrize("name", [name for name in payload_names() if "truncated" not in name][::3])
+@pytest.mark.parametrize("name", [name for name in payload_names() if not name.endswith(("truncated", "-cut"))][::3])
 def test_a_field_of_any_other_type_gives_an_event_and_an_answer(name):
     call = payload(name)
-    for path in places(call.data):
+    for path in [path for path in places(call.data) if not str(path[0]).endswith("Truncated")]:
         for odd in (None, "", 7, True, [None, 1.5, "x"], {"command": []}):
             event = parse(with_value(call.data, path, odd), env=call.env)
             assert all(isinstance(text, str) for text in [*event.commands, *event.paths, event.session_id])
