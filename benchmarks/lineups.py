@@ -43,7 +43,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
         Program("Empty", [str(python), "-c", "pass"], ()),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
-        small_only("hookonce, `guard` as installed", "-c", READY_START.format("guard")),
+        small_only("hookonce, `guard` as installed", "-I", "-c", READY_START.format("guard")),
         small_only("hookonce, `guard` through `-m`", "-m", "hookonce.hooks.guard"),
         small_only("`hookonce run` and a shell", "-c", CONSOLE_SCRIPT, "run", "--", "sh", "-c", SHELL_HOOK),
         script(HANDWRITTEN, PROGRAMS / "handwritten.py"),

@@ -7,18 +7,16 @@ import json
 import os
 import shutil
 import sys
-import sysconfig
-import venv
 from dataclasses import dataclass
 from pathlib import Path
 
 import tomli
 
 from codegen import ROOT
+from codegen.environments import bare_python, install_hookonce, packages_of, pip_install
 from codegen.tools import digest, from_conda_forge, once, output_of
 
 NODE_MAJOR = 24
-PIP_INSTALL = (sys.executable, "-m", "pip", "install")
 AGENT_PYTHONS = ((3, 11), (3, 12))
 
 
@@ -86,10 +84,9 @@ def probe_environment() -> Path:
     name = digest(sys.base_prefix.encode() + b"".join(path.read_bytes() for path in sources))
 
     def build(folder: Path) -> None:
-        venv.create(folder, symlinks=True)
-        packages = sysconfig.get_path("purelib", "posix_prefix", {"base": str(folder)})
-        shutil.copytree(_dependencies(), packages, copy_function=os.link, dirs_exist_ok=True)
-        output_of(*PIP_INSTALL, "--no-build-isolation", "--no-deps", "--target", packages, ROOT)
+        python = bare_python(folder)
+        shutil.copytree(_dependencies(), packages_of(python), copy_function=os.link, dirs_exist_ok=True)
+        install_hookonce(python, ROOT)
 
     return once(f"probe-{name}", build)
 
@@ -98,4 +95,4 @@ def _dependencies() -> Path:
     """Kept apart, because they change less often than the checkout."""
     required = tomli.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     name = digest(" ".join([sys.base_prefix, *required]).encode())
-    return once(f"dependencies-{name}", lambda folder: output_of(*PIP_INSTALL, "--target", folder, *required))
+    return once(f"dependencies-{name}", lambda folder: pip_install(folder, *required))

@@ -14,16 +14,6 @@ from conformance.corpus import payload
 from hookonce._core.failure import render_failure, salvage_event
 from tests.agent_rules import AGENTS, OBEY_UNKNOWN_BLOCK, grants, keeps_working, refuses
 
-SHELL_CALLS = {
-    "claude-code/PreToolUse-Bash": "echo hi > out.txt; echo hi",
-    "codex/PreToolUse-Bash": "touch marker",
-    "gemini-cli/BeforeTool-run_shell_command": "echo hi",
-    "copilot/preToolUse-bash": "echo hi",
-    "cline/PreToolUse-run_commands": "echo hi",
-    "hermes/pre_tool_call-terminal": "echo hi > out.txt; env > shell-env.txt",
-    "cursor/preToolUse-Shell": "touch marker",
-    "windsurf/pre_run_command": "touch marker",
-}
 GATE = payload("claude-code/PreToolUse-Bash")
 EXIT_CODE_GATE = payload("windsurf/pre_run_command")
 SHELL_CALLS = {
