@@ -40,7 +40,8 @@ def compare(programs: list[Program], load: str, call: Payload, rounds: int) -> l
             start = time.perf_counter()
             done = subprocess.run(program.command, input=stdin, env=env, capture_output=True, check=True)
             times[program.name].append((time.perf_counter() - start) * 1000)
-            if any(reason in done.stdout for reason in REASONS) != (load in program.refuses) or b"hookonce: " in done.stderr:
+            has_refused = any(reason in done.stdout for reason in REASONS)
+            if has_refused != (load in program.refuses) or b"hookonce: " in done.stderr:
                 raise SystemExit(f"{program.name} answered wrongly on {load}: {done.stdout!r} {done.stderr!r}")
     empty = times[programs[0].name][WARM_UP_ROUNDS:]
     return [{"program": name, **_summary(own[WARM_UP_ROUNDS:], empty)} for name, own in times.items()]
