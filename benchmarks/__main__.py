@@ -44,7 +44,7 @@ def growth(empty: Program, hook: Program) -> Iterator[Figures]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
     parser.add_argument("--language", action="append", choices=["python", *LANGUAGES], help="by default, all")
-    parser.add_argument("--rounds", type=int, default=100, help="on the small payload")
+    parser.add_argument("--rounds", type=int, default=60, help="on the small payload")
     parser.add_argument("--save", action="store_true", help="keep the figures for the docs")
     arguments = parser.parse_args()
     for language in arguments.language or ["python", *LANGUAGES]:

@@ -18,7 +18,7 @@ PROGRAMS = ROOT / "benchmarks" / "programs"
 PYTHON_PEERS = {"polyhook": "0.2.0", "agentseam": "0.3.5", "cchooks": "0.1.5"}
 TYPESCRIPT_PEER = "@polyhook/sdk@0.1.11"
 SMALL = ("small",)
-# polyhook's event has no output for Claude Code's payload, so it cannot refuse that load.
+# On Claude Code's payload after a tool, polyhook gives a hook no output, and agentseam prints no refusal.
 BEFORE_A_TOOL = ("small", "write")
 SMALLEST, REALISTIC, HANDWRITTEN = "hookonce, the README's hook", "hookonce, three checks", "By hand, for one agent"
 CONSOLE_SCRIPT = "from hookonce.__main__ import main; main()"
@@ -51,7 +51,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
             script(
                 f"{name} {version}",
                 PROGRAMS / f"with_{name}.py",
-                BEFORE_A_TOOL if name == "polyhook" else Program.refuses,
+                Program.refuses if name == "cchooks" else BEFORE_A_TOOL,
             )
             for name, version in peers.items()
         ),
