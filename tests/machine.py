@@ -35,7 +35,9 @@ class Machine:
         self.cd(self.project)
 
     def hookonce(self, *arguments, code=0):
-        result = CliRunner().invoke(command_line, list(map(str, arguments)), catch_exceptions=False)
+        runner = CliRunner()
+        runner.mix_stderr = "--json" not in arguments  # click 8.1, the last for Python 3.9, mixes it into stdout
+        result = runner.invoke(command_line, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result
 

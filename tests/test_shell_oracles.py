@@ -96,7 +96,8 @@ def commands_by_tree_sitter(script):
             "test_command",
             b"[ ",
         )
-        if node.type == "command_name" or is_builtin:
+        # The last grammar that Python 3.9 can load takes `(( … ))` for a command's name.
+        if (node.type == "command_name" and not node.text.startswith(b"((")) or is_builtin:
             starts.add(len(source[: node.start_byte].decode()))
     return None if root.has_error else starts
 
