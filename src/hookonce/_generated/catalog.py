@@ -434,7 +434,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'grok': Agent(
         'grok', 'Grok Build', 'grok', 'run', '1.0.41',
-        ['It also runs the hooks in `.claude/settings.json`, with its own payload. There a `Bash` matcher misses `monitor`, and an `mcp__` matcher never matches.', 'Project hooks are skipped without a word unless the folder is trusted and is a git repository.', 'By default it waits only 5 seconds for a `tool:before` hook, and then runs the tool.', 'It cuts off arguments and results of more than 128 KiB. Such an event is unreadable input, so `on_error` decides.', "Outside the default mode `ask` is a block: with `--always-approve`, Grok's own lets the call run.", 'It takes no context at `session:start` or `prompt:submit`, and no answer skips its prompt.'],
+        ['It also runs the hooks in `.claude/settings.json`, with its own payload. There a `Bash` matcher misses `monitor`, and an `mcp__` matcher never matches.', 'Project hooks are skipped without a word unless the folder is trusted and is a git repository.', 'By default it waits only 5 seconds for a `tool:before` hook, and then runs the tool.', 'It cuts off arguments and results of more than 128 KiB. Such an event is unreadable input, so `on_error` decides.', "Outside the default mode `ask` is a block: with `--always-approve`, Grok's own lets the call run.", '`session:start` and the first `prompt:submit` come in either order.', 'It takes no context at `session:start` or `prompt:submit`, and no answer skips its prompt.'],
         Config(
             program='grok',
             version_arguments=['--version'],
