@@ -19,6 +19,8 @@ def launch(setting: Setting) -> Launch:
         "privacy": {"usageStatisticsEnabled": False},
         "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
         "ui": {"enableFollowupSuggestions": False},
+        # Through its pseudo-terminal, it often loses the output of a command that ends at once.
+        "tools": {"shell": {"enableInteractiveShell": False}},
         "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
         **nested_hooks(setting),
     }
