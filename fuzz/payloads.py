@@ -7,6 +7,7 @@ import json
 
 from conformance.corpus import payload, payload_names
 from hookonce import HookEvent, ParseError, approve, block, context, halt, modify, parse, render
+from hookonce._core.dialect import GATES
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._payload import PIECE
 
@@ -35,7 +36,7 @@ def check(data: bytes) -> None:
 
 def check_answers(event: HookEvent) -> None:
     assert all(isinstance(text, str) for text in [*event.commands, *event.paths, event.session_id])
-    is_gate = event.event in ("tool:before", "permission:request")
+    is_gate = event.event in GATES
     for answer in [approve(), block("no"), halt("no"), context("note"), *[modify({"command": "ls"})] * is_gate]:
         response = render(event, answer)
         assert isinstance(json.loads(response.stdout or "{}"), dict)

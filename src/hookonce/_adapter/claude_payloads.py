@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookonce._core.dialect import STOPS
 from hookonce._core.values import present
 
 TYPE_CHECKING = False
@@ -33,7 +34,7 @@ def claude_payloads(event: HookEvent, dialect: Object) -> list[Object]:
         "message": event.message,
         "error": event.error,
         "last_assistant_message": event.reply,
-        "stop_hook_active": bool(event.stop_hook_active) if event.event in ("turn:stop", "agent:stop") else None,
+        "stop_hook_active": bool(event.stop_hook_active) if event.event in STOPS else None,
     }
     if event.event in REASON_KEYS:
         payload[REASON_KEYS[event.event]] = event.reason or ("startup" if event.event == "session:start" else "other")

@@ -200,7 +200,7 @@ def _run_process(hook: Hook, call: Call, payload: bytes) -> tuple[str, str | Non
 
     try:
         readers = [_thread(_read, process.stdout, keep_stdout), _thread(_read, process.stderr, keep_stderr)]
-        _thread(_write, process.stdin, payload)
+        _thread(feed, process.stdin, payload)
         _thread(wait)
         is_in_time = is_over.wait(hook.timeout)
     finally:
@@ -252,7 +252,7 @@ def _read(pipe: IO[bytes], keep: Callable[[bytes], None]) -> None:
             keep(chunk)
 
 
-def _write(pipe: IO[bytes], payload: bytes) -> None:
+def feed(pipe: IO[bytes], payload: bytes) -> None:
     with contextlib.suppress(OSError), pipe:  # A hook need not read its input.
         rest = memoryview(payload)
         while rest:

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+from hookonce._bridges.starter import feed
 from hookonce._traces import read_trace
 
 LONGEST_OUTPUT = 64 << 20
@@ -48,7 +49,7 @@ def run_hook(argv: Sequence[str], stdin: bytes, cwd: str, env: Mapping[str, str]
         )
         stdout, stderr = bytearray(), bytearray()
         threads = [
-            threading.Thread(target=_feed, args=(process.stdin, stdin), daemon=True),
+            threading.Thread(target=feed, args=(process.stdin, stdin), daemon=True),
             threading.Thread(target=_drain, args=(process.stdout, stdout), daemon=True),
             threading.Thread(target=_drain, args=(process.stderr, stderr), daemon=True),
             threading.Thread(target=process.wait, daemon=True),
@@ -68,13 +69,6 @@ def run_hook(argv: Sequence[str], stdin: bytes, cwd: str, env: Mapping[str, str]
     # A shell reports a signal as 128 and its number.
     code = 128 - exit_code if exit_code is not None and exit_code < 0 else exit_code
     return Output(texts[0], texts[1], code, seconds, records[-1] if records else {})
-
-
-def _feed(pipe: IO[bytes], data: bytes) -> None:
-    with contextlib.suppress(OSError), pipe:  # a hook need not read its input
-        rest = memoryview(data)
-        while rest:
-            rest = rest[pipe.write(rest) :]
 
 
 def _drain(pipe: IO[bytes], kept: bytearray) -> None:
