@@ -4,7 +4,10 @@ from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 # Headless, a command that needs a prompt is refused before any hook sees it.
 ON_A_TERMINAL = ["Yes, allow once", "qwen", "--approval-mode", "default", "-i", PROMPT]
+MODEL = {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted"}
 QUICK_START = {"QWEN_CODE_NO_RELAUNCH": "true", "NODE_COMPILE_CACHE": f"{HOME}/.cache/node"}
+# It stops reading when a command exits, and so can lose the output of a quick one. Hooks do not get this variable.
+LINGER = '[ -z "$QWEN_CODE" ] || trap "sleep 1.5" EXIT\n'
 COMMANDS = {
     "open": ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
     "refusing": [*PERSON, "--refuse", *ON_A_TERMINAL],
@@ -19,15 +22,13 @@ def launch(setting: Setting) -> Launch:
         "privacy": {"usageStatisticsEnabled": False},
         "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
         "ui": {"enableFollowupSuggestions": False},
-        # Through its pseudo-terminal, it often loses the output of a command that ends at once.
-        "tools": {"shell": {"enableInteractiveShell": False}},
         "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
         **nested_hooks(setting),
     }
     return Launch(
         [COMMANDS[setting.permissions]],
-        env={"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted", **QUICK_START},
-        files={".qwen/settings.json": settings},
+        env={**MODEL, **QUICK_START, "BASH_ENV": f"{HOME}/linger.sh"},
+        files={".qwen/settings.json": settings, "linger.sh": LINGER},
     )
 
 
