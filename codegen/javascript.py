@@ -43,7 +43,7 @@ LOST_BY_JSON_PARSE = re.compile(r'"\d+":|[:,\[]-?(\d+[.e]|\d{16})')
 ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 NEGATED = (ast.NotEq, ast.IsNot, ast.NotIn)
 GIVE_BOOLEANS = {"isinstance", "any", "all", ".startswith", ".endswith"}
-GIVE_INTEGERS = {"len", "int", ".find", ".rfind"}
+GIVE_INTEGERS = {"len", "int", ".count", ".find", ".rfind"}
 
 
 def javascript_core(root: Path, data: Data) -> str:

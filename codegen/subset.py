@@ -33,7 +33,7 @@ HOST_NAMES = {"from_json", "to_json", "SPACE", "Json", "Object"}
 METHODS = {
     "get": (1, 2), "items": (0,), "append": (1,), "extend": (1,), "pop": (0,),
     "startswith": (1,), "endswith": (1,), "find": (1, 2), "rfind": (1,), "replace": (2,), "join": (1,),
-    "split": (1,), "strip": (1,), "lstrip": (1,), "rstrip": (1,),
+    "count": (1,), "split": (1,), "strip": (1,), "lstrip": (1,), "rstrip": (1,),
 }  # fmt: skip
 CHANGING_METHODS = {"append", "extend", "pop"}
 FRESH = (ast.List, ast.Dict, ast.ListComp, ast.DictComp)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from conformance.corpus import payload, payload_names
 from hookonce import ParseError, TooLarge, approve, block, modify, parse, render
+from tests.heavy_inputs import LIMITS, edits, shell
 
 DATA = payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": 'echo "é 😀 \\\\" {[ \\'}}).data
 TEXT = json.dumps(DATA, ensure_ascii=False, indent=1)
@@ -76,7 +77,9 @@ def test_key_order_and_numbers_are_kept():
         (b'{"a": ]', "not valid JSON"),
         ({"a": {1, 2}}, "not valid JSON.*set"),
         ({**DATA, "tool_input": '{"command": "touch mar'}, "arguments are cut off"),
-        ({**DATA, "tool_input": '{"command": "x", "a":' + "[" * 300 + "]" * 300 + "}"}, "too deep"),
+        ({**DATA, "tool_input": '{"command": "x", "a":' + "[" * 300 + "]" * 300 + "}"}, "past a limit"),
+        (edits('[{"filePath": ".env", "a":' + "[" * 300 + "]" * 300 + "}]").decode(), "past a limit"),
+        (edits('[{"filePath": ".env"').decode(), "arguments are cut off"),
     ],
 )
 def test_unreadable_input_names_its_cause_in_one_line(source, cause):
@@ -118,6 +121,21 @@ def test_the_limit_of_size():
     assert len(parse(b'{"a":"' + b"x" * filling + b'"}\n').raw["a"]) == filling
     with pytest.raises(TooLarge, match="64 MiB"):
         parse(b'{"a":"' + b"x" * (filling + 1) + b'"}')
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_the_limits_on_values_and_files(name):
+    message, make, most = LIMITS[name]
+    assert parse(make(most)).event == "tool:before"
+    for source in (make(most + 1), io.BytesIO(make(most + 1))):
+        with pytest.raises(TooLarge, match=message):
+            parse(source)
+
+
+def test_commas_and_brackets_in_a_text_are_no_values():
+    command = '[{",' * 400_000
+    assert parse(shell({"command": command})).commands == [command]
+    assert parse(shell(json.dumps({"command": command}))).commands == [command]
 
 
 @given(JSON_VALUES, st.integers(1, 9), st.booleans())

@@ -13,7 +13,7 @@ import (
 var (
 	// ErrParse means that the payload cannot be read.
 	ErrParse = errors.New("the payload cannot be read")
-	// ErrTooLarge means that the payload is past 64 MiB, or a nesting of 256. It is an ErrParse too.
+	// ErrTooLarge means that the payload is past a limit on size, depth, values or files. It is an ErrParse too.
 	ErrTooLarge = errors.New("the payload is past a limit")
 	// ErrAnswer means that the answer is malformed, or was made for another event.
 	ErrAnswer = errors.New("the answer is wrong")
@@ -21,7 +21,7 @@ var (
 
 type engineError struct {
 	kind, message string
-	readsStderr   bool
+	terms         terms
 }
 
 func (e *engineError) Error() string { return e.message }
@@ -132,8 +132,9 @@ func unwrap(wire []byte) (any, error) {
 	}
 	value, _ := unpack(wire, 0)
 	if failure := objectOf(objectOf(value)["error"]); failure != nil {
-		readsStderr := flagOf(objectOf(failure["event"])["readsStderr"])
-		return nil, &engineError{textOf[string](failure["kind"]), textOf[string](failure["message"]), readsStderr}
+		event := objectOf(failure["event"])
+		told := terms{optional(event["deadlineMs"], numberOf), flagOf(event["readsStderr"])}
+		return nil, &engineError{textOf[string](failure["kind"]), textOf[string](failure["message"]), told}
 	}
 	return objectOf(value)["ok"], nil
 }

@@ -1,6 +1,7 @@
 package hookonce
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -9,7 +10,7 @@ import (
 
 // exchange is the one event of this process, and what its answer needs.
 var exchange struct {
-	begun sync.Once
+	begun, opened sync.Once
 	// answering guards the policy. An answer never unlocks it, because a second would void both.
 	answering      sync.Mutex
 	onError        OnError
@@ -18,6 +19,28 @@ var exchange struct {
 	source         *eventSource
 	event          *HookEvent
 	stdout, stderr *os.File
+}
+
+// terms is what an event, or the start of unreadable input, tells the process.
+type terms struct {
+	deadlineMs  *int64
+	readsStderr bool
+}
+
+// take makes this the event to answer. Stray output then goes to stderr, or nowhere if the agent reads that.
+func take(source *eventSource, told terms) {
+	aside := os.Stderr
+	if told.readsStderr && !isTerminal(os.Stderr) {
+		if nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
+			aside = nowhere
+		}
+	}
+	exchange.source = source
+	exchange.stdout, exchange.stderr = takeOutputs(aside)
+}
+
+func expire(limit time.Duration) {
+	os.Exit(fail(fmt.Sprintf("the hook did not answer within %d ms", limit.Milliseconds())))
 }
 
 // answer writes the response to an answer, and gives the exit code.

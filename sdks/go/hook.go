@@ -70,9 +70,7 @@ func guard(engine Engine, onError OnError, deadline *time.Duration) *HookEvent {
 		exchange.deadline.Stop()
 	}
 	if deadline != nil {
-		exchange.deadline = time.AfterFunc(*deadline-time.Since(exchange.started), func() {
-			os.Exit(fail(fmt.Sprintf("the hook did not answer within %d ms", deadline.Milliseconds())))
-		})
+		exchange.deadline = time.AfterFunc(*deadline-time.Since(exchange.started), func() { expire(*deadline) })
 	}
 	exchange.answering.Unlock()
 	if onError != OnErrorApprove && onError != OnErrorBlock {
@@ -89,12 +87,15 @@ func begin(engine Engine, onError OnError) {
 		name, value, _ := strings.Cut(entry, "=")
 		env = env.text(name, value)
 	}
+	exchange.onError = onError
+	if onError != OnErrorApprove && len(payload) > largeInput {
+		watchParsing(payload[:pieceSize], env)
+	}
 	source, err := sourceOf(engine, payload, "", env)
 	if err == nil {
 		exchange.event, err = source.event()
 	}
-	exchange.onError, exchange.source = onError, source
-	exchange.stdout, exchange.stderr = takeOutputs(aside(exchange.event, err))
+	exchange.opened.Do(func() { take(source, termsOf(exchange.event, err)) })
 	if err != nil {
 		if unread != nil {
 			err = unread
@@ -105,14 +106,30 @@ func begin(engine Engine, onError OnError) {
 	}
 }
 
-// aside is where stray output goes: stderr, or nowhere if the agent reads that.
-func aside(event *HookEvent, err error) *os.File {
-	var unreadable *engineError
-	isRead := err == nil && event.ReadsStderr || errors.As(err, &unreadable) && unreadable.readsStderr
-	if isRead && !isTerminal(os.Stderr) {
-		if nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
-			return nowhere
-		}
+// watchParsing covers a large input, whose parsing can outlast the agent. Its first piece has to give the deadline.
+func watchParsing(piece []byte, env members) {
+	source, err := sourceOf(&translatedEngine{}, piece, "", env) // the other engine will be busy
+	if err != nil {
+		return
 	}
-	return os.Stderr
+	if told := termsOf(source.event()); told.deadlineMs != nil {
+		limit := time.Duration(*told.deadlineMs) * time.Millisecond
+		time.AfterFunc(limit-time.Since(exchange.started), func() {
+			exchange.opened.Do(func() {
+				take(source, told)
+				expire(limit)
+			})
+		})
+	}
+}
+
+func termsOf(event *HookEvent, err error) terms {
+	var unreadable *engineError
+	if errors.As(err, &unreadable) {
+		return unreadable.terms
+	}
+	if err != nil {
+		return terms{}
+	}
+	return terms{event.DeadlineMs, event.ReadsStderr}
 }

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	maxBytes  = 64 << 20
-	pieceSize = 64 << 10
-	scanDone  = 0xFFFFFFFF
+	maxBytes   = 64 << 20
+	pieceSize  = 64 << 10
+	largeInput = 4 * pieceSize
+	scanDone   = 0xFFFFFFFF
 )
 
 var (

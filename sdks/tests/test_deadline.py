@@ -1,14 +1,16 @@
-"""A guard cannot be passed by making it slow. Each handler here loops for ever."""
+"""A guard cannot be passed by making it slow."""
 
+import contextlib
 import json
 import subprocess
+import time
 
 import pytest
 
 from conformance.corpus import payload
 from sdks.tests.drivers import OTHER_RUNTIMES, PROCESSES
 from tests.agent_rules import keeps_working
-from tests.test_hook_process import EXIT_CODE_GATE, GATE, is_refused
+from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
 every_sdk = pytest.mark.parametrize("sdk", PROCESSES)
 ONE_SECOND = {"HOOKONCE_TIMEOUT": "1"}
@@ -50,3 +52,16 @@ def test_a_deadline_never_keeps_a_stopping_agent_working(run, tmp_path):
     done = run(payload("claude-code/Stop").stdin, "probe", "slow", "block", "100", env={"HOOKONCE_TRACE": "trace"})
     assert not keeps_working(done.stdout, done.returncode)
     assert json.loads((tmp_path / "trace").read_text())["error"] == "the hook did not answer within 100 ms"
+
+
+@every_sdk
+def test_the_deadline_does_not_wait_for_a_large_input_to_be_parsed(start, tmp_path):
+    stdin = payload(GATE.name, {"tool_input": {"command": "ls", "many": [[0]] * 400_000}}).stdin
+    process = start("probe", "block", "block", env={**ONE_SECOND, "HOOKONCE_TRACE": "trace"})
+    with contextlib.suppress(BrokenPipeError), open(process.stdin.fileno(), "wb", closefd=False) as pipe:
+        pipe.write(stdin[:-9])
+        time.sleep(0.6)
+        pipe.write(stdin[-9:])
+    done = finished(process)
+    assert (is_refused(done), "within 500 ms" in done.stderr) == (True, True)
+    assert not any('"commands":["ls"]' in trace.read_text() for trace in tmp_path.glob("trace"))

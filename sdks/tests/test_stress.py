@@ -8,9 +8,10 @@ import time
 import pytest
 
 from conformance.corpus import payload
-from sdks.tests.drivers import PROCESSES, command
+from sdks.tests.drivers import PROCESSES, case, command, outcomes
 from sdks.tests.memory import measuring, peak_memory, reported_bytes
 from sdks.tests.packages import LANGUAGES
+from tests.heavy_inputs import HEAVY, LIMITS
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
 MIB = 2**20
@@ -54,6 +55,24 @@ def test_endless_input_is_refused_under_a_cap_on_memory(start, tmp_path, filling
     done = finished(process)
     assert (is_refused(done), "the input is too" in done.stderr) == (True, True), done
     assert reported_bytes(tmp_path / "peak") < 5 * 64 * MIB
+
+
+@every_language
+@pytest.mark.parametrize("name", HEAVY)
+def test_input_that_is_built_to_be_heavy_is_refused_in_little_memory(run, tmp_path, name):
+    cause, make = HEAVY[name]
+    done = run(make(), "probe", "block", "block", before=measuring(tmp_path / "peak"))
+    assert ('"deny"' in done.stdout, cause in done.stderr) == (True, True), done
+    assert reported_bytes(tmp_path / "peak") < 5 * 64 * MIB
+
+
+@pytest.mark.parametrize("implementation", ["wasm", *LANGUAGES])
+def test_each_limit_is_where_python_has_it(implementation):
+    cases = [case(make(most + more)) for _, make, most in LIMITS.values() for more in (0, 1)]
+    errors = [each.get("error") for each in outcomes(implementation, cases)]
+    assert errors[::2] == [None] * len(LIMITS)
+    for error, (message, _, _) in zip(errors[1::2], LIMITS.values()):
+        assert (error["kind"], message in error["message"]) == ("TooLarge", True)
 
 
 @every_sdk

@@ -190,7 +190,7 @@ def test_a_broken_guard_blocks(project, handler, option, cause):
 
 @pytest.mark.parametrize("is_in_a_string", [False, True])
 def test_values_that_would_fill_the_heap_are_refused(project, is_in_a_string):
-    arguments = '{"command":"ls","many":[' + "{}," * 3_000_000 + "{}]}"
+    arguments = '{"command":"ls","many":[' + "{}," * 400_000 + "{}]}"
     written = json.dumps(arguments) if is_in_a_string else arguments
     stdin = payload(GATE.name, {"tool_input": "HERE"}).stdin.replace(b'"HERE"', written.encode())
     done = project.write(ECHO).run(stdin, flags=["--max-old-space-size=128"])

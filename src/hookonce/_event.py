@@ -95,7 +95,7 @@ def parse(
 def event_of(payload: Object, env: Any, caller: str | None) -> HookEvent:
     result = parse_payload(payload, env, caller)
     if "error" in result:
-        raise ParseError(result["error"])
+        raise (TooLarge if result["kind"] == "TooLarge" else ParseError)(result["error"])
     return HookEvent(result["ok"])
 
 

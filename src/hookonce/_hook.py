@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from hookonce._generated.types import Answer, OnError
     from hookonce._json_text import Json, Object
 
-PIECES_OF_A_LARGE_INPUT = 8
+PIECES_OF_A_LARGE_INPUT = 4
 LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
 
 buffer_early_prints()

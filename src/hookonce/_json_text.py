@@ -22,6 +22,8 @@ else:
         from json.scanner import make_scanner
 
 MAX_DEPTH = 256
+MAX_VALUES = 1_000_000  # counted as the commas and opening brackets outside strings
+PIECE = 64 * 1024
 SPACE = " \t\r\n"
 _MOST_INT_DIGITS = 4300  # Python's own limit: past it, converting takes too long
 _INFINITY = float("inf")
@@ -74,6 +76,7 @@ class Nesting:
     def __init__(self) -> None:
         self.is_closed = False
         self.is_too_deep = False
+        self.values = 0
         self._depth = 0
         self._in_string = False
         self._escaped = False
@@ -86,6 +89,7 @@ class Nesting:
         parts = bare.replace('\\"', "").split('"')
         outside = "".join(parts[self._in_string :: 2])
         self._in_string ^= len(parts) % 2 == 0
+        self.values += most_values(outside)
         brackets = outside.encode("ascii", "ignore").translate(_AS_PARENTHESES, _NOT_BRACKETS)
         # Inner pairs can neither end the value nor, this far from the limit, pass it. Dropping them is quick.
         inner = brackets[1:]
@@ -101,6 +105,10 @@ class Nesting:
                 return
 
 
+def most_values(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
+
+
 def first_json(text: str) -> tuple[Json, int]:
     """The value that starts the text, and where it ends. The caller has checked its depth."""
     try:
@@ -114,7 +122,9 @@ def first_json(text: str) -> tuple[Json, int]:
 
 
 def unchecked_json(text: str) -> Json:
-    """The value that starts a text of unknown depth, or None if there is any trouble."""
+    """The value that starts a text of unknown depth, or None if there is or may be any trouble."""
+    if len(text) > MAX_VALUES and most_values(text) > MAX_VALUES:
+        return None
     try:
         return as_json_value(_scan(text, 0)[0]) if sys.getrecursionlimit() <= _SAFE_RECURSION_LIMIT else None
     except Exception:
@@ -126,12 +136,14 @@ def _without_lone_surrogates(value: Json, text: str) -> Json:
 
 
 def from_json(text: str) -> Json:
-    """The value of a text that is all JSON and within the limit of depth, or else None."""
+    """The value of a text that is all JSON and within the limits, or else None."""
     text = text.strip(SPACE)
-    if text.count("[") + text.count("{") > MAX_DEPTH:
+    if len(text) > MAX_VALUES or text.count("[") + text.count("{") > MAX_DEPTH:
         nesting = Nesting()
-        nesting.feed(text)
-        if not nesting.is_closed:
+        for start in range(0, len(text), PIECE):
+            if not (nesting.is_closed or nesting.is_too_deep or nesting.values > MAX_VALUES):
+                nesting.feed(text[start : start + PIECE])
+        if not nesting.is_closed or nesting.values > MAX_VALUES:
             return None
     try:
         value, end = _scan(text, 0)

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import codecs
 
-from hookonce._json_text import MAX_DEPTH, SPACE, Nesting, first_json, to_json, unchecked_json, well_formed
+from hookonce._json_text import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    PIECE,
+    SPACE,
+    Nesting,
+    first_json,
+    to_json,
+    unchecked_json,
+    well_formed,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +23,6 @@ if TYPE_CHECKING:
     from hookonce._json_text import Object
 
 MAX_BYTES = 64 * 1024 * 1024
-PIECE = 64 * 1024
 START = PIECE // 4  # characters, so always within the first piece
 TOO_DEEP = f"the input is too deep: it is nested more than {MAX_DEPTH} levels"
 
@@ -23,7 +32,7 @@ class ParseError(ValueError):
 
 
 class TooLarge(ParseError):
-    """The payload is past a limit: 64 MiB, or a nesting of 256."""
+    """The payload is past a limit on size, depth, values or files."""
 
 
 class PayloadDecoder:
@@ -97,6 +106,8 @@ class PayloadDecoder:
             self._followed += 1
             if self._nesting.is_too_deep:
                 raise TooLarge(TOO_DEEP)
+            if self._nesting.values > MAX_VALUES:
+                raise TooLarge(f"the input is too large: it has over {MAX_VALUES} values")
 
     def _decoded(self, piece: bytes) -> str:
         data = self._undecoded + piece

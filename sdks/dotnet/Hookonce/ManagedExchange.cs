@@ -3,6 +3,8 @@ namespace Hookonce;
 /// <summary>For an engine of the user's, on a platform that may have no native library.</summary>
 internal sealed class ManagedExchange : Exchange
 {
+    private const int FirstPiece = 64 * 1024, LargeInput = 4 * FirstPiece;
+
     private readonly long _started = Environment.TickCount64;
     private readonly Lock _answering = new();
     private readonly IEngine _engine;
@@ -18,7 +20,12 @@ internal sealed class ManagedExchange : Exchange
         string? unread = streams.ReadPayload(engine, payload);
         _onError = onError;
         _engine = engine;
-        _wire = engine.Parse(payload.GetBuffer().AsSpan(0, (int)payload.Length), Request.Options(null, Environment.GetEnvironmentVariables()));
+        if (onError != OnError.Approve && payload.Length > LargeInput)
+        {
+            WatchParsing(Parse(payload.GetBuffer().AsSpan(0, FirstPiece)));
+        }
+        _wire = Parse(payload.GetBuffer().AsSpan(0, (int)payload.Length));
+        _deadline?.Dispose();
         try
         {
             Event = HookEvent.Of(_wire, engine);
@@ -41,22 +48,57 @@ internal sealed class ManagedExchange : Exchange
         long limit = deadline > 0 || onError == OnError.Approve ? deadline : Event.DeadlineMs ?? 0;
         if (limit > 0)
         {
-            long left = Math.Clamp(_started + limit - Environment.TickCount64, 0, int.MaxValue);
-            _deadline = new Timer(_ => Environment.Exit(Fail($"the hook did not answer within {limit} ms")), null, left, Timeout.Infinite);
+            ExitAfter(limit, () => Fail(Lateness(limit)));
         }
     }
 
-    public override int Fail(string cause) => Send(new Request().Add("failure", "{", isJson: true)
-        .Add("onError", _onError == OnError.Approve ? "approve" : "block").Add("cause", cause).EndInner());
+    public override int Fail(string cause) => Send(Failure(cause));
+
+    private static string Lateness(long limit) => $"the hook did not answer within {limit} ms";
+
+    private Request Failure(string cause) => new Request().Add("failure", "{", isJson: true)
+        .Add("onError", _onError == OnError.Approve ? "approve" : "block").Add("cause", cause).EndInner();
+
+    private byte[] Parse(ReadOnlySpan<byte> payload) => _engine.Parse(payload, Request.Options(null, Environment.GetEnvironmentVariables()));
+
+    private void ExitAfter(long limit, Func<int> answer)
+    {
+        long left = Math.Clamp(_started + limit - Environment.TickCount64, 0, int.MaxValue);
+        _deadline = new Timer(_ => Environment.Exit(answer()), null, left, Timeout.Infinite);
+    }
+
+    /// <summary>Parsing a large input can outlast the agent. The engine will be busy, so this answer is made now.</summary>
+    private void WatchParsing(byte[] standIn)
+    {
+        int told = Packed.Find(standIn, 0, "error") is > 0 and int error ? Packed.Find(standIn, error, "event") : Packed.Ok(standIn);
+        if (new HookEvent(standIn, told).DeadlineMs is long limit)
+        {
+            byte[] refusal = _engine.Serialize(standIn, Failure(Lateness(limit)).Bytes());
+            ExitAfter(limit, () => Write(refusal));
+        }
+    }
+
+    protected override int Send(Request request)
+    {
+        lock (_answering)
+        {
+            if (_sentCode is int code)
+            {
+                return code;
+            }
+            code = Write(_engine.Serialize(_wire, request.Bytes()));
+            Trace(request);
+            return code;
+        }
+    }
 
     // The first answer stands: a second would void both.
-    protected override int Send(Request request)
+    private int Write(byte[] result)
     {
         lock (_answering)
         {
             if (_sentCode is null)
             {
-                byte[] result = _engine.Serialize(_wire, request.Bytes());
                 var response = new Response(result, Packed.Ok(result));
                 _sentCode = (int)response.ExitCode;
                 StandardStreams.Write(Console.OpenStandardOutput(), response.Stdout);
@@ -65,7 +107,6 @@ internal sealed class ManagedExchange : Exchange
                 {
                     Console.Error.WriteLine("hookonce: " + warning);
                 }
-                Trace(request);
             }
             return _sentCode.Value;
         }

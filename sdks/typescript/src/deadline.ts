@@ -22,7 +22,7 @@ const WATCHER = `
 const waitFor = (deadline: Deadline) => Math.min(Math.max(Math.ceil(deadline.remainingMs()), 1), LONGEST_WAIT_MS);
 
 /** Source text that calls this function. */
-function callOf(name: string, call: () => void): string {
+function callOf(name: string, call: () => unknown): string {
   Reflect.set(globalThis, Symbol.for(name), call);
   return `globalThis[Symbol.for("${name}")]()`;
 }
@@ -33,15 +33,16 @@ export function setTimer(deadline: Deadline): void {
 }
 
 /** Covers one that is busy within `work`, and costs little. */
-function runLimited(deadline: Deadline, work: () => void): void {
+export function runLimited<T>(deadline: Deadline, work: () => T): T {
   try {
     const vm = builtin("node:vm");
-    vm.runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline) });
+    const result = vm.runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline) });
     // Bun keeps the last limit running after the script, and may crash when it passes.
     if (!isNode()) vm.runInThisContext("0", { timeout: LONGEST_WAIT_MS });
+    return result;
   } catch (error) {
     if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    deadline.expire();
+    return deadline.expire();
   }
 }
 

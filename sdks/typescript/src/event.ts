@@ -23,7 +23,7 @@ export class ParseError extends Error {
   override name = "ParseError";
 }
 
-/** The payload is past 64 MiB, or a nesting of 256. */
+/** The payload is past a limit on size, depth, values or files. */
 export class TooLarge extends ParseError {
   override name = "TooLarge";
 }
@@ -43,8 +43,8 @@ export function unwrapped<T>({ ok, error }: Result<T>): T {
 }
 
 /** @internal */
-export function eventOf(source: Source): HookEvent {
-  const event = unwrapped(source.parsed());
+export function eventOf(source: Source, result = source.parsed()): HookEvent {
+  const event = unwrapped(result);
   const honoured = event.can;
   // As JSON, `can` is the list again.
   const can = Object.assign((action: Action) => honoured.includes(action), { toJSON: () => honoured });

@@ -1,6 +1,7 @@
 // `read`, `respond` and `run`: one event in, and exactly one answer out, however the process ends.
 import { approve } from "./answers.js";
-import { setTimer, within } from "./deadline.js";
+import { PIECE } from "./core/payload.js";
+import { type Deadline, runLimited, setTimer, within } from "./deadline.js";
 import type { Engine } from "./engine.js";
 import { eventOf, type HookEvent } from "./event.js";
 import { Exchange } from "./exchange.js";
@@ -33,6 +34,8 @@ interface Call {
   deadlineMs?: number;
 }
 
+const LARGE_INPUT = 4 * PIECE;
+
 let reading: Promise<Call> | undefined;
 let current: Exchange | undefined;
 
@@ -43,29 +46,42 @@ function crash(error: unknown): never {
   return process.exit(current?.fail(`the hook threw ${shown}`));
 }
 
+/** Parsing a large input can outlast the agent. What its first piece tells then has to give the deadline. */
+function parsingDeadline(payload: Uint8Array, started: number): Deadline | undefined {
+  if (payload.length <= LARGE_INPUT) return undefined;
+  const standIn = sourceOf(payload.subarray(0, PIECE), { env: process.env });
+  const { ok, error } = standIn.parsed();
+  const limit = (ok ?? error.event)?.deadlineMs;
+  return limit ? new Exchange(standIn, "block", started).deadline(limit) : undefined;
+}
+
 async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call> {
   const started = process.uptime();
   await findBuiltins();
   const { payload, unread, release } = await readStdin(scannerOf(engine));
   // A misspelt "block" must not switch a guard off, and nor must a broken engine.
   let problem = onError === "approve" || onError === "block" ? undefined : 'onError must be "approve" or "block"';
-  let source: Source;
-  try {
-    source = sourceOf(payload, { env: process.env, engine }, release);
-  } catch (error) {
-    problem = `the engine threw ${error}`;
-    source = sourceOf(payload, { env: process.env });
-  }
-  const exchange = new Exchange(source, onError === "approve" ? "approve" : "block", started);
-  let event: HookEvent;
-  try {
-    event = eventOf(source);
-  } catch (error) {
-    divertPrints(source.parsed().error?.event?.readsStderr);
-    exchange.fail(unread ?? (error as Error).message);
+  const policy = onError === "approve" ? "approve" : "block";
+  const parse = () => {
+    let source: Source;
+    try {
+      source = sourceOf(payload, { env: process.env, engine }, release);
+    } catch (error) {
+      problem = `the engine threw ${error}`;
+      source = sourceOf(payload, { env: process.env });
+    }
+    return { source, result: source.parsed() };
+  };
+  const deadline = policy === "block" && parsingDeadline(payload, started);
+  const { source, result } = deadline ? runLimited(deadline, parse) : parse();
+  const exchange = new Exchange(source, policy, started);
+  if (result.error) {
+    divertPrints(result.error.event?.readsStderr);
+    exchange.fail(unread ?? result.error.message);
     await drainStdin();
     return process.exit(exchange.exitCode);
   }
+  const event = eventOf(source, result);
   releaseStdin();
   divertPrints(event.readsStderr);
   if (problem) process.exit(exchange.fail(problem));

@@ -6,8 +6,8 @@ import os
 import select
 import sys
 
-from hookonce._json_text import SPACE, to_json
-from hookonce._payload import MAX_BYTES, PIECE
+from hookonce._json_text import PIECE, SPACE, to_json
+from hookonce._payload import MAX_BYTES
 from hookonce._streams import write_aside
 
 TYPE_CHECKING = False

@@ -76,12 +76,20 @@ def arguments_of(sent: Json, dialect: Object) -> Json:
 
 
 def is_cut_off(call: Object) -> bool:
-    """Arguments that start as a JSON object in a string, and do not parse."""
+    """The arguments, or a list of paths or edits among them, start as JSON in a string and do not parse."""
     arguments = call["arguments"]
-    if not isinstance(arguments, str):
-        return False
-    start = arguments.lstrip(SPACE)
-    return start.startswith("{") and start[1:].lstrip(SPACE).startswith('"')
+    lists = [
+        arguments if path.startswith("*") else unpacked(first_value(arguments, [native_key(path)]))
+        for key, paths in call["spec"]["args"].items()
+        for path in paths
+        if ".*." in path or ("*" in path and key in ["file_path", "path"])
+    ]
+    return starts_with(arguments, "{", ['"']) or any(starts_with(each, "[", ['"', "{"]) for each in lists)
+
+
+def starts_with(value: Json, bracket: str, followers: list[str]) -> bool:
+    start = value.lstrip(SPACE) if isinstance(value, str) else ""
+    return start.startswith(bracket) and start[1:].lstrip(SPACE)[:1] in followers
 
 
 def as_list_if_numbered(arguments: Json) -> Json:

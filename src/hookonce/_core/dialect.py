@@ -78,11 +78,12 @@ def mcp_names(tool_name: str, dialect: Object) -> Object | None:
             continue
         if separator == "" or separator not in rest:
             return {"mcpTool": rest}
-        parts = rest.split(separator)
+        server = rest[: rest.find(separator)]
+        tool = rest[len(server) + len(separator) :]
         # A single `-` or `_` is also common inside either name.
-        if len(separator) == 1 and len(parts) > 2:
+        if len(separator) == 1 and separator in tool:
             return {}
-        return present({"mcpServer": parts[0] or None, "mcpTool": separator.join(parts[1:]) or None})
+        return present({"mcpServer": server or None, "mcpTool": tool or None})
     return None
 
 

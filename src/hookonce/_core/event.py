@@ -6,7 +6,8 @@ from hookonce._core.call import argument_texts, common_input, find_call, is_cut_
 from hookonce._core.deadline import deadline_ms
 from hookonce._core.detect import UNKNOWN, detect
 from hookonce._core.dialect import GATES, STOPS, event_entry, field_text, fields_of, load_dialect, native_event
-from hookonce._core.files import call_files
+from hookonce._core.files import named_files, resolved_files
+from hookonce._core.limits import files_excess, patch_excess
 from hookonce._core.offers import honoured_actions, offered_templates
 from hookonce._core.output import call_outcome
 from hookonce._core.paths import is_windows_path, resolve_path
@@ -22,24 +23,29 @@ EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]
 
 
 def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
-    """`{"ok": event}`, or `{"error": cause}` for a payload that a guard could not judge."""
+    """`{"ok": event}`, or `{"error": cause, "kind": …}` for a payload that a guard could not judge."""
     dialect = load_dialect(detect(payload, env, caller))
     for cause, pattern in dialect["unreadable"].items():
         if matches(payload, pattern):
-            return {"error": cause}
+            return {"error": cause, "kind": "ParseError"}
     name = native_event(payload, dialect)
     entry = event_entry(payload, dialect, name)
     call = find_call(payload, dialect, entry)
     if call is not None and is_cut_off(call):
-        return {"error": "the tool's arguments are cut off, too deep or not valid JSON"}
-    return {"ok": build_event(payload, env, dialect, name, call)}
+        return {"error": "the tool's arguments are cut off, past a limit or not valid JSON", "kind": "ParseError"}
+    excess = None if call is None else patch_excess(argument_texts(call, "patch"))
+    files = [] if call is None or excess is not None else named_files(call)
+    excess = excess or files_excess(files, sent_folders(payload, env, fields_of(dialect, entry), call))
+    if excess is not None:
+        return {"error": "the input is too large: " + excess, "kind": "TooLarge"}
+    return {"ok": build_event(payload, env, dialect, name, None if call is None else {**call, "files": files})}
 
 
 def build_event(payload: Object, env: Object, dialect: Object, name: str | None, call: Object | None) -> Object:
     entry = event_entry(payload, dialect, name)
     fields = fields_of(dialect, entry)
     session_id = first_text(payload, ["thread_id", "session_id", "sessionId"] + fields.get("sessionId", []), {})
-    place = folders(payload, env, fields, call)
+    place = folders(sent_folders(payload, env, fields, call), home_folder(env))
     event = present(
         {
             "event": entry["event"],
@@ -66,22 +72,26 @@ def home_folder(env: Object) -> str | None:
     return first_text({}, ["$HOME", "$USERPROFILE"], env)
 
 
-def folders(payload: Object, env: Object, fields: Object, call: Object | None) -> Object:
-    home = home_folder(env)
+def sent_folders(payload: Object, env: Object, fields: Object, call: Object | None) -> list[str]:
+    """The project's, the agent's and the call's own. Each is relative to the one before, or empty."""
     project = first_text(payload, fields.get("projectDir", []), env)
     own = None if call is None else first_text(call["arguments"], call["spec"].get("cwd", []), {})
+    return [project or "", field_text(payload, fields, "cwd") or "", own or ""]
+
+
+def folders(sent: list[str], home: str | None) -> Object:
     cwd = None
-    for folder in [project, field_text(payload, fields, "cwd"), own]:
-        if folder is not None:
+    for folder in sent:
+        if folder != "":
             cwd = resolve_path(folder, None if folder.startswith("/") else cwd, home)
-    return {"cwd": cwd, "projectDir": None if project is None else resolve_path(project, None, home)}
+    return {"cwd": cwd, "projectDir": None if sent[0] == "" else resolve_path(sent[0], None, home)}
 
 
 def call_fields(call: Object | None, dialect: Object, cwd: str | None, env: Object) -> Object:
     if call is None:
         return {"commands": [], "files": [], "paths": []}
     spec = call["spec"]
-    files = call_files(call, dialect, cwd or first_text({}, ["$PWD"], env), home_folder(env))
+    files = resolved_files(call["files"], dialect, cwd or first_text({}, ["$PWD"], env), home_folder(env))
     usual_shell = dialect["windows_shell"] if is_windows_path(cwd or "") else "sh"
     return {
         "tool": spec.get("tool", call["name"]),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookonce._core.call import argument_texts
+from hookonce._core.limits import MOST_FILES
 from hookonce._core.patch import patch_files
 from hookonce._core.paths import resolve_path
 from hookonce._core.values import is_blank, present
@@ -22,11 +23,11 @@ ACCESS = {
 }
 
 
-def call_files(call: Object, dialect: Object, base: str | None, home: str | None) -> list[Object]:
+def resolved_files(files: list[Object], dialect: Object, base: str | None, home: str | None) -> list[Object]:
     prefix = dialect["path_prefix"]
     return [
         {**file, "path": resolve_path(without_prefix(file["path"], prefix), base, home)}
-        for file in named_files(call)
+        for file in files
         if not is_blank(file["path"])
     ]
 
@@ -36,6 +37,7 @@ def without_prefix(path: str, prefix: str) -> str:
 
 
 def named_files(call: Object) -> list[Object]:
+    """With their paths as sent. Past the limit, the list is not complete."""
     # A tool that we do not know may write.
     access = ACCESS.get(call["spec"].get("tool", ""), "write")
     paths = argument_texts(call, "file_path") + argument_texts(call, "path")
@@ -44,7 +46,7 @@ def named_files(call: Object) -> list[Object]:
     is_paired = len(texts) == len(paths)
     named = [
         present({"path": paths[index], "access": access, "newText": texts[index] if is_paired else whole_text})
-        for index in range(len(paths))
+        for index in range(len(paths[: MOST_FILES + 1]))
     ]
     moved = [{"path": path, "access": "write"} for path in argument_texts(call, "destination")]
     return named + moved + [file for patch in argument_texts(call, "patch") for file in patch_files(patch)]

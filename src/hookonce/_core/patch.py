@@ -5,6 +5,8 @@ Agents differ in how much slack they allow in a header. This takes the widest, s
 
 from __future__ import annotations
 
+from hookonce._core.limits import MOST_FILES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._json_text import Object
@@ -15,6 +17,7 @@ PADDING = (
     "\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 HEADERS = ["AddFile", "UpdateFile", "DeleteFile", "MoveFile", "Moveto"]
+LONGEST_HEADER = 10
 
 
 def is_patch(text: str) -> bool:
@@ -39,6 +42,8 @@ def patch_files(patch: str) -> list[Object]:
             header = found
             destination = ""
             added = []
+            if len(files) > MOST_FILES:  # the call is refused
+                break
     return files + section_files(header, destination, "".join(added))
 
 
@@ -47,9 +52,14 @@ def patch_header(line: str) -> Object | None:
     colon = text.find(":") if text.startswith("***") else -1
     if colon < 0:
         return None
-    kind = "".join([letter for letter in text[3:colon] if letter not in PADDING])
+    kind = ""
+    rest = text[3:colon].lstrip(PADDING)
+    for _ in range(LONGEST_HEADER):
+        if rest != "":
+            kind = kind + rest[:1]
+            rest = rest[1:].lstrip(PADDING)
     path = text[colon + 1 :].strip(PADDING)
-    return {"kind": kind, "path": path} if kind in HEADERS and path != "" else None
+    return {"kind": kind, "path": path} if rest == "" and kind in HEADERS and path != "" else None
 
 
 def section_files(header: Object, destination: str, added: str) -> list[Object]:

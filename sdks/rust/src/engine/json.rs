@@ -4,6 +4,8 @@
 use super::value::{Dict, Value};
 
 pub const MAX_DEPTH: usize = 256;
+/// Counted as the commas and opening brackets outside strings.
+pub const MAX_VALUES: usize = 1_000_000;
 pub const WHITESPACE: &str = " \t\r\n";
 const MOST_INT_DIGITS: usize = 4300;
 const ESCAPED: &[u8] = b"\"\\\x08\x0c\n\r\t/";
@@ -19,23 +21,30 @@ pub fn from_json(text: &Value) -> Value {
     if let Value::TableDict(_) = text {
         return text.clone();
     }
-    whole_value(text.text(), MAX_DEPTH).unwrap_or(Value::Null)
+    Reader::new(text.text(), MAX_VALUES).whole(MAX_DEPTH).unwrap_or(Value::Null)
 }
 
 pub fn to_json(value: &Value) -> Value {
     Value::from(write(value, true))
 }
 
+/// For text of our own, which may have any number of values.
 pub fn whole_value(text: &str, depth: usize) -> Option<Value> {
-    let mut reader = Reader { text, at: 0 };
-    let value = reader.value(depth)?;
-    reader.peek().is_none().then_some(value)
+    Reader::new(text, usize::MAX).whole(depth)
 }
 
-/// The value that starts the text, or the offset at which it goes wrong.
-pub fn first_value(text: &str) -> Result<Value, usize> {
-    let mut reader = Reader { text, at: 0 };
-    reader.value(MAX_DEPTH).ok_or(reader.at.min(text.len()))
+pub enum Problem {
+    InvalidAt(usize),
+    TooManyValues,
+}
+
+/// The value that starts the text.
+pub fn first_value(text: &str) -> Result<Value, Problem> {
+    let mut reader = Reader::new(text, MAX_VALUES);
+    reader.value(MAX_DEPTH).ok_or(match reader.room {
+        None => Problem::TooManyValues,
+        Some(_) => Problem::InvalidAt(reader.at.min(text.len())),
+    })
 }
 
 /// How many bytes come before the first quote or backslash. Most of a large payload passes here, 8 at a time.
@@ -70,9 +79,25 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
 struct Reader<'a> {
     text: &'a str,
     at: usize,
+    /// For how many more values. None once there were too many.
+    room: Option<usize>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, room: usize) -> Self {
+        Reader { text, at: 0, room: Some(room) }
+    }
+
+    fn whole(mut self, depth: usize) -> Option<Value> {
+        let value = self.value(depth)?;
+        self.peek().is_none().then_some(value)
+    }
+
+    fn count_value(&mut self) -> Option<usize> {
+        self.room = self.room?.checked_sub(1);
+        self.room
+    }
+
     fn rest(&self) -> &[u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
@@ -125,6 +150,7 @@ impl Reader<'_> {
 
     fn members(&mut self, close: u8, member: &mut dyn FnMut(&mut Self) -> Option<()>, depth: usize) -> Option<()> {
         depth.checked_sub(1)?;
+        self.count_value()?;
         self.at += 1;
         if self.take_mark(close) {
             return Some(());
@@ -134,6 +160,7 @@ impl Reader<'_> {
             if !self.take_mark(b',') {
                 return self.take_mark(close).then_some(());
             }
+            self.count_value()?;
         }
     }
 

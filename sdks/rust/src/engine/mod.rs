@@ -46,12 +46,13 @@ fn parsed(payload: &[u8], options: &Value) -> Value {
         return error("UsageError", &message, None);
     }
     let unreadable =
-        |kind, message: &str| error(kind, message, Some(core::salvage_event(&payload::start(payload), &env)));
+        |kind: &str, message: &str| error(kind, message, Some(core::salvage_event(&payload::start(payload), &env)));
     match payload::decode(payload) {
         Err((kind, message)) => unreadable(kind, &message),
         Ok(decoded) => {
             let result = core::parse_payload(&decoded, &env, &caller);
-            result.get("error").map_or(result, |message| unreadable("ParseError", message.text()))
+            let kind = result.field("kind");
+            result.get("error").map_or(result, |message| unreadable(kind.text(), message.text()))
         }
     }
 }
@@ -85,9 +86,9 @@ fn ok(value: &Value) -> Value {
     ops::dict(&[(&Value::Literal("ok"), value)])
 }
 
-fn error(kind: &'static str, message: &str, event: Option<Value>) -> Value {
+fn error(kind: &str, message: &str, event: Option<Value>) -> Value {
     let mut details = ops::dict(&[
-        (&Value::Literal("kind"), &Value::Literal(kind)),
+        (&Value::Literal("kind"), &Value::from(kind)),
         (&Value::Literal("message"), &Value::from(message)),
     ]);
     if let Some(event) = event {

@@ -261,6 +261,10 @@ pub fn rfind(text: &Value, wanted: &Value) -> Value {
     character_offset(text, text.text().rfind(wanted.text()))
 }
 
+pub fn count(text: &Value, wanted: &Value) -> Value {
+    number(text.text().matches(wanted.text()).count())
+}
+
 pub fn replace(text: &Value, old: &Value, new: &Value) -> Value {
     match offset_of(text.text(), old.text()) {
         None => text.clone(),

@@ -1,6 +1,6 @@
 //! Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
 
-use super::json::{self, MAX_DEPTH, WHITESPACE};
+use super::json::{self, Problem, MAX_DEPTH, WHITESPACE};
 use super::ops;
 use super::value::Value;
 use std::borrow::Cow;
@@ -143,9 +143,12 @@ pub fn decode(bytes: &[u8]) -> Result<Value, (&'static str, String)> {
             unreadable(&["not a JSON object: it starts with ", &shown])
         }
         Err(End::TooDeep) => Err(("TooLarge", "the input is too deep: it is nested more than 256 levels".into())),
-        Err(_) => json::first_value(text).or_else(|offset| {
-            let line = text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1;
-            unreadable(&["not valid JSON: see line ", &(line as i64).to_string()])
+        Err(_) => json::first_value(text).or_else(|problem| match problem {
+            Problem::TooManyValues => Err(("TooLarge", "the input is too large: it has over 1000000 values".into())),
+            Problem::InvalidAt(offset) => {
+                let line = text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1;
+                unreadable(&["not valid JSON: see line ", &(line as i64).to_string()])
+            }
         }),
         Ok(_) if bytes.len() > MAX_BYTES => Err(("TooLarge", "the input is too large: the limit is 64 MiB".into())),
         Ok(_) if text.is_empty() => unreadable(&["empty: a hook expects the agent's JSON on stdin"]),

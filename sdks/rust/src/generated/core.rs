@@ -125,13 +125,16 @@ pub fn arguments_of(v_sent: &Value, v_dialect: &Value) -> Value {
 
 pub fn is_cut_off(v_call: &Value) -> Value {
     let mut v_arguments = Value::Null;
-    let mut v_start = Value::Null;
+    let mut v_lists = Value::Null;
     v_arguments = ops::index(&v_call, &Value::Literal("arguments"));
-    if !ops::is_str(&v_arguments) {
-        return Value::Bool(false);
-    }
-    v_start = ops::lstrip(&v_arguments, &SPACE());
-    return ({ let first = ops::startswith(&v_start, &Value::Literal("{")); if !ops::is_true(&first) { first } else { ops::startswith(&ops::lstrip(&ops::slice(&v_start, &Value::Int(1), &Value::Null), &SPACE()), &Value::Literal("\u{22}")) } });
+    v_lists = ({ let mut built = ops::list(&[]); for (v_key, v_paths) in ops::items(&ops::index(&ops::index(&v_call, &Value::Literal("spec")), &Value::Literal("args"))) { for v_path in ops::each(&v_paths) { if ((ops::is_in(&Value::Literal(".*."), &v_path)) || ((ops::is_in(&Value::Literal("*"), &v_path)) && (ops::is_among(&v_key, &[&Value::Literal("file_path"), &Value::Literal("path")])))) { ops::append(&mut built, (if ops::is_true(&ops::startswith(&v_path, &Value::Literal("*"))) { v_arguments.clone() } else { unpacked(&first_value(&v_arguments, &ops::list(&[&native_key(&v_path)]))) })); } } } built });
+    return ({ let first = starts_with(&v_arguments, &Value::Literal("{"), &ops::list(&[&Value::Literal("\u{22}")])); if ops::is_true(&first) { first } else { Value::Bool((|| { for v_each in ops::each(&v_lists) { if ops::is_true(&starts_with(&v_each, &Value::Literal("["), &ops::list(&[&Value::Literal("\u{22}"), &Value::Literal("{")]))) { return true; } } false })()) } });
+}
+
+pub fn starts_with(v_value: &Value, v_bracket: &Value, v_followers: &Value) -> Value {
+    let mut v_start = Value::Null;
+    v_start = (if ops::is_str(&v_value) { ops::lstrip(&v_value, &SPACE()) } else { Value::Literal("") });
+    return ({ let first = ops::startswith(&v_start, &v_bracket); if !ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&ops::slice(&ops::lstrip(&ops::slice(&v_start, &Value::Int(1), &Value::Null), &SPACE()), &Value::Null, &Value::Int(1)), &v_followers))) } });
 }
 
 pub fn as_list_if_numbered(v_arguments: &Value) -> Value {
@@ -431,10 +434,11 @@ pub fn fields_of(v_dialect: &Value, v_entry: &Value) -> Value {
 
 pub fn mcp_names(v_tool_name: &Value, v_dialect: &Value) -> Value {
     let mut v_form = Value::Null;
-    let mut v_parts = Value::Null;
     let mut v_prefix = Value::Null;
     let mut v_rest = Value::Null;
     let mut v_separator = Value::Null;
+    let mut v_server = Value::Null;
+    let mut v_tool = Value::Null;
     for next_form in ops::each(&ops::index(&v_dialect, &Value::Literal("mcp"))) {
         v_form = next_form;
         v_prefix = ops::get(&v_form, &Value::Literal("prefix"), &Value::Literal(""));
@@ -446,11 +450,12 @@ pub fn mcp_names(v_tool_name: &Value, v_dialect: &Value) -> Value {
         if ((ops::equal(&v_separator, &Value::Literal(""))) || (!ops::is_in(&v_separator, &v_rest))) {
             return ops::dict(&[(&Value::Literal("mcpTool"), &v_rest)]);
         }
-        v_parts = ops::split(&v_rest, &v_separator);
-        if ((ops::equal(&ops::len_of(&v_separator), &Value::Int(1))) && (ops::order(&ops::len_of(&v_parts), &Value::Int(2)) > 0)) {
+        v_server = ops::slice(&v_rest, &Value::Null, &ops::find(&v_rest, &v_separator, &Value::Null));
+        v_tool = ops::slice(&v_rest, &ops::add(&ops::len_of(&v_server), &ops::len_of(&v_separator)), &Value::Null);
+        if ((ops::equal(&ops::len_of(&v_separator), &Value::Int(1))) && (ops::is_in(&v_separator, &v_tool))) {
             return ops::dict(&[]);
         }
-        return present(&ops::dict(&[(&Value::Literal("mcpServer"), &({ let first = ops::index(&v_parts, &Value::Int(0)); if ops::is_true(&first) { first } else { Value::Null } })), (&Value::Literal("mcpTool"), &({ let first = ops::join(&v_separator, &ops::slice(&v_parts, &Value::Int(1), &Value::Null)); if ops::is_true(&first) { first } else { Value::Null } }))]));
+        return present(&ops::dict(&[(&Value::Literal("mcpServer"), &({ let first = v_server.clone(); if ops::is_true(&first) { first } else { Value::Null } })), (&Value::Literal("mcpTool"), &({ let first = v_tool.clone(); if ops::is_true(&first) { first } else { Value::Null } }))]));
     }
     return Value::Null;
 }
@@ -477,6 +482,8 @@ pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Valu
     let mut v_cause = Value::Null;
     let mut v_dialect = Value::Null;
     let mut v_entry = Value::Null;
+    let mut v_excess = Value::Null;
+    let mut v_files = Value::Null;
     let mut v_name = Value::Null;
     let mut v_pattern = Value::Null;
     v_dialect = load_dialect(&detect(&v_payload, &v_env, &v_caller));
@@ -484,16 +491,22 @@ pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Valu
         v_cause = next_cause;
         v_pattern = next_pattern;
         if ops::is_true(&matches(&v_payload, &v_pattern)) {
-            return ops::dict(&[(&Value::Literal("error"), &v_cause)]);
+            return ops::dict(&[(&Value::Literal("error"), &v_cause), (&Value::Literal("kind"), &Value::Literal("ParseError"))]);
         }
     }
     v_name = native_event(&v_payload, &v_dialect);
     v_entry = event_entry(&v_payload, &v_dialect, &v_name);
     v_call = find_call(&v_payload, &v_dialect, &v_entry);
     if ((!ops::identical(&v_call, &Value::Null)) && ops::is_true(&is_cut_off(&v_call))) {
-        return ops::dict(&[(&Value::Literal("error"), &Value::Literal("the tool's arguments are cut off, too deep or not valid JSON"))]);
+        return ops::dict(&[(&Value::Literal("error"), &Value::Literal("the tool's arguments are cut off, past a limit or not valid JSON")), (&Value::Literal("kind"), &Value::Literal("ParseError"))]);
     }
-    return ops::dict(&[(&Value::Literal("ok"), &build_event(&v_payload, &v_env, &v_dialect, &v_name, &v_call))]);
+    v_excess = (if (ops::identical(&v_call, &Value::Null)) { Value::Null } else { patch_excess(&argument_texts(&v_call, &Value::Literal("patch"))) });
+    v_files = (if ((ops::identical(&v_call, &Value::Null)) || (!ops::identical(&v_excess, &Value::Null))) { ops::list(&[]) } else { named_files(&v_call) });
+    v_excess = ({ let first = v_excess.clone(); if ops::is_true(&first) { first } else { files_excess(&v_files, &sent_folders(&v_payload, &v_env, &fields_of(&v_dialect, &v_entry), &v_call)) } });
+    if (!ops::identical(&v_excess, &Value::Null)) {
+        return ops::dict(&[(&Value::Literal("error"), &ops::add(&Value::Literal("the input is too large: "), &v_excess)), (&Value::Literal("kind"), &Value::Literal("TooLarge"))]);
+    }
+    return ops::dict(&[(&Value::Literal("ok"), &build_event(&v_payload, &v_env, &v_dialect, &v_name, &(if (ops::identical(&v_call, &Value::Null)) { Value::Null } else { ops::dict(&[(&Value::Null, &v_call), (&Value::Literal("files"), &v_files)]) })))]);
 }
 
 pub fn build_event(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: &Value, v_call: &Value) -> Value {
@@ -506,7 +519,7 @@ pub fn build_event(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: 
     v_entry = event_entry(&v_payload, &v_dialect, &v_name);
     v_fields = fields_of(&v_dialect, &v_entry);
     v_session_id = first_text(&v_payload, &ops::add(&ops::list(&[&Value::Literal("thread_id"), &Value::Literal("session_id"), &Value::Literal("sessionId")]), &ops::get(&v_fields, &Value::Literal("sessionId"), &ops::list(&[]))), &ops::dict(&[]));
-    v_place = folders(&v_payload, &v_env, &v_fields, &v_call);
+    v_place = folders(&sent_folders(&v_payload, &v_env, &v_fields, &v_call), &home_folder(&v_env));
     v_event = present(&ops::dict(&[(&Value::Literal("event"), &ops::index(&v_entry, &Value::Literal("event"))), (&Value::Literal("caller"), &ops::index(&v_dialect, &Value::Literal("agent"))), (&Value::Literal("sessionId"), &({ let first = v_session_id.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } })), (&Value::Null, &v_place), (&Value::Null, &call_fields(&v_call, &v_dialect, &ops::index(&v_place, &Value::Literal("cwd")), &v_env)), (&Value::Null, &event_fields(&v_payload, &v_dialect, &v_entry, &v_call)), (&Value::Null, &subagent_fields(&v_payload, &v_dialect, &v_entry, &v_session_id)), (&Value::Null, &({ let mut built = ops::dict(&[]); for v_key in ops::each(&FIELDS_AS_SENT()) { ops::set(&mut built, v_key.clone(), field_text(&v_payload, &v_fields, &v_key)); } built })), (&Value::Literal("dialect"), &ops::index(&v_dialect, &Value::Literal("id"))), (&Value::Literal("nativeEvent"), &v_name), (&Value::Literal("raw"), &v_payload), (&Value::Literal("deadlineMs"), &(if (ops::is_in(&ops::index(&v_entry, &Value::Literal("event")), &GATES())) { deadline_ms(&v_env, &v_dialect) } else { Value::Null })), (&Value::Literal("readsStderr"), &({ let first = Value::Bool((ops::equal(&ops::index(&v_dialect, &Value::Literal("id")), &UNKNOWN()))); if ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&({ let first = v_name.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }), &ops::index(&v_dialect, &Value::Literal("stderr_events"))))) } }))]));
     v_can = (if (ops::equal(&ops::index(&v_dialect, &Value::Literal("id")), &UNKNOWN())) { ops::list(&[&Value::Literal("approve")]) } else { honoured_actions(&offered_templates(&v_event, &v_dialect, &v_entry, &v_call)) });
     return ops::dict(&[(&Value::Null, &v_event), (&Value::Literal("can"), &v_can)]);
@@ -516,23 +529,25 @@ pub fn home_folder(v_env: &Value) -> Value {
     return first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$HOME"), &Value::Literal("$USERPROFILE")]), &v_env);
 }
 
-pub fn folders(v_payload: &Value, v_env: &Value, v_fields: &Value, v_call: &Value) -> Value {
-    let mut v_cwd = Value::Null;
-    let mut v_folder = Value::Null;
-    let mut v_home = Value::Null;
+pub fn sent_folders(v_payload: &Value, v_env: &Value, v_fields: &Value, v_call: &Value) -> Value {
     let mut v_own = Value::Null;
     let mut v_project = Value::Null;
-    v_home = home_folder(&v_env);
     v_project = first_text(&v_payload, &ops::get(&v_fields, &Value::Literal("projectDir"), &ops::list(&[])), &v_env);
     v_own = (if (ops::identical(&v_call, &Value::Null)) { Value::Null } else { first_text(&ops::index(&v_call, &Value::Literal("arguments")), &ops::get(&ops::index(&v_call, &Value::Literal("spec")), &Value::Literal("cwd"), &ops::list(&[])), &ops::dict(&[])) });
+    return ops::list(&[&({ let first = v_project.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }), &({ let first = field_text(&v_payload, &v_fields, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { Value::Literal("") } }), &({ let first = v_own.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } })]);
+}
+
+pub fn folders(v_sent: &Value, v_home: &Value) -> Value {
+    let mut v_cwd = Value::Null;
+    let mut v_folder = Value::Null;
     v_cwd = Value::Null;
-    for next_folder in ops::each(&ops::list(&[&v_project, &field_text(&v_payload, &v_fields, &Value::Literal("cwd")), &v_own])) {
+    for next_folder in ops::each(&v_sent) {
         v_folder = next_folder;
-        if (!ops::identical(&v_folder, &Value::Null)) {
+        if (!ops::equal(&v_folder, &Value::Literal(""))) {
             v_cwd = resolve_path(&v_folder, &(if ops::is_true(&ops::startswith(&v_folder, &Value::Literal("/"))) { Value::Null } else { v_cwd.clone() }), &v_home);
         }
     }
-    return ops::dict(&[(&Value::Literal("cwd"), &v_cwd), (&Value::Literal("projectDir"), &(if (ops::identical(&v_project, &Value::Null)) { Value::Null } else { resolve_path(&v_project, &Value::Null, &v_home) }))]);
+    return ops::dict(&[(&Value::Literal("cwd"), &v_cwd), (&Value::Literal("projectDir"), &(if (ops::equal(&ops::index(&v_sent, &Value::Int(0)), &Value::Literal(""))) { Value::Null } else { resolve_path(&ops::index(&v_sent, &Value::Int(0)), &Value::Null, &v_home) }))]);
 }
 
 pub fn call_fields(v_call: &Value, v_dialect: &Value, v_cwd: &Value, v_env: &Value) -> Value {
@@ -543,7 +558,7 @@ pub fn call_fields(v_call: &Value, v_dialect: &Value, v_cwd: &Value, v_env: &Val
         return ops::dict(&[(&Value::Literal("commands"), &ops::list(&[])), (&Value::Literal("files"), &ops::list(&[])), (&Value::Literal("paths"), &ops::list(&[]))]);
     }
     v_spec = ops::index(&v_call, &Value::Literal("spec"));
-    v_files = call_files(&v_call, &v_dialect, &({ let first = v_cwd.clone(); if ops::is_true(&first) { first } else { first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$PWD")]), &v_env) } }), &home_folder(&v_env));
+    v_files = resolved_files(&ops::index(&v_call, &Value::Literal("files")), &v_dialect, &({ let first = v_cwd.clone(); if ops::is_true(&first) { first } else { first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$PWD")]), &v_env) } }), &home_folder(&v_env));
     v_usual_shell = (if ops::is_true(&is_windows_path(&({ let first = v_cwd.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }))) { ops::index(&v_dialect, &Value::Literal("windows_shell")) } else { Value::Literal("sh") });
     return ops::dict(&[(&Value::Literal("tool"), &ops::get(&v_spec, &Value::Literal("tool"), &ops::index(&v_call, &Value::Literal("name")))), (&Value::Literal("nativeTool"), &ops::index(&v_call, &Value::Literal("name"))), (&Value::Null, &ops::index(&v_call, &Value::Literal("mcp"))), (&Value::Literal("shell"), &(if (ops::equal(&ops::get(&v_spec, &Value::Literal("tool"), &Value::Null), &Value::Literal("bash"))) { ops::get(&v_spec, &Value::Literal("shell"), &v_usual_shell) } else { Value::Null })), (&Value::Literal("input"), &common_input(&v_call)), (&Value::Literal("commands"), &argument_texts(&v_call, &Value::Literal("command"))), (&Value::Literal("files"), &v_files), (&Value::Literal("paths"), &({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { ops::append(&mut built, ops::index(&v_file, &Value::Literal("path"))); } built }))]);
 }
@@ -808,10 +823,10 @@ pub fn joined(v_texts: &Value, v_separator: &Value) -> Value {
 
 // files.py
 
-pub fn call_files(v_call: &Value, v_dialect: &Value, v_base: &Value, v_home: &Value) -> Value {
+pub fn resolved_files(v_files: &Value, v_dialect: &Value, v_base: &Value, v_home: &Value) -> Value {
     let mut v_prefix = Value::Null;
     v_prefix = ops::index(&v_dialect, &Value::Literal("path_prefix"));
-    return ({ let mut built = ops::list(&[]); for v_file in ops::each(&named_files(&v_call)) { if !ops::is_true(&is_blank(&ops::index(&v_file, &Value::Literal("path")))) { ops::append(&mut built, ops::dict(&[(&Value::Null, &v_file), (&Value::Literal("path"), &resolve_path(&without_prefix(&ops::index(&v_file, &Value::Literal("path")), &v_prefix), &v_base, &v_home))])); } } built });
+    return ({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { if !ops::is_true(&is_blank(&ops::index(&v_file, &Value::Literal("path")))) { ops::append(&mut built, ops::dict(&[(&Value::Null, &v_file), (&Value::Literal("path"), &resolve_path(&without_prefix(&ops::index(&v_file, &Value::Literal("path")), &v_prefix), &v_base, &v_home))])); } } built });
 }
 
 pub fn without_prefix(v_path: &Value, v_prefix: &Value) -> Value {
@@ -831,9 +846,47 @@ pub fn named_files(v_call: &Value) -> Value {
     v_texts = ops::add(&argument_texts(&v_call, &Value::Literal("content")), &argument_texts(&v_call, &Value::Literal("new_string")));
     v_whole_text = (if (ops::order(&ops::len_of(&v_texts), &Value::Int(0)) > 0) { ops::join(&Value::Literal("\u{a}"), &v_texts) } else { Value::Null });
     v_is_paired = Value::Bool((ops::equal(&ops::len_of(&v_texts), &ops::len_of(&v_paths))));
-    v_named = ({ let mut built = ops::list(&[]); for v_index in ops::each(&ops::range_of(&ops::len_of(&v_paths))) { ops::append(&mut built, present(&ops::dict(&[(&Value::Literal("path"), &ops::index(&v_paths, &v_index)), (&Value::Literal("access"), &v_access), (&Value::Literal("newText"), &(if ops::is_true(&v_is_paired) { ops::index(&v_texts, &v_index) } else { v_whole_text.clone() }))]))); } built });
+    v_named = ({ let mut built = ops::list(&[]); for v_index in ops::each(&ops::range_of(&ops::len_of(&ops::slice(&v_paths, &Value::Null, &ops::add(&MOST_FILES(), &Value::Int(1)))))) { ops::append(&mut built, present(&ops::dict(&[(&Value::Literal("path"), &ops::index(&v_paths, &v_index)), (&Value::Literal("access"), &v_access), (&Value::Literal("newText"), &(if ops::is_true(&v_is_paired) { ops::index(&v_texts, &v_index) } else { v_whole_text.clone() }))]))); } built });
     v_moved = ({ let mut built = ops::list(&[]); for v_path in ops::each(&argument_texts(&v_call, &Value::Literal("destination"))) { ops::append(&mut built, ops::dict(&[(&Value::Literal("path"), &v_path), (&Value::Literal("access"), &Value::Literal("write"))])); } built });
     return ops::add(&ops::add(&v_named, &v_moved), &({ let mut built = ops::list(&[]); for v_patch in ops::each(&argument_texts(&v_call, &Value::Literal("patch"))) { for v_file in ops::each(&patch_files(&v_patch)) { ops::append(&mut built, v_file.clone()); } } built }));
+}
+
+// limits.py
+
+pub fn patch_excess(v_patches: &Value) -> Value {
+    let mut v_lines = Value::Null;
+    let mut v_patch = Value::Null;
+    v_lines = Value::Int(0);
+    for next_patch in ops::each(&v_patches) {
+        v_patch = next_patch;
+        v_lines = ops::add(&v_lines, &ops::add(&ops::count(&v_patch, &Value::Literal("\u{a}")), &Value::Int(1)));
+    }
+    return (if (ops::order(&v_lines, &MOST_PATCH_LINES()) > 0) { ops::format(&[&Value::Literal("its patch has over "), &MOST_PATCH_LINES(), &Value::Literal(" lines")]) } else { Value::Null });
+}
+
+pub fn files_excess(v_files: &Value, v_folders: &Value) -> Value {
+    let mut v_base = Value::Null;
+    let mut v_file = Value::Null;
+    let mut v_paths = Value::Null;
+    let mut v_written = Value::Null;
+    if (ops::order(&ops::len_of(&v_files), &MOST_FILES()) > 0) {
+        return ops::format(&[&Value::Literal("it names over "), &MOST_FILES(), &Value::Literal(" files")]);
+    }
+    v_base = ops::len_of(&ops::join(&Value::Literal(""), &v_folders));
+    v_paths = Value::Int(0);
+    v_written = Value::Int(0);
+    for next_file in ops::each(&({ let first = v_files.clone(); if ops::is_true(&first) { first } else { ops::list(&[&ops::dict(&[(&Value::Literal("path"), &Value::Literal(""))])]) } })) {
+        v_file = next_file;
+        v_paths = ops::add(&v_paths, &ops::add(&v_base, &ops::len_of(&ops::index(&v_file, &Value::Literal("path")))));
+        v_written = ops::add(&v_written, &ops::len_of(&ops::get(&v_file, &Value::Literal("newText"), &Value::Literal(""))));
+        if (ops::order(&v_paths, &MOST_PATH_CHARACTERS()) > 0) {
+            return ops::format(&[&Value::Literal("its paths have over "), &MOST_PATH_CHARACTERS(), &Value::Literal(" characters")]);
+        }
+        if (ops::order(&v_written, &MOST_WRITTEN_CHARACTERS()) > 0) {
+            return ops::format(&[&Value::Literal("it writes over "), &MOST_WRITTEN_CHARACTERS(), &Value::Literal(" characters")]);
+        }
+    }
+    return Value::Null;
 }
 
 // offers.py
@@ -967,6 +1020,9 @@ pub fn patch_files(v_patch: &Value) -> Value {
                 v_header = v_found.clone();
                 v_destination = Value::Literal("");
                 v_added = ops::list(&[]);
+                if (ops::order(&ops::len_of(&v_files), &MOST_FILES()) > 0) {
+                    break;
+                }
             }
         }
     }
@@ -974,18 +1030,28 @@ pub fn patch_files(v_patch: &Value) -> Value {
 }
 
 pub fn patch_header(v_line: &Value) -> Value {
+    let mut v__ = Value::Null;
     let mut v_colon = Value::Null;
     let mut v_kind = Value::Null;
     let mut v_path = Value::Null;
+    let mut v_rest = Value::Null;
     let mut v_text = Value::Null;
     v_text = ops::strip(&v_line, &PADDING());
     v_colon = (if ops::is_true(&ops::startswith(&v_text, &Value::Literal("***"))) { ops::find(&v_text, &Value::Literal(":"), &Value::Null) } else { ops::subtract(&Value::Int(0), &Value::Int(1)) });
     if (ops::order(&v_colon, &Value::Int(0)) < 0) {
         return Value::Null;
     }
-    v_kind = ops::join(&Value::Literal(""), &({ let mut built = ops::list(&[]); for v_letter in ops::each(&ops::slice(&v_text, &Value::Int(3), &v_colon)) { if (!ops::is_in(&v_letter, &PADDING())) { ops::append(&mut built, v_letter.clone()); } } built }));
+    v_kind = Value::Literal("");
+    v_rest = ops::lstrip(&ops::slice(&v_text, &Value::Int(3), &v_colon), &PADDING());
+    for next__ in ops::each(&ops::range_of(&LONGEST_HEADER())) {
+        v__ = next__;
+        if (!ops::equal(&v_rest, &Value::Literal(""))) {
+            v_kind = ops::add(&v_kind, &ops::slice(&v_rest, &Value::Null, &Value::Int(1)));
+            v_rest = ops::lstrip(&ops::slice(&v_rest, &Value::Int(1), &Value::Null), &PADDING());
+        }
+    }
     v_path = ops::strip(&ops::slice(&v_text, &ops::add(&v_colon, &Value::Int(1)), &Value::Null), &PADDING());
-    return (if ((ops::is_in(&v_kind, &HEADERS())) && (!ops::equal(&v_path, &Value::Literal("")))) { ops::dict(&[(&Value::Literal("kind"), &v_kind), (&Value::Literal("path"), &v_path)]) } else { Value::Null });
+    return (if ((ops::equal(&v_rest, &Value::Literal(""))) && (ops::is_in(&v_kind, &HEADERS())) && (!ops::equal(&v_path, &Value::Literal("")))) { ops::dict(&[(&Value::Literal("kind"), &v_kind), (&Value::Literal("path"), &v_path)]) } else { Value::Null });
 }
 
 pub fn section_files(v_header: &Value, v_destination: &Value, v_added: &Value) -> Value {

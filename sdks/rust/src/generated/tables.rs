@@ -27,18 +27,23 @@ pub fn EVENTS_WITH_A_REASON() -> Value { value(2755) }
 pub fn LONGEST_CAUSE() -> Value { value(2756) }
 pub fn DEFAULT_MESSAGES() -> Value { value(2761) }
 pub fn ACCESS() -> Value { value(2764) }
-pub fn PORTABLE_ACTIONS() -> Value { value(2765) }
-pub fn DIGITS() -> Value { value(2766) }
-pub fn LONGEST_EXIT_CODE() -> Value { value(2767) }
-pub fn PADDING() -> Value { value(2768) }
-pub fn HEADERS() -> Value { value(2774) }
-pub fn LETTERS() -> Value { value(2775) }
-pub fn EMPTY_OUTPUT() -> Value { value(2776) }
-pub fn ESSENTIAL_KEYS() -> Value { value(2777) }
-pub fn NAME_LETTERS() -> Value { value(2778) }
+pub fn MOST_FILES() -> Value { value(480) }
+pub fn MOST_PATCH_LINES() -> Value { value(2765) }
+pub fn MOST_PATH_CHARACTERS() -> Value { value(2765) }
+pub fn MOST_WRITTEN_CHARACTERS() -> Value { value(2766) }
+pub fn PORTABLE_ACTIONS() -> Value { value(2767) }
+pub fn DIGITS() -> Value { value(2768) }
+pub fn LONGEST_EXIT_CODE() -> Value { value(2769) }
+pub fn PADDING() -> Value { value(2770) }
+pub fn HEADERS() -> Value { value(2776) }
+pub fn LONGEST_HEADER() -> Value { value(2769) }
+pub fn LETTERS() -> Value { value(2777) }
+pub fn EMPTY_OUTPUT() -> Value { value(2778) }
+pub fn ESSENTIAL_KEYS() -> Value { value(2779) }
+pub fn NAME_LETTERS() -> Value { value(2780) }
 pub fn TRACE_VERSION() -> Value { value(1475) }
 
-pub static NODES: [Node; 2779] = [
+pub static NODES: [Node; 2781] = [
     Text(0,11), Text(11,28), List(0,2), Text(28,33), List(2,3), Text(33,43), List(3,4), Text(43,50), Text(50,64),
     Text(64,78), List(4,7), Text(78,83), Text(83,95), Text(95,107), List(7,10), Text(107,113), Text(113,126),
     List(10,12), Text(126,132), Text(132,144), List(12,14), Text(144,152), Text(152,166), List(14,16), Text(166,171),
@@ -484,9 +489,10 @@ pub static NODES: [Node; 2779] = [
     Dict(9381,9443), Text(10154,10176), Text(10176,10204), Dict(9443,9449), List(9449,9454), Text(10204,10207),
     Text(10207,10211), List(9454,9458), Text(10211,10283), Number(3501,3502), List(9458,9461), List(9461,9466),
     List(9466,9469), Number(5274,5277), Text(10283,10301), Text(10301,10330), Text(10330,10362), Text(10362,10380),
-    Dict(9469,9477), Text(7114,7120), Text(10380,10389), Dict(9477,9491), List(9491,9500), Text(10263,10273),
-    Number(2420,2422), Text(10389,10456), Text(10456,10463), Text(10463,10473), Text(10473,10483), Text(10483,10491),
-    Text(10491,10497), List(9500,9505), Text(10211,10263), Text(10497,10508), List(9505,9511), Text(10237,10263)
+    Dict(9469,9477), Text(7114,7120), Text(10380,10389), Dict(9477,9491), Number(10389,10396), Number(10396,10404),
+    List(9491,9500), Text(10263,10273), Number(2420,2422), Text(10404,10471), Text(10471,10478), Text(10478,10488),
+    Text(10488,10498), Text(10498,10506), Text(10506,10512), List(9500,9505), Text(10211,10263), Text(10512,10523),
+    List(9505,9511), Text(10237,10263)
 ];
 
 pub static MEMBERS: [u16; 9511] = [
@@ -922,7 +928,7 @@ pub static MEMBERS: [u16; 9511] = [
     2114, 37, 2165, 39, 2194, 41, 2327, 43, 2384, 45, 2462, 47, 2517, 49, 2742, 354, 443, 365, 2744, 386, 2745, 490,
     515, 517, 88, 556, 472, 286, 2748, 2749, 391, 392, 394, 415, 423, 780, 413, 271, 624, 629, 660, 359, 2757, 371,
     2758, 380, 2759, 381, 2760, 501, 287, 539, 287, 290, 287, 551, 287, 1191, 287, 1718, 2762, 2763, 2762, 351, 359,
-    363, 353, 371, 374, 375, 380, 381, 2769, 2770, 2771, 2772, 2773, 490, 502, 445, 515, 517, 798
+    363, 353, 371, 374, 375, 380, 381, 2771, 2772, 2773, 2774, 2775, 490, 502, 445, 515, 517, 798
 ];
 
 pub static TEXT: &str = concat!(
@@ -1020,6 +1026,6 @@ pub static TEXT: &str = concat!(
     "permission.askedpermission_promptAn unknown callereventNametool.nametool_argstool.inputtool.argspre*Pre**befor",
     "e**Before*post*Post**after**After*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRS",
     "TUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook ask",
-    "s you to keep working.Stopped by a hook.move_file \u{9}\u{d}\u{b}\u{c}\u{1c}\u{1d}\u{1e}\u{1f}\u{85}\u{a0}\u{1680}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}AddFileUpdateFileDeleteFileMoveF",
-    "ileMoveto(no output)",
+    "s you to keep working.Stopped by a hook.move_file100000067108864 \u{9}\u{d}\u{b}\u{c}\u{1c}\u{1d}\u{1e}\u{1f}\u{85}\u{a0}\u{1680}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}AddFileUpdateFile",
+    "DeleteFileMoveFileMoveto(no output)",
 );

@@ -1,6 +1,6 @@
 //! Writing the one answer of a process.
 
-use super::streams::{write_whole, Outputs};
+use super::streams::{take_outputs, write_whole, Outputs};
 use super::trace;
 use crate::engine::packed::with_unpacked;
 use crate::engine::value::Value;
@@ -24,6 +24,17 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    /// Takes over stdout.
+    pub fn new(wire: Arc<Vec<u8>>, terms: &Terms, blocks: bool, started: Instant) -> Self {
+        let outputs = take_outputs(terms.reads_stderr);
+        let trace = std::env::var_os("HOOKONCE_TRACE").filter(|path| !path.is_empty()).map(Into::into);
+        Exchange { wire, blocks, outputs, started, allowed: terms.allowed, deadline: None, trace, exit_code: None }
+    }
+
+    pub fn expire(&mut self, limit: Duration) -> i32 {
+        self.fail(&format!("the hook did not answer within {} ms", limit.as_millis()))
+    }
+
     /// `request` is one for `serialize`, and asks for a packed result.
     pub fn answer(&mut self, request: &[u8]) -> i32 {
         self.send(request).unwrap_or_else(|problem| self.fail(&format!("wrong answer: {problem}")))
@@ -60,6 +71,26 @@ impl Exchange {
         with_ok(&engine::serialize(&self.wire, &request), |line| trace::append(path, line.text()))?
             .map_err(|error| error.to_string())
     }
+}
+
+/// What a packed result of `parse` tells the process.
+pub struct Terms {
+    pub allowed: Option<Duration>,
+    pub reads_stderr: bool,
+    /// Why the input is unreadable, if it is.
+    pub problem: Option<String>,
+}
+
+pub fn terms_of(wire: &[u8]) -> Terms {
+    with_unpacked(wire, |result| {
+        let event = result.get("ok").unwrap_or_else(|| result.field("error").field("event"));
+        let allowed = match event.field("deadlineMs") {
+            Value::Int(limit) => Some(Duration::from_millis(limit as u64)),
+            _ => None,
+        };
+        let problem = result.field("error").field("message").as_str().map(str::to_owned);
+        Terms { allowed, reads_stderr: event.field("readsStderr") == Value::Bool(true), problem }
+    })
 }
 
 /// Lends `work` the `ok` of a packed result, or gives its error's message.

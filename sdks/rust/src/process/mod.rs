@@ -5,16 +5,16 @@ mod exchange;
 mod streams;
 mod trace;
 
-use crate::engine::packed::with_unpacked;
 use crate::engine::value::{Dict, Value};
 use crate::engine::{self, json, MAX_BYTES, SCAN_DONE};
-use exchange::Exchange;
+use exchange::{terms_of, Exchange};
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
-use streams::{take_outputs, TimedStdin};
+use streams::TimedStdin;
 
 const PIECE: usize = 64 * 1024;
+const LARGE: usize = 4 * PIECE;
 const TERMINAL: &str = r#"stdin is a terminal, and a hook expects an agent's JSON there. To try it: echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | HOOK"#;
 const SILENCE: &str = "the input is empty or cut off: stdin is open, and nothing came for 4 seconds";
 
@@ -39,25 +39,41 @@ pub fn exchange() -> MutexGuard<'static, Exchange> {
 /// answered, the exit code. Call it once.
 pub fn begin(blocks: bool) -> Result<Arc<Vec<u8>>, i32> {
     let started = Instant::now();
-    let (wire, unread) = parse_stdin();
-    let (reads_stderr, allowed, problem) = with_unpacked(&wire, |result| {
-        let event = result.get("ok").unwrap_or_else(|| result.field("error").field("event"));
-        let allowed = match event.field("deadlineMs") {
-            Value::Int(limit) => Some(Duration::from_millis(limit as u64)),
-            _ => None,
-        };
-        let problem = result.field("error").field("message").as_str().map(str::to_owned);
-        (event.field("readsStderr") == Value::Bool(true), allowed, problem)
+    let (payload, unread) = read_stdin();
+    let is_watched = blocks && payload.len() > LARGE;
+    if is_watched {
+        watch_parsing(parsed(&payload[..PIECE]), started);
+    }
+    let wire = parsed(&payload);
+    drop(payload);
+    let terms = terms_of(&wire);
+    EXCHANGE.get_or_init(|| Mutex::new(Exchange::new(wire.clone(), &terms, blocks, started)));
+    if let Some(problem) = terms.problem {
+        let code = exchange().fail(&unread.unwrap_or(problem));
+        drain_stdin();
+        return Err(code);
+    }
+    if is_watched {
+        guard(blocks, None); // the SDK has yet to convert the event
+    }
+    Ok(wire)
+}
+
+/// Parsing a large input can outlast the agent. What its first piece tells then has to give the deadline.
+fn watch_parsing(stand_in: Arc<Vec<u8>>, started: Instant) {
+    let terms = terms_of(&stand_in);
+    let Some(limit) = terms.allowed else { return };
+    at_deadline(started, limit, move || {
+        EXCHANGE.get_or_init(|| exit_at_once(Exchange::new(stand_in, &terms, true, started).expire(limit)));
     });
-    let outputs = take_outputs(reads_stderr);
-    let trace = std::env::var_os("HOOKONCE_TRACE").filter(|path| !path.is_empty()).map(Into::into);
-    let begun =
-        Exchange { wire: wire.clone(), blocks, outputs, started, allowed, deadline: None, trace, exit_code: None };
-    EXCHANGE.get_or_init(|| Mutex::new(begun));
-    let Some(problem) = problem else { return Ok(wire) };
-    let code = exchange().fail(&unread.unwrap_or(problem));
-    drain_stdin();
-    Err(code)
+}
+
+fn at_deadline(started: Instant, limit: Duration, act: impl FnOnce() + Send + 'static) {
+    // With no thread to be had, the hook can still answer in time.
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(limit.saturating_sub(started.elapsed()));
+        act();
+    });
 }
 
 /// Sets the policy. Without a deadline, a guard gets what the agent allows.
@@ -69,13 +85,11 @@ pub fn guard(blocks: bool, deadline: Option<Duration>) {
     let started = current.started;
     drop(current);
     if let (Some(limit), false) = (deadline, was_set) {
-        // With no thread to be had, the hook can still answer in time.
-        let _ = std::thread::Builder::new().spawn(move || {
-            std::thread::sleep(limit.saturating_sub(started.elapsed()));
+        at_deadline(started, limit, move || {
             let mut current = exchange();
             if current.deadline == Some(limit) {
                 // The handler still runs, so an exit handler could wait for it.
-                exit_at_once(current.fail(&format!("the hook did not answer within {} ms", limit.as_millis())));
+                exit_at_once(current.expire(limit));
             }
         });
     }
@@ -100,7 +114,7 @@ pub fn read_payload(mut reader: impl Read, payload: &mut Vec<u8>) -> io::Result<
 }
 
 /// With why reading stopped early, if it did.
-fn parse_stdin() -> (Arc<Vec<u8>>, Option<String>) {
+fn read_stdin() -> (Vec<u8>, Option<String>) {
     let mut payload = Vec::new();
     let stdin = (!io::stdin().is_terminal()).then_some(TimedStdin { patience: Duration::from_secs(4) });
     let unread = match stdin.map(|stdin| read_payload(stdin, &mut payload)) {
@@ -108,12 +122,16 @@ fn parse_stdin() -> (Arc<Vec<u8>>, Option<String>) {
         Some(Err(error)) if error.kind() == ErrorKind::TimedOut => Some(SILENCE.to_owned()),
         Some(read) => read.err().map(|error| format!("stdin cannot be read: {error}")),
     };
+    (payload, unread)
+}
+
+fn parsed(payload: &[u8]) -> Arc<Vec<u8>> {
     let mut env = Dict::default();
     for (name, value) in std::env::vars_os() {
         env.insert(Value::from(&*name.to_string_lossy()), Value::from(&*value.to_string_lossy()));
     }
     let options = [r#"{"packed":true,"env":"#, &json::write(&Value::from(env), false), "}"].concat();
-    (Arc::new(engine::parse(&payload, options.as_bytes())), unread)
+    Arc::new(engine::parse(payload, options.as_bytes()))
 }
 
 /// An agent that cannot finish writing may count the hook as failed, and ignore its answer.

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub enum Error {
     /// The payload cannot be read.
     Parse(String),
-    /// The payload is past 64 MiB, or a nesting of 256.
+    /// The payload is past a limit on size, depth, values or files.
     TooLarge(String),
     /// The answer is malformed, or was made for another event.
     Answer(String),

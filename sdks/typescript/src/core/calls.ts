@@ -9,7 +9,7 @@ import type { Dict, Value } from "./value.js";
 /** Room for a payload at the limit of depth inside an event inside a result. */
 const WIRE_DEPTH = MAX_DEPTH + 16;
 
-export const fromWire = (json: string) => fromJson(json, WIRE_DEPTH);
+export const fromWire = (json: string) => fromJson(json, WIRE_DEPTH, Infinity);
 
 const field = (value: Value, key: string): Value => (isDict(value) ? (value.get(key) ?? null) : null);
 const ok = (value: Value): Dict => new Map().set("ok", value);
@@ -36,7 +36,7 @@ export function parse(payload: Uint8Array, caller: string | null, env: Dict, rel
       release?.();
       return core.parse_payload(decoded, env, caller);
     });
-    return result.has("ok") ? result : unreadable("ParseError", field(result, "error"));
+    return result.has("ok") ? result : unreadable(field(result, "kind") as string, field(result, "error"));
   } catch (thrown) {
     if (thrown instanceof Unreadable) return unreadable(thrown.kind, `the input is ${thrown.cause}`);
     if (!(thrown instanceof HeapNearlyFull)) return unreadable("InternalError", `cannot read the input: ${thrown}`);

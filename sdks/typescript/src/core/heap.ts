@@ -1,4 +1,5 @@
-// Millions of tiny values take many times the room of their text, and a process whose heap is full gives no answer.
+// Tiny values take many times the room of their text. Within the limits they can fill a small heap, and a process
+// whose heap is full gives no answer.
 import { builtin } from "../node.js";
 
 /** The core and the SDK make up to three more copies. */

@@ -4,6 +4,8 @@ import { checkHeap } from "./heap.js";
 import { Decimal, type Dict, integerOf, type Value } from "./value.js";
 
 export const MAX_DEPTH = 256;
+/** Counted as the commas and opening brackets outside strings. */
+export const MAX_VALUES = 1_000_000;
 export const SPACE = " \t\r\n";
 const MOST_INT_DIGITS = 4300;
 const VALUES_BETWEEN_HEAP_CHECKS = 2 ** 16;
@@ -16,6 +18,8 @@ const WORD = /null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\
 export class BadJson {
   constructor(readonly offset: number) {}
 }
+
+export class TooManyValues {}
 
 /** From within a string: where its closing quote is, or else the text's end, or a last backslash that is unpaired. */
 export function stringEnd(text: string, start: number): number {
@@ -34,7 +38,10 @@ class Reader {
   at = 0;
   #values = 0;
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    readonly mostValues: number,
+  ) {}
 
   /** The next character that is no whitespace. */
   peek(): string | undefined {
@@ -53,12 +60,18 @@ class Reader {
     throw new BadJson(this.at);
   }
 
+  #count(): true {
+    if (++this.#values > this.mostValues) throw new TooManyValues();
+    if (this.#values % VALUES_BETWEEN_HEAP_CHECKS === 0) checkHeap();
+    return true;
+  }
+
   value(depth: number): Value {
-    if (++this.#values % VALUES_BETWEEN_HEAP_CHECKS === 0) checkHeap();
     const first = this.peek();
     if (first === '"') return this.#string();
     if (first !== "[" && first !== "{") return this.#word();
     if (depth === 0) this.#fail();
+    this.#count();
     this.at++;
     return first === "[" ? this.#list(depth - 1) : this.#dict(depth - 1);
   }
@@ -67,7 +80,7 @@ class Reader {
     const list: Value[] = [];
     if (this.#take("]")) return list;
     do list.push(this.value(depth));
-    while (this.#take(","));
+    while (this.#take(",") && this.#count());
     return this.#take("]") ? list : this.#fail();
   }
 
@@ -77,7 +90,7 @@ class Reader {
     do {
       const key = this.peek() === '"' ? this.#string() : this.#fail();
       dict.set(key, this.#take(":") ? this.value(depth) : this.#fail());
-    } while (this.#take(","));
+    } while (this.#take(",") && this.#count());
     return this.#take("}") ? dict : this.#fail();
   }
 
@@ -125,18 +138,18 @@ function leniently(inside: string): string | undefined {
   return string.toWellFormed();
 }
 
-/** The value that starts a well-formed text. Throws `BadJson`. */
-export const firstJson = (text: string) => new Reader(text).value(MAX_DEPTH);
+/** The value that starts a well-formed text. Throws `BadJson` or `TooManyValues`. */
+export const firstJson = (text: string) => new Reader(text, MAX_VALUES).value(MAX_DEPTH);
 
-/** The value of a well-formed text that is all JSON and within the limit of depth, or else null. */
-export function fromJson(text: string | (() => Value), depth = MAX_DEPTH): Value {
+/** The value of a well-formed text that is all JSON and within the limits, or else null. */
+export function fromJson(text: string | (() => Value), depth = MAX_DEPTH, mostValues = MAX_VALUES): Value {
   if (typeof text === "function") return text(); // a dialect's table
-  const reader = new Reader(text);
+  const reader = new Reader(text, mostValues);
   try {
     const value = reader.value(depth);
     return reader.peek() === undefined ? value : null;
   } catch (error) {
-    if (error instanceof BadJson) return null;
+    if (error instanceof BadJson || error instanceof TooManyValues) return null;
     throw error;
   }
 }

@@ -164,6 +164,13 @@ export function find(text: string, wanted: Value, from: Value = 0): number {
   return pointsIn(text, textOf(text).indexOf(textOf(wanted), unitsIn(text, positionOf(from))));
 }
 
+export function count(text: Value, wanted: Value): number {
+  const [whole, part] = [textOf(text), textOf(wanted) || fault()];
+  let found = 0;
+  for (let at = whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + part.length)) found++;
+  return found;
+}
+
 export function lstrip(value: Value, letters: Value): string {
   const text = textOf(value);
   let start = 0;

@@ -1,5 +1,5 @@
 // Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
-import { BadJson, firstJson, MAX_DEPTH, SPACE, stringEnd, toJson } from "./json.js";
+import { BadJson, firstJson, MAX_DEPTH, MAX_VALUES, SPACE, stringEnd, TooManyValues, toJson } from "./json.js";
 import { lstrip, rstrip, slice } from "./ops.js";
 import type { Value } from "./value.js";
 
@@ -101,6 +101,7 @@ export function decode(bytes: Uint8Array): Value {
   try {
     return firstJson(text);
   } catch (error) {
+    if (error instanceof TooManyValues) throw new Unreadable("TooLarge", `too large: it has over ${MAX_VALUES} values`);
     if (!(error instanceof BadJson)) throw error;
     closedPart(bytes); // being cut off or too deep says more than a line does
     let line = 1;

@@ -161,13 +161,16 @@ export function arguments_of(sent, dialect) {
 }
 
 export function is_cut_off(call) {
-  let arguments$, start;
+  let arguments$, lists;
   arguments$ = ops.index(call, 'arguments');
-  if (!ops.isStr(arguments$)) {
-    return false;
-  }
-  start = ops.lstrip(arguments$, SPACE);
-  return (ops.startswith(start, '{') && ops.startswith(ops.lstrip(ops.slice(start, 1, null), SPACE), '"'));
+  lists = (function () { const built$ = []; for (let each$ = ops.each(ops.items(ops.index(ops.index(call, 'spec'), 'args'))), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$][0], paths = each$[at$][1]; for (let each$ = ops.each(paths), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; if (((ops.isIn('.*.', path)) || ((ops.isIn('*', path)) && (ops.isIn(key, ['file_path', 'path']))))) built$.push((ops.startswith(path, '*') ? arguments$ : unpacked(first_value(arguments$, [native_key(path)])))); } } return built$; })();
+  return (ops.isTrue(operand$ = starts_with(arguments$, '{', ['"'])) ? operand$ : (function () { for (let each$ = ops.each(lists), at$ = 0; at$ < each$.length; at$++) { const each = each$[at$]; if (ops.isTrue(starts_with(each, '[', ['"', '{']))) return true; } return false; })());
+}
+
+export function starts_with(value, bracket, followers) {
+  let start;
+  start = (ops.isStr(value) ? ops.lstrip(value, SPACE) : '');
+  return (ops.startswith(start, bracket) && (ops.isIn(ops.slice(ops.lstrip(ops.slice(start, 1, null), SPACE), null, 1), followers)));
 }
 
 export function as_list_if_numbered(arguments$) {
@@ -445,7 +448,7 @@ export function fields_of(dialect, entry) {
 }
 
 export function mcp_names(tool_name, dialect) {
-  let form, parts, prefix, rest, separator;
+  let form, prefix, rest, separator, server, tool;
   for (let each$ = ops.each(ops.index(dialect, 'mcp')), at$ = 0; at$ < each$.length; at$++) {
     form = each$[at$];
     prefix = ops.get(form, 'prefix', '');
@@ -457,11 +460,12 @@ export function mcp_names(tool_name, dialect) {
     if (((separator === '') || (!ops.isIn(separator, rest)))) {
       return new Map().set('mcpTool', rest);
     }
-    parts = ops.split(rest, separator);
-    if (((ops.len(separator) === 1) && (ops.len(parts) > 2))) {
+    server = ops.slice(rest, null, ops.find(rest, separator));
+    tool = ops.slice(rest, ops.add(ops.len(server), ops.len(separator)), null);
+    if (((ops.len(separator) === 1) && (ops.isIn(separator, tool)))) {
       return new Map();
     }
-    return present(new Map().set('mcpServer', (ops.isTrue(operand$ = ops.index(parts, 0)) ? operand$ : null)).set('mcpTool', (ops.isTrue(operand$ = ops.join(separator, ops.slice(parts, 1, null))) ? operand$ : null)));
+    return present(new Map().set('mcpServer', (ops.isTrue(operand$ = server) ? operand$ : null)).set('mcpTool', (ops.isTrue(operand$ = tool) ? operand$ : null)));
   }
   return null;
 }
@@ -488,21 +492,27 @@ const FIELDS_AS_SENT = ['turnId', 'toolUseId', 'parentToolUseId', 'transcriptPat
 const EVENTS_WITH_A_REASON = ['session:start', 'session:stop', 'notification'];
 
 export function parse_payload(payload, env, caller) {
-  let call, cause, dialect, entry, name, pattern;
+  let call, cause, dialect, entry, excess, files, name, pattern;
   dialect = load_dialect(detect(payload, env, caller));
   for (let each$ = ops.each(ops.items(ops.index(dialect, 'unreadable'))), at$ = 0; at$ < each$.length; at$++) {
     cause = each$[at$][0], pattern = each$[at$][1];
     if (ops.isTrue(matches(payload, pattern))) {
-      return new Map().set('error', cause);
+      return new Map().set('error', cause).set('kind', 'ParseError');
     }
   }
   name = native_event(payload, dialect);
   entry = event_entry(payload, dialect, name);
   call = find_call(payload, dialect, entry);
   if (((call !== null) && ops.isTrue(is_cut_off(call)))) {
-    return new Map().set('error', 'the tool\'s arguments are cut off, too deep or not valid JSON');
+    return new Map().set('error', 'the tool\'s arguments are cut off, past a limit or not valid JSON').set('kind', 'ParseError');
   }
-  return new Map().set('ok', build_event(payload, env, dialect, name, call));
+  excess = ((call === null) ? null : patch_excess(argument_texts(call, 'patch')));
+  files = (((call === null) || (excess !== null)) ? [] : named_files(call));
+  excess = (ops.isTrue(operand$ = excess) ? operand$ : files_excess(files, sent_folders(payload, env, fields_of(dialect, entry), call)));
+  if ((excess !== null)) {
+    return new Map().set('error', ops.add('the input is too large: ', excess)).set('kind', 'TooLarge');
+  }
+  return new Map().set('ok', build_event(payload, env, dialect, name, ((call === null) ? null : ops.update(new Map(), call).set('files', files))));
 }
 
 export function build_event(payload, env, dialect, name, call) {
@@ -510,7 +520,7 @@ export function build_event(payload, env, dialect, name, call) {
   entry = event_entry(payload, dialect, name);
   fields = fields_of(dialect, entry);
   session_id = first_text(payload, ops.add(['thread_id', 'session_id', 'sessionId'], ops.get(fields, 'sessionId', [])), new Map());
-  place = folders(payload, env, fields, call);
+  place = folders(sent_folders(payload, env, fields, call), home_folder(env));
   event = present(ops.update(ops.update(ops.update(ops.update(ops.update(new Map().set('event', ops.index(entry, 'event')).set('caller', ops.index(dialect, 'agent')).set('sessionId', (ops.isTrue(operand$ = session_id) ? operand$ : '')), place), call_fields(call, dialect, ops.index(place, 'cwd'), env)), event_fields(payload, dialect, entry, call)), subagent_fields(payload, dialect, entry, session_id)), (function () { const built$ = new Map(); for (let each$ = ops.each(FIELDS_AS_SENT), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$]; built$.set(key, field_text(payload, fields, key)); } return built$; })()).set('dialect', ops.index(dialect, 'id')).set('nativeEvent', name).set('raw', payload).set('deadlineMs', ((ops.isIn(ops.index(entry, 'event'), GATES)) ? deadline_ms(env, dialect) : null)).set('readsStderr', ((ops.isEqual(ops.index(dialect, 'id'), UNKNOWN)) || (ops.isIn((ops.isTrue(operand$ = name) ? operand$ : ''), ops.index(dialect, 'stderr_events'))))));
   can = ((ops.isEqual(ops.index(dialect, 'id'), UNKNOWN)) ? ['approve'] : honoured_actions(offered_templates(event, dialect, entry, call)));
   return ops.update(new Map(), event).set('can', can);
@@ -520,19 +530,23 @@ export function home_folder(env) {
   return first_text(new Map(), ['$HOME', '$USERPROFILE'], env);
 }
 
-export function folders(payload, env, fields, call) {
-  let cwd, folder, home, own, project;
-  home = home_folder(env);
+export function sent_folders(payload, env, fields, call) {
+  let own, project;
   project = first_text(payload, ops.get(fields, 'projectDir', []), env);
   own = ((call === null) ? null : first_text(ops.index(call, 'arguments'), ops.get(ops.index(call, 'spec'), 'cwd', []), new Map()));
+  return [(ops.isTrue(operand$ = project) ? operand$ : ''), (ops.isTrue(operand$ = field_text(payload, fields, 'cwd')) ? operand$ : ''), (ops.isTrue(operand$ = own) ? operand$ : '')];
+}
+
+export function folders(sent, home) {
+  let cwd, folder;
   cwd = null;
-  for (let each$ = ops.each([project, field_text(payload, fields, 'cwd'), own]), at$ = 0; at$ < each$.length; at$++) {
+  for (let each$ = ops.each(sent), at$ = 0; at$ < each$.length; at$++) {
     folder = each$[at$];
-    if ((folder !== null)) {
+    if ((folder !== '')) {
       cwd = resolve_path(folder, (ops.startswith(folder, '/') ? null : cwd), home);
     }
   }
-  return new Map().set('cwd', cwd).set('projectDir', ((project === null) ? null : resolve_path(project, null, home)));
+  return new Map().set('cwd', cwd).set('projectDir', ((ops.index(sent, 0) === '') ? null : resolve_path(ops.index(sent, 0), null, home)));
 }
 
 export function call_fields(call, dialect, cwd, env) {
@@ -541,7 +555,7 @@ export function call_fields(call, dialect, cwd, env) {
     return new Map().set('commands', []).set('files', []).set('paths', []);
   }
   spec = ops.index(call, 'spec');
-  files = call_files(call, dialect, (ops.isTrue(operand$ = cwd) ? operand$ : first_text(new Map(), ['$PWD'], env)), home_folder(env));
+  files = resolved_files(ops.index(call, 'files'), dialect, (ops.isTrue(operand$ = cwd) ? operand$ : first_text(new Map(), ['$PWD'], env)), home_folder(env));
   usual_shell = (ops.isTrue(is_windows_path((ops.isTrue(operand$ = cwd) ? operand$ : ''))) ? ops.index(dialect, 'windows_shell') : 'sh');
   return ops.update(new Map().set('tool', ops.get(spec, 'tool', ops.index(call, 'name'))).set('nativeTool', ops.index(call, 'name')), ops.index(call, 'mcp')).set('shell', ((ops.get(spec, 'tool') === 'bash') ? ops.get(spec, 'shell', usual_shell) : null)).set('input', common_input(call)).set('commands', argument_texts(call, 'command')).set('files', files).set('paths', (function () { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(ops.index(file, 'path')); } return built$; })());
 }
@@ -775,10 +789,10 @@ export function joined(texts, separator) {
 
 const ACCESS = new Map().set('read_file', 'read').set('list_dir', 'read').set('grep', 'read').set('glob', 'read').set('diagnostics', 'read').set('delete_file', 'delete').set('move_file', 'delete');
 
-export function call_files(call, dialect, base, home) {
+export function resolved_files(files, dialect, base, home) {
   let prefix;
   prefix = ops.index(dialect, 'path_prefix');
-  return (function () { const built$ = []; for (let each$ = ops.each(named_files(call)), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; if (!ops.isTrue(is_blank(ops.index(file, 'path')))) built$.push(ops.update(new Map(), file).set('path', resolve_path(without_prefix(ops.index(file, 'path'), prefix), base, home))); } return built$; })();
+  return (function () { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; if (!ops.isTrue(is_blank(ops.index(file, 'path')))) built$.push(ops.update(new Map(), file).set('path', resolve_path(without_prefix(ops.index(file, 'path'), prefix), base, home))); } return built$; })();
 }
 
 export function without_prefix(path, prefix) {
@@ -792,9 +806,51 @@ export function named_files(call) {
   texts = ops.add(argument_texts(call, 'content'), argument_texts(call, 'new_string'));
   whole_text = ((ops.len(texts) > 0) ? ops.join('\n', texts) : null);
   is_paired = (ops.len(texts) === ops.len(paths));
-  named = (function () { const built$ = []; for (let each$ = ops.each(ops.range(ops.len(paths))), at$ = 0; at$ < each$.length; at$++) { const index = each$[at$]; built$.push(present(new Map().set('path', ops.index(paths, index)).set('access', access).set('newText', (ops.isTrue(is_paired) ? ops.index(texts, index) : whole_text)))); } return built$; })();
+  named = (function () { const built$ = []; for (let each$ = ops.each(ops.range(ops.len(ops.slice(paths, null, ops.add(MOST_FILES, 1))))), at$ = 0; at$ < each$.length; at$++) { const index = each$[at$]; built$.push(present(new Map().set('path', ops.index(paths, index)).set('access', access).set('newText', (ops.isTrue(is_paired) ? ops.index(texts, index) : whole_text)))); } return built$; })();
   moved = (function () { const built$ = []; for (let each$ = ops.each(argument_texts(call, 'destination')), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; built$.push(new Map().set('path', path).set('access', 'write')); } return built$; })();
   return ops.add(ops.add(named, moved), (function () { const built$ = []; for (let each$ = ops.each(argument_texts(call, 'patch')), at$ = 0; at$ < each$.length; at$++) { const patch = each$[at$]; for (let each$ = ops.each(patch_files(patch)), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(file); } } return built$; })());
+}
+
+// limits.py
+
+const MOST_FILES = 10000;
+
+const MOST_PATCH_LINES = 1000000;
+
+const MOST_PATH_CHARACTERS = 1000000;
+
+const MOST_WRITTEN_CHARACTERS = 67108864;
+
+export function patch_excess(patches) {
+  let lines, patch;
+  lines = 0;
+  for (let each$ = ops.each(patches), at$ = 0; at$ < each$.length; at$++) {
+    patch = each$[at$];
+    lines = ops.add(lines, ops.add(ops.count(patch, '\n'), 1));
+  }
+  return ((ops.whole(lines) > ops.whole(MOST_PATCH_LINES)) ? ('its patch has over ' + ops.str(MOST_PATCH_LINES) + ' lines') : null);
+}
+
+export function files_excess(files, folders) {
+  let base, file, paths, written;
+  if ((ops.len(files) > ops.whole(MOST_FILES))) {
+    return ('it names over ' + ops.str(MOST_FILES) + ' files');
+  }
+  base = ops.len(ops.join('', folders));
+  paths = 0;
+  written = 0;
+  for (let each$ = ops.each((ops.isTrue(operand$ = files) ? operand$ : [new Map().set('path', '')])), at$ = 0; at$ < each$.length; at$++) {
+    file = each$[at$];
+    paths = ops.add(paths, ops.add(base, ops.len(ops.index(file, 'path'))));
+    written = ops.add(written, ops.len(ops.get(file, 'newText', '')));
+    if ((ops.whole(paths) > ops.whole(MOST_PATH_CHARACTERS))) {
+      return ('its paths have over ' + ops.str(MOST_PATH_CHARACTERS) + ' characters');
+    }
+    if ((ops.whole(written) > ops.whole(MOST_WRITTEN_CHARACTERS))) {
+      return ('it writes over ' + ops.str(MOST_WRITTEN_CHARACTERS) + ' characters');
+    }
+  }
+  return null;
 }
 
 // offers.py
@@ -891,6 +947,8 @@ const PADDING = ' \t\r\u000b\f\u001c\u001d\u001e\u001f\u0085\u00a0\u1680\u2000\u
 
 const HEADERS = ['AddFile', 'UpdateFile', 'DeleteFile', 'MoveFile', 'Moveto'];
 
+const LONGEST_HEADER = 10;
+
 export function is_patch(text) {
   return ops.startswith(ops.lstrip(text, ops.add(PADDING, '\n')), '*** Begin Patch');
 }
@@ -916,6 +974,9 @@ export function patch_files(patch) {
         header = found;
         destination = '';
         added = [];
+        if ((ops.len(files) > ops.whole(MOST_FILES))) {
+          break;
+        }
       }
     }
   }
@@ -923,15 +984,23 @@ export function patch_files(patch) {
 }
 
 export function patch_header(line) {
-  let colon, kind, path, text;
+  let _, colon, kind, path, rest, text;
   text = ops.strip(line, PADDING);
   colon = (ops.startswith(text, '***') ? ops.find(text, ':') : ops.subtract(0, 1));
   if ((ops.whole(colon) < 0)) {
     return null;
   }
-  kind = ops.join('', (function () { const built$ = []; for (let each$ = ops.each(ops.slice(text, 3, colon)), at$ = 0; at$ < each$.length; at$++) { const letter = each$[at$]; if ((!ops.isIn(letter, PADDING))) built$.push(letter); } return built$; })());
+  kind = '';
+  rest = ops.lstrip(ops.slice(text, 3, colon), PADDING);
+  for (let each$ = ops.each(ops.range(LONGEST_HEADER)), at$ = 0; at$ < each$.length; at$++) {
+    _ = each$[at$];
+    if ((rest !== '')) {
+      kind = ops.add(kind, ops.slice(rest, null, 1));
+      rest = ops.lstrip(ops.slice(rest, 1, null), PADDING);
+    }
+  }
   path = ops.strip(ops.slice(text, ops.add(colon, 1), null), PADDING);
-  return (((ops.isIn(kind, HEADERS)) && (path !== '')) ? new Map().set('kind', kind).set('path', path) : null);
+  return (((rest === '') && (ops.isIn(kind, HEADERS)) && (path !== '')) ? new Map().set('kind', kind).set('path', path) : null);
 }
 
 export function section_files(header, destination, added) {
