@@ -8,20 +8,20 @@ from __future__ import annotations
 
 import ast
 import json
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from codegen import GENERATED
+from codegen import GENERATED, BuildError
 from codegen.data import Data
 from codegen.subset import BUILTINS, core_modules
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
 // @ts-nocheck
-import {{ fromJson as from_json, once, quickJson, SPACE, toJson as to_json }} from "../core/json.js";
+import {{ fromJson as from_json, SPACE, toJson as to_json }} from "../core/json.js";
 import * as ops from "../core/ops.js";
+import {{ table as table$ }} from "../core/table.js";
 import {{ dialectText }} from "./dialects.js";
 
 let operand$;
@@ -32,16 +32,18 @@ export const DIALECT_TEXTS: Record<string, () => string> = {{
 
 export const dialectText = (id: string) => DIALECT_TEXTS[id]();
 """
+DIALECT_TABLES = """export const DIALECT_TABLES = new Map();
+{}.forEach((id) => DIALECT_TABLES.set(id, table$(() => dialectText(id))));
+"""
 # What is a name in Python, and here is none or is taken.
 RESERVED = {
     "arguments", "case", "catch", "const", "debugger", "default", "delete", "do", "enum", "eval", "export", "extends",
-    "false", "function", "implements", "instanceof", "interface", "let", "new", "null", "once", "ops", "package",
+    "false", "function", "implements", "instanceof", "interface", "let", "new", "null", "ops", "package",
     "private", "protected", "public", "static", "super", "switch", "this", "throw", "true", "typeof", "var", "void",
 }  # fmt: skip
-# The place of a key that is a number, and the spelling of a number that is no small integer.
-LOST_BY_JSON_PARSE = re.compile(r'"\d+":|[:,\[]-?(\d+[.e]|\d{16})')
 ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 NEGATED = (ast.NotEq, ast.IsNot, ast.NotIn)
+BUILT = (ast.ListComp, ast.DictComp)
 GIVE_BOOLEANS = {"isinstance", "any", "all", ".startswith", ".endswith"}
 GIVE_INTEGERS = {"len", "int", ".count", ".find", ".rfind"}
 
@@ -53,7 +55,7 @@ def javascript_core(root: Path, data: Data) -> str:
 
 def javascript_dialects(data: Data) -> str:
     """Apart from the core, so that the package can also ship a file for each."""
-    texts = [f"  {_quoted(name)}: () => {_quoted(_compact(table))},\n" for name, table in dialect_tables(data).items()]
+    texts = [f"  {_quoted(name)}: () => {_stored_text(table)},\n" for name, table in dialect_tables(data).items()]
     return DIALECTS.format(generated=GENERATED, texts="".join(texts))
 
 
@@ -63,11 +65,8 @@ def javascript_module(sources: dict[str, str], tables: dict[str, Any], dialects:
     parts = [HEAD]
     for name, value in tables.items():
         if name in used:
-            parts.append(f"export const {name} = {_table(value, _quoted(_compact(value)))};\n")
-    pairs = [
-        f"  [{_quoted(name)}, {_table(each, f'dialectText({_quoted(name)})')}],\n" for name, each in dialects.items()
-    ]
-    parts.append(f"export const DIALECT_TABLES = new Map([\n{''.join(pairs)}]);\n")
+            parts.append(f"export const {name} = table$(() => {_stored_text(value)});\n")
+    parts.append(DIALECT_TABLES.format(_compact(list(dialects))))
     writer = _Writer(set(tables))
     for name, module in modules.items():
         parts.append(f"// {name}\n")
@@ -88,10 +87,24 @@ def _quoted(text: str) -> str:
     return "'" + json.dumps(text)[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
 
 
-def _table(value: Any, text: str) -> str:
-    """A function, so that a hook decodes only the tables that it reads. `text` is the code that gives its JSON."""
-    decoder = "from_json" if LOST_BY_JSON_PARSE.search(_compact(value)) else "quickJson"
-    return f"once(() => {decoder}({text}))"
+def _stored_text(table: Any) -> str:
+    """In the form that core/table.ts reads."""
+    lines: list[str] = []
+
+    def stored(value: Any) -> Any:
+        if isinstance(value, float) or (isinstance(value, int) and not 0 <= value < 2**53):
+            raise BuildError(f"a table has the number {value}, and JavaScript's hold only whole ones from 0 to 2**53")
+        if isinstance(value, dict):
+            members = [each for key, item in value.items() for each in (key, stored(item))]
+        elif isinstance(value, list) and (value is table or any(isinstance(item, (dict, list)) for item in value)):
+            members = [None, *map(stored, value)]
+        else:
+            return [stored(item) for item in value] if isinstance(value, list) else value
+        lines.append(_compact(members))
+        return -len(lines)
+
+    stored(table)
+    return _quoted("\n".join(reversed(lines)))
 
 
 def _names(node: ast.AST) -> list[str]:
@@ -148,7 +161,14 @@ class _Writer:
 
     def _statement(self, node: ast.stmt) -> list[str]:
         if isinstance(node, ast.Return):
-            return [f"return {self.value(node.value)};"]
+            loops = self._returning(node.value)
+            return [f"{{ {loops} }}" if loops else f"return {self.value(node.value)};"]
+        if (
+            isinstance(node, ast.Assign)
+            and isinstance(node.value, BUILT)
+            and list(map(type, node.targets)) == [ast.Name]
+        ):
+            return [f"{{ {self._building(node.value)} {self.value(node.targets[0])} = built$; }}"]
         if isinstance(node, (ast.Assign, ast.AnnAssign)):
             text = self.value(node.value)
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -176,12 +196,33 @@ class _Writer:
             return head, ", ".join(f"{self.value(name)} = each$[at$][{n}]" for n, name in enumerate(target.elts))
         return head, f"{self.value(target)} = each$[at$]"
 
-    def _comprehension(self, generators: list[ast.comprehension], start: str, step: str, result: str) -> str:
+    def _returning(self, node: ast.expr | None) -> str | None:
+        """Statements that return a comprehension's value. An expression needs a function, which slows the start."""
+        if isinstance(node, BUILT):
+            return f"{self._building(node)} return built$;"
+        if (
+            isinstance(node, ast.Call)
+            and _called(node) in ("any", "all")
+            and isinstance(node.args[0], ast.GeneratorExp)
+        ):
+            source, is_any = node.args[0], _called(node) == "any"
+            step = f"if ({'!' * (not is_any)}{self._condition(source.elt)}) return {_compact(is_any)};"
+            return f"{self._loops(source.generators, step)} return {_compact(not is_any)};"
+        return None
+
+    def _building(self, node: ast.ListComp | ast.DictComp) -> str:
+        if isinstance(node, ast.ListComp):
+            empty, step = "[]", f"built$.push({self.value(node.elt)});"
+        else:
+            empty, step = "new Map()", f"built$.set({self._values([node.key, node.value])});"
+        return f"const built$ = {empty}; {self._loops(node.generators, step)}"
+
+    def _loops(self, generators: list[ast.comprehension], step: str) -> str:
         for generator in reversed(generators):
             head, binding = self._loop(generator.target, generator.iter)
             tests = "".join(f"if ({self._condition(test)}) " for test in generator.ifs)
             step = f"{head} {{ const {binding}; {tests}{step} }}"
-        return f"(function () {{ {start}{step} return {result}; }})()"
+        return step
 
     def _condition(self, node: ast.expr) -> str:
         if isinstance(node, ast.BoolOp):
@@ -212,6 +253,8 @@ class _Writer:
         """An expression that can stand anywhere without more brackets."""
         if node is None:
             return "null"
+        if loops := self._returning(node):
+            return f"(function () {{ {loops} }})()"
         if isinstance(node, ast.Constant):
             is_large = isinstance(node.value, int) and node.value >= 2**53
             return _quoted(node.value) if isinstance(node.value, str) else _compact(node.value) + "n" * is_large
@@ -249,10 +292,6 @@ class _Writer:
         name = ast.unparse(node.func)
         if name == "isinstance":
             return f"ops.is{ast.unparse(node.args[1]).title()}({self.value(node.args[0])})"
-        if name in ("any", "all") and isinstance(source := node.args[0], ast.GeneratorExp):
-            is_any = name == "any"
-            step = f"if ({'!' * (not is_any)}{self._condition(source.elt)}) return {_compact(is_any)};"
-            return self._comprehension(source.generators, "", step, _compact(not is_any))
         return f"{f'ops.{name}' if name in BUILTINS else _identifier(name)}({self._values(node.args)})"
 
     def _container(self, node: ast.expr) -> str:
@@ -269,10 +308,4 @@ class _Writer:
             for key, item in zip(node.keys, node.values):  # a missing key is `**`
                 text = f"{text}.set({self._values([key, item])})" if key else f"ops.update({text}, {self.value(item)})"
             return text
-        if isinstance(node, ast.ListComp):
-            empty, step = "[]", f"built$.push({self.value(node.elt)});"
-        elif isinstance(node, ast.DictComp):
-            empty, step = "new Map()", f"built$.set({self._values([node.key, node.value])});"
-        else:
-            raise NotImplementedError(f"line {node.lineno}: {ast.unparse(node)}")
-        return self._comprehension(node.generators, f"const built$ = {empty}; ", step, "built$")
+        raise NotImplementedError(f"line {node.lineno}: {ast.unparse(node)}")

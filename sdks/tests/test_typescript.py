@@ -228,7 +228,14 @@ def test_a_cache_that_does_not_fit_is_replaced(project):
         os.truncate(cache, kept)
         assert [is_echoed(project.run()) for _ in range(2)] == [True, True]
         assert cache.stat().st_size > size // 2
-    assert is_echoed(project.run(flags=["--jitless", "--no-expose-wasm"]))
+    for flags in (["--jitless", "--no-expose-wasm"], ["--no-sparkplug"], []):
+        assert is_echoed(project.run(flags=flags))
+        made = project.caches()
+        assert (is_echoed(project.run(flags=flags)), project.caches()) == (True, made)
+
+
+def test_a_program_that_is_no_hook_makes_no_cache(project):
+    assert (project.write("hook.parse({});").run().returncode, project.caches()) == (0, {})
 
 
 def test_a_full_disk_leaves_no_cache(project):

@@ -4,6 +4,9 @@ import itertools
 import json
 import shutil
 
+import pytest
+
+from codegen import BuildError
 from codegen.javascript import javascript_module
 from codegen.subset import check_sources
 from codegen.tools import run_tool
@@ -66,24 +69,40 @@ def pythons(function, a, b):
         return "raises"
 
 
+def results_of(source, tables, calls, tmp_path):
+    folder = shutil.copytree(SDK / "src", tmp_path / "src")
+    (folder / "generated/core.ts").write_text(javascript_module({"cases.py": source}, tables, {}))
+    (folder / "runner.ts").write_text(RUNNER)
+    (folder / "calls.json").write_text(json.dumps(calls))
+    return run_tool("node", bundled(folder / "runner.ts", folder), cwd=folder).split("\n")
+
+
 def test_each_construct_means_the_same(tmp_path):
     cases = [(body, firsts, seconds) for firsts, seconds, bodies in BODIES for body in bodies]
     source = "".join(f"def f{n}(a, b):\n    " + case[0].replace("\n", "\n    ") + "\n" for n, case in enumerate(cases))
     assert check_sources({"cases.py": source}) == []
     calls = [(f"f{n}", *pair) for n, (_, *values) in enumerate(cases) for pair in itertools.product(*values)]
-    folder = shutil.copytree(SDK / "src", tmp_path / "src")
-    (folder / "generated/core.ts").write_text(javascript_module({"cases.py": source}, {}, {}))
-    (folder / "runner.ts").write_text(RUNNER)
-    (folder / "calls.json").write_text(json.dumps(calls))
     functions = {}
     exec(source, functions)
-    results = run_tool("node", bundled(folder / "runner.ts", folder), cwd=folder).split("\n")
+    results = results_of(source, {}, calls, tmp_path)
     assert len(results) == len(calls)
     differences = [(*call, own) for call, own in zip(calls, results) if own != pythons(functions[call[0]], *call[1:])]
     assert differences == []
 
 
-def test_a_table_keeps_what_json_parse_would_lose():
-    tables = {"KEYS": {"2": 0, "1": 0}, "LARGE": [2**60], "FRACTION": [1.0], "PLAIN": {"a": [1, "1.0"]}}
-    module = javascript_module({"uses.py": "def f():\n    return [KEYS, LARGE, FRACTION, PLAIN]"}, tables, {})
-    assert [name for name in tables if f"{name} = once(() => quickJson(" in module] == ["PLAIN"]
+def test_a_table_reads_as_in_python(tmp_path):
+    tables = {
+        "KEYS": {"2": 0, "1": {"__proto__": [None, "a\n"]}},
+        "NESTED": [[], [{}], [[None]]],
+        "FLAT": [1],
+    }
+    source = "def f(a, b):\n    return [KEYS, NESTED, FLAT, {**KEYS}, [b for a, b in KEYS.items()], KEYS == {**KEYS}]"
+    functions = dict(tables)
+    exec(source, functions)
+    assert results_of(source, tables, [("f", 0, 0)], tmp_path) == [to_json(functions["f"](0, 0))]
+
+
+@pytest.mark.parametrize("number", [-1, 2**60, 1.0])
+def test_a_number_that_a_table_cannot_hold_fails_the_build(number):
+    with pytest.raises(BuildError, match="a table has the number"):
+        javascript_module({"uses.py": "def f():\n    return TABLE"}, {"TABLE": {"a": [number]}}, {})

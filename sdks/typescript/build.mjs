@@ -19,20 +19,20 @@ copyFileSync("../wasm/generated/hookonce.wasm", "dist/hookonce.wasm");
 // What src/compiled.ts loads: a script, and a file for each dialect.
 const names = metafile.outputs["dist/index.mjs"].exports.join();
 build({
-  ...entry(`import { ${names} } from "./src/index.ts"; module.exports = { ${names} };`),
+  ...entry(`import { ${names} } from "./src/index.ts"; module.exports = { ${names} };
+    import { cacheAtExit } from "./src/cache.ts"; module.cacheAtExit = cacheAtExit;`),
   format: "cjs",
   outfile: "dist/script.js",
   external: ["./dialects.js"],
   banner: { js: '(function (module, require) { "use strict";' },
   footer: { js: "})" },
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   lineLimit: 120,
 });
 build({ entryPoints: ["src/generated/dialects.ts"], format: "esm", outfile: "dist/dialects.mjs" });
 const { DIALECT_TEXTS } = await import("./dist/dialects.mjs");
 mkdirSync("dist/dialects", { recursive: true });
-for (const [id, text] of Object.entries(DIALECT_TEXTS)) writeFileSync(`dist/dialects/${id}.json`, text());
+for (const [id, text] of Object.entries(DIALECT_TEXTS)) writeFileSync(`dist/dialects/${id}.txt`, text());
 
 const digest = createHash("sha256").update(readFileSync("dist/script.js")).digest("hex").slice(0, 12);
 const loader = (target, folder) =>

@@ -1,67 +1,38 @@
-// Loads the package from V8's bytecode, which its first run keeps beside it, as Python does in __pycache__.
+// Loads the package from V8's bytecode, which its first hook keeps beside it, as Python does in __pycache__.
 // Compiling it at every start would more than double what a hook pays. package.json sends only Node here.
-import type { Script } from "node:vm";
+// Node does compile this file at every start, so all that can wait is in cache.ts.
+import type { cacheAtExit } from "./cache.js";
 
 const fs = process.getBuiltinModule("node:fs");
-const vm = process.getBuiltinModule("node:vm");
+/** Several times the largest file. Pages that are never written cost nothing. */
+const room = new Uint8Array(2 ** 20);
 
-type Compile = (cachedData?: Buffer) => Script;
+/** Good until the next call. `readFileSync` is more code for Node to compile, and takes new pages each time. */
+function contentOf(path: string): Uint8Array {
+  const descriptor = fs.openSync(path, "r");
+  let size = 0;
+  for (let more = 1; more > 0; size += more) more = fs.readSync(descriptor, room, size, room.length - size, null);
+  fs.closeSync(descriptor);
+  return new Uint8Array(room.buffer, 0, size);
+}
+
+const textOf = (path: string): string => Buffer.prototype.utf8Slice.call(contentOf(path));
 
 /** The exports of the script that build.mjs made. V8 would tell two versions of it only by their length. */
 export function load(folder: string, digest: string): unknown {
   const filename = `${folder}/script.js`;
-  const source = fs.readFileSync(filename, "utf8");
-  const compile: Compile = (cachedData) => new vm.Script(source, { filename, cachedData });
+  const source = textOf(filename);
   const cache = `${folder}/${digest}-${process.version}-${process.arch}.cache`;
-  const script = fromCache(cache, compile) ?? intoCache(cache, compile) ?? compile();
+  let cachedData: Uint8Array | undefined;
+  try {
+    cachedData = contentOf(cache);
+  } catch {
+    // There is none yet.
+  }
+  const script = new (process.getBuiltinModule("node:vm").Script)(source, { filename, cachedData });
+  const module = {} as { exports: unknown; cacheAtExit: typeof cacheAtExit };
   // In place of generated/dialects.ts, so that a hook reads only its caller's table.
-  const dialects = { dialectText: (id: string) => fs.readFileSync(`${folder}/dialects/${id}.json`, "utf8") };
-  const module = { exports: {} };
-  script.runInThisContext()(module, () => dialects);
+  script.runInThisContext()(module, () => ({ dialectText: (id: string) => textOf(`${folder}/dialects/${id}.txt`) }));
+  if (script.cachedDataRejected !== false) module.cacheAtExit(script, cache);
   return module.exports;
-}
-
-function fromCache(cache: string, compile: Compile): Script | undefined {
-  try {
-    const script = compile(fs.readFileSync(cache));
-    // It was made under other options of V8's. The next run makes a new one.
-    if (script.cachedDataRejected) remove(cache);
-    return script;
-  } catch {
-    return undefined;
-  }
-}
-
-/** V8 does not check what it is given, so the file gets its name only when all of it is on the disk. */
-function intoCache(cache: string, compile: Compile): Script | undefined {
-  const draft = `${cache}.${Math.random()}`;
-  try {
-    fs.writeFileSync(draft, "", { flag: "wx", mode: 0o644 }); // a read-only install stops here, before the work
-    const script = withEveryFunction(compile);
-    fs.writeFileSync(draft, script.createCachedData(), { flush: true });
-    fs.renameSync(draft, cache);
-    return script;
-  } catch {
-    remove(draft);
-    return undefined;
-  }
-}
-
-/** V8 otherwise leaves each function until it is called. */
-function withEveryFunction(compile: Compile): Script {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString("--no-lazy");
-  try {
-    return compile();
-  } finally {
-    setFlagsFromString("--lazy");
-  }
-}
-
-function remove(path: string): void {
-  try {
-    fs.unlinkSync(path);
-  } catch {
-    // The cache is only for speed.
-  }
 }

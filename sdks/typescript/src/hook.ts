@@ -39,6 +39,9 @@ const LARGE_INPUT = 4 * PIECE;
 let reading: Promise<Call> | undefined;
 let current: Exchange | undefined;
 
+/** @internal */
+export const beforeReading: { act?(): void } = {};
+
 function crash(error: unknown): never {
   console.error(error);
   // Not every value can be made text.
@@ -57,6 +60,7 @@ function parsingDeadline(payload: Uint8Array, started: number): Deadline | undef
 
 async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call> {
   const started = process.uptime();
+  beforeReading.act?.();
   await findBuiltins();
   const { payload, unread, release } = await readStdin(scannerOf(engine));
   // A misspelt "block" must not switch a guard off, and nor must a broken engine.

@@ -13,14 +13,19 @@ const SILENCE = "the input is empty or cut off: stdin is open, and nothing came 
 
 /** Says whether it has had enough. The piece is only lent. */
 type Take = (piece: Uint8Array) => boolean;
-/** Gives each piece of stdin to `take`. Its result is why it ended early, if it did. */
-type Listen = (patience: number, take: Take) => string | undefined | Promise<string | undefined>;
+/** Gives each piece of stdin to `take`, and asks `isComplete` before it waits. Its result is why it ended early. */
+type Listen = (
+  patience: number,
+  take: Take,
+  isComplete: () => boolean,
+) => string | undefined | Promise<string | undefined>;
 
 interface Bindings {
   binding(name: "tty_wrap"): { isTTY(descriptor: number): boolean };
   binding(name: "pipe_wrap"): { Pipe: new (kind: number) => { open(descriptor: number): number } };
 }
 
+const node = process as unknown as Bindings;
 let listen: Listen;
 
 /**
@@ -30,25 +35,26 @@ let listen: Listen;
 function makeNonBlocking(): boolean {
   if (!isNode() || process.platform === "win32") return false;
   try {
-    const node = process as unknown as Bindings;
-    return !node.binding("tty_wrap").isTTY(0) && new (node.binding("pipe_wrap").Pipe)(0).open(0) === 0;
+    return new (node.binding("pipe_wrap").Pipe)(0).open(0) === 0;
   } catch {
     return false;
   }
 }
 
-function poll(patience: number, take: Take): string | undefined {
+function poll(patience: number, take: Take, isComplete: () => boolean): string | undefined {
   const room = new Uint8Array(PIECE);
   let idleSince: number | undefined;
   let pause = FIRST_PAUSE_MS;
   for (;;) {
     try {
       const size = builtin("node:fs").readSync(0, room, 0, PIECE, null);
-      if (size === 0 || take(room.subarray(0, size))) return undefined;
+      if (size === 0 || take(new Uint8Array(room.buffer, 0, size))) return undefined;
       idleSince = undefined;
       pause = FIRST_PAUSE_MS;
     } catch (error) {
       if (errorCode(error) !== "EAGAIN") return unreadable(error as Error);
+      if (node.binding("tty_wrap").isTTY(0)) return TERMINAL;
+      if (isComplete()) return undefined;
       idleSince ??= process.uptime();
       if (process.uptime() - idleSince > patience / 1000) return SILENCE;
       sleep(pause);
@@ -57,13 +63,13 @@ function poll(patience: number, take: Take): string | undefined {
   }
 }
 
-function stream(patience: number, take: Take): ReturnType<Listen> {
+function stream(patience: number, take: Take, isComplete: () => boolean): ReturnType<Listen> {
   const { stdin } = process;
   if (stdin.isTTY) return TERMINAL;
   if (stdin.readableEnded) return undefined;
   return new Promise((resolve) => {
     const timer = setTimeout(() => finish(SILENCE), patience);
-    const onData = (piece: Buffer) => (take(piece) ? finish() : timer.refresh());
+    const onData = (piece: Buffer) => (take(piece) || isComplete() ? finish() : timer.refresh());
     function finish(cause?: string) {
       clearTimeout(timer);
       stdin.off("data", onData).pause();
@@ -92,13 +98,24 @@ export async function readStdin(isEnough: Take): Promise<Input> {
   const most = MAX_BYTES + 1;
   const store = isNode() ? new ArrayBuffer(0, { maxByteLength: most }) : new ArrayBuffer(most);
   let size = 0;
-  const unread = await listen(IDLE_MS, (piece) => {
+  let scanned = 0;
+  const keep: Take = (piece) => {
     const kept = piece.subarray(0, most - size);
     if (store.resizable) store.resize(size + kept.length);
     new Uint8Array(store).set(kept, size);
     size += kept.length;
-    return isEnough(piece) || size > MAX_BYTES;
-  });
+    return size > MAX_BYTES;
+  };
+  // Most agents close stdin. Their payloads are then never scanned.
+  const isComplete = () => {
+    while (scanned < size) {
+      const piece = new Uint8Array(store, scanned, Math.min(size - scanned, PIECE));
+      scanned += piece.length;
+      if (isEnough(piece)) return true;
+    }
+    return false;
+  };
+  const unread = await listen(IDLE_MS, keep, isComplete);
   const release = () => store.resizable && store.resize(Math.min(size, PIECE));
   return { payload: new Uint8Array(store, 0, size), unread, release };
 }
@@ -111,5 +128,6 @@ export function releaseStdin(): void {
 /** An agent that cannot finish writing may count the hook as failed, and ignore its answer. */
 export async function drainStdin(): Promise<void> {
   const deadline = Date.now() + DRAIN_MS;
-  await listen(DRAIN_IDLE_MS, () => Date.now() > deadline);
+  const isOver = () => Date.now() > deadline;
+  await listen(DRAIN_IDLE_MS, isOver, isOver);
 }

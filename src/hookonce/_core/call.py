@@ -104,9 +104,11 @@ def as_list_if_numbered(arguments: Json) -> Json:
 def argument_texts(call: Object, key: str) -> list[str]:
     """Every text that the call gives for a common key, under any of the tool's spellings."""
     spec = call["spec"]
-    arguments = as_list_if_numbered(call["arguments"])
     paths = spec["args"].get(key, [])
-    if key != "command" or len(paths) == 0:
+    if len(paths) == 0:
+        return []
+    arguments = as_list_if_numbered(call["arguments"])
+    if key != "command":
         return texts_at(arguments, paths)
     if spec.get("command_list"):
         return scripts_in(arguments)

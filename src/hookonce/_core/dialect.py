@@ -65,7 +65,8 @@ def event_entry(payload: Object, dialect: Object, name: str | None) -> Object:
 
 
 def fields_of(dialect: Object, entry: Object) -> Object:
-    return {**dialect["fields"], **entry.get("fields", {})}
+    fields: Object = dialect["fields"]
+    return {**fields, **entry["fields"]} if "fields" in entry else fields
 
 
 def mcp_names(tool_name: str, dialect: Object) -> Object | None:

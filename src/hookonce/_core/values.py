@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def is_blank(text: str) -> bool:
-    return text.strip(SPACE) == ""
+    return text.lstrip(SPACE) == ""
 
 
 def is_integer(value: Json) -> bool:

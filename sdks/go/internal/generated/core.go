@@ -20205,7 +20205,7 @@ func (m *Module) fn223(v0, v1 int32) {
 	store32(mem, uint64(uint32(v2))+24, uint32(i32(4)))
 	store32(mem, uint64(uint32(v2))+20, uint32(i32(1051268)))
 	mem[uint64(uint32(v2))+16] = byte(i32(5))
-	m.fn101(v2, v1, v2+i32(16))
+	m.fn113(v2, v1, v2+i32(16))
 	mem = m.memory
 	t1 := m.fn90(v2, i32(1052664))
 	mem = m.memory
@@ -20754,21 +20754,40 @@ l3:
 func (m *Module) fn231(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
-	v3 = t0 - i32(64)
+	v3 = t0 - i32(48)
 	m.g0 = v3
-	m.fn88(v3+i32(16), v1, i32(1052856))
-	m.fn53(v3+i32(48), i32(4), i32(0))
-	m.fn68(v3+i32(32), v2, i32(1052856), v3+i32(48))
 	mem := m.memory
-	store32(mem, uint64(uint32(v3))+8, uint32(i32(1051664)))
-	store32(mem, uint32(v3), uint32(i32(1051664)))
-	store32(mem, uint64(uint32(v3))+12, uint32(v3+i32(32)))
-	store32(mem, uint64(uint32(v3))+4, uint32(v3+i32(16)))
-	m.fn53(v0, v3, i32(2))
+	mem[uint32(v3)] = byte(i32(0))
+	m.fn88(v3+i32(32), v1, i32(1052856))
+	mem = m.memory
+	m.fn77(v3)
+	mem = m.memory
+	t1 := int64(load64(mem, uint64(uint32(v3))+40))
+	store64(mem, uint64(uint32(v3))+8, uint64(t1))
+	t2 := int64(load64(mem, uint64(uint32(v3))+32))
+	store64(mem, uint32(v3), uint64(t2))
+	{
+		t3 := m.fn89(i32(1052856), v2)
+		mem = m.memory
+		if t3 != 0 {
+			goto l0
+		}
+		m.fn71(v0, v3)
+		mem = m.memory
+		goto l1
+	}
+l0:
+	m.fn88(v3+i32(32), v2, i32(1052856))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+24, uint32(i32(1051664)))
+	store32(mem, uint64(uint32(v3))+16, uint32(i32(1051664)))
+	store32(mem, uint64(uint32(v3))+28, uint32(v3+i32(32)))
+	store32(mem, uint64(uint32(v3))+20, uint32(v3))
+	m.fn53(v0, v3+i32(16), i32(2))
 	m.fn77(v3 + i32(32))
-	m.fn77(v3 + i32(48))
-	m.fn77(v3 + i32(16))
-	m.g0 = v3 + i32(64)
+l1:
+	m.fn77(v3)
+	m.g0 = v3 + i32(48)
 }
 func (m *Module) fn232(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
@@ -21295,7 +21314,7 @@ l4:
 	m.g0 = v2 + i32(352)
 }
 func (m *Module) fn237(v0, v1, v2 int32) {
-	var v3 int32
+	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(320)
 	m.g0 = v3
@@ -21310,281 +21329,283 @@ func (m *Module) fn237(v0, v1, v2 int32) {
 	store64(m.memory, uint64(uint32(v3))+72, uint64(t1))
 	t2 := int64(load64(m.memory, uint64(uint32(v3))+232))
 	store64(m.memory, uint64(uint32(v3))+64, uint64(t2))
-	m.fn88(v3+i32(200), v1, i32(1052352))
-	m.memory[uint64(uint32(v3))+216] = byte(i32(0))
-	{
-		t3 := int32(m.memory[uint64(uint32(v3))+200])
-		if t3&i32(13) != i32(8) {
-			goto l0
-		}
-		t4 := m.fn89(i32(1054064), v3+i32(200))
-		if t4 == 0 {
-			goto l0
-		}
-		m.fn87(v3+i32(256), i32(4), i32(0))
-		m.fn112(v3+i32(304), v3+i32(200))
-		m.fn126(v3+i32(288), v3+i32(304))
-		m.fn64(v3+i32(232), v3+i32(288))
-	l2:
-		{
-			m.fn35(v3+i32(272), v3+i32(232))
-			t5 := int32(m.memory[uint64(uint32(v3))+272])
-			if t5 == i32(11) {
-				m.fn77(v3 + i32(232))
-				m.fn77(v3 + i32(288))
-				m.fn77(v3 + i32(304))
-				m.fn77(v3 + i32(216))
-				t6 := int64(load64(m.memory, uint64(uint32(v3))+264))
-				store64(m.memory, uint64(uint32(v3))+224, uint64(t6))
-				t7 := int64(load64(m.memory, uint64(uint32(v3))+256))
-				store64(m.memory, uint64(uint32(v3))+216, uint64(t7))
-				m.fn64(v3+i32(232), v3+i32(256))
-			l4:
-				{
-					m.fn35(v3+i32(144), v3+i32(232))
-					t8 := int32(m.memory[uint64(uint32(v3))+144])
-					if t8 == i32(11) {
-						m.fn77(v3 + i32(232))
-						m.fn87(v3+i32(288), i32(4), i32(0))
-						m.fn64(v3+i32(232), v3+i32(256))
-					l6:
-						{
-							m.fn35(v3+i32(304), v3+i32(232))
-							t10 := int32(m.memory[uint64(uint32(v3))+304])
-							if t10 == i32(11) {
-								m.fn77(v3 + i32(232))
-								t11 := int64(load64(m.memory, uint64(uint32(v3))+288))
-								store64(m.memory, uint64(uint32(v3))+144, uint64(t11))
-								t12 := int64(load64(m.memory, uint64(uint32(v3))+296))
-								store64(m.memory, uint64(uint32(v3))+152, uint64(t12))
-								goto l7
-							}
-							m.fn88(v3+i32(144), v3+i32(200), v3+i32(304))
-							m.fn104(v3+i32(288), v3+i32(144))
-							m.fn77(v3 + i32(304))
-							goto l6
-						}
-					}
-					t9 := m.fn89(v3+i32(144), v3+i32(200))
-					v1 = t9
-					m.fn77(v3 + i32(144))
-					if v1 != 0 {
-						goto l4
-					}
-				}
-				m.fn77(v3 + i32(232))
-				goto l0
-			}
-			m.fn108(v3+i32(144), v3+i32(272))
-			m.fn104(v3+i32(256), v3+i32(144))
-			m.fn77(v3 + i32(272))
-			goto l2
-		}
-	}
-l0:
-	m.fn71(v3+i32(144), v3+i32(200))
-l7:
-	m.fn77(v3 + i32(216))
-	m.fn77(v3)
-	t13 := int64(load64(m.memory, uint64(uint32(v3))+152))
-	store64(m.memory, uint64(uint32(v3))+8, uint64(t13))
-	t14 := int64(load64(m.memory, uint64(uint32(v3))+144))
-	store64(m.memory, uint32(v3), uint64(t14))
-	m.fn77(v3 + i32(200))
 	m.fn88(v3+i32(144), v3+i32(64), i32(1052400))
 	m.fn87(v3+i32(232), i32(4), i32(0))
 	m.fn68(v3+i32(304), v3+i32(144), v2, v3+i32(232))
 	m.fn77(v3 + i32(32))
-	t15 := int64(load64(m.memory, uint64(uint32(v3))+312))
-	store64(m.memory, uint64(uint32(v3))+40, uint64(t15))
-	t16 := int64(load64(m.memory, uint64(uint32(v3))+304))
-	store64(m.memory, uint64(uint32(v3))+32, uint64(t16))
+	t3 := int64(load64(m.memory, uint64(uint32(v3))+312))
+	store64(m.memory, uint64(uint32(v3))+40, uint64(t3))
+	t4 := int64(load64(m.memory, uint64(uint32(v3))+304))
+	store64(m.memory, uint64(uint32(v3))+32, uint64(t4))
 	m.fn77(v3 + i32(232))
 	m.fn77(v3 + i32(144))
+	m.fn112(v3+i32(232), v3+i32(32))
+	t5 := m.fn90(v3+i32(232), i32(1052632))
+	v4 = t5
+	m.fn77(v3 + i32(232))
 	{
-		t17 := m.fn90(v2, i32(1052960))
-		if t17 == 0 {
-			goto l8
-		}
-		m.fn112(v3+i32(232), v3+i32(32))
-		t18 := m.fn90(v3+i32(232), i32(1052632))
-		v1 = t18
-		m.fn77(v3 + i32(232))
-		if v1 != 0 {
-			goto l8
-		}
-		m.fn68(v3+i32(232), v3+i32(64), i32(1055048), i32(1051664))
-		t19 := m.fn119(v3 + i32(232))
-		v1 = t19
-		m.fn77(v3 + i32(232))
 		{
-			if v1 != 0 {
-				m.memory[uint64(uint32(v3))+200] = byte(i32(0))
-				{
-					{
-						t21 := int32(m.memory[uint32(v3)])
-						if t21&i32(13) == i32(8) {
-							goto l12
-						}
-						m.fn277(v0, v3)
-						goto l13
-					}
-				l12:
-					m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
-					t22 := m.fn111(v3 + i32(232))
-					v1 = t22
+			if v4 != 0 {
+				m.fn87(v0, i32(4), i32(0))
+				goto l9
+			}
+			m.fn88(v3+i32(200), v1, i32(1052352))
+			m.memory[uint64(uint32(v3))+216] = byte(i32(0))
+			t6 := int32(m.memory[uint64(uint32(v3))+200])
+			if t6&i32(13) != i32(8) {
+				goto l1
+			}
+			t7 := m.fn89(i32(1054064), v3+i32(200))
+			if t7 == 0 {
+				goto l1
+			}
+			m.fn87(v3+i32(256), i32(4), i32(0))
+			m.fn112(v3+i32(304), v3+i32(200))
+			m.fn126(v3+i32(288), v3+i32(304))
+			m.fn64(v3+i32(232), v3+i32(288))
+		l3:
+			{
+				m.fn35(v3+i32(272), v3+i32(232))
+				t8 := int32(m.memory[uint64(uint32(v3))+272])
+				if t8 == i32(11) {
 					m.fn77(v3 + i32(232))
-					if v1 != 0 {
-						goto l14
-					}
-					m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
-					goto l15
-				l14:
-					m.fn71(v3+i32(232), v3)
-				l15:
-					m.fn77(v3 + i32(200))
-					t23 := int64(load64(m.memory, uint64(uint32(v3))+240))
-					store64(m.memory, uint64(uint32(v3))+208, uint64(t23))
-					t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
-					store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
-					m.fn68(v3+i32(288), v3, i32(1052984), i32(1051664))
-					m.fn241(v3+i32(272), v3+i32(288))
-					m.fn277(v3+i32(256), v3+i32(272))
-					m.fn68(v3+i32(144), v3, i32(1053008), i32(1051664))
-					m.fn278(v3+i32(304), v3+i32(144))
-					m.fn62(v3+i32(216), v3+i32(256), v3+i32(304))
-					m.fn278(v3+i32(232), v3+i32(200))
-					m.fn62(v0, v3+i32(216), v3+i32(232))
-					m.fn77(v3 + i32(232))
-					m.fn77(v3 + i32(216))
-					m.fn77(v3 + i32(304))
-					m.fn77(v3 + i32(144))
-					m.fn77(v3 + i32(256))
-					m.fn77(v3 + i32(272))
 					m.fn77(v3 + i32(288))
+					m.fn77(v3 + i32(304))
+					m.fn77(v3 + i32(216))
+					t9 := int64(load64(m.memory, uint64(uint32(v3))+264))
+					store64(m.memory, uint64(uint32(v3))+224, uint64(t9))
+					t10 := int64(load64(m.memory, uint64(uint32(v3))+256))
+					store64(m.memory, uint64(uint32(v3))+216, uint64(t10))
+					m.fn64(v3+i32(232), v3+i32(256))
+				l5:
+					{
+						m.fn35(v3+i32(144), v3+i32(232))
+						t11 := int32(m.memory[uint64(uint32(v3))+144])
+						if t11 == i32(11) {
+							m.fn77(v3 + i32(232))
+							m.fn87(v3+i32(288), i32(4), i32(0))
+							m.fn64(v3+i32(232), v3+i32(256))
+						l7:
+							{
+								m.fn35(v3+i32(304), v3+i32(232))
+								t13 := int32(m.memory[uint64(uint32(v3))+304])
+								if t13 == i32(11) {
+									m.fn77(v3 + i32(232))
+									t14 := int64(load64(m.memory, uint64(uint32(v3))+288))
+									store64(m.memory, uint64(uint32(v3))+144, uint64(t14))
+									t15 := int64(load64(m.memory, uint64(uint32(v3))+296))
+									store64(m.memory, uint64(uint32(v3))+152, uint64(t15))
+									goto l8
+								}
+								m.fn88(v3+i32(144), v3+i32(200), v3+i32(304))
+								m.fn104(v3+i32(288), v3+i32(144))
+								m.fn77(v3 + i32(304))
+								goto l7
+							}
+						}
+						t12 := m.fn89(v3+i32(144), v3+i32(200))
+						v1 = t12
+						m.fn77(v3 + i32(144))
+						if v1 != 0 {
+							goto l5
+						}
+					}
+					m.fn77(v3 + i32(232))
+					goto l1
+				}
+				m.fn108(v3+i32(144), v3+i32(272))
+				m.fn104(v3+i32(256), v3+i32(144))
+				m.fn77(v3 + i32(272))
+				goto l3
+			}
+		}
+	l1:
+		m.fn71(v3+i32(144), v3+i32(200))
+	l8:
+		m.fn77(v3 + i32(216))
+		m.fn77(v3)
+		t16 := int64(load64(m.memory, uint64(uint32(v3))+152))
+		store64(m.memory, uint64(uint32(v3))+8, uint64(t16))
+		t17 := int64(load64(m.memory, uint64(uint32(v3))+144))
+		store64(m.memory, uint32(v3), uint64(t17))
+		m.fn77(v3 + i32(200))
+		{
+			t18 := m.fn90(v2, i32(1052960))
+			if t18 != 0 {
+				m.fn68(v3+i32(232), v3+i32(64), i32(1055048), i32(1051664))
+				t19 := m.fn119(v3 + i32(232))
+				v1 = t19
+				m.fn77(v3 + i32(232))
+				{
+					if v1 != 0 {
+						m.memory[uint64(uint32(v3))+200] = byte(i32(0))
+						{
+							{
+								t21 := int32(m.memory[uint32(v3)])
+								if t21&i32(13) == i32(8) {
+									goto l14
+								}
+								m.fn277(v0, v3)
+								goto l15
+							}
+						l14:
+							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
+							t22 := m.fn111(v3 + i32(232))
+							v1 = t22
+							m.fn77(v3 + i32(232))
+							if v1 != 0 {
+								goto l16
+							}
+							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
+							goto l17
+						l16:
+							m.fn71(v3+i32(232), v3)
+						l17:
+							m.fn77(v3 + i32(200))
+							t23 := int64(load64(m.memory, uint64(uint32(v3))+240))
+							store64(m.memory, uint64(uint32(v3))+208, uint64(t23))
+							t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
+							store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
+							m.fn68(v3+i32(288), v3, i32(1052984), i32(1051664))
+							m.fn241(v3+i32(272), v3+i32(288))
+							m.fn277(v3+i32(256), v3+i32(272))
+							m.fn68(v3+i32(144), v3, i32(1053008), i32(1051664))
+							m.fn278(v3+i32(304), v3+i32(144))
+							m.fn62(v3+i32(216), v3+i32(256), v3+i32(304))
+							m.fn278(v3+i32(232), v3+i32(200))
+							m.fn62(v0, v3+i32(216), v3+i32(232))
+							m.fn77(v3 + i32(232))
+							m.fn77(v3 + i32(216))
+							m.fn77(v3 + i32(304))
+							m.fn77(v3 + i32(144))
+							m.fn77(v3 + i32(256))
+							m.fn77(v3 + i32(272))
+							m.fn77(v3 + i32(288))
+						}
+					l15:
+						m.fn77(v3 + i32(200))
+						goto l9
+					}
+					t20 := int32(m.memory[uint32(v3)])
+					if t20&i32(13) == i32(8) {
+						m.fn87(v3+i32(80), i32(4), i32(0))
+						m.fn64(v3+i32(144), v3+i32(32))
+					l21:
+						m.fn35(v3+i32(96), v3+i32(144))
+						{
+							t25 := int32(m.memory[uint64(uint32(v3))+96])
+							if t25 == i32(11) {
+								m.fn77(v3 + i32(144))
+								goto l13
+							}
+							m.fn221(v3+i32(288), v3, v3+i32(96))
+							m.fn64(v3+i32(232), v3+i32(288))
+						l20:
+							{
+								m.fn35(v3+i32(112), v3+i32(232))
+								t26 := int32(m.memory[uint64(uint32(v3))+112])
+								if t26 == i32(11) {
+									m.fn77(v3 + i32(232))
+									m.fn77(v3 + i32(288))
+									m.fn77(v3 + i32(96))
+									goto l21
+								}
+								m.fn71(v3+i32(304), v3+i32(112))
+								m.fn104(v3+i32(80), v3+i32(304))
+								m.fn77(v3 + i32(112))
+								goto l20
+							}
+						}
+					}
+					store32(m.memory, uint64(uint32(v3))+232, uint32(v3))
+					m.fn87(v3+i32(80), v3+i32(232), i32(1))
+					goto l13
 				}
 			l13:
-				m.fn77(v3 + i32(200))
-				goto l16
-			}
-			t20 := int32(m.memory[uint32(v3)])
-			if t20&i32(13) == i32(8) {
-				m.fn87(v3+i32(80), i32(4), i32(0))
-				m.fn64(v3+i32(144), v3+i32(32))
-			l20:
-				m.fn35(v3+i32(96), v3+i32(144))
+				m.fn77(v3 + i32(16))
+				t27 := int64(load64(m.memory, uint64(uint32(v3))+88))
+				store64(m.memory, uint64(uint32(v3))+24, uint64(t27))
+				t28 := int64(load64(m.memory, uint64(uint32(v3))+80))
+				store64(m.memory, uint64(uint32(v3))+16, uint64(t28))
+				m.fn87(v3+i32(128), i32(4), i32(0))
+				m.fn64(v3+i32(144), v3+i32(80))
+			l29:
+				m.fn35(v3+i32(168), v3+i32(144))
 				{
-					t25 := int32(m.memory[uint64(uint32(v3))+96])
-					if t25 == i32(11) {
+					t29 := int32(m.memory[uint64(uint32(v3))+168])
+					if t29 == i32(11) {
 						m.fn77(v3 + i32(144))
-						goto l11
+						m.fn77(v3 + i32(48))
+						t31 := int64(load64(m.memory, uint64(uint32(v3))+136))
+						store64(m.memory, uint64(uint32(v3))+56, uint64(t31))
+						t32 := int64(load64(m.memory, uint64(uint32(v3))+128))
+						store64(m.memory, uint64(uint32(v3))+48, uint64(t32))
+						m.fn68(v3+i32(232), v3+i32(64), i32(1053856), i32(1051664))
+						t33 := m.fn90(v3+i32(232), i32(1053904))
+						v1 = t33
+						m.fn77(v3 + i32(232))
+						if v1 != 0 {
+							m.fn71(v0, v3+i32(128))
+							goto l9
+						}
+						m.fn87(v3+i32(216), i32(4), i32(0))
+						m.fn64(v3+i32(232), v3+i32(128))
+					l28:
+						{
+							m.fn35(v3+i32(256), v3+i32(232))
+							t34 := int32(m.memory[uint64(uint32(v3))+256])
+							if t34 == i32(11) {
+								m.fn77(v3 + i32(232))
+								t36 := int64(load64(m.memory, uint64(uint32(v3))+224))
+								store64(m.memory, uint64(uint32(v0))+8, uint64(t36))
+								t37 := int64(load64(m.memory, uint64(uint32(v3))+216))
+								store64(m.memory, uint32(v0), uint64(t37))
+								goto l9
+							}
+							m.fn265(v3 + i32(144))
+							m.fn62(v3+i32(304), v3+i32(144), i32(1053232))
+							m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
+							m.fn54(v3+i32(272), v3+i32(288), i32(1058408))
+							m.fn77(v3 + i32(288))
+							m.fn77(v3 + i32(304))
+							m.fn77(v3 + i32(144))
+							t35 := m.fn119(v3 + i32(272))
+							v1 = t35
+							m.fn77(v3 + i32(272))
+							if v1 != 0 {
+								goto l27
+							}
+							m.fn71(v3+i32(144), v3+i32(256))
+							m.fn104(v3+i32(216), v3+i32(144))
+						l27:
+							m.fn77(v3 + i32(256))
+							goto l28
+						}
 					}
-					m.fn221(v3+i32(288), v3, v3+i32(96))
+					m.fn278(v3+i32(288), v3+i32(168))
 					m.fn64(v3+i32(232), v3+i32(288))
-				l19:
+				l24:
 					{
-						m.fn35(v3+i32(112), v3+i32(232))
-						t26 := int32(m.memory[uint64(uint32(v3))+112])
-						if t26 == i32(11) {
+						m.fn35(v3+i32(184), v3+i32(232))
+						t30 := int32(m.memory[uint64(uint32(v3))+184])
+						if t30 == i32(11) {
 							m.fn77(v3 + i32(232))
 							m.fn77(v3 + i32(288))
-							m.fn77(v3 + i32(96))
-							goto l20
+							m.fn77(v3 + i32(168))
+							goto l29
 						}
-						m.fn71(v3+i32(304), v3+i32(112))
-						m.fn104(v3+i32(80), v3+i32(304))
-						m.fn77(v3 + i32(112))
-						goto l19
+						m.fn71(v3+i32(304), v3+i32(184))
+						m.fn104(v3+i32(128), v3+i32(304))
+						m.fn77(v3 + i32(184))
+						goto l24
 					}
 				}
 			}
-			store32(m.memory, uint64(uint32(v3))+232, uint32(v3))
-			m.fn87(v3+i32(80), v3+i32(232), i32(1))
-			goto l11
-		}
-	l11:
-		m.fn77(v3 + i32(16))
-		t27 := int64(load64(m.memory, uint64(uint32(v3))+88))
-		store64(m.memory, uint64(uint32(v3))+24, uint64(t27))
-		t28 := int64(load64(m.memory, uint64(uint32(v3))+80))
-		store64(m.memory, uint64(uint32(v3))+16, uint64(t28))
-		m.fn87(v3+i32(128), i32(4), i32(0))
-		m.fn64(v3+i32(144), v3+i32(80))
-	l28:
-		m.fn35(v3+i32(168), v3+i32(144))
-		{
-			t29 := int32(m.memory[uint64(uint32(v3))+168])
-			if t29 == i32(11) {
-				m.fn77(v3 + i32(144))
-				m.fn77(v3 + i32(48))
-				t31 := int64(load64(m.memory, uint64(uint32(v3))+136))
-				store64(m.memory, uint64(uint32(v3))+56, uint64(t31))
-				t32 := int64(load64(m.memory, uint64(uint32(v3))+128))
-				store64(m.memory, uint64(uint32(v3))+48, uint64(t32))
-				m.fn68(v3+i32(232), v3+i32(64), i32(1053856), i32(1051664))
-				t33 := m.fn90(v3+i32(232), i32(1053904))
-				v1 = t33
-				m.fn77(v3 + i32(232))
-				if v1 != 0 {
-					m.fn71(v0, v3+i32(128))
-					goto l16
-				}
-				m.fn87(v3+i32(216), i32(4), i32(0))
-				m.fn64(v3+i32(232), v3+i32(128))
-			l27:
-				{
-					m.fn35(v3+i32(256), v3+i32(232))
-					t34 := int32(m.memory[uint64(uint32(v3))+256])
-					if t34 == i32(11) {
-						m.fn77(v3 + i32(232))
-						t36 := int64(load64(m.memory, uint64(uint32(v3))+224))
-						store64(m.memory, uint64(uint32(v0))+8, uint64(t36))
-						t37 := int64(load64(m.memory, uint64(uint32(v3))+216))
-						store64(m.memory, uint32(v0), uint64(t37))
-						goto l16
-					}
-					m.fn265(v3 + i32(144))
-					m.fn62(v3+i32(304), v3+i32(144), i32(1053232))
-					m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
-					m.fn54(v3+i32(272), v3+i32(288), i32(1058408))
-					m.fn77(v3 + i32(288))
-					m.fn77(v3 + i32(304))
-					m.fn77(v3 + i32(144))
-					t35 := m.fn119(v3 + i32(272))
-					v1 = t35
-					m.fn77(v3 + i32(272))
-					if v1 != 0 {
-						goto l26
-					}
-					m.fn71(v3+i32(144), v3+i32(256))
-					m.fn104(v3+i32(216), v3+i32(144))
-				l26:
-					m.fn77(v3 + i32(256))
-					goto l27
-				}
-			}
-			m.fn278(v3+i32(288), v3+i32(168))
-			m.fn64(v3+i32(232), v3+i32(288))
-		l23:
-			{
-				m.fn35(v3+i32(184), v3+i32(232))
-				t30 := int32(m.memory[uint64(uint32(v3))+184])
-				if t30 == i32(11) {
-					m.fn77(v3 + i32(232))
-					m.fn77(v3 + i32(288))
-					m.fn77(v3 + i32(168))
-					goto l28
-				}
-				m.fn71(v3+i32(304), v3+i32(184))
-				m.fn104(v3+i32(128), v3+i32(304))
-				m.fn77(v3 + i32(184))
-				goto l23
-			}
+			m.fn239(v0, v3, v3+i32(32))
+			goto l9
 		}
 	}
-l8:
-	m.fn239(v0, v3, v3+i32(32))
-l16:
+l9:
 	m.fn77(v3 + i32(64))
 	m.fn77(v3 + i32(48))
 	m.fn77(v3 + i32(32))

@@ -155,9 +155,12 @@ pub fn argument_texts(v_call: &Value, v_key: &Value) -> Value {
     let mut v_scripts = Value::Null;
     let mut v_spec = Value::Null;
     v_spec = ops::index(&v_call, &Value::Literal("spec"));
-    v_arguments = as_list_if_numbered(&ops::index(&v_call, &Value::Literal("arguments")));
     v_paths = ops::get(&ops::index(&v_spec, &Value::Literal("args")), &v_key, &ops::list(&[]));
-    if ((!ops::equal(&v_key, &Value::Literal("command"))) || (ops::equal(&ops::len_of(&v_paths), &Value::Int(0)))) {
+    if (ops::equal(&ops::len_of(&v_paths), &Value::Int(0))) {
+        return ops::list(&[]);
+    }
+    v_arguments = as_list_if_numbered(&ops::index(&v_call, &Value::Literal("arguments")));
+    if (!ops::equal(&v_key, &Value::Literal("command"))) {
         return texts_at(&v_arguments, &v_paths);
     }
     if ops::is_true(&ops::get(&v_spec, &Value::Literal("command_list"), &Value::Null)) {
@@ -429,7 +432,9 @@ pub fn event_entry(v_payload: &Value, v_dialect: &Value, v_name: &Value) -> Valu
 }
 
 pub fn fields_of(v_dialect: &Value, v_entry: &Value) -> Value {
-    return ops::dict(&[(&Value::Null, &ops::index(&v_dialect, &Value::Literal("fields"))), (&Value::Null, &ops::get(&v_entry, &Value::Literal("fields"), &ops::dict(&[])))]);
+    let mut v_fields = Value::Null;
+    v_fields = ops::index(&v_dialect, &Value::Literal("fields"));
+    return (if (ops::is_in(&Value::Literal("fields"), &v_entry)) { ops::dict(&[(&Value::Null, &v_fields), (&Value::Null, &ops::index(&v_entry, &Value::Literal("fields")))]) } else { v_fields.clone() });
 }
 
 pub fn mcp_names(v_tool_name: &Value, v_dialect: &Value) -> Value {
@@ -1447,7 +1452,7 @@ pub fn trace_line(v_event: &Value, v_answer: &Value, v_error: &Value, v_response
 // values.py
 
 pub fn is_blank(v_text: &Value) -> Value {
-    return Value::Bool((ops::equal(&ops::strip(&v_text, &SPACE()), &Value::Literal(""))));
+    return Value::Bool((ops::equal(&ops::lstrip(&v_text, &SPACE()), &Value::Literal(""))));
 }
 
 pub fn is_integer(v_value: &Value) -> Value {

@@ -154,31 +154,20 @@ export function fromJson(text: string | (() => Value), depth = MAX_DEPTH, mostVa
   }
 }
 
-/** Several times as fast, for a table in which the build found nothing that `JSON.parse` would lose. */
-export const quickJson = (text: string) => withMaps(JSON.parse(text));
-
-function withMaps(data: unknown): Value {
-  if (typeof data !== "object" || data === null) return data as Value;
-  if (Array.isArray(data)) return data.map(withMaps);
-  const dict: Dict = new Map();
-  for (const key in data) dict.set(key, withMaps(data[key as never]));
-  return dict;
-}
-
-export function once(decode: () => Value): () => Value {
-  let value: Value;
-  return () => (value ??= decode());
-}
-
 /** Compact and all ASCII, so that no code page between us and the agent can harm it. */
 export function toJson(value: Value): string {
-  if (typeof value === "string") return asciiOnly(JSON.stringify(value));
+  const json = written(value);
+  return /[^ -~]/.test(json) ? asciiOnly(json) : json;
+}
+
+function written(value: Value): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (typeof value !== "object" || value === null) return String(value);
   if (value instanceof Decimal) return value.text;
-  if (Array.isArray(value)) return `[${value.map(toJson).join()}]`;
+  if (Array.isArray(value)) return `[${value.map(written).join()}]`;
   const members: string[] = [];
   value.forEach((item, key) => {
-    members.push(`${toJson(key)}:${toJson(item)}`);
+    members.push(`${written(key)}:${written(item)}`);
   });
   return `{${members.join()}}`;
 }

@@ -2,7 +2,11 @@
 // Positions in text count code points.
 import { Decimal, type Dict, integerOf, type Value } from "./value.js";
 
-const SURROGATE = /[\ud800-\udfff]/;
+const SHORT = 256;
+
+/** Compiling a regular expression takes longer than spreading all the short texts of a hook. */
+const hasPairs = (text: string) =>
+  text.length < SHORT ? [...text].length < text.length : /[\ud800-\udfff]/.test(text);
 
 function fault(): never {
   throw new TypeError("hookonce met a value of a type that it did not expect");
@@ -18,7 +22,7 @@ const isLowSurrogate = (text: string, offset: number) => (text.charCodeAt(offset
 
 /** How many UTF-16 units the first so many code points take. All text in the core is well formed. */
 function unitsIn(text: string, points: number): number {
-  if (points === 0 || points >= text.length || !SURROGATE.test(text.slice(0, points))) return points;
+  if (points === 0 || points >= text.length || !hasPairs(text.slice(0, points + 1))) return points;
   let offset = 0;
   for (let left = points; left > 0 && offset < text.length; left--) offset += isLowSurrogate(text, offset + 1) ? 2 : 1;
   return offset;
@@ -26,7 +30,7 @@ function unitsIn(text: string, points: number): number {
 
 /** How many code points come before an offset. The -1 of a failed search stays. */
 function pointsIn(text: string, units: number): number {
-  if (units <= 0 || !SURROGATE.test(text.slice(0, units))) return units;
+  if (units <= 0 || !hasPairs(text.slice(0, units))) return units;
   let points = units;
   for (let offset = 0; offset < units; offset++) if (isLowSurrogate(text, offset)) points--;
   return points;
@@ -56,7 +60,7 @@ function hasSameContent(one: Decimal | Value[] | Dict, other: Value): boolean {
     return Array.isArray(other) && one.length === other.length && one.every((item, at) => isEqual(item, other[at]));
   }
   if (!(other instanceof Map) || one.size !== other.size) return false;
-  return [...one].every(([key, item]) => other.has(key) && isEqual(item, index(other, key)));
+  return items(one).every(([key, item]) => other.has(key) && isEqual(item, index(other, key)));
 }
 
 export function isIn(item: Value, container: Value): boolean {
@@ -91,7 +95,7 @@ export function slice(sequence: Value, from: Value, to: Value): Value {
 export function each(container: Value): ArrayLike<Value> {
   if (Array.isArray(container)) return container;
   if (typeof container !== "string") return [...dictOf(container).keys()];
-  return SURROGATE.test(container) ? [...container] : container;
+  return hasPairs(container) ? [...container] : container;
 }
 
 export function len(value: Value): number {
@@ -120,7 +124,14 @@ export const str = (value: Value) => (typeof value === "string" ? value : String
 export const list = (container: Value = []) => Array.from(each(container));
 export const any = (values: Value) => list(values).some(isTrue);
 export const all = (values: Value) => list(values).every(isTrue);
-export const items = (dict: Value) => Array.from(dictOf(dict));
+
+export function items(dict: Value): [string, Value][] {
+  const pairs: [string, Value][] = [];
+  dictOf(dict).forEach((item, key) => {
+    pairs.push([key, item]);
+  });
+  return pairs;
+}
 
 export function get(dict: Value, key: Value, absent: Value = null): Value {
   const found = dictOf(dict).get(key as string);

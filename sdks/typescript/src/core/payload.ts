@@ -86,7 +86,7 @@ function textOf(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   const text =
     encoding === "utf-8"
-      ? asBuffer(bytes).toString()
+      ? Buffer.prototype.utf8Slice.call(bytes, 0, bytes.length) // `toString`, without the code that Node must compile for it
       : unitsOf(bytes, encoding).toWellFormed() + "\ufffd".repeat(bytes.length % 2);
   return lstrip(text, `${SPACE}\ufeff`);
 }
