@@ -21,7 +21,7 @@ HEAD = f"""// {GENERATED}
 // @ts-nocheck
 import {{ fromJson as from_json, SPACE, toJson as to_json }} from "../core/json.js";
 import * as ops from "../core/ops.js";
-import {{ table as table$ }} from "../core/table.js";
+import {{ fromTable as from_table, table as table$ }} from "../core/table.js";
 import {{ dialectText }} from "./dialects.js";
 
 let operand$;

@@ -28,7 +28,7 @@ TYPES = {"str", "int", "bool", "list", "dict"}
 CORE_PREFIX = "hookonce._core."
 TABLES_MODULE = "hookonce._generated.tables"
 HOST_MODULE = "hookonce._json_text"
-HOST_NAMES = {"from_json", "to_json", "SPACE", "Json", "Object"}
+HOST_NAMES = {"from_json", "from_table", "to_json", "SPACE", "Json", "Object"}
 # Each method, with how many arguments it may take.
 METHODS = {
     "get": (1, 2), "items": (0,), "append": (1,), "extend": (1,), "pop": (0,),

@@ -24,7 +24,7 @@ HEAD = f"""// {GENERATED}
 #![allow(non_snake_case, unused_assignments, unused_mut, unused_parens, unused_variables, clippy::all)]
 
 use super::tables::*;
-use crate::engine::json::{{from_json, to_json, SPACE}};
+use crate::engine::json::{{from_json, from_table, to_json, SPACE}};
 use crate::engine::ops;
 use crate::engine::value::Value;
 """

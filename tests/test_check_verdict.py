@@ -62,6 +62,8 @@ def test_what_blocks_a_command(output, blocking):
     ("name", "output", "action"),
     [
         ("claude-code/Stop", ("", "Go on.", 2), "keep_working"),
+        ("droid/PreToolUse-Execute", ("", "No.", 2), "block"),
+        ("droid/PreToolUse-Execute", (DENY.replace("deny", "allow"), "", 2), "block"),
         ("cursor/stop", ("", "Go on.", 2), "approve"),
         ("codex/PostToolUse-Bash", ("", "Masked.", 2), "replace_output"),
         ("claude-code/UserPromptSubmit", ("A remark.", "", 0), "context"),

@@ -2,181 +2,43 @@
 
 from __future__ import annotations
 
-import _thread
-import os
 import sys
-import time
 
-from hookonce._answers import AnswerError, approve, as_data, rendered
-from hookonce._core.failure import render_failure, salvage_event
-from hookonce._core.render import labelled
-from hookonce._core.trace import trace_line
-from hookonce._deadline import Alarm
-from hookonce._ending import Ending
-from hookonce._event import HookEvent, event_of, reader_of
-from hookonce._payload import ParseError, PayloadDecoder
-from hookonce._streams import (
-    Outputs,
-    buffer_early_prints,
-    drain_stdin,
-    has_own_stdin,
-    is_stdin_ready,
-    read_stdin,
-    write_aside,
-)
-from hookonce._trace_file import append_to_trace
+from hookonce._answers import approve
+from hookonce._exchange import Exchange
+from hookonce._streams import buffer_early_prints, drain_stdin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
+    from hookonce._event import HookEvent
     from hookonce._generated.types import Answer, OnError
-    from hookonce._json_text import Json, Object
-
-PIECES_OF_A_LARGE_INPUT = 4
-LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
 
 buffer_early_prints()
 
-
-class _Exchange:
-    """The one event of this process, and its answer."""
-
-    def __init__(self, on_error: str) -> None:
-        self.on_error = on_error
-        self.started = time.monotonic()
-        self.trace = os.environ.get("HOOKONCE_TRACE", "")
-        self.stdin = sys.stdin
-        self._alarm = Alarm()
-        self._sending = _thread.allocate_lock()
-        self.exit_code: int | None = None
-        self.outputs: Outputs | None = None
-        self.ending: Ending | None = None
-        self.is_real = has_own_stdin()
-        decoder = self._decoder = PayloadDecoder()
-        self._pieces = 0
-        self.unreadable: str | None = None
-        try:
-            source = self._next_piece if self.is_real else reader_of(sys.stdin)
-            payload = decoder.read(source, lambda: self.is_real and is_stdin_ready())
-            self.event = event_of(payload, os.environ, None)
-        except Exception as error:
-            self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
-            self.event = HookEvent(salvage_event(decoder.start(), dict(os.environ)))
-        self._alarm.cancel()
-        del self._decoder  # it holds the whole input
-        if self.is_real:
-            self.outputs = self.outputs or Outputs(self.event.reads_stderr)
-            self.ending = Ending(self.end_by)
-
-    def _next_piece(self, size: int) -> bytes:
-        """Input can be made so large that reading it outlasts the agent. Its start then has to give the deadline."""
-        self._pieces += 1
-        if self._pieces == PIECES_OF_A_LARGE_INPUT and self.on_error == "block":
-            self.event = HookEvent(salvage_event(self._decoder.start(), dict(os.environ)))
-            self.set_deadline(None)
-        return read_stdin(size)
-
-    def send(self, response: Object, answer: Json = None, error: str | None = None) -> int:
-        """Write the answer and give the exit code. The first answer stands: a second would void both."""
-        with self._sending:
-            if self.exit_code is not None:
-                return self.exit_code
-            self.exit_code = code = int(response["exitCode"])
-            if self.outputs is None:
-                sys.stdout.write(response["stdout"])
-                sys.stderr.write(response["stderr"])
-            else:
-                self.outputs.write(response["stdout"], response["stderr"])
-                for warning in response["warnings"]:
-                    if warning not in response["stderr"]:
-                        write_aside(labelled(warning) + "\n")
-            if self.trace:
-                self._append_trace(response, answer, error)
-            return code
-
-    def _append_trace(self, response: Object, answer: Json, error: str | None) -> None:
-        duration = time.monotonic() - self.started
-        times = int((time.time() - duration) * 1000), int(duration * 1000)
-        problem = append_to_trace(self.trace, trace_line(self.event._wire, answer, error, response, *times))
-        if problem is not None and self.is_real:
-            write_aside(f"hookonce: cannot write the trace: {problem}\n")
-
-    def answer(self, answer: object) -> int:
-        try:
-            data = as_data(answer)
-            return self.send(rendered(self.event, data), data)
-        except AnswerError as error:
-            return self.fail(f"wrong answer: {error}")
-
-    def set_deadline(self, seconds: float | None) -> None:
-        """Without one, a guard gets what the agent allows."""
-        allowed = self.event.deadline_ms if self.on_error == "block" else None
-        limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
-        if self.is_real and limit is not None:
-            self._alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
-
-    def _expire(self, limit: int) -> None:
-        if self._sending.locked():  # this interrupted the answer, which must be finished
-            return
-        is_late = self.exit_code is None
-        self.outputs = self.outputs or Outputs(self.event.reads_stderr)
-        code = self.fail(f"the hook did not answer within {limit} ms")
-        try:
-            if is_late:
-                from hookonce._descendants import end_descendants
-
-                end_descendants()
-        finally:
-            os._exit(code)
-
-    def exit(self, code: int) -> NoReturn:
-        if self.ending is not None:
-            self.ending.watch_for_exit()  # the script's `except` and `finally` may still exit otherwise
-        raise SystemExit(code) from None
-
-    def fail(self, cause: str) -> int:
-        return self.send(render_failure(self.event._wire, self.on_error, cause), error=cause)
-
-    def end_by(self, error: BaseException | None) -> int:
-        """Answer for a hook that ended with this exception, or with none."""
-        if self.exit_code is not None and (error is None or isinstance(error, SystemExit)):
-            return self.exit_code
-        if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
-            return self.answer(approve())
-        if isinstance(error, SystemExit):
-            return self.fail(f"the hook exited with {error.code!r} and no answer")
-        if isinstance(error, AnswerError):
-            return self.fail(f"wrong answer: {error}")
-        import traceback
-
-        if self.is_real:
-            write_aside("".join(traceback.format_exception(type(error), error, error.__traceback__)))
-        return self.fail("the hook raised " + traceback.format_exception_only(type(error), error)[-1].strip())
+_current: Exchange | None = None
 
 
-_exchange: _Exchange | None = None
-
-
-def begin_exchange(on_error: str) -> _Exchange:
-    global _exchange
+def begin_exchange(on_error: str) -> Exchange:
+    global _current
     is_valid = on_error in ("approve", "block")
-    if _exchange is None or not (_exchange.is_real or _exchange.stdin is sys.stdin):
-        _exchange = _Exchange(on_error)
-    _exchange.on_error = on_error if is_valid else "block"
+    if _current is None or not (_current.is_real or _current.stdin is sys.stdin):
+        _current = Exchange(on_error)
+    _current.on_error = on_error if is_valid else "block"
     if not is_valid:
         # A misspelt "block" must not switch a guard off.
         problem = f'on_error must be "approve" or "block", not {on_error!r}'
-        if not _exchange.is_real:
+        if not _current.is_real:
             raise ValueError(problem)
-        _exchange.exit(_exchange.fail(problem))
-    if _exchange.unreadable is not None:
-        code = _exchange.fail(_exchange.unreadable)
-        if _exchange.is_real:
+        _current.exit(_current.fail(problem))
+    if _current.unreadable is not None:
+        code = _current.fail(_current.unreadable)
+        if _current.is_real:
             drain_stdin()
-        _exchange.exit(code)
-    return _exchange
+        _current.exit(code)
+    return _current
 
 
 def read(on_error: OnError = "approve") -> HookEvent:
@@ -198,7 +60,7 @@ def read(on_error: OnError = "approve") -> HookEvent:
 
 def respond(answer: Answer) -> NoReturn:
     """Write the answer in the agent's own form, and exit with its code."""
-    exchange = _exchange
+    exchange = _current
     if exchange is None:
         exchange = begin_exchange("approve" if answer == approve() else "block")
     if exchange.ending is not None:

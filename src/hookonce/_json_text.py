@@ -68,6 +68,7 @@ class _Options:
 
 
 _scan = make_scanner(_Options)
+_tables: dict[str, Json] = {}
 
 
 class Nesting:
@@ -150,6 +151,13 @@ def from_json(text: str) -> Json:
     except (ValueError, StopIteration, SystemError):  # the last two are how the private scanner says so
         return None
     return _without_lone_surrogates(value, text) if end == len(text) else None
+
+
+def from_table(text: str) -> Json:
+    """A dialect's table. The core changes nothing that may be shared, so one copy serves every call."""
+    if text not in _tables:
+        _tables[text] = _scan(text, 0)[0]
+    return _tables[text]
 
 
 def to_json(value: Json) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from hookonce._adapter.child import BLOCKING_EXIT, ChildError, run_child
 from hookonce._adapter.claude_payloads import claude_payloads
 from hookonce._core.dialect import GATES, STOPS, load_dialect
@@ -11,6 +9,7 @@ from hookonce._core.fallback import joined
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present, texts_at
 from hookonce._json_text import SPACE, from_json, to_json
+from hookonce.paths import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ KNOWN_DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"]
 def answer_of_claude_hook(command: list[str], event: HookEvent, env: dict[str, str]) -> Object:
     dialect = load_dialect(CLAUDE_CODE)
     is_own = event.dialect == CLAUDE_CODE
-    env = {**env, "CLAUDE_PROJECT_DIR": event.project_dir or _project_around(event.cwd), "HOOKONCE_CALLER": CLAUDE_CODE}
+    env = {**env, "CLAUDE_PROJECT_DIR": project_root(event), "HOOKONCE_CALLER": CLAUDE_CODE}
     answers, failures = [], []
     for payload in [event.raw] if is_own else claude_payloads(event, dialect):
         try:
@@ -49,15 +48,6 @@ def answer_of_claude_hook(command: list[str], event: HookEvent, env: dict[str, s
     if failures:
         raise failures[0]
     return _combined(answers)
-
-
-def _project_around(cwd: str | None) -> str:
-    start = folder = os.path.abspath(cwd or ".")
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return start
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def _combined(answers: list[Object]) -> Object:

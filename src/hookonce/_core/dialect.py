@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookonce._core.values import first_text, first_value, first_variant, is_like, matches, present
 from hookonce._generated.tables import DIALECT_TABLES
-from hookonce._json_text import from_json
+from hookonce._json_text import from_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ TOOL_EVENTS = ["tool:before", "permission:request", "tool:after"]
 
 
 def load_dialect(dialect_id: str) -> Object:
-    table: Object = from_json(DIALECT_TABLES[dialect_id])
+    table: Object = from_table(DIALECT_TABLES[dialect_id])
     return table
 
 

@@ -256,7 +256,7 @@ READINGS: dict[str, list[Any]] = {
         {'when': {'json.hookSpecificOutput.additionalContext': True, 'event': ['turn:stop']}, 'means': 'block', 'text': ['json.hookSpecificOutput.additionalContext']},
     ],
     'droid': [
-        {'when': {'exit': ['2'], 'event': ['turn:stop']}, 'means': 'block', 'text': ['stderr']},
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'tool:after', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['stderr']},
         {'when': {'exit': ['3'], 'event': ['tool:before']}, 'means': 'halt', 'text': ['stderr']},
         {'when': {'json.hookSpecificOutput.permissionDecision': ['deny'], 'event': ['tool:before']}, 'means': 'block', 'text': ['json.hookSpecificOutput.permissionDecisionReason']},
         {'when': {'json.continue': [False], 'event': ['prompt:submit']}, 'means': 'block', 'text': ['json.stopReason']},

@@ -17,10 +17,11 @@ pub fn SPACE() -> Value {
 }
 
 /// A dialect's table, which is text in Python, is a value here already.
+pub fn from_table(table: &Value) -> Value {
+    table.clone()
+}
+
 pub fn from_json(text: &Value) -> Value {
-    if let Value::TableDict(_) = text {
-        return text.clone();
-    }
     Reader::new(text.text(), MAX_VALUES).whole(MAX_DEPTH).unwrap_or(Value::Null)
 }
 

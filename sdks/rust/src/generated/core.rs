@@ -3,7 +3,7 @@
 #![allow(non_snake_case, unused_assignments, unused_mut, unused_parens, unused_variables, clippy::all)]
 
 use super::tables::*;
-use crate::engine::json::{from_json, to_json, SPACE};
+use crate::engine::json::{from_json, from_table, to_json, SPACE};
 use crate::engine::ops;
 use crate::engine::value::Value;
 
@@ -370,7 +370,7 @@ pub fn closest_dialect(v_payload: &Value, v_dialect_ids: &Value) -> Value {
 
 pub fn load_dialect(v_dialect_id: &Value) -> Value {
     let mut v_table = Value::Null;
-    v_table = from_json(&ops::index(&DIALECT_TABLES(), &v_dialect_id));
+    v_table = from_table(&ops::index(&DIALECT_TABLES(), &v_dialect_id));
     return v_table.clone();
 }
 

@@ -142,8 +142,7 @@ function leniently(inside: string): string | undefined {
 export const firstJson = (text: string) => new Reader(text, MAX_VALUES).value(MAX_DEPTH);
 
 /** The value of a well-formed text that is all JSON and within the limits, or else null. */
-export function fromJson(text: string | (() => Value), depth = MAX_DEPTH, mostValues = MAX_VALUES): Value {
-  if (typeof text === "function") return text(); // a dialect's table
+export function fromJson(text: string, depth = MAX_DEPTH, mostValues = MAX_VALUES): Value {
   const reader = new Reader(text, mostValues);
   try {
     const value = reader.value(depth);

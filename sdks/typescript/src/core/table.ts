@@ -41,3 +41,5 @@ export function table(text: () => string): () => Value {
     return value;
   };
 }
+
+export const fromTable = (decode: () => Value) => decode();

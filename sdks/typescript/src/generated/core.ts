@@ -2,7 +2,7 @@
 // @ts-nocheck
 import { fromJson as from_json, SPACE, toJson as to_json } from "../core/json.js";
 import * as ops from "../core/ops.js";
-import { table as table$ } from "../core/table.js";
+import { fromTable as from_table, table as table$ } from "../core/table.js";
 import { dialectText } from "./dialects.js";
 
 let operand$;
@@ -365,7 +365,7 @@ const TOOL_EVENTS = ['tool:before', 'permission:request', 'tool:after'];
 
 export function load_dialect(dialect_id) {
   let table;
-  table = from_json(ops.index(DIALECT_TABLES, dialect_id));
+  table = from_table(ops.index(DIALECT_TABLES, dialect_id));
   return table;
 }
 
