@@ -21,19 +21,17 @@ HEAD = f"""// {GENERATED}
 // @ts-nocheck
 import {{ fromJson as from_json, SPACE, toJson as to_json }} from "../core/json.js";
 import * as ops from "../core/ops.js";
-import {{ fromTable as from_table, table as table$ }} from "../core/table.js";
+import {{ tables as tables$ }} from "../core/table.js";
 import {{ dialectText }} from "./dialects.js";
 
 let operand$;
+const from_table = tables$(dialectText);
 """
 DIALECTS = """// {generated}
 export const DIALECT_TEXTS: Record<string, () => string> = {{
 {texts}}};
 
 export const dialectText = (id: string) => DIALECT_TEXTS[id]();
-"""
-DIALECT_TABLES = """export const DIALECT_TABLES = new Map();
-{}.forEach((id) => DIALECT_TABLES.set(id, table$(() => dialectText(id))));
 """
 # What is a name in Python, and here is none or is taken.
 RESERVED = {
@@ -65,8 +63,8 @@ def javascript_module(sources: dict[str, str], tables: dict[str, Any], dialects:
     parts = [HEAD]
     for name, value in tables.items():
         if name in used:
-            parts.append(f"export const {name} = table$(() => {_stored_text(value)});\n")
-    parts.append(DIALECT_TABLES.format(_compact(list(dialects))))
+            parts.append(f"export const {name} = tables$(() => {_stored_text(value)});\n")
+    parts.append(f"export const DIALECT_TABLES = new Map({_compact([[name, name] for name in dialects])});\n")
     writer = _Writer(set(tables))
     for name, module in modules.items():
         parts.append(f"// {name}\n")
@@ -89,9 +87,10 @@ def _quoted(text: str) -> str:
 
 def _stored_text(table: Any) -> str:
     """In the form that core/table.ts reads."""
-    lines: list[str] = []
+    text = ""
 
     def stored(value: Any) -> Any:
+        nonlocal text
         if isinstance(value, float) or (isinstance(value, int) and not 0 <= value < 2**53):
             raise BuildError(f"a table has the number {value}, and JavaScript's hold only whole ones from 0 to 2**53")
         if isinstance(value, dict):
@@ -100,11 +99,11 @@ def _stored_text(table: Any) -> str:
             members = [None, *map(stored, value)]
         else:
             return [stored(item) for item in value] if isinstance(value, list) else value
-        lines.append(_compact(members))
-        return -len(lines)
+        text = f"{_compact(members)}\n{text}"
+        return -len(text)
 
     stored(table)
-    return _quoted("\n".join(reversed(lines)))
+    return _quoted(text)
 
 
 def _names(node: ast.AST) -> list[str]:

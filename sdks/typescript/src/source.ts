@@ -37,13 +37,13 @@ export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOpti
 /** For an event that was stored as JSON. */
 export const sourceOfEvent = (event: object) => builtInSource(coreValue({ ok: event }));
 
-/** Without the way through JSON text, which is slow for a whole environment. */
+/** The core only asks for variables by name, and copying a whole environment is slow. */
 function environment(env: ParseOptions["env"]): Dict {
   const dict: Dict = new Map();
-  for (const name in env) {
-    const text = env[name];
-    if (typeof text === "string") dict.set(name, text.toWellFormed());
-  }
+  dict.get = (name) => {
+    const text = env?.[name];
+    return typeof text === "string" ? text.toWellFormed() : undefined;
+  };
   return dict;
 }
 

@@ -62,22 +62,21 @@ def member_texts(text: str) -> list[str]:
     start = 0
     depth = 0
     in_string = False
-    escaped = False
     position = 0
-    for letter in text:
+    for part in text.split('"'):
+        if in_string:
+            position += len(part) + 1
+            in_string = part.replace("\\\\", "").endswith("\\")  # then the quote after it is escaped
+            continue
+        for letter in part:
+            position += 1
+            if letter in "{[":
+                depth += 1
+            elif depth > 0:
+                depth -= 1 if letter in "}]" else 0
+            elif letter in ",}":
+                pieces.append(text[start : position - 1])
+                start = position
         position += 1
-        if escaped:
-            escaped = False
-        elif in_string:
-            escaped = letter == "\\"
-            in_string = letter != '"'
-        elif letter == '"':
-            in_string = True
-        elif letter in "{[":
-            depth += 1
-        elif depth > 0:
-            depth -= 1 if letter in "}]" else 0
-        elif letter in ",}":
-            pieces.append(text[start : position - 1])
-            start = position
-    return pieces + [text[start:position]]
+        in_string = True
+    return pieces + [text[start:]]

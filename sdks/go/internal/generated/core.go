@@ -11187,7 +11187,7 @@ func (m *Module) fn168(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7 int32
 	var v8 int64
 	t0 := m.g0
-	v6 = t0 - i32(432)
+	v6 = t0 - i32(480)
 	m.g0 = v6
 	t1 := int32(load32(m.memory, uint32(v1)))
 	t2 := int32(load32(m.memory, uint64(uint32(v1))+4))
@@ -11203,11 +11203,11 @@ func (m *Module) fn168(v0, v1, v2, v3, v4, v5 int32) {
 	m.memory[uint64(uint32(v6))+128] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+144] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+160] = byte(i32(0))
-	m.fn53(v6+i32(256), i32(4), i32(0))
+	m.fn53(v6+i32(232), i32(4), i32(0))
 	m.fn77(v6 + i32(128))
-	t4 := int64(load64(m.memory, uint64(uint32(v6))+264))
+	t4 := int64(load64(m.memory, uint64(uint32(v6))+240))
 	store64(m.memory, uint64(uint32(v6))+136, uint64(t4))
-	t5 := int64(load64(m.memory, uint64(uint32(v6))+256))
+	t5 := int64(load64(m.memory, uint64(uint32(v6))+232))
 	store64(m.memory, uint64(uint32(v6))+128, uint64(t5))
 	{
 		t6 := m.fn89(i32(1052448), v6+i32(16))
@@ -11219,71 +11219,71 @@ func (m *Module) fn168(v0, v1, v2, v3, v4, v5 int32) {
 		goto l1
 	}
 l0:
-	m.fn80(v6+i32(256), v6+i32(16), i32(1052448), i32(1051664))
-	m.fn62(v6+i32(232), v6+i32(256), i32(1052248))
-	m.fn96(v6+i32(192), v6+i32(16), v6+i32(232), i32(1051664))
+	m.fn80(v6+i32(232), v6+i32(16), i32(1052448), i32(1051664))
+	m.fn62(v6+i32(392), v6+i32(232), i32(1052248))
+	m.fn96(v6+i32(192), v6+i32(16), v6+i32(392), i32(1051664))
+	m.fn77(v6 + i32(392))
 	m.fn77(v6 + i32(232))
-	m.fn77(v6 + i32(256))
 l1:
-	m.memory[uint64(uint32(v6))+288] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+304] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+320] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+336] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+352] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+368] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+384] = byte(i32(0))
-	m.fn87(v6+i32(256), i32(4), i32(0))
-	m.fn77(v6 + i32(352))
-	t7 := int64(load64(m.memory, uint64(uint32(v6))+264))
-	store64(m.memory, uint64(uint32(v6))+360, uint64(t7))
-	t8 := int64(load64(m.memory, uint64(uint32(v6))+256))
-	store64(m.memory, uint64(uint32(v6))+352, uint64(t8))
-	m.fn77(v6 + i32(384))
-	store64(m.memory, uint64(uint32(v6))+392, uint64(i64(0)))
-	m.memory[uint64(uint32(v6))+384] = byte(i32(2))
-	m.fn77(v6 + i32(288))
-	store64(m.memory, uint64(uint32(v6))+296, uint64(i64(0)))
-	m.memory[uint64(uint32(v6))+288] = byte(i32(2))
-	m.fn77(v6 + i32(320))
-	store16(m.memory, uint64(uint32(v6))+320, uint16(i32(1)))
-	m.fn77(v6 + i32(304))
-	store16(m.memory, uint64(uint32(v6))+304, uint16(i32(1)))
-	m.fn77(v6 + i32(368))
-	store64(m.memory, uint64(uint32(v6))+376, uint64(i64(0)))
-	m.memory[uint64(uint32(v6))+368] = byte(i32(2))
-	m.fn64(v6+i32(256), v6+i32(192))
+	m.memory[uint64(uint32(v6))+264] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+280] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+296] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+312] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+328] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+344] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+360] = byte(i32(0))
+	m.fn87(v6+i32(232), i32(4), i32(0))
+	m.fn77(v6 + i32(328))
+	t7 := int64(load64(m.memory, uint64(uint32(v6))+240))
+	store64(m.memory, uint64(uint32(v6))+336, uint64(t7))
+	t8 := int64(load64(m.memory, uint64(uint32(v6))+232))
+	store64(m.memory, uint64(uint32(v6))+328, uint64(t8))
+	m.fn77(v6 + i32(360))
+	store64(m.memory, uint64(uint32(v6))+368, uint64(i64(0)))
+	m.memory[uint64(uint32(v6))+360] = byte(i32(2))
+	m.fn77(v6 + i32(264))
+	store64(m.memory, uint64(uint32(v6))+272, uint64(i64(0)))
+	m.memory[uint64(uint32(v6))+264] = byte(i32(2))
+	m.fn77(v6 + i32(280))
+	store16(m.memory, uint64(uint32(v6))+280, uint16(i32(1)))
+	m.fn77(v6 + i32(344))
+	store64(m.memory, uint64(uint32(v6))+352, uint64(i64(0)))
+	m.memory[uint64(uint32(v6))+344] = byte(i32(2))
+	m.fn98(v6+i32(376), v6+i32(192), i32(1052424))
+	m.fn64(v6+i32(392), v6+i32(376))
 l8:
-	m.fn35(v6+i32(400), v6+i32(256))
 	{
-		t9 := int32(m.memory[uint64(uint32(v6))+400])
+		m.fn35(v6+i32(416), v6+i32(392))
+		t9 := int32(m.memory[uint64(uint32(v6))+416])
 		if t9 == i32(11) {
-			m.fn77(v6 + i32(256))
-			m.fn96(v6+i32(256), v6+i32(192), v6+i32(384), v6+i32(368))
-			store32(m.memory, uint64(uint32(v6))+416, uint32(v6+i32(256)))
-			m.fn87(v6+i32(232), v6+i32(416), i32(1))
-			m.fn62(v6+i32(176), v6+i32(352), v6+i32(232))
+			m.fn77(v6 + i32(392))
+			m.fn77(v6 + i32(376))
+			m.fn96(v6+i32(232), v6+i32(192), v6+i32(360), i32(1051664))
+			store32(m.memory, uint64(uint32(v6))+208, uint32(v6+i32(232)))
+			m.fn87(v6+i32(392), v6+i32(208), i32(1))
+			m.fn62(v6+i32(176), v6+i32(328), v6+i32(392))
+			m.fn77(v6 + i32(392))
 			m.fn77(v6 + i32(232))
-			m.fn77(v6 + i32(256))
-			m.fn77(v6 + i32(384))
-			m.fn77(v6 + i32(368))
-			m.fn77(v6 + i32(352))
-			m.fn77(v6 + i32(336))
-			m.fn77(v6 + i32(320))
-			m.fn77(v6 + i32(304))
-			m.fn77(v6 + i32(288))
+			m.fn77(v6 + i32(360))
+			m.fn77(v6 + i32(344))
+			m.fn77(v6 + i32(328))
+			m.fn77(v6 + i32(312))
+			m.fn77(v6 + i32(296))
+			m.fn77(v6 + i32(280))
+			m.fn77(v6 + i32(264))
 			m.fn64(v6+i32(208), v6+i32(176))
-			v1 = v6 + i32(272)
+			v1 = v6 + i32(248)
 		l23:
 			{
-				m.fn35(v6+i32(336), v6+i32(208))
+				m.fn35(v6+i32(360), v6+i32(208))
 				{
 					{
-						t22 := int32(m.memory[uint64(uint32(v6))+336])
-						if t22 == i32(11) {
+						t34 := int32(m.memory[uint64(uint32(v6))+360])
+						if t34 == i32(11) {
 							m.fn77(v6 + i32(208))
 							m.fn77(v6 + i32(176))
 							m.fn77(v6 + i32(192))
-							m.fn71(v6+i32(256), v6+i32(128))
+							m.fn71(v6+i32(232), v6+i32(128))
 							m.fn77(v6 + i32(160))
 							m.fn77(v6 + i32(144))
 							m.fn77(v6 + i32(128))
@@ -11291,273 +11291,294 @@ l8:
 							m.fn77(v6 + i32(96))
 							m.fn77(v6 + i32(80))
 							m.fn77(v6 + i32(64))
-							t31 := int64(load64(m.memory, uint64(uint32(v6))+264))
-							store64(m.memory, uint64(uint32(v6))+72, uint64(t31))
-							t32 := int64(load64(m.memory, uint64(uint32(v6))+256))
-							store64(m.memory, uint64(uint32(v6))+64, uint64(t32))
-							m.fn199(v6 + i32(256))
-							m.fn121(v6+i32(232), v6+i32(256))
-							m.fn200(v6+i32(368), v6+i32(64), v6+i32(232))
+							t43 := int64(load64(m.memory, uint64(uint32(v6))+240))
+							store64(m.memory, uint64(uint32(v6))+72, uint64(t43))
+							t44 := int64(load64(m.memory, uint64(uint32(v6))+232))
+							store64(m.memory, uint64(uint32(v6))+64, uint64(t44))
+							m.fn199(v6 + i32(232))
+							m.fn121(v6+i32(392), v6+i32(232))
+							m.fn200(v6+i32(416), v6+i32(64), v6+i32(392))
+							m.fn77(v6 + i32(392))
 							m.fn77(v6 + i32(232))
-							m.fn77(v6 + i32(256))
 							{
-								t33 := m.fn119(v6 + i32(368))
-								if t33 != 0 {
-									t40 := int64(load64(m.memory, uint64(uint32(v6))+376))
-									store64(m.memory, uint64(uint32(v6))+360, uint64(t40))
-									t41 := int64(load64(m.memory, uint64(uint32(v6))+368))
-									store64(m.memory, uint64(uint32(v6))+352, uint64(t41))
+								t45 := m.fn119(v6 + i32(416))
+								if t45 != 0 {
+									t52 := int64(load64(m.memory, uint64(uint32(v6))+424))
+									store64(m.memory, uint64(uint32(v6))+384, uint64(t52))
+									t53 := int64(load64(m.memory, uint64(uint32(v6))+416))
+									store64(m.memory, uint64(uint32(v6))+376, uint64(t53))
 									goto l18
 								}
-								m.memory[uint64(uint32(v6))+384] = byte(i32(0))
-								m.memory[uint64(uint32(v6))+400] = byte(i32(0))
-								m.fn201(v6+i32(256), v7)
-								m.fn77(v6 + i32(400))
-								t34 := int64(load64(m.memory, uint64(uint32(v6))+264))
-								store64(m.memory, uint64(uint32(v6))+408, uint64(t34))
-								t35 := int64(load64(m.memory, uint64(uint32(v6))+256))
-								store64(m.memory, uint64(uint32(v6))+400, uint64(t35))
-								m.fn112(v6+i32(256), v6+i32(400))
-								t36 := m.fn91(v6+i32(256), i32(1052632))
-								v1 = t36
-								m.fn77(v6 + i32(256))
+								m.memory[uint64(uint32(v6))+432] = byte(i32(0))
+								m.memory[uint64(uint32(v6))+448] = byte(i32(0))
+								m.fn201(v6+i32(232), v7)
+								m.fn77(v6 + i32(448))
+								t46 := int64(load64(m.memory, uint64(uint32(v6))+240))
+								store64(m.memory, uint64(uint32(v6))+456, uint64(t46))
+								t47 := int64(load64(m.memory, uint64(uint32(v6))+232))
+								store64(m.memory, uint64(uint32(v6))+448, uint64(t47))
+								m.fn112(v6+i32(232), v6+i32(448))
+								t48 := m.fn91(v6+i32(232), i32(1052632))
+								v1 = t48
+								m.fn77(v6 + i32(232))
 								if int32(int8(v1)) > i32(0) {
 									goto l15
 								}
-								m.fn202(v6+i32(256), v7)
-								m.fn77(v6 + i32(384))
-								t37 := int64(load64(m.memory, uint64(uint32(v6))+264))
-								store64(m.memory, uint64(uint32(v6))+392, uint64(t37))
-								t38 := int64(load64(m.memory, uint64(uint32(v6))+256))
-								store64(m.memory, uint64(uint32(v6))+384, uint64(t38))
-								m.fn112(v6+i32(256), v6+i32(384))
-								t39 := m.fn90(v6+i32(256), i32(1052248))
-								v1 = t39
-								m.fn77(v6 + i32(256))
+								m.fn202(v6+i32(232), v7)
+								m.fn77(v6 + i32(432))
+								t49 := int64(load64(m.memory, uint64(uint32(v6))+240))
+								store64(m.memory, uint64(uint32(v6))+440, uint64(t49))
+								t50 := int64(load64(m.memory, uint64(uint32(v6))+232))
+								store64(m.memory, uint64(uint32(v6))+432, uint64(t50))
+								m.fn112(v6+i32(232), v6+i32(432))
+								t51 := m.fn90(v6+i32(232), i32(1052248))
+								v1 = t51
+								m.fn77(v6 + i32(232))
 								if v1 != 0 {
-									m.fn160(v6 + i32(232))
-									m.fn88(v6+i32(256), v6+i32(384), i32(1052632))
-									m.fn88(v6+i32(208), v6+i32(232), v6+i32(256))
-									m.fn88(v6+i32(416), v6+i32(208), i32(1052632))
-									m.fn108(v6+i32(352), v6+i32(416))
-									m.fn77(v6 + i32(416))
+									m.fn160(v6 + i32(392))
+									m.fn88(v6+i32(232), v6+i32(432), i32(1052632))
+									m.fn88(v6+i32(208), v6+i32(392), v6+i32(232))
+									m.fn88(v6+i32(464), v6+i32(208), i32(1052632))
+									m.fn108(v6+i32(376), v6+i32(464))
+									m.fn77(v6 + i32(464))
 									m.fn77(v6 + i32(208))
-									m.fn77(v6 + i32(256))
 									m.fn77(v6 + i32(232))
+									m.fn77(v6 + i32(392))
 									goto l17
 								}
-								m.fn203(v6 + i32(352))
+								m.fn203(v6 + i32(376))
 								goto l17
 							}
 						}
 						m.fn77(v6 + i32(144))
-						t23 := int64(load64(m.memory, uint64(uint32(v6))+344))
-						store64(m.memory, uint64(uint32(v6))+152, uint64(t23))
-						t24 := int64(load64(m.memory, uint64(uint32(v6))+336))
-						store64(m.memory, uint64(uint32(v6))+144, uint64(t24))
-						m.fn80(v6+i32(256), v6+i32(336), i32(1052424), i32(1051664))
-						m.fn62(v6+i32(232), v6+i32(256), i32(1052248))
-						m.fn80(v6+i32(384), v6+i32(336), i32(1052424), v6+i32(232))
-						m.fn62(v6+i32(368), v6+i32(384), i32(1052248))
+						t35 := int64(load64(m.memory, uint64(uint32(v6))+368))
+						store64(m.memory, uint64(uint32(v6))+152, uint64(t35))
+						t36 := int64(load64(m.memory, uint64(uint32(v6))+360))
+						store64(m.memory, uint64(uint32(v6))+144, uint64(t36))
+						m.fn80(v6+i32(232), v6+i32(360), i32(1052424), i32(1051664))
+						m.fn62(v6+i32(392), v6+i32(232), i32(1052248))
+						m.fn80(v6+i32(432), v6+i32(360), i32(1052424), v6+i32(392))
+						m.fn62(v6+i32(416), v6+i32(432), i32(1052248))
 						m.fn77(v6 + i32(96))
-						t25 := int64(load64(m.memory, uint64(uint32(v6))+376))
-						store64(m.memory, uint64(uint32(v6))+104, uint64(t25))
-						t26 := int64(load64(m.memory, uint64(uint32(v6))+368))
-						store64(m.memory, uint64(uint32(v6))+96, uint64(t26))
-						m.fn77(v6 + i32(384))
+						t37 := int64(load64(m.memory, uint64(uint32(v6))+424))
+						store64(m.memory, uint64(uint32(v6))+104, uint64(t37))
+						t38 := int64(load64(m.memory, uint64(uint32(v6))+416))
+						store64(m.memory, uint64(uint32(v6))+96, uint64(t38))
+						m.fn77(v6 + i32(432))
+						m.fn77(v6 + i32(392))
 						m.fn77(v6 + i32(232))
-						m.fn77(v6 + i32(256))
-						m.fn62(v6+i32(256), i32(1052448), v6+i32(336))
-						m.fn62(v6+i32(232), v6+i32(256), i32(1057824))
-						m.fn152(v6+i32(352), v6+i32(232))
+						m.fn62(v6+i32(232), i32(1052448), v6+i32(360))
+						m.fn62(v6+i32(392), v6+i32(232), i32(1057824))
+						m.fn152(v6+i32(376), v6+i32(392))
+						m.fn77(v6 + i32(392))
 						m.fn77(v6 + i32(232))
-						m.fn77(v6 + i32(256))
-						t27 := m.fn119(v6 + i32(352))
-						if t27 != 0 {
-							t42 := int64(load64(m.memory, uint64(uint32(v6))+360))
-							store64(m.memory, uint64(uint32(v6))+264, uint64(t42))
-							t43 := int64(load64(m.memory, uint64(uint32(v6))+352))
-							store64(m.memory, uint64(uint32(v6))+256, uint64(t43))
+						t39 := m.fn119(v6 + i32(376))
+						if t39 != 0 {
+							t54 := int64(load64(m.memory, uint64(uint32(v6))+384))
+							store64(m.memory, uint64(uint32(v6))+240, uint64(t54))
+							t55 := int64(load64(m.memory, uint64(uint32(v6))+376))
+							store64(m.memory, uint64(uint32(v6))+232, uint64(t55))
 							goto l13
 						}
-						m.fn96(v6+i32(256), v6+i32(144), i32(1051664), v6+i32(96))
-						m.fn62(v6+i32(232), i32(1052448), v6+i32(256))
-						m.fn62(v6+i32(384), v6+i32(232), i32(1057848))
-						m.fn152(v6+i32(368), v6+i32(384))
-						m.fn77(v6 + i32(384))
+						m.fn96(v6+i32(232), v6+i32(144), i32(1051664), v6+i32(96))
+						m.fn62(v6+i32(392), i32(1052448), v6+i32(232))
+						m.fn62(v6+i32(432), v6+i32(392), i32(1057848))
+						m.fn152(v6+i32(416), v6+i32(432))
+						m.fn77(v6 + i32(432))
+						m.fn77(v6 + i32(392))
 						m.fn77(v6 + i32(232))
-						m.fn77(v6 + i32(256))
 						{
 							{
-								t28 := m.fn119(v6 + i32(368))
-								if t28 != 0 {
+								t40 := m.fn119(v6 + i32(416))
+								if t40 != 0 {
 									goto l11
 								}
-								m.fn53(v6+i32(256), i32(4), i32(0))
-								m.fn77(v6 + i32(368))
+								m.fn53(v6+i32(232), i32(4), i32(0))
+								m.fn77(v6 + i32(416))
 								goto l12
 							}
 						l11:
-							t29 := int64(load64(m.memory, uint64(uint32(v6))+376))
-							store64(m.memory, uint64(uint32(v6))+264, uint64(t29))
-							t30 := int64(load64(m.memory, uint64(uint32(v6))+368))
-							store64(m.memory, uint64(uint32(v6))+256, uint64(t30))
+							t41 := int64(load64(m.memory, uint64(uint32(v6))+424))
+							store64(m.memory, uint64(uint32(v6))+240, uint64(t41))
+							t42 := int64(load64(m.memory, uint64(uint32(v6))+416))
+							store64(m.memory, uint64(uint32(v6))+232, uint64(t42))
 						}
 					l12:
-						m.fn77(v6 + i32(352))
+						m.fn77(v6 + i32(376))
 						goto l13
 					}
 				l15:
-					m.fn88(v6+i32(352), v6+i32(400), i32(1052632))
+					m.fn88(v6+i32(376), v6+i32(448), i32(1052632))
 				l17:
-					m.fn77(v6 + i32(400))
-					m.fn77(v6 + i32(384))
-					m.fn77(v6 + i32(368))
+					m.fn77(v6 + i32(448))
+					m.fn77(v6 + i32(432))
+					m.fn77(v6 + i32(416))
 				l18:
-					m.fn204(v6+i32(256), v6+i32(352))
+					m.fn204(v6+i32(232), v6+i32(376))
 					m.fn77(v6 + i32(32))
-					t44 := int64(load64(m.memory, uint64(uint32(v6))+264))
-					store64(m.memory, uint64(uint32(v6))+40, uint64(t44))
-					t45 := int64(load64(m.memory, uint64(uint32(v6))+256))
-					store64(m.memory, uint64(uint32(v6))+32, uint64(t45))
-					m.fn77(v6 + i32(352))
-					m.fn205(v6+i32(256), v6+i32(64), v6+i32(32))
+					t56 := int64(load64(m.memory, uint64(uint32(v6))+240))
+					store64(m.memory, uint64(uint32(v6))+40, uint64(t56))
+					t57 := int64(load64(m.memory, uint64(uint32(v6))+232))
+					store64(m.memory, uint64(uint32(v6))+32, uint64(t57))
+					m.fn77(v6 + i32(376))
+					m.fn205(v6+i32(232), v6+i32(64), v6+i32(32))
 					m.fn77(v6 + i32(48))
-					t46 := int64(load64(m.memory, uint64(uint32(v6))+264))
-					store64(m.memory, uint64(uint32(v6))+56, uint64(t46))
-					t47 := int64(load64(m.memory, uint64(uint32(v6))+256))
-					t48 := v6
-					v8 = t47
-					store64(m.memory, uint64(uint32(t48))+48, uint64(v8))
+					t58 := int64(load64(m.memory, uint64(uint32(v6))+240))
+					store64(m.memory, uint64(uint32(v6))+56, uint64(t58))
+					t59 := int64(load64(m.memory, uint64(uint32(v6))+232))
+					t60 := v6
+					v8 = t59
+					store64(m.memory, uint64(uint32(t60))+48, uint64(v8))
 					if int32(v8)&i32(255) == 0 {
 						goto l19
 					}
 					m.fn206(v6, v6+i32(64), v7, v6+i32(32), v6+i32(48), i32(1051664))
 					goto l20
 				l19:
-					m.fn53(v6+i32(232), i32(4), i32(0))
-					m.fn207(v6+i32(256), i32(1056544), v6+i32(32))
-					m.fn206(v6, v6+i32(232), v7, v6+i32(32), v6+i32(256), i32(1051664))
-					m.fn77(v6 + i32(256))
+					m.fn53(v6+i32(392), i32(4), i32(0))
+					m.fn207(v6+i32(232), i32(1056544), v6+i32(32))
+					m.fn206(v6, v6+i32(392), v7, v6+i32(32), v6+i32(232), i32(1051664))
 					m.fn77(v6 + i32(232))
+					m.fn77(v6 + i32(392))
 				l20:
 					m.fn77(v6 + i32(64))
 					m.fn77(v6 + i32(48))
 					m.fn77(v6 + i32(32))
 					m.fn157(v0, v2, v3, v4, v5, v6)
 					m.fn77(v6 + i32(16))
-					m.g0 = v6 + i32(432)
+					m.g0 = v6 + i32(480)
 					return
 				}
 			l13:
 				m.fn77(v6 + i32(112))
-				t49 := int64(load64(m.memory, uint64(uint32(v6))+264))
-				store64(m.memory, uint64(uint32(v6))+120, uint64(t49))
-				t50 := int64(load64(m.memory, uint64(uint32(v6))+256))
-				store64(m.memory, uint64(uint32(v6))+112, uint64(t50))
-				m.fn64(v6+i32(232), v6+i32(112))
+				t61 := int64(load64(m.memory, uint64(uint32(v6))+240))
+				store64(m.memory, uint64(uint32(v6))+120, uint64(t61))
+				t62 := int64(load64(m.memory, uint64(uint32(v6))+232))
+				store64(m.memory, uint64(uint32(v6))+112, uint64(t62))
+				m.fn64(v6+i32(392), v6+i32(112))
 			l22:
 				{
-					m.fn79(v6+i32(256), v6+i32(232))
-					t51 := int32(m.memory[uint64(uint32(v6))+256])
-					if t51 == i32(11) {
-						m.fn77(v6 + i32(232))
+					m.fn79(v6+i32(232), v6+i32(392))
+					t63 := int32(m.memory[uint64(uint32(v6))+232])
+					if t63 == i32(11) {
+						m.fn77(v6 + i32(392))
 						goto l23
 					}
 					m.fn77(v6 + i32(80))
-					t52 := int64(load64(m.memory, uint64(uint32(v6))+264))
-					store64(m.memory, uint64(uint32(v6))+88, uint64(t52))
-					t53 := int64(load64(m.memory, uint64(uint32(v6))+256))
-					store64(m.memory, uint64(uint32(v6))+80, uint64(t53))
+					t64 := int64(load64(m.memory, uint64(uint32(v6))+240))
+					store64(m.memory, uint64(uint32(v6))+88, uint64(t64))
+					t65 := int64(load64(m.memory, uint64(uint32(v6))+232))
+					store64(m.memory, uint64(uint32(v6))+80, uint64(t65))
 					m.fn77(v6 + i32(160))
-					t54 := int64(load64(m.memory, uint64(uint32(v1))+8))
-					store64(m.memory, uint64(uint32(v6))+168, uint64(t54))
-					t55 := int64(load64(m.memory, uint32(v1)))
-					store64(m.memory, uint64(uint32(v6))+160, uint64(t55))
-					m.fn71(v6+i32(400), v6+i32(256))
-					m.fn71(v6+i32(416), v1)
-					m.fn72(v6+i32(128), v6+i32(400), v6+i32(416))
+					t66 := int64(load64(m.memory, uint64(uint32(v1))+8))
+					store64(m.memory, uint64(uint32(v6))+168, uint64(t66))
+					t67 := int64(load64(m.memory, uint32(v1)))
+					store64(m.memory, uint64(uint32(v6))+160, uint64(t67))
+					m.fn71(v6+i32(448), v6+i32(232))
+					m.fn71(v6+i32(464), v1)
+					m.fn72(v6+i32(128), v6+i32(448), v6+i32(464))
 					goto l22
 				}
 			}
 		}
-		m.fn77(v6 + i32(336))
-		t10 := int64(load64(m.memory, uint64(uint32(v6))+408))
-		store64(m.memory, uint64(uint32(v6))+344, uint64(t10))
-		t11 := int64(load64(m.memory, uint64(uint32(v6))+400))
-		store64(m.memory, uint64(uint32(v6))+336, uint64(t11))
-		m.fn62(v6+i32(232), v6+i32(368), i32(1052248))
-		m.fn77(v6 + i32(368))
-		t12 := int64(load64(m.memory, uint64(uint32(v6))+240))
-		store64(m.memory, uint64(uint32(v6))+376, uint64(t12))
-		t13 := int64(load64(m.memory, uint64(uint32(v6))+232))
-		store64(m.memory, uint64(uint32(v6))+368, uint64(t13))
-		t14 := m.fn119(v6 + i32(304))
-		if t14 != 0 {
-			m.fn77(v6 + i32(304))
-			store16(m.memory, uint64(uint32(v6))+304, uint16(i32(1)))
-			goto l8
+		m.fn77(v6 + i32(312))
+		t10 := int64(load64(m.memory, uint64(uint32(v6))+424))
+		store64(m.memory, uint64(uint32(v6))+320, uint64(t10))
+		t11 := int64(load64(m.memory, uint64(uint32(v6))+416))
+		store64(m.memory, uint64(uint32(v6))+312, uint64(t11))
+		{
+			t12 := m.fn119(v6 + i32(280))
+			if t12 != 0 {
+				m.fn112(v6+i32(232), v6+i32(416))
+				m.fn62(v6+i32(208), v6+i32(232), i32(1052248))
+				m.fn62(v6+i32(448), v6+i32(344), v6+i32(208))
+				m.fn77(v6 + i32(344))
+				t30 := int64(load64(m.memory, uint64(uint32(v6))+456))
+				store64(m.memory, uint64(uint32(v6))+352, uint64(t30))
+				t31 := int64(load64(m.memory, uint64(uint32(v6))+448))
+				store64(m.memory, uint64(uint32(v6))+344, uint64(t31))
+				m.fn77(v6 + i32(208))
+				m.fn77(v6 + i32(232))
+				m.fn122(v6+i32(232), v6+i32(416), i32(1052808), i32(1052664))
+				m.fn123(v6+i32(208), v6+i32(232), i32(1052296))
+				m.fn77(v6 + i32(280))
+				t32 := int64(load64(m.memory, uint64(uint32(v6))+216))
+				store64(m.memory, uint64(uint32(v6))+288, uint64(t32))
+				t33 := int64(load64(m.memory, uint64(uint32(v6))+208))
+				store64(m.memory, uint64(uint32(v6))+280, uint64(t33))
+				m.fn77(v6 + i32(232))
+				goto l8
+			}
+			m.fn64(v6+i32(232), v6+i32(416))
+		l7:
+			m.fn35(v6+i32(432), v6+i32(232))
+			{
+				t13 := int32(m.memory[uint64(uint32(v6))+432])
+				if t13 == i32(11) {
+					m.fn77(v6 + i32(232))
+					m.fn62(v6+i32(232), v6+i32(344), i32(1052248))
+					m.fn77(v6 + i32(344))
+					t23 := int64(load64(m.memory, uint64(uint32(v6))+240))
+					store64(m.memory, uint64(uint32(v6))+352, uint64(t23))
+					t24 := int64(load64(m.memory, uint64(uint32(v6))+232))
+					store64(m.memory, uint64(uint32(v6))+344, uint64(t24))
+					m.fn77(v6 + i32(280))
+					store16(m.memory, uint64(uint32(v6))+280, uint16(i32(257)))
+					goto l8
+				}
+				m.fn77(v6 + i32(296))
+				t14 := int64(load64(m.memory, uint64(uint32(v6))+440))
+				store64(m.memory, uint64(uint32(v6))+304, uint64(t14))
+				t15 := int64(load64(m.memory, uint64(uint32(v6))+432))
+				store64(m.memory, uint64(uint32(v6))+296, uint64(t15))
+				m.fn62(v6+i32(208), v6+i32(344), i32(1052248))
+				m.fn77(v6 + i32(344))
+				t16 := int64(load64(m.memory, uint64(uint32(v6))+216))
+				store64(m.memory, uint64(uint32(v6))+352, uint64(t16))
+				t17 := int64(load64(m.memory, uint64(uint32(v6))+208))
+				store64(m.memory, uint64(uint32(v6))+344, uint64(t17))
+				t18 := m.fn89(v6+i32(432), i32(1055792))
+				if t18 != 0 {
+					m.fn62(v6+i32(208), v6+i32(264), i32(1052248))
+					m.fn77(v6 + i32(264))
+					t25 := int64(load64(m.memory, uint64(uint32(v6))+216))
+					store64(m.memory, uint64(uint32(v6))+272, uint64(t25))
+					t26 := int64(load64(m.memory, uint64(uint32(v6))+208))
+					store64(m.memory, uint64(uint32(v6))+264, uint64(t26))
+					goto l7
+				}
+				t19 := m.fn91(v6+i32(264), i32(1052632))
+				if int32(int8(t19)) > i32(0) {
+					t27 := m.fn89(v6+i32(432), i32(1055840))
+					v1 = t27
+					m.memory[uint64(uint32(v6))+208] = byte(i32(2))
+					store64(m.memory, uint64(uint32(v6))+216, uint64(uint32(v1)))
+					m.fn127(v6+i32(448), v6+i32(264), v6+i32(208))
+					m.fn77(v6 + i32(264))
+					t28 := int64(load64(m.memory, uint64(uint32(v6))+456))
+					store64(m.memory, uint64(uint32(v6))+272, uint64(t28))
+					t29 := int64(load64(m.memory, uint64(uint32(v6))+448))
+					store64(m.memory, uint64(uint32(v6))+264, uint64(t29))
+					m.fn77(v6 + i32(208))
+					goto l7
+				}
+				t20 := m.fn89(v6+i32(432), i32(1055816))
+				if t20 == 0 {
+					goto l7
+				}
+				m.fn127(v6+i32(208), v6+i32(344), i32(1052248))
+				m.fn96(v6+i32(464), v6+i32(192), v6+i32(360), v6+i32(208))
+				m.fn77(v6 + i32(208))
+				m.fn104(v6+i32(328), v6+i32(464))
+				m.fn71(v6+i32(208), v6+i32(344))
+				m.fn77(v6 + i32(360))
+				t21 := int64(load64(m.memory, uint64(uint32(v6))+216))
+				store64(m.memory, uint64(uint32(v6))+368, uint64(t21))
+				t22 := int64(load64(m.memory, uint64(uint32(v6))+208))
+				store64(m.memory, uint64(uint32(v6))+360, uint64(t22))
+				goto l7
+			}
 		}
-		t15 := m.fn119(v6 + i32(320))
-		if t15 != 0 {
-			t61 := m.fn90(v6+i32(400), i32(1052296))
-			v1 = t61
-			m.fn77(v6 + i32(304))
-			m.memory[uint64(uint32(v6))+305] = byte(v1)
-			m.memory[uint64(uint32(v6))+304] = byte(i32(1))
-			t62 := m.fn90(v6+i32(400), i32(1052424))
-			v1 = t62
-			m.fn77(v6 + i32(320))
-			m.memory[uint64(uint32(v6))+321] = byte(v1 ^ i32(1))
-			m.memory[uint64(uint32(v6))+320] = byte(i32(1))
-			goto l8
-		}
-		t16 := m.fn90(v6+i32(400), i32(1052424))
-		if t16 != 0 {
-			m.fn77(v6 + i32(320))
-			store16(m.memory, uint64(uint32(v6))+320, uint16(i32(257)))
-			goto l8
-		}
-		t17 := m.fn89(v6+i32(400), i32(1055792))
-		if t17 != 0 {
-			m.fn62(v6+i32(232), v6+i32(288), i32(1052248))
-			m.fn77(v6 + i32(288))
-			t59 := int64(load64(m.memory, uint64(uint32(v6))+240))
-			store64(m.memory, uint64(uint32(v6))+296, uint64(t59))
-			t60 := int64(load64(m.memory, uint64(uint32(v6))+232))
-			store64(m.memory, uint64(uint32(v6))+288, uint64(t60))
-			goto l8
-		}
-		t18 := m.fn91(v6+i32(288), i32(1052632))
-		if int32(int8(t18)) > i32(0) {
-			t56 := m.fn89(v6+i32(400), i32(1055840))
-			v1 = t56
-			m.memory[uint64(uint32(v6))+232] = byte(i32(2))
-			store64(m.memory, uint64(uint32(v6))+240, uint64(uint32(v1)))
-			m.fn127(v6+i32(416), v6+i32(288), v6+i32(232))
-			m.fn77(v6 + i32(288))
-			t57 := int64(load64(m.memory, uint64(uint32(v6))+424))
-			store64(m.memory, uint64(uint32(v6))+296, uint64(t57))
-			t58 := int64(load64(m.memory, uint64(uint32(v6))+416))
-			store64(m.memory, uint64(uint32(v6))+288, uint64(t58))
-			m.fn77(v6 + i32(232))
-			goto l8
-		}
-		t19 := m.fn89(v6+i32(400), i32(1055816))
-		if t19 == 0 {
-			goto l8
-		}
-		m.fn127(v6+i32(232), v6+i32(368), i32(1052248))
-		m.fn96(v6+i32(208), v6+i32(192), v6+i32(384), v6+i32(232))
-		m.fn77(v6 + i32(232))
-		m.fn104(v6+i32(352), v6+i32(208))
-		m.fn71(v6+i32(232), v6+i32(368))
-		m.fn77(v6 + i32(384))
-		t20 := int64(load64(m.memory, uint64(uint32(v6))+240))
-		store64(m.memory, uint64(uint32(v6))+392, uint64(t20))
-		t21 := int64(load64(m.memory, uint64(uint32(v6))+232))
-		store64(m.memory, uint64(uint32(v6))+384, uint64(t21))
-		goto l8
 	}
 }
 func (m *Module) fn169(v0, v1, v2, v3 int32) {

@@ -702,9 +702,9 @@ pub fn readable_members(v_text: &Value) -> Value {
 
 pub fn member_texts(v_text: &Value) -> Value {
     let mut v_depth = Value::Null;
-    let mut v_escaped = Value::Null;
     let mut v_in_string = Value::Null;
     let mut v_letter = Value::Null;
+    let mut v_part = Value::Null;
     let mut v_pieces = Value::Null;
     let mut v_position = Value::Null;
     let mut v_start = Value::Null;
@@ -712,38 +712,34 @@ pub fn member_texts(v_text: &Value) -> Value {
     v_start = Value::Int(0);
     v_depth = Value::Int(0);
     v_in_string = Value::Bool(false);
-    v_escaped = Value::Bool(false);
     v_position = Value::Int(0);
-    for next_letter in ops::each(&v_text) {
-        v_letter = next_letter;
-        v_position = ops::add(&v_position, &Value::Int(1));
-        if ops::is_true(&v_escaped) {
-            v_escaped = Value::Bool(false);
-        } else {
-            if ops::is_true(&v_in_string) {
-                v_escaped = Value::Bool((ops::equal(&v_letter, &Value::Literal("\u{5c}"))));
-                v_in_string = Value::Bool((!ops::equal(&v_letter, &Value::Literal("\u{22}"))));
+    for next_part in ops::each(&ops::split(&v_text, &Value::Literal("\u{22}"))) {
+        v_part = next_part;
+        if ops::is_true(&v_in_string) {
+            v_position = ops::add(&v_position, &ops::add(&ops::len_of(&v_part), &Value::Int(1)));
+            v_in_string = ops::endswith(&ops::replace(&v_part, &Value::Literal("\u{5c}\u{5c}"), &Value::Literal("")), &Value::Literal("\u{5c}"));
+            continue;
+        }
+        for next_letter in ops::each(&v_part) {
+            v_letter = next_letter;
+            v_position = ops::add(&v_position, &Value::Int(1));
+            if (ops::is_in(&v_letter, &Value::Literal("{["))) {
+                v_depth = ops::add(&v_depth, &Value::Int(1));
             } else {
-                if (ops::equal(&v_letter, &Value::Literal("\u{22}"))) {
-                    v_in_string = Value::Bool(true);
+                if (ops::order(&v_depth, &Value::Int(0)) > 0) {
+                    v_depth = ops::subtract(&v_depth, &(if (ops::is_in(&v_letter, &Value::Literal("}]"))) { Value::Int(1) } else { Value::Int(0) }));
                 } else {
-                    if (ops::is_in(&v_letter, &Value::Literal("{["))) {
-                        v_depth = ops::add(&v_depth, &Value::Int(1));
-                    } else {
-                        if (ops::order(&v_depth, &Value::Int(0)) > 0) {
-                            v_depth = ops::subtract(&v_depth, &(if (ops::is_in(&v_letter, &Value::Literal("}]"))) { Value::Int(1) } else { Value::Int(0) }));
-                        } else {
-                            if (ops::is_in(&v_letter, &Value::Literal(",}"))) {
-                                { let a0 = ops::slice(&v_text, &v_start, &ops::subtract(&v_position, &Value::Int(1))); ops::append(&mut v_pieces, a0); }
-                                v_start = v_position.clone();
-                            }
-                        }
+                    if (ops::is_in(&v_letter, &Value::Literal(",}"))) {
+                        { let a0 = ops::slice(&v_text, &v_start, &ops::subtract(&v_position, &Value::Int(1))); ops::append(&mut v_pieces, a0); }
+                        v_start = v_position.clone();
                     }
                 }
             }
         }
+        v_position = ops::add(&v_position, &Value::Int(1));
+        v_in_string = Value::Bool(true);
     }
-    return ops::add(&v_pieces, &ops::list(&[&ops::slice(&v_text, &v_start, &v_position)]));
+    return ops::add(&v_pieces, &ops::list(&[&ops::slice(&v_text, &v_start, &Value::Null)]));
 }
 
 // fallback.py

@@ -8,6 +8,9 @@ export const MAX_DEPTH = 256;
 export const MAX_VALUES = 1_000_000;
 export const SPACE = " \t\r\n";
 const MOST_INT_DIGITS = 4300;
+const WORD_ENDS = `,]}${SPACE}`;
+/** Longer than any safe integer. */
+const LONGEST_USUAL_WORD = 20;
 const VALUES_BETWEEN_HEAP_CHECKS = 2 ** 16;
 // Each escape takes room on the matcher's stack, so one match takes only so many.
 const IN_STRING = /[^"\\]*(?:\\.[^"\\]*){0,1024}/sy;
@@ -94,7 +97,18 @@ class Reader {
     return this.#take("}") ? dict : this.#fail();
   }
 
+  /** The usual ones are read without `WORD`, which would have to be compiled. */
   #word(): Value {
+    let end = this.at;
+    while (end < this.at + LONGEST_USUAL_WORD && !WORD_ENDS.includes(this.text[end] ?? ",")) end++;
+    const word = this.text.slice(this.at, end);
+    const value = word === "null" ? null : word === "true" || (word === "false" ? false : Number(word));
+    if (String(value) !== word || (typeof value === "number" && !Number.isSafeInteger(value))) return this.#rareWord();
+    this.at = end;
+    return value;
+  }
+
+  #rareWord(): Value {
     WORD.lastIndex = this.at;
     const found = WORD.exec(this.text) ?? this.#fail();
     const word = found[0];

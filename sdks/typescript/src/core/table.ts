@@ -1,16 +1,16 @@
 // The tables of codegen/javascript.py. A hook reads a small part of one, so only that is decoded.
 //
 // A table's text has a line for each dict, with its keys and items in turn, and for each list that is not flat, after
-// a null. The first line is the table. A negative number stands for the line at that distance from the end.
+// a null. The first line is the table. A negative number stands for the line that starts so far from the end.
 import type { Dict, Value } from "./value.js";
 
 /** The core's operations reach a dict's items only through these two methods. */
 class Table extends Map<string, Value> {
-  declare lines: string[];
+  declare text: string;
 
   override get(key: string): Value | undefined {
     const item = super.get(key);
-    return isLine(item) ? this.set(key, decoded(this.lines, item)).get(key) : item;
+    return typeof item === "number" && item < 0 ? this.set(key, lineOf(this.text, item)).get(key) : item;
   }
 
   override forEach(visit: (item: Value, key: string, dict: Dict) => void): void {
@@ -20,26 +20,25 @@ class Table extends Map<string, Value> {
   }
 }
 
-const isLine = (item?: Value): item is number => typeof item === "number" && item < 0;
-
-function decoded(lines: string[], line: number): Value {
-  const members: Value[] = JSON.parse(lines[lines.length + line]);
-  if (members[0] === null) return members.slice(1).map((item) => (isLine(item) ? decoded(lines, item) : item));
+function lineOf(text: string, start: number): Value {
+  const members: Value[] = JSON.parse(text.slice(start, text.indexOf("\n", text.length + start)));
+  if (members[0] === null) {
+    return members.slice(1).map((item) => (typeof item === "number" && item < 0 ? lineOf(text, item) : item));
+  }
   const table = new Table();
-  table.lines = lines;
+  table.text = text;
   for (let at = 0; at < members.length; at += 2) table.set(members[at] as string, members[at + 1]);
   return table;
 }
 
-/** Decodes on first use. */
-export function table(text: () => string): () => Value {
-  let value: Value;
-  return () => {
-    if (value) return value;
-    const lines = text().split("\n");
-    value = decoded(lines, -lines.length);
-    return value;
+/** Gives the table of a name, or the only one, which it decodes on first use. */
+export function tables(textOf: (name: string) => string): (name?: string) => Value {
+  const decoded: Dict = new Map();
+  return (name = "") => {
+    if (!decoded.has(name)) {
+      const text = textOf(name);
+      decoded.set(name, lineOf(text, -text.length));
+    }
+    return decoded.get(name) as Value;
   };
 }
-
-export const fromTable = (decode: () => Value) => decode();
