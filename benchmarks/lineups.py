@@ -31,7 +31,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
     peers = {
         name: version for name, version in PYTHON_PEERS.items() if name != "polyhook" or sys.version_info >= (3, 10)
     }
-    pip_install(packages_of(python), *(f"{name}=={version}" for name, version in peers.items()))
+    pip_install(packages_of(python), "--upgrade", *(f"{name}=={version}" for name, version in peers.items()))
 
     def script(name: str, path: Path, refuses: tuple[str, ...] = Program.refuses) -> Program:
         return Program(name, [str(python), str(path)], refuses)

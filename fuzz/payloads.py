@@ -9,7 +9,7 @@ from conformance.corpus import payload, payload_names
 from hookonce import HookEvent, ParseError, approve, block, context, halt, modify, parse, render
 from hookonce._core.dialect import GATES
 from hookonce._core.failure import render_failure, salvage_event
-from hookonce._json_text import PIECE
+from hookonce._json_text import PIECE, FewValues, as_json_value, unchecked_json
 
 SEEDS = [payload(name).stdin for name in payload_names()]
 
@@ -32,6 +32,16 @@ def check(data: bytes) -> None:
     # Past its first piece, input that is all there is read another way than a stream is.
     large = b'{"filling":"' + b"x" * PIECE + b'",' + data[1:]
     assert outcome(large) == outcome(io.BytesIO(large))
+    check_few_values("{" + data[1:].decode("utf-8", "replace"))
+
+
+def check_few_values(text: str) -> None:
+    """It reads only input of over a megabyte, so it is tried apart. It may give up, but never differ."""
+    try:
+        value = as_json_value(FewValues(text).value_at(0)[0])
+    except (ValueError, LookupError, StopIteration, SystemError, RecursionError):
+        return
+    assert repr(value) == repr(unchecked_json(text))
 
 
 def check_answers(event: HookEvent) -> None:

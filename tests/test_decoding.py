@@ -101,12 +101,18 @@ def test_the_limit_of_depth():
             parse(source)
 
 
+@pytest.mark.parametrize("size", [200_000, 1_100_000])
 @pytest.mark.parametrize(
-    "rest", ["[" * 255 + "]" * 255, "[" * 256 + "]" * 256, "[" * 99999, '"\\ud800"', "[1,]", '"'], ids=len
+    "rest",
+    [
+        *("[" * 255 + "]" * 255, "[" * 256 + "]" * 256, "[" * 99999, "[" + "0," * 9999 + "0]", '"\\ud800"', '"'),
+        *("[1,]", "[,1]", "[1 2]", "[1}", "{NaN:1}", '{"a"}', '{"a":1,}', ' { "a" : [ 1.0 , { } ] , "a" : 2 } '),
+    ],
+    ids=lambda rest: f"{rest[:9]}{len(rest)}",
 )
 @pytest.mark.parametrize("after", ["}", '}{"a":' + "[" * 999, ""], ids=len)
-def test_a_large_input_reads_the_same_whole_or_as_a_stream(rest, after):
-    data = ('{"filling":"' + "x" * 200_000 + '","rest":' + rest + after).encode()
+def test_a_large_input_reads_the_same_whole_or_as_a_stream(rest, after, size):
+    data = ('{"filling":"' + "x" * size + '","rest":' + rest + after).encode()
     results = []
     for source in (data, io.BytesIO(data)):
         try:

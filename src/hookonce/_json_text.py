@@ -30,6 +30,7 @@ _INFINITY = float("inf")
 _NOT_BRACKETS = bytes(range(128)).translate(None, b"{}[]")
 _AS_PARENTHESES = bytes.maketrans(b"{[}]", b"(())")
 _QUICK_LEVELS = 4
+_MOST_STEPS = 10_000
 _SAFE_RECURSION_LIMIT = 5000  # with a higher one, deep input can overflow the C scanner's stack
 
 
@@ -90,7 +91,7 @@ class Nesting:
         parts = bare.replace('\\"', "").split('"')
         outside = "".join(parts[self._in_string :: 2])
         self._in_string ^= len(parts) % 2 == 0
-        self.values += most_values(outside)
+        self.values += outside.count(",") + outside.count("[") + outside.count("{")
         brackets = outside.encode("ascii", "ignore").translate(_AS_PARENTHESES, _NOT_BRACKETS)
         # Inner pairs can neither end the value nor, this far from the limit, pass it. Dropping them is quick.
         inner = brackets[1:]
@@ -104,10 +105,6 @@ class Nesting:
                 self.is_too_deep = self._depth > 0
                 self.is_closed = self._depth <= 0
                 return
-
-
-def most_values(text: str) -> int:
-    return text.count(",") + text.count("[") + text.count("{")
 
 
 def first_json(text: str) -> tuple[Json, int]:
@@ -124,12 +121,53 @@ def first_json(text: str) -> tuple[Json, int]:
 
 def unchecked_json(text: str) -> Json:
     """The value that starts a text of unknown depth, or None if there is or may be any trouble."""
-    if len(text) > MAX_VALUES and most_values(text) > MAX_VALUES:
+    if sys.getrecursionlimit() > _SAFE_RECURSION_LIMIT:
         return None
     try:
-        return as_json_value(_scan(text, 0)[0]) if sys.getrecursionlimit() <= _SAFE_RECURSION_LIMIT else None
+        return as_json_value((_scan(text, 0) if len(text) <= MAX_VALUES else FewValues(text).value_at(0))[0])
     except Exception:
         return None
+
+
+class FewValues:
+    """Reads a text that is long for its strings alone, and gives up on any other.
+
+    The C scanner cannot be stopped at the limit of values, and counting them first takes as long as scanning.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._steps = iter(range(_MOST_STEPS))
+
+    def value_at(self, at: int) -> tuple[Json, int]:
+        text = self._text
+        closing = {"[": "]", "{": "}"}.get(text[at])
+        if closing is None:
+            return _scan(text, at)
+        members: list[Json] = []
+        at = self._past_space(at + 1)
+        while text[at] != closing:
+            at = self._past(",", at) if members else at
+            if closing == "}":
+                self._past('"', at)
+                key, at = _scan(text, at)
+                at = self._past(":", self._past_space(at))
+            item, at = self.value_at(at)
+            members.append((key, item) if closing == "}" else item)
+            at = self._past_space(at)
+        return dict(members) if closing == "}" else members, at + 1
+
+    def _past(self, mark: str, at: int) -> int:
+        if self._text[at] != mark:
+            raise ValueError(f"expected {mark}")
+        return self._past_space(at + 1)
+
+    def _past_space(self, at: int) -> int:
+        for _ in self._steps:
+            if self._text[at] not in SPACE:
+                return at
+            at += 1
+        raise ValueError("too many steps")
 
 
 def _without_lone_surrogates(value: Json, text: str) -> Json:
