@@ -123,14 +123,14 @@ class Document:
             value_at(wanted, above)[last] = value
         else:
             value_at(wanted, above).append(value)
-        self._edit(wanted, lambda: self._format.insert(self._text, key, value))
+        self._edit(key, wanted, lambda: self._format.insert(self._text, key, value))
 
     def replace(self, key: Key, value: Any) -> None:
         """Change a value where it stands: an agent may tie its trust in entries to their positions."""
         if self.get(key) != value:
             wanted = _copied(self.value)
             value_at(wanted, key[:-1])[key[-1]] = value
-            self._edit(wanted, lambda: self._format.replace(self._text, key, value))
+            self._edit(key, wanted, lambda: self._format.replace(self._text, key, value))
 
     def remove(self, key: Key) -> None:
         """Delete a value, and the lists and tables that this leaves empty."""
@@ -145,13 +145,13 @@ class Document:
     def _delete(self, key: Key) -> None:
         wanted = _copied(self.value)
         del value_at(wanted, key[:-1])[key[-1]]
-        self._edit(wanted, lambda: self._format.delete(self._text, key))
+        self._edit(key, wanted, lambda: self._format.delete(self._text, key))
 
-    def _edit(self, wanted: Any, edited: Callable[[], str]) -> None:
+    def _edit(self, key: Key, wanted: Any, edited: Callable[[], str]) -> None:
         try:
             text = edited()
             value = _load(self._format, text)
-            if _meaning(value) != _meaning(wanted):
+            if _meaning(value, key) != _meaning(wanted, key):
                 raise Unreadable(None, "an edit would change other settings")
         except Unreadable as error:
             raise self.refusal(f"hookonce cannot edit this file safely: {error}", error.line) from None
@@ -184,14 +184,17 @@ def _copied(value: Any) -> Any:
     return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
-def _meaning(value: Any) -> Any:
-    """For comparing. In TOML and YAML, a list that loses its last item is gone, or null."""
-    if isinstance(value, dict):
-        meanings = {repr(key): _meaning(item) for key, item in value.items()}
-        return {key: meaning for key, meaning in meanings.items() if meaning is not None} or None
-    if isinstance(value, list):
-        return [_meaning(item) for item in value] or None
-    return None if value is None else repr(value)
+def _meaning(value: Any, edited: Key) -> Any:
+    """For comparing. On the way to an edit, a TOML or YAML list that loses its last item is gone, or null."""
+    if not isinstance(value, (dict, list)):
+        return None if value is None else repr(value)
+    meanings = {}
+    for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        is_edited = [step] == list(edited[:1])
+        meaning = _meaning(item, edited[1:] if is_edited else [])
+        if meaning is not None or not is_edited:
+            meanings[repr(step)] = meaning
+    return meanings or None
 
 
 def _dotted(key: Key) -> str:
