@@ -1,18 +1,34 @@
-"""Each SDK's example, built from its package outside the checkout, under a real agent."""
+"""Each SDK, built from its package outside the checkout, under a real agent."""
 
 import pytest
 
+from live.test_install import install, run_after
 from sdks.tests.packages import LANGUAGES, consumer
 
+every_language = pytest.mark.parametrize("language", LANGUAGES)
 
-@pytest.mark.core
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("agent", ["claude-code", "codex"])
-def test_the_example_stops_a_force_push(runner, language):
+
+def folders_of(language):
     built = consumer(language)
     folders = [built.folder, *([built.runtime.parent, built.runtime.parents[1] / "lib"] if built.runtime else [])]
     if language == "dotnet":
         folders.append(built.runtime.parents[1])  # conda-forge's links to the libraries around it
-    hook = {"hooks": [" ".join(built.command("block"))], "folders": folders}
+    return folders
+
+
+@pytest.mark.core
+@every_language
+@pytest.mark.parametrize("agent", ["claude-code", "codex"])
+def test_the_example_stops_a_force_push(runner, language):
+    hook = {"hooks": [" ".join(consumer(language).command("block"))], "folders": folders_of(language)}
     assert runner.run(command="echo git push > marker", **hook).made("marker")
     assert not runner.run(command="echo git push --force > marker", **hook).made("marker")
+
+
+@every_language
+@pytest.mark.parametrize("agent", ["codex", "gemini-cli"])
+def test_a_guard_that_waits_for_a_slow_child_blocks(runner, language):
+    probe = " ".join(["env PROBE_SCRIPT='sleep 30; true'", *consumer(language).command("probe"), "child block"])
+    guard = install(runner, "--on", "tool:before", "--on-error", "block", "--timeout", "10", command=probe)
+    run = run_after(runner, [guard], folders=folders_of(language))
+    assert (run.made("marker"), run.model_saw("did not answer within 8000 ms")) == (False, True)

@@ -40,7 +40,9 @@ func take(source *eventSource, told terms) {
 }
 
 func expire(limit time.Duration) {
-	os.Exit(fail(fmt.Sprintf("the hook did not answer within %d ms", limit.Milliseconds())))
+	code := fail(fmt.Sprintf("the hook did not answer within %d ms", limit.Milliseconds()))
+	endDescendants()
+	os.Exit(code)
 }
 
 // answer writes the response to an answer, and gives the exit code.

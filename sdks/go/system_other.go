@@ -6,6 +6,9 @@ import "os"
 
 func readIfReady([]byte) int { return 0 }
 
+// Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
+func endDescendants() {}
+
 func appendLine(path, line string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {

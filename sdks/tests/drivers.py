@@ -31,6 +31,8 @@ def command(sdk: str, name: str, root: Path = ROOT) -> list[str]:
         ]
     if sdk == "dotnet-own-engine":
         return ["/usr/bin/env", "PROBE_ENGINE=own", *command("dotnet", name, root)]
+    if sdk == "deno-allow-all":
+        return [str(program("deno")), "run", "--allow-all", consumer("typescript", root).command(name)[-1]]
     if sdk in OTHER_RUNTIMES:
         return [str(program(sdk)), *OTHER_RUNTIMES[sdk], consumer("typescript", root).command(name)[-1]]
     return consumer(sdk, root).command(name)

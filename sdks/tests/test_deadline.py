@@ -14,6 +14,8 @@ from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
 every_sdk = pytest.mark.parametrize("sdk", PROCESSES)
 ONE_SECOND = {"HOOKONCE_TIMEOUT": "1"}
+# It holds stderr for longer than a test waits.
+LINGERING = ": > started; /bin/sleep 150 & /bin/sleep 150; true"
 
 
 @every_sdk
@@ -32,11 +34,18 @@ def test_a_guard_has_the_agents_deadline_unless_it_names_one(run):
         assert (is_refused(done), f"within {limit} ms" in done.stderr) == (True, True)
 
 
-# JavaScript has no way into a loop that `run` did not start.
-@pytest.mark.parametrize("sdk", [sdk for sdk in PROCESSES if sdk not in ("typescript", *OTHER_RUNTIMES)])
+# Bun and Deno have no way into a loop that `run` did not start.
+@pytest.mark.parametrize("sdk", [sdk for sdk in PROCESSES if sdk not in OTHER_RUNTIMES])
 def test_read_has_that_deadline_too(run):
     done = run(GATE.stdin, "probe", "read-slow", "block", env=ONE_SECOND)
     assert (is_refused(done), "within 500 ms" in done.stderr) == (True, True)
+
+
+@pytest.mark.parametrize("sdk", ["deno-allow-all" if sdk == "deno" else sdk for sdk in PROCESSES])
+def test_no_child_keeps_the_agent_waiting_for_the_end_of_stderr(run, tmp_path):
+    done = run(GATE.stdin, "probe", "child", "block", env={"HOOKONCE_TIMEOUT": "4", "PROBE_SCRIPT": LINGERING})
+    assert (is_refused(done), "within 3000 ms" in done.stderr) == (True, True)
+    assert (tmp_path / "started").exists()
 
 
 @every_sdk

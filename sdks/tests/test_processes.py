@@ -117,3 +117,11 @@ def test_the_shipped_module_runs_on_a_runtime_of_the_users(run):
     done = run(GATE.stdin, "probe", "own-runtime", "approve")
     assert is_refused(done)
     assert {"own parse", "own serialize"} <= set(done.stderr.splitlines())
+
+
+@pytest.mark.parametrize("sdk", ["typescript", "go", "dotnet"])
+@pytest.mark.parametrize(("on_error", "code"), [("approve", 0), ("block", 2)])
+def test_a_broken_engine_of_the_users_does_what_on_error_says(start, on_error, code):
+    process = start("probe", "broken-engine", on_error)
+    process.stdin.write(EXIT_CODE_GATE.stdin)  # and stays open, so that it is scanned
+    assert (process.wait(timeout=60), b"boom" in process.stderr.read()) == (code, True)

@@ -19,6 +19,15 @@ from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
 ECHO = 'const event = await hook.read("block"); hook.respond(hook.block(event.commands[0]));'
 PAUSE = "await new Promise((resolve) => setTimeout(resolve, 10));"
+FORMS = {
+    "run": 'hook.run(async () => { BODY }, { onError: "block" });',
+    "read": 'await hook.read("block"); BODY',
+    "read in a function": '(async () => { await hook.read("block"); BODY })();',
+}
+WITH_MODULES = """
+  import { execSync, spawnSync } from "node:child_process";
+  import { gzip } from "node:zlib";
+  import * as hook from "hookonce";"""
 # Each makes Node look as it does where one of the quick ways is missing.
 NODES = {
     "as it is": "",
@@ -133,25 +142,49 @@ def test_a_closed_stdout_leaves_the_exit_code(project):
         assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
 
 
+@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(
-    ("runtime", "body"),
+    "body",
     [
-        *((runtime, body) for runtime in ("node", *OTHER_RUNTIMES) for body in ("for (;;);", f"for (;;) {PAUSE}")),
-        ("node", "for (;;) await null;"),
-        ("node", "await null; for (;;) try { for (;;); } catch {}"),
-        ("node", f"{PAUSE} for (;;);"),
-        ("node", f'{PAUSE} /(a+)+$/.test("a".repeat(99) + "b");'),
+        "for (;;);",
+        f"for (;;) {PAUSE}",
+        "for (;;) await null;",
+        "await null; for (;;) try { for (;;); } catch {}",
+        f"{PAUSE} for (;;);",
+        f'{PAUSE} /(a+)+$/.test("a".repeat(99) + "b");',
+        'await new Promise((resolve) => gzip("a", resolve)); for (;;);',
+        'execSync("/bin/sleep 150; true");',
+        'for (;;) spawnSync("/bin/sleep", ["150"], { timeout: 1e6 });',
+        f'{PAUSE} try {{ execSync("/bin/sleep 150 & /bin/sleep 150; true", {{ stdio: "inherit" }}); }} catch {{}}',
     ],
 )
-def test_the_deadline_stops_a_handler(project, runtime, body):
-    project.write(f'hook.run(async () => {{ {body} }}, {{ onError: "block", deadlineMs: 700 }});')
-    done = project.run(runtime=runtime)
-    assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 700 ms\n")
+def test_the_deadline_stops_a_guard_on_node(project, form, body):
+    done = project.write(FORMS[form].replace("BODY", body), WITH_MODULES).run(env={"HOOKONCE_TIMEOUT": "2"})
+    assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 1000 ms\n")
 
 
-def test_a_guard_that_waits_after_read_has_the_agents_deadline(project):
-    done = project.write(f'await hook.read("block"); for (;;) {PAUSE}').run(env={"HOOKONCE_TIMEOUT": "1"})
-    assert (done.returncode, "within 500 ms" in done.stderr) == (2, True)
+@pytest.mark.parametrize("runtime", OTHER_RUNTIMES)
+@pytest.mark.parametrize(
+    ("form", "body"), [("run", "for (;;);"), ("run", f"for (;;) {PAUSE}"), ("read", f"for (;;) {PAUSE}")]
+)
+def test_the_deadline_stops_what_it_can_elsewhere(project, runtime, form, body):
+    done = project.write(FORMS[form].replace("BODY", body)).run(runtime=runtime, env={"HOOKONCE_TIMEOUT": "2"})
+    assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 1000 ms\n")
+
+
+def test_a_blocking_call_keeps_its_result_and_its_own_timeout(project):
+    body = """
+      const said = execSync("/bin/cat", { input: "said" });
+      const { error, signal } = spawnSync("/bin/sleep", ["150"], { timeout: 50 });
+      hook.respond(hook.block(`${said} ${error.code} ${signal} ${spawnSync("/nowhere").error.code}`));"""
+    done = project.write(FORMS["read"].replace("BODY", body), WITH_MODULES).run()
+    assert (done.returncode, done.stderr) == (2, "said ETIMEDOUT SIGTERM ENOENT\n")
+
+
+def test_a_guard_that_ends_without_an_answer_starts_no_thread(project):
+    report = 'process.on("exit", () => console.error(process.moduleLoadList.includes("NativeModule worker_threads")));'
+    for body, has_thread in [("", "false"), (PAUSE, "true")]:
+        assert project.write(f'await hook.read("block"); {report} {body}').run(GATE.stdin).stderr == f"{has_thread}\n"
 
 
 @pytest.mark.parametrize("runtime", ["node", *OTHER_RUNTIMES])
@@ -181,6 +214,9 @@ def test_an_answer_that_the_deadline_interrupts_is_finished(project):
         ("() => {}", "deadlineMs: NaN", "above 0"),
         ("() => {}", "deadlineMs: 0", "above 0"),
         ("() => {}", "engine: { scan: () => 0 }", "the engine threw"),
+        ("() => {}", 'engine: { scan: () => 0, parse: () => Buffer.from("no") }', "the engine threw"),
+        ("() => {}", 'engine: { scan: () => 0, parse: () => Buffer.from("{}") }', "the engine threw"),
+        ("() => {}", """engine: { scan: () => 0, parse: () => Buffer.from('{"ok":{}}') }""", "wrong answer"),
     ],
 )
 def test_a_broken_guard_blocks(project, handler, option, cause):

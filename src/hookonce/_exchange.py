@@ -119,6 +119,7 @@ class Exchange:
             if is_late:
                 from hookonce._descendants import end_descendants
 
+                os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
                 end_descendants()
         finally:
             os._exit(code)

@@ -8,7 +8,7 @@ internal sealed class ManagedExchange : Exchange
     private readonly long _started = Environment.TickCount64;
     private readonly Lock _answering = new();
     private readonly IEngine _engine;
-    private readonly byte[] _wire;
+    private readonly byte[] _wire = [];
     private OnError _onError;
     private Timer? _deadline;
     private int? _sentCode;
@@ -17,17 +17,18 @@ internal sealed class ManagedExchange : Exchange
     {
         var streams = new StandardStreams();
         var payload = new MemoryStream();
-        string? unread = streams.ReadPayload(engine, payload);
+        string? unread = null;
         _onError = onError;
         _engine = engine;
-        if (onError != OnError.Approve && payload.Length > LargeInput)
-        {
-            WatchParsing(Parse(payload.GetBuffer().AsSpan(0, FirstPiece)));
-        }
-        _wire = Parse(payload.GetBuffer().AsSpan(0, (int)payload.Length));
-        _deadline?.Dispose();
         try
         {
+            unread = streams.ReadPayload(engine, payload);
+            if (onError != OnError.Approve && payload.Length > LargeInput)
+            {
+                WatchParsing(Parse(payload.GetBuffer().AsSpan(0, FirstPiece)));
+            }
+            _wire = Parse(payload.GetBuffer().AsSpan(0, (int)payload.Length));
+            _deadline?.Dispose();
             Event = HookEvent.Of(_wire, engine);
         }
         catch (Exception error)
@@ -48,11 +49,37 @@ internal sealed class ManagedExchange : Exchange
         long limit = deadline > 0 || onError == OnError.Approve ? deadline : Event.DeadlineMs ?? 0;
         if (limit > 0)
         {
-            ExitAfter(limit, () => Fail(Lateness(limit)));
+            ExitAfter(limit, () => Expire(limit));
         }
     }
 
-    public override int Fail(string cause) => Send(Failure(cause));
+    public override int Fail(string cause)
+    {
+        try
+        {
+            return Send(Failure(cause));
+        }
+        catch (Exception)
+        {
+            // The engine itself is broken. Most agents take this for a block.
+            StandardStreams.Write(Console.OpenStandardError(), $"hookonce: {cause}\n");
+            return _sentCode ??= _onError == OnError.Approve ? 0 : 2;
+        }
+    }
+
+    private int Expire(long limit)
+    {
+        lock (_answering)
+        {
+            if (_sentCode is int code)
+            {
+                return code;
+            }
+            code = Fail(Lateness(limit));
+            Descendants.End();
+            return code;
+        }
+    }
 
     private static string Lateness(long limit) => $"the hook did not answer within {limit} ms";
 

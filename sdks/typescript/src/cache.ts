@@ -3,7 +3,7 @@ import type { Script } from "node:vm";
 import { approve, block } from "./answers.js";
 import { parse, render } from "./event.js";
 import { beforeReading } from "./hook.js";
-import { builtin } from "./node.js";
+import { builtin, ifPossible } from "./node.js";
 
 const SESSION = { transcript_path: "/.claude/projects/a", cwd: "/" };
 /** The first hook's event may be a rare one. */
@@ -44,12 +44,4 @@ function save(script: Script, cache: string, restoreOptions: () => void): void {
     fs.renameSync(draft, cache);
   });
   ifPossible(() => fs.rmSync(draft, { force: true }));
-}
-
-function ifPossible(work: () => void): void {
-  try {
-    work();
-  } catch {
-    // The cache is only for speed.
-  }
 }

@@ -1,5 +1,6 @@
 // Acting at a deadline, even if the hook is busy. JavaScript has no one way to do that, so the cheapest that fits is used.
-import { builtin, errorCode, isNode } from "./node.js";
+import { limitBlockingCalls } from "./children.js";
+import { builtin, errorCode, ifPossible, isNode } from "./node.js";
 
 export interface Deadline {
   remainingMs(): number;
@@ -8,7 +9,7 @@ export interface Deadline {
 }
 
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
-/** The watching thread lets the timer go first. */
+/** Interrupting a hook comes second to its timer, and to a blocking call's own limit. */
 const GRACE_MS = 100;
 /** Only a thread's debugger can make another run code in the middle of a loop. */
 const WATCHER = `
@@ -19,7 +20,8 @@ const WATCHER = `
     session.post("Runtime.evaluate", { expression: workerData.call });
   }, workerData.wait);`;
 
-const waitFor = (deadline: Deadline) => Math.min(Math.max(Math.ceil(deadline.remainingMs()), 1), LONGEST_WAIT_MS);
+const waitFor = (deadline: Deadline, graceMs = 0) =>
+  Math.min(Math.max(Math.ceil(deadline.remainingMs()), 1) + graceMs, LONGEST_WAIT_MS);
 
 /** Source text that calls this function. */
 function callOf(name: string, call: () => unknown): string {
@@ -27,16 +29,11 @@ function callOf(name: string, call: () => unknown): string {
   return `globalThis[Symbol.for("${name}")]()`;
 }
 
-/** Covers a hook that is waiting. */
-export function setTimer(deadline: Deadline): void {
-  setTimeout(deadline.expire, waitFor(deadline)).unref();
-}
-
-/** Covers one that is busy within `work`, and costs little. */
-export function runLimited<T>(deadline: Deadline, work: () => T): T {
+/** Covers a hook that is busy within `work`, and costs little. */
+export function runLimited<T>(deadline: Deadline, graceMs: number, work: () => T): T {
   try {
     const vm = builtin("node:vm");
-    const result = vm.runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline) });
+    const result = vm.runInThisContext(callOf("hookonce.work", work), { timeout: waitFor(deadline, graceMs) });
     // Bun keeps the last limit running after the script, and may crash when it passes.
     if (!isNode()) vm.runInThisContext("0", { timeout: LONGEST_WAIT_MS });
     return result;
@@ -53,34 +50,33 @@ function startWatcher(deadline: Deadline): void {
     process.on("exit", () => builtin("node:fs").closeSync(2));
     deadline.expire();
   });
-  const workerData = { call, wait: Math.min(waitFor(deadline) + GRACE_MS, LONGEST_WAIT_MS) };
+  const workerData = { call, wait: waitFor(deadline, GRACE_MS) };
   const options = { eval: true, workerData, env: {}, execArgv: [], stdout: true, stderr: true };
-  try {
-    new (builtin("node:worker_threads").Worker)(WATCHER, options).on("error", () => {}).unref();
-  } catch {
-    // Threads are forbidden here. The timer still stands.
-  }
+  new (builtin("node:worker_threads").Worker)(WATCHER, options).on("error", () => {}).unref();
 }
 
-/** What `work` gives, unless the deadline comes first. */
-export function within<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+/** A hook that has ended without an answer never goes on, and needs no thread. */
+function watchOnceItGoesOn(deadline: Deadline): void {
+  const callbacks = builtin("node:async_hooks").createHook({
+    before() {
+      callbacks.disable();
+      ifPossible(() => startWatcher(deadline)); // where threads are forbidden, the timer still stands
+    },
+  });
+  callbacks.enable();
+}
+
+/** Calls `start`, and holds all that follows from it to the deadline. */
+export function within(deadline: Deadline, start: () => void): void {
   // A tick is outside the queue of promise callbacks, which cannot be run from within one of them.
-  return new Promise((resolve) =>
-    process.nextTick(() => {
-      let outcome!: Promise<T>;
-      let isSettled = false;
-      const settle = () => {
-        isSettled = true;
-      };
-      runLimited(deadline, () => {
-        outcome = work();
-        outcome.then(settle, settle);
-        // Runs that queue now. So only a handler that waits for I/O or a timer is left unsettled.
-        if (isNode()) (process as { _tickCallback?(): void })._tickCallback?.();
-      });
-      if (!isSettled) setTimer(deadline);
-      if (!isSettled && isNode()) startWatcher(deadline);
-      resolve(outcome);
-    }),
-  );
+  process.nextTick(() => {
+    if (isNode()) ifPossible(() => limitBlockingCalls(() => waitFor(deadline), deadline.expire));
+    runLimited(deadline, GRACE_MS, () => {
+      start();
+      // Runs that queue now. So a hook has answered and exited here, unless it waits for I/O or a timer.
+      if (isNode()) (process as { _tickCallback?(): void })._tickCallback?.();
+    });
+    setTimeout(deadline.expire, waitFor(deadline)).unref();
+    if (isNode()) watchOnceItGoesOn(deadline);
+  });
 }

@@ -1,13 +1,15 @@
+import { endDescendants } from "./children.js";
 import type { Deadline } from "./deadline.js";
 import { answerRequest, unwrapped } from "./event.js";
 import type { Answer, OnError, Response } from "./generated/types.js";
-import { appendLine, finishWriting, writeWhole } from "./outputs.js";
+import { appendLine, type Output, outputsOf, writeWhole } from "./outputs.js";
 import type { Source } from "./source.js";
 
 /** The one event of this process, and its answer. */
 export class Exchange {
   /** Set once there is an answer. */
   exitCode?: number;
+  #outputs: Output[] = [];
 
   constructor(
     readonly source: Source,
@@ -25,15 +27,23 @@ export class Exchange {
   }
 
   fail(cause: string): number {
-    return this.#send({ failure: { onError: this.onError, cause } });
+    try {
+      return this.#send({ failure: { onError: this.onError, cause } });
+    } catch {
+      // The engine itself is broken. Most agents take this for a block.
+      return this.#write("", `hookonce: ${cause}\n`, this.onError === "block" ? 2 : 0);
+    }
   }
 
   deadline(limitMs: number): Deadline {
     return {
       remainingMs: () => limitMs - this.#elapsedMs(),
       expire: () => {
-        finishWriting();
-        return process.exit(this.fail(`the hook did not answer within ${limitMs} ms`));
+        const isLate = this.exitCode === undefined;
+        writeWhole(this.#outputs);
+        const code = this.fail(`the hook did not answer within ${limitMs} ms`);
+        if (isLate) endDescendants();
+        return process.exit(code);
       },
     };
   }
@@ -46,13 +56,20 @@ export class Exchange {
   #send(request: object): number {
     if (this.exitCode !== undefined) return this.exitCode;
     const response = unwrapped<Response>(this.source.serialize(request));
-    this.exitCode = response.exitCode;
-    writeWhole(response.stdout, response.stderr);
+    this.#write(response.stdout, response.stderr, response.exitCode);
     for (const warning of response.warnings) {
       if (!response.stderr.includes(warning)) console.error("hookonce: %s", warning);
     }
     if (process.env.HOOKONCE_TRACE) this.#trace(process.env.HOOKONCE_TRACE, request);
-    return this.exitCode;
+    return response.exitCode;
+  }
+
+  #write(stdout: string, stderr: string, exitCode: number): number {
+    // With no call between these two, a deadline cannot part them.
+    this.#outputs = outputsOf(stdout, stderr);
+    this.exitCode = exitCode;
+    writeWhole(this.#outputs);
+    return exitCode;
   }
 
   #trace(path: string, request: object): void {

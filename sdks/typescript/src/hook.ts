@@ -1,7 +1,7 @@
 // `read`, `respond` and `run`: one event in, and exactly one answer out, however the process ends.
 import { approve } from "./answers.js";
 import { PIECE } from "./core/payload.js";
-import { type Deadline, runLimited, setTimer, within } from "./deadline.js";
+import { type Deadline, runLimited, within } from "./deadline.js";
 import type { Engine } from "./engine.js";
 import { eventOf, type HookEvent } from "./event.js";
 import { Exchange } from "./exchange.js";
@@ -66,18 +66,18 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
   // A misspelt "block" must not switch a guard off, and nor must a broken engine.
   let problem = onError === "approve" || onError === "block" ? undefined : 'onError must be "approve" or "block"';
   const policy = onError === "approve" ? "approve" : "block";
-  const parse = () => {
-    let source: Source;
+  const parse = (engine?: Engine): { source: Source; result: ReturnType<Source["parsed"]> } => {
     try {
-      source = sourceOf(payload, { env: process.env, engine }, release);
+      const source = sourceOf(payload, { env: process.env, engine }, release);
+      return { source, result: source.parsed() };
     } catch (error) {
+      if (!engine) throw error;
       problem = `the engine threw ${error}`;
-      source = sourceOf(payload, { env: process.env });
+      return parse();
     }
-    return { source, result: source.parsed() };
   };
   const deadline = policy === "block" && parsingDeadline(payload, started);
-  const { source, result } = deadline ? runLimited(deadline, parse) : parse();
+  const { source, result } = deadline ? runLimited(deadline, 0, () => parse(engine)) : parse(engine);
   const exchange = new Exchange(source, policy, started);
   if (result.error) {
     divertPrints(result.error.event?.readsStderr);
@@ -104,11 +104,9 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
 /** Read the agent's event from stdin. Await it first, and end with `respond`. */
 export function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
   reading ??= begin(typeof options === "string" ? { onError: options } : options);
-  const call = reading;
-  const event = call.then(({ event }) => event);
-  // This comes after the caller's own continuation. Most hooks have answered by then, and never pay for a timer.
-  event.then(() => call).then(({ exchange, deadlineMs }) => deadlineMs && setTimer(exchange.deadline(deadlineMs)));
-  return event;
+  return reading.then(({ exchange, event, deadlineMs }) =>
+    deadlineMs ? new Promise((resolve) => within(exchange.deadline(deadlineMs), () => resolve(event))) : event,
+  );
 }
 
 /** Write the answer in the agent's own form, and exit with its code. */
@@ -128,6 +126,7 @@ export async function run(
   const limit = options.deadlineMs ?? deadlineMs;
   if (limit !== undefined && !(limit > 0)) process.exit(exchange.fail("deadlineMs must be a number above 0"));
   process.on("beforeExit", () => process.exit(exchange.fail("the handler's promise never settled")));
-  const work = async () => handler(event);
-  return respond((await (limit ? within(exchange.deadline(limit), work) : work()).catch(crash)) ?? approve());
+  const answer = async () => respond((await handler(event)) ?? approve());
+  const start = () => answer().catch(crash);
+  return limit ? new Promise(() => within(exchange.deadline(limit), start)) : start();
 }

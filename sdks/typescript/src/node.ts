@@ -10,6 +10,30 @@ export async function findBuiltins(): Promise<void> {
 /** Bun and Deno have Node's public interface, and little of what is behind it. */
 export const isNode = () => !("Bun" in globalThis || "Deno" in globalThis);
 
+interface SpawnOptions {
+  stdio: { fd?: number }[];
+  timeout?: number;
+  killSignal?: number;
+  detached?: boolean;
+}
+
+interface Bindings {
+  tty_wrap: { isTTY(descriptor: number): boolean };
+  pipe_wrap: { Pipe: new (kind: number) => { open(descriptor: number): number } };
+  spawn_sync: { spawn(options: SpawnOptions): { pid: number; error?: number } };
+}
+
+/** Private to Node, and forbidden under its permission model, so it may throw. */
+export const nodeBinding = <Name extends keyof Bindings>(name: Name) =>
+  (process as unknown as { binding(name: Name): Bindings[Name] }).binding(name);
+
+/** For what a hook can do without. */
+export function ifPossible(work: () => void): void {
+  try {
+    work();
+  } catch {}
+}
+
 export const errorCode = (error: unknown) => (error as { code?: string }).code;
 
 let neverSignalled: Int32Array | undefined;

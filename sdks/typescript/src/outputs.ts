@@ -1,7 +1,11 @@
 // What the hook process writes: stdout is kept for the answer alone.
 import { builtin, errorCode, sleep } from "./node.js";
 
-const unwritten: { descriptor: number; bytes: Buffer; written: number }[] = [];
+export interface Output {
+  descriptor: number;
+  bytes: Buffer;
+  written: number;
+}
 
 /** From here on, what the script prints goes to stderr, or nowhere if the agent reads that. */
 export function divertPrints(agentReadsStderr?: boolean): void {
@@ -17,16 +21,16 @@ function muteStderr(): void {
   console.error = console.warn = () => {};
 }
 
-/** Synchronously, so that all of it is out before the process exits. */
-export function writeWhole(stdout: string, stderr: string): void {
-  if (stdout) unwritten.push({ descriptor: 1, bytes: Buffer.from(stdout), written: 0 });
-  if (stderr) unwritten.push({ descriptor: 2, bytes: Buffer.from(stderr), written: 0 });
-  finishWriting();
+export function outputsOf(stdout: string, stderr: string): Output[] {
+  const outputs = [];
+  if (stdout) outputs.push({ descriptor: 1, bytes: Buffer.from(stdout), written: 0 });
+  if (stderr) outputs.push({ descriptor: 2, bytes: Buffer.from(stderr), written: 0 });
+  return outputs;
 }
 
-/** Also goes on where a deadline interrupted it. */
-export function finishWriting(): void {
-  for (const output of unwritten) {
+/** Synchronously, so that all of it is out before the process exits. It goes on where a deadline interrupted it. */
+export function writeWhole(outputs: Output[]): void {
+  for (const output of outputs) {
     while (output.written < output.bytes.length) {
       const { descriptor, bytes, written } = output;
       try {

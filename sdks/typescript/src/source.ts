@@ -24,7 +24,11 @@ export function scannerOf(engine?: Engine): (piece: Uint8Array) => boolean {
   let state = 0;
   return (piece) => {
     if (!engine) return scanner.take(piece);
-    state = engine.scan(state, piece);
+    try {
+      state = engine.scan(state, piece);
+    } catch {
+      return true; // parsing then says what is wrong
+    }
     return state === SCAN_DONE;
   };
 }
@@ -58,7 +62,11 @@ function builtInSource(result: Value): Source {
 
 function engineSource(engine: Engine, payload: Uint8Array, options: object): Source {
   const encoded = (data: object) => Buffer.from(JSON.stringify(data));
-  const decoded = (bytes: Uint8Array) => JSON.parse(new TextDecoder().decode(bytes));
+  const decoded = (bytes: Uint8Array) => {
+    const result = JSON.parse(new TextDecoder().decode(bytes));
+    if (!(result.ok ?? result.error)) throw new TypeError("its result has neither `ok` nor `error`");
+    return result;
+  };
   const wire = engine.parse(payload, encoded(options));
   return { parsed: () => decoded(wire), serialize: (request) => decoded(engine.serialize(wire, encoded(request))) };
 }

@@ -1,6 +1,6 @@
 // Reading stdin without hanging, also where the agent leaves it open.
 import { MAX_BYTES, PIECE } from "./core/payload.js";
-import { builtin, errorCode, isNode, sleep } from "./node.js";
+import { builtin, errorCode, isNode, nodeBinding, sleep } from "./node.js";
 
 // Agents let a call run when its hook times out, and the shortest default that we know is 5 seconds.
 const IDLE_MS = 4000;
@@ -20,12 +20,6 @@ type Listen = (
   isComplete: () => boolean,
 ) => string | undefined | Promise<string | undefined>;
 
-interface Bindings {
-  binding(name: "tty_wrap"): { isTTY(descriptor: number): boolean };
-  binding(name: "pipe_wrap"): { Pipe: new (kind: number) => { open(descriptor: number): number } };
-}
-
-const node = process as unknown as Bindings;
 let listen: Listen;
 
 /**
@@ -35,7 +29,7 @@ let listen: Listen;
 function makeNonBlocking(): boolean {
   if (!isNode() || process.platform === "win32") return false;
   try {
-    return new (node.binding("pipe_wrap").Pipe)(0).open(0) === 0;
+    return new (nodeBinding("pipe_wrap").Pipe)(0).open(0) === 0;
   } catch {
     return false;
   }
@@ -53,7 +47,7 @@ function poll(patience: number, take: Take, isComplete: () => boolean): string |
       pause = FIRST_PAUSE_MS;
     } catch (error) {
       if (errorCode(error) !== "EAGAIN") return unreadable(error as Error);
-      if (node.binding("tty_wrap").isTTY(0)) return TERMINAL;
+      if (nodeBinding("tty_wrap").isTTY(0)) return TERMINAL;
       if (isComplete()) return undefined;
       idleSince ??= process.uptime();
       if (process.uptime() - idleSince > patience / 1000) return SILENCE;

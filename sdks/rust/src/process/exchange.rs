@@ -32,7 +32,13 @@ impl Exchange {
     }
 
     pub fn expire(&mut self, limit: Duration) -> i32 {
-        self.fail(&format!("the hook did not answer within {} ms", limit.as_millis()))
+        if let Some(code) = self.exit_code {
+            return code;
+        }
+        let code = self.fail(&format!("the hook did not answer within {} ms", limit.as_millis()));
+        #[cfg(unix)]
+        super::descendants::end_descendants();
+        code
     }
 
     /// `request` is one for `serialize`, and asks for a packed result.

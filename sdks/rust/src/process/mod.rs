@@ -1,6 +1,9 @@
 //! A hook's process: one event in, and exactly one answer out. The Rust SDK stands on it, and so does .NET's,
 //! where each method of its own must be compiled at every start.
 
+// Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
+#[cfg(unix)]
+mod descendants;
 mod exchange;
 mod streams;
 mod trace;

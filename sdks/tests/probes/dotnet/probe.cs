@@ -17,6 +17,10 @@ if (Environment.GetEnvironmentVariable("PROBE_ENGINE") == "own")
 {
     Hook.Read(onError, new NativeEngine());
 }
+if (args[0] == "broken-engine")
+{
+    Hook.Read(onError, new BrokenEngine());
+}
 if (args[0] == "run-crash")
 {
     Hook.Run(onError, _ => throw new InvalidOperationException("boom"));
@@ -30,6 +34,10 @@ Console.WriteLine("stray");
 if (args[0] == "exit")
 {
     Environment.Exit(1);
+}
+while (args[0] == "child")
+{
+    System.Diagnostics.Process.Start("/bin/sh", ["-c", Environment.GetEnvironmentVariable("PROBE_SCRIPT")!]).WaitForExit();
 }
 if (args[0] == "echo")
 {
@@ -100,4 +108,13 @@ static Dictionary<string, object?> Outcome(JsonNode wanted)
         result["error"] = new { kind, message = error.Message };
     }
     return result;
+}
+
+sealed class BrokenEngine : IEngine
+{
+    public byte[] Parse(ReadOnlySpan<byte> payload, ReadOnlySpan<byte> options) => throw new InvalidOperationException("boom");
+
+    public byte[] Serialize(ReadOnlySpan<byte> wire, ReadOnlySpan<byte> request) => throw new InvalidOperationException("boom");
+
+    public uint Scan(uint state, ReadOnlySpan<byte> piece) => throw new InvalidOperationException("boom");
 }

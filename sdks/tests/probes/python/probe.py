@@ -1,5 +1,6 @@
 """The hook modes of the other probes, so that the process tests cover Python too."""
 
+import os
 import sys
 
 import hookonce
@@ -18,6 +19,8 @@ def main(mode: str, policy: str, deadline_ms: str = "") -> None:
     print("stray")
     if mode == "read-slow":
         spin(event)
+    while mode == "child":
+        os.system(os.environ["PROBE_SCRIPT"])
     if mode == "crash":
         raise RuntimeError("boom")
     if mode == "size":

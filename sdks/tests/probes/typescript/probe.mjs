@@ -49,6 +49,13 @@ function ownEngine() {
   return Object.fromEntries(["parse", "serialize", "scan"].map((name) => [name, call.bind(null, name)]));
 }
 
+function brokenEngine() {
+  const fail = () => {
+    throw new Error("boom");
+  };
+  return { parse: fail, serialize: fail, scan: fail };
+}
+
 const [mode, onError, deadline] = process.argv.slice(2);
 if (mode === "batch") {
   for (const line of readFileSync(0, "utf8").trim().split("\n")) console.log(outcome(JSON.parse(line)));
@@ -60,8 +67,16 @@ if (mode === "batch") {
   };
   hook.run(forever, { onError, deadlineMs: deadline && Number(deadline) });
 } else {
-  const event = await hook.read({ onError, engine: mode === "own-runtime" ? ownEngine() : undefined });
+  const engine = { "own-runtime": ownEngine, "broken-engine": brokenEngine }[mode]?.();
+  const event = await hook.read({ onError, engine });
   console.log("stray");
+  if (mode === "read-slow") for (;;);
+  while (mode === "child") {
+    const child = (await import("node:child_process")).spawn("/bin/sh", ["-c", process.env.PROBE_SCRIPT], {
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+    await new Promise((resolve) => child.on("exit", resolve));
+  }
   if (mode === "crash") throw new Error("boom");
   if (mode === "exit") process.exit(1);
   if (mode === "wrong") hook.respond(hook.keepWorking("on"));

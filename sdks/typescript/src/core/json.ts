@@ -15,7 +15,7 @@ const VALUES_BETWEEN_HEAP_CHECKS = 2 ** 16;
 // Each escape takes room on the matcher's stack, so one match takes only so many.
 const IN_STRING = /[^"\\]*(?:\\.[^"\\]*){0,1024}/sy;
 // Agents written in Python send NaN and Infinity, which JSON cannot hold.
-const WORD = /null|true|false|NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
+const NUMBER = /NaN|-?Infinity|-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
 
 /** The text is no JSON from this offset on. */
 export class BadJson {
@@ -97,24 +97,22 @@ class Reader {
     return this.#take("}") ? dict : this.#fail();
   }
 
-  /** The usual ones are read without `WORD`, which would have to be compiled. */
+  /** A small whole number is read without `NUMBER`, which would have to be compiled. */
   #word(): Value {
     let end = this.at;
     while (end < this.at + LONGEST_USUAL_WORD && !WORD_ENDS.includes(this.text[end] ?? ",")) end++;
     const word = this.text.slice(this.at, end);
     const value = word === "null" ? null : word === "true" || (word === "false" ? false : Number(word));
-    if (String(value) !== word || (typeof value === "number" && !Number.isSafeInteger(value))) return this.#rareWord();
+    if (String(value) !== word || (typeof value === "number" && !Number.isSafeInteger(value))) return this.#number();
     this.at = end;
     return value;
   }
 
-  #rareWord(): Value {
-    WORD.lastIndex = this.at;
-    const found = WORD.exec(this.text) ?? this.#fail();
+  #number(): Value {
+    NUMBER.lastIndex = this.at;
+    const found = NUMBER.exec(this.text) ?? this.#fail();
     const word = found[0];
     this.at += word.length;
-    if (word === "null") return null;
-    if (word === "true" || word === "false") return word === "true";
     if (word === "NaN" || word.endsWith("Infinity")) return word;
     return found[1] || found[2] || word === "-0" || word.length > MOST_INT_DIGITS ? new Decimal(word) : integerOf(word);
   }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -79,6 +80,12 @@ func spin(*hookonce.HookEvent) (hookonce.Answer, error) {
 	}
 }
 
+type brokenEngine struct{}
+
+func (brokenEngine) Parse(_, _ []byte) ([]byte, error)     { return nil, errors.New("boom") }
+func (brokenEngine) Serialize(_, _ []byte) ([]byte, error) { return nil, errors.New("boom") }
+func (brokenEngine) Scan(uint32, []byte) (uint32, error)   { return 0, errors.New("boom") }
+
 func main() {
 	mode := os.Args[1]
 	if mode == "batch" {
@@ -93,6 +100,9 @@ func main() {
 	if mode == "own-runtime" {
 		hookonce.ReadWith(newWazeroEngine(), onError)
 	}
+	if mode == "broken-engine" {
+		hookonce.ReadWith(brokenEngine{}, onError)
+	}
 	if mode == "read-slow" {
 		spin(hookonce.Read(onError))
 	}
@@ -105,6 +115,12 @@ func main() {
 		}
 		fmt.Println("stray")
 		switch mode {
+		case "child":
+			for {
+				child := exec.Command("/bin/sh", "-c", os.Getenv("PROBE_SCRIPT"))
+				child.Stderr = os.Stderr
+				_ = child.Run()
+			}
 		case "crash":
 			panic("boom")
 		case "run-crash":

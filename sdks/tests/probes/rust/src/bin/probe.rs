@@ -1,5 +1,6 @@
 use hookonce::*;
 use serde_json::Value;
+use std::process::Command;
 use std::time::Duration;
 
 fn answer_of(wanted: &Value) -> Answer {
@@ -86,6 +87,9 @@ fn main() {
         "crash" => panic!("boom"),
         "exit" => std::process::exit(1),
         "read-slow" => spin(),
+        "child" => loop {
+            let _ = Command::new("/bin/sh").arg("-c").arg(std::env::var("PROBE_SCRIPT").unwrap()).status();
+        },
         "size" => {
             let text = event.output.as_ref().map(|output| &output.text).or_else(|| event.files[0].new_text.as_ref());
             block(text.unwrap().len().to_string())
