@@ -12,7 +12,7 @@ from codegen.claims import proven_records
 from codegen.javascript import javascript_core, javascript_dialects
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
-from codegen.samples import samples_module
+from codegen.samples import agent_samples, samples_module, usual_payloads
 from codegen.subset import check_core
 from codegen.translate import translated_core
 
@@ -20,17 +20,19 @@ from codegen.translate import translated_core
 def generated_files(root: Path) -> dict[str, str]:
     check_core(root)
     loaded = data.load(root)
+    samples = agent_samples(root, loaded)
     return {
         "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
         "src/hookonce/_generated/catalog.py": catalog(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
-        "src/hookonce/_generated/samples.py": samples_module(root, loaded),
+        "src/hookonce/_generated/samples.py": samples_module(samples, loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         **{f"sdks/rust/src/generated/{name}": text for name, text in translated_core(root, loaded).items()},
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
         "sdks/typescript/src/generated/core.ts": javascript_core(root, loaded),
         "sdks/typescript/src/generated/dialects.ts": javascript_dialects(loaded),
         "sdks/typescript/src/generated/types.ts": sdk_types.typescript(loaded),
+        "sdks/typescript/src/generated/usual.ts": usual_payloads(samples),
         "sdks/go/types_generated.go": sdk_types.go(loaded),
         "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),
         "docs/speed-figures.md": speed.figures_page(root),

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from codegen import GENERATED, BuildError
 from codegen.config_model import Config
 from codegen.data import UNKNOWN, Data
-from codegen.model import AgentFile, Bridge, Dialect
+from codegen.model import Bridge
 
 HEAD = f'''# {GENERATED}
 """Where each agent's hooks are registered. codegen/config_model.py describes the fields."""
@@ -48,12 +48,8 @@ def catalog(data: Data) -> str:
     return "\n".join([HEAD, *models.values(), AGENT, names, "AGENTS: dict[str, Agent] = {", *agents, "}\n"])
 
 
-def _installed_dialect(file: AgentFile) -> Dialect:
-    return next(each for each in file.dialect if file.bridge is None or each.id == file.bridge.dialect)
-
-
 def _problems(agent: str, data: Data) -> Iterator[str]:
-    config, dialect = data.agents[agent].config, _installed_dialect(data.agents[agent])
+    config, dialect = data.agents[agent].config, data.agents[agent].installed_dialect()
     entry = config.entry
     named_events = {*config.skipped_events, *entry.unfiltered_events, *entry.event_keys, *entry.longest_wait}
     for name in sorted(named_events - {"*", *dialect.events}):
@@ -67,7 +63,7 @@ def _problems(agent: str, data: Data) -> Iterator[str]:
 
 def _agent(agent: str, data: Data) -> str:
     file, name = data.agents[agent], data.listings[agent].name
-    dialect = _installed_dialect(file)
+    dialect = file.installed_dialect()
     config = "".join(f"            {key}={value!r},\n" for key, value in file.config)
     return (
         f"    {agent!r}: Agent(\n"

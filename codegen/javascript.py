@@ -14,7 +14,7 @@ from typing import Any
 
 from codegen import GENERATED, BuildError
 from codegen.data import Data
-from codegen.subset import BUILTINS, core_modules
+from codegen.subset import BUILTINS, core_modules, local_names
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
@@ -143,11 +143,7 @@ class _Writer:
 
     def function(self, node: ast.FunctionDef) -> str:
         parameters = [argument.arg for argument in node.args.args]
-        nodes = list(ast.walk(node))
-        scoped = [name for each in nodes if isinstance(each, ast.comprehension) for name in ast.walk(each.target)]
-        # In Python a local belongs to the whole function, and only a comprehension has a scope of its own.
-        stored = [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
-        own = sorted({each.id for each in stored if each not in scoped} - set(parameters))
+        own = [name for name in local_names(node) if name not in parameters]
         lines = [f"let {', '.join(map(_identifier, own))};"] if own else []
         lines += self._statements(node.body)
         if not isinstance(node.body[-1], ast.Return):
@@ -162,20 +158,13 @@ class _Writer:
         if isinstance(node, ast.Return):
             loops = self._returning(node.value)
             return [f"{{ {loops} }}" if loops else f"return {self.value(node.value)};"]
-        if (
-            isinstance(node, ast.Assign)
-            and isinstance(node.value, BUILT)
-            and list(map(type, node.targets)) == [ast.Name]
-        ):
+        if isinstance(node, ast.Assign) and isinstance(node.value, BUILT) and isinstance(node.targets[0], ast.Name):
             return [f"{{ {self._building(node.value)} {self.value(node.targets[0])} = built$; }}"]
         if isinstance(node, (ast.Assign, ast.AnnAssign)):
-            text = self.value(node.value)
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                if isinstance(target, ast.Subscript):
-                    text = f"ops.set({self._values([target.value, target.slice])}, {text})"
-                else:
-                    text = f"{self.value(target)} = {text}"
-            return [f"{text};"] if node.value else []
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            if isinstance(target, ast.Subscript):
+                return [f"ops.set({self._values([target.value, target.slice, node.value])});"]
+            return [f"{self.value(target)} = {self.value(node.value)};"] if node.value else []
         if isinstance(node, ast.AugAssign):
             return [f"{self.value(node.target)} = {self.value(ast.BinOp(node.target, node.op, node.value))};"]
         if isinstance(node, ast.If):

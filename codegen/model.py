@@ -241,3 +241,6 @@ class AgentFile(Table):
     bridge: Optional[Bridge] = None
     dialect: Annotated[list[Dialect], Field(min_length=1)]
     """The usual one first."""
+
+    def installed_dialect(self) -> Dialect:
+        return next(each for each in self.dialect if self.bridge is None or each.id == self.bridge.dialect)

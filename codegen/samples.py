@@ -18,6 +18,7 @@ from codegen.data import UNKNOWN, Data
 from codegen.python_tables import python_tables
 
 Object = dict[str, Any]
+Samples = dict[str, dict[str, Object]]
 PROJECT = "/home/dev/project"
 WRITERS = ["write_file", "edit_file"]
 # For each kind of sample: its event, and the tools that may serve, the best first.
@@ -50,19 +51,32 @@ from typing import Any
 '''
 
 
-def samples_module(root: Path, data: Data) -> str:
-    lines = [HEAD, "# By caller, in the dialect that `hookonce install` registers.", "SAMPLES: dict[str, Any] = {"]
+def agent_samples(root: Path, data: Data) -> Samples:
     # The core must read with the tables that are being built, not with those on the disk.
     with mock.patch.dict(sys.modules):
         for name in [name for name in sys.modules if name.partition(".")[0] == "hookonce"]:
             del sys.modules[name]
         tables = sys.modules["hookonce._generated.tables"] = types.ModuleType("tables")
         exec(python_tables(data), vars(tables))
-        for agent, file in data.agents.items():
-            if agent != UNKNOWN:
-                dialect = file.bridge.dialect if file.bridge else file.dialect[0].id
-                samples = _samples(root, agent, dialect, file.variables)
-                lines += [f"    {agent!r}: {{", *(f"        {kind!r}: {each!r}," for kind, each in samples), "    },"]
+        return {
+            agent: dict(_samples(root, agent, file.installed_dialect().id, file.variables))
+            for agent, file in data.agents.items()
+            if agent != UNKNOWN
+        }
+
+
+def usual_payloads(samples: Samples) -> str:
+    """For TypeScript, whose first hook runs them so that their code is in its cache."""
+    first = next(iter(samples.values()))
+    payloads = [json.dumps(each["payload"]) for kind, each in first.items() if kind in ("shell", "written")]
+    texts = "".join(f"  {json.dumps(payload)},\n" for payload in payloads)
+    return f"// {GENERATED}\nexport const USUAL_PAYLOADS = [\n{texts}];\n"
+
+
+def samples_module(samples: Samples, data: Data) -> str:
+    lines = [HEAD, "# By caller, in the dialect that `hookonce install` registers.", "SAMPLES: dict[str, Any] = {"]
+    for agent, kinds in samples.items():
+        lines += [f"    {agent!r}: {{", *(f"        {kind!r}: {each!r}," for kind, each in kinds.items()), "    },"]
     lines += ["}", "", "NAMES = " + repr({agent: listing.name for agent, listing in data.listings.items()})]
     lines += ["", "BRIDGED: list[str] = " + repr([file.bridge.dialect for file in data.agents.values() if file.bridge])]
     lines += ["", "# By dialect: codegen/model.py describes a rule.", "READINGS: dict[str, list[Any]] = {"]

@@ -43,6 +43,14 @@ def core_modules(root: Path) -> list[Path]:
     return sorted((root / "src" / "hookonce" / "_core").glob("*.py"))
 
 
+def local_names(function: ast.FunctionDef) -> list[str]:
+    """In Python a local belongs to the whole function, and only a comprehension has a scope of its own."""
+    nodes = list(ast.walk(function))
+    scoped = [name for each in nodes if isinstance(each, ast.comprehension) for name in ast.walk(each.target)]
+    stored = [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+    return sorted({each.id for each in stored if each not in scoped})
+
+
 def check_core(root: Path) -> None:
     problems = check_sources(
         {path.relative_to(root).as_posix(): path.read_text("utf-8") for path in core_modules(root)}
@@ -156,6 +164,8 @@ def _node_problem(node: ast.AST, parent: ast.AST | None, callable_names: set[str
         and isinstance(parent, (ast.Subscript, ast.Slice))
     ):
         return "an index may not be negative"
+    if isinstance(node, ast.Assign) and len(node.targets) > 1:
+        return "an assignment has one target"
     if isinstance(node, ast.Slice) and node.step:
         return "a slice has no step"
     if isinstance(node, ast.FormattedValue) and (node.format_spec or node.conversion != -1):

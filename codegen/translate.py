@@ -16,7 +16,7 @@ from typing import Any
 from codegen import GENERATED
 from codegen.data import Data
 from codegen.rust_tables import rust_tables, rust_text
-from codegen.subset import core_modules
+from codegen.subset import core_modules, local_names
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
@@ -76,16 +76,12 @@ def _block(head: str, lines: list[str]) -> list[str]:
 class _Function:
     def __init__(self, node: ast.FunctionDef) -> None:
         self._node = node
-        scoped = {
-            id(name) for each in ast.walk(node) if isinstance(each, ast.comprehension) for name in ast.walk(each.target)
-        }
-        stored = [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
-        # In Python a local belongs to the whole function, and only a comprehension has a scope of its own.
-        self._locals = sorted({each.id for each in stored if id(each) not in scoped})
 
     def text(self) -> str:
         names = [argument.arg for argument in self._node.args.args]
-        lines = [f"let mut v_{name} = {f'v_{name}.clone()' if name in names else NULL};" for name in self._locals]
+        lines = [
+            f"let mut v_{name} = {f'v_{name}.clone()' if name in names else NULL};" for name in local_names(self._node)
+        ]
         lines += self._statements(self._node.body)
         if not isinstance(self._node.body[-1], ast.Return):
             lines.append(NULL)

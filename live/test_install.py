@@ -132,6 +132,14 @@ def test_a_hook_that_times_out_blocks_where_the_agent_can_fail_closed(runner):
     assert (run.made("marker"), len(run.sent())) == (False, len(runner.control().sent()))
 
 
+@pytest.mark.core
+@every_agent
+def test_a_block_holds_though_the_hook_leaves_a_process_running(runner):
+    guard = install(runner, "--on", "tool:before", "--timeout", "15", command="hook.sh")
+    files = {"project/hook.sh": f"sleep 40 >/dev/null &\nexec {PROBE}"}
+    assert is_refused(run_after(runner, [guard], REFUSAL, files=files), runner)
+
+
 @pytest.mark.parametrize("agent", [dialect for dialect in WITH_ENTRIES if INSTALLED[dialect].config.also_reads])
 @pytest.mark.parametrize("has_its_own", [False, True])
 def test_it_fires_once_beside_claude_code(runner, has_its_own):

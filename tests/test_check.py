@@ -154,6 +154,16 @@ def test_a_hook_that_hangs_is_ended(check):
     assert "still running" in done.output
 
 
+@pytest.mark.parametrize("stderr", ["None", "subprocess.DEVNULL"])
+def test_a_process_that_holds_the_output_open_is_warned_of(check, tmp_path, stderr):
+    wait = "import os, time\nfor _ in range(900): time.sleep(0.1 * (not os.path.exists('go')))"
+    leave = f"subprocess.Popen([sys.executable, '-c', {wait!r}], stdout=subprocess.DEVNULL, stderr={stderr})"
+    done = check(f"import subprocess\nread()\n{leave}\nrespond(block('No.'))", "--agent", "codex", "--json")
+    (tmp_path / "go").touch()
+    (result,) = json.loads(done.output)["results"]
+    assert (result["action"], "left running" in str(result["warnings"])) == ("block", stderr == "None")
+
+
 def test_an_agent_around_the_check_does_not_show(check, monkeypatch):
     monkeypatch.setenv("POLYHOOK_CALLER", "pi")
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", "/elsewhere")

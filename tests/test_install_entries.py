@@ -255,7 +255,7 @@ def test_a_python_that_cannot_import_hookonce_is_passed_over_and_a_teammate_fall
     python = machine.write(".venv/bin/python", "#!/bin/sh\nexit 0", 0o755)
     assert machine.report("install", "--agent=codex", "hook.py")["command"] == [".venv/bin/python", "hook.py"]
     python.unlink()
-    assert machine.fire(gate_entry(machine, "codex"), env={"CODE": "0"}).stdout == "fallback"
+    assert machine.fire(gate_entry(machine, "codex"), env={"CODE": "0"}).stdout == "fallback\n"
 
 
 @needs_sh
@@ -315,6 +315,26 @@ def test_a_hooks_own_exit_2_still_blocks(machine):
     machine.install("windsurf", "--", "sh", "-c", "echo no >&2; exit 2")
     done = machine.fire(gate_entry(machine, "windsurf"))
     assert (done.returncode, done.stderr) == (2, "no\n")
+
+
+@needs_sh
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize(
+    "leave", ["subprocess.Popen([sys.executable, '-c', WAIT])", "os.fork() or (exec(WAIT), os._exit(0))"]
+)
+def test_what_a_hook_leaves_running_does_not_keep_the_agent_waiting(machine, shell, leave):
+    wait = "import os, time\nfor _ in range(900): time.sleep(0.1 * (not os.path.exists('go')))"
+    script = f"import os, subprocess, sys\nfrom hookonce import *\nWAIT = {wait!r}\nread()\n{leave}\n"
+    machine.write("hook.py", script + "sys.stderr.write(' a\\\\n\\n\\nb %s')\nrespond(block('No.'))")
+    machine.install("codex", "--", "hook.py")
+    done = machine.fire(shell + gate_entry(machine, "codex").removeprefix("sh"), payload("codex/PreToolUse-Bash").stdin)
+    machine.write("go", "")
+    assert (refuses("codex", done.stdout, "", done.returncode), done.stderr) == (True, " a\\n\n\nb %s")
+
+
+def test_a_hook_is_told_the_time_that_the_agent_really_gives_it(machine):
+    machine.install("qwen-code", "--on=turn:stop", "--timeout=5000", "--", "true")
+    assert [hook["timeout"] for hook in machine.report("list")["hooks"]] == [999]
 
 
 @needs_sh

@@ -54,6 +54,7 @@ def test_ordinary_code_is_accepted():
         "a += [1]",
         "c = a; c.append(1)",
         "c = []; d = c; c.append(1)",
+        "c = d = 0",
         "c = [a]; c[0].append(1)",
         "global x",
     ],

@@ -25,7 +25,7 @@ BODIES = [
         "return [a.find(b), a.rfind(b), a.startswith(b), a.endswith(b), a.strip(b), a.lstrip(b), a.rstrip(b)]",
         "return [a.split(b), a.count(b), a.replace(b, '$&'), a.find(b, 3), a[a.find(b) + 1 :]] if b else a",
         "return [[a for a in a if a != b], [c + d for c in b for d in a], {a: b for a in a}, a]",
-        "new = arguments = a\nfor this in b:\n    if this == 'é':\n        break\n    new = new + this\n"
+        "arguments = a\nnew = a\nfor this in b:\n    if this == 'é':\n        break\n    new = new + this\n"
         "return [new, arguments]",
     ]),
     (TEXTS + LISTS, NUMBERS[:3], ["return [a[b:], a[:b], a[1:b], a[b], len(a)]", "return [a[b:], a[2:b]]"]),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from hookonce._core.event import parse_payload
 from hookonce._core.values import copied
 from hookonce._generated.tables import AGENT_DIALECTS, ANSWER_KEYS, EVENT_FIELDS
-from hookonce._json_text import as_json_value
-from hookonce._payload import TOO_DEEP, ParseError, PayloadDecoder, TooLarge
+from hookonce._json_text import TOO_DEEP, as_json_value
+from hookonce._payload import ParseError, PayloadDecoder, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -25,6 +25,7 @@ MAX_DEPTH = 256
 MAX_VALUES = 1_000_000  # counted as the commas and opening brackets outside strings
 PIECE = 64 * 1024
 SPACE = " \t\r\n"
+TOO_DEEP = f"the input is too deep: it is nested more than {MAX_DEPTH} levels"
 _MOST_INT_DIGITS = 4300  # Python's own limit: past it, converting takes too long
 _INFINITY = float("inf")
 _NOT_BRACKETS = bytes(range(128)).translate(None, b"{}[]")
@@ -77,21 +78,24 @@ class Nesting:
 
     def __init__(self) -> None:
         self.is_closed = False
-        self.is_too_deep = False
-        self.values = 0
+        self.excess: str | None = None
+        """The limit that the text has passed."""
+        self._values = 0
         self._depth = 0
         self._in_string = False
         self._escaped = False
 
     def feed(self, text: str) -> None:
-        if not text:
+        if not text or self.is_closed or self.excess:
             return
         bare = ("\\" * self._escaped + text).replace("\\\\", "")
         self._escaped = bare.endswith("\\")
         parts = bare.replace('\\"', "").split('"')
         outside = "".join(parts[self._in_string :: 2])
         self._in_string ^= len(parts) % 2 == 0
-        self.values += outside.count(",") + outside.count("[") + outside.count("{")
+        self._values += outside.count(",") + outside.count("[") + outside.count("{")
+        if self._values > MAX_VALUES:
+            self.excess = f"the input is too large: it has over {MAX_VALUES} values"
         brackets = outside.encode("ascii", "ignore").translate(_AS_PARENTHESES, _NOT_BRACKETS)
         # Inner pairs can neither end the value nor, this far from the limit, pass it. Dropping them is quick.
         inner = brackets[1:]
@@ -102,7 +106,7 @@ class Nesting:
         for bracket in brackets:
             self._depth += 1 if bracket in b"(" else -1
             if not 0 < self._depth <= MAX_DEPTH:
-                self.is_too_deep = self._depth > 0
+                self.excess = TOO_DEEP if self._depth > 0 else self.excess
                 self.is_closed = self._depth <= 0
                 return
 
@@ -180,9 +184,8 @@ def from_json(text: str) -> Json:
     if len(text) > MAX_VALUES or text.count("[") + text.count("{") > MAX_DEPTH:
         nesting = Nesting()
         for start in range(0, len(text), PIECE):
-            if not (nesting.is_closed or nesting.is_too_deep or nesting.values > MAX_VALUES):
-                nesting.feed(text[start : start + PIECE])
-        if not nesting.is_closed or nesting.values > MAX_VALUES:
+            nesting.feed(text[start : start + PIECE])
+        if not nesting.is_closed or nesting.excess:
             return None
     try:
         value, end = _scan(text, 0)

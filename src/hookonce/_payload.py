@@ -5,8 +5,6 @@ from __future__ import annotations
 import codecs
 
 from hookonce._json_text import (
-    MAX_DEPTH,
-    MAX_VALUES,
     PIECE,
     SPACE,
     Nesting,
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 64 * 1024 * 1024
 START = PIECE // 4  # characters, so always within the first piece
-TOO_DEEP = f"the input is too deep: it is nested more than {MAX_DEPTH} levels"
 
 
 class ParseError(ValueError):
@@ -104,10 +101,8 @@ class PayloadDecoder:
         while self._followed < len(self._texts) and not self._nesting.is_closed:
             self._nesting.feed(self._texts[self._followed])
             self._followed += 1
-            if self._nesting.is_too_deep:
-                raise TooLarge(TOO_DEEP)
-            if self._nesting.values > MAX_VALUES:
-                raise TooLarge(f"the input is too large: it has over {MAX_VALUES} values")
+            if self._nesting.excess:
+                raise TooLarge(self._nesting.excess)
 
     def _decoded(self, piece: bytes) -> str:
         data = self._undecoded + piece

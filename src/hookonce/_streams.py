@@ -114,6 +114,13 @@ class Outputs:
             os.close(nowhere)
         os.dup2(STDERR, STDOUT)
         flush_prints()
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self._let_go)
+
+    def _let_go(self) -> None:
+        """A fork that outlives the hook would keep the agent waiting for the end of the answer."""
+        for descriptor in (self._stdout, self._stderr):
+            os.dup2(STDERR, descriptor, inheritable=False)
 
     def write(self, stdout: str, stderr: str) -> None:
         flush_prints()

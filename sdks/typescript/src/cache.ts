@@ -2,15 +2,9 @@
 import type { Script } from "node:vm";
 import { approve, block } from "./answers.js";
 import { parse, render } from "./event.js";
+import { USUAL_PAYLOADS } from "./generated/usual.js";
 import { beforeReading } from "./hook.js";
 import { builtin, ifPossible } from "./node.js";
-
-const SESSION = { transcript_path: "/.claude/projects/a", cwd: "/" };
-/** The first hook's event may be a rare one. */
-const USUAL_EVENTS = [
-  { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls", timeout: 1 } },
-  { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path: "a" }, tool_response: "\n" },
-];
 
 /** A program that only imports the package, such as a test, has not run what a hook needs, and leaves none. */
 export function cacheAtExit(script: Script, cache: string): void {
@@ -36,8 +30,9 @@ function save(script: Script, cache: string, restoreOptions: () => void): void {
   const fs = builtin("node:fs");
   const draft = `${cache}.${Math.random()}`;
   ifPossible(() => {
-    for (const usual of USUAL_EVENTS) {
-      for (const answer of [approve(), block("No.")]) render(parse({ ...SESSION, ...usual }), answer);
+    // The first hook's event may be a rare one.
+    for (const usual of USUAL_PAYLOADS) {
+      for (const answer of [approve(), block("No.")]) render(parse(usual), answer);
     }
     restoreOptions(); // V8 takes a cache only under the options that made it
     fs.writeFileSync(draft, script.createCachedData(), { flag: "wx", mode: 0o644, flush: true });

@@ -199,13 +199,13 @@ def _run_process(hook: Hook, call: Call, payload: bytes) -> tuple[str, str | Non
         is_over.set()
 
     try:
-        readers = [_thread(_read, process.stdout, keep_stdout), _thread(_read, process.stderr, keep_stderr)]
-        _thread(feed, process.stdin, payload)
-        _thread(wait)
+        readers = [start_thread(_read, process.stdout, keep_stdout), start_thread(_read, process.stderr, keep_stderr)]
+        start_thread(feed, process.stdin, payload)
+        start_thread(wait)
         is_in_time = is_over.wait(hook.timeout)
     finally:
         if process.returncode is None:
-            _kill_tree(process)
+            kill_tree(process)
     # A background process of the hook may hold the pipes open.
     drained_by = time.monotonic() + DRAIN_SECONDS
     for reader in readers:
@@ -240,7 +240,7 @@ def _start(hook: Hook, call: Call) -> subprocess.Popen[bytes]:
         raise HookError(f"could not be started in {folder}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _thread(work: Callable[..., None], *arguments: object) -> threading.Thread:
+def start_thread(work: Callable[..., object], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=work, args=arguments, daemon=True)
     thread.start()
     return thread
@@ -259,7 +259,7 @@ def feed(pipe: IO[bytes], payload: bytes) -> None:
             rest = rest[pipe.write(rest) :]
 
 
-def _kill_tree(process: subprocess.Popen[bytes]) -> None:
+def kill_tree(process: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/pid", str(process.pid), "/t", "/f"], input=b"", capture_output=True)

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
-import signal
 import subprocess
-import sys
 import tempfile
-import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-from hookonce._bridges.starter import feed
+from hookonce._bridges.starter import feed, kill_tree, start_thread
 from hookonce._traces import read_trace
 
 LONGEST_OUTPUT = 64 << 20
+DRAIN_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -30,6 +26,8 @@ class Output:
     seconds: float
     trace: dict[str, Any] = field(default_factory=dict)
     """What a hookonce hook says of its own answer."""
+    is_held_open: bool = False
+    """A process that it left running still has its stdout or stderr."""
 
 
 def run_hook(argv: Sequence[str], stdin: bytes, cwd: str, env: Mapping[str, str], timeout: float) -> Output:
@@ -48,40 +46,27 @@ def run_hook(argv: Sequence[str], stdin: bytes, cwd: str, env: Mapping[str, str]
             start_new_session=True,
         )
         stdout, stderr = bytearray(), bytearray()
-        threads = [
-            threading.Thread(target=feed, args=(process.stdin, stdin), daemon=True),
-            threading.Thread(target=_drain, args=(process.stdout, stdout), daemon=True),
-            threading.Thread(target=_drain, args=(process.stderr, stderr), daemon=True),
-            threading.Thread(target=process.wait, daemon=True),
-        ]
         try:
-            for thread in threads:
-                thread.start()
-            for thread in threads[1:]:
-                thread.join(max(0, start + timeout - time.perf_counter()))
+            start_thread(feed, process.stdin, stdin)
+            readers = [start_thread(_keep, process.stdout, stdout), start_thread(_keep, process.stderr, stderr)]
+            start_thread(process.wait).join(timeout)
             seconds = time.perf_counter() - start
         finally:
             exit_code = process.returncode
-            if any(thread.is_alive() for thread in threads[1:]):
-                _end(process)
+            if exit_code is None:
+                kill_tree(process)
+                process.wait()
+        for reader in readers:
+            reader.join(DRAIN_SECONDS)
         records = [line.record for line in read_trace(trace) if line.record] if trace.exists() else []
     texts = [bytes(stream).decode(errors="replace") for stream in (stdout, stderr)]
     # A shell reports a signal as 128 and its number.
     code = 128 - exit_code if exit_code is not None and exit_code < 0 else exit_code
-    return Output(texts[0], texts[1], code, seconds, records[-1] if records else {})
+    is_held_open = any(reader.is_alive() for reader in readers)
+    return Output(texts[0], texts[1], code, seconds, records[-1] if records else {}, is_held_open)
 
 
-def _drain(pipe: IO[bytes], kept: bytearray) -> None:
+def _keep(pipe: IO[bytes], kept: bytearray) -> None:
     with pipe:
         while len(kept) < LONGEST_OUTPUT and (piece := pipe.read(1 << 16)):
             kept += piece
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """With its children, which have the session that it was started in."""
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -9,9 +9,14 @@ from hookonce import HookEvent
 from hookonce._check.process import Output
 from hookonce._check.verdict import Verdict, judge
 from hookonce._core.dialect import load_dialect
+from hookonce._generated.samples import BRIDGED
 
 USUAL_EXIT_CODES = (0, 2)
 BECOME_NOTICES = ("block", "halt", "keep_working", "replace_output")
+HELD_OPEN = (
+    "A process that the hook left running holds its stdout or stderr open. Many agents wait for that until they "
+    "time out, and then run the call. An entry from `hookonce install` shields stderr."
+)
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,8 @@ def _warnings(event: HookEvent, verdict: Verdict, output: Output, has_fallen_bac
     is_lost = has_fallen_back and isinstance(answer, dict) and answer.get("action") in BECOME_NOTICES
     if (notice or error or is_lost) and verdict.action == "approve" and not verdict.texts.get("notice"):
         warnings.append("The person is not told: the notice only goes to stderr.")
+    if output.is_held_open and event.dialect not in BRIDGED:
+        warnings.append(HELD_OPEN)
     if verdict.remark and _error(output) is None:
         warnings.append(verdict.remark)
     return warnings

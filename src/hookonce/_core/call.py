@@ -78,12 +78,13 @@ def arguments_of(sent: Json, dialect: Object) -> Json:
 def is_cut_off(call: Object) -> bool:
     """The arguments, or a list of paths or edits among them, start as JSON in a string and do not parse."""
     arguments = call["arguments"]
-    lists = [
-        arguments if path.startswith("*") else unpacked(first_value(arguments, [native_key(path)]))
+    starts = {
+        "" if path.startswith("*") else native_key(path): True
         for key, paths in call["spec"]["args"].items()
         for path in paths
         if ".*." in path or ("*" in path and key in ["file_path", "path"])
-    ]
+    }
+    lists = [arguments if start == "" else unpacked(first_value(arguments, [start])) for start in starts]
     return starts_with(arguments, "{", ['"']) or any(starts_with(each, "[", ['"', "{"]) for each in lists)
 
 

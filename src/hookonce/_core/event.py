@@ -33,26 +33,36 @@ def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
     call = find_call(payload, dialect, entry)
     if call is not None and is_cut_off(call):
         return {"error": "the tool's arguments are cut off, past a limit or not valid JSON", "kind": "ParseError"}
-    excess = None if call is None else patch_excess(argument_texts(call, "patch"))
-    files = [] if call is None or excess is not None else named_files(call)
-    excess = excess or files_excess(files, sent_folders(payload, env, fields_of(dialect, entry), call))
+    patches = [] if call is None else argument_texts(call, "patch")
+    excess = patch_excess(patches)
+    files = [] if call is None or excess is not None else named_files(call, patches)
+    sent = sent_folders(payload, env, fields_of(dialect, entry), call)
+    excess = excess or files_excess(files, sent)
     if excess is not None:
         return {"error": "the input is too large: " + excess, "kind": "TooLarge"}
-    return {"ok": build_event(payload, env, dialect, name, None if call is None else {**call, "files": files})}
+    return {
+        "ok": build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env))
+    }
 
 
-def build_event(payload: Object, env: Object, dialect: Object, name: str | None, call: Object | None) -> Object:
+def event_without_call(payload: Object, env: Object, dialect: Object, name: str | None) -> Object:
+    """Enough of an event to answer it."""
     entry = event_entry(payload, dialect, name)
+    sent = sent_folders(payload, env, fields_of(dialect, entry), None)
+    return build_event(payload, env, dialect, name, entry, None, subject_fields(None, [], sent, dialect, env))
+
+
+def build_event(
+    payload: Object, env: Object, dialect: Object, name: str | None, entry: Object, call: Object | None, subject: Object
+) -> Object:
     fields = fields_of(dialect, entry)
     session_id = first_text(payload, ["thread_id", "session_id", "sessionId"] + fields.get("sessionId", []), {})
-    place = folders(sent_folders(payload, env, fields, call), home_folder(env))
     event = present(
         {
             "event": entry["event"],
             "caller": dialect["agent"],
             "sessionId": session_id or "",
-            **place,
-            **call_fields(call, dialect, place["cwd"], env),
+            **subject,
             **event_fields(payload, dialect, entry, call),
             **subagent_fields(payload, dialect, entry, session_id),
             **{key: field_text(payload, fields, key) for key in FIELDS_AS_SENT},
@@ -66,10 +76,6 @@ def build_event(payload: Object, env: Object, dialect: Object, name: str | None,
     # Nothing is known of what an unknown caller honours.
     can = ["approve"] if dialect["id"] == UNKNOWN else honoured_actions(offered_templates(event, dialect, entry, call))
     return {**event, "can": can}
-
-
-def home_folder(env: Object) -> str | None:
-    return first_text({}, ["$HOME", "$USERPROFILE"], env)
 
 
 def sent_folders(payload: Object, env: Object, fields: Object, call: Object | None) -> list[str]:
@@ -87,13 +93,17 @@ def folders(sent: list[str], home: str | None) -> Object:
     return {"cwd": cwd, "projectDir": None if sent[0] == "" else resolve_path(sent[0], None, home)}
 
 
-def call_fields(call: Object | None, dialect: Object, cwd: str | None, env: Object) -> Object:
+def subject_fields(call: Object | None, named: list[Object], sent: list[str], dialect: Object, env: Object) -> Object:
+    """Where the agent works, and what the call does there."""
+    home = first_text({}, ["$HOME", "$USERPROFILE"], env)
+    place = folders(sent, home)
     if call is None:
-        return {"commands": [], "files": [], "paths": []}
+        return {**place, "commands": [], "files": [], "paths": []}
     spec = call["spec"]
-    files = resolved_files(call["files"], dialect, cwd or first_text({}, ["$PWD"], env), home_folder(env))
-    usual_shell = dialect["windows_shell"] if is_windows_path(cwd or "") else "sh"
+    files = resolved_files(named, dialect, place["cwd"] or first_text({}, ["$PWD"], env), home)
+    usual_shell = dialect["windows_shell"] if is_windows_path(place["cwd"] or "") else "sh"
     return {
+        **place,
         "tool": spec.get("tool", call["name"]),
         "nativeTool": call["name"],
         **call["mcp"],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookonce._core.detect import UNKNOWN, announced_agents, hinted_dialects, signed_dialect
 from hookonce._core.dialect import GATES, load_dialect, native_event, native_name_of
-from hookonce._core.event import build_event
+from hookonce._core.event import event_without_call
 from hookonce._core.render import labelled, render_answer
 from hookonce._generated.tables import AGENT_DIALECTS, DIALECT_TABLES
 from hookonce._json_text import SPACE, from_json
@@ -32,8 +32,8 @@ def salvage_event(start: str, env: Object) -> Object:
     name = native_event(payload, dialect)
     if name is None:
         # The fields that tell a nameless event may be the ones that were lost.
-        return build_event({}, env, dialect, native_name_of("tool:before", dialect), None)
-    return build_event(payload, env, dialect, name, None)
+        return event_without_call({}, env, dialect, native_name_of("tool:before", dialect))
+    return event_without_call(payload, env, dialect, name)
 
 
 def dialect_by_environment(env: Object) -> str:

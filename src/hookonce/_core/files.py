@@ -36,7 +36,7 @@ def without_prefix(path: str, prefix: str) -> str:
     return path[len(prefix) :] if path.startswith(prefix) else path
 
 
-def named_files(call: Object) -> list[Object]:
+def named_files(call: Object, patches: list[str]) -> list[Object]:
     """With their paths as sent. Past the limit, the list is not complete."""
     # A tool that we do not know may write.
     access = ACCESS.get(call["spec"].get("tool", ""), "write")
@@ -49,4 +49,4 @@ def named_files(call: Object) -> list[Object]:
         for index in range(len(paths[: MOST_FILES + 1]))
     ]
     moved = [{"path": path, "access": "write"} for path in argument_texts(call, "destination")]
-    return named + moved + [file for patch in argument_texts(call, "patch") for file in patch_files(patch)]
+    return named + moved + [file for patch in patches for file in patch_files(patch)]

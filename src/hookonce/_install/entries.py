@@ -84,7 +84,7 @@ class Entries(Registry):
 
     def _add(self, hook: Hook, selection: Selection) -> None:
         gates = [native for native, event in selection.events.items() if event in GATES]
-        timeout = min([self._timeout(hook, native) for native in gates], default=hook.timeout)
+        timeout = min(self._timeout(hook, native) for native in gates or ["*"])
         script = script_text(self.agent, self.scope, hook, selection, timeout)
         self.changes.write(self._script(hook.name), script.encode(errors="surrogateescape"))
         documents = self._documents()

@@ -7,13 +7,12 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from hookonce._bridges.starter import kill_tree
 from hookonce._generated.catalog import Agent
 
 WAIT_SECONDS = 30
@@ -60,18 +59,10 @@ def _run(command: list[str], stdin: bytes, folder: Path, seconds: int) -> Ended:
                 code = process.returncode
         finally:
             if code is None:
-                _stop(process)
+                kill_tree(process)
+                process.wait()
         texts = []
         for file in (stdout, stderr):
             file.seek(max(0, file.seek(0, os.SEEK_END) - KEPT_BYTES))
             texts.append(file.read().decode(errors="replace"))
     return Ended(code, *texts)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        process.kill()
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

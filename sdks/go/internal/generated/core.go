@@ -22,7 +22,7 @@ func New() *Module {
 	m := new(Module)
 	m.t0 = make([]any, 28)
 	m.memory = make([]byte, 1114112, 2<<20)
-	m.elements = [][]any{{m.fn321, m.fn143, m.fn146, fn10, fn9, m.fn214, m.fn315, m.fn158, m.fn316, m.fn324, m.fn325, m.fn313, m.fn343, m.fn345, m.fn346, m.fn347, m.fn348, m.fn349, m.fn350, m.fn351, m.fn337, m.fn338, m.fn339, m.fn340, m.fn332, m.fn333, m.fn344}}
+	m.elements = [][]any{{m.fn322, m.fn143, m.fn146, fn10, fn9, m.fn214, m.fn316, m.fn158, m.fn317, m.fn325, m.fn326, m.fn314, m.fn344, m.fn346, m.fn347, m.fn348, m.fn349, m.fn350, m.fn351, m.fn352, m.fn338, m.fn339, m.fn340, m.fn341, m.fn333, m.fn334, m.fn345}}
 	table_init(m.t0, m.elements[0], i32(1), 0, len(m.elements[0]))
 	m.elements[0] = nil
 	memory_init(m.memory, data0, uint32(i32(0x100000)), 0, len(data0))
@@ -784,7 +784,7 @@ func (m *Module) fn2(v0 int32) int32 {
 					store32(mem, uint64(uint32(v0))+8, uint32(v1))
 					goto l53
 				}
-				m.fn352(v0, v1)
+				m.fn353(v0, v1)
 				mem = m.memory
 				goto l53
 			l51:
@@ -1071,7 +1071,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										}
 										t151 := v1
 										v7 = v7 & i32(-8)
-										m.fn328(t151, v7)
+										m.fn329(t151, v7)
 										mem = m.memory
 										v2 = v7 + v2
 										v1 = v1 + v7
@@ -1110,7 +1110,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(v0))+8, uint32(v2))
 										goto l82
 									}
-									m.fn352(v0, v2)
+									m.fn353(v0, v2)
 									mem = m.memory
 									goto l82
 								}
@@ -1197,7 +1197,7 @@ func (m *Module) fn2(v0 int32) int32 {
 											store32(mem, uint64(uint32(v1))+8, uint32(v0))
 											goto l65
 										}
-										m.fn352(v1, v0)
+										m.fn353(v1, v0)
 										mem = m.memory
 										goto l65
 									}
@@ -1295,7 +1295,7 @@ l2:
 	m.g0 = v4 + i32(16)
 	return
 l0:
-	m.fn303()
+	m.fn304()
 	panic("unreachable")
 }
 func (m *Module) fn5(v0, v1 int32) {
@@ -1342,7 +1342,7 @@ func (m *Module) fn6(v0, v1 int32) {
 		if uint32(t2) <= uint32(t0-v2) {
 			return
 		}
-		m.fn300(v0, v2, v1, i32(1), i32(1))
+		m.fn301(v0, v2, v1, i32(1), i32(1))
 	}
 }
 func (m *Module) fn7(v0, v1 int32) {
@@ -1421,7 +1421,7 @@ func (m *Module) fn11(v0 int32) int32 {
 	}
 }
 func (m *Module) fn12(v0, v1 int32) {
-	m.fn312(v1, v0)
+	m.fn313(v1, v0)
 	panic("unreachable")
 }
 func (m *Module) fn13(v0, v1, v2 int32) {
@@ -1627,7 +1627,7 @@ func (m *Module) fn17(v0, v1, v2, v3 int32) int32 {
 	if uint32(v1) < uint32(v3) {
 		p0 = v1
 	}
-	t3 := m.fn354(t1, t2, p0)
+	t3 := m.fn355(t1, t2, p0)
 	v2 = t3
 	p4 := v1 - v3
 	if v2 != 0 {
@@ -1866,7 +1866,7 @@ func (m *Module) fn24(v0, v1, v2 int32) {
 			panic("unreachable")
 		}
 	l1:
-		m.fn327(v0)
+		m.fn328(v0)
 		return
 	}
 }
@@ -1877,7 +1877,7 @@ func (m *Module) fn25(v0, v1, v2, v3 int32) int32 {
 		if v1 != v3 {
 			goto l0
 		}
-		t0 := m.fn354(v0, v2, v1)
+		t0 := m.fn355(v0, v2, v1)
 		var p1 int32
 		if t0 == 0 {
 			p1 = 1
@@ -2147,7 +2147,7 @@ l15:
 	store32(mem, uint32(v0), uint32(v10))
 }
 func (m *Module) fn28(v0, v1, v2, v3, v4 int32) {
-	m.fn323(v0, v1, v2, v3, v4)
+	m.fn324(v0, v1, v2, v3, v4)
 	panic("unreachable")
 }
 func (m *Module) fn29(v0, v1 int32) {
@@ -2803,7 +2803,7 @@ func (m *Module) fn48(v0, v1, v2, v3 int32) {
 	if v1 == i32(4) {
 		goto l0
 	}
-	m.fn326(v1, v3)
+	m.fn327(v1, v3)
 	panic("unreachable")
 l0:
 	store32(m.memory, uint32(v0), uint32(v2))
@@ -2861,7 +2861,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							store32(mem, uint64(uint32(v5))+4, uint32(v6|i32(3)))
 							t14 := int32(load32(mem, uint64(uint32(v7))+4))
 							store32(mem, uint64(uint32(v7))+4, uint32(t14|i32(1)))
-							m.fn329(v5, v6)
+							m.fn330(v5, v6)
 							mem = m.memory
 							goto l11
 						}
@@ -2920,7 +2920,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							if uint32(v6) < uint32(v8) {
 								goto l5
 							}
-							m.fn328(v7, v5)
+							m.fn329(v7, v5)
 							mem = m.memory
 							{
 								v7 = v6 - v8
@@ -2939,7 +2939,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 								v6 = v9 + v6
 								t8 := int32(load32(mem, uint64(uint32(v6))+4))
 								store32(mem, uint64(uint32(v6))+4, uint32(t8|i32(1)))
-								m.fn329(v5, v7)
+								m.fn330(v5, v7)
 								mem = m.memory
 								goto l11
 							}
@@ -3002,7 +3002,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 			memory_copy(mem, uint32(v6), uint32(v0), uint32(v3))
 		}
 	l15:
-		m.fn327(v0)
+		m.fn328(v0)
 		v1 = v6
 	}
 l3:
@@ -3010,7 +3010,7 @@ l3:
 }
 func (m *Module) fn50(v0, v1 int32) {
 	if v0 == 0 {
-		m.fn303()
+		m.fn304()
 		panic("unreachable")
 	}
 	m.fn12(v0, v1)
@@ -3027,7 +3027,7 @@ func (m *Module) fn51(v0, v1, v2 int32) {
 	store16(mem, uint64(uint32(v3))+28, uint16(i32(1)))
 	store32(mem, uint64(uint32(v3))+24, uint32(v2))
 	store32(mem, uint64(uint32(v3))+20, uint32(v3+i32(12)))
-	m.fn317(v3 + i32(20))
+	m.fn318(v3 + i32(20))
 	panic("unreachable")
 }
 func (m *Module) fn52(v0, v1 int32) {
@@ -3169,7 +3169,7 @@ func (m *Module) fn56(v0, v1, v2, v3 int32) int32 {
 		if uint32(v1) < uint32(v3) {
 			goto l0
 		}
-		t0 := m.fn354(v2, v0, v3)
+		t0 := m.fn355(v2, v0, v3)
 		var p1 int32
 		if t0 == 0 {
 			p1 = 1
@@ -3697,7 +3697,7 @@ l1:
 			goto l1
 		}
 	}
-	m.fn301(i32(1105704), i32(53), i32(1105760))
+	m.fn302(i32(1105704), i32(53), i32(1105760))
 	mem = m.memory
 	panic("unreachable")
 }
@@ -3716,7 +3716,7 @@ func (m *Module) fn65(v0, v1 int32) {
 		if uint32(t2) <= uint32(t0-v2) {
 			return
 		}
-		m.fn300(v0, v2, v1, i32(8), i32(16))
+		m.fn301(v0, v2, v1, i32(8), i32(16))
 	}
 }
 func (m *Module) fn66(v0 int32) {
@@ -4240,7 +4240,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 					if uint32(v4) < uint32(t17) {
 						t19 := int32(load32(mem, uint32(v5)))
 						t20 := int32(load32(mem, uint32(v5+i32(4))))
-						m.fn304(v3+i32(8), t19, t20)
+						m.fn305(v3+i32(8), t19, t20)
 						mem = m.memory
 						t21 := int32(load32(mem, uint32(v2)))
 						v11 = t21
@@ -4298,7 +4298,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 			if uint32(v5) < uint32(t2) {
 				t3 := int32(load32(mem, uint32(v2)))
 				t4 := int32(load32(mem, uint32(v2+i32(4))))
-				m.fn304(v3, t3, t4)
+				m.fn305(v3, t3, t4)
 				mem = m.memory
 				t5 := int32(load32(mem, uint32(v3)))
 				t6 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -4331,7 +4331,7 @@ func (m *Module) fn75(v0 int32) {
 	if v1 != 0 {
 		return
 	}
-	m.fn297(v0)
+	m.fn298(v0)
 }
 func (m *Module) fn76(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 int32
@@ -4729,13 +4729,13 @@ func (m *Module) fn77(v0 int32) {
 		case 0:
 			t1 := int32(load32(mem, uint64(uint32(v0))+4))
 			t2 := int32(load32(mem, uint64(uint32(v0))+8))
-			m.fn280(t1, t2)
+			m.fn281(t1, t2)
 			mem = m.memory
 			return
 		case 1:
 			t3 := int32(load32(mem, uint64(uint32(v0))+4))
 			t4 := int32(load32(mem, uint64(uint32(v0))+8))
-			m.fn280(t3, t4)
+			m.fn281(t3, t4)
 			mem = m.memory
 			return
 		case 3:
@@ -4748,10 +4748,10 @@ func (m *Module) fn77(v0 int32) {
 			if v1 != 0 {
 				return
 			}
-			m.fn284(v0)
+			m.fn285(v0)
 			return
 		case 4:
-			m.fn285(v0 + i32(4))
+			m.fn286(v0 + i32(4))
 			return
 		case 5:
 			m.fn75(v0 + i32(4))
@@ -4978,7 +4978,7 @@ func (m *Module) fn83(v0, v1, v2, v3, v4 int32) {
 			}
 			t9 := v1
 			v9 = v4 - v3
-			t10 := m.fn354(t9+v9, v7, v3)
+			t10 := m.fn355(t9+v9, v7, v3)
 			mem = m.memory
 			if t10 != 0 {
 				goto l2
@@ -5961,7 +5961,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 			}
 			{
 				{
-					t20 := m.fn354(v3, v3+v10, v13)
+					t20 := m.fn355(v3, v3+v10, v13)
 					mem = m.memory
 					if t20 == 0 {
 						goto l14
@@ -6601,7 +6601,7 @@ func (m *Module) fn100(v0, v1 int32) {
 		if v2 != t1 {
 			goto l0
 		}
-		m.fn299(v0)
+		m.fn300(v0)
 		mem = m.memory
 	}
 l0:
@@ -6758,7 +6758,7 @@ func (m *Module) fn105(v0 int32) int32 {
 			v2 = t1
 			t2 := int32(load32(mem, uint32(v2)))
 			if t2 != i32(1) {
-				m.fn296(v1 + i32(32))
+				m.fn297(v1 + i32(32))
 				mem = m.memory
 				t4 := int32(load32(mem, uint64(uint32(v2))+12))
 				v4 = t4
@@ -6795,7 +6795,7 @@ func (m *Module) fn105(v0 int32) int32 {
 							m.fn78(i32(1105672))
 							panic("unreachable")
 						}
-						m.fn285(v0)
+						m.fn286(v0)
 						mem = m.memory
 						goto l6
 					}
@@ -6819,7 +6819,7 @@ func (m *Module) fn105(v0 int32) int32 {
 			goto l2
 		}
 	l1:
-		m.fn296(v1 + i32(16))
+		m.fn297(v1 + i32(16))
 		mem = m.memory
 		t16 := int32(load32(mem, uint64(uint32(v1))+24))
 		v3 = t16
@@ -7035,7 +7035,7 @@ l5:
 			if v4 == 0 {
 				goto l10
 			}
-			m.fn355(v3+i32(48), v5, v5>>63, i64(10), i64(0))
+			m.fn356(v3+i32(48), v5, v5>>63, i64(10), i64(0))
 			mem = m.memory
 			t3 := int32(mem[uint32(v1)])
 			m.fn8(v3+i32(72), t3, i32(10))
@@ -7112,7 +7112,7 @@ l5:
 			if v2 == 0 {
 				goto l10
 			}
-			m.fn355(v3+i32(16), v5, v5>>63, i64(10), i64(0))
+			m.fn356(v3+i32(16), v5, v5>>63, i64(10), i64(0))
 			mem = m.memory
 			t13 := int32(mem[uint32(v1)])
 			m.fn8(v3+i32(32), t13, i32(10))
@@ -7283,7 +7283,7 @@ func (m *Module) fn114(v0, v1, v2 int32) int32 {
 					if v2 != v1 {
 						goto l3
 					}
-					t7 := m.fn354(v5, v0, v1)
+					t7 := m.fn355(v5, v0, v1)
 					var p8 int32
 					if t7 == 0 {
 						p8 = 1
@@ -7892,7 +7892,7 @@ l0:
 	m.g0 = v3 + i32(16)
 }
 func (m *Module) fn124(v0, v1, v2 int32) int32 {
-	t0 := m.fn354(v0, v1, v2)
+	t0 := m.fn355(v0, v1, v2)
 	var p1 int32
 	if t0 == 0 {
 		p1 = 1
@@ -8276,7 +8276,7 @@ l7:
 	m.g0 = v3 + i32(128)
 }
 func (m *Module) fn132(v0, v1 int32) {
-	m.fn282(v0, v1, i32(1), i32(1))
+	m.fn283(v0, v1, i32(1), i32(1))
 }
 func (m *Module) fn133(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 int32
@@ -9231,7 +9231,7 @@ l1:
 	goto l1
 l0:
 	t2 := int32(load32(m.memory, uint32(v0)))
-	m.fn282(t2, v2, i32(8), i32(16))
+	m.fn283(t2, v2, i32(8), i32(16))
 }
 func (m *Module) fn146(v0, v1 int32) int32 {
 	var v2, v3 int32
@@ -9322,7 +9322,7 @@ l1:
 	goto l1
 l0:
 	t3 := int32(load32(mem, uint32(v0)))
-	m.fn282(t3, v3, i32(8), i32(32))
+	m.fn283(t3, v3, i32(8), i32(32))
 	mem = m.memory
 	v5 = i32(0)
 	{
@@ -9398,7 +9398,7 @@ l20:
 				v5 = v4
 				goto l18
 			}
-			m.fn283(v1+i32(4), v4, v2)
+			m.fn284(v1+i32(4), v4, v2)
 			mem = m.memory
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			v4 = t10
@@ -9441,7 +9441,7 @@ l8:
 	goto l21
 l21:
 	{
-		m.fn283(v1+i32(4), v5, v4)
+		m.fn284(v1+i32(4), v5, v4)
 		mem = m.memory
 		t16 := int32(load32(mem, uint64(uint32(v1))+4))
 		v5 = t16
@@ -9497,9 +9497,9 @@ func (m *Module) fn149(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(16)
 	m.g0 = v3
-	t1 := m.fn288(i32(1), v2)
+	t1 := m.fn289(i32(1), v2)
 	v4 = t1
-	t2 := m.fn288(i32(1), v2)
+	t2 := m.fn289(i32(1), v2)
 	m.fn1(v3+i32(8), i32(4), t2)
 	mem := m.memory
 	{
@@ -11318,7 +11318,7 @@ l8:
 								t47 := int64(load64(m.memory, uint64(uint32(v6))+232))
 								store64(m.memory, uint64(uint32(v6))+448, uint64(t47))
 								m.fn112(v6+i32(232), v6+i32(448))
-								t48 := m.fn91(v6+i32(232), i32(1052632))
+								t48 := m.fn91(v6+i32(232), i32(1052648))
 								v1 = t48
 								m.fn77(v6 + i32(232))
 								if int32(int8(v1)) > i32(0) {
@@ -11336,9 +11336,9 @@ l8:
 								m.fn77(v6 + i32(232))
 								if v1 != 0 {
 									m.fn160(v6 + i32(392))
-									m.fn88(v6+i32(232), v6+i32(432), i32(1052632))
+									m.fn88(v6+i32(232), v6+i32(432), i32(1052648))
 									m.fn88(v6+i32(208), v6+i32(392), v6+i32(232))
-									m.fn88(v6+i32(464), v6+i32(208), i32(1052632))
+									m.fn88(v6+i32(464), v6+i32(208), i32(1052648))
 									m.fn108(v6+i32(376), v6+i32(464))
 									m.fn77(v6 + i32(464))
 									m.fn77(v6 + i32(208))
@@ -11408,7 +11408,7 @@ l8:
 						goto l13
 					}
 				l15:
-					m.fn88(v6+i32(376), v6+i32(448), i32(1052632))
+					m.fn88(v6+i32(376), v6+i32(448), i32(1052648))
 				l17:
 					m.fn77(v6 + i32(448))
 					m.fn77(v6 + i32(432))
@@ -11432,12 +11432,12 @@ l8:
 					if int32(v8)&i32(255) == 0 {
 						goto l19
 					}
-					m.fn206(v6, v6+i32(64), v7, v6+i32(32), v6+i32(48), i32(1051664))
+					m.fn206(v6, v6+i32(64), v7, v6+i32(32), v6+i32(48))
 					goto l20
 				l19:
 					m.fn53(v6+i32(392), i32(4), i32(0))
-					m.fn207(v6+i32(232), i32(1056544), v6+i32(32))
-					m.fn206(v6, v6+i32(392), v7, v6+i32(32), v6+i32(232), i32(1051664))
+					m.fn207(v6+i32(232), i32(1056320), v6+i32(32))
+					m.fn206(v6, v6+i32(392), v7, v6+i32(32), v6+i32(232))
 					m.fn77(v6 + i32(232))
 					m.fn77(v6 + i32(392))
 				l20:
@@ -11499,7 +11499,7 @@ l8:
 				store64(m.memory, uint64(uint32(v6))+344, uint64(t31))
 				m.fn77(v6 + i32(208))
 				m.fn77(v6 + i32(232))
-				m.fn122(v6+i32(232), v6+i32(416), i32(1052808), i32(1052664))
+				m.fn122(v6+i32(232), v6+i32(416), i32(1052808), i32(1052464))
 				m.fn123(v6+i32(208), v6+i32(232), i32(1052296))
 				m.fn77(v6 + i32(280))
 				t32 := int64(load64(m.memory, uint64(uint32(v6))+216))
@@ -11537,7 +11537,7 @@ l8:
 				store64(m.memory, uint64(uint32(v6))+352, uint64(t16))
 				t17 := int64(load64(m.memory, uint64(uint32(v6))+208))
 				store64(m.memory, uint64(uint32(v6))+344, uint64(t17))
-				t18 := m.fn89(v6+i32(432), i32(1055792))
+				t18 := m.fn89(v6+i32(432), i32(1055496))
 				if t18 != 0 {
 					m.fn62(v6+i32(208), v6+i32(264), i32(1052248))
 					m.fn77(v6 + i32(264))
@@ -11547,9 +11547,9 @@ l8:
 					store64(m.memory, uint64(uint32(v6))+264, uint64(t26))
 					goto l7
 				}
-				t19 := m.fn91(v6+i32(264), i32(1052632))
+				t19 := m.fn91(v6+i32(264), i32(1052648))
 				if int32(int8(t19)) > i32(0) {
-					t27 := m.fn89(v6+i32(432), i32(1055840))
+					t27 := m.fn89(v6+i32(432), i32(1055544))
 					v1 = t27
 					m.memory[uint64(uint32(v6))+208] = byte(i32(2))
 					store64(m.memory, uint64(uint32(v6))+216, uint64(uint32(v1)))
@@ -11562,7 +11562,7 @@ l8:
 					m.fn77(v6 + i32(208))
 					goto l7
 				}
-				t20 := m.fn89(v6+i32(432), i32(1055816))
+				t20 := m.fn89(v6+i32(432), i32(1055520))
 				if t20 == 0 {
 					goto l7
 				}
@@ -11586,7 +11586,7 @@ func (m *Module) fn169(v0, v1, v2, v3 int32) {
 	var v6 int64
 	var v7 int32
 	t0 := m.g0
-	v4 = t0 - i32(832)
+	v4 = t0 - i32(848)
 	m.g0 = v4
 	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
@@ -11596,389 +11596,391 @@ func (m *Module) fn169(v0, v1, v2, v3 int32) {
 	m.memory[uint64(uint32(v4))+96] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+112] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+128] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+592] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+144] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+160] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+608] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+624] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+640] = byte(i32(0))
 	{
 		{
 			t1 := int32(m.memory[uint32(v3)])
 			if t1 == 0 {
 				goto l0
 			}
-			m.fn160(v4 + i32(144))
-			m.fn88(v4+i32(568), v4+i32(144), v3)
-			m.fn77(v4 + i32(608))
-			t2 := int64(load64(m.memory, uint64(uint32(v4))+576))
-			store64(m.memory, uint64(uint32(v4))+616, uint64(t2))
-			t3 := int64(load64(m.memory, uint64(uint32(v4))+568))
-			store64(m.memory, uint64(uint32(v4))+608, uint64(t3))
-			m.fn77(v4 + i32(144))
-			m.fn200(v4+i32(144), v1, v4+i32(608))
+			m.fn160(v4 + i32(176))
+			m.fn88(v4+i32(584), v4+i32(176), v3)
+			m.fn77(v4 + i32(624))
+			t2 := int64(load64(m.memory, uint64(uint32(v4))+592))
+			store64(m.memory, uint64(uint32(v4))+632, uint64(t2))
+			t3 := int64(load64(m.memory, uint64(uint32(v4))+584))
+			store64(m.memory, uint64(uint32(v4))+624, uint64(t3))
+			m.fn77(v4 + i32(176))
+			m.fn200(v4+i32(176), v1, v4+i32(624))
 			{
-				t4 := m.fn119(v4 + i32(144))
+				t4 := m.fn119(v4 + i32(176))
 				if t4 != 0 {
-					t5 := int64(load64(m.memory, uint64(uint32(v4))+152))
-					store64(m.memory, uint64(uint32(v4))+392, uint64(t5))
-					t6 := int64(load64(m.memory, uint64(uint32(v4))+144))
-					store64(m.memory, uint64(uint32(v4))+384, uint64(t6))
+					t5 := int64(load64(m.memory, uint64(uint32(v4))+184))
+					store64(m.memory, uint64(uint32(v4))+408, uint64(t5))
+					t6 := int64(load64(m.memory, uint64(uint32(v4))+176))
+					store64(m.memory, uint64(uint32(v4))+400, uint64(t6))
 					goto l2
 				}
-				m.fn259(v4+i32(384), v1, v4+i32(608))
-				m.fn77(v4 + i32(144))
+				m.fn259(v4+i32(400), v1, v4+i32(624))
+				m.fn77(v4 + i32(176))
 				goto l2
 			}
 		}
 	l0:
-		m.fn199(v4 + i32(144))
-		m.fn121(v4+i32(568), v4+i32(144))
-		m.fn200(v4+i32(640), v1, v4+i32(568))
-		m.fn77(v4 + i32(568))
-		m.fn77(v4 + i32(144))
+		m.fn199(v4 + i32(176))
+		m.fn121(v4+i32(584), v4+i32(176))
+		m.fn200(v4+i32(656), v1, v4+i32(584))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(176))
 		{
 			{
-				t7 := m.fn119(v4 + i32(640))
+				t7 := m.fn119(v4 + i32(656))
 				if t7 != 0 {
-					t33 := int64(load64(m.memory, uint64(uint32(v4))+648))
-					store64(m.memory, uint64(uint32(v4))+152, uint64(t33))
-					t34 := int64(load64(m.memory, uint64(uint32(v4))+640))
-					store64(m.memory, uint64(uint32(v4))+144, uint64(t34))
+					t33 := int64(load64(m.memory, uint64(uint32(v4))+664))
+					store64(m.memory, uint64(uint32(v4))+184, uint64(t33))
+					t34 := int64(load64(m.memory, uint64(uint32(v4))+656))
+					store64(m.memory, uint64(uint32(v4))+176, uint64(t34))
 					goto l19
 				}
-				m.memory[uint64(uint32(v4))+656] = byte(i32(0))
 				m.memory[uint64(uint32(v4))+672] = byte(i32(0))
 				m.memory[uint64(uint32(v4))+688] = byte(i32(0))
-				m.fn87(v4+i32(704), i32(4), i32(0))
-				m.fn260(v4 + i32(720))
-				m.fn64(v4+i32(144), v4+i32(720))
+				m.memory[uint64(uint32(v4))+704] = byte(i32(0))
+				m.fn87(v4+i32(720), i32(4), i32(0))
+				m.fn260(v4 + i32(736))
+				m.fn64(v4+i32(176), v4+i32(736))
 			l18:
-				m.fn35(v4+i32(736), v4+i32(144))
+				m.fn35(v4+i32(752), v4+i32(176))
 				{
 					{
 						{
-							t8 := int32(m.memory[uint64(uint32(v4))+736])
+							t8 := int32(m.memory[uint64(uint32(v4))+752])
 							if t8 == i32(11) {
-								m.fn77(v4 + i32(144))
-								m.fn77(v4 + i32(720))
-								m.fn77(v4 + i32(672))
-								t13 := int64(load64(m.memory, uint64(uint32(v4))+712))
-								store64(m.memory, uint64(uint32(v4))+680, uint64(t13))
-								t14 := int64(load64(m.memory, uint64(uint32(v4))+704))
-								store64(m.memory, uint64(uint32(v4))+672, uint64(t14))
-								m.fn201(v4+i32(144), v2)
+								m.fn77(v4 + i32(176))
+								m.fn77(v4 + i32(736))
 								m.fn77(v4 + i32(688))
-								t15 := int64(load64(m.memory, uint64(uint32(v4))+152))
-								store64(m.memory, uint64(uint32(v4))+696, uint64(t15))
-								t16 := int64(load64(m.memory, uint64(uint32(v4))+144))
-								store64(m.memory, uint64(uint32(v4))+688, uint64(t16))
-								m.fn64(v4+i32(144), v4+i32(688))
+								t13 := int64(load64(m.memory, uint64(uint32(v4))+728))
+								store64(m.memory, uint64(uint32(v4))+696, uint64(t13))
+								t14 := int64(load64(m.memory, uint64(uint32(v4))+720))
+								store64(m.memory, uint64(uint32(v4))+688, uint64(t14))
+								m.fn201(v4+i32(176), v2)
+								m.fn77(v4 + i32(704))
+								t15 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+712, uint64(t15))
+								t16 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+704, uint64(t16))
+								m.fn64(v4+i32(176), v4+i32(704))
 							l9:
 								{
-									m.fn35(v4+i32(568), v4+i32(144))
-									t17 := int32(m.memory[uint64(uint32(v4))+568])
+									m.fn35(v4+i32(584), v4+i32(176))
+									t17 := int32(m.memory[uint64(uint32(v4))+584])
 									if t17 == i32(11) {
-										m.fn77(v4 + i32(144))
-										m.fn87(v4+i32(736), i32(4), i32(0))
-										m.fn202(v4+i32(752), v2)
-										m.fn64(v4+i32(568), v4+i32(752))
+										m.fn77(v4 + i32(176))
+										m.fn87(v4+i32(752), i32(4), i32(0))
+										m.fn202(v4+i32(768), v2)
+										m.fn64(v4+i32(584), v4+i32(768))
 									l14:
 										{
-											m.fn35(v4+i32(768), v4+i32(568))
-											t19 := int32(m.memory[uint64(uint32(v4))+768])
+											m.fn35(v4+i32(784), v4+i32(584))
+											t19 := int32(m.memory[uint64(uint32(v4))+784])
 											if t19 == i32(11) {
 												goto l11
 											}
-											m.fn160(v4 + i32(800))
-											m.fn88(v4+i32(784), v4+i32(800), v4+i32(768))
-											m.fn64(v4+i32(144), v4+i32(784))
+											m.fn160(v4 + i32(816))
+											m.fn88(v4+i32(800), v4+i32(816), v4+i32(784))
+											m.fn64(v4+i32(176), v4+i32(800))
 										l15:
-											m.fn35(v4+i32(816), v4+i32(144))
+											m.fn35(v4+i32(832), v4+i32(176))
 											{
-												t20 := int32(m.memory[uint64(uint32(v4))+816])
+												t20 := int32(m.memory[uint64(uint32(v4))+832])
 												if t20 == i32(11) {
-													m.fn77(v4 + i32(144))
-													m.fn77(v4 + i32(784))
+													m.fn77(v4 + i32(176))
 													m.fn77(v4 + i32(800))
-													m.fn77(v4 + i32(768))
+													m.fn77(v4 + i32(816))
+													m.fn77(v4 + i32(784))
 													goto l14
 												}
-												t21 := m.fn89(v4+i32(816), v4+i32(704))
+												t21 := m.fn89(v4+i32(832), v4+i32(720))
 												if t21 == 0 {
 													goto l13
 												}
-												m.fn71(v4+i32(384), v4+i32(816))
-												m.fn104(v4+i32(736), v4+i32(384))
+												m.fn71(v4+i32(400), v4+i32(832))
+												m.fn104(v4+i32(752), v4+i32(400))
 												goto l13
 											}
 										l13:
-											m.fn77(v4 + i32(816))
+											m.fn77(v4 + i32(832))
 											goto l15
 										}
 									}
-									t18 := m.fn89(v4+i32(568), v4+i32(704))
+									t18 := m.fn89(v4+i32(584), v4+i32(720))
 									v3 = t18
-									m.fn77(v4 + i32(568))
+									m.fn77(v4 + i32(584))
 									if v3 == 0 {
 										goto l9
 									}
 								}
-								m.fn77(v4 + i32(144))
-								m.fn259(v4+i32(144), v1, v4+i32(688))
+								m.fn77(v4 + i32(176))
+								m.fn259(v4+i32(176), v1, v4+i32(704))
 								goto l10
 							}
-							t9 := int64(load64(m.memory, uint64(uint32(v4))+744))
-							store64(m.memory, uint64(uint32(v4))+760, uint64(t9))
-							t10 := int64(load64(m.memory, uint64(uint32(v4))+736))
-							store64(m.memory, uint64(uint32(v4))+752, uint64(t10))
-							m.fn261(v4+i32(568), v1, v4+i32(736))
-							t11 := m.fn91(v4+i32(568), i32(1052632))
+							t9 := int64(load64(m.memory, uint64(uint32(v4))+760))
+							store64(m.memory, uint64(uint32(v4))+776, uint64(t9))
+							t10 := int64(load64(m.memory, uint64(uint32(v4))+752))
+							store64(m.memory, uint64(uint32(v4))+768, uint64(t10))
+							m.fn261(v4+i32(584), v1, v4+i32(752))
+							t11 := m.fn91(v4+i32(584), i32(1052648))
 							v3 = t11
-							m.fn77(v4 + i32(568))
+							m.fn77(v4 + i32(584))
 							if int32(int8(v3)) <= i32(0) {
 								goto l5
 							}
-							m.fn204(v4+i32(784), v4+i32(736))
-							m.memory[uint64(uint32(v4))+800] = byte(i32(0))
-							m.fn205(v4+i32(568), v1, v4+i32(784))
-							t12 := m.fn119(v4 + i32(568))
+							m.fn204(v4+i32(800), v4+i32(752))
+							m.memory[uint64(uint32(v4))+816] = byte(i32(0))
+							m.fn205(v4+i32(584), v1, v4+i32(800))
+							t12 := m.fn119(v4 + i32(584))
 							if t12 != 0 {
 								goto l6
 							}
-							m.memory[uint64(uint32(v4))+384] = byte(i32(5))
-							store64(m.memory, uint64(uint32(v4))+388, uint64(i64(1)))
-							m.fn77(v4 + i32(568))
+							m.memory[uint64(uint32(v4))+400] = byte(i32(5))
+							store64(m.memory, uint64(uint32(v4))+404, uint64(i64(1)))
+							m.fn77(v4 + i32(584))
 							goto l7
 						}
 					l6:
-						t22 := int64(load64(m.memory, uint64(uint32(v4))+576))
-						store64(m.memory, uint64(uint32(v4))+392, uint64(t22))
-						t23 := int64(load64(m.memory, uint64(uint32(v4))+568))
-						store64(m.memory, uint64(uint32(v4))+384, uint64(t23))
+						t22 := int64(load64(m.memory, uint64(uint32(v4))+592))
+						store64(m.memory, uint64(uint32(v4))+408, uint64(t22))
+						t23 := int64(load64(m.memory, uint64(uint32(v4))+584))
+						store64(m.memory, uint64(uint32(v4))+400, uint64(t23))
 					}
 				l7:
-					m.fn88(v4+i32(568), v4+i32(784), i32(1052912))
-					t24 := m.fn89(v4+i32(384), v4+i32(568))
+					m.fn88(v4+i32(584), v4+i32(800), i32(1052912))
+					t24 := m.fn89(v4+i32(400), v4+i32(584))
 					v3 = t24
-					m.fn77(v4 + i32(800))
-					m.memory[uint64(uint32(v4))+801] = byte(v3)
-					m.memory[uint64(uint32(v4))+800] = byte(i32(1))
-					m.fn77(v4 + i32(568))
-					m.fn77(v4 + i32(384))
-					t25 := m.fn119(v4 + i32(800))
-					v3 = t25
+					m.fn77(v4 + i32(816))
+					m.memory[uint64(uint32(v4))+817] = byte(v3)
 					m.memory[uint64(uint32(v4))+816] = byte(i32(1))
-					m.memory[uint64(uint32(v4))+817] = byte(v3 ^ i32(1))
+					m.fn77(v4 + i32(584))
+					m.fn77(v4 + i32(400))
+					t25 := m.fn119(v4 + i32(816))
+					v3 = t25
+					m.memory[uint64(uint32(v4))+832] = byte(i32(1))
+					m.memory[uint64(uint32(v4))+833] = byte(v3 ^ i32(1))
 					{
 						{
-							t26 := m.fn119(v4 + i32(816))
+							t26 := m.fn119(v4 + i32(832))
 							if t26 != 0 {
 								goto l16
 							}
-							t27 := int64(load64(m.memory, uint64(uint32(v4))+824))
-							store64(m.memory, uint64(uint32(v4))+776, uint64(t27))
-							t28 := int64(load64(m.memory, uint64(uint32(v4))+816))
-							store64(m.memory, uint64(uint32(v4))+768, uint64(t28))
+							t27 := int64(load64(m.memory, uint64(uint32(v4))+840))
+							store64(m.memory, uint64(uint32(v4))+792, uint64(t27))
+							t28 := int64(load64(m.memory, uint64(uint32(v4))+832))
+							store64(m.memory, uint64(uint32(v4))+784, uint64(t28))
 							goto l17
 						}
 					l16:
-						m.fn88(v4+i32(568), v4+i32(784), i32(1052856))
-						m.fn219(v4+i32(384), v1, v4+i32(568), i32(1052888))
-						m.memory[uint64(uint32(v4))+768] = byte(i32(1))
-						t29 := int32(m.memory[uint64(uint32(v4))+384])
+						m.fn88(v4+i32(584), v4+i32(800), i32(1052856))
+						m.fn219(v4+i32(400), v1, v4+i32(584), i32(1052888))
+						m.memory[uint64(uint32(v4))+784] = byte(i32(1))
+						t29 := int32(m.memory[uint64(uint32(v4))+400])
 						t30 := v4
 						var p31 int32
 						if t29 != i32(0) {
 							p31 = 1
 						}
-						m.memory[uint64(uint32(t30))+769] = byte(p31)
-						m.fn77(v4 + i32(384))
-						m.fn77(v4 + i32(568))
-						m.fn77(v4 + i32(816))
+						m.memory[uint64(uint32(t30))+785] = byte(p31)
+						m.fn77(v4 + i32(400))
+						m.fn77(v4 + i32(584))
+						m.fn77(v4 + i32(832))
 					}
 				l17:
-					m.fn77(v4 + i32(800))
-					t32 := m.fn119(v4 + i32(768))
+					m.fn77(v4 + i32(816))
+					t32 := m.fn119(v4 + i32(784))
 					v3 = t32
-					m.fn77(v4 + i32(768))
 					m.fn77(v4 + i32(784))
+					m.fn77(v4 + i32(800))
 					if v3 != 0 {
 						goto l5
 					}
-					m.fn71(v4+i32(568), v4+i32(736))
-					m.fn104(v4+i32(704), v4+i32(568))
+					m.fn71(v4+i32(584), v4+i32(752))
+					m.fn104(v4+i32(720), v4+i32(584))
 				}
 			l5:
-				m.fn77(v4 + i32(752))
+				m.fn77(v4 + i32(768))
 				goto l18
 			}
 		l11:
-			m.fn77(v4 + i32(568))
-			m.fn77(v4 + i32(752))
-			m.fn77(v4 + i32(656))
-			t35 := int64(load64(m.memory, uint64(uint32(v4))+744))
-			store64(m.memory, uint64(uint32(v4))+664, uint64(t35))
-			t36 := int64(load64(m.memory, uint64(uint32(v4))+736))
-			store64(m.memory, uint64(uint32(v4))+656, uint64(t36))
-			m.fn71(v4+i32(568), v4+i32(736))
+			m.fn77(v4 + i32(584))
+			m.fn77(v4 + i32(768))
+			m.fn77(v4 + i32(672))
+			t35 := int64(load64(m.memory, uint64(uint32(v4))+760))
+			store64(m.memory, uint64(uint32(v4))+680, uint64(t35))
+			t36 := int64(load64(m.memory, uint64(uint32(v4))+752))
+			store64(m.memory, uint64(uint32(v4))+672, uint64(t36))
+			m.fn71(v4+i32(584), v4+i32(752))
 			{
 				{
-					t37 := m.fn119(v4 + i32(568))
+					t37 := m.fn119(v4 + i32(584))
 					if t37 != 0 {
 						goto l20
 					}
-					m.fn253(v4+i32(144), v1, v4+i32(688))
+					m.fn248(v4+i32(176), v1, v4+i32(704))
 					{
 						{
-							t38 := m.fn119(v4 + i32(144))
+							t38 := m.fn119(v4 + i32(176))
 							if t38 != 0 {
 								goto l21
 							}
-							m.fn253(v4+i32(384), v1, v4+i32(704))
-							m.fn77(v4 + i32(144))
+							m.fn248(v4+i32(400), v1, v4+i32(720))
+							m.fn77(v4 + i32(176))
 							goto l22
 						}
 					l21:
-						t39 := int64(load64(m.memory, uint64(uint32(v4))+152))
-						store64(m.memory, uint64(uint32(v4))+392, uint64(t39))
-						t40 := int64(load64(m.memory, uint64(uint32(v4))+144))
-						store64(m.memory, uint64(uint32(v4))+384, uint64(t40))
+						t39 := int64(load64(m.memory, uint64(uint32(v4))+184))
+						store64(m.memory, uint64(uint32(v4))+408, uint64(t39))
+						t40 := int64(load64(m.memory, uint64(uint32(v4))+176))
+						store64(m.memory, uint64(uint32(v4))+400, uint64(t40))
 					}
 				l22:
-					m.fn77(v4 + i32(568))
+					m.fn77(v4 + i32(584))
 					goto l23
 				}
 			l20:
-				t41 := int64(load64(m.memory, uint64(uint32(v4))+576))
-				store64(m.memory, uint64(uint32(v4))+392, uint64(t41))
-				t42 := int64(load64(m.memory, uint64(uint32(v4))+568))
-				store64(m.memory, uint64(uint32(v4))+384, uint64(t42))
+				t41 := int64(load64(m.memory, uint64(uint32(v4))+592))
+				store64(m.memory, uint64(uint32(v4))+408, uint64(t41))
+				t42 := int64(load64(m.memory, uint64(uint32(v4))+584))
+				store64(m.memory, uint64(uint32(v4))+400, uint64(t42))
 			}
 		l23:
-			m.fn259(v4+i32(144), v1, v4+i32(384))
-			m.fn77(v4 + i32(384))
+			m.fn259(v4+i32(176), v1, v4+i32(400))
+			m.fn77(v4 + i32(400))
 		}
 	l10:
+		m.fn77(v4 + i32(704))
 		m.fn77(v4 + i32(688))
 		m.fn77(v4 + i32(672))
 		m.fn77(v4 + i32(656))
-		m.fn77(v4 + i32(640))
 	l19:
-		m.fn77(v4 + i32(592))
-		t43 := int64(load64(m.memory, uint64(uint32(v4))+152))
-		store64(m.memory, uint64(uint32(v4))+600, uint64(t43))
-		t44 := int64(load64(m.memory, uint64(uint32(v4))+144))
-		store64(m.memory, uint64(uint32(v4))+592, uint64(t44))
-		m.fn170(v4+i32(784), i32(350))
-		m.fn64(v4+i32(144), v4+i32(784))
+		m.fn77(v4 + i32(608))
+		t43 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+616, uint64(t43))
+		t44 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+608, uint64(t44))
+		m.fn170(v4+i32(800), i32(350))
+		m.fn64(v4+i32(176), v4+i32(800))
 	l25:
 		{
-			m.fn35(v4+i32(800), v4+i32(144))
-			t45 := int32(m.memory[uint64(uint32(v4))+800])
+			m.fn35(v4+i32(816), v4+i32(176))
+			t45 := int32(m.memory[uint64(uint32(v4))+816])
 			if t45 == i32(11) {
 				goto l24
 			}
-			m.fn77(v4 + i32(624))
-			t46 := int64(load64(m.memory, uint64(uint32(v4))+808))
-			store64(m.memory, uint64(uint32(v4))+632, uint64(t46))
-			t47 := int64(load64(m.memory, uint64(uint32(v4))+800))
-			store64(m.memory, uint64(uint32(v4))+624, uint64(t47))
-			m.fn88(v4+i32(568), v4+i32(800), i32(1058024))
-			t48 := m.fn89(v4+i32(592), v4+i32(568))
+			m.fn77(v4 + i32(640))
+			t46 := int64(load64(m.memory, uint64(uint32(v4))+824))
+			store64(m.memory, uint64(uint32(v4))+648, uint64(t46))
+			t47 := int64(load64(m.memory, uint64(uint32(v4))+816))
+			store64(m.memory, uint64(uint32(v4))+640, uint64(t47))
+			m.fn88(v4+i32(584), v4+i32(816), i32(1058024))
+			t48 := m.fn89(v4+i32(608), v4+i32(584))
 			v3 = t48
-			m.fn77(v4 + i32(568))
+			m.fn77(v4 + i32(584))
 			if v3 == 0 {
 				goto l25
 			}
-			m.fn88(v4+i32(384), v4+i32(800), i32(1058048))
-			m.fn68(v4+i32(816), v2, v4+i32(384), i32(1051664))
-			m.fn88(v4+i32(568), v4+i32(800), i32(1053464))
-			t49 := m.fn90(v4+i32(816), v4+i32(568))
+			m.fn88(v4+i32(400), v4+i32(816), i32(1058048))
+			m.fn68(v4+i32(832), v2, v4+i32(400), i32(1051664))
+			m.fn88(v4+i32(584), v4+i32(816), i32(1053464))
+			t49 := m.fn90(v4+i32(832), v4+i32(584))
 			v3 = t49
-			m.fn77(v4 + i32(568))
-			m.fn77(v4 + i32(816))
-			m.fn77(v4 + i32(384))
+			m.fn77(v4 + i32(584))
+			m.fn77(v4 + i32(832))
+			m.fn77(v4 + i32(400))
 			if v3 == 0 {
 				goto l25
 			}
 		}
-		m.fn88(v4+i32(568), v4+i32(800), i32(1053544))
-		m.fn108(v4+i32(384), v4+i32(568))
-		m.fn77(v4 + i32(568))
-		m.fn77(v4 + i32(144))
-		m.fn77(v4 + i32(784))
+		m.fn88(v4+i32(584), v4+i32(816), i32(1053520))
+		m.fn108(v4+i32(400), v4+i32(584))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(176))
+		m.fn77(v4 + i32(800))
 		goto l2
 	l24:
-		m.fn77(v4 + i32(144))
-		m.fn77(v4 + i32(784))
-		m.fn71(v4+i32(384), v4+i32(592))
+		m.fn77(v4 + i32(176))
+		m.fn77(v4 + i32(800))
+		m.fn71(v4+i32(400), v4+i32(608))
 	}
 l2:
+	m.fn77(v4 + i32(640))
 	m.fn77(v4 + i32(624))
 	m.fn77(v4 + i32(608))
-	m.fn77(v4 + i32(592))
-	m.fn204(v4+i32(144), v4+i32(384))
+	m.fn204(v4+i32(176), v4+i32(400))
 	m.fn77(v4 + i32(48))
-	t50 := int64(load64(m.memory, uint64(uint32(v4))+152))
+	t50 := int64(load64(m.memory, uint64(uint32(v4))+184))
 	store64(m.memory, uint64(uint32(v4))+56, uint64(t50))
-	t51 := int64(load64(m.memory, uint64(uint32(v4))+144))
+	t51 := int64(load64(m.memory, uint64(uint32(v4))+176))
 	store64(m.memory, uint64(uint32(v4))+48, uint64(t51))
-	m.fn77(v4 + i32(384))
-	m.fn88(v4+i32(816), v4+i32(48), i32(1056264))
-	m.fn64(v4+i32(568), v4+i32(816))
-	v3 = v4 + i32(160)
+	m.fn77(v4 + i32(400))
+	m.fn88(v4+i32(832), v4+i32(48), i32(1055992))
+	m.fn64(v4+i32(584), v4+i32(832))
+	v3 = v4 + i32(192)
 	{
 	l27:
 		{
-			m.fn79(v4+i32(144), v4+i32(568))
-			t52 := int32(m.memory[uint64(uint32(v4))+144])
+			m.fn79(v4+i32(176), v4+i32(584))
+			t52 := int32(m.memory[uint64(uint32(v4))+176])
 			if t52 == i32(11) {
 				goto l26
 			}
 			m.fn77(v4 + i32(32))
-			t53 := int64(load64(m.memory, uint64(uint32(v4))+152))
+			t53 := int64(load64(m.memory, uint64(uint32(v4))+184))
 			store64(m.memory, uint64(uint32(v4))+40, uint64(t53))
-			t54 := int64(load64(m.memory, uint64(uint32(v4))+144))
+			t54 := int64(load64(m.memory, uint64(uint32(v4))+176))
 			store64(m.memory, uint64(uint32(v4))+32, uint64(t54))
-			m.fn77(v4 + i32(128))
+			m.fn77(v4 + i32(144))
 			t55 := int64(load64(m.memory, uint64(uint32(v3))+8))
-			store64(m.memory, uint64(uint32(v4))+136, uint64(t55))
+			store64(m.memory, uint64(uint32(v4))+152, uint64(t55))
 			t56 := int64(load64(m.memory, uint32(v3)))
-			store64(m.memory, uint64(uint32(v4))+128, uint64(t56))
-			m.fn252(v4+i32(384), v1, v3)
-			t57 := m.fn119(v4 + i32(384))
+			store64(m.memory, uint64(uint32(v4))+144, uint64(t56))
+			m.fn247(v4+i32(400), v1, v3)
+			t57 := m.fn119(v4 + i32(400))
 			v5 = t57
-			m.fn77(v4 + i32(384))
+			m.fn77(v4 + i32(400))
 			if v5 == 0 {
 				goto l27
 			}
 		}
-		store32(m.memory, uint64(uint32(v4))+396, uint32(i32(1056360)))
-		store32(m.memory, uint64(uint32(v4))+392, uint32(i32(1051344)))
-		store32(m.memory, uint64(uint32(v4))+384, uint32(i32(1051384)))
-		store32(m.memory, uint64(uint32(v4))+388, uint32(v4+i32(32)))
-		m.fn53(v0, v4+i32(384), i32(2))
-		m.fn77(v4 + i32(568))
-		m.fn77(v4 + i32(816))
+		store32(m.memory, uint64(uint32(v4))+412, uint32(i32(1056088)))
+		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1051344)))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051384)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(32)))
+		m.fn53(v0, v4+i32(400), i32(2))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(832))
 		goto l28
 	l26:
-		m.fn77(v4 + i32(568))
-		m.fn77(v4 + i32(816))
-		m.fn205(v4+i32(144), v1, v4+i32(48))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(832))
+		m.fn205(v4+i32(176), v1, v4+i32(48))
 		m.fn77(v4 + i32(112))
-		t58 := int64(load64(m.memory, uint64(uint32(v4))+152))
+		t58 := int64(load64(m.memory, uint64(uint32(v4))+184))
 		store64(m.memory, uint64(uint32(v4))+120, uint64(t58))
-		t59 := int64(load64(m.memory, uint64(uint32(v4))+144))
+		t59 := int64(load64(m.memory, uint64(uint32(v4))+176))
 		store64(m.memory, uint64(uint32(v4))+112, uint64(t59))
-		m.fn230(v4+i32(144), v1, v4+i32(48), v4+i32(112))
+		m.fn244(v4+i32(176), v1, v4+i32(48), v4+i32(112))
 		m.fn77(v4 + i32(64))
-		t60 := int64(load64(m.memory, uint64(uint32(v4))+152))
+		t60 := int64(load64(m.memory, uint64(uint32(v4))+184))
 		store64(m.memory, uint64(uint32(v4))+72, uint64(t60))
-		t61 := int64(load64(m.memory, uint64(uint32(v4))+144))
+		t61 := int64(load64(m.memory, uint64(uint32(v4))+176))
 		store64(m.memory, uint64(uint32(v4))+64, uint64(t61))
-		m.fn262(v4+i32(144), v1, v4+i32(48), v4+i32(64))
+		m.fn262(v4+i32(176), v1, v4+i32(48), v4+i32(64))
 		m.fn77(v4 + i32(16))
-		t62 := int64(load64(m.memory, uint64(uint32(v4))+152))
+		t62 := int64(load64(m.memory, uint64(uint32(v4))+184))
 		store64(m.memory, uint64(uint32(v4))+24, uint64(t62))
-		t63 := int64(load64(m.memory, uint64(uint32(v4))+144))
+		t63 := int64(load64(m.memory, uint64(uint32(v4))+176))
 		t64 := v4
 		v6 = t63
 		store64(m.memory, uint64(uint32(t64))+16, uint64(v6))
@@ -11986,890 +11988,918 @@ l2:
 			{
 				v7 = int32(v6)
 				if v7&i32(255) == 0 {
-					m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+					m.fn87(v4+i32(176), i32(4), i32(0))
 					goto l38
 				}
-				m.memory[uint64(uint32(v4))+672] = byte(i32(0))
-				m.memory[uint64(uint32(v4))+688] = byte(i32(0))
-				m.fn88(v4+i32(144), v4+i32(16), i32(1052352))
-				m.fn77(v4 + i32(672))
-				t65 := int64(load64(m.memory, uint64(uint32(v4))+152))
-				store64(m.memory, uint64(uint32(v4))+680, uint64(t65))
-				t66 := int64(load64(m.memory, uint64(uint32(v4))+144))
-				store64(m.memory, uint64(uint32(v4))+672, uint64(t66))
-				m.fn87(v4+i32(704), i32(4), i32(0))
-				m.fn88(v4+i32(736), v4+i32(16), i32(1052376))
-				m.fn88(v4+i32(720), v4+i32(736), i32(1052400))
-				m.fn64(v4+i32(384), v4+i32(720))
-				v5 = v4 + i32(160)
+				m.memory[uint64(uint32(v4))+704] = byte(i32(0))
+				m.memory[uint64(uint32(v4))+720] = byte(i32(0))
+				m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+				m.fn88(v4+i32(176), v4+i32(16), i32(1052352))
+				m.fn77(v4 + i32(704))
+				t65 := int64(load64(m.memory, uint64(uint32(v4))+184))
+				store64(m.memory, uint64(uint32(v4))+712, uint64(t65))
+				t66 := int64(load64(m.memory, uint64(uint32(v4))+176))
+				store64(m.memory, uint64(uint32(v4))+704, uint64(t66))
+				m.fn53(v4+i32(752), i32(4), i32(0))
+				m.fn88(v4+i32(800), v4+i32(16), i32(1052376))
+				m.fn88(v4+i32(784), v4+i32(800), i32(1052400))
+				m.fn64(v4+i32(400), v4+i32(784))
+				v5 = v4 + i32(192)
 			l36:
 				{
-					m.fn79(v4+i32(144), v4+i32(384))
-					t67 := int32(m.memory[uint64(uint32(v4))+144])
+					m.fn79(v4+i32(176), v4+i32(400))
+					t67 := int32(m.memory[uint64(uint32(v4))+176])
 					if t67 == i32(11) {
 						goto l30
 					}
-					m.fn64(v4+i32(568), v5)
+					m.fn64(v4+i32(584), v5)
 				l37:
-					m.fn35(v4+i32(752), v4+i32(568))
+					m.fn35(v4+i32(768), v4+i32(584))
 					{
-						t68 := int32(m.memory[uint64(uint32(v4))+752])
+						t68 := int32(m.memory[uint64(uint32(v4))+768])
 						if t68 == i32(11) {
-							m.fn77(v4 + i32(568))
+							m.fn77(v4 + i32(584))
 							m.fn77(v5)
-							m.fn77(v4 + i32(144))
+							m.fn77(v4 + i32(176))
 							goto l36
 						}
 						{
-							t69 := m.fn89(i32(1052472), v4+i32(752))
+							t69 := m.fn89(i32(1052488), v4+i32(768))
 							if t69 != 0 {
 								goto l32
 							}
-							t70 := m.fn89(i32(1052272), v4+i32(752))
+							t70 := m.fn89(i32(1052272), v4+i32(768))
 							if t70 == 0 {
 								goto l33
 							}
-							t71 := m.fn125(v4+i32(144), i32(1052544), i32(2))
+							t71 := m.fn125(v4+i32(176), i32(1052560), i32(2))
 							if t71 == 0 {
 								goto l33
 							}
 						}
 					l32:
-						m.fn54(v4+i32(816), v4+i32(752), i32(1052272))
-						t72 := m.fn119(v4 + i32(816))
+						m.fn54(v4+i32(832), v4+i32(768), i32(1052272))
+						t72 := m.fn119(v4 + i32(832))
 						v3 = t72
-						m.fn77(v4 + i32(816))
+						m.fn77(v4 + i32(832))
 						if v3 != 0 {
 							goto l34
 						}
-						m.fn224(v4+i32(816), v4+i32(752))
-						store32(m.memory, uint64(uint32(v4))+656, uint32(v4+i32(816)))
-						m.fn87(v4+i32(800), v4+i32(656), i32(1))
-						m.fn240(v4+i32(784), v4+i32(672), v4+i32(800))
-						m.fn241(v4+i32(768), v4+i32(784))
-						m.fn77(v4 + i32(784))
-						m.fn77(v4 + i32(800))
-						m.fn77(v4 + i32(816))
+						m.fn224(v4+i32(816), v4+i32(768))
 						goto l35
 					l34:
-						m.fn71(v4+i32(768), v4+i32(672))
+						m.memory[uint64(uint32(v4))+816] = byte(i32(5))
+						store64(m.memory, uint64(uint32(v4))+820, uint64(i64(1)))
 					l35:
-						m.fn104(v4+i32(704), v4+i32(768))
+						store16(m.memory, uint64(uint32(v4))+832, uint16(i32(257)))
+						m.fn72(v4+i32(752), v4+i32(816), v4+i32(832))
 						goto l33
 					}
 				l33:
-					m.fn77(v4 + i32(752))
+					m.fn77(v4 + i32(768))
 					goto l37
 				}
 			}
 		l30:
-			m.fn77(v4 + i32(384))
-			m.fn77(v4 + i32(720))
-			m.fn77(v4 + i32(736))
-			m.fn77(v4 + i32(688))
-			m.fn87(v4+i32(144), i32(1052440), i32(1))
-			m.fn255(v4+i32(800), v4+i32(672), i32(1052448), v4+i32(144))
-			m.fn77(v4 + i32(144))
-			{
-				{
-					t73 := m.fn119(v4 + i32(800))
-					if t73 != 0 {
-						goto l39
-					}
-					m.fn64(v4+i32(144), v4+i32(704))
-				l41:
-					{
-						m.fn35(v4+i32(816), v4+i32(144))
-						t74 := int32(m.memory[uint64(uint32(v4))+816])
-						v5 = t74
-						if v5 == i32(11) {
-							goto l40
-						}
-						m.fn87(v4+i32(568), i32(1052552), i32(2))
-						m.fn255(v4+i32(384), v4+i32(816), i32(1052568), v4+i32(568))
-						t75 := m.fn119(v4 + i32(384))
-						v3 = t75
-						m.fn77(v4 + i32(384))
-						m.fn77(v4 + i32(568))
-						m.fn77(v4 + i32(816))
-						if v3 == 0 {
-							goto l41
-						}
-					}
-				l40:
-					m.fn77(v4 + i32(144))
-					m.memory[uint64(uint32(v4))+568] = byte(i32(1))
-					t76 := v4
-					var p77 int32
-					if v5 != i32(11) {
-						p77 = 1
-					}
-					m.memory[uint64(uint32(t76))+569] = byte(p77)
-					m.fn77(v4 + i32(800))
-					goto l42
-				}
-			l39:
-				t78 := int64(load64(m.memory, uint64(uint32(v4))+808))
-				store64(m.memory, uint64(uint32(v4))+576, uint64(t78))
-				t79 := int64(load64(m.memory, uint64(uint32(v4))+800))
-				store64(m.memory, uint64(uint32(v4))+568, uint64(t79))
-			}
-		l42:
-			m.fn77(v4 + i32(704))
-			m.fn77(v4 + i32(672))
-			t80 := m.fn119(v4 + i32(568))
-			v3 = t80
-			m.fn77(v4 + i32(568))
-			if v3 == 0 {
-				goto l43
-			}
-			m.fn53(v0, i32(1056376), i32(2))
-			goto l28
-		l43:
-			m.fn237(v4+i32(752), v4+i32(16), i32(1054416))
-			m.memory[uint64(uint32(v4))+768] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+784] = byte(i32(0))
-			m.fn77(v4 + i32(768))
-			store64(m.memory, uint64(uint32(v4))+776, uint64(i64(0)))
-			m.memory[uint64(uint32(v4))+768] = byte(i32(2))
-			m.fn64(v4+i32(568), v4+i32(752))
-		l47:
-			{
-				m.fn35(v4+i32(800), v4+i32(568))
-				t81 := int32(m.memory[uint64(uint32(v4))+800])
-				if t81 == i32(11) {
-					goto l44
-				}
-				m.fn77(v4 + i32(784))
-				t82 := int64(load64(m.memory, uint64(uint32(v4))+808))
-				store64(m.memory, uint64(uint32(v4))+792, uint64(t82))
-				t83 := int64(load64(m.memory, uint64(uint32(v4))+800))
-				store64(m.memory, uint64(uint32(v4))+784, uint64(t83))
-				m.fn55(v4+i32(8), v4+i32(800))
-				t84 := int32(load32(m.memory, uint64(uint32(v4))+12))
-				v3 = t84
-				t85 := int32(load32(m.memory, uint64(uint32(v4))+8))
-				v5 = t85
-				m.fn55(v4, i32(1053232))
-				t86 := int32(load32(m.memory, uint32(v4)))
-				t87 := int32(load32(m.memory, uint64(uint32(v4))+4))
-				m.fn94(v4+i32(144), v5, v3, t86, t87)
-				v3 = i32(0)
-			l46:
-				{
-					m.fn26(v4+i32(384), v4+i32(144))
-					t88 := int32(load32(m.memory, uint64(uint32(v4))+384))
-					if t88 != i32(1) {
-						m.memory[uint64(uint32(v4))+384] = byte(i32(2))
-						store64(m.memory, uint64(uint32(v4))+392, uint64(uint32(v3)))
-						m.fn62(v4+i32(144), v4+i32(384), i32(1052248))
-						m.fn62(v4+i32(816), v4+i32(768), v4+i32(144))
-						m.fn77(v4 + i32(768))
-						t89 := int64(load64(m.memory, uint64(uint32(v4))+824))
-						store64(m.memory, uint64(uint32(v4))+776, uint64(t89))
-						t90 := int64(load64(m.memory, uint64(uint32(v4))+816))
-						store64(m.memory, uint64(uint32(v4))+768, uint64(t90))
-						m.fn77(v4 + i32(144))
-						m.fn77(v4 + i32(384))
-						goto l47
-					}
-					v3 = v3 + i32(1)
-					goto l46
-				}
-			}
-		l44:
-			m.fn77(v4 + i32(568))
-			m.fn263(v4 + i32(144))
-			t91 := m.fn91(v4+i32(768), v4+i32(144))
-			v3 = t91
-			m.fn77(v4 + i32(144))
-			if int32(int8(v3)) > i32(0) {
-				goto l48
-			}
-			m.memory[uint64(uint32(v4))+736] = byte(i32(0))
-			goto l49
-		l48:
-			m.fn263(v4 + i32(144))
-			store32(m.memory, uint64(uint32(v4))+576, uint32(i32(1056032)))
-			store32(m.memory, uint64(uint32(v4))+568, uint32(i32(1056008)))
-			store32(m.memory, uint64(uint32(v4))+572, uint32(v4+i32(144)))
-			m.fn107(v4+i32(736), v4+i32(568), i32(3))
-			m.fn77(v4 + i32(144))
-		l49:
+			m.fn77(v4 + i32(400))
 			m.fn77(v4 + i32(784))
-			m.fn77(v4 + i32(768))
+			m.fn77(v4 + i32(800))
+			m.fn77(v4 + i32(736))
+			t73 := int64(load64(m.memory, uint64(uint32(v4))+760))
+			store64(m.memory, uint64(uint32(v4))+744, uint64(t73))
+			t74 := int64(load64(m.memory, uint64(uint32(v4))+752))
+			store64(m.memory, uint64(uint32(v4))+736, uint64(t74))
+			m.fn87(v4+i32(784), i32(4), i32(0))
+			m.fn64(v4+i32(176), v4+i32(752))
+			{
+			l46:
+				m.fn35(v4+i32(800), v4+i32(176))
+				{
+					t75 := int32(m.memory[uint64(uint32(v4))+800])
+					if t75 == i32(11) {
+						m.fn77(v4 + i32(176))
+						m.fn77(v4 + i32(720))
+						m.fn87(v4+i32(176), i32(1052440), i32(1))
+						m.fn250(v4+i32(816), v4+i32(704), i32(1052448), v4+i32(176))
+						m.fn77(v4 + i32(176))
+						t79 := m.fn119(v4 + i32(816))
+						if t79 != 0 {
+							goto l42
+						}
+						m.fn64(v4+i32(176), v4+i32(784))
+					l44:
+						{
+							m.fn35(v4+i32(832), v4+i32(176))
+							t80 := int32(m.memory[uint64(uint32(v4))+832])
+							v5 = t80
+							if v5 == i32(11) {
+								goto l43
+							}
+							m.fn87(v4+i32(584), i32(1052568), i32(2))
+							m.fn250(v4+i32(400), v4+i32(832), i32(1052584), v4+i32(584))
+							t81 := m.fn119(v4 + i32(400))
+							v3 = t81
+							m.fn77(v4 + i32(400))
+							m.fn77(v4 + i32(584))
+							m.fn77(v4 + i32(832))
+							if v3 == 0 {
+								goto l44
+							}
+						}
+					l43:
+						m.fn77(v4 + i32(176))
+						m.memory[uint64(uint32(v4))+584] = byte(i32(1))
+						t82 := v4
+						var p83 int32
+						if v5 != i32(11) {
+							p83 = 1
+						}
+						m.memory[uint64(uint32(t82))+585] = byte(p83)
+						m.fn77(v4 + i32(816))
+						goto l45
+					}
+					t76 := int64(load64(m.memory, uint64(uint32(v4))+808))
+					store64(m.memory, uint64(uint32(v4))+824, uint64(t76))
+					t77 := int64(load64(m.memory, uint64(uint32(v4))+800))
+					store64(m.memory, uint64(uint32(v4))+816, uint64(t77))
+					t78 := m.fn90(v4+i32(800), i32(1052464))
+					if t78 != 0 {
+						goto l40
+					}
+					store32(m.memory, uint64(uint32(v4))+688, uint32(v4+i32(816)))
+					m.fn87(v4+i32(584), v4+i32(688), i32(1))
+					m.fn234(v4+i32(400), v4+i32(704), v4+i32(584))
+					m.fn235(v4+i32(832), v4+i32(400))
+					m.fn77(v4 + i32(400))
+					m.fn77(v4 + i32(584))
+					goto l41
+				}
+			l40:
+				m.fn71(v4+i32(832), v4+i32(704))
+			l41:
+				m.fn104(v4+i32(784), v4+i32(832))
+				m.fn77(v4 + i32(816))
+				goto l46
+			l42:
+				t84 := int64(load64(m.memory, uint64(uint32(v4))+824))
+				store64(m.memory, uint64(uint32(v4))+592, uint64(t84))
+				t85 := int64(load64(m.memory, uint64(uint32(v4))+816))
+				store64(m.memory, uint64(uint32(v4))+584, uint64(t85))
+			}
+		l45:
 			m.fn77(v4 + i32(752))
+			m.fn77(v4 + i32(784))
+			m.fn77(v4 + i32(704))
+			t86 := m.fn119(v4 + i32(584))
+			v3 = t86
+			m.fn77(v4 + i32(584))
+			if v3 == 0 {
+				goto l47
+			}
+			m.fn53(v0, i32(1056104), i32(2))
+			goto l28
+		l47:
+			m.fn253(v4+i32(176), v4+i32(16), i32(1056128))
 		}
 	l38:
+		m.fn77(v4 + i32(128))
+		t87 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+136, uint64(t87))
+		t88 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+128, uint64(t88))
+		m.memory[uint64(uint32(v4))+784] = byte(i32(0))
+		m.memory[uint64(uint32(v4))+800] = byte(i32(0))
+		m.fn77(v4 + i32(784))
+		store64(m.memory, uint64(uint32(v4))+792, uint64(i64(0)))
+		m.memory[uint64(uint32(v4))+784] = byte(i32(2))
+		m.fn64(v4+i32(584), v4+i32(128))
+	l51:
+		{
+			m.fn35(v4+i32(816), v4+i32(584))
+			t89 := int32(m.memory[uint64(uint32(v4))+816])
+			if t89 == i32(11) {
+				goto l48
+			}
+			m.fn77(v4 + i32(800))
+			t90 := int64(load64(m.memory, uint64(uint32(v4))+824))
+			store64(m.memory, uint64(uint32(v4))+808, uint64(t90))
+			t91 := int64(load64(m.memory, uint64(uint32(v4))+816))
+			store64(m.memory, uint64(uint32(v4))+800, uint64(t91))
+			m.fn55(v4+i32(8), v4+i32(816))
+			t92 := int32(load32(m.memory, uint64(uint32(v4))+12))
+			v3 = t92
+			t93 := int32(load32(m.memory, uint64(uint32(v4))+8))
+			v5 = t93
+			m.fn55(v4, i32(1053232))
+			t94 := int32(load32(m.memory, uint32(v4)))
+			t95 := int32(load32(m.memory, uint64(uint32(v4))+4))
+			m.fn94(v4+i32(176), v5, v3, t94, t95)
+			v3 = i32(0)
+		l50:
+			{
+				m.fn26(v4+i32(400), v4+i32(176))
+				t96 := int32(load32(m.memory, uint64(uint32(v4))+400))
+				if t96 != i32(1) {
+					m.memory[uint64(uint32(v4))+400] = byte(i32(2))
+					store64(m.memory, uint64(uint32(v4))+408, uint64(uint32(v3)))
+					m.fn62(v4+i32(176), v4+i32(400), i32(1052248))
+					m.fn62(v4+i32(832), v4+i32(784), v4+i32(176))
+					m.fn77(v4 + i32(784))
+					t97 := int64(load64(m.memory, uint64(uint32(v4))+840))
+					store64(m.memory, uint64(uint32(v4))+792, uint64(t97))
+					t98 := int64(load64(m.memory, uint64(uint32(v4))+832))
+					store64(m.memory, uint64(uint32(v4))+784, uint64(t98))
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(400))
+					goto l51
+				}
+				v3 = v3 + i32(1)
+				goto l50
+			}
+		}
+	l48:
+		m.fn77(v4 + i32(584))
+		m.fn263(v4 + i32(176))
+		t99 := m.fn91(v4+i32(784), v4+i32(176))
+		v3 = t99
+		m.fn77(v4 + i32(176))
+		if int32(int8(v3)) > i32(0) {
+			goto l52
+		}
+		m.memory[uint64(uint32(v4))+584] = byte(i32(0))
+		goto l53
+	l52:
+		m.fn263(v4 + i32(176))
+		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1055736)))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1055712)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(176)))
+		m.fn107(v4+i32(584), v4+i32(400), i32(3))
+		m.fn77(v4 + i32(176))
+	l53:
+		m.fn77(v4 + i32(800))
+		m.fn77(v4 + i32(784))
 		m.fn77(v4 + i32(80))
-		t92 := int64(load64(m.memory, uint64(uint32(v4))+744))
-		store64(m.memory, uint64(uint32(v4))+88, uint64(t92))
-		t93 := int64(load64(m.memory, uint64(uint32(v4))+736))
-		t94 := v4
-		v6 = t93
-		store64(m.memory, uint64(uint32(t94))+80, uint64(v6))
+		t100 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+88, uint64(t100))
+		t101 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		t102 := v4
+		v6 = t101
+		store64(m.memory, uint64(uint32(t102))+80, uint64(v6))
 		if v7&i32(255) == 0 {
-			goto l50
+			goto l54
 		}
 		if int32(v6)&i32(255) == 0 {
-			m.memory[uint64(uint32(v4))+208] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+224] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+240] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+256] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+272] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+288] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+304] = byte(i32(0))
-			m.fn170(v4+i32(384), i32(2764))
-			m.fn88(v4+i32(144), v4+i32(16), i32(1052376))
-			m.fn68(v4+i32(568), v4+i32(144), i32(1053856), i32(1052664))
-			m.fn68(v4+i32(816), v4+i32(384), v4+i32(568), i32(1054304))
-			m.fn77(v4 + i32(208))
-			t95 := int64(load64(m.memory, uint64(uint32(v4))+824))
-			store64(m.memory, uint64(uint32(v4))+216, uint64(t95))
-			t96 := int64(load64(m.memory, uint64(uint32(v4))+816))
-			store64(m.memory, uint64(uint32(v4))+208, uint64(t96))
-			m.fn77(v4 + i32(568))
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(384))
-			m.fn237(v4+i32(568), v4+i32(16), i32(1052504))
-			m.fn237(v4+i32(144), v4+i32(16), i32(1052528))
-			m.fn62(v4+i32(384), v4+i32(568), v4+i32(144))
-			m.fn77(v4 + i32(272))
-			t97 := int64(load64(m.memory, uint64(uint32(v4))+392))
-			store64(m.memory, uint64(uint32(v4))+280, uint64(t97))
-			t98 := int64(load64(m.memory, uint64(uint32(v4))+384))
-			store64(m.memory, uint64(uint32(v4))+272, uint64(t98))
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(568))
-			m.fn237(v4+i32(568), v4+i32(16), i32(1054328))
-			m.fn237(v4+i32(144), v4+i32(16), i32(1054360))
-			m.fn62(v4+i32(384), v4+i32(568), v4+i32(144))
-			m.fn77(v4 + i32(288))
-			t99 := int64(load64(m.memory, uint64(uint32(v4))+392))
-			store64(m.memory, uint64(uint32(v4))+296, uint64(t99))
-			t100 := int64(load64(m.memory, uint64(uint32(v4))+384))
-			store64(m.memory, uint64(uint32(v4))+288, uint64(t100))
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(568))
-			m.fn112(v4+i32(144), v4+i32(288))
-			t101 := m.fn91(v4+i32(144), i32(1052632))
-			v3 = t101
-			m.fn77(v4 + i32(144))
-			if int32(int8(v3)) > i32(0) {
-				goto l53
-			}
-			m.memory[uint64(uint32(v4))+144] = byte(i32(0))
-			goto l54
-		l53:
-			m.fn84(v4+i32(144), i32(1053232), v4+i32(288))
-		l54:
+			m.memory[uint64(uint32(v4))+320] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+336] = byte(i32(0))
+			m.fn170(v4+i32(400), i32(2764))
+			m.fn88(v4+i32(176), v4+i32(16), i32(1052376))
+			m.fn68(v4+i32(584), v4+i32(176), i32(1053960), i32(1052464))
+			m.fn68(v4+i32(832), v4+i32(400), v4+i32(584), i32(1053984))
+			m.fn77(v4 + i32(240))
+			t103 := int64(load64(m.memory, uint64(uint32(v4))+840))
+			store64(m.memory, uint64(uint32(v4))+248, uint64(t103))
+			t104 := int64(load64(m.memory, uint64(uint32(v4))+832))
+			store64(m.memory, uint64(uint32(v4))+240, uint64(t104))
+			m.fn77(v4 + i32(584))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(400))
+			m.fn253(v4+i32(584), v4+i32(16), i32(1052520))
+			m.fn253(v4+i32(176), v4+i32(16), i32(1052544))
+			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
 			m.fn77(v4 + i32(304))
-			t102 := int64(load64(m.memory, uint64(uint32(v4))+152))
-			store64(m.memory, uint64(uint32(v4))+312, uint64(t102))
-			t103 := int64(load64(m.memory, uint64(uint32(v4))+144))
-			store64(m.memory, uint64(uint32(v4))+304, uint64(t103))
-			m.fn112(v4+i32(568), v4+i32(288))
-			m.fn112(v4+i32(144), v4+i32(272))
-			t104 := m.fn90(v4+i32(568), v4+i32(144))
-			v3 = t104
-			m.fn77(v4 + i32(224))
-			m.memory[uint64(uint32(v4))+225] = byte(v3)
-			m.memory[uint64(uint32(v4))+224] = byte(i32(1))
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(568))
-			m.fn87(v4+i32(688), i32(4), i32(0))
-			m.fn264(v4 + i32(768))
-			m.fn62(v4+i32(752), v4+i32(768), i32(1052248))
-			m.fn96(v4+i32(736), v4+i32(272), i32(1051664), v4+i32(752))
-			m.fn112(v4+i32(720), v4+i32(736))
-			m.fn126(v4+i32(704), v4+i32(720))
-			m.fn64(v4+i32(568), v4+i32(704))
-		l74:
-			m.fn35(v4+i32(320), v4+i32(568))
+			t105 := int64(load64(m.memory, uint64(uint32(v4))+408))
+			store64(m.memory, uint64(uint32(v4))+312, uint64(t105))
+			t106 := int64(load64(m.memory, uint64(uint32(v4))+400))
+			store64(m.memory, uint64(uint32(v4))+304, uint64(t106))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn253(v4+i32(584), v4+i32(16), i32(1054008))
+			m.fn253(v4+i32(176), v4+i32(16), i32(1054040))
+			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
+			m.fn77(v4 + i32(320))
+			t107 := int64(load64(m.memory, uint64(uint32(v4))+408))
+			store64(m.memory, uint64(uint32(v4))+328, uint64(t107))
+			t108 := int64(load64(m.memory, uint64(uint32(v4))+400))
+			store64(m.memory, uint64(uint32(v4))+320, uint64(t108))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn112(v4+i32(176), v4+i32(320))
+			t109 := m.fn91(v4+i32(176), i32(1052648))
+			v3 = t109
+			m.fn77(v4 + i32(176))
+			if int32(int8(v3)) > i32(0) {
+				goto l57
+			}
+			m.memory[uint64(uint32(v4))+176] = byte(i32(0))
+			goto l58
+		l57:
+			m.fn84(v4+i32(176), i32(1053232), v4+i32(320))
+		l58:
+			m.fn77(v4 + i32(336))
+			t110 := int64(load64(m.memory, uint64(uint32(v4))+184))
+			store64(m.memory, uint64(uint32(v4))+344, uint64(t110))
+			t111 := int64(load64(m.memory, uint64(uint32(v4))+176))
+			store64(m.memory, uint64(uint32(v4))+336, uint64(t111))
+			m.fn112(v4+i32(584), v4+i32(320))
+			m.fn112(v4+i32(176), v4+i32(304))
+			t112 := m.fn90(v4+i32(584), v4+i32(176))
+			v3 = t112
+			m.fn77(v4 + i32(256))
+			m.memory[uint64(uint32(v4))+257] = byte(v3)
+			m.memory[uint64(uint32(v4))+256] = byte(i32(1))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn87(v4+i32(704), i32(4), i32(0))
+			m.fn264(v4 + i32(784))
+			m.fn62(v4+i32(768), v4+i32(784), i32(1052248))
+			m.fn96(v4+i32(752), v4+i32(304), i32(1051664), v4+i32(768))
+			m.fn112(v4+i32(736), v4+i32(752))
+			m.fn126(v4+i32(720), v4+i32(736))
+			m.fn64(v4+i32(584), v4+i32(720))
+		l78:
+			m.fn35(v4+i32(352), v4+i32(584))
 			{
-				t105 := int32(m.memory[uint64(uint32(v4))+320])
-				if t105 == i32(11) {
-					m.fn77(v4 + i32(568))
-					m.fn77(v4 + i32(704))
+				t113 := int32(m.memory[uint64(uint32(v4))+352])
+				if t113 == i32(11) {
+					m.fn77(v4 + i32(584))
 					m.fn77(v4 + i32(720))
 					m.fn77(v4 + i32(736))
 					m.fn77(v4 + i32(752))
 					m.fn77(v4 + i32(768))
-					t107 := int64(load64(m.memory, uint64(uint32(v4))+688))
-					store64(m.memory, uint64(uint32(v4))+144, uint64(t107))
-					t108 := int64(load64(m.memory, uint64(uint32(v4))+696))
-					store64(m.memory, uint64(uint32(v4))+152, uint64(t108))
-					m.fn77(v4 + i32(256))
-					t109 := int64(load64(m.memory, uint64(uint32(v4))+152))
-					store64(m.memory, uint64(uint32(v4))+264, uint64(t109))
-					t110 := int64(load64(m.memory, uint64(uint32(v4))+144))
-					store64(m.memory, uint64(uint32(v4))+256, uint64(t110))
-					m.fn87(v4+i32(768), i32(4), i32(0))
-					m.fn237(v4+i32(784), v4+i32(16), i32(1054392))
-					m.fn64(v4+i32(144), v4+i32(784))
-				l59:
+					m.fn77(v4 + i32(784))
+					t115 := int64(load64(m.memory, uint64(uint32(v4))+704))
+					store64(m.memory, uint64(uint32(v4))+176, uint64(t115))
+					t116 := int64(load64(m.memory, uint64(uint32(v4))+712))
+					store64(m.memory, uint64(uint32(v4))+184, uint64(t116))
+					m.fn77(v4 + i32(288))
+					t117 := int64(load64(m.memory, uint64(uint32(v4))+184))
+					store64(m.memory, uint64(uint32(v4))+296, uint64(t117))
+					t118 := int64(load64(m.memory, uint64(uint32(v4))+176))
+					store64(m.memory, uint64(uint32(v4))+288, uint64(t118))
+					m.fn87(v4+i32(784), i32(4), i32(0))
+					m.fn253(v4+i32(800), v4+i32(16), i32(1054072))
+					m.fn64(v4+i32(176), v4+i32(800))
+				l63:
 					{
-						m.fn35(v4+i32(800), v4+i32(144))
-						t111 := int32(m.memory[uint64(uint32(v4))+800])
-						if t111 == i32(11) {
-							m.fn77(v4 + i32(144))
-							m.fn77(v4 + i32(784))
-							t114 := int64(load64(m.memory, uint64(uint32(v4))+768))
-							store64(m.memory, uint64(uint32(v4))+144, uint64(t114))
-							t115 := int64(load64(m.memory, uint64(uint32(v4))+776))
-							store64(m.memory, uint64(uint32(v4))+152, uint64(t115))
-							m.fn77(v4 + i32(240))
-							t116 := int64(load64(m.memory, uint64(uint32(v4))+152))
-							store64(m.memory, uint64(uint32(v4))+248, uint64(t116))
-							t117 := int64(load64(m.memory, uint64(uint32(v4))+144))
-							store64(m.memory, uint64(uint32(v4))+240, uint64(t117))
-							m.fn62(v4+i32(336), v4+i32(256), v4+i32(240))
-							m.fn87(v4+i32(352), i32(4), i32(0))
-							m.fn237(v4+i32(368), v4+i32(16), i32(1054416))
-							m.fn64(v4+i32(384), v4+i32(368))
-						l73:
+						m.fn35(v4+i32(816), v4+i32(176))
+						t119 := int32(m.memory[uint64(uint32(v4))+816])
+						if t119 == i32(11) {
+							m.fn77(v4 + i32(176))
+							m.fn77(v4 + i32(800))
+							t122 := int64(load64(m.memory, uint64(uint32(v4))+784))
+							store64(m.memory, uint64(uint32(v4))+176, uint64(t122))
+							t123 := int64(load64(m.memory, uint64(uint32(v4))+792))
+							store64(m.memory, uint64(uint32(v4))+184, uint64(t123))
+							m.fn77(v4 + i32(272))
+							t124 := int64(load64(m.memory, uint64(uint32(v4))+184))
+							store64(m.memory, uint64(uint32(v4))+280, uint64(t124))
+							t125 := int64(load64(m.memory, uint64(uint32(v4))+176))
+							store64(m.memory, uint64(uint32(v4))+272, uint64(t125))
+							m.fn62(v4+i32(368), v4+i32(288), v4+i32(272))
+							m.fn87(v4+i32(384), i32(4), i32(0))
+							m.fn64(v4+i32(400), v4+i32(128))
+						l77:
 							{
-								m.fn35(v4+i32(408), v4+i32(384))
-								t118 := int32(m.memory[uint64(uint32(v4))+408])
-								if t118 == i32(11) {
+								m.fn35(v4+i32(424), v4+i32(400))
+								t126 := int32(m.memory[uint64(uint32(v4))+424])
+								if t126 == i32(11) {
+									m.fn77(v4 + i32(400))
+									m.fn62(v4+i32(176), v4+i32(368), v4+i32(384))
 									m.fn77(v4 + i32(384))
 									m.fn77(v4 + i32(368))
-									m.fn62(v4+i32(144), v4+i32(336), v4+i32(352))
-									m.fn77(v4 + i32(352))
 									m.fn77(v4 + i32(336))
+									m.fn77(v4 + i32(320))
 									m.fn77(v4 + i32(304))
 									m.fn77(v4 + i32(288))
 									m.fn77(v4 + i32(272))
 									m.fn77(v4 + i32(256))
 									m.fn77(v4 + i32(240))
-									m.fn77(v4 + i32(224))
-									m.fn77(v4 + i32(208))
-									goto l52
+									goto l56
 								}
-								t119 := int64(load64(m.memory, uint64(uint32(v4))+416))
-								store64(m.memory, uint64(uint32(v4))+432, uint64(t119))
-								t120 := int64(load64(m.memory, uint64(uint32(v4))+408))
-								store64(m.memory, uint64(uint32(v4))+424, uint64(t120))
-								m.memory[uint64(uint32(v4))+456] = byte(i32(0))
+								t127 := int64(load64(m.memory, uint64(uint32(v4))+432))
+								store64(m.memory, uint64(uint32(v4))+448, uint64(t127))
+								t128 := int64(load64(m.memory, uint64(uint32(v4))+424))
+								store64(m.memory, uint64(uint32(v4))+440, uint64(t128))
 								m.memory[uint64(uint32(v4))+472] = byte(i32(0))
 								m.memory[uint64(uint32(v4))+488] = byte(i32(0))
 								m.memory[uint64(uint32(v4))+504] = byte(i32(0))
 								m.memory[uint64(uint32(v4))+520] = byte(i32(0))
 								m.memory[uint64(uint32(v4))+536] = byte(i32(0))
-								m.fn87(v4+i32(144), i32(4), i32(0))
+								m.memory[uint64(uint32(v4))+552] = byte(i32(0))
+								m.fn87(v4+i32(176), i32(4), i32(0))
+								m.fn77(v4 + i32(504))
+								t129 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+512, uint64(t129))
+								t130 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+504, uint64(t130))
+								m.fn53(v4+i32(176), i32(4), i32(0))
+								m.fn77(v4 + i32(536))
+								t131 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+544, uint64(t131))
+								t132 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+536, uint64(t132))
 								m.fn77(v4 + i32(488))
-								t121 := int64(load64(m.memory, uint64(uint32(v4))+152))
-								store64(m.memory, uint64(uint32(v4))+496, uint64(t121))
-								t122 := int64(load64(m.memory, uint64(uint32(v4))+144))
-								store64(m.memory, uint64(uint32(v4))+488, uint64(t122))
-								m.fn53(v4+i32(144), i32(4), i32(0))
-								m.fn77(v4 + i32(520))
-								t123 := int64(load64(m.memory, uint64(uint32(v4))+152))
-								store64(m.memory, uint64(uint32(v4))+528, uint64(t123))
-								t124 := int64(load64(m.memory, uint64(uint32(v4))+144))
-								store64(m.memory, uint64(uint32(v4))+520, uint64(t124))
+								store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
+								m.memory[uint64(uint32(v4))+488] = byte(i32(5))
+								m.fn87(v4+i32(176), i32(4), i32(0))
 								m.fn77(v4 + i32(472))
-								store64(m.memory, uint64(uint32(v4))+476, uint64(i64(1)))
-								m.memory[uint64(uint32(v4))+472] = byte(i32(5))
-								m.fn87(v4+i32(144), i32(4), i32(0))
-								m.fn77(v4 + i32(456))
-								t125 := int64(load64(m.memory, uint64(uint32(v4))+152))
-								store64(m.memory, uint64(uint32(v4))+464, uint64(t125))
-								t126 := int64(load64(m.memory, uint64(uint32(v4))+144))
-								store64(m.memory, uint64(uint32(v4))+456, uint64(t126))
-								m.fn98(v4+i32(552), v4+i32(408), i32(1053232))
-								m.fn64(v4+i32(568), v4+i32(552))
-							l70:
+								t133 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+480, uint64(t133))
+								t134 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+472, uint64(t134))
+								m.fn98(v4+i32(568), v4+i32(424), i32(1053232))
+								m.fn64(v4+i32(584), v4+i32(568))
+							l74:
 								{
-									m.fn35(v4+i32(592), v4+i32(568))
-									t127 := int32(m.memory[uint64(uint32(v4))+592])
-									if t127 == i32(11) {
-										goto l61
+									m.fn35(v4+i32(608), v4+i32(584))
+									t135 := int32(m.memory[uint64(uint32(v4))+608])
+									if t135 == i32(11) {
+										goto l65
 									}
-									m.fn77(v4 + i32(536))
-									t128 := int64(load64(m.memory, uint64(uint32(v4))+600))
-									store64(m.memory, uint64(uint32(v4))+544, uint64(t128))
-									t129 := int64(load64(m.memory, uint64(uint32(v4))+592))
-									store64(m.memory, uint64(uint32(v4))+536, uint64(t129))
-									m.memory[uint64(uint32(v4))+640] = byte(i32(0))
+									m.fn77(v4 + i32(552))
+									t136 := int64(load64(m.memory, uint64(uint32(v4))+616))
+									store64(m.memory, uint64(uint32(v4))+560, uint64(t136))
+									t137 := int64(load64(m.memory, uint64(uint32(v4))+608))
+									store64(m.memory, uint64(uint32(v4))+552, uint64(t137))
 									m.memory[uint64(uint32(v4))+656] = byte(i32(0))
 									m.memory[uint64(uint32(v4))+672] = byte(i32(0))
 									m.memory[uint64(uint32(v4))+688] = byte(i32(0))
 									m.memory[uint64(uint32(v4))+704] = byte(i32(0))
 									m.memory[uint64(uint32(v4))+720] = byte(i32(0))
-									m.fn265(v4 + i32(144))
-									m.fn101(v4+i32(816), v4+i32(592), v4+i32(144))
-									m.fn77(v4 + i32(720))
-									t130 := int64(load64(m.memory, uint64(uint32(v4))+824))
-									store64(m.memory, uint64(uint32(v4))+728, uint64(t130))
-									t131 := int64(load64(m.memory, uint64(uint32(v4))+816))
-									store64(m.memory, uint64(uint32(v4))+720, uint64(t131))
-									m.fn77(v4 + i32(144))
-									m.fn54(v4+i32(144), v4+i32(720), i32(1056056))
-									t132 := m.fn119(v4 + i32(144))
-									v3 = t132
-									m.fn77(v4 + i32(144))
+									m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+									m.fn265(v4 + i32(176))
+									m.fn101(v4+i32(832), v4+i32(608), v4+i32(176))
+									m.fn77(v4 + i32(736))
+									t138 := int64(load64(m.memory, uint64(uint32(v4))+840))
+									store64(m.memory, uint64(uint32(v4))+744, uint64(t138))
+									t139 := int64(load64(m.memory, uint64(uint32(v4))+832))
+									store64(m.memory, uint64(uint32(v4))+736, uint64(t139))
+									m.fn77(v4 + i32(176))
+									m.fn54(v4+i32(176), v4+i32(736), i32(1055760))
+									t140 := m.fn119(v4 + i32(176))
+									v3 = t140
+									m.fn77(v4 + i32(176))
 									if v3 != 0 {
-										goto l62
+										goto l66
 									}
-									m.fn127(v4+i32(144), i32(1052632), i32(1052248))
-									goto l63
-								l62:
-									m.fn80(v4+i32(144), v4+i32(720), i32(1056080), i32(1051664))
-								l63:
-									m.fn77(v4 + i32(656))
-									t133 := int64(load64(m.memory, uint64(uint32(v4))+152))
-									store64(m.memory, uint64(uint32(v4))+664, uint64(t133))
-									t134 := int64(load64(m.memory, uint64(uint32(v4))+144))
-									store64(m.memory, uint64(uint32(v4))+656, uint64(t134))
-									{
-										t135 := m.fn91(v4+i32(656), i32(1052632))
-										if int32(int8(t135)) < i32(0) {
-											goto l64
-										}
-										m.fn77(v4 + i32(672))
-										store64(m.memory, uint64(uint32(v4))+676, uint64(i64(1)))
-										m.memory[uint64(uint32(v4))+672] = byte(i32(5))
-										m.fn96(v4+i32(816), v4+i32(720), i32(1052760), v4+i32(656))
-										m.fn265(v4 + i32(144))
-										m.fn113(v4+i32(800), v4+i32(816), v4+i32(144))
-										m.fn77(v4 + i32(704))
-										t136 := int64(load64(m.memory, uint64(uint32(v4))+808))
-										store64(m.memory, uint64(uint32(v4))+712, uint64(t136))
-										t137 := int64(load64(m.memory, uint64(uint32(v4))+800))
-										store64(m.memory, uint64(uint32(v4))+704, uint64(t137))
-										m.fn77(v4 + i32(144))
-										m.fn77(v4 + i32(816))
-										m.fn170(v4+i32(752), i32(2769))
-										m.fn126(v4+i32(736), v4+i32(752))
-										m.fn64(v4+i32(144), v4+i32(736))
-									l66:
-										{
-											m.fn35(v4+i32(768), v4+i32(144))
-											t138 := int32(m.memory[uint64(uint32(v4))+768])
-											if t138 == i32(11) {
-												m.fn77(v4 + i32(144))
-												m.fn77(v4 + i32(736))
-												m.fn77(v4 + i32(752))
-												m.fn62(v4+i32(816), v4+i32(656), i32(1052248))
-												m.fn96(v4+i32(800), v4+i32(720), v4+i32(816), i32(1051664))
-												m.fn265(v4 + i32(144))
-												m.fn101(v4+i32(784), v4+i32(800), v4+i32(144))
-												m.fn77(v4 + i32(688))
-												t146 := int64(load64(m.memory, uint64(uint32(v4))+792))
-												store64(m.memory, uint64(uint32(v4))+696, uint64(t146))
-												t147 := int64(load64(m.memory, uint64(uint32(v4))+784))
-												store64(m.memory, uint64(uint32(v4))+688, uint64(t147))
-												m.fn77(v4 + i32(144))
-												m.fn77(v4 + i32(800))
-												m.fn77(v4 + i32(816))
-												t148 := m.fn90(v4+i32(704), i32(1052664))
-												if t148 == 0 {
-													goto l64
-												}
-												m.fn170(v4+i32(144), i32(2776))
-												t149 := m.fn89(v4+i32(672), v4+i32(144))
-												v3 = t149
-												m.fn77(v4 + i32(144))
-												if v3 == 0 {
-													goto l64
-												}
-												t150 := m.fn90(v4+i32(688), i32(1052664))
-												if t150 != 0 {
-													goto l64
-												}
-												store32(m.memory, uint64(uint32(v4))+152, uint32(i32(1052528)))
-												store32(m.memory, uint64(uint32(v4))+144, uint32(i32(1051344)))
-												store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(688)))
-												store32(m.memory, uint64(uint32(v4))+148, uint32(v4+i32(672)))
-												m.fn53(v4+i32(816), v4+i32(144), i32(2))
-												goto l67
-											}
-											m.fn77(v4 + i32(640))
-											t139 := int64(load64(m.memory, uint64(uint32(v4))+776))
-											store64(m.memory, uint64(uint32(v4))+648, uint64(t139))
-											t140 := int64(load64(m.memory, uint64(uint32(v4))+768))
-											store64(m.memory, uint64(uint32(v4))+640, uint64(t140))
-											t141 := m.fn90(v4+i32(704), i32(1052664))
-											if t141 != 0 {
-												goto l66
-											}
-											m.fn96(v4+i32(816), v4+i32(704), i32(1051664), i32(1052248))
-											m.fn62(v4+i32(800), v4+i32(672), v4+i32(816))
-											m.fn77(v4 + i32(672))
-											t142 := int64(load64(m.memory, uint64(uint32(v4))+808))
-											store64(m.memory, uint64(uint32(v4))+680, uint64(t142))
-											t143 := int64(load64(m.memory, uint64(uint32(v4))+800))
-											store64(m.memory, uint64(uint32(v4))+672, uint64(t143))
-											m.fn77(v4 + i32(816))
-											m.fn96(v4+i32(800), v4+i32(704), i32(1052248), i32(1051664))
-											m.fn265(v4 + i32(816))
-											m.fn113(v4+i32(784), v4+i32(800), v4+i32(816))
-											m.fn77(v4 + i32(704))
-											t144 := int64(load64(m.memory, uint64(uint32(v4))+792))
-											store64(m.memory, uint64(uint32(v4))+712, uint64(t144))
-											t145 := int64(load64(m.memory, uint64(uint32(v4))+784))
-											store64(m.memory, uint64(uint32(v4))+704, uint64(t145))
-											m.fn77(v4 + i32(816))
-											m.fn77(v4 + i32(800))
-											goto l66
-										}
-									}
-								l64:
-									m.memory[uint64(uint32(v4))+816] = byte(i32(0))
+									m.fn127(v4+i32(176), i32(1052648), i32(1052248))
+									goto l67
+								l66:
+									m.fn80(v4+i32(176), v4+i32(736), i32(1055784), i32(1051664))
 								l67:
+									m.fn77(v4 + i32(672))
+									t141 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+680, uint64(t141))
+									t142 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+672, uint64(t142))
+									{
+										t143 := m.fn91(v4+i32(672), i32(1052648))
+										if int32(int8(t143)) < i32(0) {
+											goto l68
+										}
+										m.fn77(v4 + i32(688))
+										store64(m.memory, uint64(uint32(v4))+692, uint64(i64(1)))
+										m.memory[uint64(uint32(v4))+688] = byte(i32(5))
+										m.fn96(v4+i32(832), v4+i32(736), i32(1052760), v4+i32(672))
+										m.fn265(v4 + i32(176))
+										m.fn113(v4+i32(816), v4+i32(832), v4+i32(176))
+										m.fn77(v4 + i32(720))
+										t144 := int64(load64(m.memory, uint64(uint32(v4))+824))
+										store64(m.memory, uint64(uint32(v4))+728, uint64(t144))
+										t145 := int64(load64(m.memory, uint64(uint32(v4))+816))
+										store64(m.memory, uint64(uint32(v4))+720, uint64(t145))
+										m.fn77(v4 + i32(176))
+										m.fn77(v4 + i32(832))
+										m.fn170(v4+i32(768), i32(2769))
+										m.fn126(v4+i32(752), v4+i32(768))
+										m.fn64(v4+i32(176), v4+i32(752))
+									l70:
+										{
+											m.fn35(v4+i32(784), v4+i32(176))
+											t146 := int32(m.memory[uint64(uint32(v4))+784])
+											if t146 == i32(11) {
+												m.fn77(v4 + i32(176))
+												m.fn77(v4 + i32(752))
+												m.fn77(v4 + i32(768))
+												m.fn62(v4+i32(832), v4+i32(672), i32(1052248))
+												m.fn96(v4+i32(816), v4+i32(736), v4+i32(832), i32(1051664))
+												m.fn265(v4 + i32(176))
+												m.fn101(v4+i32(800), v4+i32(816), v4+i32(176))
+												m.fn77(v4 + i32(704))
+												t154 := int64(load64(m.memory, uint64(uint32(v4))+808))
+												store64(m.memory, uint64(uint32(v4))+712, uint64(t154))
+												t155 := int64(load64(m.memory, uint64(uint32(v4))+800))
+												store64(m.memory, uint64(uint32(v4))+704, uint64(t155))
+												m.fn77(v4 + i32(176))
+												m.fn77(v4 + i32(816))
+												m.fn77(v4 + i32(832))
+												t156 := m.fn90(v4+i32(720), i32(1052464))
+												if t156 == 0 {
+													goto l68
+												}
+												m.fn170(v4+i32(176), i32(2776))
+												t157 := m.fn89(v4+i32(688), v4+i32(176))
+												v3 = t157
+												m.fn77(v4 + i32(176))
+												if v3 == 0 {
+													goto l68
+												}
+												t158 := m.fn90(v4+i32(704), i32(1052464))
+												if t158 != 0 {
+													goto l68
+												}
+												store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1052544)))
+												store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1051344)))
+												store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(704)))
+												store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(688)))
+												m.fn53(v4+i32(832), v4+i32(176), i32(2))
+												goto l71
+											}
+											m.fn77(v4 + i32(656))
+											t147 := int64(load64(m.memory, uint64(uint32(v4))+792))
+											store64(m.memory, uint64(uint32(v4))+664, uint64(t147))
+											t148 := int64(load64(m.memory, uint64(uint32(v4))+784))
+											store64(m.memory, uint64(uint32(v4))+656, uint64(t148))
+											t149 := m.fn90(v4+i32(720), i32(1052464))
+											if t149 != 0 {
+												goto l70
+											}
+											m.fn96(v4+i32(832), v4+i32(720), i32(1051664), i32(1052248))
+											m.fn62(v4+i32(816), v4+i32(688), v4+i32(832))
+											m.fn77(v4 + i32(688))
+											t150 := int64(load64(m.memory, uint64(uint32(v4))+824))
+											store64(m.memory, uint64(uint32(v4))+696, uint64(t150))
+											t151 := int64(load64(m.memory, uint64(uint32(v4))+816))
+											store64(m.memory, uint64(uint32(v4))+688, uint64(t151))
+											m.fn77(v4 + i32(832))
+											m.fn96(v4+i32(816), v4+i32(720), i32(1052248), i32(1051664))
+											m.fn265(v4 + i32(832))
+											m.fn113(v4+i32(800), v4+i32(816), v4+i32(832))
+											m.fn77(v4 + i32(720))
+											t152 := int64(load64(m.memory, uint64(uint32(v4))+808))
+											store64(m.memory, uint64(uint32(v4))+728, uint64(t152))
+											t153 := int64(load64(m.memory, uint64(uint32(v4))+800))
+											store64(m.memory, uint64(uint32(v4))+720, uint64(t153))
+											m.fn77(v4 + i32(832))
+											m.fn77(v4 + i32(816))
+											goto l70
+										}
+									}
+								l68:
+									m.memory[uint64(uint32(v4))+832] = byte(i32(0))
+								l71:
+									m.fn77(v4 + i32(736))
 									m.fn77(v4 + i32(720))
 									m.fn77(v4 + i32(704))
 									m.fn77(v4 + i32(688))
 									m.fn77(v4 + i32(672))
 									m.fn77(v4 + i32(656))
-									m.fn77(v4 + i32(640))
-									m.fn77(v4 + i32(504))
-									t151 := int64(load64(m.memory, uint64(uint32(v4))+824))
-									store64(m.memory, uint64(uint32(v4))+512, uint64(t151))
-									t152 := int64(load64(m.memory, uint64(uint32(v4))+816))
-									t153 := v4
-									v6 = t152
-									store64(m.memory, uint64(uint32(t153))+504, uint64(v6))
+									m.fn77(v4 + i32(520))
+									t159 := int64(load64(m.memory, uint64(uint32(v4))+840))
+									store64(m.memory, uint64(uint32(v4))+528, uint64(t159))
+									t160 := int64(load64(m.memory, uint64(uint32(v4))+832))
+									t161 := v4
+									v6 = t160
+									store64(m.memory, uint64(uint32(t161))+520, uint64(v6))
 									{
 										if int32(v6)&i32(255) == 0 {
-											m.fn54(v4+i32(144), v4+i32(536), i32(1054536))
-											t159 := m.fn119(v4 + i32(144))
-											v3 = t159
-											m.fn77(v4 + i32(144))
+											m.fn54(v4+i32(176), v4+i32(552), i32(1054192))
+											t167 := m.fn119(v4 + i32(176))
+											v3 = t167
+											m.fn77(v4 + i32(176))
 											if v3 == 0 {
-												goto l70
+												goto l74
 											}
-											m.fn96(v4+i32(144), v4+i32(536), i32(1052248), i32(1051664))
-											m.fn117(v4+i32(816), v4+i32(144), i32(1054560))
-											m.fn62(v4+i32(608), v4+i32(816), i32(1053232))
-											m.fn77(v4 + i32(816))
-											m.fn77(v4 + i32(144))
-											m.fn104(v4+i32(456), v4+i32(608))
-											goto l70
+											m.fn96(v4+i32(176), v4+i32(552), i32(1052248), i32(1051664))
+											m.fn117(v4+i32(832), v4+i32(176), i32(1054216))
+											m.fn62(v4+i32(624), v4+i32(832), i32(1053232))
+											m.fn77(v4 + i32(832))
+											m.fn77(v4 + i32(176))
+											m.fn104(v4+i32(472), v4+i32(624))
+											goto l74
 										}
-										m.fn88(v4+i32(144), v4+i32(504), i32(1051344))
-										t154 := m.fn90(v4+i32(144), i32(1054488))
-										v3 = t154
-										m.fn77(v4 + i32(144))
+										m.fn88(v4+i32(176), v4+i32(520), i32(1051344))
+										t162 := m.fn90(v4+i32(176), i32(1054144))
+										v3 = t162
+										m.fn77(v4 + i32(176))
 										if v3 == 0 {
-											goto l69
+											goto l73
 										}
-										t155 := m.fn90(v4+i32(472), i32(1052664))
-										if t155 == 0 {
-											goto l69
+										t163 := m.fn90(v4+i32(488), i32(1052464))
+										if t163 == 0 {
+											goto l73
 										}
-										m.fn68(v4+i32(144), v4+i32(520), i32(1051344), i32(1051664))
-										t156 := m.fn90(v4+i32(144), i32(1054520))
-										v3 = t156
-										m.fn77(v4 + i32(144))
+										m.fn68(v4+i32(176), v4+i32(536), i32(1051344), i32(1051664))
+										t164 := m.fn90(v4+i32(176), i32(1054176))
+										v3 = t164
+										m.fn77(v4 + i32(176))
 										if v3 == 0 {
-											goto l69
+											goto l73
 										}
-										m.fn88(v4+i32(144), v4+i32(504), i32(1052528))
-										m.fn77(v4 + i32(472))
-										t157 := int64(load64(m.memory, uint64(uint32(v4))+152))
-										store64(m.memory, uint64(uint32(v4))+480, uint64(t157))
-										t158 := int64(load64(m.memory, uint64(uint32(v4))+144))
-										store64(m.memory, uint64(uint32(v4))+472, uint64(t158))
-										goto l70
+										m.fn88(v4+i32(176), v4+i32(520), i32(1052544))
+										m.fn77(v4 + i32(488))
+										t165 := int64(load64(m.memory, uint64(uint32(v4))+184))
+										store64(m.memory, uint64(uint32(v4))+496, uint64(t165))
+										t166 := int64(load64(m.memory, uint64(uint32(v4))+176))
+										store64(m.memory, uint64(uint32(v4))+488, uint64(t166))
+										goto l74
 									}
-								l69:
-									m.fn84(v4+i32(144), i32(1052664), v4+i32(456))
-									m.fn266(v4+i32(624), v4+i32(520), v4+i32(472), v4+i32(144))
-									m.fn77(v4 + i32(144))
-									m.fn106(v4+i32(488), v4+i32(624))
-									m.fn71(v4+i32(144), v4+i32(504))
-									m.fn77(v4 + i32(520))
-									t160 := int64(load64(m.memory, uint64(uint32(v4))+152))
-									store64(m.memory, uint64(uint32(v4))+528, uint64(t160))
-									t161 := int64(load64(m.memory, uint64(uint32(v4))+144))
-									store64(m.memory, uint64(uint32(v4))+520, uint64(t161))
+								l73:
+									m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
+									m.fn266(v4+i32(640), v4+i32(536), v4+i32(488), v4+i32(176))
+									m.fn77(v4 + i32(176))
+									m.fn106(v4+i32(504), v4+i32(640))
+									m.fn71(v4+i32(176), v4+i32(520))
+									m.fn77(v4 + i32(536))
+									t168 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+544, uint64(t168))
+									t169 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+536, uint64(t169))
+									m.fn77(v4 + i32(488))
+									store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
+									m.memory[uint64(uint32(v4))+488] = byte(i32(5))
+									m.fn87(v4+i32(176), i32(4), i32(0))
 									m.fn77(v4 + i32(472))
-									store64(m.memory, uint64(uint32(v4))+476, uint64(i64(1)))
-									m.memory[uint64(uint32(v4))+472] = byte(i32(5))
-									m.fn87(v4+i32(144), i32(4), i32(0))
-									m.fn77(v4 + i32(456))
-									t162 := int64(load64(m.memory, uint64(uint32(v4))+152))
-									store64(m.memory, uint64(uint32(v4))+464, uint64(t162))
-									t163 := int64(load64(m.memory, uint64(uint32(v4))+144))
-									store64(m.memory, uint64(uint32(v4))+456, uint64(t163))
-									m.fn112(v4+i32(816), v4+i32(488))
-									m.fn264(v4 + i32(144))
-									t164 := m.fn91(v4+i32(816), v4+i32(144))
-									v3 = t164
-									m.fn77(v4 + i32(144))
-									m.fn77(v4 + i32(816))
+									t170 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+480, uint64(t170))
+									t171 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+472, uint64(t171))
+									m.fn112(v4+i32(832), v4+i32(504))
+									m.fn264(v4 + i32(176))
+									t172 := m.fn91(v4+i32(832), v4+i32(176))
+									v3 = t172
+									m.fn77(v4 + i32(176))
+									m.fn77(v4 + i32(832))
 									if int32(int8(v3)) <= i32(0) {
-										goto l70
+										goto l74
 									}
 								}
-							l61:
+							l65:
+								m.fn77(v4 + i32(584))
 								m.fn77(v4 + i32(568))
+								m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
+								m.fn266(v4+i32(584), v4+i32(536), v4+i32(488), v4+i32(176))
+								m.fn62(v4+i32(832), v4+i32(504), v4+i32(584))
+								m.fn77(v4 + i32(584))
+								m.fn77(v4 + i32(176))
 								m.fn77(v4 + i32(552))
-								m.fn84(v4+i32(144), i32(1052664), v4+i32(456))
-								m.fn266(v4+i32(568), v4+i32(520), v4+i32(472), v4+i32(144))
-								m.fn62(v4+i32(816), v4+i32(488), v4+i32(568))
-								m.fn77(v4 + i32(568))
-								m.fn77(v4 + i32(144))
 								m.fn77(v4 + i32(536))
 								m.fn77(v4 + i32(520))
 								m.fn77(v4 + i32(504))
 								m.fn77(v4 + i32(488))
 								m.fn77(v4 + i32(472))
-								m.fn77(v4 + i32(456))
-								m.fn64(v4+i32(144), v4+i32(816))
-							l72:
+								m.fn64(v4+i32(176), v4+i32(832))
+							l76:
 								{
-									m.fn35(v4+i32(440), v4+i32(144))
-									t165 := int32(m.memory[uint64(uint32(v4))+440])
-									if t165 == i32(11) {
-										m.fn77(v4 + i32(144))
-										m.fn77(v4 + i32(816))
-										m.fn77(v4 + i32(424))
-										goto l73
+									m.fn35(v4+i32(456), v4+i32(176))
+									t173 := int32(m.memory[uint64(uint32(v4))+456])
+									if t173 == i32(11) {
+										m.fn77(v4 + i32(176))
+										m.fn77(v4 + i32(832))
+										m.fn77(v4 + i32(440))
+										goto l77
 									}
-									m.fn71(v4+i32(568), v4+i32(440))
-									m.fn104(v4+i32(352), v4+i32(568))
-									m.fn77(v4 + i32(440))
-									goto l72
+									m.fn71(v4+i32(584), v4+i32(456))
+									m.fn104(v4+i32(384), v4+i32(584))
+									m.fn77(v4 + i32(456))
+									goto l76
 								}
 							}
 						}
-						t112 := int64(load64(m.memory, uint64(uint32(v4))+808))
-						store64(m.memory, uint64(uint32(v4))+824, uint64(t112))
-						t113 := int64(load64(m.memory, uint64(uint32(v4))+800))
-						store64(m.memory, uint64(uint32(v4))+816, uint64(t113))
-						store32(m.memory, uint64(uint32(v4))+580, uint32(i32(1054304)))
-						store32(m.memory, uint64(uint32(v4))+576, uint32(i32(1054440)))
-						store32(m.memory, uint64(uint32(v4))+568, uint32(i32(1052528)))
-						store32(m.memory, uint64(uint32(v4))+572, uint32(v4+i32(816)))
-						m.fn53(v4+i32(384), v4+i32(568), i32(2))
-						m.fn104(v4+i32(768), v4+i32(384))
-						m.fn77(v4 + i32(816))
-						goto l59
+						t120 := int64(load64(m.memory, uint64(uint32(v4))+824))
+						store64(m.memory, uint64(uint32(v4))+840, uint64(t120))
+						t121 := int64(load64(m.memory, uint64(uint32(v4))+816))
+						store64(m.memory, uint64(uint32(v4))+832, uint64(t121))
+						store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1053984)))
+						store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1054096)))
+						store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1052544)))
+						store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(832)))
+						m.fn53(v4+i32(400), v4+i32(584), i32(2))
+						m.fn104(v4+i32(784), v4+i32(400))
+						m.fn77(v4 + i32(832))
+						goto l63
 					}
 				}
-				m.fn88(v4+i32(816), v4+i32(272), v4+i32(320))
-				t106 := m.fn119(v4 + i32(224))
-				if t106 != 0 {
-					goto l56
+				m.fn88(v4+i32(832), v4+i32(304), v4+i32(352))
+				t114 := m.fn119(v4 + i32(256))
+				if t114 != 0 {
+					goto l60
 				}
-				m.fn71(v4+i32(384), v4+i32(304))
-				goto l57
+				m.fn71(v4+i32(400), v4+i32(336))
+				goto l61
 			}
-		l56:
-			m.fn88(v4+i32(384), v4+i32(288), v4+i32(320))
-		l57:
-			store32(m.memory, uint64(uint32(v4))+160, uint32(i32(1054464)))
-			store32(m.memory, uint64(uint32(v4))+152, uint32(i32(1054440)))
-			store32(m.memory, uint64(uint32(v4))+144, uint32(i32(1052528)))
-			store32(m.memory, uint64(uint32(v4))+164, uint32(v4+i32(384)))
-			store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(208)))
-			store32(m.memory, uint64(uint32(v4))+148, uint32(v4+i32(816)))
-			m.fn53(v4+i32(800), v4+i32(144), i32(3))
-			m.fn218(v4+i32(784), v4+i32(800))
-			m.fn104(v4+i32(688), v4+i32(784))
-			m.fn77(v4 + i32(800))
-			m.fn77(v4 + i32(384))
+		l60:
+			m.fn88(v4+i32(400), v4+i32(320), v4+i32(352))
+		l61:
+			store32(m.memory, uint64(uint32(v4))+192, uint32(i32(1054120)))
+			store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1054096)))
+			store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1052544)))
+			store32(m.memory, uint64(uint32(v4))+196, uint32(v4+i32(400)))
+			store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(240)))
+			store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(832)))
+			m.fn53(v4+i32(816), v4+i32(176), i32(3))
+			m.fn218(v4+i32(800), v4+i32(816))
+			m.fn104(v4+i32(704), v4+i32(800))
 			m.fn77(v4 + i32(816))
-			m.fn77(v4 + i32(320))
-			goto l74
+			m.fn77(v4 + i32(400))
+			m.fn77(v4 + i32(832))
+			m.fn77(v4 + i32(352))
+			goto l78
 		}
-	l50:
-		m.fn87(v4+i32(144), i32(4), i32(0))
-		goto l52
-	l52:
+	l54:
+		m.fn87(v4+i32(176), i32(4), i32(0))
+		goto l56
+	l56:
 		m.fn77(v4 + i32(96))
-		t166 := int64(load64(m.memory, uint64(uint32(v4))+152))
-		store64(m.memory, uint64(uint32(v4))+104, uint64(t166))
-		t167 := int64(load64(m.memory, uint64(uint32(v4))+144))
-		store64(m.memory, uint64(uint32(v4))+96, uint64(t167))
-		m.fn71(v4+i32(656), v4+i32(80))
+		t174 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+104, uint64(t174))
+		t175 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+96, uint64(t175))
+		m.fn231(v4+i32(176), v4+i32(48), v4+i32(64))
+		m.fn258(v4+i32(584), v1, v2, v4+i32(176), v4+i32(16))
+		m.fn77(v4 + i32(160))
+		t176 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+168, uint64(t176))
+		t177 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		store64(m.memory, uint64(uint32(v4))+160, uint64(t177))
+		m.fn77(v4 + i32(176))
+		m.fn71(v4+i32(704), v4+i32(80))
 		{
-			t168 := m.fn119(v4 + i32(656))
-			if t168 != 0 {
-				t184 := int64(load64(m.memory, uint64(uint32(v4))+664))
-				store64(m.memory, uint64(uint32(v4))+392, uint64(t184))
-				t185 := int64(load64(m.memory, uint64(uint32(v4))+656))
-				store64(m.memory, uint64(uint32(v4))+384, uint64(t185))
-				goto l83
+			t178 := m.fn119(v4 + i32(704))
+			if t178 != 0 {
+				t194 := int64(load64(m.memory, uint64(uint32(v4))+712))
+				store64(m.memory, uint64(uint32(v4))+408, uint64(t194))
+				t195 := int64(load64(m.memory, uint64(uint32(v4))+704))
+				store64(m.memory, uint64(uint32(v4))+400, uint64(t195))
+				goto l87
 			}
-			m.fn231(v4+i32(688), v4+i32(48), v4+i32(64))
-			m.fn232(v4+i32(672), v1, v2, v4+i32(688), v4+i32(16))
-			m.memory[uint64(uint32(v4))+704] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+720] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+736] = byte(i32(0))
 			m.memory[uint64(uint32(v4))+752] = byte(i32(0))
-			m.fn112(v4+i32(568), v4+i32(96))
-			m.fn264(v4 + i32(144))
-			t169 := m.fn91(v4+i32(568), v4+i32(144))
-			v3 = t169
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(568))
+			m.memory[uint64(uint32(v4))+768] = byte(i32(0))
+			m.fn112(v4+i32(584), v4+i32(96))
+			m.fn264(v4 + i32(176))
+			t179 := m.fn91(v4+i32(584), v4+i32(176))
+			v3 = t179
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
 			if int32(int8(v3)) > i32(0) {
-				m.fn264(v4 + i32(144))
-				store32(m.memory, uint64(uint32(v4))+576, uint32(i32(1055768)))
-				store32(m.memory, uint64(uint32(v4))+568, uint32(i32(1055744)))
-				store32(m.memory, uint64(uint32(v4))+572, uint32(v4+i32(144)))
-				m.fn107(v4+i32(384), v4+i32(568), i32(3))
-				m.fn77(v4 + i32(144))
-				goto l84
+				m.fn264(v4 + i32(176))
+				store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1055472)))
+				store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1055448)))
+				store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
+				m.fn107(v4+i32(400), v4+i32(584), i32(3))
+				m.fn77(v4 + i32(176))
+				goto l88
 			}
-			m.fn84(v4+i32(144), i32(1052664), v4+i32(672))
-			m.fn112(v4+i32(568), v4+i32(144))
-			m.fn77(v4 + i32(704))
-			t170 := int64(load64(m.memory, uint64(uint32(v4))+576))
-			store64(m.memory, uint64(uint32(v4))+712, uint64(t170))
-			t171 := int64(load64(m.memory, uint64(uint32(v4))+568))
-			store64(m.memory, uint64(uint32(v4))+704, uint64(t171))
-			m.fn77(v4 + i32(144))
-			m.fn77(v4 + i32(736))
-			store64(m.memory, uint64(uint32(v4))+744, uint64(i64(0)))
-			m.memory[uint64(uint32(v4))+736] = byte(i32(2))
+			m.fn84(v4+i32(176), i32(1052464), v4+i32(160))
+			m.fn112(v4+i32(584), v4+i32(176))
+			m.fn77(v4 + i32(720))
+			t180 := int64(load64(m.memory, uint64(uint32(v4))+592))
+			store64(m.memory, uint64(uint32(v4))+728, uint64(t180))
+			t181 := int64(load64(m.memory, uint64(uint32(v4))+584))
+			store64(m.memory, uint64(uint32(v4))+720, uint64(t181))
+			m.fn77(v4 + i32(176))
 			m.fn77(v4 + i32(752))
 			store64(m.memory, uint64(uint32(v4))+760, uint64(i64(0)))
 			m.memory[uint64(uint32(v4))+752] = byte(i32(2))
-			m.fn71(v4+i32(568), v4+i32(96))
+			m.fn77(v4 + i32(768))
+			store64(m.memory, uint64(uint32(v4))+776, uint64(i64(0)))
+			m.memory[uint64(uint32(v4))+768] = byte(i32(2))
+			m.fn71(v4+i32(584), v4+i32(96))
 			{
 				{
-					t172 := m.fn119(v4 + i32(568))
-					if t172 != 0 {
-						goto l77
+					t182 := m.fn119(v4 + i32(584))
+					if t182 != 0 {
+						goto l81
 					}
-					m.fn53(v4+i32(144), i32(1055616), i32(1))
-					store32(m.memory, uint64(uint32(v4))+384, uint32(v4+i32(144)))
-					m.fn87(v4+i32(768), v4+i32(384), i32(1))
-					m.fn77(v4 + i32(144))
-					m.fn77(v4 + i32(568))
-					goto l78
+					m.fn53(v4+i32(176), i32(1055320), i32(1))
+					store32(m.memory, uint64(uint32(v4))+400, uint32(v4+i32(176)))
+					m.fn87(v4+i32(784), v4+i32(400), i32(1))
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(584))
+					goto l82
 				}
-			l77:
-				t173 := int64(load64(m.memory, uint64(uint32(v4))+576))
-				store64(m.memory, uint64(uint32(v4))+776, uint64(t173))
-				t174 := int64(load64(m.memory, uint64(uint32(v4))+568))
-				store64(m.memory, uint64(uint32(v4))+768, uint64(t174))
+			l81:
+				t183 := int64(load64(m.memory, uint64(uint32(v4))+592))
+				store64(m.memory, uint64(uint32(v4))+792, uint64(t183))
+				t184 := int64(load64(m.memory, uint64(uint32(v4))+584))
+				store64(m.memory, uint64(uint32(v4))+784, uint64(t184))
 			}
-		l78:
-			m.fn64(v4+i32(144), v4+i32(768))
-		l81:
+		l82:
+			m.fn64(v4+i32(176), v4+i32(784))
+		l85:
 			{
-				m.fn35(v4+i32(784), v4+i32(144))
-				t175 := int32(m.memory[uint64(uint32(v4))+784])
-				if t175 == i32(11) {
-					m.fn77(v4 + i32(144))
-					m.fn77(v4 + i32(768))
-					m.memory[uint64(uint32(v4))+384] = byte(i32(0))
+				m.fn35(v4+i32(800), v4+i32(176))
+				t185 := int32(m.memory[uint64(uint32(v4))+800])
+				if t185 == i32(11) {
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(784))
+					m.memory[uint64(uint32(v4))+400] = byte(i32(0))
+					goto l88
+				}
+				m.fn77(v4 + i32(736))
+				t186 := int64(load64(m.memory, uint64(uint32(v4))+808))
+				store64(m.memory, uint64(uint32(v4))+744, uint64(t186))
+				t187 := int64(load64(m.memory, uint64(uint32(v4))+800))
+				store64(m.memory, uint64(uint32(v4))+736, uint64(t187))
+				m.fn88(v4+i32(584), v4+i32(800), i32(1052544))
+				m.fn112(v4+i32(400), v4+i32(584))
+				m.fn62(v4+i32(832), v4+i32(720), v4+i32(400))
+				m.fn62(v4+i32(816), v4+i32(752), v4+i32(832))
+				m.fn77(v4 + i32(752))
+				t188 := int64(load64(m.memory, uint64(uint32(v4))+824))
+				store64(m.memory, uint64(uint32(v4))+760, uint64(t188))
+				t189 := int64(load64(m.memory, uint64(uint32(v4))+816))
+				store64(m.memory, uint64(uint32(v4))+752, uint64(t189))
+				m.fn77(v4 + i32(832))
+				m.fn77(v4 + i32(400))
+				m.fn77(v4 + i32(584))
+				m.fn68(v4+i32(584), v4+i32(800), i32(1054120), i32(1052464))
+				m.fn112(v4+i32(400), v4+i32(584))
+				m.fn62(v4+i32(832), v4+i32(768), v4+i32(400))
+				m.fn77(v4 + i32(768))
+				t190 := int64(load64(m.memory, uint64(uint32(v4))+840))
+				store64(m.memory, uint64(uint32(v4))+776, uint64(t190))
+				t191 := int64(load64(m.memory, uint64(uint32(v4))+832))
+				store64(m.memory, uint64(uint32(v4))+768, uint64(t191))
+				m.fn77(v4 + i32(400))
+				m.fn77(v4 + i32(584))
+				m.fn263(v4 + i32(584))
+				t192 := m.fn91(v4+i32(752), v4+i32(584))
+				v3 = t192
+				m.fn77(v4 + i32(584))
+				if int32(int8(v3)) > i32(0) {
 					goto l84
 				}
-				m.fn77(v4 + i32(720))
-				t176 := int64(load64(m.memory, uint64(uint32(v4))+792))
-				store64(m.memory, uint64(uint32(v4))+728, uint64(t176))
-				t177 := int64(load64(m.memory, uint64(uint32(v4))+784))
-				store64(m.memory, uint64(uint32(v4))+720, uint64(t177))
-				m.fn88(v4+i32(568), v4+i32(784), i32(1052528))
-				m.fn112(v4+i32(384), v4+i32(568))
-				m.fn62(v4+i32(816), v4+i32(704), v4+i32(384))
-				m.fn62(v4+i32(800), v4+i32(736), v4+i32(816))
-				m.fn77(v4 + i32(736))
-				t178 := int64(load64(m.memory, uint64(uint32(v4))+808))
-				store64(m.memory, uint64(uint32(v4))+744, uint64(t178))
-				t179 := int64(load64(m.memory, uint64(uint32(v4))+800))
-				store64(m.memory, uint64(uint32(v4))+736, uint64(t179))
-				m.fn77(v4 + i32(816))
-				m.fn77(v4 + i32(384))
-				m.fn77(v4 + i32(568))
-				m.fn68(v4+i32(568), v4+i32(784), i32(1054464), i32(1052664))
-				m.fn112(v4+i32(384), v4+i32(568))
-				m.fn62(v4+i32(816), v4+i32(752), v4+i32(384))
-				m.fn77(v4 + i32(752))
-				t180 := int64(load64(m.memory, uint64(uint32(v4))+824))
-				store64(m.memory, uint64(uint32(v4))+760, uint64(t180))
-				t181 := int64(load64(m.memory, uint64(uint32(v4))+816))
-				store64(m.memory, uint64(uint32(v4))+752, uint64(t181))
-				m.fn77(v4 + i32(384))
-				m.fn77(v4 + i32(568))
-				m.fn263(v4 + i32(568))
-				t182 := m.fn91(v4+i32(736), v4+i32(568))
-				v3 = t182
-				m.fn77(v4 + i32(568))
-				if int32(int8(v3)) > i32(0) {
-					goto l80
-				}
-				m.fn267(v4 + i32(568))
-				t183 := m.fn91(v4+i32(752), v4+i32(568))
-				v3 = t183
-				m.fn77(v4 + i32(568))
+				m.fn267(v4 + i32(584))
+				t193 := m.fn91(v4+i32(768), v4+i32(584))
+				v3 = t193
+				m.fn77(v4 + i32(584))
 				if int32(int8(v3)) <= i32(0) {
-					goto l81
+					goto l85
 				}
 			}
-			m.fn267(v4 + i32(568))
-			store32(m.memory, uint64(uint32(v4))+824, uint32(i32(1055672)))
-			store32(m.memory, uint64(uint32(v4))+816, uint32(i32(1055640)))
-			store32(m.memory, uint64(uint32(v4))+820, uint32(v4+i32(568)))
-			m.fn107(v4+i32(384), v4+i32(816), i32(3))
-			m.fn77(v4 + i32(568))
-			goto l82
+			m.fn267(v4 + i32(584))
+			store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
+			store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055344)))
+			store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
+			m.fn107(v4+i32(400), v4+i32(832), i32(3))
+			m.fn77(v4 + i32(584))
+			goto l86
 		}
-	l80:
-		m.fn263(v4 + i32(568))
-		store32(m.memory, uint64(uint32(v4))+824, uint32(i32(1055672)))
-		store32(m.memory, uint64(uint32(v4))+816, uint32(i32(1055712)))
-		store32(m.memory, uint64(uint32(v4))+820, uint32(v4+i32(568)))
-		m.fn107(v4+i32(384), v4+i32(816), i32(3))
-		m.fn77(v4 + i32(568))
-	l82:
-		m.fn77(v4 + i32(144))
-		m.fn77(v4 + i32(768))
 	l84:
+		m.fn263(v4 + i32(584))
+		store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
+		store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055416)))
+		store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
+		m.fn107(v4+i32(400), v4+i32(832), i32(3))
+		m.fn77(v4 + i32(584))
+	l86:
+		m.fn77(v4 + i32(176))
+		m.fn77(v4 + i32(784))
+	l88:
+		m.fn77(v4 + i32(768))
 		m.fn77(v4 + i32(752))
 		m.fn77(v4 + i32(736))
 		m.fn77(v4 + i32(720))
 		m.fn77(v4 + i32(704))
-		m.fn77(v4 + i32(672))
-		m.fn77(v4 + i32(688))
-		m.fn77(v4 + i32(656))
-	l83:
-		m.fn77(v4 + i32(80))
-		t186 := int64(load64(m.memory, uint64(uint32(v4))+392))
-		store64(m.memory, uint64(uint32(v4))+88, uint64(t186))
-		t187 := int64(load64(m.memory, uint64(uint32(v4))+384))
-		t188 := v4
-		v6 = t187
-		store64(m.memory, uint64(uint32(t188))+80, uint64(v6))
-		if int32(v6)&i32(255) == 0 {
-			goto l85
-		}
-		m.fn62(v4+i32(144), i32(1056416), v4+i32(80))
-		store32(m.memory, uint64(uint32(v4))+580, uint32(i32(1056432)))
-		store32(m.memory, uint64(uint32(v4))+576, uint32(i32(1051344)))
-		store32(m.memory, uint64(uint32(v4))+568, uint32(i32(1051384)))
-		store32(m.memory, uint64(uint32(v4))+572, uint32(v4+i32(144)))
-		m.fn53(v0, v4+i32(568), i32(2))
-		m.fn77(v4 + i32(144))
-		goto l28
-	l85:
-		if v7&i32(255) == 0 {
-			goto l86
-		}
-		store32(m.memory, uint64(uint32(v4))+152, uint32(i32(1053744)))
-		store32(m.memory, uint64(uint32(v4))+144, uint32(i32(1051664)))
-		store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(96)))
-		store32(m.memory, uint64(uint32(v4))+148, uint32(v4+i32(16)))
-		m.fn53(v4+i32(568), v4+i32(144), i32(2))
-		goto l87
-	l86:
-		m.memory[uint64(uint32(v4))+568] = byte(i32(0))
 	l87:
-		m.fn206(v4+i32(144), v1, v2, v4+i32(48), v4+i32(112), v4+i32(568))
-		store32(m.memory, uint64(uint32(v4))+384, uint32(i32(1051072)))
-		store32(m.memory, uint64(uint32(v4))+388, uint32(v4+i32(144)))
-		m.fn53(v0, v4+i32(384), i32(1))
-		m.fn77(v4 + i32(144))
-		m.fn77(v4 + i32(568))
+		m.fn77(v4 + i32(80))
+		t196 := int64(load64(m.memory, uint64(uint32(v4))+408))
+		store64(m.memory, uint64(uint32(v4))+88, uint64(t196))
+		t197 := int64(load64(m.memory, uint64(uint32(v4))+400))
+		t198 := v4
+		v6 = t197
+		store64(m.memory, uint64(uint32(t198))+80, uint64(v6))
+		if int32(v6)&i32(255) == 0 {
+			goto l89
+		}
+		m.fn62(v4+i32(176), i32(1056168), v4+i32(80))
+		store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1056184)))
+		store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1051344)))
+		store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1051384)))
+		store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
+		m.fn53(v0, v4+i32(584), i32(2))
+		m.fn77(v4 + i32(176))
+		goto l28
+	l89:
+		m.fn268(v4+i32(176), v4+i32(16), v4+i32(96), v4+i32(160), v4+i32(48), v2)
+		m.fn230(v4+i32(584), v1, v2, v4+i32(48), v4+i32(112), v4+i32(64), v4+i32(16), v4+i32(176))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051072)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(584)))
+		m.fn53(v0, v4+i32(400), i32(1))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(176))
 	}
 l28:
+	m.fn77(v4 + i32(160))
+	m.fn77(v4 + i32(144))
 	m.fn77(v4 + i32(128))
 	m.fn77(v4 + i32(112))
 	m.fn77(v4 + i32(96))
@@ -12878,7 +12908,7 @@ l28:
 	m.fn77(v4 + i32(48))
 	m.fn77(v4 + i32(32))
 	m.fn77(v4 + i32(16))
-	m.g0 = v4 + i32(832)
+	m.g0 = v4 + i32(848)
 }
 func (m *Module) fn170(v0, v1 int32) {
 	var v2, v3 int32
@@ -13100,7 +13130,7 @@ func (m *Module) fn174(v0 int32) {
 	m.g0 = v1
 	mem := m.memory
 	t1 := int32(load32(mem, uint32(v0)))
-	m.fn302(v1+i32(8), v0, t1, i32(1), i32(8), i32(32))
+	m.fn303(v1+i32(8), v0, t1, i32(1), i32(8), i32(32))
 	mem = m.memory
 	{
 		t2 := int32(load32(mem, uint64(uint32(v1))+8))
@@ -13132,7 +13162,7 @@ func (m *Module) fn177(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	var v9 int64
 	var v10 int32
-	t0 := m.fn289()
+	t0 := m.fn290()
 	v2 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v2))+138, uint16(i32(0)))
@@ -13163,9 +13193,9 @@ l0:
 	v10 = v3 + i32(1)
 	t9 := t8 + v10<<3
 	v5 = v5 - v10
-	m.fn294(t9, v5, v2, v6)
+	m.fn295(t9, v5, v2, v6)
 	mem = m.memory
-	m.fn295(v7+v10<<2, v5, v2+i32(92), v6)
+	m.fn296(v7+v10<<2, v5, v2+i32(92), v6)
 	mem = m.memory
 	store16(mem, uint64(uint32(v4))+138, uint16(v3))
 	store32(mem, uint64(uint32(v0))+24, uint32(i32(0)))
@@ -13187,9 +13217,9 @@ func (m *Module) fn178(v0, v1, v2, v3, v4 int32) {
 	t3 := int32(load32(mem, uint64(uint32(v1))+8))
 	t4 := v6
 	v7 = t3
-	m.fn293(t2, t4, v7, v2, v3)
+	m.fn294(t2, t4, v7, v2, v3)
 	mem = m.memory
-	m.fn292(v5+i32(92), v6, v7, v4)
+	m.fn293(v5+i32(92), v6, v7, v4)
 	mem = m.memory
 	store16(mem, uint64(uint32(v5))+138, uint16(v6))
 	store32(mem, uint64(uint32(v0))+8, uint32(v7))
@@ -13202,7 +13232,7 @@ func (m *Module) fn179(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(16)
 	m.g0 = v3
-	t1 := m.fn290()
+	t1 := m.fn291()
 	v4 = t1
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+140, uint32(v1))
@@ -13214,7 +13244,7 @@ func (m *Module) fn179(v0, v1, v2 int32) {
 			m.fn78(i32(1105480))
 			panic("unreachable")
 		}
-		m.fn291(v3+i32(8), v4, v1)
+		m.fn292(v3+i32(8), v4, v1)
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+12))
 		v4 = t2
@@ -13262,7 +13292,7 @@ func (m *Module) fn181(v0, v1 int32) {
 	v3 = t1
 	t2 := int32(load16(mem, uint64(uint32(v3))+138))
 	v4 = t2
-	t3 := m.fn290()
+	t3 := m.fn291()
 	mem = m.memory
 	v5 = t3
 	store16(mem, uint64(uint32(v5))+138, uint16(i32(0)))
@@ -13292,9 +13322,9 @@ func (m *Module) fn181(v0, v1 int32) {
 		v11 = v6 + i32(1)
 		t12 := t11 + v11<<3
 		v7 = v7 - v11
-		m.fn294(t12, v7, v5, v8)
+		m.fn295(t12, v7, v5, v8)
 		mem = m.memory
-		m.fn295(v9+v11<<2, v7, v5+i32(92), v8)
+		m.fn296(v9+v11<<2, v7, v5+i32(92), v8)
 		mem = m.memory
 		store16(mem, uint64(uint32(v3))+138, uint16(v6))
 		t13 := int32(load16(mem, uint64(uint32(v5))+138))
@@ -13318,7 +13348,7 @@ func (m *Module) fn181(v0, v1 int32) {
 		t15 := v2 + i32(8)
 		t16 := v5
 		v6 = t14
-		m.fn291(t15, t16, v6)
+		m.fn292(t15, t16, v6)
 		mem = m.memory
 		t17 := int64(load64(mem, uint64(uint32(v2))+8))
 		store64(mem, uint64(uint32(v0))+20, uint64(t17))
@@ -13338,9 +13368,9 @@ func (m *Module) fn182(v0, v1, v2, v3, v4, v5 int32) {
 	t1 := v0
 	v6 = t0
 	v7 = v6 + i32(1)
-	m.fn293(t1, v7, v1, v2, v3)
+	m.fn294(t1, v7, v1, v2, v3)
 	mem = m.memory
-	m.fn292(v0+i32(92), v7, v1, v4)
+	m.fn293(v0+i32(92), v7, v1, v4)
 	mem = m.memory
 	v3 = v1 + i32(1)
 	v4 = v0 + i32(140)
@@ -13382,7 +13412,7 @@ l2:
 }
 func (m *Module) fn183() int32 {
 	var v0 int32
-	t0 := m.fn289()
+	t0 := m.fn290()
 	v0 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v0))+138, uint16(i32(0)))
@@ -13925,9 +13955,9 @@ l0:
 	v12 = v11 << 2
 	t10 := t9 + v12
 	v5 = v5 - v11
-	m.fn295(t10, v5, v2+i32(4), v6)
+	m.fn296(t10, v5, v2+i32(4), v6)
 	mem = m.memory
-	m.fn295(v10+v12, v5, v2+i32(48), v6)
+	m.fn296(v10+v12, v5, v2+i32(48), v6)
 	mem = m.memory
 	store16(mem, uint64(uint32(v4))+94, uint16(v3))
 	store32(mem, uint64(uint32(v0))+20, uint32(v8))
@@ -13949,9 +13979,9 @@ func (m *Module) fn190(v0, v1, v2, v3 int32) {
 	t3 := int32(load32(mem, uint64(uint32(v1))+8))
 	t4 := v5
 	v6 = t3
-	m.fn292(t2, t4, v6, v2)
+	m.fn293(t2, t4, v6, v2)
 	mem = m.memory
-	m.fn292(v4+i32(48), v5, v6, v3)
+	m.fn293(v4+i32(48), v5, v6, v3)
 	mem = m.memory
 	store16(mem, uint64(uint32(v4))+94, uint16(v5))
 	store32(mem, uint64(uint32(v0))+8, uint32(v6))
@@ -13990,7 +14020,7 @@ func (m *Module) fn192(v0, v1, v2 int32) {
 	v5 = v1 + i32(96)
 l1:
 	{
-		m.fn287(v3+i32(8), v3+i32(20))
+		m.fn288(v3+i32(8), v3+i32(20))
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+8))
 		if t2 != i32(1) {
@@ -14052,9 +14082,9 @@ func (m *Module) fn193(v0, v1 int32) {
 		v14 = v10 << 2
 		t12 := t11 + v14
 		v7 = v7 - v10
-		m.fn295(t12, v7, v5+i32(4), v8)
+		m.fn296(t12, v7, v5+i32(4), v8)
 		mem = m.memory
-		m.fn295(v12+v14, v7, v5+i32(48), v8)
+		m.fn296(v12+v14, v7, v5+i32(48), v8)
 		mem = m.memory
 		store16(mem, uint64(uint32(v3))+94, uint16(v6))
 		t13 := int32(load16(mem, uint64(uint32(v5))+94))
@@ -14098,9 +14128,9 @@ func (m *Module) fn194(v0, v1, v2, v3, v4 int32) {
 	t1 := v0 + i32(4)
 	v5 = t0
 	v6 = v5 + i32(1)
-	m.fn292(t1, v6, v1, v2)
+	m.fn293(t1, v6, v1, v2)
 	mem = m.memory
-	m.fn292(v0+i32(48), v6, v1, v3)
+	m.fn293(v0+i32(48), v6, v1, v3)
 	mem = m.memory
 	v2 = v1 + i32(1)
 	v7 = v0 + i32(96)
@@ -14695,7 +14725,7 @@ func (m *Module) fn198(v0 int32) {
 	m.g0 = v1
 	mem := m.memory
 	t1 := int32(load32(mem, uint32(v0)))
-	m.fn302(v1+i32(8), v0, t1, i32(1), i32(8), i32(24))
+	m.fn303(v1+i32(8), v0, t1, i32(1), i32(8), i32(24))
 	mem = m.memory
 	{
 		t2 := int32(load32(mem, uint64(uint32(v1))+8))
@@ -14733,15 +14763,15 @@ l1:
 		store64(m.memory, uint64(uint32(v3))+16, uint64(t2))
 		t3 := int64(load64(m.memory, uint64(uint32(v3))+64))
 		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
-		m.fn88(v3+i32(96), v3+i32(64), i32(1053544))
+		m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
 		t4 := m.fn89(v3+i32(96), v2)
 		v4 = t4
 		m.fn77(v3 + i32(96))
 		if v4 == 0 {
 			goto l1
 		}
-		m.fn88(v3+i32(96), v3+i32(64), i32(1057272))
-		m.fn252(v3+i32(80), v1, v3+i32(96))
+		m.fn88(v3+i32(96), v3+i32(64), i32(1057048))
+		m.fn247(v3+i32(80), v1, v3+i32(96))
 		t5 := m.fn119(v3 + i32(80))
 		v4 = t5
 		m.fn77(v3 + i32(80))
@@ -14750,7 +14780,7 @@ l1:
 			goto l1
 		}
 	}
-	m.fn88(v3+i32(96), v3+i32(64), i32(1053544))
+	m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
 	m.fn108(v0, v3+i32(96))
 	m.fn77(v3 + i32(96))
 	m.fn77(v3 + i32(40))
@@ -14926,7 +14956,7 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 	store64(mem, uint64(uint32(v3))+16, uint64(t1))
 	t2 := int64(load64(mem, uint64(uint32(v3))+112))
 	store64(mem, uint64(uint32(v3))+8, uint64(t2))
-	m.fn219(v3+i32(112), v1, v3+i32(8), i32(1053576))
+	m.fn219(v3+i32(112), v1, v3+i32(8), i32(1053552))
 	mem = m.memory
 	m.fn77(v3 + i32(72))
 	mem = m.memory
@@ -14944,7 +14974,7 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 		mem = m.memory
 		goto l1
 	l0:
-		m.fn88(v3+i32(176), v2, i32(1055960))
+		m.fn88(v3+i32(176), v2, i32(1055664))
 		mem = m.memory
 		m.fn64(v3+i32(88), v3+i32(176))
 		mem = m.memory
@@ -14969,7 +14999,7 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 			store64(mem, uint64(uint32(v3))+64, uint64(t9))
 			t10 := int64(load64(mem, uint32(v5)))
 			store64(mem, uint64(uint32(v3))+56, uint64(t10))
-			m.fn252(v3+i32(192), v1, v5)
+			m.fn247(v3+i32(192), v1, v5)
 			mem = m.memory
 			t11 := m.fn119(v3 + i32(192))
 			mem = m.memory
@@ -15004,7 +15034,7 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 			}
 			m.fn87(v3+i32(192), i32(4), i32(0))
 			mem = m.memory
-			m.fn68(v3+i32(176), v3+i32(8), i32(1055120), v3+i32(192))
+			m.fn68(v3+i32(176), v3+i32(8), i32(1054776), v3+i32(192))
 			mem = m.memory
 			m.fn87(v3+i32(112), i32(4), i32(0))
 			mem = m.memory
@@ -15012,7 +15042,7 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 			mem = m.memory
 			m.fn62(v3+i32(160), v3+i32(176), v3+i32(88))
 			mem = m.memory
-			m.fn240(v3+i32(144), v1, v3+i32(160))
+			m.fn234(v3+i32(144), v1, v3+i32(160))
 			mem = m.memory
 			t13 := int32(mem[uint64(uint32(v3))+144])
 			v5 = t13
@@ -15048,9 +15078,9 @@ func (m *Module) fn205(v0, v1, v2 int32) {
 			}
 			store32(mem, uint64(uint32(t18))+120, uint32(p17))
 			t20 := v3
-			p19 := i32(1055976)
+			p19 := i32(1055680)
 			if v5 != 0 {
-				p19 = i32(1055280)
+				p19 = i32(1054960)
 			}
 			store32(mem, uint64(uint32(t20))+116, uint32(p19))
 			m.fn207(v0, v3+i32(112), v2)
@@ -15070,1718 +15100,41 @@ l1:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(208)
 }
-func (m *Module) fn206(v0, v1, v2, v3, v4, v5 int32) {
-	var v6, v7, v8 int32
-	var v9 int64
-	var v10, v11, v12 int32
+func (m *Module) fn206(v0, v1, v2, v3, v4 int32) {
+	var v5 int32
 	t0 := m.g0
-	v6 = t0 - i32(768)
-	m.g0 = v6
-	m.memory[uint32(v6)] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+32] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+48] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+64] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+80] = byte(i32(0))
-	m.fn230(v6+i32(96), v1, v3, v4)
-	m.fn77(v6 + i32(16))
-	t1 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+24, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+16, uint64(t2))
-	m.fn231(v6+i32(96), v3, v6+i32(16))
-	m.fn77(v6 + i32(48))
-	t3 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+56, uint64(t3))
-	t4 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+48, uint64(t4))
-	m.fn87(v6+i32(736), i32(1053440), i32(3))
-	m.fn87(v6+i32(536), i32(4), i32(0))
-	m.fn68(v6+i32(752), v6+i32(48), i32(1053424), v6+i32(536))
-	m.fn62(v6+i32(704), v6+i32(736), v6+i32(752))
-	m.fn53(v6+i32(96), i32(4), i32(0))
-	m.fn220(v6+i32(688), v1, v6+i32(704), v6+i32(96))
-	m.fn77(v6 + i32(80))
-	t5 := int64(load64(m.memory, uint64(uint32(v6))+696))
-	store64(m.memory, uint64(uint32(v6))+88, uint64(t5))
-	t6 := int64(load64(m.memory, uint64(uint32(v6))+688))
-	store64(m.memory, uint64(uint32(v6))+80, uint64(t6))
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(704))
-	m.fn77(v6 + i32(752))
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(736))
-	m.fn232(v6+i32(656), v1, v2, v6+i32(48), v5)
-	m.fn233(v6+i32(672), v2)
-	m.memory[uint64(uint32(v6))+688] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+704] = byte(i32(0))
-	m.fn77(v6 + i32(688))
-	m.memory[uint64(uint32(v6))+688] = byte(i32(0))
-	m.fn64(v6+i32(96), v6+i32(656))
-l1:
-	{
-		m.fn35(v6+i32(736), v6+i32(96))
-		{
-			t7 := int32(m.memory[uint64(uint32(v6))+736])
-			if t7 == i32(11) {
-				m.fn77(v6 + i32(96))
-				m.fn88(v6+i32(96), v6+i32(656), i32(1052632))
-				t12 := m.fn90(v6+i32(96), i32(1052664))
-				v7 = t12
-				m.fn77(v6 + i32(96))
-				if v7 != 0 {
-					goto l4
-				}
-				m.fn88(v6+i32(96), v6+i32(656), i32(1052632))
-				m.fn234(v6+i32(536), v6+i32(96), i32(1051664), v6+i32(672))
-				m.fn77(v6 + i32(96))
-				goto l5
-			}
-			m.fn77(v6 + i32(704))
-			t8 := int64(load64(m.memory, uint64(uint32(v6))+744))
-			store64(m.memory, uint64(uint32(v6))+712, uint64(t8))
-			t9 := int64(load64(m.memory, uint64(uint32(v6))+736))
-			store64(m.memory, uint64(uint32(v6))+704, uint64(t9))
-			t10 := m.fn90(v6+i32(736), i32(1052664))
-			if t10 != 0 {
-				goto l1
-			}
-			m.fn54(v6+i32(536), v6+i32(736), i32(1052320))
-			t11 := m.fn119(v6 + i32(536))
-			v7 = t11
-			m.fn77(v6 + i32(536))
-			if v7 != 0 {
-				goto l2
-			}
-			m.fn71(v6+i32(536), v6+i32(688))
-			goto l3
-		}
-	l2:
-		m.memory[uint64(uint32(v6))+536] = byte(i32(0))
-	l3:
-		m.fn234(v6+i32(752), v6+i32(704), v6+i32(536), v6+i32(672))
-		m.fn77(v6 + i32(688))
-		t13 := int64(load64(m.memory, uint64(uint32(v6))+760))
-		store64(m.memory, uint64(uint32(v6))+696, uint64(t13))
-		t14 := int64(load64(m.memory, uint64(uint32(v6))+752))
-		store64(m.memory, uint64(uint32(v6))+688, uint64(t14))
-		m.fn77(v6 + i32(536))
-		goto l1
-	}
-l4:
-	m.memory[uint64(uint32(v6))+536] = byte(i32(0))
-l5:
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1056192)))
-	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1053504)))
-	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(536)))
-	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(688)))
-	m.fn53(v6+i32(752), v6+i32(96), i32(2))
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(704))
-	m.fn77(v6 + i32(688))
-	m.fn77(v6 + i32(64))
-	t15 := int64(load64(m.memory, uint64(uint32(v6))+760))
-	store64(m.memory, uint64(uint32(v6))+72, uint64(t15))
-	t16 := int64(load64(m.memory, uint64(uint32(v6))+752))
-	store64(m.memory, uint64(uint32(v6))+64, uint64(t16))
-	m.fn77(v6 + i32(672))
-	m.fn77(v6 + i32(656))
-	m.fn88(v6+i32(200), v6+i32(16), i32(1053168))
-	m.fn88(v6+i32(216), v3, i32(1053464))
-	m.fn71(v6+i32(96), v6+i32(80))
-	{
-		{
-			t17 := m.fn119(v6 + i32(96))
-			if t17 != 0 {
-				goto l6
-			}
-			m.memory[uint64(uint32(v6))+232] = byte(i32(5))
-			store64(m.memory, uint64(uint32(v6))+236, uint64(i64(1)))
-			m.fn77(v6 + i32(96))
-			goto l7
-		}
-	l6:
-		t18 := int64(load64(m.memory, uint64(uint32(v6))+104))
-		store64(m.memory, uint64(uint32(v6))+240, uint64(t18))
-		t19 := int64(load64(m.memory, uint64(uint32(v6))+96))
-		store64(m.memory, uint64(uint32(v6))+232, uint64(t19))
-	}
-l7:
-	m.fn88(v6+i32(264), v6+i32(64), i32(1053504))
-	m.memory[uint64(uint32(v6))+504] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+520] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+560] = byte(i32(0))
-	{
-		t20 := int32(m.memory[uint32(v5)])
-		v8 = t20
-		if v8 == 0 {
-			goto l8
-		}
-		m.fn88(v6+i32(96), v5, i32(1052376))
-		m.fn77(v6 + i32(520))
-		t21 := int64(load64(m.memory, uint64(uint32(v6))+104))
-		store64(m.memory, uint64(uint32(v6))+528, uint64(t21))
-		t22 := int64(load64(m.memory, uint64(uint32(v6))+96))
-		store64(m.memory, uint64(uint32(v6))+520, uint64(t22))
-		m.fn88(v6+i32(576), v5, i32(1053744))
-		m.fn71(v6+i32(752), v6+i32(264))
-		{
-			{
-				t23 := m.fn119(v6 + i32(752))
-				if t23 != 0 {
-					goto l9
-				}
-				m.fn53(v6+i32(536), i32(4), i32(0))
-				m.fn87(v6+i32(96), i32(1053784), i32(1))
-				m.fn220(v6+i32(592), v6+i32(536), v6+i32(96), v2)
-				m.fn77(v6 + i32(96))
-				m.fn77(v6 + i32(536))
-				m.fn77(v6 + i32(752))
-				goto l10
-			}
-		l9:
-			t24 := int64(load64(m.memory, uint64(uint32(v6))+760))
-			store64(m.memory, uint64(uint32(v6))+600, uint64(t24))
-			t25 := int64(load64(m.memory, uint64(uint32(v6))+752))
-			store64(m.memory, uint64(uint32(v6))+592, uint64(t25))
-		}
-	l10:
-		m.fn233(v6+i32(608), v2)
-		m.memory[uint64(uint32(v6))+624] = byte(i32(0))
-		m.fn88(v6+i32(96), v3, i32(1057248))
-		m.fn77(v6 + i32(624))
-		t26 := int64(load64(m.memory, uint64(uint32(v6))+104))
-		store64(m.memory, uint64(uint32(v6))+632, uint64(t26))
-		t27 := int64(load64(m.memory, uint64(uint32(v6))+96))
-		store64(m.memory, uint64(uint32(v6))+624, uint64(t27))
-		m.fn87(v6+i32(640), i32(4), i32(0))
-		m.fn64(v6+i32(96), v6+i32(576))
-	l15:
-		{
-			m.fn35(v6+i32(656), v6+i32(96))
-			t28 := int32(m.memory[uint64(uint32(v6))+656])
-			if t28 == i32(11) {
-				m.fn77(v6 + i32(96))
-				m.fn77(v6 + i32(624))
-				m.fn77(v6 + i32(504))
-				t33 := int64(load64(m.memory, uint64(uint32(v6))+648))
-				store64(m.memory, uint64(uint32(v6))+512, uint64(t33))
-				t34 := int64(load64(m.memory, uint64(uint32(v6))+640))
-				store64(m.memory, uint64(uint32(v6))+504, uint64(t34))
-				m.fn77(v6 + i32(608))
-				m.fn77(v6 + i32(592))
-				m.fn77(v6 + i32(576))
-				m.fn71(v6+i32(96), v6+i32(264))
-				{
-					{
-						t35 := m.fn119(v6 + i32(96))
-						if t35 != 0 {
-							goto l16
-						}
-						m.memory[uint64(uint32(v6))+536] = byte(i32(5))
-						store64(m.memory, uint64(uint32(v6))+540, uint64(i64(1)))
-						m.fn77(v6 + i32(96))
-						goto l17
-					}
-				l16:
-					t36 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+544, uint64(t36))
-					t37 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					store64(m.memory, uint64(uint32(v6))+536, uint64(t37))
-				}
-			l17:
-				m.fn235(v6+i32(96), v6+i32(536))
-				t38 := m.fn119(v6 + i32(96))
-				v7 = t38
-				m.fn77(v6 + i32(96))
-				m.fn77(v6 + i32(536))
-				if v7 != 0 {
-					goto l18
-				}
-				store32(m.memory, uint64(uint32(v6))+104, uint32(i32(2)))
-				store32(m.memory, uint64(uint32(v6))+100, uint32(i32(1053788)))
-				m.memory[uint64(uint32(v6))+96] = byte(i32(5))
-				goto l19
-			l18:
-				m.fn88(v6+i32(96), v3, i32(1053808))
-			l19:
-				m.fn77(v6 + i32(560))
-				t39 := int64(load64(m.memory, uint64(uint32(v6))+104))
-				store64(m.memory, uint64(uint32(v6))+568, uint64(t39))
-				t40 := int64(load64(m.memory, uint64(uint32(v6))+96))
-				store64(m.memory, uint64(uint32(v6))+560, uint64(t40))
-				m.fn88(v6+i32(592), v5, i32(1053832))
-				m.fn68(v6+i32(576), v6+i32(520), i32(1053856), v6+i32(592))
-				m.fn88(v6+i32(608), v5, i32(1053832))
-				m.fn88(v6+i32(624), v5, i32(1053880))
-				m.fn68(v6+i32(96), v6+i32(520), i32(1053856), i32(1051664))
-				t41 := m.fn90(v6+i32(96), i32(1053904))
-				v7 = t41
-				m.fn77(v6 + i32(96))
-				if v7 != 0 {
-					goto l20
-				}
-				m.memory[uint64(uint32(v6))+656] = byte(i32(0))
-				goto l21
-			l20:
-				m.fn68(v6+i32(656), v6+i32(520), i32(1053928), v6+i32(560))
-			l21:
-				m.fn236(v6+i32(672), v5)
-				m.fn237(v6+i32(688), v5, i32(1052960))
-				m.fn87(v6+i32(736), i32(4), i32(0))
-				m.fn64(v6+i32(536), v6+i32(504))
-			l23:
-				{
-					m.fn35(v6+i32(752), v6+i32(536))
-					t42 := int32(m.memory[uint64(uint32(v6))+752])
-					if t42 == i32(11) {
-						m.fn77(v6 + i32(536))
-						t43 := int64(load64(m.memory, uint64(uint32(v6))+736))
-						store64(m.memory, uint64(uint32(v6))+704, uint64(t43))
-						t44 := int64(load64(m.memory, uint64(uint32(v6))+744))
-						store64(m.memory, uint64(uint32(v6))+712, uint64(t44))
-						store32(m.memory, uint64(uint32(v6))+152, uint32(i32(1053976)))
-						store32(m.memory, uint64(uint32(v6))+144, uint32(i32(1053744)))
-						store32(m.memory, uint64(uint32(v6))+136, uint32(i32(1052984)))
-						store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1053952)))
-						store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1053928)))
-						store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1051664)))
-						store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1052888)))
-						store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1053856)))
-						store32(m.memory, uint64(uint32(v6))+156, uint32(v6+i32(704)))
-						store32(m.memory, uint64(uint32(v6))+148, uint32(v6+i32(504)))
-						store32(m.memory, uint64(uint32(v6))+140, uint32(v6+i32(688)))
-						store32(m.memory, uint64(uint32(v6))+132, uint32(v6+i32(672)))
-						store32(m.memory, uint64(uint32(v6))+124, uint32(v6+i32(656)))
-						store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(624)))
-						store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(608)))
-						store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(576)))
-						m.fn53(v6+i32(248), v6+i32(96), i32(8))
-						m.fn77(v6 + i32(704))
-						m.fn77(v6 + i32(688))
-						m.fn77(v6 + i32(672))
-						m.fn77(v6 + i32(656))
-						m.fn77(v6 + i32(624))
-						m.fn77(v6 + i32(608))
-						m.fn77(v6 + i32(576))
-						m.fn77(v6 + i32(592))
-						goto l24
-					}
-					m.fn88(v6+i32(96), v6+i32(752), i32(1052528))
-					m.fn104(v6+i32(736), v6+i32(96))
-					m.fn77(v6 + i32(752))
-					goto l23
-				}
-			}
-			t29 := int64(load64(m.memory, uint64(uint32(v6))+664))
-			store64(m.memory, uint64(uint32(v6))+680, uint64(t29))
-			t30 := int64(load64(m.memory, uint64(uint32(v6))+656))
-			store64(m.memory, uint64(uint32(v6))+672, uint64(t30))
-			m.fn88(v6+i32(536), v6+i32(656), i32(1052528))
-			m.fn223(v6+i32(752), v6+i32(536))
-			t31 := m.fn119(v6 + i32(752))
-			v7 = t31
-			m.fn77(v6 + i32(752))
-			m.fn77(v6 + i32(536))
-			{
-				if v7 != 0 {
-					goto l12
-				}
-				m.fn88(v6+i32(752), v6+i32(672), i32(1052528))
-				m.fn54(v6+i32(536), v6+i32(752), v6+i32(624))
-				t32 := m.fn119(v6 + i32(536))
-				v7 = t32
-				m.fn77(v6 + i32(536))
-				if v7 != 0 {
-					goto l13
-				}
-				m.fn71(v6+i32(736), v6+i32(752))
-				goto l14
-			l13:
-				m.fn112(v6+i32(536), v6+i32(624))
-				m.fn96(v6+i32(736), v6+i32(752), v6+i32(536), i32(1051664))
-				m.fn77(v6 + i32(536))
-			l14:
-				m.fn234(v6+i32(536), v6+i32(736), v6+i32(592), v6+i32(608))
-				store32(m.memory, uint64(uint32(v6))+712, uint32(i32(1052528)))
-				store32(m.memory, uint64(uint32(v6))+704, uint32(i32(1051664)))
-				store32(m.memory, uint64(uint32(v6))+716, uint32(v6+i32(536)))
-				store32(m.memory, uint64(uint32(v6))+708, uint32(v6+i32(672)))
-				m.fn53(v6+i32(688), v6+i32(704), i32(2))
-				m.fn104(v6+i32(640), v6+i32(688))
-				m.fn77(v6 + i32(536))
-				m.fn77(v6 + i32(736))
-				m.fn77(v6 + i32(752))
-			}
-		l12:
-			m.fn77(v6 + i32(672))
-			goto l15
-		}
-	}
-l8:
-	m.fn87(v6+i32(736), i32(4), i32(0))
-	m.fn87(v6+i32(752), i32(4), i32(0))
-	m.fn87(v6+i32(536), i32(4), i32(0))
-	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1053976)))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1053744)))
-	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1052984)))
-	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(536)))
-	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(752)))
-	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(736)))
-	m.fn53(v6+i32(248), v6+i32(96), i32(3))
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(752))
-	m.fn77(v6 + i32(736))
-l24:
-	m.fn77(v6 + i32(560))
-	m.fn77(v6 + i32(520))
-	m.fn77(v6 + i32(504))
-	m.memory[uint64(uint32(v6))+296] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+312] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+328] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+344] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+360] = byte(i32(0))
-	m.fn88(v6+i32(96), v6+i32(16), i32(1053168))
-	m.fn77(v6 + i32(312))
-	t45 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+320, uint64(t45))
-	t46 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+312, uint64(t46))
-	m.fn231(v6+i32(96), v3, v6+i32(16))
-	m.fn77(v6 + i32(296))
-	t47 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+304, uint64(t47))
-	t48 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+296, uint64(t48))
-	{
-		{
-			{
-				t49 := m.fn90(v6+i32(312), i32(1055296))
-				if t49 != 0 {
-					m.memory[uint64(uint32(v6))+752] = byte(i32(1))
-					t74 := v6
-					var p75 int32
-					if v8 != i32(0) {
-						p75 = 1
-					}
-					m.memory[uint64(uint32(t74))+753] = byte(p75)
-					{
-						{
-							t76 := m.fn119(v6 + i32(752))
-							if t76 != 0 {
-								goto l45
-							}
-							t77 := int64(load64(m.memory, uint64(uint32(v6))+760))
-							store64(m.memory, uint64(uint32(v6))+384, uint64(t77))
-							t78 := int64(load64(m.memory, uint64(uint32(v6))+752))
-							store64(m.memory, uint64(uint32(v6))+376, uint64(t78))
-							goto l46
-						}
-					l45:
-						m.fn88(v6+i32(96), v5, i32(1052376))
-						m.fn68(v6+i32(536), v6+i32(96), i32(1053856), i32(1051664))
-						t79 := m.fn90(v6+i32(536), i32(1053904))
-						v7 = t79
-						m.memory[uint64(uint32(v6))+376] = byte(i32(1))
-						m.memory[uint64(uint32(v6))+377] = byte(v7)
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(752))
-					}
-				l46:
-					m.memory[uint64(uint32(v6))+392] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+408] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+424] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+440] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+456] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+472] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+488] = byte(i32(0))
-					m.memory[uint64(uint32(v6))+504] = byte(i32(0))
-					m.fn231(v6+i32(96), v3, v6+i32(16))
-					m.fn77(v6 + i32(424))
-					t80 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+432, uint64(t80))
-					t81 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					store64(m.memory, uint64(uint32(v6))+424, uint64(t81))
-					m.fn88(v6+i32(96), v3, i32(1055120))
-					m.fn77(v6 + i32(440))
-					t82 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+448, uint64(t82))
-					t83 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					store64(m.memory, uint64(uint32(v6))+440, uint64(t83))
-					m.fn219(v6+i32(96), v1, v6+i32(424), i32(1051384))
-					m.fn77(v6 + i32(392))
-					t84 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+400, uint64(t84))
-					t85 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					store64(m.memory, uint64(uint32(v6))+392, uint64(t85))
-					m.fn87(v6+i32(96), i32(4), i32(0))
-					m.fn68(v6+i32(536), v6+i32(424), i32(1055120), v6+i32(96))
-					m.fn240(v6+i32(752), v1, v6+i32(536))
-					m.fn77(v6 + i32(488))
-					t86 := int64(load64(m.memory, uint64(uint32(v6))+760))
-					store64(m.memory, uint64(uint32(v6))+496, uint64(t86))
-					t87 := int64(load64(m.memory, uint64(uint32(v6))+752))
-					store64(m.memory, uint64(uint32(v6))+488, uint64(t87))
-					m.fn77(v6 + i32(536))
-					m.fn77(v6 + i32(96))
-					m.fn88(v6+i32(96), v6+i32(440), i32(1055136))
-					t88 := m.fn119(v6 + i32(96))
-					v7 = t88
-					m.fn77(v6 + i32(96))
-					{
-						if v7 == 0 {
-							goto l47
-						}
-						m.fn68(v6+i32(96), v6+i32(16), i32(1055168), i32(1051664))
-						t89 := m.fn119(v6 + i32(96))
-						v7 = t89
-						m.fn77(v6 + i32(96))
-						if v7 == 0 {
-							goto l48
-						}
-					}
-				l47:
-					m.fn71(v6+i32(96), v6+i32(488))
-					goto l49
-				l48:
-					m.fn241(v6+i32(96), v6+i32(488))
-				l49:
-					m.fn77(v6 + i32(472))
-					t90 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+480, uint64(t90))
-					t91 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					t92 := v6
-					v9 = t91
-					store64(m.memory, uint64(uint32(t92))+472, uint64(v9))
-					v7 = int32(v9)
-					if v7&i32(255) == 0 {
-						m.fn71(v6+i32(96), v6+i32(392))
-						{
-							t99 := m.fn119(v6 + i32(96))
-							if t99 != 0 {
-								t100 := int64(load64(m.memory, uint64(uint32(v6))+104))
-								store64(m.memory, uint64(uint32(v6))+544, uint64(t100))
-								t101 := int64(load64(m.memory, uint64(uint32(v6))+96))
-								store64(m.memory, uint64(uint32(v6))+536, uint64(t101))
-								goto l58
-							}
-							m.memory[uint64(uint32(v6))+536] = byte(i32(5))
-							store64(m.memory, uint64(uint32(v6))+540, uint64(i64(1)))
-							m.fn77(v6 + i32(96))
-							goto l58
-						}
-					}
-					m.fn88(v6+i32(688), v6+i32(440), i32(1055192))
-					m.memory[uint64(uint32(v6))+704] = byte(i32(0))
-					{
-						t93 := m.fn111(v6 + i32(472))
-						if t93 != 0 {
-							m.fn71(v6+i32(536), v6+i32(472))
-							goto l53
-						}
-						m.fn239(v6+i32(96), v6+i32(472), v6+i32(688))
-						m.fn77(v6 + i32(704))
-						t94 := int64(load64(m.memory, uint64(uint32(v6))+104))
-						store64(m.memory, uint64(uint32(v6))+712, uint64(t94))
-						t95 := int64(load64(m.memory, uint64(uint32(v6))+96))
-						store64(m.memory, uint64(uint32(v6))+704, uint64(t95))
-						m.fn112(v6+i32(96), v6+i32(704))
-						t96 := m.fn91(v6+i32(96), i32(1052632))
-						v8 = t96
-						m.fn77(v6 + i32(96))
-						if int32(int8(v8)) > i32(0) {
-							m.fn87(v6+i32(736), i32(4), i32(0))
-							m.fn64(v6+i32(96), v6+i32(704))
-						l56:
-							{
-								m.fn35(v6+i32(752), v6+i32(96))
-								t97 := int32(m.memory[uint64(uint32(v6))+752])
-								if t97 == i32(11) {
-									goto l54
-								}
-								{
-									t98 := m.fn90(v6+i32(752), i32(1052664))
-									if t98 != 0 {
-										goto l55
-									}
-									m.fn71(v6+i32(536), v6+i32(752))
-									m.fn104(v6+i32(736), v6+i32(536))
-								}
-							l55:
-								m.fn77(v6 + i32(752))
-								goto l56
-							}
-						}
-						m.fn242(v6+i32(536), v6+i32(472))
-						goto l53
-					}
-				}
-				{
-					t50 := m.fn90(v6+i32(312), i32(1055328))
-					if t50 != 0 {
-						m.fn87(v6+i32(752), i32(1055480), i32(2))
-						m.fn87(v6+i32(96), i32(4), i32(0))
-						m.fn68(v6+i32(536), v6+i32(296), i32(1055432), v6+i32(96))
-						m.fn62(v6+i32(736), v6+i32(752), v6+i32(536))
-						m.fn239(v6+i32(704), v1, v6+i32(736))
-						m.fn77(v6 + i32(344))
-						t60 := int64(load64(m.memory, uint64(uint32(v6))+712))
-						store64(m.memory, uint64(uint32(v6))+352, uint64(t60))
-						t61 := int64(load64(m.memory, uint64(uint32(v6))+704))
-						store64(m.memory, uint64(uint32(v6))+344, uint64(t61))
-						m.fn77(v6 + i32(736))
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(752))
-						m.fn87(v6+i32(592), i32(4), i32(0))
-						m.fn64(v6+i32(96), v6+i32(344))
-					l37:
-						{
-							m.fn35(v6+i32(608), v6+i32(96))
-							t62 := int32(m.memory[uint64(uint32(v6))+608])
-							if t62 == i32(11) {
-								m.fn77(v6 + i32(96))
-								m.fn87(v6+i32(96), i32(1052680), i32(1))
-								m.fn62(v6+i32(536), v6+i32(592), v6+i32(96))
-								m.fn88(v6+i32(752), v6+i32(536), i32(1052632))
-								m.fn77(v6 + i32(328))
-								t64 := int64(load64(m.memory, uint64(uint32(v6))+760))
-								store64(m.memory, uint64(uint32(v6))+336, uint64(t64))
-								t65 := int64(load64(m.memory, uint64(uint32(v6))+752))
-								store64(m.memory, uint64(uint32(v6))+328, uint64(t65))
-								m.fn77(v6 + i32(536))
-								m.fn77(v6 + i32(96))
-								m.fn77(v6 + i32(592))
-								m.fn88(v6+i32(656), v3, i32(1055504))
-								m.memory[uint64(uint32(v6))+688] = byte(i32(0))
-								m.fn112(v6+i32(96), v6+i32(656))
-								t66 := m.fn90(v6+i32(96), i32(1053328))
-								v7 = t66
-								m.fn77(v6 + i32(96))
-								{
-									if v7 == 0 {
-										goto l38
-									}
-									m.fn88(v6+i32(96), v6+i32(656), i32(1052632))
-									m.fn54(v6+i32(536), v6+i32(328), v6+i32(96))
-									t67 := m.fn119(v6 + i32(536))
-									v7 = t67
-									m.fn77(v6 + i32(536))
-									m.fn77(v6 + i32(96))
-									if v7 != 0 {
-										goto l39
-									}
-								}
-							l38:
-								m.fn127(v6+i32(536), i32(1052632), i32(1052248))
-								goto l40
-							l39:
-								m.fn88(v6+i32(96), v6+i32(656), i32(1052248))
-								m.fn80(v6+i32(536), v6+i32(328), v6+i32(96), i32(1051664))
-								m.fn77(v6 + i32(96))
-							l40:
-								m.fn77(v6 + i32(688))
-								t68 := int64(load64(m.memory, uint64(uint32(v6))+544))
-								store64(m.memory, uint64(uint32(v6))+696, uint64(t68))
-								t69 := int64(load64(m.memory, uint64(uint32(v6))+536))
-								store64(m.memory, uint64(uint32(v6))+688, uint64(t69))
-								{
-									t70 := m.fn91(v6+i32(688), i32(1052632))
-									if int32(int8(t70)) < i32(0) {
-										goto l41
-									}
-									m.fn88(v6+i32(536), v6+i32(656), i32(1052248))
-									m.fn112(v6+i32(752), v6+i32(536))
-									m.fn62(v6+i32(736), v6+i32(688), v6+i32(752))
-									m.fn96(v6+i32(704), v6+i32(328), v6+i32(736), i32(1051664))
-									store32(m.memory, uint64(uint32(v6))+104, uint32(i32(4)))
-									store32(m.memory, uint64(uint32(v6))+100, uint32(i32(1051268)))
-									m.memory[uint64(uint32(v6))+96] = byte(i32(5))
-									m.fn113(v6+i32(640), v6+i32(704), v6+i32(96))
-									m.fn77(v6 + i32(96))
-									m.fn77(v6 + i32(704))
-									m.fn77(v6 + i32(736))
-									m.fn77(v6 + i32(752))
-									m.fn77(v6 + i32(536))
-									goto l42
-								}
-							l41:
-								m.fn71(v6+i32(640), v6+i32(328))
-							l42:
-								m.fn77(v6 + i32(688))
-								m.fn88(v6+i32(672), v3, i32(1055536))
-								m.fn112(v6+i32(96), v6+i32(672))
-								t71 := m.fn90(v6+i32(96), i32(1053328))
-								v7 = t71
-								m.fn77(v6 + i32(96))
-								if v7 == 0 {
-									goto l43
-								}
-								m.fn88(v6+i32(96), v6+i32(672), i32(1052632))
-								m.fn54(v6+i32(536), v6+i32(640), v6+i32(96))
-								t72 := m.fn119(v6 + i32(536))
-								v7 = t72
-								m.fn77(v6 + i32(536))
-								m.fn77(v6 + i32(96))
-								if v7 == 0 {
-									goto l43
-								}
-								m.fn88(v6+i32(96), v6+i32(672), i32(1052248))
-								m.fn123(v6+i32(536), v6+i32(640), v6+i32(96))
-								t73 := m.fn119(v6 + i32(536))
-								v7 = t73
-								m.fn77(v6 + i32(536))
-								m.fn77(v6 + i32(96))
-								if v7 == 0 {
-									goto l43
-								}
-								m.fn80(v6+i32(704), v6+i32(640), i32(1057800), i32(1051664))
-								m.fn62(v6+i32(688), v6+i32(704), i32(1052248))
-								m.fn112(v6+i32(752), v6+i32(640))
-								m.fn88(v6+i32(96), v6+i32(672), i32(1052248))
-								m.fn112(v6+i32(536), v6+i32(96))
-								m.fn127(v6+i32(736), v6+i32(752), v6+i32(536))
-								m.fn96(v6+i32(624), v6+i32(640), v6+i32(688), v6+i32(736))
-								m.fn77(v6 + i32(736))
-								m.fn77(v6 + i32(536))
-								m.fn77(v6 + i32(96))
-								m.fn77(v6 + i32(752))
-								m.fn77(v6 + i32(688))
-								m.fn77(v6 + i32(704))
-								goto l44
-							}
-							{
-								t63 := m.fn90(v6+i32(608), i32(1052664))
-								if t63 != 0 {
-									goto l36
-								}
-								m.fn71(v6+i32(536), v6+i32(608))
-								m.fn104(v6+i32(592), v6+i32(536))
-							}
-						l36:
-							m.fn77(v6 + i32(608))
-							goto l37
-						}
-					}
-					m.fn68(v6+i32(96), v6+i32(16), i32(1055352), i32(1051664))
-					{
-						{
-							t51 := m.fn119(v6 + i32(96))
-							if t51 != 0 {
-								goto l27
-							}
-							m.fn219(v6+i32(536), v1, v6+i32(296), i32(1055352))
-							m.fn77(v6 + i32(96))
-							goto l28
-						}
-					l27:
-						t52 := int64(load64(m.memory, uint64(uint32(v6))+104))
-						store64(m.memory, uint64(uint32(v6))+544, uint64(t52))
-						t53 := int64(load64(m.memory, uint64(uint32(v6))+96))
-						store64(m.memory, uint64(uint32(v6))+536, uint64(t53))
-					}
-				l28:
-					m.fn77(v6 + i32(360))
-					t54 := int64(load64(m.memory, uint64(uint32(v6))+544))
-					store64(m.memory, uint64(uint32(v6))+368, uint64(t54))
-					t55 := int64(load64(m.memory, uint64(uint32(v6))+536))
-					store64(m.memory, uint64(uint32(v6))+360, uint64(t55))
-					m.fn238(v6 + i32(96))
-					t56 := m.fn89(v6+i32(312), v6+i32(96))
-					v7 = t56
-					m.fn77(v6 + i32(96))
-					{
-						if v7 != 0 {
-							t58 := m.fn125(v6+i32(360), i32(1054968), i32(3))
-							if t58 != 0 {
-								store32(m.memory, uint64(uint32(v6))+676, uint32(i32(1054880)))
-								v7 = i32(7)
-								goto l34
-							}
-							{
-								t59 := m.fn125(v6+i32(360), i32(1055008), i32(3))
-								if t59 != 0 {
-									store32(m.memory, uint64(uint32(v6))+676, uint32(i32(0x100999)))
-									v7 = i32(5)
-									goto l34
-								}
-								store32(m.memory, uint64(uint32(v6))+676, uint32(i32(1055020)))
-								v7 = i32(9)
-								goto l34
-							}
-						}
-						m.fn170(v6+i32(96), i32(2755))
-						t57 := m.fn89(v6+i32(312), v6+i32(96))
-						v7 = t57
-						m.fn77(v6 + i32(96))
-						if v7 != 0 {
-							m.fn219(v6+i32(96), v1, v6+i32(296), i32(1051368))
-							store32(m.memory, uint64(uint32(v6))+544, uint32(i32(1051368)))
-							store32(m.memory, uint64(uint32(v6))+536, uint32(i32(1055352)))
-							store32(m.memory, uint64(uint32(v6))+548, uint32(v6+i32(96)))
-							store32(m.memory, uint64(uint32(v6))+540, uint32(v6+i32(360)))
-							m.fn53(v6+i32(576), v6+i32(536), i32(2))
-							m.fn77(v6 + i32(96))
-							goto l31
-						}
-						m.fn53(v6+i32(576), i32(4), i32(0))
-						goto l31
-					}
-				}
-			}
-		l54:
-			m.fn77(v6 + i32(96))
-			m.fn84(v6+i32(536), i32(1053232), v6+i32(736))
-			m.fn77(v6 + i32(736))
-		l53:
-			m.fn77(v6 + i32(704))
-			m.fn77(v6 + i32(688))
-		l58:
-			m.fn77(v6 + i32(504))
-			t102 := int64(load64(m.memory, uint64(uint32(v6))+544))
-			store64(m.memory, uint64(uint32(v6))+512, uint64(t102))
-			t103 := int64(load64(m.memory, uint64(uint32(v6))+536))
-			store64(m.memory, uint64(uint32(v6))+504, uint64(t103))
-			{
-				{
-					t104 := m.fn119(v6 + i32(376))
-					if t104 != 0 {
-						goto l59
-					}
-					m.memory[uint64(uint32(v6))+520] = byte(i32(0))
-					goto l60
-				}
-			l59:
-				m.memory[uint64(uint32(v6))+560] = byte(i32(0))
-				m.fn88(v6+i32(96), v6+i32(440), i32(1055568))
-				m.fn240(v6+i32(536), v6+i32(472), v6+i32(96))
-				m.fn77(v6 + i32(560))
-				t105 := int64(load64(m.memory, uint64(uint32(v6))+544))
-				store64(m.memory, uint64(uint32(v6))+568, uint64(t105))
-				t106 := int64(load64(m.memory, uint64(uint32(v6))+536))
-				store64(m.memory, uint64(uint32(v6))+560, uint64(t106))
-				m.fn77(v6 + i32(96))
-				t107 := int32(m.memory[uint64(uint32(v6))+560])
-				m.fn222(v6+i32(96), t107)
-				t108 := m.fn119(v6 + i32(96))
-				v8 = t108
-				m.fn77(v6 + i32(96))
-				{
-					{
-						if v8 == 0 {
-							goto l61
-						}
-						m.fn108(v6+i32(536), v6+i32(560))
-						m.fn112(v6+i32(752), v6+i32(536))
-						m.fn243(v6 + i32(96))
-						t109 := m.fn91(v6+i32(752), v6+i32(96))
-						v8 = t109
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(752))
-						m.fn77(v6 + i32(536))
-						if int32(int8(v8)) < i32(1) {
-							m.fn109(v6+i32(520), v6+i32(560))
-							goto l71
-						}
-					}
-				l61:
-					m.fn88(v6+i32(96), v6+i32(440), i32(1055600))
-					t110 := m.fn90(v6+i32(96), i32(1052664))
-					v8 = t110
-					m.fn77(v6 + i32(96))
-					{
-						if v8 != 0 {
-							m.memory[uint64(uint32(v6))+520] = byte(i32(0))
-							goto l71
-						}
-						store32(m.memory, uint64(uint32(v6))+600, uint32(i32(4)))
-						store32(m.memory, uint64(uint32(v6))+596, uint32(i32(1051268)))
-						m.memory[uint64(uint32(v6))+592] = byte(i32(5))
-						m.fn117(v6+i32(576), v6+i32(504), v6+i32(592))
-						m.fn88(v6+i32(608), v6+i32(440), i32(1055600))
-						m.memory[uint64(uint32(v6))+624] = byte(i32(0))
-						m.memory[uint64(uint32(v6))+640] = byte(i32(0))
-						m.memory[uint64(uint32(v6))+656] = byte(i32(0))
-						m.memory[uint64(uint32(v6))+672] = byte(i32(0))
-						m.memory[uint64(uint32(v6))+688] = byte(i32(0))
-						m.memory[uint64(uint32(v6))+704] = byte(i32(0))
-						m.fn98(v6+i32(96), v6+i32(608), i32(1058616))
-						m.fn88(v6+i32(536), v6+i32(96), i32(1052632))
-						m.fn77(v6 + i32(624))
-						t111 := int64(load64(m.memory, uint64(uint32(v6))+544))
-						store64(m.memory, uint64(uint32(v6))+632, uint64(t111))
-						t112 := int64(load64(m.memory, uint64(uint32(v6))+536))
-						store64(m.memory, uint64(uint32(v6))+624, uint64(t112))
-						m.fn77(v6 + i32(96))
-						m.fn113(v6+i32(96), v6+i32(624), i32(1052272))
-						m.fn77(v6 + i32(640))
-						t113 := int64(load64(m.memory, uint64(uint32(v6))+104))
-						store64(m.memory, uint64(uint32(v6))+648, uint64(t113))
-						t114 := int64(load64(m.memory, uint64(uint32(v6))+96))
-						store64(m.memory, uint64(uint32(v6))+640, uint64(t114))
-						m.fn54(v6+i32(96), v6+i32(624), i32(1052272))
-						t115 := m.fn119(v6 + i32(96))
-						v8 = t115
-						m.fn77(v6 + i32(96))
-						if v8 != 0 {
-							goto l64
-						}
-						m.fn112(v6+i32(96), v6+i32(640))
-						m.fn96(v6+i32(536), v6+i32(576), i32(1051664), v6+i32(96))
-						m.fn80(v6+i32(752), v6+i32(536), v6+i32(640), i32(1051664))
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(96))
-						goto l65
-					l64:
-						m.fn93(v6+i32(752), v6+i32(576), v6+i32(640))
-					l65:
-						m.fn77(v6 + i32(672))
-						t116 := int64(load64(m.memory, uint64(uint32(v6))+760))
-						store64(m.memory, uint64(uint32(v6))+680, uint64(t116))
-						t117 := int64(load64(m.memory, uint64(uint32(v6))+752))
-						store64(m.memory, uint64(uint32(v6))+672, uint64(t117))
-						t118 := m.fn91(v6+i32(672), i32(1052632))
-						if int32(int8(t118)) < i32(0) {
-							m.memory[uint64(uint32(v6))+520] = byte(i32(0))
-							goto l70
-						}
-						m.fn112(v6+i32(96), v6+i32(640))
-						m.fn62(v6+i32(536), v6+i32(672), v6+i32(96))
-						m.fn96(v6+i32(752), v6+i32(576), v6+i32(536), i32(1051664))
-						m.fn77(v6 + i32(656))
-						t119 := int64(load64(m.memory, uint64(uint32(v6))+760))
-						store64(m.memory, uint64(uint32(v6))+664, uint64(t119))
-						t120 := int64(load64(m.memory, uint64(uint32(v6))+752))
-						store64(m.memory, uint64(uint32(v6))+656, uint64(t120))
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(96))
-						m.fn54(v6+i32(96), v6+i32(656), i32(1058632))
-						t121 := m.fn119(v6 + i32(96))
-						v8 = t121
-						m.fn77(v6 + i32(96))
-						if v8 != 0 {
-							goto l67
-						}
-						m.fn71(v6+i32(96), v6+i32(656))
-						goto l68
-					l67:
-						m.fn96(v6+i32(96), v6+i32(656), i32(1052248), i32(1051664))
-					l68:
-						m.fn77(v6 + i32(704))
-						t122 := int64(load64(m.memory, uint64(uint32(v6))+104))
-						store64(m.memory, uint64(uint32(v6))+712, uint64(t122))
-						t123 := int64(load64(m.memory, uint64(uint32(v6))+96))
-						store64(m.memory, uint64(uint32(v6))+704, uint64(t123))
-						m.fn170(v6+i32(96), i32(2768))
-						m.fn113(v6+i32(536), v6+i32(704), v6+i32(96))
-						m.fn77(v6 + i32(688))
-						t124 := int64(load64(m.memory, uint64(uint32(v6))+544))
-						store64(m.memory, uint64(uint32(v6))+696, uint64(t124))
-						t125 := int64(load64(m.memory, uint64(uint32(v6))+536))
-						store64(m.memory, uint64(uint32(v6))+688, uint64(t125))
-						m.fn77(v6 + i32(96))
-						m.fn112(v6+i32(536), v6+i32(704))
-						m.fn112(v6+i32(96), v6+i32(688))
-						m.fn127(v6+i32(752), v6+i32(536), v6+i32(96))
-						t126 := m.fn91(i32(1052632), v6+i32(752))
-						v8 = t126
-						m.fn77(v6 + i32(752))
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(536))
-						if int32(int8(v8)) > i32(-1) {
-							goto l69
-						}
-						m.fn112(v6+i32(752), v6+i32(704))
-						m.fn112(v6+i32(536), v6+i32(688))
-						m.fn127(v6+i32(736), v6+i32(752), v6+i32(536))
-						m.fn243(v6 + i32(96))
-						t127 := m.fn91(v6+i32(736), v6+i32(96))
-						v8 = t127
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(736))
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(752))
-						if int32(int8(v8)) >= i32(1) {
-							goto l69
-						}
-						m.fn98(v6+i32(96), v6+i32(608), i32(1058616))
-						m.fn88(v6+i32(536), v6+i32(96), i32(1052248))
-						m.fn244(v6+i32(752), v6+i32(688), v6+i32(536))
-						t128 := m.fn119(v6 + i32(752))
-						v8 = t128
-						m.fn77(v6 + i32(752))
-						m.fn77(v6 + i32(536))
-						m.fn77(v6 + i32(96))
-						if v8 == 0 {
-							goto l69
-						}
-						m.fn112(v6+i32(536), v6+i32(656))
-						m.fn112(v6+i32(96), v6+i32(688))
-						m.fn127(v6+i32(752), v6+i32(536), v6+i32(96))
-						m.fn96(v6+i32(736), v6+i32(656), i32(1051664), v6+i32(752))
-						m.fn109(v6+i32(520), v6+i32(736))
-						m.fn77(v6 + i32(736))
-						m.fn77(v6 + i32(752))
-						m.fn77(v6 + i32(96))
-						m.fn77(v6 + i32(536))
-						goto l70
-					}
-				}
-			l69:
-				m.memory[uint64(uint32(v6))+520] = byte(i32(0))
-			l70:
-				m.fn77(v6 + i32(704))
-				m.fn77(v6 + i32(688))
-				m.fn77(v6 + i32(672))
-				m.fn77(v6 + i32(656))
-				m.fn77(v6 + i32(640))
-				m.fn77(v6 + i32(624))
-				m.fn77(v6 + i32(608))
-				m.fn77(v6 + i32(576))
-				m.fn77(v6 + i32(592))
-			l71:
-				m.fn77(v6 + i32(560))
-			}
-		l60:
-			m.fn77(v6 + i32(408))
-			t129 := int64(load64(m.memory, uint64(uint32(v6))+528))
-			store64(m.memory, uint64(uint32(v6))+416, uint64(t129))
-			t130 := int64(load64(m.memory, uint64(uint32(v6))+520))
-			store64(m.memory, uint64(uint32(v6))+408, uint64(t130))
-			{
-				t131 := int32(m.memory[uint64(uint32(v6))+392])
-				if t131 != 0 {
-					goto l72
-				}
-				{
-					t132 := int32(m.memory[uint64(uint32(v6))+408])
-					if t132 == 0 {
-						goto l73
-					}
-					{
-						t133 := m.fn90(v6+i32(408), i32(1052632))
-						if t133 != 0 {
-							goto l74
-						}
-						store32(m.memory, uint64(uint32(v6))+536, uint32(i32(1055224)))
-						store32(m.memory, uint64(uint32(v6))+540, uint32(v6+i32(408)))
-						m.fn107(v6+i32(96), v6+i32(536), i32(2))
-						m.fn77(v6 + i32(392))
-						t134 := int64(load64(m.memory, uint64(uint32(v6))+104))
-						store64(m.memory, uint64(uint32(v6))+400, uint64(t134))
-						t135 := int64(load64(m.memory, uint64(uint32(v6))+96))
-						store64(m.memory, uint64(uint32(v6))+392, uint64(t135))
-					}
-				l74:
-					t136 := int32(m.memory[uint64(uint32(v6))+392])
-					if t136 != 0 {
-						goto l72
-					}
-				}
-			l73:
-				m.fn88(v6+i32(96), v6+i32(440), i32(1054992))
-				m.fn245(v6+i32(536), v1, v6+i32(96))
-				t137 := m.fn119(v6 + i32(536))
-				v8 = t137
-				m.fn77(v6 + i32(536))
-				m.fn77(v6 + i32(96))
-				if v8 == 0 {
-					goto l72
-				}
-				m.fn71(v6+i32(96), v6+i32(504))
-				{
-					{
-						t138 := m.fn119(v6 + i32(96))
-						if t138 != 0 {
-							goto l75
-						}
-						m.fn77(v6 + i32(96))
-						v8 = i32(5)
-						v10 = i32(1055240)
-						v11 = i32(16)
-						goto l76
-					}
-				l75:
-					t139 := int32(load16(m.memory, uint64(uint32(v6))+97))
-					store16(m.memory, uint64(uint32(v6))+536, uint16(t139))
-					t140 := int32(m.memory[uint64(uint32(v6))+99])
-					m.memory[uint64(uint32(v6))+538] = byte(t140)
-					t141 := int32(load32(m.memory, uint64(uint32(v6))+108))
-					v12 = t141
-					t142 := int32(load32(m.memory, uint64(uint32(v6))+104))
-					v11 = t142
-					t143 := int32(load32(m.memory, uint64(uint32(v6))+100))
-					v10 = t143
-					t144 := int32(m.memory[uint64(uint32(v6))+96])
-					v8 = t144
-				}
-			l76:
-				m.fn77(v6 + i32(392))
-				m.memory[uint64(uint32(v6))+392] = byte(v8)
-				store32(m.memory, uint64(uint32(v6))+404, uint32(v12))
-				store32(m.memory, uint64(uint32(v6))+400, uint32(v11))
-				store32(m.memory, uint64(uint32(v6))+396, uint32(v10))
-				t145 := int32(load16(m.memory, uint64(uint32(v6))+536))
-				store16(m.memory, uint64(uint32(v6))+393, uint16(t145))
-				t146 := int32(m.memory[uint64(uint32(v6))+538])
-				m.memory[uint64(uint32(v6))+395] = byte(t146)
-			}
-		l72:
-			m.fn53(v6+i32(672), i32(4), i32(0))
-			if v7&i32(13) != i32(8) {
-				goto l77
-			}
-			m.fn64(v6+i32(536), v6+i32(472))
-			v7 = v6 + i32(112)
-		l80:
-			{
-				m.fn79(v6+i32(96), v6+i32(536))
-				t147 := int32(m.memory[uint64(uint32(v6))+96])
-				if t147 == i32(11) {
-					goto l78
-				}
-				{
-					t148 := m.fn90(v6+i32(96), i32(1055264))
-					if t148 != 0 {
-						goto l79
-					}
-					m.fn71(v6+i32(736), v6+i32(96))
-					m.fn246(v6+i32(752), v7)
-					m.fn72(v6+i32(672), v6+i32(736), v6+i32(752))
-				}
-			l79:
-				m.fn77(v7)
-				m.fn77(v6 + i32(96))
-				goto l80
-			}
-		l78:
-			m.fn77(v6 + i32(536))
-		l77:
-			m.fn77(v6 + i32(456))
-			t149 := int64(load64(m.memory, uint64(uint32(v6))+680))
-			store64(m.memory, uint64(uint32(v6))+464, uint64(t149))
-			t150 := int64(load64(m.memory, uint64(uint32(v6))+672))
-			store64(m.memory, uint64(uint32(v6))+456, uint64(t150))
-			store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1055264)))
-			store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1055192)))
-			store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(408)))
-			store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(504)))
-			m.fn53(v6+i32(536), v6+i32(96), i32(2))
-			m.fn218(v6+i32(752), v6+i32(536))
-			store32(m.memory, uint64(uint32(v6))+744, uint32(i32(1051664)))
-			store32(m.memory, uint64(uint32(v6))+736, uint32(i32(1051664)))
-			store32(m.memory, uint64(uint32(v6))+748, uint32(v6+i32(752)))
-			store32(m.memory, uint64(uint32(v6))+740, uint32(v6+i32(456)))
-			m.fn53(v6+i32(704), v6+i32(736), i32(2))
-			store32(m.memory, uint64(uint32(v6))+696, uint32(i32(1051384)))
-			store32(m.memory, uint64(uint32(v6))+688, uint32(i32(1055120)))
-			store32(m.memory, uint64(uint32(v6))+700, uint32(v6+i32(392)))
-			store32(m.memory, uint64(uint32(v6))+692, uint32(v6+i32(704)))
-			m.fn53(v6+i32(576), v6+i32(688), i32(2))
-			m.fn77(v6 + i32(704))
-			m.fn77(v6 + i32(752))
-			m.fn77(v6 + i32(536))
-			m.fn77(v6 + i32(504))
-			m.fn77(v6 + i32(488))
-			m.fn77(v6 + i32(472))
-			m.fn77(v6 + i32(456))
-			m.fn77(v6 + i32(440))
-			m.fn77(v6 + i32(424))
-			m.fn77(v6 + i32(408))
-			m.fn77(v6 + i32(392))
-			m.fn77(v6 + i32(376))
-			goto l31
-		}
-	l43:
-		m.fn71(v6+i32(624), v6+i32(640))
-	l44:
-		store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1055432)))
-		store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(624)))
-		m.fn53(v6+i32(576), v6+i32(96), i32(1))
-		m.fn77(v6 + i32(624))
-		m.fn77(v6 + i32(672))
-		m.fn77(v6 + i32(640))
-		m.fn77(v6 + i32(656))
-		goto l31
-	l34:
-		m.memory[uint64(uint32(v6))+672] = byte(i32(5))
-		store32(m.memory, uint64(uint32(v6))+680, uint32(v7))
-		m.fn219(v6+i32(688), v1, v6+i32(296), i32(1055376))
-		m.fn219(v6+i32(704), v1, v6+i32(296), i32(1051384))
-		m.memory[uint64(uint32(v6))+736] = byte(i32(0))
-		m.fn87(v6+i32(96), i32(4), i32(0))
-		m.fn68(v6+i32(536), v6+i32(296), i32(1055408), v6+i32(96))
-		m.fn240(v6+i32(752), v1, v6+i32(536))
-		m.fn77(v6 + i32(736))
-		t151 := int64(load64(m.memory, uint64(uint32(v6))+760))
-		store64(m.memory, uint64(uint32(v6))+744, uint64(t151))
-		t152 := int64(load64(m.memory, uint64(uint32(v6))+752))
-		store64(m.memory, uint64(uint32(v6))+736, uint64(t152))
-		m.fn77(v6 + i32(536))
-		m.fn77(v6 + i32(96))
-		t153 := int32(m.memory[uint64(uint32(v6))+736])
-		t154 := v6 + i32(96)
-		v8 = t153
-		m.fn222(t154, v8)
-		t155 := m.fn119(v6 + i32(96))
-		v7 = t155
-		m.fn77(v6 + i32(96))
-		{
-			if v7 != 0 {
-				m.fn109(v6+i32(96), v6+i32(736))
-				t164 := m.fn91(v6+i32(96), i32(1052632))
-				v7 = t164
-				m.memory[uint64(uint32(v6))+536] = byte(i32(1))
-				t165 := v6
-				var p166 int32
-				if int32(int8(v7)) > i32(0) {
-					p166 = 1
-				}
-				m.memory[uint64(uint32(t165))+537] = byte(p166)
-				m.fn77(v6 + i32(96))
-				goto l84
-			}
-			v7 = v8 & i32(255)
-			if v7 == 0 {
-				goto l82
-			}
-			m.memory[uint64(uint32(v6))+96] = byte(i32(1))
-			t156 := int32(m.memory[uint64(uint32(v6))+737])
-			t157 := v6
-			var p158 int32
-			if v7 == i32(1) {
-				p158 = 1
-			}
-			var p159 int32
-			if t156&i32(255) == i32(1) {
-				p159 = 1
-			}
-			m.memory[uint64(uint32(t157))+97] = byte(p158 & p159)
-			{
-				t160 := m.fn119(v6 + i32(96))
-				if t160 != 0 {
-					t162 := int64(load64(m.memory, uint64(uint32(v6))+104))
-					store64(m.memory, uint64(uint32(v6))+544, uint64(t162))
-					t163 := int64(load64(m.memory, uint64(uint32(v6))+96))
-					store64(m.memory, uint64(uint32(v6))+536, uint64(t163))
-					goto l84
-				}
-				t161 := m.fn90(v6+i32(736), i32(1057864))
-				v7 = t161
-				m.memory[uint64(uint32(v6))+536] = byte(i32(1))
-				m.memory[uint64(uint32(v6))+537] = byte(v7)
-				m.fn77(v6 + i32(96))
-				goto l84
-			}
-		}
-	l82:
-		m.memory[uint64(uint32(v6))+536] = byte(i32(0))
-	l84:
-		m.fn77(v6 + i32(736))
-		store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1055408)))
-		store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1051384)))
-		store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1055376)))
-		store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1055352)))
-		store32(m.memory, uint64(uint32(v6))+124, uint32(v6+i32(536)))
-		store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(704)))
-		store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(688)))
-		store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(672)))
-		m.fn53(v6+i32(576), v6+i32(96), i32(4))
-		m.fn77(v6 + i32(536))
-		m.fn77(v6 + i32(704))
-		m.fn77(v6 + i32(688))
-		m.fn77(v6 + i32(672))
-	}
-l31:
-	m.fn77(v6 + i32(360))
-	m.fn77(v6 + i32(344))
-	m.fn77(v6 + i32(328))
-	m.fn77(v6 + i32(312))
-	m.fn77(v6 + i32(296))
-	m.memory[uint64(uint32(v6))+624] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+640] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+656] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+672] = byte(i32(0))
-	m.fn231(v6+i32(96), v3, v6+i32(16))
-	m.fn77(v6 + i32(624))
-	t167 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+632, uint64(t167))
-	t168 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+624, uint64(t168))
-	m.fn88(v6+i32(96), v3, i32(1057464))
-	m.fn245(v6+i32(536), v1, v6+i32(96))
-	t169 := m.fn119(v6 + i32(536))
-	v7 = t169
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(656))
-	m.memory[uint64(uint32(v6))+657] = byte(i32(0))
-	m.memory[uint64(uint32(v6))+656] = byte(v7)
-	m.fn88(v6+i32(96), v6+i32(16), i32(1053168))
-	t170 := m.fn125(v6+i32(96), i32(1057544), i32(2))
-	v7 = t170
-	m.fn77(v6 + i32(96))
-	{
-		if v7 != 0 {
-			goto l85
-		}
-		m.fn88(v6+i32(96), v3, i32(1057560))
-		m.fn245(v6+i32(536), v1, v6+i32(96))
-		t171 := m.fn119(v6 + i32(536))
-		v7 = t171
-		m.fn77(v6 + i32(536))
-		m.fn77(v6 + i32(96))
-		if v7 == 0 {
-			goto l86
-		}
-	}
-l85:
-	m.fn77(v6 + i32(656))
-	store16(m.memory, uint64(uint32(v6))+656, uint16(i32(257)))
-l86:
-	m.fn219(v6+i32(96), v1, v6+i32(624), i32(1057592))
-	m.fn77(v6 + i32(672))
-	t172 := int64(load64(m.memory, uint64(uint32(v6))+104))
-	store64(m.memory, uint64(uint32(v6))+680, uint64(t172))
-	t173 := int64(load64(m.memory, uint64(uint32(v6))+96))
-	store64(m.memory, uint64(uint32(v6))+672, uint64(t173))
-	m.fn88(v6+i32(96), v3, i32(1057632))
-	t174 := m.fn119(v6 + i32(96))
-	v7 = t174
-	m.fn77(v6 + i32(96))
-	{
-		if v7 == 0 {
-			goto l87
-		}
-		t175 := int32(m.memory[uint64(uint32(v6))+672])
-		if t175&i32(255) == 0 {
-			goto l87
-		}
-		t176 := int32(m.memory[uint64(uint32(v6))+80])
-		if t176&i32(255) == 0 {
-			goto l87
-		}
-		v7 = v6 + i32(656) | i32(2)
-		m.fn93(v6+i32(536), v6+i32(672), i32(1052320))
-		m.fn93(v6+i32(96), v6+i32(672), i32(1052296))
-		store32(m.memory, uint64(uint32(v6))+612, uint32(v6+i32(96)))
-		store32(m.memory, uint64(uint32(v6))+608, uint32(v6+i32(536)))
-		m.fn87(v6+i32(752), v6+i32(608), i32(2))
-		m.fn115(v6+i32(736), v6+i32(752))
-		m.fn62(v6+i32(704), v6+i32(736), i32(1052248))
-		m.fn96(v6+i32(688), v6+i32(672), v6+i32(704), i32(1051664))
-		m.fn77(v6 + i32(640))
-		t177 := int64(load64(m.memory, uint64(uint32(v6))+696))
-		store64(m.memory, uint64(uint32(v6))+648, uint64(t177))
-		t178 := int64(load64(m.memory, uint64(uint32(v6))+688))
-		store64(m.memory, uint64(uint32(v6))+640, uint64(t178))
-		m.fn77(v6 + i32(704))
-		m.fn77(v6 + i32(736))
-		m.fn77(v6 + i32(752))
-		m.fn77(v6 + i32(96))
-		m.fn77(v6 + i32(536))
-		m.fn71(v6+i32(96), v6+i32(656))
-		{
-			{
-				t179 := m.fn119(v6 + i32(96))
-				if t179 != 0 {
-					goto l88
-				}
-				v8 = i32(1)
-				t180 := m.fn89(v6+i32(80), v6+i32(640))
-				v10 = t180 ^ i32(1)
-				m.fn77(v6 + i32(96))
-				goto l89
-			}
-		l88:
-			t181 := int64(load64(m.memory, uint64(uint32(v6))+98))
-			store64(m.memory, uint64(uint32(v6))+536, uint64(t181))
-			t182 := int64(load64(m.memory, uint64(uint32(v6))+104))
-			store64(m.memory, uint64(uint32(v6))+542, uint64(t182))
-			t183 := int32(m.memory[uint64(uint32(v6))+97])
-			v10 = t183
-			t184 := int32(m.memory[uint64(uint32(v6))+96])
-			v8 = t184
-		}
-	l89:
-		m.fn77(v6 + i32(656))
-		t185 := int64(load64(m.memory, uint64(uint32(v6))+536))
-		store64(m.memory, uint32(v7), uint64(t185))
-		t186 := int64(load64(m.memory, uint64(uint32(v6))+542))
-		store64(m.memory, uint64(uint32(v7))+6, uint64(t186))
-		m.memory[uint64(uint32(v6))+657] = byte(v10)
-		m.memory[uint64(uint32(v6))+656] = byte(v8)
-	}
-l87:
-	{
-		t187 := m.fn119(v6 + i32(656))
-		if t187 != 0 {
-			goto l90
-		}
-		m.memory[uint64(uint32(v6))+752] = byte(i32(0))
-		goto l91
-	}
-l90:
-	m.fn219(v6+i32(752), v1, v6+i32(624), i32(1057656))
-l91:
-	v7 = i32(1)
-	{
-		t188 := m.fn119(v6 + i32(656))
-		if t188 == 0 {
-			goto l92
-		}
-		m.fn88(v6+i32(96), v6+i32(16), i32(1053168))
-		t189 := m.fn90(v6+i32(96), i32(1055296))
-		v7 = t189 ^ i32(1)
-		m.fn77(v6 + i32(96))
-	}
-l92:
-	m.memory[uint64(uint32(v6))+536] = byte(i32(1))
-	m.memory[uint64(uint32(v6))+537] = byte(v7)
-	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1057720)))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1057688)))
-	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1057656)))
-	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(536)))
-	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(656)))
-	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(752)))
-	m.fn53(v6+i32(592), v6+i32(96), i32(3))
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(752))
-	m.fn77(v6 + i32(672))
-	m.fn77(v6 + i32(656))
-	m.fn77(v6 + i32(640))
-	m.fn77(v6 + i32(624))
-	m.fn53(v6+i32(704), i32(4), i32(0))
-	m.fn170(v6+i32(736), i32(2754))
-	m.fn64(v6+i32(96), v6+i32(736))
-l94:
-	{
-		m.fn35(v6+i32(280), v6+i32(96))
-		t190 := int32(m.memory[uint64(uint32(v6))+280])
-		if t190 == i32(11) {
-			goto l93
-		}
-		m.fn71(v6+i32(752), v6+i32(280))
-		m.fn219(v6+i32(536), v1, v6+i32(48), v6+i32(280))
-		m.fn72(v6+i32(704), v6+i32(752), v6+i32(536))
-		m.fn77(v6 + i32(280))
-		goto l94
-	}
-l93:
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(736))
-	t191 := int64(load64(m.memory, uint64(uint32(v6))+704))
-	store64(m.memory, uint64(uint32(v6))+608, uint64(t191))
-	t192 := int64(load64(m.memory, uint64(uint32(v6))+712))
-	store64(m.memory, uint64(uint32(v6))+616, uint64(t192))
-	m.fn88(v6+i32(624), v3, i32(1053528))
-	m.fn88(v6+i32(536), v6+i32(16), i32(1053168))
-	m.fn217(v6 + i32(96))
-	t193 := m.fn89(v6+i32(536), v6+i32(96))
-	v7 = t193
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(536))
-	{
-		if v7 != 0 {
-			goto l95
-		}
-		m.memory[uint64(uint32(v6))+640] = byte(i32(0))
-		goto l96
-	l95:
-		v7 = i32(0)
-		m.memory[uint64(uint32(v6))+656] = byte(i32(0))
-		m.memory[uint64(uint32(v6))+672] = byte(i32(0))
-		m.memory[uint64(uint32(v6))+688] = byte(i32(0))
-		m.memory[uint64(uint32(v6))+704] = byte(i32(0))
-		m.fn53(v6+i32(536), i32(4), i32(0))
-		v8 = i32(1)
-		m.fn87(v6+i32(96), i32(1054032), i32(1))
-		m.fn220(v6+i32(752), v6+i32(536), v6+i32(96), v2)
-		m.fn77(v6 + i32(96))
-		m.fn77(v6 + i32(536))
-		{
-			{
-				t194 := m.fn119(v6 + i32(752))
-				if t194 != 0 {
-					goto l97
-				}
-				m.fn77(v6 + i32(752))
-				v2 = i32(5)
-				goto l98
-			}
-		l97:
-			t195 := int32(load16(m.memory, uint64(uint32(v6))+753))
-			store16(m.memory, uint64(uint32(v6))+96, uint16(t195))
-			t196 := int32(m.memory[uint64(uint32(v6))+755])
-			m.memory[uint64(uint32(v6))+98] = byte(t196)
-			t197 := int32(load32(m.memory, uint64(uint32(v6))+764))
-			v10 = t197
-			t198 := int32(load32(m.memory, uint64(uint32(v6))+760))
-			v7 = t198
-			t199 := int32(load32(m.memory, uint64(uint32(v6))+756))
-			v8 = t199
-			t200 := int32(m.memory[uint64(uint32(v6))+752])
-			v2 = t200
-		}
-	l98:
-		m.fn77(v6 + i32(656))
-		m.memory[uint64(uint32(v6))+656] = byte(v2)
-		store32(m.memory, uint64(uint32(v6))+668, uint32(v10))
-		store32(m.memory, uint64(uint32(v6))+664, uint32(v7))
-		store32(m.memory, uint64(uint32(v6))+660, uint32(v8))
-		t201 := int32(load16(m.memory, uint64(uint32(v6))+96))
-		store16(m.memory, uint64(uint32(v6))+657, uint16(t201))
-		t202 := int32(m.memory[uint64(uint32(v6))+98])
-		m.memory[uint64(uint32(v6))+659] = byte(t202)
-		m.fn101(v6+i32(96), v6+i32(656), i32(1054048))
-		t203 := m.fn90(v6+i32(96), i32(1052664))
-		v7 = t203
-		m.memory[uint64(uint32(v6))+736] = byte(i32(1))
-		m.memory[uint64(uint32(v6))+737] = byte(v7)
-		m.fn77(v6 + i32(96))
-		{
-			t204 := m.fn119(v6 + i32(736))
-			if t204 == 0 {
-				goto l99
-			}
-			m.fn101(v6+i32(96), v6+i32(656), i32(1054064))
-			t205 := m.fn90(v6+i32(96), i32(1052664))
-			v7 = t205
-			m.memory[uint64(uint32(v6))+752] = byte(i32(1))
-			t206 := v6
-			v7 = v7 ^ i32(1)
-			m.memory[uint64(uint32(t206))+753] = byte(v7)
-			m.fn77(v6 + i32(96))
-			{
-				t207 := m.fn119(v6 + i32(752))
-				if t207 == 0 {
-					goto l100
-				}
-				m.fn112(v6+i32(536), v6+i32(656))
-				m.fn170(v6+i32(96), i32(2752))
-				t208 := m.fn91(v6+i32(536), v6+i32(96))
-				var p209 int32
-				if int32(int8(t208)) < i32(1) {
-					p209 = 1
-				}
-				v7 = p209
-				m.fn77(v6 + i32(96))
-				m.fn77(v6 + i32(536))
-				m.fn77(v6 + i32(752))
-			}
-		l100:
-			m.fn77(v6 + i32(736))
-		}
-	l99:
-		m.fn77(v6 + i32(672))
-		m.memory[uint64(uint32(v6))+673] = byte(v7)
-		m.memory[uint64(uint32(v6))+672] = byte(i32(1))
-		{
-			t210 := m.fn119(v6 + i32(672))
-			if t210 != 0 {
-				goto l101
-			}
-			m.fn88(v6+i32(96), v3, i32(1054088))
-			m.fn109(v6+i32(536), v6+i32(96))
-			m.fn77(v6 + i32(96))
-			goto l102
-		}
-	l101:
-		m.fn109(v6+i32(536), v6+i32(656))
-	l102:
-		m.fn77(v6 + i32(688))
-		t211 := int64(load64(m.memory, uint64(uint32(v6))+544))
-		store64(m.memory, uint64(uint32(v6))+696, uint64(t211))
-		t212 := int64(load64(m.memory, uint64(uint32(v6))+536))
-		store64(m.memory, uint64(uint32(v6))+688, uint64(t212))
-		{
-			t213 := m.fn90(v6+i32(688), i32(1052248))
-			if t213 != 0 {
-				goto l103
-			}
-			t214 := m.fn91(v6+i32(688), i32(1054104))
-			v7 = t214
-			m.memory[uint64(uint32(v6))+96] = byte(i32(2))
-			t216 := v6
-			p215 := i64(1)
-			if int32(int8(v7)) > i32(-1) {
-				p215 = i64(2)
-			}
-			store64(m.memory, uint64(uint32(t216))+104, uint64(p215))
-			m.fn127(v6+i32(536), v6+i32(688), v6+i32(96))
-			m.fn77(v6 + i32(704))
-			t217 := int64(load64(m.memory, uint64(uint32(v6))+544))
-			store64(m.memory, uint64(uint32(v6))+712, uint64(t217))
-			t218 := int64(load64(m.memory, uint64(uint32(v6))+536))
-			store64(m.memory, uint64(uint32(v6))+704, uint64(t218))
-			m.fn77(v6 + i32(96))
-			store32(m.memory, uint64(uint32(v6))+540, uint32(i32(1054128)))
-			store32(m.memory, uint64(uint32(v6))+536, uint32(v6+i32(704)))
-			m.fn107(v6+i32(96), v6+i32(536), i32(2))
-			m.fn109(v6+i32(640), v6+i32(96))
-			m.fn77(v6 + i32(96))
-			goto l104
-		}
-	l103:
-		m.memory[uint64(uint32(v6))+640] = byte(i32(2))
-		store64(m.memory, uint64(uint32(v6))+648, uint64(i64(500)))
-	l104:
-		m.fn77(v6 + i32(704))
-		m.fn77(v6 + i32(688))
-		m.fn77(v6 + i32(672))
-		m.fn77(v6 + i32(656))
-	}
-l96:
-	m.fn88(v6+i32(536), v3, i32(1053528))
-	m.fn203(v6 + i32(96))
-	t219 := m.fn90(v6+i32(536), v6+i32(96))
-	v7 = t219
-	m.memory[uint64(uint32(v6))+752] = byte(i32(1))
-	m.memory[uint64(uint32(v6))+753] = byte(v7)
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(536))
-	{
-		{
-			t220 := m.fn119(v6 + i32(752))
-			if t220 != 0 {
-				goto l105
-			}
-			m.fn71(v6+i32(96), v4)
-			{
-				{
-					t221 := m.fn119(v6 + i32(96))
-					if t221 != 0 {
-						goto l106
-					}
-					m.memory[uint64(uint32(v6))+536] = byte(i32(5))
-					store64(m.memory, uint64(uint32(v6))+540, uint64(i64(1)))
-					m.fn77(v6 + i32(96))
-					goto l107
-				}
-			l106:
-				t222 := int64(load64(m.memory, uint64(uint32(v6))+104))
-				store64(m.memory, uint64(uint32(v6))+544, uint64(t222))
-				t223 := int64(load64(m.memory, uint64(uint32(v6))+96))
-				store64(m.memory, uint64(uint32(v6))+536, uint64(t223))
-			}
-		l107:
-			m.fn88(v6+i32(96), v3, i32(1053640))
-			t224 := m.fn89(v6+i32(536), v6+i32(96))
-			v7 = t224
-			m.memory[uint64(uint32(v6))+736] = byte(i32(1))
-			m.memory[uint64(uint32(v6))+737] = byte(v7)
-			m.fn77(v6 + i32(96))
-			m.fn77(v6 + i32(536))
-			m.fn77(v6 + i32(752))
-			goto l108
-		}
-	l105:
-		t225 := int64(load64(m.memory, uint64(uint32(v6))+760))
-		store64(m.memory, uint64(uint32(v6))+744, uint64(t225))
-		t226 := int64(load64(m.memory, uint64(uint32(v6))+752))
-		store64(m.memory, uint64(uint32(v6))+736, uint64(t226))
-	}
-l108:
-	store32(m.memory, uint64(uint32(v6))+192, uint32(i32(1053672)))
-	store32(m.memory, uint64(uint32(v6))+184, uint32(i32(1053608)))
-	store32(m.memory, uint64(uint32(v6))+180, uint32(v1))
-	store32(m.memory, uint64(uint32(v6))+176, uint32(i32(1053184)))
-	store32(m.memory, uint64(uint32(v6))+172, uint32(v4))
-	store32(m.memory, uint64(uint32(v6))+168, uint32(i32(1053576)))
-	store32(m.memory, uint64(uint32(v6))+160, uint32(i32(1053544)))
-	store32(m.memory, uint64(uint32(v6))+152, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+144, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+136, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1053424)))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1053480)))
-	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1053168)))
-	store32(m.memory, uint64(uint32(v6))+196, uint32(v6+i32(736)))
-	store32(m.memory, uint64(uint32(v6))+188, uint32(v6+i32(640)))
-	store32(m.memory, uint64(uint32(v6))+164, uint32(v6+i32(624)))
-	store32(m.memory, uint64(uint32(v6))+156, uint32(v6+i32(608)))
-	store32(m.memory, uint64(uint32(v6))+148, uint32(v6+i32(592)))
-	store32(m.memory, uint64(uint32(v6))+140, uint32(v6+i32(576)))
-	store32(m.memory, uint64(uint32(v6))+132, uint32(v6+i32(248)))
-	store32(m.memory, uint64(uint32(v6))+124, uint32(v6+i32(64)))
-	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(232)))
-	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(216)))
-	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(200)))
-	m.fn53(v6+i32(536), v6+i32(96), i32(13))
-	m.fn218(v6+i32(752), v6+i32(536))
-	m.fn77(v6 + i32(32))
-	t227 := int64(load64(m.memory, uint64(uint32(v6))+760))
-	store64(m.memory, uint64(uint32(v6))+40, uint64(t227))
-	t228 := int64(load64(m.memory, uint64(uint32(v6))+752))
-	store64(m.memory, uint64(uint32(v6))+32, uint64(t228))
-	m.fn77(v6 + i32(536))
-	m.fn77(v6 + i32(736))
-	m.fn77(v6 + i32(640))
-	m.fn77(v6 + i32(624))
-	m.fn77(v6 + i32(608))
-	m.fn77(v6 + i32(592))
-	m.fn77(v6 + i32(576))
-	m.fn77(v6 + i32(248))
-	m.fn77(v6 + i32(264))
-	m.fn77(v6 + i32(232))
-	m.fn77(v6 + i32(216))
-	m.fn77(v6 + i32(200))
-	m.fn88(v6+i32(536), v3, i32(1053528))
-	m.fn203(v6 + i32(96))
-	t229 := m.fn90(v6+i32(536), v6+i32(96))
-	v1 = t229
-	m.fn77(v6 + i32(96))
-	m.fn77(v6 + i32(536))
-	if v1 != 0 {
-		goto l109
-	}
-	m.fn247(v6+i32(704), v6+i32(32), v3, v6+i32(16), v5)
-	m.fn87(v6+i32(720), i32(4), i32(0))
-	m.fn170(v6+i32(736), i32(2767))
-	m.fn64(v6+i32(96), v6+i32(736))
-l113:
-	m.fn35(v6+i32(752), v6+i32(96))
-	{
-		t230 := int32(m.memory[uint64(uint32(v6))+752])
-		if t230 == i32(11) {
-			m.fn77(v6 + i32(96))
-			m.fn77(v6 + i32(736))
-			m.fn77(v6 + i32(704))
-			goto l112
-		}
-		t231 := m.fn89(v6+i32(752), v6+i32(704))
-		if t231 == 0 {
-			goto l111
-		}
-		m.fn71(v6+i32(536), v6+i32(752))
-		m.fn104(v6+i32(720), v6+i32(536))
-		goto l111
-	}
-l111:
-	m.fn77(v6 + i32(752))
-	goto l113
-l109:
-	m.fn87(v6+i32(720), i32(1053712), i32(1))
-l112:
-	m.fn77(v6)
-	t232 := int64(load64(m.memory, uint64(uint32(v6))+728))
-	store64(m.memory, uint64(uint32(v6))+8, uint64(t232))
-	t233 := int64(load64(m.memory, uint64(uint32(v6))+720))
-	store64(m.memory, uint32(v6), uint64(t233))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1053720)))
-	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1051664)))
-	store32(m.memory, uint64(uint32(v6))+108, uint32(v6))
-	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(32)))
-	m.fn53(v0, v6+i32(96), i32(2))
-	m.fn77(v6 + i32(80))
-	m.fn77(v6 + i32(64))
-	m.fn77(v6 + i32(48))
-	m.fn77(v6 + i32(32))
-	m.fn77(v6 + i32(16))
-	m.fn77(v6)
-	m.g0 = v6 + i32(768)
+	v5 = t0 - i32(64)
+	m.g0 = v5
+	mem := m.memory
+	mem[uint32(v5)] = byte(i32(0))
+	mem[uint64(uint32(v5))+16] = byte(i32(0))
+	m.fn244(v5+i32(48), v1, v3, v4)
+	mem = m.memory
+	m.fn77(v5)
+	mem = m.memory
+	t1 := int64(load64(mem, uint64(uint32(v5))+56))
+	store64(mem, uint64(uint32(v5))+8, uint64(t1))
+	t2 := int64(load64(mem, uint64(uint32(v5))+48))
+	store64(mem, uint32(v5), uint64(t2))
+	m.fn231(v5+i32(48), v3, v5)
+	mem = m.memory
+	m.fn258(v5+i32(32), v1, v2, v5+i32(48), i32(1051664))
+	mem = m.memory
+	m.fn77(v5 + i32(16))
+	mem = m.memory
+	t3 := int64(load64(mem, uint64(uint32(v5))+40))
+	store64(mem, uint64(uint32(v5))+24, uint64(t3))
+	t4 := int64(load64(mem, uint64(uint32(v5))+32))
+	store64(mem, uint64(uint32(v5))+16, uint64(t4))
+	m.fn77(v5 + i32(48))
+	m.fn87(v5+i32(48), i32(4), i32(0))
+	m.fn268(v5+i32(32), i32(1051664), v5+i32(48), v5+i32(16), v3, v2)
+	m.fn230(v0, v1, v2, v3, v4, v5, i32(1051664), v5+i32(32))
+	m.fn77(v5 + i32(32))
+	m.fn77(v5 + i32(48))
+	m.fn77(v5 + i32(16))
+	m.fn77(v5)
+	m.g0 = v5 + i32(64)
 }
 func (m *Module) fn207(v0, v1, v2 int32) {
 	var v3, v4 int32
@@ -17084,7 +15437,7 @@ l0:
 		p7 = v2
 	}
 	v2 = p7
-	m.fn311(t2, t4, t3, v2)
+	m.fn312(t2, t4, t3, v2)
 	mem = m.memory
 	{
 		t8 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -17301,7 +15654,7 @@ l14:
 			v3 = i32(0)
 			goto l16
 		}
-		m.fn286(v1+i32(4), v2, v0)
+		m.fn287(v1+i32(4), v2, v0)
 		mem = m.memory
 		t7 := int32(load32(mem, uint64(uint32(v1))+4))
 		v2 = t7
@@ -17320,7 +15673,7 @@ l13:
 	panic("unreachable")
 l18:
 	{
-		m.fn286(v1+i32(4), v2, v3)
+		m.fn287(v1+i32(4), v2, v3)
 		mem = m.memory
 		t11 := int32(load32(mem, uint64(uint32(v1))+4))
 		v2 = t11
@@ -17468,7 +15821,7 @@ l3:
 			store64(m.memory, uint64(uint32(v2))+152, uint64(t15))
 			m.fn77(v2 + i32(200))
 			m.fn77(v2 + i32(184))
-			t16 := m.fn90(v2+i32(72), i32(1054776))
+			t16 := m.fn90(v2+i32(72), i32(1054432))
 			v1 = t16
 			m.memory[uint64(uint32(v2))+296] = byte(i32(1))
 			m.memory[uint64(uint32(v2))+297] = byte(v1)
@@ -17494,18 +15847,18 @@ l3:
 				if t19 != 0 {
 					goto l12
 				}
-				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1057216)))
-				store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1053696)))
-				store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1054152)))
+				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056992)))
+				store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1053672)))
+				store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1053872)))
 				store32(m.memory, uint64(uint32(v2))+212, uint32(v2+i32(152)))
 				m.fn53(v2+i32(88), v2+i32(200), i32(2))
 				goto l13
 			}
 		l12:
-			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1057216)))
+			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1056992)))
 			store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1051368)))
-			store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1054776)))
-			store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1054152)))
+			store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1054432)))
+			store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1053872)))
 			store32(m.memory, uint64(uint32(v2))+220, uint32(v2+i32(152)))
 			store32(m.memory, uint64(uint32(v2))+212, uint32(v2+i32(152)))
 			m.fn53(v2+i32(88), v2+i32(200), i32(3))
@@ -17523,7 +15876,7 @@ l3:
 			t23 := int64(load64(m.memory, uint64(uint32(v2))+88))
 			store64(m.memory, uint64(uint32(v2))+168, uint64(t23))
 			m.fn77(v2 + i32(200))
-			m.fn88(v2+i32(200), v2+i32(168), i32(1056504))
+			m.fn88(v2+i32(200), v2+i32(168), i32(1056280))
 			{
 				{
 					t24 := m.fn119(v2 + i32(200))
@@ -17541,7 +15894,7 @@ l3:
 				store64(m.memory, uint64(uint32(v2))+88, uint64(t26))
 			}
 		l15:
-			store32(m.memory, uint64(uint32(v2))+304, uint32(i32(1056504)))
+			store32(m.memory, uint64(uint32(v2))+304, uint32(i32(1056280)))
 			store32(m.memory, uint64(uint32(v2))+296, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v2))+308, uint32(v2+i32(88)))
 			store32(m.memory, uint64(uint32(v2))+300, uint32(v2+i32(168)))
@@ -17722,7 +16075,7 @@ func (m *Module) fn215(v0, v1, v2 int32) {
 		goto l1
 	}
 l0:
-	m.fn68(v3+i32(712), v2, i32(1054152), i32(1051664))
+	m.fn68(v3+i32(712), v2, i32(1053872), i32(1051664))
 l1:
 	m.fn77(v3 + i32(648))
 	t2 := int64(load64(m.memory, uint64(uint32(v3))+720))
@@ -17734,16 +16087,16 @@ l1:
 		if t4 == 0 {
 			goto l2
 		}
-		m.fn268(v3 + i32(712))
+		m.fn269(v3 + i32(712))
 		t5 := m.fn89(v3+i32(648), v3+i32(712))
 		v4 = t5
 		m.fn77(v3 + i32(712))
 		if v4 == 0 {
 			goto l2
 		}
-		m.fn268(v3 + i32(712))
+		m.fn269(v3 + i32(712))
 		m.fn88(v3+i32(448), v3+i32(712), v3+i32(648))
-		m.fn88(v3+i32(480), v3+i32(448), i32(1056784))
+		m.fn88(v3+i32(480), v3+i32(448), i32(1056560))
 		m.fn77(v3 + i32(680))
 		t6 := int64(load64(m.memory, uint64(uint32(v3))+488))
 		store64(m.memory, uint64(uint32(v3))+688, uint64(t6))
@@ -17761,9 +16114,9 @@ l1:
 					t8 := int32(m.memory[uint64(uint32(v3))+712])
 					if t8 == i32(11) {
 						m.fn77(v3 + i32(480))
-						m.fn268(v3 + i32(784))
+						m.fn269(v3 + i32(784))
 						m.fn88(v3+i32(768), v3+i32(784), v3+i32(648))
-						m.fn88(v3+i32(752), v3+i32(768), i32(1056808))
+						m.fn88(v3+i32(752), v3+i32(768), i32(1056584))
 						m.fn64(v3+i32(712), v3+i32(752))
 					l11:
 						{
@@ -17790,11 +16143,11 @@ l1:
 								goto l11
 							}
 						}
-						m.fn269(v3 + i32(424))
+						m.fn270(v3 + i32(424))
 						m.fn88(v3+i32(480), v3+i32(680), v3+i32(664))
 						m.fn88(v3+i32(816), v3+i32(424), v3+i32(480))
-						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056856)))
-						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056832)))
+						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056632)))
+						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056608)))
 						store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -17819,7 +16172,7 @@ l1:
 					t12 := int64(load64(m.memory, uint32(v4)))
 					store64(m.memory, uint64(uint32(v3))+696, uint64(t12))
 					{
-						t13 := m.fn90(v3+i32(664), i32(1054152))
+						t13 := m.fn90(v3+i32(664), i32(1053872))
 						if t13 != 0 {
 							goto l4
 						}
@@ -17827,8 +16180,8 @@ l1:
 						if t14 == 0 {
 							m.fn121(v3+i32(424), v3+i32(680))
 							m.fn84(v3+i32(816), i32(1051688), v3+i32(424))
-							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056920)))
-							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056888)))
+							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056696)))
+							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056664)))
 							store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 							store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 							store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -17839,7 +16192,7 @@ l1:
 						}
 					}
 				l4:
-					t15 := m.fn90(v3+i32(664), i32(1054152))
+					t15 := m.fn90(v3+i32(664), i32(1053872))
 					if t15 != 0 {
 						goto l6
 					}
@@ -17849,11 +16202,11 @@ l1:
 						goto l6
 					}
 					m.fn88(v3+i32(816), v3+i32(680), v3+i32(664))
-					t17 := m.fn90(v3+i32(816), i32(1052592))
+					t17 := m.fn90(v3+i32(816), i32(1052608))
 					if t17 != 0 {
 						goto l7
 					}
-					t18 := m.fn90(v3+i32(816), i32(1052616))
+					t18 := m.fn90(v3+i32(816), i32(1052632))
 					if t18 != 0 {
 						t26 := m.fn111(v3 + i32(696))
 						v5 = t26
@@ -17886,7 +16239,7 @@ l1:
 				}
 			l14:
 				m.fn109(v3+i32(448), v4)
-				t30 := m.fn91(i32(1052632), v3+i32(448))
+				t30 := m.fn91(i32(1052648), v3+i32(448))
 				v6 = t30
 				m.fn77(v3 + i32(448))
 				v5 = i32(0)
@@ -17895,7 +16248,7 @@ l1:
 						goto l15
 					}
 					m.fn109(v3+i32(448), v4)
-					t31 := m.fn91(v3+i32(448), i32(1052648))
+					t31 := m.fn91(v3+i32(448), i32(1052664))
 					var p32 int32
 					if int32(int8(t31)) < i32(1) {
 						p32 = 1
@@ -17917,12 +16270,12 @@ l1:
 				goto l6
 			}
 		}
-		m.fn269(v3 + i32(816))
+		m.fn270(v3 + i32(816))
 		m.fn88(v3+i32(424), v3+i32(680), v3+i32(664))
 		m.fn88(v3+i32(800), v3+i32(816), v3+i32(424))
-		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1057000)))
-		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1056968)))
-		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056944)))
+		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1056776)))
+		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1056744)))
+		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056720)))
 		store32(m.memory, uint64(uint32(v3))+468, uint32(v3+i32(800)))
 		store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(648)))
 		store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(664)))
@@ -17936,10 +16289,10 @@ l1:
 		goto l12
 	}
 l2:
-	m.fn268(v3 + i32(712))
+	m.fn269(v3 + i32(712))
 	m.fn121(v3+i32(448), v3+i32(712))
 	m.fn84(v3+i32(480), i32(1051688), v3+i32(448))
-	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056760)))
+	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056536)))
 	store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 	m.fn107(v3+i32(632), v3+i32(424), i32(2))
 	m.fn77(v3 + i32(480))
@@ -17956,9 +16309,9 @@ l12:
 			if t34 != 0 {
 				goto l16
 			}
-			m.fn88(v3+i32(800), v2, i32(1054152))
+			m.fn88(v3+i32(800), v2, i32(1053872))
 			m.fn88(v3+i32(816), v1, i32(1053168))
-			m.fn270(v3 + i32(712))
+			m.fn271(v3 + i32(712))
 			t35 := m.fn89(v3+i32(800), v3+i32(712))
 			v4 = t35
 			m.fn77(v3 + i32(712))
@@ -17966,7 +16319,7 @@ l12:
 				if v4 == 0 {
 					goto l17
 				}
-				m.fn270(v3 + i32(712))
+				m.fn271(v3 + i32(712))
 				m.fn88(v3+i32(448), v3+i32(712), v3+i32(800))
 				t36 := m.fn89(v3+i32(816), v3+i32(448))
 				v4 = t36
@@ -17980,11 +16333,11 @@ l12:
 			m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 			goto l19
 		l18:
-			m.fn270(v3 + i32(448))
+			m.fn271(v3 + i32(448))
 			m.fn88(v3+i32(480), v3+i32(448), v3+i32(800))
-			m.fn84(v3+i32(424), i32(1055864), v3+i32(480))
-			store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1055936)))
-			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1055896)))
+			m.fn84(v3+i32(424), i32(1055568), v3+i32(480))
+			store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1055640)))
+			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1055600)))
 			store32(m.memory, uint64(uint32(v3))+728, uint32(v3+i32(816)))
 			store32(m.memory, uint64(uint32(v3))+720, uint32(v3+i32(424)))
 			store32(m.memory, uint64(uint32(v3))+712, uint32(v3+i32(800)))
@@ -18013,16 +16366,16 @@ l20:
 	v7 = t40
 	store64(m.memory, uint64(uint32(t41))+88, uint64(v7))
 	if int32(v7)&i32(255) == 0 {
-		m.fn88(v3+i32(712), v2, i32(1054152))
-		t42 := m.fn90(v3+i32(712), i32(1056456))
+		m.fn88(v3+i32(712), v2, i32(1053872))
+		t42 := m.fn90(v3+i32(712), i32(1056208))
 		v4 = t42
 		m.fn77(v3 + i32(712))
 		{
 			{
 				{
 					if v4 != 0 {
-						m.fn88(v3+i32(480), v2, i32(1056480))
-						m.fn68(v3+i32(712), v2, i32(1056504), i32(1051664))
+						m.fn88(v3+i32(480), v2, i32(1056256))
+						m.fn68(v3+i32(712), v2, i32(1056280), i32(1051664))
 						{
 							{
 								t141 := m.fn119(v3 + i32(712))
@@ -18041,8 +16394,8 @@ l20:
 							store64(m.memory, uint64(uint32(v3))+448, uint64(t143))
 						}
 					l74:
-						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056504)))
-						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056480)))
+						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056280)))
+						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056256)))
 						store32(m.memory, uint64(uint32(v3))+436, uint32(v3+i32(448)))
 						store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 						m.fn53(v3+i32(712), v3+i32(424), i32(2))
@@ -18053,7 +16406,7 @@ l20:
 						store64(m.memory, uint64(uint32(v3))+136, uint64(t145))
 						m.fn77(v3 + i32(448))
 						m.fn77(v3 + i32(480))
-						m.fn68(v3+i32(712), v2, i32(1055264), i32(1051664))
+						m.fn68(v3+i32(712), v2, i32(1054920), i32(1051664))
 						{
 							{
 								t146 := m.fn119(v3 + i32(712))
@@ -18073,10 +16426,10 @@ l20:
 						}
 					l76:
 						m.fn87(v3+i32(448), i32(4), i32(0))
-						store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1054216)))
-						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1056456)))
-						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056528)))
-						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1055264)))
+						store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1053936)))
+						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1056208)))
+						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056304)))
+						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054920)))
 						store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 						store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(480)))
@@ -18090,7 +16443,7 @@ l20:
 						m.fn77(v3 + i32(480))
 						goto l22
 					}
-					m.fn88(v3+i32(712), v1, i32(1053544))
+					m.fn88(v3+i32(712), v1, i32(1053520))
 					m.fn204(v3+i32(448), v3+i32(712))
 					m.fn77(v3 + i32(24))
 					t43 := int64(load64(m.memory, uint64(uint32(v3))+456))
@@ -18099,8 +16452,8 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+24, uint64(t44))
 					m.fn77(v3 + i32(712))
 					m.fn88(v3+i32(448), v1, i32(1053184))
-					m.fn68(v3+i32(712), v1, i32(1053576), i32(1051664))
-					m.fn230(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
+					m.fn68(v3+i32(712), v1, i32(1053552), i32(1051664))
+					m.fn244(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
 					m.fn77(v3 + i32(40))
 					t45 := int64(load64(m.memory, uint64(uint32(v3))+488))
 					store64(m.memory, uint64(uint32(v3))+48, uint64(t45))
@@ -18116,20 +16469,20 @@ l20:
 					t48 := int64(load64(m.memory, uint64(uint32(v3))+448))
 					store64(m.memory, uint64(uint32(v3))+8, uint64(t48))
 					m.fn77(v3 + i32(712))
-					m.fn247(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
+					m.fn241(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
 					m.fn77(v3 + i32(56))
 					t49 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+64, uint64(t49))
 					t50 := int64(load64(m.memory, uint64(uint32(v3))+712))
 					store64(m.memory, uint64(uint32(v3))+56, uint64(t50))
-					m.fn88(v3+i32(152), v3+i32(24), i32(1053832))
+					m.fn88(v3+i32(152), v3+i32(24), i32(1056232))
 					v4 = i32(0)
 					m.memory[uint64(uint32(v3))+168] = byte(i32(0))
 					m.memory[uint64(uint32(v3))+184] = byte(i32(0))
 					m.memory[uint64(uint32(v3))+200] = byte(i32(0))
 					m.memory[uint64(uint32(v3))+216] = byte(i32(0))
 					m.memory[uint64(uint32(v3))+232] = byte(i32(0))
-					m.fn88(v3+i32(712), v2, i32(1054152))
+					m.fn88(v3+i32(712), v2, i32(1053872))
 					m.fn77(v3 + i32(168))
 					t51 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+176, uint64(t51))
@@ -18182,11 +16535,11 @@ l20:
 					goto l27
 				l26:
 					m.fn170(v3+i32(712), i32(2761))
-					m.fn68(v3+i32(480), v3+i32(712), v3+i32(168), i32(1052664))
+					m.fn68(v3+i32(480), v3+i32(712), v3+i32(168), i32(1052464))
 					m.fn77(v3 + i32(712))
 				l27:
 					m.fn87(v3+i32(448), i32(4), i32(0))
-					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054216)))
+					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1053936)))
 					store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1051368)))
 					store32(m.memory, uint64(uint32(v3))+716, uint32(v2))
 					store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
@@ -18200,7 +16553,7 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+184, uint64(t64))
 					m.fn77(v3 + i32(448))
 					m.fn77(v3 + i32(480))
-					m.fn68(v3+i32(448), v1, i32(1053576), i32(1051664))
+					m.fn68(v3+i32(448), v1, i32(1053552), i32(1051664))
 					{
 						{
 							t65 := m.fn119(v3 + i32(448))
@@ -18218,8 +16571,8 @@ l20:
 						store64(m.memory, uint64(uint32(v3))+480, uint64(t67))
 					}
 				l29:
-					store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1054608)))
-					store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1054584)))
+					store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1054264)))
+					store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1054240)))
 					store32(m.memory, uint64(uint32(v3))+728, uint32(v3+i32(480)))
 					store32(m.memory, uint64(uint32(v3))+720, uint32(v3+i32(168)))
 					store32(m.memory, uint64(uint32(v3))+712, uint32(v3+i32(152)))
@@ -18231,7 +16584,7 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+200, uint64(t69))
 					m.fn77(v3 + i32(480))
 					{
-						t70 := m.fn125(v3+i32(168), i32(1054672), i32(2))
+						t70 := m.fn125(v3+i32(168), i32(1054328), i32(2))
 						if t70 != 0 {
 							m.memory[uint64(uint32(v3))+248] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+264] = byte(i32(0))
@@ -18242,13 +16595,13 @@ l20:
 							m.memory[uint64(uint32(v3))+344] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+360] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+376] = byte(i32(0))
-							m.fn88(v3+i32(712), v3+i32(184), i32(1054152))
+							m.fn88(v3+i32(712), v3+i32(184), i32(1053872))
 							m.fn77(v3 + i32(248))
 							t74 := int64(load64(m.memory, uint64(uint32(v3))+720))
 							store64(m.memory, uint64(uint32(v3))+256, uint64(t74))
 							t75 := int64(load64(m.memory, uint64(uint32(v3))+712))
 							store64(m.memory, uint64(uint32(v3))+248, uint64(t75))
-							m.fn68(v3+i32(712), v3+i32(184), i32(1053952), i32(1051664))
+							m.fn68(v3+i32(712), v3+i32(184), i32(1054944), i32(1051664))
 							{
 								{
 									t76 := m.fn119(v3 + i32(712))
@@ -18276,8 +16629,8 @@ l20:
 								if t81 == 0 {
 									goto l37
 								}
-								m.fn236(v3+i32(712), v3+i32(8))
-								m.fn248(v3+i32(448), v3+i32(712), v3+i32(360))
+								m.fn252(v3+i32(712), v3+i32(8))
+								m.fn242(v3+i32(448), v3+i32(712), v3+i32(360))
 								m.fn77(v3 + i32(712))
 								goto l38
 							}
@@ -18328,7 +16681,7 @@ l20:
 														if t111 == 0 {
 															goto l50
 														}
-														m.fn271(v3+i32(424), v3+i32(8), v3+i32(392))
+														m.fn272(v3+i32(424), v3+i32(8), v3+i32(392))
 														m.fn64(v3+i32(712), v3+i32(424))
 													l52:
 														{
@@ -18409,7 +16762,7 @@ l20:
 										t97 := int64(load64(m.memory, uint64(uint32(v3))+712))
 										store64(m.memory, uint64(uint32(v3))+568, uint64(t97))
 										{
-											t98 := m.fn89(i32(1053856), v3+i32(600))
+											t98 := m.fn89(i32(1053960), v3+i32(600))
 											if t98 != 0 {
 												goto l41
 											}
@@ -18429,7 +16782,7 @@ l20:
 										t100 := int64(load64(m.memory, uint64(uint32(v3))+816))
 										store64(m.memory, uint64(uint32(v3))+584, uint64(t100))
 										m.fn112(v3+i32(712), v3+i32(584))
-										t101 := m.fn91(v3+i32(712), i32(1052632))
+										t101 := m.fn91(v3+i32(712), i32(1052648))
 										v4 = t101
 										m.fn77(v3 + i32(712))
 										if int32(int8(v4)) > i32(0) {
@@ -18438,7 +16791,7 @@ l20:
 										m.fn87(v3+i32(712), i32(4), i32(0))
 										goto l44
 									l43:
-										m.fn237(v3+i32(712), v3+i32(536), v3+i32(408))
+										m.fn253(v3+i32(712), v3+i32(536), v3+i32(408))
 									l44:
 										m.fn77(v3 + i32(616))
 										t102 := int64(load64(m.memory, uint64(uint32(v3))+720))
@@ -18454,19 +16807,19 @@ l20:
 										}
 										m.fn88(v3+i32(712), v3+i32(600), i32(1052400))
 										m.fn112(v3+i32(480), v3+i32(712))
-										t105 := m.fn91(v3+i32(480), i32(1052632))
+										t105 := m.fn91(v3+i32(480), i32(1052648))
 										v4 = t105
 										m.fn77(v3 + i32(480))
 										m.fn77(v3 + i32(712))
 										if int32(int8(v4)) <= i32(0) {
 											goto l45
 										}
-										t106 := m.fn89(i32(1053856), v3+i32(600))
+										t106 := m.fn89(i32(1053960), v3+i32(600))
 										if t106 == 0 {
 											goto l45
 										}
 										m.fn112(v3+i32(712), v3+i32(616))
-										t107 := m.fn90(v3+i32(712), i32(1052632))
+										t107 := m.fn90(v3+i32(712), i32(1052648))
 										v4 = t107
 										m.fn77(v3 + i32(712))
 										if v4 == 0 {
@@ -18476,7 +16829,7 @@ l20:
 									}
 								l45:
 									m.fn112(v3+i32(712), v3+i32(584))
-									t114 := m.fn90(v3+i32(712), i32(1052632))
+									t114 := m.fn90(v3+i32(712), i32(1052648))
 									v4 = t114
 									m.fn77(v3 + i32(712))
 									{
@@ -18499,7 +16852,7 @@ l20:
 										{
 											t116 := m.fn90(v3+i32(408), i32(1052960))
 											if t116 != 0 {
-												m.fn68(v3+i32(648), v3+i32(600), i32(1055048), i32(1055064))
+												m.fn68(v3+i32(648), v3+i32(600), i32(1054704), i32(1054720))
 												m.memory[uint64(uint32(v3))+664] = byte(i32(0))
 												m.memory[uint64(uint32(v3))+680] = byte(i32(0))
 												m.memory[uint64(uint32(v3))+696] = byte(i32(0))
@@ -18520,7 +16873,7 @@ l20:
 															goto l61
 														}
 													l60:
-														m.fn87(v3+i32(712), i32(1056224), i32(1))
+														m.fn87(v3+i32(712), i32(1055952), i32(1))
 													l61:
 														m.fn62(v3+i32(480), v3+i32(752), v3+i32(712))
 														m.fn77(v3 + i32(696))
@@ -18559,7 +16912,7 @@ l20:
 																store64(m.memory, uint64(uint32(v3))+672, uint64(t132))
 																t133 := int64(load64(m.memory, uint64(uint32(v3))+784))
 																store64(m.memory, uint64(uint32(v3))+664, uint64(t133))
-																m.fn88(v3+i32(480), v3+i32(696), i32(1052632))
+																m.fn88(v3+i32(480), v3+i32(696), i32(1052648))
 																{
 																	t134 := m.fn119(v3 + i32(648))
 																	if t134 != 0 {
@@ -18585,7 +16938,7 @@ l20:
 																m.fn77(v3 + i32(648))
 																goto l70
 															}
-															m.fn88(v3+i32(816), v3+i32(696), i32(1052632))
+															m.fn88(v3+i32(816), v3+i32(696), i32(1052648))
 															t130 := m.fn90(v3+i32(712), v3+i32(816))
 															v4 = t130
 															m.fn77(v3 + i32(816))
@@ -18635,9 +16988,9 @@ l20:
 													t137 := int64(load64(m.memory, uint64(uint32(v3))+752))
 													store64(m.memory, uint64(uint32(v3))+632, uint64(t137))
 													m.fn62(v3+i32(712), v3+i32(752), v3+i32(584))
-													m.fn88(v3+i32(480), v3+i32(712), i32(1052632))
+													m.fn88(v3+i32(480), v3+i32(712), i32(1052648))
 													m.fn225(v3+i32(816), v3+i32(480))
-													m.fn272(v3+i32(800), v3+i32(568), v3+i32(816), v3+i32(520))
+													m.fn273(v3+i32(800), v3+i32(568), v3+i32(816), v3+i32(520))
 													m.fn77(v3 + i32(816))
 													m.fn77(v3 + i32(480))
 													m.fn77(v3 + i32(712))
@@ -18649,9 +17002,9 @@ l20:
 												store64(m.memory, uint64(uint32(v3))+784, uint64(t120))
 												store32(m.memory, uint64(uint32(v3))+696, uint32(v3+i32(784)))
 												m.fn87(v3+i32(480), v3+i32(696), i32(1))
-												m.fn239(v3+i32(816), v3+i32(568), v3+i32(480))
+												m.fn233(v3+i32(816), v3+i32(568), v3+i32(480))
 												m.fn112(v3+i32(800), v3+i32(816))
-												t121 := m.fn91(v3+i32(800), i32(1052632))
+												t121 := m.fn91(v3+i32(800), i32(1052648))
 												v4 = t121
 												m.fn77(v3 + i32(800))
 												m.fn77(v3 + i32(816))
@@ -18701,15 +17054,15 @@ l20:
 							m.fn71(v3+i32(680), v3+i32(184))
 							goto l77
 						}
-						t72 := m.fn125(v3+i32(168), i32(1054736), i32(2))
+						t72 := m.fn125(v3+i32(168), i32(1054392), i32(2))
 						if t72 != 0 {
-							m.fn251(v3+i32(680), v3+i32(184), i32(1053696), v3+i32(200))
+							m.fn246(v3+i32(680), v3+i32(184), i32(1053672), v3+i32(200))
 							goto l77
 						}
-						t73 := m.fn90(v3+i32(168), i32(1054752))
+						t73 := m.fn90(v3+i32(168), i32(1054408))
 						if t73 != 0 {
 							m.fn88(v3+i32(448), v1, i32(1053168))
-							m.fn238(v3 + i32(712))
+							m.fn232(v3 + i32(712))
 							t149 := m.fn89(v3+i32(448), v3+i32(712))
 							v4 = t149
 							m.fn77(v3 + i32(712))
@@ -18717,11 +17070,11 @@ l20:
 							if v4 != 0 {
 								goto l34
 							}
-							t150 := m.fn89(i32(1054776), v3+i32(56))
+							t150 := m.fn89(i32(1054432), v3+i32(56))
 							if t150 == 0 {
 								goto l34
 							}
-							m.fn251(v3+i32(680), v3+i32(184), i32(1054776), v3+i32(200))
+							m.fn246(v3+i32(680), v3+i32(184), i32(1054432), v3+i32(200))
 							goto l77
 						}
 						goto l34
@@ -18780,12 +17133,12 @@ l20:
 							goto l80
 						}
 						{
-							t161 := m.fn90(v3+i32(248), i32(1054632))
+							t161 := m.fn90(v3+i32(248), i32(1054288))
 							if t161 != 0 {
 								goto l81
 							}
 							m.fn112(v3+i32(712), v3+i32(280))
-							t162 := m.fn91(v3+i32(712), i32(1052632))
+							t162 := m.fn91(v3+i32(712), i32(1052648))
 							v4 = t162
 							m.fn77(v3 + i32(712))
 							if int32(int8(v4)) < i32(1) {
@@ -18812,7 +17165,7 @@ l20:
 						}
 					l83:
 						{
-							t166 := m.fn89(i32(1056672), v3+i32(424))
+							t166 := m.fn89(i32(1056448), v3+i32(424))
 							if t166 != 0 {
 								goto l84
 							}
@@ -18820,8 +17173,8 @@ l20:
 							goto l85
 						}
 					l84:
-						m.fn88(v3+i32(448), v3+i32(424), i32(1056672))
-						m.fn88(v3+i32(712), v3+i32(424), i32(1056704))
+						m.fn88(v3+i32(448), v3+i32(424), i32(1056448))
+						m.fn88(v3+i32(712), v3+i32(424), i32(1056480))
 						store32(m.memory, uint64(uint32(v3))+480, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+492, uint32(v3+i32(264)))
 						store32(m.memory, uint64(uint32(v3))+488, uint32(v3+i32(712)))
@@ -18830,7 +17183,7 @@ l20:
 						m.fn77(v3 + i32(712))
 						m.fn77(v3 + i32(448))
 					l85:
-						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053952)))
+						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054944)))
 						store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(816)))
 						store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
@@ -18841,7 +17194,7 @@ l20:
 					}
 				l80:
 					m.fn112(v3+i32(712), v3+i32(280))
-					t167 := m.fn90(v3+i32(712), i32(1052632))
+					t167 := m.fn90(v3+i32(712), i32(1052648))
 					v4 = t167
 					m.fn77(v3 + i32(712))
 					{
@@ -18849,10 +17202,10 @@ l20:
 							if v4 == 0 {
 								goto l87
 							}
-							t168 := m.fn90(v3+i32(248), i32(1054632))
+							t168 := m.fn90(v3+i32(248), i32(1054288))
 							if t168 != 0 {
-								store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1053696)))
-								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054152)))
+								store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1053672)))
+								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053872)))
 								store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 								store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
 								m.fn53(v3+i32(680), v3+i32(712), i32(2))
@@ -18861,7 +17214,7 @@ l20:
 						}
 					l87:
 						m.fn112(v3+i32(712), v3+i32(280))
-						t169 := m.fn90(v3+i32(712), i32(1052632))
+						t169 := m.fn90(v3+i32(712), i32(1052648))
 						v4 = t169
 						m.fn77(v3 + i32(712))
 						{
@@ -18871,7 +17224,7 @@ l20:
 							t170 := m.fn89(v3+i32(248), v3+i32(56))
 							if t170 != 0 {
 								store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1051664)))
-								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053952)))
+								store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054944)))
 								store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 								store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(184)))
 								m.fn53(v3+i32(680), v3+i32(712), i32(2))
@@ -18888,7 +17241,7 @@ l20:
 						t172 := int64(load64(m.memory, uint64(uint32(v3))+448))
 						store64(m.memory, uint64(uint32(v3))+296, uint64(t172))
 						m.fn77(v3 + i32(712))
-						t173 := m.fn90(v3+i32(248), i32(1054656))
+						t173 := m.fn90(v3+i32(248), i32(1054312))
 						if t173 != 0 {
 							goto l91
 						}
@@ -18901,7 +17254,7 @@ l20:
 					m.fn104(v3+i32(296), v3+i32(424))
 				l92:
 					m.fn112(v3+i32(712), v3+i32(280))
-					t174 := m.fn91(v3+i32(712), i32(1052632))
+					t174 := m.fn91(v3+i32(712), i32(1052648))
 					v4 = t174
 					m.fn77(v3 + i32(712))
 					{
@@ -18922,7 +17275,7 @@ l20:
 						m.fn71(v3+i32(712), v3+i32(280))
 						goto l96
 					l95:
-						m.fn271(v3+i32(712), v3+i32(8), v3+i32(264))
+						m.fn272(v3+i32(712), v3+i32(8), v3+i32(264))
 					l96:
 						m.fn77(v3 + i32(328))
 						t177 := int64(load64(m.memory, uint64(uint32(v3))+720))
@@ -18955,14 +17308,14 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+384, uint64(t180))
 					t181 := int64(load64(m.memory, uint64(uint32(v3))+712))
 					store64(m.memory, uint64(uint32(v3))+376, uint64(t181))
-					m.fn273(v3+i32(712), v3+i32(296), i32(1053232))
+					m.fn274(v3+i32(712), v3+i32(296), i32(1053232))
 					m.fn77(v3 + i32(312))
 					t182 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+320, uint64(t182))
 					t183 := int64(load64(m.memory, uint64(uint32(v3))+712))
 					store64(m.memory, uint64(uint32(v3))+312, uint64(t183))
 					{
-						t184 := m.fn89(i32(1054776), v3+i32(56))
+						t184 := m.fn89(i32(1054432), v3+i32(56))
 						if t184 != 0 {
 							goto l99
 						}
@@ -18970,12 +17323,12 @@ l20:
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(312)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(376)))
 						m.fn107(v3+i32(712), v3+i32(448), i32(3))
-						m.fn274(v3+i32(680), v3+i32(184), v3+i32(712))
+						m.fn275(v3+i32(680), v3+i32(184), v3+i32(712))
 						m.fn77(v3 + i32(712))
 						goto l86
 					}
 				l99:
-					m.fn251(v3+i32(712), v3+i32(184), i32(1054776), v3+i32(376))
+					m.fn246(v3+i32(712), v3+i32(184), i32(1054432), v3+i32(376))
 					store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1051368)))
 					store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(312)))
@@ -18997,7 +17350,7 @@ l20:
 			}
 		l34:
 			{
-				t185 := m.fn90(v3+i32(168), i32(1054808))
+				t185 := m.fn90(v3+i32(168), i32(1054464))
 				if t185 != 0 {
 					goto l100
 				}
@@ -19006,7 +17359,7 @@ l20:
 			}
 		l100:
 			store32(m.memory, uint64(uint32(v3))+720, uint32(i32(35)))
-			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1054824)))
+			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1054480)))
 			m.memory[uint64(uint32(v3))+712] = byte(i32(5))
 		l101:
 			m.fn77(v3 + i32(216))
@@ -19014,11 +17367,11 @@ l20:
 			store64(m.memory, uint64(uint32(v3))+224, uint64(t186))
 			t187 := int64(load64(m.memory, uint64(uint32(v3))+712))
 			store64(m.memory, uint64(uint32(v3))+216, uint64(t187))
-			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1054864)))
+			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1054520)))
 			store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(216)))
 			store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(200)))
 			m.fn107(v3+i32(712), v3+i32(448), i32(3))
-			m.fn274(v3+i32(680), v3+i32(184), v3+i32(712))
+			m.fn275(v3+i32(680), v3+i32(184), v3+i32(712))
 			m.fn77(v3 + i32(712))
 		}
 	l77:
@@ -19027,20 +17380,20 @@ l20:
 		m.fn77(v3 + i32(200))
 		m.fn77(v3 + i32(184))
 		m.fn77(v3 + i32(168))
-		m.fn88(v3+i32(696), v3+i32(24), i32(1053832))
+		m.fn88(v3+i32(696), v3+i32(24), i32(1056232))
 		v4 = i32(0)
 		m.memory[uint64(uint32(v3))+752] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+768] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+800] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+816] = byte(i32(0))
-		m.fn88(v3+i32(712), v3+i32(680), i32(1054152))
+		m.fn88(v3+i32(712), v3+i32(680), i32(1053872))
 		m.fn77(v3 + i32(752))
 		t188 := int64(load64(m.memory, uint64(uint32(v3))+720))
 		store64(m.memory, uint64(uint32(v3))+760, uint64(t188))
 		t189 := int64(load64(m.memory, uint64(uint32(v3))+712))
 		store64(m.memory, uint64(uint32(v3))+752, uint64(t189))
-		m.fn68(v3+i32(712), v3+i32(680), i32(1054688), i32(1051664))
+		m.fn68(v3+i32(712), v3+i32(680), i32(1054344), i32(1051664))
 		{
 			{
 				t190 := m.fn119(v3 + i32(712))
@@ -19088,7 +17441,7 @@ l20:
 		m.fn77(v3 + i32(712))
 		if v4 != 0 {
 			{
-				t206 := m.fn90(v3+i32(752), i32(1054688))
+				t206 := m.fn90(v3+i32(752), i32(1054344))
 				if t206 != 0 {
 					goto l108
 				}
@@ -19097,12 +17450,12 @@ l20:
 			}
 		l108:
 			store32(m.memory, uint64(uint32(v3))+456, uint32(i32(7)))
-			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1053688)))
+			store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1053664)))
 			m.memory[uint64(uint32(v3))+448] = byte(i32(5))
 		l109:
 			store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1051664)))
-			store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054688)))
-			store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054152)))
+			store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054344)))
+			store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1053872)))
 			store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(448)))
 			store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(680)))
@@ -19111,22 +17464,22 @@ l20:
 			goto l107
 		}
 		{
-			t202 := m.fn90(v3+i32(752), i32(1054688))
+			t202 := m.fn90(v3+i32(752), i32(1054344))
 			if t202 != 0 {
 				goto l105
 			}
-			t203 := m.fn89(i32(1054688), v3+i32(56))
+			t203 := m.fn89(i32(1054344), v3+i32(56))
 			if t203 == 0 {
 				goto l106
 			}
-			m.fn68(v3+i32(712), v3+i32(816), i32(1057024), i32(1051664))
+			m.fn68(v3+i32(712), v3+i32(816), i32(1056800), i32(1051664))
 			t204 := m.fn119(v3 + i32(712))
 			v4 = t204
 			m.fn77(v3 + i32(712))
 			if v4 != 0 {
 				goto l106
 			}
-			t205 := m.fn89(i32(1057048), v3+i32(816))
+			t205 := m.fn89(i32(1056824), v3+i32(816))
 			if t205 != 0 {
 				goto l106
 			}
@@ -19137,9 +17490,9 @@ l20:
 	l106:
 		{
 			{
-				t207 := m.fn125(v3+i32(752), i32(1057096), i32(4))
+				t207 := m.fn125(v3+i32(752), i32(1056872), i32(4))
 				if t207 != 0 {
-					t211 := m.fn90(v3+i32(752), i32(1054808))
+					t211 := m.fn90(v3+i32(752), i32(1054464))
 					v4 = t211
 					m.fn77(v3 + i32(784))
 					t213 := v3
@@ -19151,7 +17504,7 @@ l20:
 					t215 := v3
 					p214 := i32(1051360)
 					if v4 != 0 {
-						p214 = i32(1055112)
+						p214 = i32(1054768)
 					}
 					store32(m.memory, uint64(uint32(t215))+788, uint32(p214))
 					m.memory[uint64(uint32(v3))+784] = byte(i32(5))
@@ -19159,9 +17512,9 @@ l20:
 					store32(m.memory, uint64(uint32(v3))+652, uint32(v3+i32(768)))
 					store32(m.memory, uint64(uint32(v3))+648, uint32(v3+i32(448)))
 					m.fn87(v3+i32(480), v3+i32(648), i32(2))
-					m.fn273(v3+i32(424), v3+i32(480), i32(1057192))
+					m.fn274(v3+i32(424), v3+i32(480), i32(1056968))
 					store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1051664)))
-					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054688)))
+					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054344)))
 					store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(424)))
 					store32(m.memory, uint64(uint32(v3))+720, uint32(v3+i32(784)))
@@ -19172,7 +17525,7 @@ l20:
 					m.fn77(v3 + i32(448))
 					goto l107
 				}
-				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1057168)))
+				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056944)))
 				store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(696)))
 				m.fn107(v3+i32(712), v3+i32(448), i32(2))
 				m.fn77(v3 + i32(800))
@@ -19180,7 +17533,7 @@ l20:
 				store64(m.memory, uint64(uint32(v3))+808, uint64(t208))
 				t209 := int64(load64(m.memory, uint64(uint32(v3))+712))
 				store64(m.memory, uint64(uint32(v3))+800, uint64(t209))
-				m.fn88(v3+i32(448), v3+i32(680), i32(1054216))
+				m.fn88(v3+i32(448), v3+i32(680), i32(1053936))
 				t210 := m.fn119(v3 + i32(448))
 				if t210 != 0 {
 					goto l111
@@ -19197,9 +17550,9 @@ l20:
 			store64(m.memory, uint64(uint32(v3))+480, uint64(t217))
 		}
 	l112:
-		store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054216)))
+		store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1053936)))
 		store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1051664)))
-		store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054688)))
+		store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054344)))
 		store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 		store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(480)))
 		store32(m.memory, uint64(uint32(v3))+716, uint32(v3+i32(680)))
@@ -19223,8 +17576,8 @@ l20:
 		m.fn231(v3+i32(448), v3+i32(24), v3+i32(40))
 		v4 = i32(0)
 		m.fn87(v3+i32(712), i32(4), i32(0))
-		m.fn68(v3+i32(480), v3+i32(448), i32(1055120), v3+i32(712))
-		m.fn240(v3+i32(816), v3+i32(424), v3+i32(480))
+		m.fn68(v3+i32(480), v3+i32(448), i32(1054776), v3+i32(712))
+		m.fn234(v3+i32(816), v3+i32(424), v3+i32(480))
 		m.fn77(v3 + i32(120))
 		t220 := int64(load64(m.memory, uint64(uint32(v3))+824))
 		store64(m.memory, uint64(uint32(v3))+128, uint64(t220))
@@ -19234,11 +17587,11 @@ l20:
 		m.fn77(v3 + i32(712))
 		m.fn77(v3 + i32(448))
 		m.fn77(v3 + i32(424))
-		m.fn88(v3+i32(408), v3+i32(72), i32(1054152))
+		m.fn88(v3+i32(408), v3+i32(72), i32(1053872))
 		m.fn88(v3+i32(392), v3+i32(56), v3+i32(408))
 		m.memory[uint64(uint32(v3))+616] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+632] = byte(i32(0))
-		m.fn68(v3+i32(712), v3+i32(72), i32(1055120), i32(1051664))
+		m.fn68(v3+i32(712), v3+i32(72), i32(1054776), i32(1051664))
 		{
 			{
 				t222 := m.fn119(v3 + i32(712))
@@ -19292,19 +17645,19 @@ l20:
 				store64(m.memory, uint64(uint32(v3))+640, uint64(t232))
 				t233 := int64(load64(m.memory, uint64(uint32(v3))+648))
 				store64(m.memory, uint64(uint32(v3))+632, uint64(t233))
-				m.fn68(v3+i32(696), v1, i32(1053576), i32(1051664))
+				m.fn68(v3+i32(696), v1, i32(1053552), i32(1051664))
 				m.fn72(v3+i32(632), v3+i32(680), v3+i32(696))
 				store32(m.memory, uint64(uint32(v3))+760, uint32(i32(8)))
 				store32(m.memory, uint64(uint32(v3))+756, uint32(i32(1057756)))
 				m.memory[uint64(uint32(v3))+752] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
-				m.fn68(v3+i32(448), v1, i32(1055120), v3+i32(712))
-				m.fn68(v3+i32(768), v3+i32(448), i32(1055192), i32(1052664))
+				m.fn68(v3+i32(448), v1, i32(1054776), v3+i32(712))
+				m.fn68(v3+i32(768), v3+i32(448), i32(1054848), i32(1052464))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
 				m.fn72(v3+i32(632), v3+i32(752), v3+i32(768))
-				m.fn88(v3+i32(712), v3+i32(72), i32(1054152))
-				t234 := m.fn90(v3+i32(712), i32(1054808))
+				m.fn88(v3+i32(712), v3+i32(72), i32(1053872))
+				t234 := m.fn90(v3+i32(712), i32(1054464))
 				v4 = t234
 				m.fn77(v3 + i32(712))
 				{
@@ -19334,8 +17687,8 @@ l20:
 				m.memory[uint64(uint32(v3))+816] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
 				m.fn68(v3+i32(448), v3+i32(392), i32(1057776), v3+i32(712))
-				m.fn275(v3+i32(480), v3+i32(448), v3+i32(632))
-				m.fn276(v3+i32(424), v3+i32(120), v3+i32(480))
+				m.fn276(v3+i32(480), v3+i32(448), v3+i32(632))
+				m.fn277(v3+i32(424), v3+i32(120), v3+i32(480))
 				m.fn77(v3 + i32(480))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
@@ -19350,10 +17703,10 @@ l20:
 				m.memory[uint64(uint32(v3))+568] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+584] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+600] = byte(i32(0))
-				m.fn68(v3+i32(712), v3+i32(72), i32(1057216), i32(1051664))
+				m.fn68(v3+i32(712), v3+i32(72), i32(1056992), i32(1051664))
 				store32(m.memory, uint64(uint32(v3))+424, uint32(v3+i32(712)))
 				m.fn87(v3+i32(448), v3+i32(424), i32(1))
-				m.fn273(v3+i32(480), v3+i32(448), i32(1052664))
+				m.fn274(v3+i32(480), v3+i32(448), i32(1052464))
 				m.fn77(v3 + i32(504))
 				t236 := int64(load64(m.memory, uint64(uint32(v3))+488))
 				store64(m.memory, uint64(uint32(v3))+512, uint64(t236))
@@ -19361,7 +17714,7 @@ l20:
 				store64(m.memory, uint64(uint32(v3))+504, uint64(t237))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
-				m.fn88(v3+i32(712), v3+i32(72), i32(1054152))
+				m.fn88(v3+i32(712), v3+i32(72), i32(1053872))
 				m.fn88(v3+i32(448), v3+i32(56), v3+i32(712))
 				store32(m.memory, uint64(uint32(v3))+424, uint32(v3+i32(448)))
 				m.fn87(v3+i32(480), v3+i32(424), i32(1))
@@ -19372,22 +17725,22 @@ l20:
 				store64(m.memory, uint64(uint32(v3))+536, uint64(t239))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
-				m.fn88(v3+i32(712), v3+i32(72), i32(1054152))
-				t240 := m.fn90(v3+i32(712), i32(1054688))
+				m.fn88(v3+i32(712), v3+i32(72), i32(1053872))
+				t240 := m.fn90(v3+i32(712), i32(1054344))
 				v4 = t240
 				m.fn77(v3 + i32(712))
 				{
 					if v4 != 0 {
 						goto l120
 					}
-					m.fn88(v3+i32(712), v3+i32(72), i32(1054688))
+					m.fn88(v3+i32(712), v3+i32(72), i32(1054344))
 					t241 := int32(m.memory[uint64(uint32(v3))+712])
 					v4 = t241
 					m.fn77(v3 + i32(712))
 					if v4 == 0 {
 						goto l120
 					}
-					m.fn88(v3+i32(616), v3+i32(56), i32(1054688))
+					m.fn88(v3+i32(616), v3+i32(56), i32(1054344))
 					m.fn104(v3+i32(536), v3+i32(616))
 				}
 			l120:
@@ -19408,24 +17761,24 @@ l20:
 							t244 := int32(m.memory[uint64(uint32(v3))+632])
 							if t244 == i32(11) {
 								m.fn77(v3 + i32(712))
-								m.fn88(v3+i32(712), v3+i32(72), i32(1054216))
+								m.fn88(v3+i32(712), v3+i32(72), i32(1053936))
 								m.fn77(v3 + i32(600))
 								t248 := int64(load64(m.memory, uint64(uint32(v3))+720))
 								store64(m.memory, uint64(uint32(v3))+608, uint64(t248))
 								t249 := int64(load64(m.memory, uint64(uint32(v3))+712))
 								store64(m.memory, uint64(uint32(v3))+600, uint64(t249))
 								{
-									t250 := m.fn90(v3+i32(504), i32(1052664))
+									t250 := m.fn90(v3+i32(504), i32(1052464))
 									if t250 != 0 {
 										goto l124
 									}
-									t251 := m.fn89(i32(1057216), v3+i32(56))
+									t251 := m.fn89(i32(1056992), v3+i32(56))
 									if t251 != 0 {
 										goto l125
 									}
 								}
 							l124:
-								t252 := m.fn90(v3+i32(504), i32(1052664))
+								t252 := m.fn90(v3+i32(504), i32(1052464))
 								if t252 != 0 {
 									goto l126
 								}
@@ -19485,11 +17838,11 @@ l20:
 							store64(m.memory, uint64(uint32(v3))+528, uint64(t245))
 							t246 := int64(load64(m.memory, uint64(uint32(v3))+632))
 							store64(m.memory, uint64(uint32(v3))+520, uint64(t246))
-							t247 := m.fn89(i32(1056480), v3+i32(632))
+							t247 := m.fn89(i32(1056256), v3+i32(632))
 							if t247 != 0 {
-								m.fn88(v3+i32(448), v3+i32(632), i32(1056480))
-								m.fn275(v3+i32(480), v3+i32(448), v3+i32(376))
-								m.fn276(v3+i32(424), v3+i32(568), v3+i32(480))
+								m.fn88(v3+i32(448), v3+i32(632), i32(1056256))
+								m.fn276(v3+i32(480), v3+i32(448), v3+i32(376))
+								m.fn277(v3+i32(424), v3+i32(568), v3+i32(480))
 								m.fn77(v3 + i32(568))
 								t259 := int64(load64(m.memory, uint64(uint32(v3))+432))
 								store64(m.memory, uint64(uint32(v3))+576, uint64(t259))
@@ -19502,9 +17855,9 @@ l20:
 							goto l123
 						}
 					l125:
-						m.fn88(v3+i32(696), v3+i32(56), i32(1057216))
-						m.fn88(v3+i32(680), v3+i32(696), i32(1056480))
-						m.fn275(v3+i32(664), v3+i32(680), v3+i32(376))
+						m.fn88(v3+i32(696), v3+i32(56), i32(1056992))
+						m.fn88(v3+i32(680), v3+i32(696), i32(1056256))
+						m.fn276(v3+i32(664), v3+i32(680), v3+i32(376))
 						m.memory[uint64(uint32(v3))+752] = byte(i32(0))
 						m.fn71(v3+i32(712), v3+i32(568))
 						{
@@ -19548,7 +17901,7 @@ l20:
 							store32(m.memory, uint64(uint32(v3))+364, uint32(v3+i32(784)))
 							store32(m.memory, uint64(uint32(v3))+360, uint32(v3+i32(480)))
 							m.fn87(v3+i32(424), v3+i32(360), i32(2))
-							m.fn273(v3+i32(816), v3+i32(424), i32(1053232))
+							m.fn274(v3+i32(816), v3+i32(424), i32(1053232))
 							m.fn72(v3+i32(768), v3+i32(800), v3+i32(816))
 							m.fn77(v3 + i32(424))
 							m.fn77(v3 + i32(480))
@@ -19579,7 +17932,7 @@ l20:
 						m.fn77(v3 + i32(696))
 					}
 				l126:
-					m.fn273(v3+i32(712), v3+i32(552), i32(1053232))
+					m.fn274(v3+i32(712), v3+i32(552), i32(1053232))
 					m.fn77(v3 + i32(584))
 					t273 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+592, uint64(t273))
@@ -19598,7 +17951,7 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+788, uint64(i64(1)))
 				l137:
 					{
-						t276 := m.fn90(v3+i32(584), i32(1052664))
+						t276 := m.fn90(v3+i32(584), i32(1052464))
 						if t276 != 0 {
 							goto l138
 						}
@@ -19618,12 +17971,12 @@ l20:
 						if t277 == i32(11) {
 							m.fn77(v3 + i32(712))
 							m.fn115(v3+i32(816), v3+i32(424))
-							m.fn88(v3+i32(448), v3+i32(72), i32(1054152))
-							store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1054216)))
-							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056528)))
-							store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1055264)))
-							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056504)))
-							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1056480)))
+							m.fn88(v3+i32(448), v3+i32(72), i32(1053872))
+							store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1053936)))
+							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056304)))
+							store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054920)))
+							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056280)))
+							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1056256)))
 							store32(m.memory, uint64(uint32(v3))+748, uint32(v3+i32(600)))
 							store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 							store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(816)))
@@ -19650,11 +18003,11 @@ l20:
 							m.fn77(v3 + i32(376))
 							m.fn77(v3 + i32(392))
 							m.fn77(v3 + i32(408))
-							m.fn88(v3+i32(696), v3+i32(104), i32(1054216))
+							m.fn88(v3+i32(696), v3+i32(104), i32(1053936))
 							m.memory[uint64(uint32(v3))+768] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+800] = byte(i32(0))
-							m.fn88(v3+i32(448), v3+i32(24), i32(1053528))
+							m.fn88(v3+i32(448), v3+i32(24), i32(1053504))
 							m.fn203(v3 + i32(712))
 							t280 := m.fn90(v3+i32(448), v3+i32(712))
 							v4 = t280
@@ -19665,8 +18018,8 @@ l20:
 									if v4 == 0 {
 										goto l142
 									}
-									m.fn88(v3+i32(712), v3+i32(72), i32(1054152))
-									t281 := m.fn90(v3+i32(712), i32(1053696))
+									m.fn88(v3+i32(712), v3+i32(72), i32(1053872))
+									t281 := m.fn90(v3+i32(712), i32(1053672))
 									v4 = t281
 									m.fn77(v3 + i32(712))
 									if v4 == 0 {
@@ -19680,8 +18033,8 @@ l20:
 								store64(m.memory, uint64(uint32(v3))+808, uint64(t282))
 								t283 := int64(load64(m.memory, uint64(uint32(v3))+712))
 								store64(m.memory, uint64(uint32(v3))+800, uint64(t283))
-								m.fn88(v3+i32(712), v3+i32(72), i32(1054152))
-								t284 := m.fn90(v3+i32(712), i32(1054776))
+								m.fn88(v3+i32(712), v3+i32(72), i32(1053872))
+								t284 := m.fn90(v3+i32(712), i32(1054432))
 								v4 = t284
 								m.memory[uint64(uint32(v3))+448] = byte(i32(1))
 								m.memory[uint64(uint32(v3))+449] = byte(v4)
@@ -19692,7 +18045,7 @@ l20:
 										goto l144
 									}
 									m.fn88(v3+i32(712), v1, i32(1053168))
-									t286 := m.fn90(v3+i32(712), i32(1055296))
+									t286 := m.fn90(v3+i32(712), i32(1054976))
 									v4 = t286
 									m.fn77(v3 + i32(712))
 									m.fn77(v3 + i32(448))
@@ -19701,7 +18054,7 @@ l20:
 								m.fn77(v3 + i32(768))
 								m.memory[uint64(uint32(v3))+769] = byte(v4)
 								m.memory[uint64(uint32(v3))+768] = byte(i32(1))
-								m.fn88(v3+i32(712), v3+i32(72), i32(1054688))
+								m.fn88(v3+i32(712), v3+i32(72), i32(1054344))
 								{
 									{
 										t287 := m.fn119(v3 + i32(712))
@@ -19755,7 +18108,7 @@ l20:
 									m.fn77(v3 + i32(712))
 									if int32(int8(v4)) > i32(0) {
 										m.fn88(v3+i32(424), v3+i32(800), i32(1058280))
-										m.fn88(v3+i32(480), v3+i32(24), i32(1053832))
+										m.fn88(v3+i32(480), v3+i32(24), i32(1056232))
 										m.fn88(v3+i32(448), v3+i32(800), i32(1058304))
 										store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1053040)))
 										store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1053312)))
@@ -19787,7 +18140,7 @@ l20:
 							m.fn77(v3 + i32(784))
 							m.fn77(v3 + i32(768))
 							m.fn62(v3+i32(712), v3+i32(696), v3+i32(752))
-							store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1054216)))
+							store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1053936)))
 							store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1051664)))
 							store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(712)))
 							store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(104)))
@@ -19801,15 +18154,15 @@ l20:
 							m.fn77(v3 + i32(696))
 							goto l22
 						}
-						m.fn68(v3+i32(448), v3+i32(480), i32(1057048), i32(1052632))
+						m.fn68(v3+i32(448), v3+i32(480), i32(1056824), i32(1052648))
 						m.fn104(v3+i32(424), v3+i32(448))
 						m.fn77(v3 + i32(480))
 						goto l141
 					}
 				}
 			l123:
-				m.fn68(v3+i32(448), v3+i32(632), i32(1056504), i32(1051664))
-				m.fn275(v3+i32(648), v3+i32(448), v3+i32(376))
+				m.fn68(v3+i32(448), v3+i32(632), i32(1056280), i32(1051664))
+				m.fn276(v3+i32(648), v3+i32(448), v3+i32(376))
 				m.fn77(v3 + i32(448))
 				m.fn104(v3+i32(552), v3+i32(648))
 				goto l152
@@ -20107,7 +18460,7 @@ func (m *Module) fn221(v0, v1, v2 int32) {
 					store64(m.memory, uint64(uint32(v3))+24, uint64(t23))
 					goto l16
 				}
-				m.fn241(v3+i32(184), v3+i32(152))
+				m.fn235(v3+i32(184), v3+i32(152))
 				t16 := m.fn90(v3+i32(96), i32(1052272))
 				v1 = t16
 				t17 := int32(m.memory[uint64(uint32(v3))+184])
@@ -20214,7 +18567,7 @@ func (m *Module) fn223(v0, v1 int32) {
 	mem[uint64(uint32(v2))+16] = byte(i32(5))
 	m.fn113(v2, v1, v2+i32(16))
 	mem = m.memory
-	t1 := m.fn90(v2, i32(1052664))
+	t1 := m.fn90(v2, i32(1052464))
 	mem = m.memory
 	v1 = t1
 	mem[uint32(v0)] = byte(i32(1))
@@ -20255,7 +18608,7 @@ l0:
 	m.fn77(v2 + i32(24))
 	m.fn87(v2+i32(40), i32(1052680), i32(1))
 	m.fn62(v2+i32(80), v2+i32(8), v2+i32(40))
-	m.fn88(v0, v2+i32(80), i32(1052632))
+	m.fn88(v0, v2+i32(80), i32(1052648))
 	m.fn77(v2 + i32(80))
 	m.fn77(v2 + i32(40))
 	m.fn77(v2 + i32(8))
@@ -20263,7 +18616,7 @@ l0:
 }
 func (m *Module) fn225(v0, v1 int32) {
 	{
-		t0 := m.fn90(v1, i32(1052664))
+		t0 := m.fn90(v1, i32(1052464))
 		if t0 != 0 {
 			goto l0
 		}
@@ -20371,7 +18724,7 @@ func (m *Module) fn227(v0, v1 int32) {
 			goto l1
 		}
 	l0:
-		m.fn96(v2+i32(32), v1, i32(1052632), i32(1052248))
+		m.fn96(v2+i32(32), v1, i32(1052648), i32(1052248))
 		mem = m.memory
 		m.fn170(v2+i32(48), i32(2777))
 		mem = m.memory
@@ -20400,7 +18753,7 @@ func (m *Module) fn227(v0, v1 int32) {
 		l2:
 			m.fn96(v2+i32(48), v1, i32(1052248), i32(1053328))
 			mem = m.memory
-			t9 := m.fn90(v2+i32(48), i32(1056080))
+			t9 := m.fn90(v2+i32(48), i32(1055784))
 			mem = m.memory
 			v1 = t9
 			mem[uint32(v0)] = byte(i32(1))
@@ -20519,7 +18872,7 @@ l4:
 				goto l1
 			}
 			m.fn112(v3+i32(128), v3+i32(8))
-			t7 := m.fn91(v3+i32(128), i32(1052632))
+			t7 := m.fn91(v3+i32(128), i32(1052648))
 			v1 = t7
 			m.fn77(v3 + i32(128))
 			if int32(int8(v1)) < i32(1) {
@@ -20600,163 +18953,1401 @@ l4:
 		goto l4
 	}
 }
-func (m *Module) fn230(v0, v1, v2, v3 int32) {
-	var v4 int32
+func (m *Module) fn230(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
+	var v8, v9 int32
+	var v10 int64
+	var v11, v12, v13, v14 int32
 	t0 := m.g0
-	v4 = t0 - i32(208)
-	m.g0 = v4
-	m.memory[uint32(v4)] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+48] = byte(i32(0))
-	m.fn88(v4+i32(104), v2, i32(1052912))
-	m.fn77(v4 + i32(16))
-	t1 := int64(load64(m.memory, uint64(uint32(v4))+112))
-	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v4))+104))
-	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
-	m.fn71(v4+i32(104), v3)
+	v8 = t0 - i32(704)
+	m.g0 = v8
+	m.memory[uint64(uint32(v8))+8] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+24] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+40] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+56] = byte(i32(0))
+	m.fn231(v8+i32(72), v3, v5)
+	m.fn77(v8 + i32(40))
+	t1 := int64(load64(m.memory, uint64(uint32(v8))+80))
+	store64(m.memory, uint64(uint32(v8))+48, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v8))+72))
+	store64(m.memory, uint64(uint32(v8))+40, uint64(t2))
+	m.fn87(v8+i32(672), i32(1053440), i32(3))
+	m.fn87(v8+i32(472), i32(4), i32(0))
+	m.fn68(v8+i32(688), v8+i32(40), i32(1053424), v8+i32(472))
+	m.fn62(v8+i32(640), v8+i32(672), v8+i32(688))
+	m.fn53(v8+i32(72), i32(4), i32(0))
+	m.fn220(v8+i32(624), v1, v8+i32(640), v8+i32(72))
+	m.fn77(v8 + i32(56))
+	t3 := int64(load64(m.memory, uint64(uint32(v8))+632))
+	store64(m.memory, uint64(uint32(v8))+64, uint64(t3))
+	t4 := int64(load64(m.memory, uint64(uint32(v8))+624))
+	store64(m.memory, uint64(uint32(v8))+56, uint64(t4))
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(640))
+	m.fn77(v8 + i32(688))
+	m.fn77(v8 + i32(472))
+	m.fn77(v8 + i32(672))
+	m.fn88(v8+i32(168), v5, i32(1053168))
+	m.fn88(v8+i32(184), v3, i32(1053464))
+	m.fn71(v8+i32(72), v8+i32(56))
 	{
 		{
-			t3 := m.fn119(v4 + i32(104))
-			if t3 != 0 {
+			t5 := m.fn119(v8 + i32(72))
+			if t5 != 0 {
 				goto l0
 			}
-			m.memory[uint64(uint32(v4))+136] = byte(i32(5))
-			store64(m.memory, uint64(uint32(v4))+140, uint64(i64(1)))
-			m.fn77(v4 + i32(104))
+			m.memory[uint64(uint32(v8))+200] = byte(i32(5))
+			store64(m.memory, uint64(uint32(v8))+204, uint64(i64(1)))
+			m.fn77(v8 + i32(72))
 			goto l1
 		}
 	l0:
-		t4 := int64(load64(m.memory, uint64(uint32(v4))+112))
-		store64(m.memory, uint64(uint32(v4))+144, uint64(t4))
-		t5 := int64(load64(m.memory, uint64(uint32(v4))+104))
-		store64(m.memory, uint64(uint32(v4))+136, uint64(t5))
+		t6 := int64(load64(m.memory, uint64(uint32(v8))+80))
+		store64(m.memory, uint64(uint32(v8))+208, uint64(t6))
+		t7 := int64(load64(m.memory, uint64(uint32(v8))+72))
+		store64(m.memory, uint64(uint32(v8))+200, uint64(t7))
 	}
 l1:
-	m.fn87(v4+i32(104), i32(4), i32(0))
-	m.fn68(v4+i32(80), v4+i32(16), v4+i32(136), v4+i32(104))
-	m.fn250(v4+i32(192), v4+i32(80), v1)
-	m.fn77(v4)
-	t6 := int64(load64(m.memory, uint64(uint32(v4))+200))
-	store64(m.memory, uint64(uint32(v4))+8, uint64(t6))
-	t7 := int64(load64(m.memory, uint64(uint32(v4))+192))
-	store64(m.memory, uint32(v4), uint64(t7))
-	m.fn77(v4 + i32(80))
-	m.fn77(v4 + i32(104))
-	m.fn77(v4 + i32(136))
+	m.memory[uint64(uint32(v8))+232] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+248] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+264] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+280] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+296] = byte(i32(0))
+	m.fn88(v8+i32(72), v5, i32(1053168))
+	m.fn77(v8 + i32(248))
+	t8 := int64(load64(m.memory, uint64(uint32(v8))+80))
+	store64(m.memory, uint64(uint32(v8))+256, uint64(t8))
+	t9 := int64(load64(m.memory, uint64(uint32(v8))+72))
+	store64(m.memory, uint64(uint32(v8))+248, uint64(t9))
+	m.fn231(v8+i32(72), v3, v5)
+	m.fn77(v8 + i32(232))
+	t10 := int64(load64(m.memory, uint64(uint32(v8))+80))
+	store64(m.memory, uint64(uint32(v8))+240, uint64(t10))
+	t11 := int64(load64(m.memory, uint64(uint32(v8))+72))
+	store64(m.memory, uint64(uint32(v8))+232, uint64(t11))
 	{
-		t8 := int32(m.memory[uint32(v4)])
-		if t8 == 0 {
-			m.fn88(v4+i32(104), v2, i32(1052856))
-			m.fn219(v4+i32(136), v1, v4+i32(104), i32(1052888))
-			t9 := int32(m.memory[uint64(uint32(v4))+136])
-			v2 = t9
-			m.fn77(v4 + i32(48))
-			t10 := v4
-			var p11 int32
-			if v2 != i32(0) {
-				p11 = 1
-			}
-			m.memory[uint64(uint32(t10))+49] = byte(p11)
-			m.memory[uint64(uint32(v4))+48] = byte(i32(1))
-			m.fn77(v4 + i32(136))
-			m.fn77(v4 + i32(104))
-			m.fn87(v4+i32(64), i32(4), i32(0))
-			m.fn64(v4+i32(80), v4+i32(16))
-			v1 = v4 + i32(120)
-		l12:
-			m.fn79(v4+i32(104), v4+i32(80))
+		{
 			{
-				t12 := int32(m.memory[uint64(uint32(v4))+104])
-				if t12 == i32(11) {
-					m.fn77(v4 + i32(80))
-					m.fn77(v4 + i32(32))
-					t21 := int64(load64(m.memory, uint64(uint32(v4))+72))
-					store64(m.memory, uint64(uint32(v4))+40, uint64(t21))
-					t22 := int64(load64(m.memory, uint64(uint32(v4))+64))
-					store64(m.memory, uint64(uint32(v4))+32, uint64(t22))
-					m.fn88(v0, v4+i32(64), i32(1052632))
-					goto l3
-				}
-				t13 := m.fn89(i32(1052272), v4+i32(104))
-				if t13 == 0 {
-					goto l5
-				}
-				m.fn71(v4+i32(136), v3)
-				{
-					{
-						t14 := m.fn119(v4 + i32(136))
-						if t14 != 0 {
-							goto l6
-						}
-						m.memory[uint64(uint32(v4))+192] = byte(i32(5))
-						store64(m.memory, uint64(uint32(v4))+196, uint64(i64(1)))
-						m.fn77(v4 + i32(136))
-						goto l7
+				t12 := m.fn90(v8+i32(248), i32(1054976))
+				if t12 != 0 {
+					m.memory[uint64(uint32(v8))+688] = byte(i32(1))
+					t37 := int32(m.memory[uint32(v6)])
+					t38 := v8
+					var p39 int32
+					if t37 != i32(0) {
+						p39 = 1
 					}
-				l6:
-					t15 := int64(load64(m.memory, uint64(uint32(v4))+144))
-					store64(m.memory, uint64(uint32(v4))+200, uint64(t15))
-					t16 := int64(load64(m.memory, uint64(uint32(v4))+136))
-					store64(m.memory, uint64(uint32(v4))+192, uint64(t16))
+					m.memory[uint64(uint32(t38))+689] = byte(p39)
+					{
+						{
+							t40 := m.fn119(v8 + i32(688))
+							if t40 != 0 {
+								goto l22
+							}
+							t41 := int64(load64(m.memory, uint64(uint32(v8))+696))
+							store64(m.memory, uint64(uint32(v8))+320, uint64(t41))
+							t42 := int64(load64(m.memory, uint64(uint32(v8))+688))
+							store64(m.memory, uint64(uint32(v8))+312, uint64(t42))
+							goto l23
+						}
+					l22:
+						m.fn88(v8+i32(72), v6, i32(1052376))
+						m.fn68(v8+i32(472), v8+i32(72), i32(1053960), i32(1051664))
+						t43 := m.fn90(v8+i32(472), i32(1055240))
+						v9 = t43
+						m.memory[uint64(uint32(v8))+312] = byte(i32(1))
+						m.memory[uint64(uint32(v8))+313] = byte(v9)
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(688))
+					}
+				l23:
+					m.memory[uint64(uint32(v8))+328] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+344] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+360] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+376] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+392] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+408] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+424] = byte(i32(0))
+					m.memory[uint64(uint32(v8))+440] = byte(i32(0))
+					m.fn231(v8+i32(72), v3, v5)
+					m.fn77(v8 + i32(360))
+					t44 := int64(load64(m.memory, uint64(uint32(v8))+80))
+					store64(m.memory, uint64(uint32(v8))+368, uint64(t44))
+					t45 := int64(load64(m.memory, uint64(uint32(v8))+72))
+					store64(m.memory, uint64(uint32(v8))+360, uint64(t45))
+					m.fn88(v8+i32(72), v3, i32(1054776))
+					m.fn77(v8 + i32(376))
+					t46 := int64(load64(m.memory, uint64(uint32(v8))+80))
+					store64(m.memory, uint64(uint32(v8))+384, uint64(t46))
+					t47 := int64(load64(m.memory, uint64(uint32(v8))+72))
+					store64(m.memory, uint64(uint32(v8))+376, uint64(t47))
+					m.fn219(v8+i32(72), v1, v8+i32(360), i32(1051384))
+					m.fn77(v8 + i32(328))
+					t48 := int64(load64(m.memory, uint64(uint32(v8))+80))
+					store64(m.memory, uint64(uint32(v8))+336, uint64(t48))
+					t49 := int64(load64(m.memory, uint64(uint32(v8))+72))
+					store64(m.memory, uint64(uint32(v8))+328, uint64(t49))
+					m.fn87(v8+i32(72), i32(4), i32(0))
+					m.fn68(v8+i32(472), v8+i32(360), i32(1054776), v8+i32(72))
+					m.fn234(v8+i32(688), v1, v8+i32(472))
+					m.fn77(v8 + i32(424))
+					t50 := int64(load64(m.memory, uint64(uint32(v8))+696))
+					store64(m.memory, uint64(uint32(v8))+432, uint64(t50))
+					t51 := int64(load64(m.memory, uint64(uint32(v8))+688))
+					store64(m.memory, uint64(uint32(v8))+424, uint64(t51))
+					m.fn77(v8 + i32(472))
+					m.fn77(v8 + i32(72))
+					m.fn88(v8+i32(72), v8+i32(376), i32(1054792))
+					t52 := m.fn119(v8 + i32(72))
+					v9 = t52
+					m.fn77(v8 + i32(72))
+					{
+						if v9 == 0 {
+							goto l24
+						}
+						m.fn68(v8+i32(72), v5, i32(1054824), i32(1051664))
+						t53 := m.fn119(v8 + i32(72))
+						v9 = t53
+						m.fn77(v8 + i32(72))
+						if v9 == 0 {
+							goto l25
+						}
+					}
+				l24:
+					m.fn71(v8+i32(72), v8+i32(424))
+					goto l26
+				l25:
+					m.fn235(v8+i32(72), v8+i32(424))
+				l26:
+					m.fn77(v8 + i32(408))
+					t54 := int64(load64(m.memory, uint64(uint32(v8))+80))
+					store64(m.memory, uint64(uint32(v8))+416, uint64(t54))
+					t55 := int64(load64(m.memory, uint64(uint32(v8))+72))
+					t56 := v8
+					v10 = t55
+					store64(m.memory, uint64(uint32(t56))+408, uint64(v10))
+					v9 = int32(v10)
+					if v9&i32(255) == 0 {
+						m.fn71(v8+i32(72), v8+i32(328))
+						{
+							t63 := m.fn119(v8 + i32(72))
+							if t63 != 0 {
+								t64 := int64(load64(m.memory, uint64(uint32(v8))+80))
+								store64(m.memory, uint64(uint32(v8))+480, uint64(t64))
+								t65 := int64(load64(m.memory, uint64(uint32(v8))+72))
+								store64(m.memory, uint64(uint32(v8))+472, uint64(t65))
+								goto l35
+							}
+							m.memory[uint64(uint32(v8))+472] = byte(i32(5))
+							store64(m.memory, uint64(uint32(v8))+476, uint64(i64(1)))
+							m.fn77(v8 + i32(72))
+							goto l35
+						}
+					}
+					m.fn88(v8+i32(624), v8+i32(376), i32(1054848))
+					m.memory[uint64(uint32(v8))+640] = byte(i32(0))
+					{
+						t57 := m.fn111(v8 + i32(408))
+						if t57 != 0 {
+							m.fn71(v8+i32(472), v8+i32(408))
+							goto l30
+						}
+						m.fn233(v8+i32(72), v8+i32(408), v8+i32(624))
+						m.fn77(v8 + i32(640))
+						t58 := int64(load64(m.memory, uint64(uint32(v8))+80))
+						store64(m.memory, uint64(uint32(v8))+648, uint64(t58))
+						t59 := int64(load64(m.memory, uint64(uint32(v8))+72))
+						store64(m.memory, uint64(uint32(v8))+640, uint64(t59))
+						m.fn112(v8+i32(72), v8+i32(640))
+						t60 := m.fn91(v8+i32(72), i32(1052648))
+						v11 = t60
+						m.fn77(v8 + i32(72))
+						if int32(int8(v11)) > i32(0) {
+							m.fn87(v8+i32(672), i32(4), i32(0))
+							m.fn64(v8+i32(72), v8+i32(640))
+						l33:
+							{
+								m.fn35(v8+i32(688), v8+i32(72))
+								t61 := int32(m.memory[uint64(uint32(v8))+688])
+								if t61 == i32(11) {
+									goto l31
+								}
+								{
+									t62 := m.fn90(v8+i32(688), i32(1052464))
+									if t62 != 0 {
+										goto l32
+									}
+									m.fn71(v8+i32(472), v8+i32(688))
+									m.fn104(v8+i32(672), v8+i32(472))
+								}
+							l32:
+								m.fn77(v8 + i32(688))
+								goto l33
+							}
+						}
+						m.fn236(v8+i32(472), v8+i32(408))
+						goto l30
+					}
 				}
-			l7:
-				m.fn244(v4+i32(136), v4+i32(192), v4+i32(104))
-				t17 := m.fn119(v4 + i32(136))
-				v2 = t17
-				m.fn77(v4 + i32(136))
-				m.fn77(v4 + i32(192))
-				if v2 == 0 {
-					goto l5
-				}
-				m.fn64(v4+i32(136), v1)
-			l11:
 				{
-					m.fn35(v4+i32(160), v4+i32(136))
-					t18 := int32(m.memory[uint64(uint32(v4))+160])
-					if t18 == i32(11) {
+					t13 := m.fn90(v8+i32(248), i32(1055008))
+					if t13 != 0 {
+						m.fn87(v8+i32(688), i32(1055160), i32(2))
+						m.fn87(v8+i32(72), i32(4), i32(0))
+						m.fn68(v8+i32(472), v8+i32(232), i32(1055112), v8+i32(72))
+						m.fn62(v8+i32(672), v8+i32(688), v8+i32(472))
+						m.fn233(v8+i32(640), v1, v8+i32(672))
+						m.fn77(v8 + i32(280))
+						t23 := int64(load64(m.memory, uint64(uint32(v8))+648))
+						store64(m.memory, uint64(uint32(v8))+288, uint64(t23))
+						t24 := int64(load64(m.memory, uint64(uint32(v8))+640))
+						store64(m.memory, uint64(uint32(v8))+280, uint64(t24))
+						m.fn77(v8 + i32(672))
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(688))
+						m.fn87(v8+i32(528), i32(4), i32(0))
+						m.fn64(v8+i32(72), v8+i32(280))
+					l14:
+						{
+							m.fn35(v8+i32(544), v8+i32(72))
+							t25 := int32(m.memory[uint64(uint32(v8))+544])
+							if t25 == i32(11) {
+								m.fn77(v8 + i32(72))
+								m.fn87(v8+i32(72), i32(1052680), i32(1))
+								m.fn62(v8+i32(472), v8+i32(528), v8+i32(72))
+								m.fn88(v8+i32(688), v8+i32(472), i32(1052648))
+								m.fn77(v8 + i32(264))
+								t27 := int64(load64(m.memory, uint64(uint32(v8))+696))
+								store64(m.memory, uint64(uint32(v8))+272, uint64(t27))
+								t28 := int64(load64(m.memory, uint64(uint32(v8))+688))
+								store64(m.memory, uint64(uint32(v8))+264, uint64(t28))
+								m.fn77(v8 + i32(472))
+								m.fn77(v8 + i32(72))
+								m.fn77(v8 + i32(528))
+								m.fn88(v8+i32(592), v3, i32(1055184))
+								m.memory[uint64(uint32(v8))+624] = byte(i32(0))
+								m.fn112(v8+i32(72), v8+i32(592))
+								t29 := m.fn90(v8+i32(72), i32(1053328))
+								v9 = t29
+								m.fn77(v8 + i32(72))
+								{
+									if v9 == 0 {
+										goto l15
+									}
+									m.fn88(v8+i32(72), v8+i32(592), i32(1052648))
+									m.fn54(v8+i32(472), v8+i32(264), v8+i32(72))
+									t30 := m.fn119(v8 + i32(472))
+									v9 = t30
+									m.fn77(v8 + i32(472))
+									m.fn77(v8 + i32(72))
+									if v9 != 0 {
+										goto l16
+									}
+								}
+							l15:
+								m.fn127(v8+i32(472), i32(1052648), i32(1052248))
+								goto l17
+							l16:
+								m.fn88(v8+i32(72), v8+i32(592), i32(1052248))
+								m.fn80(v8+i32(472), v8+i32(264), v8+i32(72), i32(1051664))
+								m.fn77(v8 + i32(72))
+							l17:
+								m.fn77(v8 + i32(624))
+								t31 := int64(load64(m.memory, uint64(uint32(v8))+480))
+								store64(m.memory, uint64(uint32(v8))+632, uint64(t31))
+								t32 := int64(load64(m.memory, uint64(uint32(v8))+472))
+								store64(m.memory, uint64(uint32(v8))+624, uint64(t32))
+								{
+									t33 := m.fn91(v8+i32(624), i32(1052648))
+									if int32(int8(t33)) < i32(0) {
+										goto l18
+									}
+									m.fn88(v8+i32(472), v8+i32(592), i32(1052248))
+									m.fn112(v8+i32(688), v8+i32(472))
+									m.fn62(v8+i32(672), v8+i32(624), v8+i32(688))
+									m.fn96(v8+i32(640), v8+i32(264), v8+i32(672), i32(1051664))
+									store32(m.memory, uint64(uint32(v8))+80, uint32(i32(4)))
+									store32(m.memory, uint64(uint32(v8))+76, uint32(i32(1051268)))
+									m.memory[uint64(uint32(v8))+72] = byte(i32(5))
+									m.fn113(v8+i32(576), v8+i32(640), v8+i32(72))
+									m.fn77(v8 + i32(72))
+									m.fn77(v8 + i32(640))
+									m.fn77(v8 + i32(672))
+									m.fn77(v8 + i32(688))
+									m.fn77(v8 + i32(472))
+									goto l19
+								}
+							l18:
+								m.fn71(v8+i32(576), v8+i32(264))
+							l19:
+								m.fn77(v8 + i32(624))
+								m.fn88(v8+i32(608), v3, i32(1055216))
+								m.fn112(v8+i32(72), v8+i32(608))
+								t34 := m.fn90(v8+i32(72), i32(1053328))
+								v9 = t34
+								m.fn77(v8 + i32(72))
+								if v9 == 0 {
+									goto l20
+								}
+								m.fn88(v8+i32(72), v8+i32(608), i32(1052648))
+								m.fn54(v8+i32(472), v8+i32(576), v8+i32(72))
+								t35 := m.fn119(v8 + i32(472))
+								v9 = t35
+								m.fn77(v8 + i32(472))
+								m.fn77(v8 + i32(72))
+								if v9 == 0 {
+									goto l20
+								}
+								m.fn88(v8+i32(72), v8+i32(608), i32(1052248))
+								m.fn123(v8+i32(472), v8+i32(576), v8+i32(72))
+								t36 := m.fn119(v8 + i32(472))
+								v9 = t36
+								m.fn77(v8 + i32(472))
+								m.fn77(v8 + i32(72))
+								if v9 == 0 {
+									goto l20
+								}
+								m.fn80(v8+i32(640), v8+i32(576), i32(1057800), i32(1051664))
+								m.fn62(v8+i32(624), v8+i32(640), i32(1052248))
+								m.fn112(v8+i32(688), v8+i32(576))
+								m.fn88(v8+i32(72), v8+i32(608), i32(1052248))
+								m.fn112(v8+i32(472), v8+i32(72))
+								m.fn127(v8+i32(672), v8+i32(688), v8+i32(472))
+								m.fn96(v8+i32(560), v8+i32(576), v8+i32(624), v8+i32(672))
+								m.fn77(v8 + i32(672))
+								m.fn77(v8 + i32(472))
+								m.fn77(v8 + i32(72))
+								m.fn77(v8 + i32(688))
+								m.fn77(v8 + i32(624))
+								m.fn77(v8 + i32(640))
+								goto l21
+							}
+							{
+								t26 := m.fn90(v8+i32(544), i32(1052464))
+								if t26 != 0 {
+									goto l13
+								}
+								m.fn71(v8+i32(472), v8+i32(544))
+								m.fn104(v8+i32(528), v8+i32(472))
+							}
+						l13:
+							m.fn77(v8 + i32(544))
+							goto l14
+						}
+					}
+					m.fn68(v8+i32(72), v5, i32(1055032), i32(1051664))
+					{
+						{
+							t14 := m.fn119(v8 + i32(72))
+							if t14 != 0 {
+								goto l4
+							}
+							m.fn219(v8+i32(472), v1, v8+i32(232), i32(1055032))
+							m.fn77(v8 + i32(72))
+							goto l5
+						}
+					l4:
+						t15 := int64(load64(m.memory, uint64(uint32(v8))+80))
+						store64(m.memory, uint64(uint32(v8))+480, uint64(t15))
+						t16 := int64(load64(m.memory, uint64(uint32(v8))+72))
+						store64(m.memory, uint64(uint32(v8))+472, uint64(t16))
+					}
+				l5:
+					m.fn77(v8 + i32(296))
+					t17 := int64(load64(m.memory, uint64(uint32(v8))+480))
+					store64(m.memory, uint64(uint32(v8))+304, uint64(t17))
+					t18 := int64(load64(m.memory, uint64(uint32(v8))+472))
+					store64(m.memory, uint64(uint32(v8))+296, uint64(t18))
+					m.fn232(v8 + i32(72))
+					t19 := m.fn89(v8+i32(248), v8+i32(72))
+					v9 = t19
+					m.fn77(v8 + i32(72))
+					{
+						if v9 != 0 {
+							t21 := m.fn125(v8+i32(296), i32(1054624), i32(3))
+							if t21 != 0 {
+								store32(m.memory, uint64(uint32(v8))+612, uint32(i32(1054536)))
+								v9 = i32(7)
+								goto l11
+							}
+							{
+								t22 := m.fn125(v8+i32(296), i32(1054664), i32(3))
+								if t22 != 0 {
+									store32(m.memory, uint64(uint32(v8))+612, uint32(i32(0x100999)))
+									v9 = i32(5)
+									goto l11
+								}
+								store32(m.memory, uint64(uint32(v8))+612, uint32(i32(1054676)))
+								v9 = i32(9)
+								goto l11
+							}
+						}
+						m.fn170(v8+i32(72), i32(2755))
+						t20 := m.fn89(v8+i32(248), v8+i32(72))
+						v9 = t20
+						m.fn77(v8 + i32(72))
+						if v9 != 0 {
+							m.fn219(v8+i32(72), v1, v8+i32(232), i32(1051368))
+							store32(m.memory, uint64(uint32(v8))+480, uint32(i32(1051368)))
+							store32(m.memory, uint64(uint32(v8))+472, uint32(i32(1055032)))
+							store32(m.memory, uint64(uint32(v8))+484, uint32(v8+i32(72)))
+							store32(m.memory, uint64(uint32(v8))+476, uint32(v8+i32(296)))
+							m.fn53(v8+i32(512), v8+i32(472), i32(2))
+							m.fn77(v8 + i32(72))
+							goto l8
+						}
+						m.fn53(v8+i32(512), i32(4), i32(0))
 						goto l8
 					}
-					{
-						t19 := m.fn119(v4 + i32(48))
-						if t19 != 0 {
-							goto l9
-						}
-						m.fn88(v4+i32(176), v4+i32(160), i32(1053168))
-						m.fn170(v4+i32(192), i32(2753))
-						t20 := m.fn89(v4+i32(176), v4+i32(192))
-						v2 = t20
-						m.fn77(v4 + i32(192))
-						m.fn77(v4 + i32(176))
-						if v2 != 0 {
-							goto l10
-						}
-					}
-				l9:
-					m.fn71(v4+i32(192), v4+i32(160))
-					m.fn104(v4+i32(64), v4+i32(192))
-				l10:
-					m.fn77(v4 + i32(160))
-					goto l11
 				}
 			}
-		l8:
-			m.fn77(v4 + i32(136))
-		l5:
-			m.fn77(v1)
-			m.fn77(v4 + i32(104))
-			goto l12
+		l31:
+			m.fn77(v8 + i32(72))
+			m.fn84(v8+i32(472), i32(1053232), v8+i32(672))
+			m.fn77(v8 + i32(672))
+		l30:
+			m.fn77(v8 + i32(640))
+			m.fn77(v8 + i32(624))
+		l35:
+			m.fn77(v8 + i32(440))
+			t66 := int64(load64(m.memory, uint64(uint32(v8))+480))
+			store64(m.memory, uint64(uint32(v8))+448, uint64(t66))
+			t67 := int64(load64(m.memory, uint64(uint32(v8))+472))
+			store64(m.memory, uint64(uint32(v8))+440, uint64(t67))
+			{
+				{
+					t68 := m.fn119(v8 + i32(312))
+					if t68 != 0 {
+						goto l36
+					}
+					m.memory[uint64(uint32(v8))+456] = byte(i32(0))
+					goto l37
+				}
+			l36:
+				m.memory[uint64(uint32(v8))+496] = byte(i32(0))
+				m.fn88(v8+i32(72), v8+i32(376), i32(1055272))
+				m.fn234(v8+i32(472), v8+i32(408), v8+i32(72))
+				m.fn77(v8 + i32(496))
+				t69 := int64(load64(m.memory, uint64(uint32(v8))+480))
+				store64(m.memory, uint64(uint32(v8))+504, uint64(t69))
+				t70 := int64(load64(m.memory, uint64(uint32(v8))+472))
+				store64(m.memory, uint64(uint32(v8))+496, uint64(t70))
+				m.fn77(v8 + i32(72))
+				t71 := int32(m.memory[uint64(uint32(v8))+496])
+				m.fn222(v8+i32(72), t71)
+				t72 := m.fn119(v8 + i32(72))
+				v11 = t72
+				m.fn77(v8 + i32(72))
+				{
+					{
+						if v11 == 0 {
+							goto l38
+						}
+						m.fn108(v8+i32(472), v8+i32(496))
+						m.fn112(v8+i32(688), v8+i32(472))
+						m.fn237(v8 + i32(72))
+						t73 := m.fn91(v8+i32(688), v8+i32(72))
+						v11 = t73
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(688))
+						m.fn77(v8 + i32(472))
+						if int32(int8(v11)) < i32(1) {
+							m.fn109(v8+i32(456), v8+i32(496))
+							goto l48
+						}
+					}
+				l38:
+					m.fn88(v8+i32(72), v8+i32(376), i32(1055304))
+					t74 := m.fn90(v8+i32(72), i32(1052464))
+					v11 = t74
+					m.fn77(v8 + i32(72))
+					{
+						if v11 != 0 {
+							m.memory[uint64(uint32(v8))+456] = byte(i32(0))
+							goto l48
+						}
+						store32(m.memory, uint64(uint32(v8))+536, uint32(i32(4)))
+						store32(m.memory, uint64(uint32(v8))+532, uint32(i32(1051268)))
+						m.memory[uint64(uint32(v8))+528] = byte(i32(5))
+						m.fn117(v8+i32(512), v8+i32(440), v8+i32(528))
+						m.fn88(v8+i32(544), v8+i32(376), i32(1055304))
+						m.memory[uint64(uint32(v8))+560] = byte(i32(0))
+						m.memory[uint64(uint32(v8))+576] = byte(i32(0))
+						m.memory[uint64(uint32(v8))+592] = byte(i32(0))
+						m.memory[uint64(uint32(v8))+608] = byte(i32(0))
+						m.memory[uint64(uint32(v8))+624] = byte(i32(0))
+						m.memory[uint64(uint32(v8))+640] = byte(i32(0))
+						m.fn98(v8+i32(72), v8+i32(544), i32(1058616))
+						m.fn88(v8+i32(472), v8+i32(72), i32(1052648))
+						m.fn77(v8 + i32(560))
+						t75 := int64(load64(m.memory, uint64(uint32(v8))+480))
+						store64(m.memory, uint64(uint32(v8))+568, uint64(t75))
+						t76 := int64(load64(m.memory, uint64(uint32(v8))+472))
+						store64(m.memory, uint64(uint32(v8))+560, uint64(t76))
+						m.fn77(v8 + i32(72))
+						m.fn113(v8+i32(72), v8+i32(560), i32(1052272))
+						m.fn77(v8 + i32(576))
+						t77 := int64(load64(m.memory, uint64(uint32(v8))+80))
+						store64(m.memory, uint64(uint32(v8))+584, uint64(t77))
+						t78 := int64(load64(m.memory, uint64(uint32(v8))+72))
+						store64(m.memory, uint64(uint32(v8))+576, uint64(t78))
+						m.fn54(v8+i32(72), v8+i32(560), i32(1052272))
+						t79 := m.fn119(v8 + i32(72))
+						v11 = t79
+						m.fn77(v8 + i32(72))
+						if v11 != 0 {
+							goto l41
+						}
+						m.fn112(v8+i32(72), v8+i32(576))
+						m.fn96(v8+i32(472), v8+i32(512), i32(1051664), v8+i32(72))
+						m.fn80(v8+i32(688), v8+i32(472), v8+i32(576), i32(1051664))
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(72))
+						goto l42
+					l41:
+						m.fn93(v8+i32(688), v8+i32(512), v8+i32(576))
+					l42:
+						m.fn77(v8 + i32(608))
+						t80 := int64(load64(m.memory, uint64(uint32(v8))+696))
+						store64(m.memory, uint64(uint32(v8))+616, uint64(t80))
+						t81 := int64(load64(m.memory, uint64(uint32(v8))+688))
+						store64(m.memory, uint64(uint32(v8))+608, uint64(t81))
+						t82 := m.fn91(v8+i32(608), i32(1052648))
+						if int32(int8(t82)) < i32(0) {
+							m.memory[uint64(uint32(v8))+456] = byte(i32(0))
+							goto l47
+						}
+						m.fn112(v8+i32(72), v8+i32(576))
+						m.fn62(v8+i32(472), v8+i32(608), v8+i32(72))
+						m.fn96(v8+i32(688), v8+i32(512), v8+i32(472), i32(1051664))
+						m.fn77(v8 + i32(592))
+						t83 := int64(load64(m.memory, uint64(uint32(v8))+696))
+						store64(m.memory, uint64(uint32(v8))+600, uint64(t83))
+						t84 := int64(load64(m.memory, uint64(uint32(v8))+688))
+						store64(m.memory, uint64(uint32(v8))+592, uint64(t84))
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(72))
+						m.fn54(v8+i32(72), v8+i32(592), i32(1058632))
+						t85 := m.fn119(v8 + i32(72))
+						v11 = t85
+						m.fn77(v8 + i32(72))
+						if v11 != 0 {
+							goto l44
+						}
+						m.fn71(v8+i32(72), v8+i32(592))
+						goto l45
+					l44:
+						m.fn96(v8+i32(72), v8+i32(592), i32(1052248), i32(1051664))
+					l45:
+						m.fn77(v8 + i32(640))
+						t86 := int64(load64(m.memory, uint64(uint32(v8))+80))
+						store64(m.memory, uint64(uint32(v8))+648, uint64(t86))
+						t87 := int64(load64(m.memory, uint64(uint32(v8))+72))
+						store64(m.memory, uint64(uint32(v8))+640, uint64(t87))
+						m.fn170(v8+i32(72), i32(2768))
+						m.fn113(v8+i32(472), v8+i32(640), v8+i32(72))
+						m.fn77(v8 + i32(624))
+						t88 := int64(load64(m.memory, uint64(uint32(v8))+480))
+						store64(m.memory, uint64(uint32(v8))+632, uint64(t88))
+						t89 := int64(load64(m.memory, uint64(uint32(v8))+472))
+						store64(m.memory, uint64(uint32(v8))+624, uint64(t89))
+						m.fn77(v8 + i32(72))
+						m.fn112(v8+i32(472), v8+i32(640))
+						m.fn112(v8+i32(72), v8+i32(624))
+						m.fn127(v8+i32(688), v8+i32(472), v8+i32(72))
+						t90 := m.fn91(i32(1052648), v8+i32(688))
+						v11 = t90
+						m.fn77(v8 + i32(688))
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(472))
+						if int32(int8(v11)) > i32(-1) {
+							goto l46
+						}
+						m.fn112(v8+i32(688), v8+i32(640))
+						m.fn112(v8+i32(472), v8+i32(624))
+						m.fn127(v8+i32(672), v8+i32(688), v8+i32(472))
+						m.fn237(v8 + i32(72))
+						t91 := m.fn91(v8+i32(672), v8+i32(72))
+						v11 = t91
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(672))
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(688))
+						if int32(int8(v11)) >= i32(1) {
+							goto l46
+						}
+						m.fn98(v8+i32(72), v8+i32(544), i32(1058616))
+						m.fn88(v8+i32(472), v8+i32(72), i32(1052248))
+						m.fn238(v8+i32(688), v8+i32(624), v8+i32(472))
+						t92 := m.fn119(v8 + i32(688))
+						v11 = t92
+						m.fn77(v8 + i32(688))
+						m.fn77(v8 + i32(472))
+						m.fn77(v8 + i32(72))
+						if v11 == 0 {
+							goto l46
+						}
+						m.fn112(v8+i32(472), v8+i32(592))
+						m.fn112(v8+i32(72), v8+i32(624))
+						m.fn127(v8+i32(688), v8+i32(472), v8+i32(72))
+						m.fn96(v8+i32(672), v8+i32(592), i32(1051664), v8+i32(688))
+						m.fn109(v8+i32(456), v8+i32(672))
+						m.fn77(v8 + i32(672))
+						m.fn77(v8 + i32(688))
+						m.fn77(v8 + i32(72))
+						m.fn77(v8 + i32(472))
+						goto l47
+					}
+				}
+			l46:
+				m.memory[uint64(uint32(v8))+456] = byte(i32(0))
+			l47:
+				m.fn77(v8 + i32(640))
+				m.fn77(v8 + i32(624))
+				m.fn77(v8 + i32(608))
+				m.fn77(v8 + i32(592))
+				m.fn77(v8 + i32(576))
+				m.fn77(v8 + i32(560))
+				m.fn77(v8 + i32(544))
+				m.fn77(v8 + i32(512))
+				m.fn77(v8 + i32(528))
+			l48:
+				m.fn77(v8 + i32(496))
+			}
+		l37:
+			m.fn77(v8 + i32(344))
+			t93 := int64(load64(m.memory, uint64(uint32(v8))+464))
+			store64(m.memory, uint64(uint32(v8))+352, uint64(t93))
+			t94 := int64(load64(m.memory, uint64(uint32(v8))+456))
+			store64(m.memory, uint64(uint32(v8))+344, uint64(t94))
+			{
+				t95 := int32(m.memory[uint64(uint32(v8))+328])
+				if t95 != 0 {
+					goto l49
+				}
+				{
+					t96 := int32(m.memory[uint64(uint32(v8))+344])
+					if t96 == 0 {
+						goto l50
+					}
+					{
+						t97 := m.fn90(v8+i32(344), i32(1052648))
+						if t97 != 0 {
+							goto l51
+						}
+						store32(m.memory, uint64(uint32(v8))+472, uint32(i32(1054880)))
+						store32(m.memory, uint64(uint32(v8))+476, uint32(v8+i32(344)))
+						m.fn107(v8+i32(72), v8+i32(472), i32(2))
+						m.fn77(v8 + i32(328))
+						t98 := int64(load64(m.memory, uint64(uint32(v8))+80))
+						store64(m.memory, uint64(uint32(v8))+336, uint64(t98))
+						t99 := int64(load64(m.memory, uint64(uint32(v8))+72))
+						store64(m.memory, uint64(uint32(v8))+328, uint64(t99))
+					}
+				l51:
+					t100 := int32(m.memory[uint64(uint32(v8))+328])
+					if t100 != 0 {
+						goto l49
+					}
+				}
+			l50:
+				m.fn88(v8+i32(72), v8+i32(376), i32(1054648))
+				m.fn239(v8+i32(472), v1, v8+i32(72))
+				t101 := m.fn119(v8 + i32(472))
+				v11 = t101
+				m.fn77(v8 + i32(472))
+				m.fn77(v8 + i32(72))
+				if v11 == 0 {
+					goto l49
+				}
+				m.fn71(v8+i32(72), v8+i32(440))
+				{
+					{
+						t102 := m.fn119(v8 + i32(72))
+						if t102 != 0 {
+							goto l52
+						}
+						m.fn77(v8 + i32(72))
+						v11 = i32(5)
+						v12 = i32(1054896)
+						v13 = i32(16)
+						goto l53
+					}
+				l52:
+					t103 := int32(load16(m.memory, uint64(uint32(v8))+73))
+					store16(m.memory, uint64(uint32(v8))+472, uint16(t103))
+					t104 := int32(m.memory[uint64(uint32(v8))+75])
+					m.memory[uint64(uint32(v8))+474] = byte(t104)
+					t105 := int32(load32(m.memory, uint64(uint32(v8))+84))
+					v14 = t105
+					t106 := int32(load32(m.memory, uint64(uint32(v8))+80))
+					v13 = t106
+					t107 := int32(load32(m.memory, uint64(uint32(v8))+76))
+					v12 = t107
+					t108 := int32(m.memory[uint64(uint32(v8))+72])
+					v11 = t108
+				}
+			l53:
+				m.fn77(v8 + i32(328))
+				m.memory[uint64(uint32(v8))+328] = byte(v11)
+				store32(m.memory, uint64(uint32(v8))+340, uint32(v14))
+				store32(m.memory, uint64(uint32(v8))+336, uint32(v13))
+				store32(m.memory, uint64(uint32(v8))+332, uint32(v12))
+				t109 := int32(load16(m.memory, uint64(uint32(v8))+472))
+				store16(m.memory, uint64(uint32(v8))+329, uint16(t109))
+				t110 := int32(m.memory[uint64(uint32(v8))+474])
+				m.memory[uint64(uint32(v8))+331] = byte(t110)
+			}
+		l49:
+			m.fn53(v8+i32(608), i32(4), i32(0))
+			if v9&i32(13) != i32(8) {
+				goto l54
+			}
+			m.fn64(v8+i32(472), v8+i32(408))
+			v9 = v8 + i32(88)
+		l57:
+			{
+				m.fn79(v8+i32(72), v8+i32(472))
+				t111 := int32(m.memory[uint64(uint32(v8))+72])
+				if t111 == i32(11) {
+					goto l55
+				}
+				{
+					t112 := m.fn90(v8+i32(72), i32(1054920))
+					if t112 != 0 {
+						goto l56
+					}
+					m.fn71(v8+i32(672), v8+i32(72))
+					m.fn240(v8+i32(688), v9)
+					m.fn72(v8+i32(608), v8+i32(672), v8+i32(688))
+				}
+			l56:
+				m.fn77(v9)
+				m.fn77(v8 + i32(72))
+				goto l57
+			}
+		l55:
+			m.fn77(v8 + i32(472))
+		l54:
+			m.fn77(v8 + i32(392))
+			t113 := int64(load64(m.memory, uint64(uint32(v8))+616))
+			store64(m.memory, uint64(uint32(v8))+400, uint64(t113))
+			t114 := int64(load64(m.memory, uint64(uint32(v8))+608))
+			store64(m.memory, uint64(uint32(v8))+392, uint64(t114))
+			store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1054920)))
+			store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1054848)))
+			store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(344)))
+			store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(440)))
+			m.fn53(v8+i32(472), v8+i32(72), i32(2))
+			m.fn218(v8+i32(688), v8+i32(472))
+			store32(m.memory, uint64(uint32(v8))+680, uint32(i32(1051664)))
+			store32(m.memory, uint64(uint32(v8))+672, uint32(i32(1051664)))
+			store32(m.memory, uint64(uint32(v8))+684, uint32(v8+i32(688)))
+			store32(m.memory, uint64(uint32(v8))+676, uint32(v8+i32(392)))
+			m.fn53(v8+i32(640), v8+i32(672), i32(2))
+			store32(m.memory, uint64(uint32(v8))+632, uint32(i32(1051384)))
+			store32(m.memory, uint64(uint32(v8))+624, uint32(i32(1054776)))
+			store32(m.memory, uint64(uint32(v8))+636, uint32(v8+i32(328)))
+			store32(m.memory, uint64(uint32(v8))+628, uint32(v8+i32(640)))
+			m.fn53(v8+i32(512), v8+i32(624), i32(2))
+			m.fn77(v8 + i32(640))
+			m.fn77(v8 + i32(688))
+			m.fn77(v8 + i32(472))
+			m.fn77(v8 + i32(440))
+			m.fn77(v8 + i32(424))
+			m.fn77(v8 + i32(408))
+			m.fn77(v8 + i32(392))
+			m.fn77(v8 + i32(376))
+			m.fn77(v8 + i32(360))
+			m.fn77(v8 + i32(344))
+			m.fn77(v8 + i32(328))
+			m.fn77(v8 + i32(312))
+			goto l8
 		}
-		m.fn71(v0, v4)
-		goto l3
+	l20:
+		m.fn71(v8+i32(560), v8+i32(576))
+	l21:
+		store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1055112)))
+		store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(560)))
+		m.fn53(v8+i32(512), v8+i32(72), i32(1))
+		m.fn77(v8 + i32(560))
+		m.fn77(v8 + i32(608))
+		m.fn77(v8 + i32(576))
+		m.fn77(v8 + i32(592))
+		goto l8
+	l11:
+		m.memory[uint64(uint32(v8))+608] = byte(i32(5))
+		store32(m.memory, uint64(uint32(v8))+616, uint32(v9))
+		m.fn219(v8+i32(624), v1, v8+i32(232), i32(1055056))
+		m.fn219(v8+i32(640), v1, v8+i32(232), i32(1051384))
+		m.memory[uint64(uint32(v8))+672] = byte(i32(0))
+		m.fn87(v8+i32(72), i32(4), i32(0))
+		m.fn68(v8+i32(472), v8+i32(232), i32(1055088), v8+i32(72))
+		m.fn234(v8+i32(688), v1, v8+i32(472))
+		m.fn77(v8 + i32(672))
+		t115 := int64(load64(m.memory, uint64(uint32(v8))+696))
+		store64(m.memory, uint64(uint32(v8))+680, uint64(t115))
+		t116 := int64(load64(m.memory, uint64(uint32(v8))+688))
+		store64(m.memory, uint64(uint32(v8))+672, uint64(t116))
+		m.fn77(v8 + i32(472))
+		m.fn77(v8 + i32(72))
+		t117 := int32(m.memory[uint64(uint32(v8))+672])
+		t118 := v8 + i32(72)
+		v11 = t117
+		m.fn222(t118, v11)
+		t119 := m.fn119(v8 + i32(72))
+		v9 = t119
+		m.fn77(v8 + i32(72))
+		{
+			if v9 != 0 {
+				m.fn109(v8+i32(72), v8+i32(672))
+				t128 := m.fn91(v8+i32(72), i32(1052648))
+				v9 = t128
+				m.memory[uint64(uint32(v8))+472] = byte(i32(1))
+				t129 := v8
+				var p130 int32
+				if int32(int8(v9)) > i32(0) {
+					p130 = 1
+				}
+				m.memory[uint64(uint32(t129))+473] = byte(p130)
+				m.fn77(v8 + i32(72))
+				goto l61
+			}
+			v9 = v11 & i32(255)
+			if v9 == 0 {
+				goto l59
+			}
+			m.memory[uint64(uint32(v8))+72] = byte(i32(1))
+			t120 := int32(m.memory[uint64(uint32(v8))+673])
+			t121 := v8
+			var p122 int32
+			if v9 == i32(1) {
+				p122 = 1
+			}
+			var p123 int32
+			if t120&i32(255) == i32(1) {
+				p123 = 1
+			}
+			m.memory[uint64(uint32(t121))+73] = byte(p122 & p123)
+			{
+				t124 := m.fn119(v8 + i32(72))
+				if t124 != 0 {
+					t126 := int64(load64(m.memory, uint64(uint32(v8))+80))
+					store64(m.memory, uint64(uint32(v8))+480, uint64(t126))
+					t127 := int64(load64(m.memory, uint64(uint32(v8))+72))
+					store64(m.memory, uint64(uint32(v8))+472, uint64(t127))
+					goto l61
+				}
+				t125 := m.fn90(v8+i32(672), i32(1057864))
+				v9 = t125
+				m.memory[uint64(uint32(v8))+472] = byte(i32(1))
+				m.memory[uint64(uint32(v8))+473] = byte(v9)
+				m.fn77(v8 + i32(72))
+				goto l61
+			}
+		}
+	l59:
+		m.memory[uint64(uint32(v8))+472] = byte(i32(0))
+	l61:
+		m.fn77(v8 + i32(672))
+		store32(m.memory, uint64(uint32(v8))+96, uint32(i32(1055088)))
+		store32(m.memory, uint64(uint32(v8))+88, uint32(i32(1051384)))
+		store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1055056)))
+		store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1055032)))
+		store32(m.memory, uint64(uint32(v8))+100, uint32(v8+i32(472)))
+		store32(m.memory, uint64(uint32(v8))+92, uint32(v8+i32(640)))
+		store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(624)))
+		store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(608)))
+		m.fn53(v8+i32(512), v8+i32(72), i32(4))
+		m.fn77(v8 + i32(472))
+		m.fn77(v8 + i32(640))
+		m.fn77(v8 + i32(624))
+		m.fn77(v8 + i32(608))
 	}
-l3:
-	m.fn77(v4 + i32(48))
-	m.fn77(v4 + i32(32))
-	m.fn77(v4 + i32(16))
-	m.fn77(v4)
-	m.g0 = v4 + i32(208)
+l8:
+	m.fn77(v8 + i32(296))
+	m.fn77(v8 + i32(280))
+	m.fn77(v8 + i32(264))
+	m.fn77(v8 + i32(248))
+	m.fn77(v8 + i32(232))
+	m.memory[uint64(uint32(v8))+560] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+576] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+592] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+608] = byte(i32(0))
+	m.fn231(v8+i32(72), v3, v5)
+	m.fn77(v8 + i32(560))
+	t131 := int64(load64(m.memory, uint64(uint32(v8))+80))
+	store64(m.memory, uint64(uint32(v8))+568, uint64(t131))
+	t132 := int64(load64(m.memory, uint64(uint32(v8))+72))
+	store64(m.memory, uint64(uint32(v8))+560, uint64(t132))
+	m.fn88(v8+i32(72), v3, i32(1057464))
+	m.fn239(v8+i32(472), v1, v8+i32(72))
+	t133 := m.fn119(v8 + i32(472))
+	v9 = t133
+	m.fn77(v8 + i32(472))
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(592))
+	m.memory[uint64(uint32(v8))+593] = byte(i32(0))
+	m.memory[uint64(uint32(v8))+592] = byte(v9)
+	m.fn88(v8+i32(72), v5, i32(1053168))
+	t134 := m.fn125(v8+i32(72), i32(1057544), i32(2))
+	v9 = t134
+	m.fn77(v8 + i32(72))
+	{
+		if v9 != 0 {
+			goto l62
+		}
+		m.fn88(v8+i32(72), v3, i32(1057560))
+		m.fn239(v8+i32(472), v1, v8+i32(72))
+		t135 := m.fn119(v8 + i32(472))
+		v9 = t135
+		m.fn77(v8 + i32(472))
+		m.fn77(v8 + i32(72))
+		if v9 == 0 {
+			goto l63
+		}
+	}
+l62:
+	m.fn77(v8 + i32(592))
+	store16(m.memory, uint64(uint32(v8))+592, uint16(i32(257)))
+l63:
+	m.fn219(v8+i32(72), v1, v8+i32(560), i32(1057592))
+	m.fn77(v8 + i32(608))
+	t136 := int64(load64(m.memory, uint64(uint32(v8))+80))
+	store64(m.memory, uint64(uint32(v8))+616, uint64(t136))
+	t137 := int64(load64(m.memory, uint64(uint32(v8))+72))
+	store64(m.memory, uint64(uint32(v8))+608, uint64(t137))
+	m.fn88(v8+i32(72), v3, i32(1057632))
+	t138 := m.fn119(v8 + i32(72))
+	v9 = t138
+	m.fn77(v8 + i32(72))
+	{
+		if v9 == 0 {
+			goto l64
+		}
+		t139 := int32(m.memory[uint64(uint32(v8))+608])
+		if t139&i32(255) == 0 {
+			goto l64
+		}
+		t140 := int32(m.memory[uint64(uint32(v8))+56])
+		if t140&i32(255) == 0 {
+			goto l64
+		}
+		v9 = v8 + i32(592) | i32(2)
+		m.fn93(v8+i32(472), v8+i32(608), i32(1052320))
+		m.fn93(v8+i32(72), v8+i32(608), i32(1052296))
+		store32(m.memory, uint64(uint32(v8))+548, uint32(v8+i32(72)))
+		store32(m.memory, uint64(uint32(v8))+544, uint32(v8+i32(472)))
+		m.fn87(v8+i32(688), v8+i32(544), i32(2))
+		m.fn115(v8+i32(672), v8+i32(688))
+		m.fn62(v8+i32(640), v8+i32(672), i32(1052248))
+		m.fn96(v8+i32(624), v8+i32(608), v8+i32(640), i32(1051664))
+		m.fn77(v8 + i32(576))
+		t141 := int64(load64(m.memory, uint64(uint32(v8))+632))
+		store64(m.memory, uint64(uint32(v8))+584, uint64(t141))
+		t142 := int64(load64(m.memory, uint64(uint32(v8))+624))
+		store64(m.memory, uint64(uint32(v8))+576, uint64(t142))
+		m.fn77(v8 + i32(640))
+		m.fn77(v8 + i32(672))
+		m.fn77(v8 + i32(688))
+		m.fn77(v8 + i32(72))
+		m.fn77(v8 + i32(472))
+		m.fn71(v8+i32(72), v8+i32(592))
+		{
+			{
+				t143 := m.fn119(v8 + i32(72))
+				if t143 != 0 {
+					goto l65
+				}
+				v11 = i32(1)
+				t144 := m.fn89(v8+i32(56), v8+i32(576))
+				v12 = t144 ^ i32(1)
+				m.fn77(v8 + i32(72))
+				goto l66
+			}
+		l65:
+			t145 := int64(load64(m.memory, uint64(uint32(v8))+74))
+			store64(m.memory, uint64(uint32(v8))+472, uint64(t145))
+			t146 := int64(load64(m.memory, uint64(uint32(v8))+80))
+			store64(m.memory, uint64(uint32(v8))+478, uint64(t146))
+			t147 := int32(m.memory[uint64(uint32(v8))+73])
+			v12 = t147
+			t148 := int32(m.memory[uint64(uint32(v8))+72])
+			v11 = t148
+		}
+	l66:
+		m.fn77(v8 + i32(592))
+		t149 := int64(load64(m.memory, uint64(uint32(v8))+472))
+		store64(m.memory, uint32(v9), uint64(t149))
+		t150 := int64(load64(m.memory, uint64(uint32(v8))+478))
+		store64(m.memory, uint64(uint32(v9))+6, uint64(t150))
+		m.memory[uint64(uint32(v8))+593] = byte(v12)
+		m.memory[uint64(uint32(v8))+592] = byte(v11)
+	}
+l64:
+	{
+		t151 := m.fn119(v8 + i32(592))
+		if t151 != 0 {
+			goto l67
+		}
+		m.memory[uint64(uint32(v8))+688] = byte(i32(0))
+		goto l68
+	}
+l67:
+	m.fn219(v8+i32(688), v1, v8+i32(560), i32(1057656))
+l68:
+	v9 = i32(1)
+	{
+		t152 := m.fn119(v8 + i32(592))
+		if t152 == 0 {
+			goto l69
+		}
+		m.fn88(v8+i32(72), v5, i32(1053168))
+		t153 := m.fn90(v8+i32(72), i32(1054976))
+		v9 = t153 ^ i32(1)
+		m.fn77(v8 + i32(72))
+	}
+l69:
+	m.memory[uint64(uint32(v8))+472] = byte(i32(1))
+	m.memory[uint64(uint32(v8))+473] = byte(v9)
+	store32(m.memory, uint64(uint32(v8))+88, uint32(i32(1057720)))
+	store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1057688)))
+	store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1057656)))
+	store32(m.memory, uint64(uint32(v8))+92, uint32(v8+i32(472)))
+	store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(592)))
+	store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(688)))
+	m.fn53(v8+i32(528), v8+i32(72), i32(3))
+	m.fn77(v8 + i32(472))
+	m.fn77(v8 + i32(688))
+	m.fn77(v8 + i32(608))
+	m.fn77(v8 + i32(592))
+	m.fn77(v8 + i32(576))
+	m.fn77(v8 + i32(560))
+	m.fn53(v8+i32(640), i32(4), i32(0))
+	m.fn170(v8+i32(672), i32(2754))
+	m.fn64(v8+i32(72), v8+i32(672))
+l71:
+	{
+		m.fn35(v8+i32(216), v8+i32(72))
+		t154 := int32(m.memory[uint64(uint32(v8))+216])
+		if t154 == i32(11) {
+			goto l70
+		}
+		m.fn71(v8+i32(688), v8+i32(216))
+		m.fn219(v8+i32(472), v1, v8+i32(40), v8+i32(216))
+		m.fn72(v8+i32(640), v8+i32(688), v8+i32(472))
+		m.fn77(v8 + i32(216))
+		goto l71
+	}
+l70:
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(672))
+	t155 := int64(load64(m.memory, uint64(uint32(v8))+640))
+	store64(m.memory, uint64(uint32(v8))+544, uint64(t155))
+	t156 := int64(load64(m.memory, uint64(uint32(v8))+648))
+	store64(m.memory, uint64(uint32(v8))+552, uint64(t156))
+	m.fn88(v8+i32(560), v3, i32(1053504))
+	m.fn88(v8+i32(472), v5, i32(1053168))
+	m.fn217(v8 + i32(72))
+	t157 := m.fn89(v8+i32(472), v8+i32(72))
+	v9 = t157
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(472))
+	{
+		if v9 != 0 {
+			goto l72
+		}
+		m.memory[uint64(uint32(v8))+576] = byte(i32(0))
+		goto l73
+	l72:
+		v9 = i32(0)
+		m.memory[uint64(uint32(v8))+592] = byte(i32(0))
+		m.memory[uint64(uint32(v8))+608] = byte(i32(0))
+		m.memory[uint64(uint32(v8))+624] = byte(i32(0))
+		m.memory[uint64(uint32(v8))+640] = byte(i32(0))
+		m.fn53(v8+i32(472), i32(4), i32(0))
+		v11 = i32(1)
+		m.fn87(v8+i32(72), i32(1053752), i32(1))
+		m.fn220(v8+i32(688), v8+i32(472), v8+i32(72), v2)
+		m.fn77(v8 + i32(72))
+		m.fn77(v8 + i32(472))
+		{
+			{
+				t158 := m.fn119(v8 + i32(688))
+				if t158 != 0 {
+					goto l74
+				}
+				m.fn77(v8 + i32(688))
+				v2 = i32(5)
+				goto l75
+			}
+		l74:
+			t159 := int32(load16(m.memory, uint64(uint32(v8))+689))
+			store16(m.memory, uint64(uint32(v8))+72, uint16(t159))
+			t160 := int32(m.memory[uint64(uint32(v8))+691])
+			m.memory[uint64(uint32(v8))+74] = byte(t160)
+			t161 := int32(load32(m.memory, uint64(uint32(v8))+700))
+			v12 = t161
+			t162 := int32(load32(m.memory, uint64(uint32(v8))+696))
+			v9 = t162
+			t163 := int32(load32(m.memory, uint64(uint32(v8))+692))
+			v11 = t163
+			t164 := int32(m.memory[uint64(uint32(v8))+688])
+			v2 = t164
+		}
+	l75:
+		m.fn77(v8 + i32(592))
+		m.memory[uint64(uint32(v8))+592] = byte(v2)
+		store32(m.memory, uint64(uint32(v8))+604, uint32(v12))
+		store32(m.memory, uint64(uint32(v8))+600, uint32(v9))
+		store32(m.memory, uint64(uint32(v8))+596, uint32(v11))
+		t165 := int32(load16(m.memory, uint64(uint32(v8))+72))
+		store16(m.memory, uint64(uint32(v8))+593, uint16(t165))
+		t166 := int32(m.memory[uint64(uint32(v8))+74])
+		m.memory[uint64(uint32(v8))+595] = byte(t166)
+		m.fn101(v8+i32(72), v8+i32(592), i32(1053768))
+		t167 := m.fn90(v8+i32(72), i32(1052464))
+		v9 = t167
+		m.memory[uint64(uint32(v8))+672] = byte(i32(1))
+		m.memory[uint64(uint32(v8))+673] = byte(v9)
+		m.fn77(v8 + i32(72))
+		{
+			t168 := m.fn119(v8 + i32(672))
+			if t168 == 0 {
+				goto l76
+			}
+			m.fn101(v8+i32(72), v8+i32(592), i32(1053784))
+			t169 := m.fn90(v8+i32(72), i32(1052464))
+			v9 = t169
+			m.memory[uint64(uint32(v8))+688] = byte(i32(1))
+			t170 := v8
+			v9 = v9 ^ i32(1)
+			m.memory[uint64(uint32(t170))+689] = byte(v9)
+			m.fn77(v8 + i32(72))
+			{
+				t171 := m.fn119(v8 + i32(688))
+				if t171 == 0 {
+					goto l77
+				}
+				m.fn112(v8+i32(472), v8+i32(592))
+				m.fn170(v8+i32(72), i32(2752))
+				t172 := m.fn91(v8+i32(472), v8+i32(72))
+				var p173 int32
+				if int32(int8(t172)) < i32(1) {
+					p173 = 1
+				}
+				v9 = p173
+				m.fn77(v8 + i32(72))
+				m.fn77(v8 + i32(472))
+				m.fn77(v8 + i32(688))
+			}
+		l77:
+			m.fn77(v8 + i32(672))
+		}
+	l76:
+		m.fn77(v8 + i32(608))
+		m.memory[uint64(uint32(v8))+609] = byte(v9)
+		m.memory[uint64(uint32(v8))+608] = byte(i32(1))
+		{
+			t174 := m.fn119(v8 + i32(608))
+			if t174 != 0 {
+				goto l78
+			}
+			m.fn88(v8+i32(72), v3, i32(1053808))
+			m.fn109(v8+i32(472), v8+i32(72))
+			m.fn77(v8 + i32(72))
+			goto l79
+		}
+	l78:
+		m.fn109(v8+i32(472), v8+i32(592))
+	l79:
+		m.fn77(v8 + i32(624))
+		t175 := int64(load64(m.memory, uint64(uint32(v8))+480))
+		store64(m.memory, uint64(uint32(v8))+632, uint64(t175))
+		t176 := int64(load64(m.memory, uint64(uint32(v8))+472))
+		store64(m.memory, uint64(uint32(v8))+624, uint64(t176))
+		{
+			t177 := m.fn90(v8+i32(624), i32(1052248))
+			if t177 != 0 {
+				goto l80
+			}
+			t178 := m.fn91(v8+i32(624), i32(1053824))
+			v9 = t178
+			m.memory[uint64(uint32(v8))+72] = byte(i32(2))
+			t180 := v8
+			p179 := i64(1)
+			if int32(int8(v9)) > i32(-1) {
+				p179 = i64(2)
+			}
+			store64(m.memory, uint64(uint32(t180))+80, uint64(p179))
+			m.fn127(v8+i32(472), v8+i32(624), v8+i32(72))
+			m.fn77(v8 + i32(640))
+			t181 := int64(load64(m.memory, uint64(uint32(v8))+480))
+			store64(m.memory, uint64(uint32(v8))+648, uint64(t181))
+			t182 := int64(load64(m.memory, uint64(uint32(v8))+472))
+			store64(m.memory, uint64(uint32(v8))+640, uint64(t182))
+			m.fn77(v8 + i32(72))
+			store32(m.memory, uint64(uint32(v8))+476, uint32(i32(1053848)))
+			store32(m.memory, uint64(uint32(v8))+472, uint32(v8+i32(640)))
+			m.fn107(v8+i32(72), v8+i32(472), i32(2))
+			m.fn109(v8+i32(576), v8+i32(72))
+			m.fn77(v8 + i32(72))
+			goto l81
+		}
+	l80:
+		m.memory[uint64(uint32(v8))+576] = byte(i32(2))
+		store64(m.memory, uint64(uint32(v8))+584, uint64(i64(500)))
+	l81:
+		m.fn77(v8 + i32(640))
+		m.fn77(v8 + i32(624))
+		m.fn77(v8 + i32(608))
+		m.fn77(v8 + i32(592))
+	}
+l73:
+	m.fn88(v8+i32(472), v3, i32(1053504))
+	m.fn203(v8 + i32(72))
+	t183 := m.fn90(v8+i32(472), v8+i32(72))
+	v9 = t183
+	m.memory[uint64(uint32(v8))+688] = byte(i32(1))
+	m.memory[uint64(uint32(v8))+689] = byte(v9)
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(472))
+	{
+		{
+			t184 := m.fn119(v8 + i32(688))
+			if t184 != 0 {
+				goto l82
+			}
+			m.fn71(v8+i32(72), v4)
+			{
+				{
+					t185 := m.fn119(v8 + i32(72))
+					if t185 != 0 {
+						goto l83
+					}
+					m.memory[uint64(uint32(v8))+472] = byte(i32(5))
+					store64(m.memory, uint64(uint32(v8))+476, uint64(i64(1)))
+					m.fn77(v8 + i32(72))
+					goto l84
+				}
+			l83:
+				t186 := int64(load64(m.memory, uint64(uint32(v8))+80))
+				store64(m.memory, uint64(uint32(v8))+480, uint64(t186))
+				t187 := int64(load64(m.memory, uint64(uint32(v8))+72))
+				store64(m.memory, uint64(uint32(v8))+472, uint64(t187))
+			}
+		l84:
+			m.fn88(v8+i32(72), v3, i32(1053616))
+			t188 := m.fn89(v8+i32(472), v8+i32(72))
+			v9 = t188
+			m.memory[uint64(uint32(v8))+672] = byte(i32(1))
+			m.memory[uint64(uint32(v8))+673] = byte(v9)
+			m.fn77(v8 + i32(72))
+			m.fn77(v8 + i32(472))
+			m.fn77(v8 + i32(688))
+			goto l85
+		}
+	l82:
+		t189 := int64(load64(m.memory, uint64(uint32(v8))+696))
+		store64(m.memory, uint64(uint32(v8))+680, uint64(t189))
+		t190 := int64(load64(m.memory, uint64(uint32(v8))+688))
+		store64(m.memory, uint64(uint32(v8))+672, uint64(t190))
+	}
+l85:
+	store32(m.memory, uint64(uint32(v8))+160, uint32(i32(1053648)))
+	store32(m.memory, uint64(uint32(v8))+152, uint32(i32(1053584)))
+	store32(m.memory, uint64(uint32(v8))+148, uint32(v1))
+	store32(m.memory, uint64(uint32(v8))+144, uint32(i32(1053184)))
+	store32(m.memory, uint64(uint32(v8))+140, uint32(v4))
+	store32(m.memory, uint64(uint32(v8))+136, uint32(i32(1053552)))
+	store32(m.memory, uint64(uint32(v8))+128, uint32(i32(1053520)))
+	store32(m.memory, uint64(uint32(v8))+120, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v8))+112, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v8))+104, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v8))+100, uint32(v7))
+	store32(m.memory, uint64(uint32(v8))+96, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v8))+88, uint32(i32(1053424)))
+	store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1053480)))
+	store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1053168)))
+	store32(m.memory, uint64(uint32(v8))+164, uint32(v8+i32(672)))
+	store32(m.memory, uint64(uint32(v8))+156, uint32(v8+i32(576)))
+	store32(m.memory, uint64(uint32(v8))+132, uint32(v8+i32(560)))
+	store32(m.memory, uint64(uint32(v8))+124, uint32(v8+i32(544)))
+	store32(m.memory, uint64(uint32(v8))+116, uint32(v8+i32(528)))
+	store32(m.memory, uint64(uint32(v8))+108, uint32(v8+i32(512)))
+	store32(m.memory, uint64(uint32(v8))+92, uint32(v8+i32(200)))
+	store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(184)))
+	store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(168)))
+	m.fn53(v8+i32(472), v8+i32(72), i32(12))
+	m.fn218(v8+i32(688), v8+i32(472))
+	m.fn77(v8 + i32(24))
+	t191 := int64(load64(m.memory, uint64(uint32(v8))+696))
+	store64(m.memory, uint64(uint32(v8))+32, uint64(t191))
+	t192 := int64(load64(m.memory, uint64(uint32(v8))+688))
+	store64(m.memory, uint64(uint32(v8))+24, uint64(t192))
+	m.fn77(v8 + i32(472))
+	m.fn77(v8 + i32(672))
+	m.fn77(v8 + i32(576))
+	m.fn77(v8 + i32(560))
+	m.fn77(v8 + i32(544))
+	m.fn77(v8 + i32(528))
+	m.fn77(v8 + i32(512))
+	m.fn77(v8 + i32(200))
+	m.fn77(v8 + i32(184))
+	m.fn77(v8 + i32(168))
+	m.fn88(v8+i32(472), v3, i32(1053504))
+	m.fn203(v8 + i32(72))
+	t193 := m.fn90(v8+i32(472), v8+i32(72))
+	v1 = t193
+	m.fn77(v8 + i32(72))
+	m.fn77(v8 + i32(472))
+	if v1 != 0 {
+		goto l86
+	}
+	m.fn241(v8+i32(640), v8+i32(24), v3, v5, v6)
+	m.fn87(v8+i32(656), i32(4), i32(0))
+	m.fn170(v8+i32(672), i32(2767))
+	m.fn64(v8+i32(72), v8+i32(672))
+l90:
+	m.fn35(v8+i32(688), v8+i32(72))
+	{
+		t194 := int32(m.memory[uint64(uint32(v8))+688])
+		if t194 == i32(11) {
+			m.fn77(v8 + i32(72))
+			m.fn77(v8 + i32(672))
+			m.fn77(v8 + i32(640))
+			goto l89
+		}
+		t195 := m.fn89(v8+i32(688), v8+i32(640))
+		if t195 == 0 {
+			goto l88
+		}
+		m.fn71(v8+i32(472), v8+i32(688))
+		m.fn104(v8+i32(656), v8+i32(472))
+		goto l88
+	}
+l88:
+	m.fn77(v8 + i32(688))
+	goto l90
+l86:
+	m.fn87(v8+i32(656), i32(1053688), i32(1))
+l89:
+	m.fn77(v8 + i32(8))
+	t196 := int64(load64(m.memory, uint64(uint32(v8))+664))
+	store64(m.memory, uint64(uint32(v8))+16, uint64(t196))
+	t197 := int64(load64(m.memory, uint64(uint32(v8))+656))
+	store64(m.memory, uint64(uint32(v8))+8, uint64(t197))
+	store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1053696)))
+	store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(8)))
+	store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(24)))
+	m.fn53(v0, v8+i32(72), i32(2))
+	m.fn77(v8 + i32(56))
+	m.fn77(v8 + i32(40))
+	m.fn77(v8 + i32(24))
+	m.fn77(v8 + i32(8))
+	m.g0 = v8 + i32(704)
 }
 func (m *Module) fn231(v0, v1, v2 int32) {
 	var v3 int32
@@ -20796,834 +20387,10 @@ l1:
 	m.fn77(v3)
 	m.g0 = v3 + i32(48)
 }
-func (m *Module) fn232(v0, v1, v2, v3, v4 int32) {
-	var v5 int32
-	t0 := m.g0
-	v5 = t0 - i32(128)
-	m.g0 = v5
-	mem := m.memory
-	mem[uint32(v5)] = byte(i32(0))
-	mem[uint64(uint32(v5))+16] = byte(i32(0))
-	m.fn87(v5+i32(112), i32(4), i32(0))
-	mem = m.memory
-	m.fn68(v5+i32(96), v3, i32(1056192), v5+i32(112))
-	mem = m.memory
-	m.fn220(v5+i32(80), v1, v5+i32(96), v2)
-	mem = m.memory
-	m.fn77(v5 + i32(16))
-	mem = m.memory
-	t1 := int64(load64(mem, uint64(uint32(v5))+88))
-	store64(mem, uint64(uint32(v5))+24, uint64(t1))
-	t2 := int64(load64(mem, uint64(uint32(v5))+80))
-	store64(mem, uint64(uint32(v5))+16, uint64(t2))
-	m.fn77(v5 + i32(96))
-	mem = m.memory
-	m.fn77(v5 + i32(112))
-	mem = m.memory
-	{
-		t3 := int32(mem[uint32(v4)])
-		if t3 == 0 {
-			goto l0
-		}
-		m.fn88(v5+i32(48), v4, i32(1052352))
-		mem = m.memory
-		m.fn88(v5+i32(80), v4, i32(1052376))
-		mem = m.memory
-		m.fn87(v5+i32(96), i32(4), i32(0))
-		mem = m.memory
-		m.fn68(v5+i32(64), v5+i32(80), i32(1053504), v5+i32(96))
-		mem = m.memory
-		m.fn53(v5+i32(112), i32(4), i32(0))
-		mem = m.memory
-		m.fn220(v5+i32(32), v5+i32(48), v5+i32(64), v5+i32(112))
-		mem = m.memory
-		m.fn77(v5 + i32(112))
-		mem = m.memory
-		m.fn77(v5 + i32(64))
-		mem = m.memory
-		m.fn77(v5 + i32(96))
-		mem = m.memory
-		m.fn77(v5 + i32(80))
-		mem = m.memory
-		m.fn77(v5 + i32(48))
-		mem = m.memory
-		goto l1
-	}
-l0:
-	mem[uint64(uint32(v5))+32] = byte(i32(0))
-l1:
-	m.fn77(v5)
-	mem = m.memory
-	t4 := int64(load64(mem, uint64(uint32(v5))+40))
-	store64(mem, uint64(uint32(v5))+8, uint64(t4))
-	t5 := int64(load64(mem, uint64(uint32(v5))+32))
-	store64(mem, uint32(v5), uint64(t5))
-	m.fn71(v5+i32(112), v5+i32(16))
-	mem = m.memory
-	{
-		{
-			t6 := m.fn119(v5 + i32(112))
-			mem = m.memory
-			if t6 != 0 {
-				goto l2
-			}
-			mem[uint64(uint32(v5))+64] = byte(i32(5))
-			store64(mem, uint64(uint32(v5))+68, uint64(i64(1)))
-			m.fn77(v5 + i32(112))
-			mem = m.memory
-			goto l3
-		}
-	l2:
-		t7 := int64(load64(mem, uint64(uint32(v5))+120))
-		store64(mem, uint64(uint32(v5))+72, uint64(t7))
-		t8 := int64(load64(mem, uint64(uint32(v5))+112))
-		store64(mem, uint64(uint32(v5))+64, uint64(t8))
-	}
-l3:
-	m.fn219(v5+i32(112), v1, v3, i32(1053504))
-	mem = m.memory
-	{
-		{
-			t9 := m.fn119(v5 + i32(112))
-			mem = m.memory
-			if t9 != 0 {
-				goto l4
-			}
-			mem[uint64(uint32(v5))+80] = byte(i32(5))
-			store64(mem, uint64(uint32(v5))+84, uint64(i64(1)))
-			m.fn77(v5 + i32(112))
-			mem = m.memory
-			goto l5
-		}
-	l4:
-		t10 := int64(load64(mem, uint64(uint32(v5))+120))
-		store64(mem, uint64(uint32(v5))+88, uint64(t10))
-		t11 := int64(load64(mem, uint64(uint32(v5))+112))
-		store64(mem, uint64(uint32(v5))+80, uint64(t11))
-	}
-l5:
-	m.fn71(v5+i32(112), v5)
-	mem = m.memory
-	{
-		{
-			t12 := m.fn119(v5 + i32(112))
-			mem = m.memory
-			if t12 != 0 {
-				goto l6
-			}
-			mem[uint64(uint32(v5))+96] = byte(i32(5))
-			store64(mem, uint64(uint32(v5))+100, uint64(i64(1)))
-			m.fn77(v5 + i32(112))
-			mem = m.memory
-			goto l7
-		}
-	l6:
-		t13 := int64(load64(mem, uint64(uint32(v5))+120))
-		store64(mem, uint64(uint32(v5))+104, uint64(t13))
-		t14 := int64(load64(mem, uint64(uint32(v5))+112))
-		store64(mem, uint64(uint32(v5))+96, uint64(t14))
-	}
-l7:
-	store32(mem, uint64(uint32(v5))+56, uint32(v5+i32(96)))
-	store32(mem, uint64(uint32(v5))+52, uint32(v5+i32(80)))
-	store32(mem, uint64(uint32(v5))+48, uint32(v5+i32(64)))
-	m.fn87(v0, v5+i32(48), i32(3))
-	m.fn77(v5 + i32(96))
-	m.fn77(v5 + i32(80))
-	m.fn77(v5 + i32(64))
-	m.fn77(v5 + i32(16))
-	m.fn77(v5)
-	m.g0 = v5 + i32(128)
-}
-func (m *Module) fn233(v0, v1 int32) {
-	var v2 int32
-	t0 := m.g0
-	v2 = t0 - i32(32)
-	m.g0 = v2
-	m.fn53(v2, i32(4), i32(0))
-	m.fn87(v2+i32(16), i32(1054288), i32(2))
-	m.fn220(v0, v2, v2+i32(16), v1)
-	m.fn77(v2 + i32(16))
-	m.fn77(v2)
-	m.g0 = v2 + i32(32)
-}
-func (m *Module) fn234(v0, v1, v2, v3 int32) {
-	var v4 int32
-	t0 := m.g0
-	v4 = t0 - i32(80)
-	m.g0 = v4
-	m.memory[uint32(v4)] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.fn226(v4+i32(64), v1)
-	m.fn77(v4 + i32(16))
-	t1 := int64(load64(m.memory, uint64(uint32(v4))+72))
-	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v4))+64))
-	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
-	{
-		{
-			t3 := m.fn90(v4+i32(16), i32(1056104))
-			if t3 != 0 {
-				goto l0
-			}
-			m.fn96(v4+i32(64), v4+i32(16), i32(1051664), i32(1053328))
-			t4 := m.fn125(v4+i32(64), i32(1056168), i32(2))
-			v1 = t4
-			m.fn77(v4 + i32(64))
-			if v1 == 0 {
-				m.fn235(v4+i32(64), v4+i32(16))
-				t6 := m.fn119(v4 + i32(64))
-				v3 = t6
-				m.fn77(v4 + i32(64))
-				if v3 != 0 {
-					m.fn257(v0, v4+i32(16))
-					goto l3
-				}
-				t7 := int32(m.memory[uint32(v2)])
-				if t7 == 0 {
-					m.fn228(v0, v4+i32(16))
-					goto l3
-				}
-				m.fn226(v4+i32(64), v2)
-				m.fn77(v4)
-				t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
-				store64(m.memory, uint64(uint32(v4))+8, uint64(t8))
-				t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
-				store64(m.memory, uint32(v4), uint64(t9))
-				m.fn235(v4+i32(64), v4)
-				t10 := m.fn119(v4 + i32(64))
-				v3 = t10
-				m.fn77(v4 + i32(64))
-				{
-					if v3 != 0 {
-						m.fn96(v4+i32(64), v4+i32(16), i32(1051664), i32(1052248))
-						t12 := m.fn125(v4+i32(64), i32(1052792), i32(2))
-						v3 = t12
-						m.fn77(v4 + i32(64))
-						if v3 != 0 {
-							goto l9
-						}
-						m.fn62(v4+i32(48), v4, i32(1052296))
-						m.fn227(v4+i32(64), v4+i32(16))
-						t13 := m.fn119(v4 + i32(64))
-						v3 = t13
-						m.fn77(v4 + i32(64))
-						if v3 != 0 {
-							goto l10
-						}
-						m.fn71(v4+i32(64), v4+i32(16))
-						goto l11
-					l10:
-						m.fn96(v4+i32(64), v4+i32(16), i32(1053328), i32(1051664))
-					l11:
-						m.fn62(v4+i32(32), v4+i32(48), v4+i32(64))
-						m.fn257(v0, v4+i32(32))
-						m.fn77(v4 + i32(32))
-						m.fn77(v4 + i32(64))
-						m.fn77(v4 + i32(48))
-						goto l3
-					}
-					m.fn54(v4+i32(64), v4+i32(16), i32(1052320))
-					t11 := m.fn119(v4 + i32(64))
-					v3 = t11
-					m.fn77(v4 + i32(64))
-					if v3 != 0 {
-						goto l7
-					}
-					m.fn62(v4+i32(64), v4, i32(1052320))
-					m.fn62(v4+i32(48), v4+i32(64), v4+i32(16))
-					m.fn77(v4 + i32(64))
-					goto l8
-				l7:
-					m.fn71(v4+i32(48), v4+i32(16))
-				l8:
-					m.fn228(v0, v4+i32(48))
-					m.fn77(v4 + i32(48))
-					goto l3
-				}
-			}
-		}
-	l0:
-		t5 := int32(m.memory[uint32(v3)])
-		if t5 == 0 {
-			m.fn71(v0, v4+i32(16))
-			goto l3
-		}
-		m.fn96(v4+i32(64), v4+i32(16), i32(1052248), i32(1051664))
-		m.fn62(v4+i32(48), i32(1053040), v4+i32(64))
-		m.fn234(v0, v4+i32(48), v3, i32(1051664))
-		m.fn77(v4 + i32(48))
-		m.fn77(v4 + i32(64))
-		goto l3
-	}
-l9:
-	m.fn122(v4+i32(64), v4, i32(1052320), i32(1052296))
-	m.fn258(v4+i32(48), v4+i32(64))
-	m.fn62(v4+i32(32), v4+i32(48), v4+i32(16))
-	m.fn257(v0, v4+i32(32))
-	m.fn77(v4 + i32(32))
-	m.fn77(v4 + i32(48))
-	m.fn77(v4 + i32(64))
-l3:
-	m.fn77(v4 + i32(16))
-	m.fn77(v4)
-	m.g0 = v4 + i32(80)
-}
-func (m *Module) fn235(v0, v1 int32) {
-	var v2 int32
-	t0 := m.g0
-	v2 = t0 - i32(48)
-	m.g0 = v2
-	m.fn54(v2, v1, i32(1052808))
-	mem := m.memory
-	{
-		{
-			t1 := m.fn119(v2)
-			mem = m.memory
-			if t1 != 0 {
-				goto l0
-			}
-			m.fn227(v2+i32(16), v1)
-			mem = m.memory
-			{
-				{
-					t2 := m.fn119(v2 + i32(16))
-					mem = m.memory
-					if t2 != 0 {
-						goto l1
-					}
-					t3 := int64(load64(mem, uint64(uint32(v2))+24))
-					store64(mem, uint64(uint32(v0))+8, uint64(t3))
-					t4 := int64(load64(mem, uint64(uint32(v2))+16))
-					store64(mem, uint32(v0), uint64(t4))
-					goto l2
-				}
-			l1:
-				m.fn96(v2+i32(32), v1, i32(1053328), i32(1052760))
-				mem = m.memory
-				t5 := m.fn125(v2+i32(32), i32(1057440), i32(3))
-				mem = m.memory
-				v1 = t5
-				mem[uint32(v0)] = byte(i32(1))
-				mem[uint64(uint32(v0))+1] = byte(v1)
-				m.fn77(v2 + i32(32))
-				mem = m.memory
-				m.fn77(v2 + i32(16))
-				mem = m.memory
-			}
-		l2:
-			m.fn77(v2)
-			mem = m.memory
-			goto l3
-		}
-	l0:
-		t6 := int64(load64(mem, uint64(uint32(v2))+8))
-		store64(mem, uint64(uint32(v0))+8, uint64(t6))
-		t7 := int64(load64(mem, uint32(v2)))
-		store64(mem, uint32(v0), uint64(t7))
-	}
-l3:
-	m.g0 = v2 + i32(48)
-}
-func (m *Module) fn236(v0, v1 int32) {
-	var v2 int32
-	var v3 int64
-	var v4, v5 int32
-	t0 := m.g0
-	v2 = t0 - i32(352)
-	m.g0 = v2
-	m.memory[uint32(v2)] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+32] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+48] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+64] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+80] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+96] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+112] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+128] = byte(i32(0))
-	m.fn88(v2+i32(304), v1, i32(1052376))
-	m.fn77(v2 + i32(112))
-	t1 := int64(load64(m.memory, uint64(uint32(v2))+312))
-	store64(m.memory, uint64(uint32(v2))+120, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v2))+304))
-	store64(m.memory, uint64(uint32(v2))+112, uint64(t2))
-	m.fn88(v2+i32(304), v1, i32(1052352))
-	m.fn77(v2)
-	t3 := int64(load64(m.memory, uint64(uint32(v2))+312))
-	store64(m.memory, uint64(uint32(v2))+8, uint64(t3))
-	t4 := int64(load64(m.memory, uint64(uint32(v2))+304))
-	t5 := v2
-	v3 = t4
-	store64(m.memory, uint32(t5), uint64(v3))
-	v4 = int32(v3) & i32(13)
-	if v4 == i32(8) {
-		goto l0
-	}
-	m.fn53(v2+i32(304), i32(4), i32(0))
-	goto l1
-l0:
-	m.fn246(v2+i32(304), v2)
-l1:
-	m.fn77(v2 + i32(96))
-	t6 := int64(load64(m.memory, uint64(uint32(v2))+312))
-	store64(m.memory, uint64(uint32(v2))+104, uint64(t6))
-	t7 := int64(load64(m.memory, uint64(uint32(v2))+304))
-	store64(m.memory, uint64(uint32(v2))+96, uint64(t7))
-	{
-		t8 := m.fn89(i32(1053856), v2+i32(112))
-		if t8 != 0 {
-			m.fn53(v2+i32(304), i32(4), i32(0))
-			m.fn77(v2 + i32(16))
-			t9 := int64(load64(m.memory, uint64(uint32(v2))+312))
-			store64(m.memory, uint64(uint32(v2))+24, uint64(t9))
-			t10 := int64(load64(m.memory, uint64(uint32(v2))+304))
-			store64(m.memory, uint64(uint32(v2))+16, uint64(t10))
-			m.fn53(v2+i32(304), i32(4), i32(0))
-			m.fn77(v2 + i32(80))
-			t11 := int64(load64(m.memory, uint64(uint32(v2))+312))
-			store64(m.memory, uint64(uint32(v2))+88, uint64(t11))
-			t12 := int64(load64(m.memory, uint64(uint32(v2))+304))
-			store64(m.memory, uint64(uint32(v2))+80, uint64(t12))
-			m.fn88(v2+i32(144), v2+i32(112), i32(1052400))
-			m.fn64(v2+i32(160), v2+i32(144))
-			v5 = v2 + i32(320)
-		l6:
-			m.fn79(v2+i32(304), v2+i32(160))
-			{
-				t13 := int32(m.memory[uint64(uint32(v2))+304])
-				if t13 == i32(11) {
-					m.fn77(v2 + i32(160))
-					m.fn77(v2 + i32(144))
-					m.fn53(v2+i32(264), i32(4), i32(0))
-					m.fn64(v2+i32(280), v2+i32(96))
-					v4 = v2 + i32(320)
-				l10:
-					{
-						m.fn79(v2+i32(304), v2+i32(280))
-						t22 := int32(m.memory[uint64(uint32(v2))+304])
-						if t22 == i32(11) {
-							m.fn77(v2 + i32(280))
-							t23 := int64(load64(m.memory, uint64(uint32(v2))+264))
-							store64(m.memory, uint64(uint32(v2))+304, uint64(t23))
-							t24 := int64(load64(m.memory, uint64(uint32(v2))+272))
-							store64(m.memory, uint64(uint32(v2))+312, uint64(t24))
-							store32(m.memory, uint64(uint32(v2))+168, uint32(i32(1051664)))
-							store32(m.memory, uint64(uint32(v2))+160, uint32(i32(1051664)))
-							store32(m.memory, uint64(uint32(v2))+172, uint32(v2+i32(16)))
-							store32(m.memory, uint64(uint32(v2))+164, uint32(v2+i32(304)))
-							m.fn53(v0, v2+i32(160), i32(2))
-							m.fn77(v2 + i32(304))
-							goto l4
-						}
-						m.fn68(v2+i32(336), v2+i32(80), v2+i32(304), v2+i32(304))
-						m.fn71(v2+i32(160), v4)
-						m.fn72(v2+i32(264), v2+i32(336), v2+i32(160))
-						m.fn77(v4)
-						m.fn77(v2 + i32(304))
-						goto l10
-					}
-				}
-				m.fn77(v2 + i32(32))
-				t14 := int64(load64(m.memory, uint64(uint32(v2))+312))
-				store64(m.memory, uint64(uint32(v2))+40, uint64(t14))
-				t15 := int64(load64(m.memory, uint64(uint32(v2))+304))
-				store64(m.memory, uint64(uint32(v2))+32, uint64(t15))
-				m.fn77(v2 + i32(64))
-				t16 := int64(load64(m.memory, uint64(uint32(v5))+8))
-				store64(m.memory, uint64(uint32(v2))+72, uint64(t16))
-				t17 := int64(load64(m.memory, uint32(v5)))
-				store64(m.memory, uint64(uint32(v2))+64, uint64(t17))
-				m.fn237(v2+i32(280), v1, v2+i32(304))
-				m.fn77(v2 + i32(128))
-				t18 := int64(load64(m.memory, uint64(uint32(v2))+288))
-				store64(m.memory, uint64(uint32(v2))+136, uint64(t18))
-				t19 := int64(load64(m.memory, uint64(uint32(v2))+280))
-				store64(m.memory, uint64(uint32(v2))+128, uint64(t19))
-				m.fn112(v2+i32(280), v2+i32(128))
-				t20 := m.fn91(v2+i32(280), i32(1052632))
-				v4 = t20
-				m.fn77(v2 + i32(280))
-				if int32(int8(v4)) <= i32(0) {
-					goto l6
-				}
-				m.fn71(v2+i32(184), v2+i32(304))
-				m.fn170(v2+i32(280), i32(2747))
-				t21 := m.fn89(v2+i32(304), v2+i32(280))
-				v4 = t21
-				m.fn77(v2 + i32(280))
-				if v4 != 0 {
-					goto l7
-				}
-				m.fn88(v2+i32(200), v2+i32(128), i32(1052632))
-				goto l8
-			}
-		l7:
-			m.fn84(v2+i32(200), i32(1053232), v2+i32(128))
-		l8:
-			m.fn72(v2+i32(16), v2+i32(184), v2+i32(200))
-			m.fn64(v2+i32(280), v5)
-		l13:
-			{
-				m.fn35(v2+i32(216), v2+i32(280))
-				t25 := int32(m.memory[uint64(uint32(v2))+216])
-				if t25 == i32(11) {
-					m.fn77(v2 + i32(280))
-					goto l6
-				}
-				m.fn77(v2 + i32(48))
-				t26 := int64(load64(m.memory, uint64(uint32(v2))+224))
-				store64(m.memory, uint64(uint32(v2))+56, uint64(t26))
-				t27 := int64(load64(m.memory, uint64(uint32(v2))+216))
-				store64(m.memory, uint64(uint32(v2))+48, uint64(t27))
-				{
-					t28 := m.fn90(v2+i32(304), i32(1052960))
-					if t28 != 0 {
-						goto l12
-					}
-					m.fn224(v2+i32(336), v2+i32(216))
-					m.fn68(v2+i32(264), v2+i32(96), v2+i32(336), i32(1051664))
-					t29 := m.fn111(v2 + i32(264))
-					v4 = t29
-					m.fn77(v2 + i32(264))
-					m.fn77(v2 + i32(336))
-					if v4 == 0 {
-						goto l13
-					}
-				}
-			l12:
-				m.fn224(v2+i32(232), v2+i32(216))
-				m.fn71(v2+i32(248), v2+i32(304))
-				m.fn72(v2+i32(80), v2+i32(232), v2+i32(248))
-				goto l13
-			}
-		}
-		if v4 == i32(8) {
-			m.fn71(v0, v2+i32(96))
-			goto l4
-		}
-		m.fn246(v2+i32(304), v2)
-		store32(m.memory, uint64(uint32(v2))+280, uint32(i32(1053952)))
-		store32(m.memory, uint64(uint32(v2))+284, uint32(v2+i32(304)))
-		m.fn53(v0, v2+i32(280), i32(1))
-		m.fn77(v2 + i32(304))
-		goto l4
-	}
-l4:
-	m.fn77(v2 + i32(128))
-	m.fn77(v2 + i32(112))
-	m.fn77(v2 + i32(96))
-	m.fn77(v2 + i32(80))
-	m.fn77(v2 + i32(64))
-	m.fn77(v2 + i32(48))
-	m.fn77(v2 + i32(32))
-	m.fn77(v2 + i32(16))
-	m.fn77(v2)
-	m.g0 = v2 + i32(352)
-}
-func (m *Module) fn237(v0, v1, v2 int32) {
-	var v3, v4 int32
-	t0 := m.g0
-	v3 = t0 - i32(320)
-	m.g0 = v3
-	m.memory[uint32(v3)] = byte(i32(0))
-	m.memory[uint64(uint32(v3))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v3))+32] = byte(i32(0))
-	m.memory[uint64(uint32(v3))+48] = byte(i32(0))
-	m.memory[uint64(uint32(v3))+64] = byte(i32(0))
-	m.fn88(v3+i32(232), v1, i32(1052376))
-	m.fn77(v3 + i32(64))
-	t1 := int64(load64(m.memory, uint64(uint32(v3))+240))
-	store64(m.memory, uint64(uint32(v3))+72, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v3))+232))
-	store64(m.memory, uint64(uint32(v3))+64, uint64(t2))
-	m.fn88(v3+i32(144), v3+i32(64), i32(1052400))
-	m.fn87(v3+i32(232), i32(4), i32(0))
-	m.fn68(v3+i32(304), v3+i32(144), v2, v3+i32(232))
-	m.fn77(v3 + i32(32))
-	t3 := int64(load64(m.memory, uint64(uint32(v3))+312))
-	store64(m.memory, uint64(uint32(v3))+40, uint64(t3))
-	t4 := int64(load64(m.memory, uint64(uint32(v3))+304))
-	store64(m.memory, uint64(uint32(v3))+32, uint64(t4))
-	m.fn77(v3 + i32(232))
-	m.fn77(v3 + i32(144))
-	m.fn112(v3+i32(232), v3+i32(32))
-	t5 := m.fn90(v3+i32(232), i32(1052632))
-	v4 = t5
-	m.fn77(v3 + i32(232))
-	{
-		{
-			if v4 != 0 {
-				m.fn87(v0, i32(4), i32(0))
-				goto l9
-			}
-			m.fn88(v3+i32(200), v1, i32(1052352))
-			m.memory[uint64(uint32(v3))+216] = byte(i32(0))
-			t6 := int32(m.memory[uint64(uint32(v3))+200])
-			if t6&i32(13) != i32(8) {
-				goto l1
-			}
-			t7 := m.fn89(i32(1054064), v3+i32(200))
-			if t7 == 0 {
-				goto l1
-			}
-			m.fn87(v3+i32(256), i32(4), i32(0))
-			m.fn112(v3+i32(304), v3+i32(200))
-			m.fn126(v3+i32(288), v3+i32(304))
-			m.fn64(v3+i32(232), v3+i32(288))
-		l3:
-			{
-				m.fn35(v3+i32(272), v3+i32(232))
-				t8 := int32(m.memory[uint64(uint32(v3))+272])
-				if t8 == i32(11) {
-					m.fn77(v3 + i32(232))
-					m.fn77(v3 + i32(288))
-					m.fn77(v3 + i32(304))
-					m.fn77(v3 + i32(216))
-					t9 := int64(load64(m.memory, uint64(uint32(v3))+264))
-					store64(m.memory, uint64(uint32(v3))+224, uint64(t9))
-					t10 := int64(load64(m.memory, uint64(uint32(v3))+256))
-					store64(m.memory, uint64(uint32(v3))+216, uint64(t10))
-					m.fn64(v3+i32(232), v3+i32(256))
-				l5:
-					{
-						m.fn35(v3+i32(144), v3+i32(232))
-						t11 := int32(m.memory[uint64(uint32(v3))+144])
-						if t11 == i32(11) {
-							m.fn77(v3 + i32(232))
-							m.fn87(v3+i32(288), i32(4), i32(0))
-							m.fn64(v3+i32(232), v3+i32(256))
-						l7:
-							{
-								m.fn35(v3+i32(304), v3+i32(232))
-								t13 := int32(m.memory[uint64(uint32(v3))+304])
-								if t13 == i32(11) {
-									m.fn77(v3 + i32(232))
-									t14 := int64(load64(m.memory, uint64(uint32(v3))+288))
-									store64(m.memory, uint64(uint32(v3))+144, uint64(t14))
-									t15 := int64(load64(m.memory, uint64(uint32(v3))+296))
-									store64(m.memory, uint64(uint32(v3))+152, uint64(t15))
-									goto l8
-								}
-								m.fn88(v3+i32(144), v3+i32(200), v3+i32(304))
-								m.fn104(v3+i32(288), v3+i32(144))
-								m.fn77(v3 + i32(304))
-								goto l7
-							}
-						}
-						t12 := m.fn89(v3+i32(144), v3+i32(200))
-						v1 = t12
-						m.fn77(v3 + i32(144))
-						if v1 != 0 {
-							goto l5
-						}
-					}
-					m.fn77(v3 + i32(232))
-					goto l1
-				}
-				m.fn108(v3+i32(144), v3+i32(272))
-				m.fn104(v3+i32(256), v3+i32(144))
-				m.fn77(v3 + i32(272))
-				goto l3
-			}
-		}
-	l1:
-		m.fn71(v3+i32(144), v3+i32(200))
-	l8:
-		m.fn77(v3 + i32(216))
-		m.fn77(v3)
-		t16 := int64(load64(m.memory, uint64(uint32(v3))+152))
-		store64(m.memory, uint64(uint32(v3))+8, uint64(t16))
-		t17 := int64(load64(m.memory, uint64(uint32(v3))+144))
-		store64(m.memory, uint32(v3), uint64(t17))
-		m.fn77(v3 + i32(200))
-		{
-			t18 := m.fn90(v2, i32(1052960))
-			if t18 != 0 {
-				m.fn68(v3+i32(232), v3+i32(64), i32(1055048), i32(1051664))
-				t19 := m.fn119(v3 + i32(232))
-				v1 = t19
-				m.fn77(v3 + i32(232))
-				{
-					if v1 != 0 {
-						m.memory[uint64(uint32(v3))+200] = byte(i32(0))
-						{
-							{
-								t21 := int32(m.memory[uint32(v3)])
-								if t21&i32(13) == i32(8) {
-									goto l14
-								}
-								m.fn277(v0, v3)
-								goto l15
-							}
-						l14:
-							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
-							t22 := m.fn111(v3 + i32(232))
-							v1 = t22
-							m.fn77(v3 + i32(232))
-							if v1 != 0 {
-								goto l16
-							}
-							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
-							goto l17
-						l16:
-							m.fn71(v3+i32(232), v3)
-						l17:
-							m.fn77(v3 + i32(200))
-							t23 := int64(load64(m.memory, uint64(uint32(v3))+240))
-							store64(m.memory, uint64(uint32(v3))+208, uint64(t23))
-							t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
-							store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
-							m.fn68(v3+i32(288), v3, i32(1052984), i32(1051664))
-							m.fn241(v3+i32(272), v3+i32(288))
-							m.fn277(v3+i32(256), v3+i32(272))
-							m.fn68(v3+i32(144), v3, i32(1053008), i32(1051664))
-							m.fn278(v3+i32(304), v3+i32(144))
-							m.fn62(v3+i32(216), v3+i32(256), v3+i32(304))
-							m.fn278(v3+i32(232), v3+i32(200))
-							m.fn62(v0, v3+i32(216), v3+i32(232))
-							m.fn77(v3 + i32(232))
-							m.fn77(v3 + i32(216))
-							m.fn77(v3 + i32(304))
-							m.fn77(v3 + i32(144))
-							m.fn77(v3 + i32(256))
-							m.fn77(v3 + i32(272))
-							m.fn77(v3 + i32(288))
-						}
-					l15:
-						m.fn77(v3 + i32(200))
-						goto l9
-					}
-					t20 := int32(m.memory[uint32(v3)])
-					if t20&i32(13) == i32(8) {
-						m.fn87(v3+i32(80), i32(4), i32(0))
-						m.fn64(v3+i32(144), v3+i32(32))
-					l21:
-						m.fn35(v3+i32(96), v3+i32(144))
-						{
-							t25 := int32(m.memory[uint64(uint32(v3))+96])
-							if t25 == i32(11) {
-								m.fn77(v3 + i32(144))
-								goto l13
-							}
-							m.fn221(v3+i32(288), v3, v3+i32(96))
-							m.fn64(v3+i32(232), v3+i32(288))
-						l20:
-							{
-								m.fn35(v3+i32(112), v3+i32(232))
-								t26 := int32(m.memory[uint64(uint32(v3))+112])
-								if t26 == i32(11) {
-									m.fn77(v3 + i32(232))
-									m.fn77(v3 + i32(288))
-									m.fn77(v3 + i32(96))
-									goto l21
-								}
-								m.fn71(v3+i32(304), v3+i32(112))
-								m.fn104(v3+i32(80), v3+i32(304))
-								m.fn77(v3 + i32(112))
-								goto l20
-							}
-						}
-					}
-					store32(m.memory, uint64(uint32(v3))+232, uint32(v3))
-					m.fn87(v3+i32(80), v3+i32(232), i32(1))
-					goto l13
-				}
-			l13:
-				m.fn77(v3 + i32(16))
-				t27 := int64(load64(m.memory, uint64(uint32(v3))+88))
-				store64(m.memory, uint64(uint32(v3))+24, uint64(t27))
-				t28 := int64(load64(m.memory, uint64(uint32(v3))+80))
-				store64(m.memory, uint64(uint32(v3))+16, uint64(t28))
-				m.fn87(v3+i32(128), i32(4), i32(0))
-				m.fn64(v3+i32(144), v3+i32(80))
-			l29:
-				m.fn35(v3+i32(168), v3+i32(144))
-				{
-					t29 := int32(m.memory[uint64(uint32(v3))+168])
-					if t29 == i32(11) {
-						m.fn77(v3 + i32(144))
-						m.fn77(v3 + i32(48))
-						t31 := int64(load64(m.memory, uint64(uint32(v3))+136))
-						store64(m.memory, uint64(uint32(v3))+56, uint64(t31))
-						t32 := int64(load64(m.memory, uint64(uint32(v3))+128))
-						store64(m.memory, uint64(uint32(v3))+48, uint64(t32))
-						m.fn68(v3+i32(232), v3+i32(64), i32(1053856), i32(1051664))
-						t33 := m.fn90(v3+i32(232), i32(1053904))
-						v1 = t33
-						m.fn77(v3 + i32(232))
-						if v1 != 0 {
-							m.fn71(v0, v3+i32(128))
-							goto l9
-						}
-						m.fn87(v3+i32(216), i32(4), i32(0))
-						m.fn64(v3+i32(232), v3+i32(128))
-					l28:
-						{
-							m.fn35(v3+i32(256), v3+i32(232))
-							t34 := int32(m.memory[uint64(uint32(v3))+256])
-							if t34 == i32(11) {
-								m.fn77(v3 + i32(232))
-								t36 := int64(load64(m.memory, uint64(uint32(v3))+224))
-								store64(m.memory, uint64(uint32(v0))+8, uint64(t36))
-								t37 := int64(load64(m.memory, uint64(uint32(v3))+216))
-								store64(m.memory, uint32(v0), uint64(t37))
-								goto l9
-							}
-							m.fn265(v3 + i32(144))
-							m.fn62(v3+i32(304), v3+i32(144), i32(1053232))
-							m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
-							m.fn54(v3+i32(272), v3+i32(288), i32(1058408))
-							m.fn77(v3 + i32(288))
-							m.fn77(v3 + i32(304))
-							m.fn77(v3 + i32(144))
-							t35 := m.fn119(v3 + i32(272))
-							v1 = t35
-							m.fn77(v3 + i32(272))
-							if v1 != 0 {
-								goto l27
-							}
-							m.fn71(v3+i32(144), v3+i32(256))
-							m.fn104(v3+i32(216), v3+i32(144))
-						l27:
-							m.fn77(v3 + i32(256))
-							goto l28
-						}
-					}
-					m.fn278(v3+i32(288), v3+i32(168))
-					m.fn64(v3+i32(232), v3+i32(288))
-				l24:
-					{
-						m.fn35(v3+i32(184), v3+i32(232))
-						t30 := int32(m.memory[uint64(uint32(v3))+184])
-						if t30 == i32(11) {
-							m.fn77(v3 + i32(232))
-							m.fn77(v3 + i32(288))
-							m.fn77(v3 + i32(168))
-							goto l29
-						}
-						m.fn71(v3+i32(304), v3+i32(184))
-						m.fn104(v3+i32(128), v3+i32(304))
-						m.fn77(v3 + i32(184))
-						goto l24
-					}
-				}
-			}
-			m.fn239(v0, v3, v3+i32(32))
-			goto l9
-		}
-	}
-l9:
-	m.fn77(v3 + i32(64))
-	m.fn77(v3 + i32(48))
-	m.fn77(v3 + i32(32))
-	m.fn77(v3 + i32(16))
-	m.fn77(v3)
-	m.g0 = v3 + i32(320)
-}
-func (m *Module) fn238(v0 int32) {
+func (m *Module) fn232(v0 int32) {
 	m.fn170(v0, i32(398))
 }
-func (m *Module) fn239(v0, v1, v2 int32) {
+func (m *Module) fn233(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21669,7 +20436,7 @@ l0:
 	store64(m.memory, uint32(v0), uint64(t5))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn240(v0, v1, v2 int32) {
+func (m *Module) fn234(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21717,7 +20484,7 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn241(v0, v1 int32) {
+func (m *Module) fn235(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -21761,7 +20528,7 @@ l0:
 	m.fn77(v2)
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn242(v0, v1 int32) {
+func (m *Module) fn236(v0, v1 int32) {
 	{
 		t0 := m.fn111(v1)
 		if t0 != 0 {
@@ -21773,10 +20540,10 @@ func (m *Module) fn242(v0, v1 int32) {
 l0:
 	m.fn71(v0, v1)
 }
-func (m *Module) fn243(v0 int32) {
+func (m *Module) fn237(v0 int32) {
 	m.fn170(v0, i32(2769))
 }
-func (m *Module) fn244(v0, v1, v2 int32) {
+func (m *Module) fn238(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -21833,7 +20600,7 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn245(v0, v1, v2 int32) {
+func (m *Module) fn239(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(64)
@@ -21847,7 +20614,7 @@ l1:
 		if v4 == i32(11) {
 			goto l0
 		}
-		m.fn252(v3+i32(48), v1, v3+i32(32))
+		m.fn247(v3+i32(48), v1, v3+i32(32))
 		t2 := m.fn119(v3 + i32(48))
 		v2 = t2
 		m.fn77(v3 + i32(48))
@@ -21867,7 +20634,7 @@ l0:
 	m.memory[uint64(uint32(t3))+1] = byte(p4)
 	m.g0 = v3 + i32(64)
 }
-func (m *Module) fn246(v0, v1 int32) {
+func (m *Module) fn240(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -21894,7 +20661,7 @@ func (m *Module) fn246(v0, v1 int32) {
 						store64(m.memory, uint32(v0), uint64(t4))
 						goto l2
 					}
-					m.fn246(v2+i32(24), v2+i32(112))
+					m.fn240(v2+i32(24), v2+i32(112))
 					m.fn104(v2+i32(96), v2+i32(24))
 					m.fn77(v2 + i32(112))
 					goto l4
@@ -21915,7 +20682,7 @@ func (m *Module) fn246(v0, v1 int32) {
 				goto l5
 			}
 			m.fn71(v2+i32(80), v2+i32(48))
-			m.fn246(v2+i32(96), v1)
+			m.fn240(v2+i32(96), v1)
 			m.fn72(v2+i32(8), v2+i32(80), v2+i32(96))
 			m.fn77(v1)
 			m.fn77(v2 + i32(48))
@@ -21931,7 +20698,7 @@ func (m *Module) fn246(v0, v1 int32) {
 l2:
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn247(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn241(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	t0 := m.g0
 	v5 = t0 - i32(368)
@@ -21948,7 +20715,7 @@ func (m *Module) fn247(v0, v1, v2, v3, v4 int32) {
 	t2 := int64(load64(m.memory, uint64(uint32(v5))+216))
 	store64(m.memory, uint64(uint32(v5))+64, uint64(t2))
 	m.fn88(v5+i32(264), v1, i32(1053168))
-	m.fn238(v5 + i32(216))
+	m.fn232(v5 + i32(216))
 	t3 := m.fn89(v5+i32(264), v5+i32(216))
 	v6 = t3
 	m.fn77(v5 + i32(216))
@@ -21957,8 +20724,8 @@ func (m *Module) fn247(v0, v1, v2, v3, v4 int32) {
 		if v6 == 0 {
 			goto l0
 		}
-		m.fn68(v5+i32(216), v1, i32(1055352), i32(1051664))
-		t4 := m.fn90(v5+i32(216), i32(1054888))
+		m.fn68(v5+i32(216), v1, i32(1055032), i32(1051664))
+		t4 := m.fn90(v5+i32(216), i32(1054544))
 		v6 = t4
 		m.fn77(v5 + i32(216))
 		if v6 == 0 {
@@ -21987,12 +20754,12 @@ l0:
 	}
 l1:
 	store32(m.memory, uint64(uint32(v5))+104, uint32(i32(6)))
-	store32(m.memory, uint64(uint32(v5))+100, uint32(i32(1054624)))
+	store32(m.memory, uint64(uint32(v5))+100, uint32(i32(1054280)))
 	m.memory[uint64(uint32(v5))+96] = byte(i32(5))
 	m.fn104(v5+i32(64), v5+i32(96))
 l2:
 	m.fn53(v5+i32(216), i32(4), i32(0))
-	store32(m.memory, uint64(uint32(v5))+192, uint32(i32(1053696)))
+	store32(m.memory, uint64(uint32(v5))+192, uint32(i32(1053672)))
 	store32(m.memory, uint64(uint32(v5))+196, uint32(v5+i32(216)))
 	m.fn53(v5+i32(264), v5+i32(192), i32(1))
 	m.fn77(v5 + i32(32))
@@ -22040,7 +20807,7 @@ l6:
 				store64(m.memory, uint64(uint32(v5))+320, uint64(t15))
 				t16 := int64(load64(m.memory, uint64(uint32(v5))+256))
 				store64(m.memory, uint64(uint32(v5))+328, uint64(t16))
-				m.fn250(v5+i32(264), v5+i32(320), v1)
+				m.fn245(v5+i32(264), v5+i32(320), v1)
 				m.fn77(v5 + i32(48))
 				t17 := int64(load64(m.memory, uint64(uint32(v5))+272))
 				store64(m.memory, uint64(uint32(v5))+56, uint64(t17))
@@ -22082,7 +20849,7 @@ l3:
 	m.fn77(v5)
 	m.g0 = v5 + i32(368)
 }
-func (m *Module) fn248(v0, v1, v2 int32) {
+func (m *Module) fn242(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -22108,7 +20875,7 @@ l3:
 			goto l1
 		}
 		m.fn88(v3+i32(96), v1, v3+i32(48))
-		m.fn249(v3+i32(80), v2, v3+i32(96))
+		m.fn243(v3+i32(80), v2, v3+i32(96))
 		t3 := m.fn119(v3 + i32(80))
 		v4 = t3
 		m.fn77(v3 + i32(80))
@@ -22127,7 +20894,7 @@ l2:
 	m.fn77(v3 + i32(48))
 	goto l3
 }
-func (m *Module) fn249(v0, v1, v2 int32) {
+func (m *Module) fn243(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -22228,7 +20995,7 @@ func (m *Module) fn249(v0, v1, v2 int32) {
 			store64(m.memory, uint64(uint32(v3))+8, uint64(t14))
 			m.fn88(v3+i32(72), v1, v3+i32(40))
 			m.fn88(v3+i32(112), v2, v3+i32(40))
-			m.fn249(v3+i32(56), v3+i32(72), v3+i32(112))
+			m.fn243(v3+i32(56), v3+i32(72), v3+i32(112))
 			t15 := m.fn119(v3 + i32(56))
 			v4 = t15
 			m.fn77(v3 + i32(56))
@@ -22256,7 +21023,165 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn250(v0, v1, v2 int32) {
+func (m *Module) fn244(v0, v1, v2, v3 int32) {
+	var v4 int32
+	t0 := m.g0
+	v4 = t0 - i32(208)
+	m.g0 = v4
+	m.memory[uint32(v4)] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+48] = byte(i32(0))
+	m.fn88(v4+i32(104), v2, i32(1052912))
+	m.fn77(v4 + i32(16))
+	t1 := int64(load64(m.memory, uint64(uint32(v4))+112))
+	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v4))+104))
+	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
+	m.fn71(v4+i32(104), v3)
+	{
+		{
+			t3 := m.fn119(v4 + i32(104))
+			if t3 != 0 {
+				goto l0
+			}
+			m.memory[uint64(uint32(v4))+136] = byte(i32(5))
+			store64(m.memory, uint64(uint32(v4))+140, uint64(i64(1)))
+			m.fn77(v4 + i32(104))
+			goto l1
+		}
+	l0:
+		t4 := int64(load64(m.memory, uint64(uint32(v4))+112))
+		store64(m.memory, uint64(uint32(v4))+144, uint64(t4))
+		t5 := int64(load64(m.memory, uint64(uint32(v4))+104))
+		store64(m.memory, uint64(uint32(v4))+136, uint64(t5))
+	}
+l1:
+	m.fn87(v4+i32(104), i32(4), i32(0))
+	m.fn68(v4+i32(80), v4+i32(16), v4+i32(136), v4+i32(104))
+	m.fn245(v4+i32(192), v4+i32(80), v1)
+	m.fn77(v4)
+	t6 := int64(load64(m.memory, uint64(uint32(v4))+200))
+	store64(m.memory, uint64(uint32(v4))+8, uint64(t6))
+	t7 := int64(load64(m.memory, uint64(uint32(v4))+192))
+	store64(m.memory, uint32(v4), uint64(t7))
+	m.fn77(v4 + i32(80))
+	m.fn77(v4 + i32(104))
+	m.fn77(v4 + i32(136))
+	{
+		t8 := int32(m.memory[uint32(v4)])
+		if t8 == 0 {
+			m.fn88(v4+i32(104), v2, i32(1052856))
+			m.fn219(v4+i32(136), v1, v4+i32(104), i32(1052888))
+			t9 := int32(m.memory[uint64(uint32(v4))+136])
+			v2 = t9
+			m.fn77(v4 + i32(48))
+			t10 := v4
+			var p11 int32
+			if v2 != i32(0) {
+				p11 = 1
+			}
+			m.memory[uint64(uint32(t10))+49] = byte(p11)
+			m.memory[uint64(uint32(v4))+48] = byte(i32(1))
+			m.fn77(v4 + i32(136))
+			m.fn77(v4 + i32(104))
+			m.fn87(v4+i32(64), i32(4), i32(0))
+			m.fn64(v4+i32(80), v4+i32(16))
+			v1 = v4 + i32(120)
+		l12:
+			m.fn79(v4+i32(104), v4+i32(80))
+			{
+				t12 := int32(m.memory[uint64(uint32(v4))+104])
+				if t12 == i32(11) {
+					m.fn77(v4 + i32(80))
+					m.fn77(v4 + i32(32))
+					t21 := int64(load64(m.memory, uint64(uint32(v4))+72))
+					store64(m.memory, uint64(uint32(v4))+40, uint64(t21))
+					t22 := int64(load64(m.memory, uint64(uint32(v4))+64))
+					store64(m.memory, uint64(uint32(v4))+32, uint64(t22))
+					m.fn88(v0, v4+i32(64), i32(1052648))
+					goto l3
+				}
+				t13 := m.fn89(i32(1052272), v4+i32(104))
+				if t13 == 0 {
+					goto l5
+				}
+				m.fn71(v4+i32(136), v3)
+				{
+					{
+						t14 := m.fn119(v4 + i32(136))
+						if t14 != 0 {
+							goto l6
+						}
+						m.memory[uint64(uint32(v4))+192] = byte(i32(5))
+						store64(m.memory, uint64(uint32(v4))+196, uint64(i64(1)))
+						m.fn77(v4 + i32(136))
+						goto l7
+					}
+				l6:
+					t15 := int64(load64(m.memory, uint64(uint32(v4))+144))
+					store64(m.memory, uint64(uint32(v4))+200, uint64(t15))
+					t16 := int64(load64(m.memory, uint64(uint32(v4))+136))
+					store64(m.memory, uint64(uint32(v4))+192, uint64(t16))
+				}
+			l7:
+				m.fn238(v4+i32(136), v4+i32(192), v4+i32(104))
+				t17 := m.fn119(v4 + i32(136))
+				v2 = t17
+				m.fn77(v4 + i32(136))
+				m.fn77(v4 + i32(192))
+				if v2 == 0 {
+					goto l5
+				}
+				m.fn64(v4+i32(136), v1)
+			l11:
+				{
+					m.fn35(v4+i32(160), v4+i32(136))
+					t18 := int32(m.memory[uint64(uint32(v4))+160])
+					if t18 == i32(11) {
+						goto l8
+					}
+					{
+						t19 := m.fn119(v4 + i32(48))
+						if t19 != 0 {
+							goto l9
+						}
+						m.fn88(v4+i32(176), v4+i32(160), i32(1053168))
+						m.fn170(v4+i32(192), i32(2753))
+						t20 := m.fn89(v4+i32(176), v4+i32(192))
+						v2 = t20
+						m.fn77(v4 + i32(192))
+						m.fn77(v4 + i32(176))
+						if v2 != 0 {
+							goto l10
+						}
+					}
+				l9:
+					m.fn71(v4+i32(192), v4+i32(160))
+					m.fn104(v4+i32(64), v4+i32(192))
+				l10:
+					m.fn77(v4 + i32(160))
+					goto l11
+				}
+			}
+		l8:
+			m.fn77(v4 + i32(136))
+		l5:
+			m.fn77(v1)
+			m.fn77(v4 + i32(104))
+			goto l12
+		}
+		m.fn71(v0, v4)
+		goto l3
+	}
+l3:
+	m.fn77(v4 + i32(48))
+	m.fn77(v4 + i32(32))
+	m.fn77(v4 + i32(16))
+	m.fn77(v4)
+	m.g0 = v4 + i32(208)
+}
+func (m *Module) fn245(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -22276,8 +21201,8 @@ l1:
 		t3 := int64(load64(m.memory, uint64(uint32(v3))+48))
 		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
 		m.fn53(v3+i32(96), i32(4), i32(0))
-		m.fn68(v3+i32(80), v3+i32(48), i32(1056232), v3+i32(96))
-		m.fn252(v3+i32(64), v2, v3+i32(80))
+		m.fn68(v3+i32(80), v3+i32(48), i32(1055960), v3+i32(96))
+		m.fn247(v3+i32(64), v2, v3+i32(80))
 		t4 := m.fn119(v3 + i32(64))
 		v1 = t4
 		m.fn77(v3 + i32(64))
@@ -22297,7 +21222,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn251(v0, v1, v2, v3 int32) {
+func (m *Module) fn246(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
@@ -22305,16 +21230,16 @@ func (m *Module) fn251(v0, v1, v2, v3 int32) {
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+76, uint32(i32(1053040)))
 	store32(mem, uint64(uint32(v4))+72, uint32(v2))
-	store32(mem, uint64(uint32(v4))+68, uint32(i32(1054192)))
+	store32(mem, uint64(uint32(v4))+68, uint32(i32(1053912)))
 	store32(mem, uint64(uint32(v4))+64, uint32(v3))
 	m.fn107(v4+i32(48), v4+i32(64), i32(4))
 	mem = m.memory
 	store32(mem, uint64(uint32(v4))+44, uint32(v4+i32(48)))
 	m.fn87(v4+i32(24), v4+i32(44), i32(1))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+16, uint32(i32(1054216)))
+	store32(mem, uint64(uint32(v4))+16, uint32(i32(1053936)))
 	store32(mem, uint64(uint32(v4))+12, uint32(v2))
-	store32(mem, uint64(uint32(v4))+8, uint32(i32(1054152)))
+	store32(mem, uint64(uint32(v4))+8, uint32(i32(1053872)))
 	store32(mem, uint64(uint32(v4))+4, uint32(v1))
 	store32(mem, uint32(v4), uint32(i32(1051664)))
 	store32(mem, uint64(uint32(v4))+20, uint32(v4+i32(24)))
@@ -22323,7 +21248,7 @@ func (m *Module) fn251(v0, v1, v2, v3 int32) {
 	m.fn77(v4 + i32(48))
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn252(v0, v1, v2 int32) {
+func (m *Module) fn247(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	t0 := m.g0
 	v3 = t0 - i32(256)
@@ -22436,7 +21361,7 @@ l10:
 								}
 								m.fn122(v3+i32(240), v3+i32(168), i32(1052296), i32(1052320))
 								mem = m.memory
-								m.fn244(v3+i32(224), v3+i32(240), v3+i32(208))
+								m.fn238(v3+i32(224), v3+i32(240), v3+i32(208))
 								mem = m.memory
 								t20 := m.fn119(v3 + i32(224))
 								mem = m.memory
@@ -22490,7 +21415,7 @@ l10:
 	l1:
 		m.fn112(v3+i32(184), v3+i32(8))
 		mem = m.memory
-		t24 := m.fn91(v3+i32(184), i32(1052632))
+		t24 := m.fn91(v3+i32(184), i32(1052648))
 		mem = m.memory
 		t25 := v3
 		var p26 int32
@@ -22524,7 +21449,7 @@ l3:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(256)
 }
-func (m *Module) fn253(v0, v1, v2 int32) {
+func (m *Module) fn248(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(176)
@@ -22633,7 +21558,7 @@ l9:
 							if t15 != 0 {
 								goto l6
 							}
-							m.fn254(v3+i32(160), v3+i32(112), v3+i32(96))
+							m.fn249(v3+i32(160), v3+i32(112), v3+i32(96))
 							mem = m.memory
 							mem[uint64(uint32(v3))+80] = byte(i32(1))
 							t16 := int32(mem[uint64(uint32(v3))+160])
@@ -22687,7 +21612,7 @@ l9:
 		goto l9
 	}
 }
-func (m *Module) fn254(v0, v1, v2 int32) {
+func (m *Module) fn249(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(224)
@@ -22699,7 +21624,7 @@ func (m *Module) fn254(v0, v1, v2 int32) {
 	mem[uint64(uint32(v3))+56] = byte(i32(0))
 	mem[uint64(uint32(v3))+72] = byte(i32(0))
 	mem[uint64(uint32(v3))+88] = byte(i32(0))
-	m.fn88(v3+i32(104), v2, i32(1053880))
+	m.fn88(v3+i32(104), v2, i32(1057200))
 	mem = m.memory
 	m.fn64(v3+i32(120), v3+i32(104))
 	mem = m.memory
@@ -22723,7 +21648,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+16, uint64(t2))
 			t3 := int64(load64(mem, uint64(uint32(v3))+144))
 			store64(mem, uint64(uint32(v3))+8, uint64(t3))
-			m.fn68(v3+i32(208), v3+i32(144), i32(1058560), i32(1052664))
+			m.fn68(v3+i32(208), v3+i32(144), i32(1058560), i32(1052464))
 			mem = m.memory
 			m.fn77(v3 + i32(24))
 			mem = m.memory
@@ -22731,7 +21656,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+32, uint64(t4))
 			t5 := int64(load64(mem, uint64(uint32(v3))+208))
 			store64(mem, uint64(uint32(v3))+24, uint64(t5))
-			m.fn68(v3+i32(208), v3+i32(144), i32(1058592), i32(1052664))
+			m.fn68(v3+i32(208), v3+i32(144), i32(1058592), i32(1052464))
 			mem = m.memory
 			m.fn77(v3 + i32(56))
 			mem = m.memory
@@ -22761,7 +21686,7 @@ l1:
 			if v2 == 0 {
 				goto l1
 			}
-			t11 := m.fn90(v3+i32(24), i32(1052664))
+			t11 := m.fn90(v3+i32(24), i32(1052464))
 			mem = m.memory
 			if t11 != 0 {
 				goto l2
@@ -22778,7 +21703,7 @@ l1:
 l3:
 	{
 		{
-			t13 := m.fn90(v3+i32(56), i32(1052664))
+			t13 := m.fn90(v3+i32(56), i32(1052464))
 			mem = m.memory
 			if t13 != 0 {
 				goto l5
@@ -22913,7 +21838,7 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(224)
 }
-func (m *Module) fn255(v0, v1, v2, v3 int32) {
+func (m *Module) fn250(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(96)
@@ -22985,7 +21910,7 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(96)
 }
-func (m *Module) fn256(v0, v1, v2 int32) {
+func (m *Module) fn251(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	var v5 int32
@@ -22993,7 +21918,7 @@ func (m *Module) fn256(v0, v1, v2 int32) {
 	v3 = t0 - i32(128)
 	m.g0 = v3
 	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.fn241(v3+i32(64), v1)
+	m.fn235(v3+i32(64), v1)
 	m.fn77(v3 + i32(8))
 	t1 := int64(load64(m.memory, uint64(uint32(v3))+72))
 	store64(m.memory, uint64(uint32(v3))+16, uint64(t1))
@@ -23023,7 +21948,7 @@ func (m *Module) fn256(v0, v1, v2 int32) {
 			if t4 == i32(11) {
 				goto l3
 			}
-			m.fn88(v3+i32(112), v2, i32(1055096))
+			m.fn88(v3+i32(112), v2, i32(1054752))
 			t5 := m.fn89(v3+i32(64), v3+i32(112))
 			v1 = t5
 			m.fn77(v3 + i32(112))
@@ -23049,7 +21974,680 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn257(v0, v1 int32) {
+func (m *Module) fn252(v0, v1 int32) {
+	var v2 int32
+	var v3 int64
+	var v4, v5 int32
+	t0 := m.g0
+	v2 = t0 - i32(352)
+	m.g0 = v2
+	m.memory[uint32(v2)] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+32] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+48] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+64] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+80] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+96] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+112] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+128] = byte(i32(0))
+	m.fn88(v2+i32(304), v1, i32(1052376))
+	m.fn77(v2 + i32(112))
+	t1 := int64(load64(m.memory, uint64(uint32(v2))+312))
+	store64(m.memory, uint64(uint32(v2))+120, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v2))+304))
+	store64(m.memory, uint64(uint32(v2))+112, uint64(t2))
+	m.fn88(v2+i32(304), v1, i32(1052352))
+	m.fn77(v2)
+	t3 := int64(load64(m.memory, uint64(uint32(v2))+312))
+	store64(m.memory, uint64(uint32(v2))+8, uint64(t3))
+	t4 := int64(load64(m.memory, uint64(uint32(v2))+304))
+	t5 := v2
+	v3 = t4
+	store64(m.memory, uint32(t5), uint64(v3))
+	v4 = int32(v3) & i32(13)
+	if v4 == i32(8) {
+		goto l0
+	}
+	m.fn53(v2+i32(304), i32(4), i32(0))
+	goto l1
+l0:
+	m.fn240(v2+i32(304), v2)
+l1:
+	m.fn77(v2 + i32(96))
+	t6 := int64(load64(m.memory, uint64(uint32(v2))+312))
+	store64(m.memory, uint64(uint32(v2))+104, uint64(t6))
+	t7 := int64(load64(m.memory, uint64(uint32(v2))+304))
+	store64(m.memory, uint64(uint32(v2))+96, uint64(t7))
+	{
+		t8 := m.fn89(i32(1053960), v2+i32(112))
+		if t8 != 0 {
+			m.fn53(v2+i32(304), i32(4), i32(0))
+			m.fn77(v2 + i32(16))
+			t9 := int64(load64(m.memory, uint64(uint32(v2))+312))
+			store64(m.memory, uint64(uint32(v2))+24, uint64(t9))
+			t10 := int64(load64(m.memory, uint64(uint32(v2))+304))
+			store64(m.memory, uint64(uint32(v2))+16, uint64(t10))
+			m.fn53(v2+i32(304), i32(4), i32(0))
+			m.fn77(v2 + i32(80))
+			t11 := int64(load64(m.memory, uint64(uint32(v2))+312))
+			store64(m.memory, uint64(uint32(v2))+88, uint64(t11))
+			t12 := int64(load64(m.memory, uint64(uint32(v2))+304))
+			store64(m.memory, uint64(uint32(v2))+80, uint64(t12))
+			m.fn88(v2+i32(144), v2+i32(112), i32(1052400))
+			m.fn64(v2+i32(160), v2+i32(144))
+			v5 = v2 + i32(320)
+		l6:
+			m.fn79(v2+i32(304), v2+i32(160))
+			{
+				t13 := int32(m.memory[uint64(uint32(v2))+304])
+				if t13 == i32(11) {
+					m.fn77(v2 + i32(160))
+					m.fn77(v2 + i32(144))
+					m.fn53(v2+i32(264), i32(4), i32(0))
+					m.fn64(v2+i32(280), v2+i32(96))
+					v4 = v2 + i32(320)
+				l10:
+					{
+						m.fn79(v2+i32(304), v2+i32(280))
+						t22 := int32(m.memory[uint64(uint32(v2))+304])
+						if t22 == i32(11) {
+							m.fn77(v2 + i32(280))
+							t23 := int64(load64(m.memory, uint64(uint32(v2))+264))
+							store64(m.memory, uint64(uint32(v2))+304, uint64(t23))
+							t24 := int64(load64(m.memory, uint64(uint32(v2))+272))
+							store64(m.memory, uint64(uint32(v2))+312, uint64(t24))
+							store32(m.memory, uint64(uint32(v2))+168, uint32(i32(1051664)))
+							store32(m.memory, uint64(uint32(v2))+160, uint32(i32(1051664)))
+							store32(m.memory, uint64(uint32(v2))+172, uint32(v2+i32(16)))
+							store32(m.memory, uint64(uint32(v2))+164, uint32(v2+i32(304)))
+							m.fn53(v0, v2+i32(160), i32(2))
+							m.fn77(v2 + i32(304))
+							goto l4
+						}
+						m.fn68(v2+i32(336), v2+i32(80), v2+i32(304), v2+i32(304))
+						m.fn71(v2+i32(160), v4)
+						m.fn72(v2+i32(264), v2+i32(336), v2+i32(160))
+						m.fn77(v4)
+						m.fn77(v2 + i32(304))
+						goto l10
+					}
+				}
+				m.fn77(v2 + i32(32))
+				t14 := int64(load64(m.memory, uint64(uint32(v2))+312))
+				store64(m.memory, uint64(uint32(v2))+40, uint64(t14))
+				t15 := int64(load64(m.memory, uint64(uint32(v2))+304))
+				store64(m.memory, uint64(uint32(v2))+32, uint64(t15))
+				m.fn77(v2 + i32(64))
+				t16 := int64(load64(m.memory, uint64(uint32(v5))+8))
+				store64(m.memory, uint64(uint32(v2))+72, uint64(t16))
+				t17 := int64(load64(m.memory, uint32(v5)))
+				store64(m.memory, uint64(uint32(v2))+64, uint64(t17))
+				m.fn253(v2+i32(280), v1, v2+i32(304))
+				m.fn77(v2 + i32(128))
+				t18 := int64(load64(m.memory, uint64(uint32(v2))+288))
+				store64(m.memory, uint64(uint32(v2))+136, uint64(t18))
+				t19 := int64(load64(m.memory, uint64(uint32(v2))+280))
+				store64(m.memory, uint64(uint32(v2))+128, uint64(t19))
+				m.fn112(v2+i32(280), v2+i32(128))
+				t20 := m.fn91(v2+i32(280), i32(1052648))
+				v4 = t20
+				m.fn77(v2 + i32(280))
+				if int32(int8(v4)) <= i32(0) {
+					goto l6
+				}
+				m.fn71(v2+i32(184), v2+i32(304))
+				m.fn170(v2+i32(280), i32(2747))
+				t21 := m.fn89(v2+i32(304), v2+i32(280))
+				v4 = t21
+				m.fn77(v2 + i32(280))
+				if v4 != 0 {
+					goto l7
+				}
+				m.fn88(v2+i32(200), v2+i32(128), i32(1052648))
+				goto l8
+			}
+		l7:
+			m.fn84(v2+i32(200), i32(1053232), v2+i32(128))
+		l8:
+			m.fn72(v2+i32(16), v2+i32(184), v2+i32(200))
+			m.fn64(v2+i32(280), v5)
+		l13:
+			{
+				m.fn35(v2+i32(216), v2+i32(280))
+				t25 := int32(m.memory[uint64(uint32(v2))+216])
+				if t25 == i32(11) {
+					m.fn77(v2 + i32(280))
+					goto l6
+				}
+				m.fn77(v2 + i32(48))
+				t26 := int64(load64(m.memory, uint64(uint32(v2))+224))
+				store64(m.memory, uint64(uint32(v2))+56, uint64(t26))
+				t27 := int64(load64(m.memory, uint64(uint32(v2))+216))
+				store64(m.memory, uint64(uint32(v2))+48, uint64(t27))
+				{
+					t28 := m.fn90(v2+i32(304), i32(1052960))
+					if t28 != 0 {
+						goto l12
+					}
+					m.fn224(v2+i32(336), v2+i32(216))
+					m.fn68(v2+i32(264), v2+i32(96), v2+i32(336), i32(1051664))
+					t29 := m.fn111(v2 + i32(264))
+					v4 = t29
+					m.fn77(v2 + i32(264))
+					m.fn77(v2 + i32(336))
+					if v4 == 0 {
+						goto l13
+					}
+				}
+			l12:
+				m.fn224(v2+i32(232), v2+i32(216))
+				m.fn71(v2+i32(248), v2+i32(304))
+				m.fn72(v2+i32(80), v2+i32(232), v2+i32(248))
+				goto l13
+			}
+		}
+		if v4 == i32(8) {
+			m.fn71(v0, v2+i32(96))
+			goto l4
+		}
+		m.fn240(v2+i32(304), v2)
+		store32(m.memory, uint64(uint32(v2))+280, uint32(i32(1054944)))
+		store32(m.memory, uint64(uint32(v2))+284, uint32(v2+i32(304)))
+		m.fn53(v0, v2+i32(280), i32(1))
+		m.fn77(v2 + i32(304))
+		goto l4
+	}
+l4:
+	m.fn77(v2 + i32(128))
+	m.fn77(v2 + i32(112))
+	m.fn77(v2 + i32(96))
+	m.fn77(v2 + i32(80))
+	m.fn77(v2 + i32(64))
+	m.fn77(v2 + i32(48))
+	m.fn77(v2 + i32(32))
+	m.fn77(v2 + i32(16))
+	m.fn77(v2)
+	m.g0 = v2 + i32(352)
+}
+func (m *Module) fn253(v0, v1, v2 int32) {
+	var v3, v4 int32
+	t0 := m.g0
+	v3 = t0 - i32(320)
+	m.g0 = v3
+	m.memory[uint32(v3)] = byte(i32(0))
+	m.memory[uint64(uint32(v3))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v3))+32] = byte(i32(0))
+	m.memory[uint64(uint32(v3))+48] = byte(i32(0))
+	m.memory[uint64(uint32(v3))+64] = byte(i32(0))
+	m.fn88(v3+i32(232), v1, i32(1052376))
+	m.fn77(v3 + i32(64))
+	t1 := int64(load64(m.memory, uint64(uint32(v3))+240))
+	store64(m.memory, uint64(uint32(v3))+72, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v3))+232))
+	store64(m.memory, uint64(uint32(v3))+64, uint64(t2))
+	m.fn88(v3+i32(144), v3+i32(64), i32(1052400))
+	m.fn87(v3+i32(232), i32(4), i32(0))
+	m.fn68(v3+i32(304), v3+i32(144), v2, v3+i32(232))
+	m.fn77(v3 + i32(32))
+	t3 := int64(load64(m.memory, uint64(uint32(v3))+312))
+	store64(m.memory, uint64(uint32(v3))+40, uint64(t3))
+	t4 := int64(load64(m.memory, uint64(uint32(v3))+304))
+	store64(m.memory, uint64(uint32(v3))+32, uint64(t4))
+	m.fn77(v3 + i32(232))
+	m.fn77(v3 + i32(144))
+	m.fn112(v3+i32(232), v3+i32(32))
+	t5 := m.fn90(v3+i32(232), i32(1052648))
+	v4 = t5
+	m.fn77(v3 + i32(232))
+	{
+		{
+			if v4 != 0 {
+				m.fn87(v0, i32(4), i32(0))
+				goto l9
+			}
+			m.fn88(v3+i32(200), v1, i32(1052352))
+			m.memory[uint64(uint32(v3))+216] = byte(i32(0))
+			t6 := int32(m.memory[uint64(uint32(v3))+200])
+			if t6&i32(13) != i32(8) {
+				goto l1
+			}
+			t7 := m.fn89(i32(1053784), v3+i32(200))
+			if t7 == 0 {
+				goto l1
+			}
+			m.fn87(v3+i32(256), i32(4), i32(0))
+			m.fn112(v3+i32(304), v3+i32(200))
+			m.fn126(v3+i32(288), v3+i32(304))
+			m.fn64(v3+i32(232), v3+i32(288))
+		l3:
+			{
+				m.fn35(v3+i32(272), v3+i32(232))
+				t8 := int32(m.memory[uint64(uint32(v3))+272])
+				if t8 == i32(11) {
+					m.fn77(v3 + i32(232))
+					m.fn77(v3 + i32(288))
+					m.fn77(v3 + i32(304))
+					m.fn77(v3 + i32(216))
+					t9 := int64(load64(m.memory, uint64(uint32(v3))+264))
+					store64(m.memory, uint64(uint32(v3))+224, uint64(t9))
+					t10 := int64(load64(m.memory, uint64(uint32(v3))+256))
+					store64(m.memory, uint64(uint32(v3))+216, uint64(t10))
+					m.fn64(v3+i32(232), v3+i32(256))
+				l5:
+					{
+						m.fn35(v3+i32(144), v3+i32(232))
+						t11 := int32(m.memory[uint64(uint32(v3))+144])
+						if t11 == i32(11) {
+							m.fn77(v3 + i32(232))
+							m.fn87(v3+i32(288), i32(4), i32(0))
+							m.fn64(v3+i32(232), v3+i32(256))
+						l7:
+							{
+								m.fn35(v3+i32(304), v3+i32(232))
+								t13 := int32(m.memory[uint64(uint32(v3))+304])
+								if t13 == i32(11) {
+									m.fn77(v3 + i32(232))
+									t14 := int64(load64(m.memory, uint64(uint32(v3))+288))
+									store64(m.memory, uint64(uint32(v3))+144, uint64(t14))
+									t15 := int64(load64(m.memory, uint64(uint32(v3))+296))
+									store64(m.memory, uint64(uint32(v3))+152, uint64(t15))
+									goto l8
+								}
+								m.fn88(v3+i32(144), v3+i32(200), v3+i32(304))
+								m.fn104(v3+i32(288), v3+i32(144))
+								m.fn77(v3 + i32(304))
+								goto l7
+							}
+						}
+						t12 := m.fn89(v3+i32(144), v3+i32(200))
+						v1 = t12
+						m.fn77(v3 + i32(144))
+						if v1 != 0 {
+							goto l5
+						}
+					}
+					m.fn77(v3 + i32(232))
+					goto l1
+				}
+				m.fn108(v3+i32(144), v3+i32(272))
+				m.fn104(v3+i32(256), v3+i32(144))
+				m.fn77(v3 + i32(272))
+				goto l3
+			}
+		}
+	l1:
+		m.fn71(v3+i32(144), v3+i32(200))
+	l8:
+		m.fn77(v3 + i32(216))
+		m.fn77(v3)
+		t16 := int64(load64(m.memory, uint64(uint32(v3))+152))
+		store64(m.memory, uint64(uint32(v3))+8, uint64(t16))
+		t17 := int64(load64(m.memory, uint64(uint32(v3))+144))
+		store64(m.memory, uint32(v3), uint64(t17))
+		m.fn77(v3 + i32(200))
+		{
+			t18 := m.fn90(v2, i32(1052960))
+			if t18 != 0 {
+				m.fn68(v3+i32(232), v3+i32(64), i32(1054704), i32(1051664))
+				t19 := m.fn119(v3 + i32(232))
+				v1 = t19
+				m.fn77(v3 + i32(232))
+				{
+					if v1 != 0 {
+						m.memory[uint64(uint32(v3))+200] = byte(i32(0))
+						{
+							{
+								t21 := int32(m.memory[uint32(v3)])
+								if t21&i32(13) == i32(8) {
+									goto l14
+								}
+								m.fn278(v0, v3)
+								goto l15
+							}
+						l14:
+							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
+							t22 := m.fn111(v3 + i32(232))
+							v1 = t22
+							m.fn77(v3 + i32(232))
+							if v1 != 0 {
+								goto l16
+							}
+							m.fn68(v3+i32(232), v3, i32(1052960), i32(1051664))
+							goto l17
+						l16:
+							m.fn71(v3+i32(232), v3)
+						l17:
+							m.fn77(v3 + i32(200))
+							t23 := int64(load64(m.memory, uint64(uint32(v3))+240))
+							store64(m.memory, uint64(uint32(v3))+208, uint64(t23))
+							t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
+							store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
+							m.fn68(v3+i32(288), v3, i32(1052984), i32(1051664))
+							m.fn235(v3+i32(272), v3+i32(288))
+							m.fn278(v3+i32(256), v3+i32(272))
+							m.fn68(v3+i32(144), v3, i32(1053008), i32(1051664))
+							m.fn279(v3+i32(304), v3+i32(144))
+							m.fn62(v3+i32(216), v3+i32(256), v3+i32(304))
+							m.fn279(v3+i32(232), v3+i32(200))
+							m.fn62(v0, v3+i32(216), v3+i32(232))
+							m.fn77(v3 + i32(232))
+							m.fn77(v3 + i32(216))
+							m.fn77(v3 + i32(304))
+							m.fn77(v3 + i32(144))
+							m.fn77(v3 + i32(256))
+							m.fn77(v3 + i32(272))
+							m.fn77(v3 + i32(288))
+						}
+					l15:
+						m.fn77(v3 + i32(200))
+						goto l9
+					}
+					t20 := int32(m.memory[uint32(v3)])
+					if t20&i32(13) == i32(8) {
+						m.fn87(v3+i32(80), i32(4), i32(0))
+						m.fn64(v3+i32(144), v3+i32(32))
+					l21:
+						m.fn35(v3+i32(96), v3+i32(144))
+						{
+							t25 := int32(m.memory[uint64(uint32(v3))+96])
+							if t25 == i32(11) {
+								m.fn77(v3 + i32(144))
+								goto l13
+							}
+							m.fn221(v3+i32(288), v3, v3+i32(96))
+							m.fn64(v3+i32(232), v3+i32(288))
+						l20:
+							{
+								m.fn35(v3+i32(112), v3+i32(232))
+								t26 := int32(m.memory[uint64(uint32(v3))+112])
+								if t26 == i32(11) {
+									m.fn77(v3 + i32(232))
+									m.fn77(v3 + i32(288))
+									m.fn77(v3 + i32(96))
+									goto l21
+								}
+								m.fn71(v3+i32(304), v3+i32(112))
+								m.fn104(v3+i32(80), v3+i32(304))
+								m.fn77(v3 + i32(112))
+								goto l20
+							}
+						}
+					}
+					store32(m.memory, uint64(uint32(v3))+232, uint32(v3))
+					m.fn87(v3+i32(80), v3+i32(232), i32(1))
+					goto l13
+				}
+			l13:
+				m.fn77(v3 + i32(16))
+				t27 := int64(load64(m.memory, uint64(uint32(v3))+88))
+				store64(m.memory, uint64(uint32(v3))+24, uint64(t27))
+				t28 := int64(load64(m.memory, uint64(uint32(v3))+80))
+				store64(m.memory, uint64(uint32(v3))+16, uint64(t28))
+				m.fn87(v3+i32(128), i32(4), i32(0))
+				m.fn64(v3+i32(144), v3+i32(80))
+			l29:
+				m.fn35(v3+i32(168), v3+i32(144))
+				{
+					t29 := int32(m.memory[uint64(uint32(v3))+168])
+					if t29 == i32(11) {
+						m.fn77(v3 + i32(144))
+						m.fn77(v3 + i32(48))
+						t31 := int64(load64(m.memory, uint64(uint32(v3))+136))
+						store64(m.memory, uint64(uint32(v3))+56, uint64(t31))
+						t32 := int64(load64(m.memory, uint64(uint32(v3))+128))
+						store64(m.memory, uint64(uint32(v3))+48, uint64(t32))
+						m.fn68(v3+i32(232), v3+i32(64), i32(1053960), i32(1051664))
+						t33 := m.fn90(v3+i32(232), i32(1055240))
+						v1 = t33
+						m.fn77(v3 + i32(232))
+						if v1 != 0 {
+							m.fn71(v0, v3+i32(128))
+							goto l9
+						}
+						m.fn87(v3+i32(216), i32(4), i32(0))
+						m.fn64(v3+i32(232), v3+i32(128))
+					l28:
+						{
+							m.fn35(v3+i32(256), v3+i32(232))
+							t34 := int32(m.memory[uint64(uint32(v3))+256])
+							if t34 == i32(11) {
+								m.fn77(v3 + i32(232))
+								t36 := int64(load64(m.memory, uint64(uint32(v3))+224))
+								store64(m.memory, uint64(uint32(v0))+8, uint64(t36))
+								t37 := int64(load64(m.memory, uint64(uint32(v3))+216))
+								store64(m.memory, uint32(v0), uint64(t37))
+								goto l9
+							}
+							m.fn265(v3 + i32(144))
+							m.fn62(v3+i32(304), v3+i32(144), i32(1053232))
+							m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
+							m.fn54(v3+i32(272), v3+i32(288), i32(1058408))
+							m.fn77(v3 + i32(288))
+							m.fn77(v3 + i32(304))
+							m.fn77(v3 + i32(144))
+							t35 := m.fn119(v3 + i32(272))
+							v1 = t35
+							m.fn77(v3 + i32(272))
+							if v1 != 0 {
+								goto l27
+							}
+							m.fn71(v3+i32(144), v3+i32(256))
+							m.fn104(v3+i32(216), v3+i32(144))
+						l27:
+							m.fn77(v3 + i32(256))
+							goto l28
+						}
+					}
+					m.fn279(v3+i32(288), v3+i32(168))
+					m.fn64(v3+i32(232), v3+i32(288))
+				l24:
+					{
+						m.fn35(v3+i32(184), v3+i32(232))
+						t30 := int32(m.memory[uint64(uint32(v3))+184])
+						if t30 == i32(11) {
+							m.fn77(v3 + i32(232))
+							m.fn77(v3 + i32(288))
+							m.fn77(v3 + i32(168))
+							goto l29
+						}
+						m.fn71(v3+i32(304), v3+i32(184))
+						m.fn104(v3+i32(128), v3+i32(304))
+						m.fn77(v3 + i32(184))
+						goto l24
+					}
+				}
+			}
+			m.fn233(v0, v3, v3+i32(32))
+			goto l9
+		}
+	}
+l9:
+	m.fn77(v3 + i32(64))
+	m.fn77(v3 + i32(48))
+	m.fn77(v3 + i32(32))
+	m.fn77(v3 + i32(16))
+	m.fn77(v3)
+	m.g0 = v3 + i32(320)
+}
+func (m *Module) fn254(v0, v1, v2, v3 int32) {
+	var v4 int32
+	t0 := m.g0
+	v4 = t0 - i32(80)
+	m.g0 = v4
+	m.memory[uint32(v4)] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
+	m.fn226(v4+i32(64), v1)
+	m.fn77(v4 + i32(16))
+	t1 := int64(load64(m.memory, uint64(uint32(v4))+72))
+	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v4))+64))
+	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
+	{
+		{
+			t3 := m.fn90(v4+i32(16), i32(1055808))
+			if t3 != 0 {
+				goto l0
+			}
+			m.fn96(v4+i32(64), v4+i32(16), i32(1051664), i32(1053328))
+			t4 := m.fn125(v4+i32(64), i32(1055872), i32(2))
+			v1 = t4
+			m.fn77(v4 + i32(64))
+			if v1 == 0 {
+				m.fn255(v4+i32(64), v4+i32(16))
+				t6 := m.fn119(v4 + i32(64))
+				v3 = t6
+				m.fn77(v4 + i32(64))
+				if v3 != 0 {
+					m.fn256(v0, v4+i32(16))
+					goto l3
+				}
+				t7 := int32(m.memory[uint32(v2)])
+				if t7 == 0 {
+					m.fn228(v0, v4+i32(16))
+					goto l3
+				}
+				m.fn226(v4+i32(64), v2)
+				m.fn77(v4)
+				t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
+				store64(m.memory, uint64(uint32(v4))+8, uint64(t8))
+				t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
+				store64(m.memory, uint32(v4), uint64(t9))
+				m.fn255(v4+i32(64), v4)
+				t10 := m.fn119(v4 + i32(64))
+				v3 = t10
+				m.fn77(v4 + i32(64))
+				{
+					if v3 != 0 {
+						m.fn96(v4+i32(64), v4+i32(16), i32(1051664), i32(1052248))
+						t12 := m.fn125(v4+i32(64), i32(1052792), i32(2))
+						v3 = t12
+						m.fn77(v4 + i32(64))
+						if v3 != 0 {
+							goto l9
+						}
+						m.fn62(v4+i32(48), v4, i32(1052296))
+						m.fn227(v4+i32(64), v4+i32(16))
+						t13 := m.fn119(v4 + i32(64))
+						v3 = t13
+						m.fn77(v4 + i32(64))
+						if v3 != 0 {
+							goto l10
+						}
+						m.fn71(v4+i32(64), v4+i32(16))
+						goto l11
+					l10:
+						m.fn96(v4+i32(64), v4+i32(16), i32(1053328), i32(1051664))
+					l11:
+						m.fn62(v4+i32(32), v4+i32(48), v4+i32(64))
+						m.fn256(v0, v4+i32(32))
+						m.fn77(v4 + i32(32))
+						m.fn77(v4 + i32(64))
+						m.fn77(v4 + i32(48))
+						goto l3
+					}
+					m.fn54(v4+i32(64), v4+i32(16), i32(1052320))
+					t11 := m.fn119(v4 + i32(64))
+					v3 = t11
+					m.fn77(v4 + i32(64))
+					if v3 != 0 {
+						goto l7
+					}
+					m.fn62(v4+i32(64), v4, i32(1052320))
+					m.fn62(v4+i32(48), v4+i32(64), v4+i32(16))
+					m.fn77(v4 + i32(64))
+					goto l8
+				l7:
+					m.fn71(v4+i32(48), v4+i32(16))
+				l8:
+					m.fn228(v0, v4+i32(48))
+					m.fn77(v4 + i32(48))
+					goto l3
+				}
+			}
+		}
+	l0:
+		t5 := int32(m.memory[uint32(v3)])
+		if t5 == 0 {
+			m.fn71(v0, v4+i32(16))
+			goto l3
+		}
+		m.fn96(v4+i32(64), v4+i32(16), i32(1052248), i32(1051664))
+		m.fn62(v4+i32(48), i32(1053040), v4+i32(64))
+		m.fn254(v0, v4+i32(48), v3, i32(1051664))
+		m.fn77(v4 + i32(48))
+		m.fn77(v4 + i32(64))
+		goto l3
+	}
+l9:
+	m.fn122(v4+i32(64), v4, i32(1052320), i32(1052296))
+	m.fn257(v4+i32(48), v4+i32(64))
+	m.fn62(v4+i32(32), v4+i32(48), v4+i32(16))
+	m.fn256(v0, v4+i32(32))
+	m.fn77(v4 + i32(32))
+	m.fn77(v4 + i32(48))
+	m.fn77(v4 + i32(64))
+l3:
+	m.fn77(v4 + i32(16))
+	m.fn77(v4)
+	m.g0 = v4 + i32(80)
+}
+func (m *Module) fn255(v0, v1 int32) {
+	var v2 int32
+	t0 := m.g0
+	v2 = t0 - i32(48)
+	m.g0 = v2
+	m.fn54(v2, v1, i32(1052808))
+	mem := m.memory
+	{
+		{
+			t1 := m.fn119(v2)
+			mem = m.memory
+			if t1 != 0 {
+				goto l0
+			}
+			m.fn227(v2+i32(16), v1)
+			mem = m.memory
+			{
+				{
+					t2 := m.fn119(v2 + i32(16))
+					mem = m.memory
+					if t2 != 0 {
+						goto l1
+					}
+					t3 := int64(load64(mem, uint64(uint32(v2))+24))
+					store64(mem, uint64(uint32(v0))+8, uint64(t3))
+					t4 := int64(load64(mem, uint64(uint32(v2))+16))
+					store64(mem, uint32(v0), uint64(t4))
+					goto l2
+				}
+			l1:
+				m.fn96(v2+i32(32), v1, i32(1053328), i32(1052760))
+				mem = m.memory
+				t5 := m.fn125(v2+i32(32), i32(1057440), i32(3))
+				mem = m.memory
+				v1 = t5
+				mem[uint32(v0)] = byte(i32(1))
+				mem[uint64(uint32(v0))+1] = byte(v1)
+				m.fn77(v2 + i32(32))
+				mem = m.memory
+				m.fn77(v2 + i32(16))
+				mem = m.memory
+			}
+		l2:
+			m.fn77(v2)
+			mem = m.memory
+			goto l3
+		}
+	l0:
+		t6 := int64(load64(mem, uint64(uint32(v2))+8))
+		store64(mem, uint64(uint32(v0))+8, uint64(t6))
+		t7 := int64(load64(mem, uint32(v2)))
+		store64(mem, uint32(v0), uint64(t7))
+	}
+l3:
+	m.g0 = v2 + i32(48)
+}
+func (m *Module) fn256(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -23065,7 +22663,7 @@ func (m *Module) fn257(v0, v1 int32) {
 	store64(mem, uint64(uint32(v2))+24, uint64(t1))
 	t2 := int64(load64(mem, uint64(uint32(v2))+112))
 	store64(mem, uint64(uint32(v2))+16, uint64(t2))
-	m.fn258(v2+i32(112), v2+i32(16))
+	m.fn257(v2+i32(112), v2+i32(16))
 	mem = m.memory
 	m.fn77(v2)
 	mem = m.memory
@@ -23077,7 +22675,7 @@ func (m *Module) fn257(v0, v1 int32) {
 	m.fn112(v2+i32(112), v2)
 	m.fn96(v2+i32(96), v2+i32(16), v2+i32(112), i32(1051664))
 	m.fn98(v2+i32(80), v2+i32(96), i32(1052296))
-	m.fn229(v2+i32(64), v2+i32(80), i32(1056208))
+	m.fn229(v2+i32(64), v2+i32(80), i32(1055936))
 	m.fn84(v2+i32(48), i32(1052296), v2+i32(64))
 	m.fn62(v0, v2+i32(32), v2+i32(48))
 	m.fn77(v2 + i32(48))
@@ -23090,7 +22688,7 @@ func (m *Module) fn257(v0, v1 int32) {
 	m.fn77(v2)
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn258(v0, v1 int32) {
+func (m *Module) fn257(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -23112,6 +22710,145 @@ l0:
 	m.fn96(v0, v1, i32(1051664), i32(1053328))
 l1:
 	m.g0 = v2 + i32(32)
+}
+func (m *Module) fn258(v0, v1, v2, v3, v4 int32) {
+	var v5 int32
+	t0 := m.g0
+	v5 = t0 - i32(128)
+	m.g0 = v5
+	mem := m.memory
+	mem[uint32(v5)] = byte(i32(0))
+	mem[uint64(uint32(v5))+16] = byte(i32(0))
+	m.fn87(v5+i32(112), i32(4), i32(0))
+	mem = m.memory
+	m.fn68(v5+i32(96), v3, i32(1055896), v5+i32(112))
+	mem = m.memory
+	m.fn220(v5+i32(80), v1, v5+i32(96), v2)
+	mem = m.memory
+	m.fn77(v5 + i32(16))
+	mem = m.memory
+	t1 := int64(load64(mem, uint64(uint32(v5))+88))
+	store64(mem, uint64(uint32(v5))+24, uint64(t1))
+	t2 := int64(load64(mem, uint64(uint32(v5))+80))
+	store64(mem, uint64(uint32(v5))+16, uint64(t2))
+	m.fn77(v5 + i32(96))
+	mem = m.memory
+	m.fn77(v5 + i32(112))
+	mem = m.memory
+	{
+		t3 := int32(mem[uint32(v4)])
+		if t3 == 0 {
+			goto l0
+		}
+		m.fn88(v5+i32(48), v4, i32(1052352))
+		mem = m.memory
+		m.fn88(v5+i32(80), v4, i32(1052376))
+		mem = m.memory
+		m.fn87(v5+i32(96), i32(4), i32(0))
+		mem = m.memory
+		m.fn68(v5+i32(64), v5+i32(80), i32(1055920), v5+i32(96))
+		mem = m.memory
+		m.fn53(v5+i32(112), i32(4), i32(0))
+		mem = m.memory
+		m.fn220(v5+i32(32), v5+i32(48), v5+i32(64), v5+i32(112))
+		mem = m.memory
+		m.fn77(v5 + i32(112))
+		mem = m.memory
+		m.fn77(v5 + i32(64))
+		mem = m.memory
+		m.fn77(v5 + i32(96))
+		mem = m.memory
+		m.fn77(v5 + i32(80))
+		mem = m.memory
+		m.fn77(v5 + i32(48))
+		mem = m.memory
+		goto l1
+	}
+l0:
+	mem[uint64(uint32(v5))+32] = byte(i32(0))
+l1:
+	m.fn77(v5)
+	mem = m.memory
+	t4 := int64(load64(mem, uint64(uint32(v5))+40))
+	store64(mem, uint64(uint32(v5))+8, uint64(t4))
+	t5 := int64(load64(mem, uint64(uint32(v5))+32))
+	store64(mem, uint32(v5), uint64(t5))
+	m.fn71(v5+i32(112), v5+i32(16))
+	mem = m.memory
+	{
+		{
+			t6 := m.fn119(v5 + i32(112))
+			mem = m.memory
+			if t6 != 0 {
+				goto l2
+			}
+			mem[uint64(uint32(v5))+64] = byte(i32(5))
+			store64(mem, uint64(uint32(v5))+68, uint64(i64(1)))
+			m.fn77(v5 + i32(112))
+			mem = m.memory
+			goto l3
+		}
+	l2:
+		t7 := int64(load64(mem, uint64(uint32(v5))+120))
+		store64(mem, uint64(uint32(v5))+72, uint64(t7))
+		t8 := int64(load64(mem, uint64(uint32(v5))+112))
+		store64(mem, uint64(uint32(v5))+64, uint64(t8))
+	}
+l3:
+	m.fn219(v5+i32(112), v1, v3, i32(1055920))
+	mem = m.memory
+	{
+		{
+			t9 := m.fn119(v5 + i32(112))
+			mem = m.memory
+			if t9 != 0 {
+				goto l4
+			}
+			mem[uint64(uint32(v5))+80] = byte(i32(5))
+			store64(mem, uint64(uint32(v5))+84, uint64(i64(1)))
+			m.fn77(v5 + i32(112))
+			mem = m.memory
+			goto l5
+		}
+	l4:
+		t10 := int64(load64(mem, uint64(uint32(v5))+120))
+		store64(mem, uint64(uint32(v5))+88, uint64(t10))
+		t11 := int64(load64(mem, uint64(uint32(v5))+112))
+		store64(mem, uint64(uint32(v5))+80, uint64(t11))
+	}
+l5:
+	m.fn71(v5+i32(112), v5)
+	mem = m.memory
+	{
+		{
+			t12 := m.fn119(v5 + i32(112))
+			mem = m.memory
+			if t12 != 0 {
+				goto l6
+			}
+			mem[uint64(uint32(v5))+96] = byte(i32(5))
+			store64(mem, uint64(uint32(v5))+100, uint64(i64(1)))
+			m.fn77(v5 + i32(112))
+			mem = m.memory
+			goto l7
+		}
+	l6:
+		t13 := int64(load64(mem, uint64(uint32(v5))+120))
+		store64(mem, uint64(uint32(v5))+104, uint64(t13))
+		t14 := int64(load64(mem, uint64(uint32(v5))+112))
+		store64(mem, uint64(uint32(v5))+96, uint64(t14))
+	}
+l7:
+	store32(mem, uint64(uint32(v5))+56, uint32(v5+i32(96)))
+	store32(mem, uint64(uint32(v5))+52, uint32(v5+i32(80)))
+	store32(mem, uint64(uint32(v5))+48, uint32(v5+i32(64)))
+	m.fn87(v0, v5+i32(48), i32(3))
+	m.fn77(v5 + i32(96))
+	m.fn77(v5 + i32(80))
+	m.fn77(v5 + i32(64))
+	m.fn77(v5 + i32(16))
+	m.fn77(v5)
+	m.g0 = v5 + i32(128)
 }
 func (m *Module) fn259(v0, v1, v2 int32) {
 	var v3, v4 int32
@@ -23141,7 +22878,7 @@ func (m *Module) fn259(v0, v1, v2 int32) {
 		store64(mem, uint64(uint32(v3))+16, uint64(t2))
 		t3 := int64(load64(mem, uint64(uint32(v3))+72))
 		store64(mem, uint64(uint32(v3))+8, uint64(t3))
-		m.fn127(v3+i32(72), i32(1052632), i32(1052248))
+		m.fn127(v3+i32(72), i32(1052648), i32(1052248))
 		mem = m.memory
 		m.fn77(v3 + i32(24))
 		mem = m.memory
@@ -23149,7 +22886,7 @@ func (m *Module) fn259(v0, v1, v2 int32) {
 		store64(mem, uint64(uint32(v3))+32, uint64(t4))
 		t5 := int64(load64(mem, uint64(uint32(v3))+72))
 		store64(mem, uint64(uint32(v3))+24, uint64(t5))
-		m.fn253(v3+i32(72), v1, v2)
+		m.fn248(v3+i32(72), v1, v2)
 		mem = m.memory
 		{
 			{
@@ -23220,7 +22957,7 @@ func (m *Module) fn259(v0, v1, v2 int32) {
 		}
 	}
 l0:
-	m.fn88(v0, v2, i32(1052632))
+	m.fn88(v0, v2, i32(1052648))
 l5:
 	m.fn77(v3 + i32(40))
 	m.fn77(v3 + i32(24))
@@ -23247,7 +22984,7 @@ l2:
 		if t1 == i32(11) {
 			goto l0
 		}
-		m.fn252(v3+i32(112), v1, v3+i32(96))
+		m.fn247(v3+i32(112), v1, v3+i32(96))
 		t2 := m.fn119(v3 + i32(112))
 		v2 = t2
 		m.fn77(v3 + i32(112))
@@ -23302,7 +23039,7 @@ func (m *Module) fn262(v0, v1, v2, v3 int32) {
 	t4 := int64(load64(m.memory, uint64(uint32(v4))+200))
 	store64(m.memory, uint64(uint32(v4))+56, uint64(t4))
 	m.fn77(v4 + i32(272))
-	m.fn68(v4+i32(272), v4+i32(56), i32(1053856), i32(1051664))
+	m.fn68(v4+i32(272), v4+i32(56), i32(1053960), i32(1051664))
 	{
 		{
 			t5 := m.fn119(v4 + i32(272))
@@ -23332,8 +23069,8 @@ l1:
 				goto l2
 			}
 			m.fn87(v4+i32(272), i32(4), i32(0))
-			m.fn68(v4+i32(200), v4+i32(40), i32(1053952), v4+i32(272))
-			m.fn240(v4+i32(448), v1, v4+i32(200))
+			m.fn68(v4+i32(200), v4+i32(40), i32(1054944), v4+i32(272))
+			m.fn234(v4+i32(448), v1, v4+i32(200))
 			m.fn77(v4 + i32(136))
 			t11 := int64(load64(m.memory, uint64(uint32(v4))+456))
 			store64(m.memory, uint64(uint32(v4))+144, uint64(t11))
@@ -23362,7 +23099,7 @@ l1:
 			m.fn71(v4+i32(416), v4+i32(272))
 			store32(m.memory, uint64(uint32(v4))+352, uint32(v4+i32(392)))
 			m.fn87(v4+i32(448), v4+i32(352), i32(1))
-			m.fn240(v4+i32(432), v1, v4+i32(448))
+			m.fn234(v4+i32(432), v1, v4+i32(448))
 			m.fn72(v4+i32(184), v4+i32(416), v4+i32(432))
 			m.fn77(v4 + i32(448))
 			m.fn77(v4 + i32(392))
@@ -23388,7 +23125,7 @@ l3:
 				m.memory[uint32(v0)] = byte(i32(0))
 				goto l9
 			}
-			m.fn256(v4+i32(272), v4+i32(136), v2)
+			m.fn251(v4+i32(272), v4+i32(136), v2)
 			m.fn77(v4 + i32(8))
 			t19 := int64(load64(m.memory, uint64(uint32(v4))+280))
 			store64(m.memory, uint64(uint32(v4))+16, uint64(t19))
@@ -23429,7 +23166,7 @@ l3:
 			m.fn88(v4+i32(200), v2, i32(1052936))
 			m.fn87(v4+i32(272), i32(4), i32(0))
 			m.fn68(v4+i32(448), v4+i32(200), v4+i32(88), v4+i32(272))
-			m.fn250(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn245(v4+i32(432), v4+i32(448), v4+i32(8))
 			m.fn77(v4 + i32(448))
 			m.fn77(v4 + i32(272))
 			m.fn77(v4 + i32(200))
@@ -23452,10 +23189,10 @@ l3:
 			t28 := m.fn89(i32(1058504), v4+i32(152))
 			if t28 == 0 {
 				m.fn53(v4+i32(200), i32(4), i32(0))
-				store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1053880)))
+				store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057200)))
 				store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1052376)))
 				store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
-				store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1053832)))
+				store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056232)))
 				store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
 				store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(152)))
 				store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
@@ -23471,7 +23208,7 @@ l3:
 			m.fn87(v4+i32(368), v4+i32(388), i32(1))
 			m.fn53(v4+i32(416), i32(4), i32(0))
 			m.fn220(v4+i32(352), v4+i32(8), v4+i32(368), v4+i32(416))
-			m.fn88(v4+i32(200), v4+i32(256), i32(1053856))
+			m.fn88(v4+i32(200), v4+i32(256), i32(1053960))
 			store32(m.memory, uint64(uint32(v4))+412, uint32(v4+i32(200)))
 			m.fn87(v4+i32(448), v4+i32(412), i32(1))
 			m.fn53(v4+i32(272), i32(4), i32(0))
@@ -23494,13 +23231,13 @@ l3:
 			m.fn77(v4 + i32(416))
 			m.fn77(v4 + i32(368))
 			m.fn77(v4 + i32(392))
-			m.fn88(v4+i32(200), v4+i32(256), i32(1053952))
+			m.fn88(v4+i32(200), v4+i32(256), i32(1054944))
 			store32(m.memory, uint64(uint32(v4))+392, uint32(v4+i32(200)))
 			m.fn87(v4+i32(448), v4+i32(392), i32(1))
-			m.fn240(v4+i32(432), v4+i32(8), v4+i32(448))
-			m.fn256(v4+i32(416), v4+i32(432), v2)
+			m.fn234(v4+i32(432), v4+i32(8), v4+i32(448))
+			m.fn251(v4+i32(416), v4+i32(432), v2)
 			m.fn218(v4+i32(272), v4+i32(304))
-			m.fn279(v0, v4+i32(88), v4+i32(416), v4+i32(272))
+			m.fn280(v0, v4+i32(88), v4+i32(416), v4+i32(272))
 			m.fn77(v4 + i32(272))
 			m.fn77(v4 + i32(416))
 			m.fn77(v4 + i32(432))
@@ -23511,7 +23248,7 @@ l3:
 			goto l9
 		}
 	l12:
-		m.fn254(v4+i32(272), v4+i32(88), v2)
+		m.fn249(v4+i32(272), v4+i32(88), v2)
 		m.fn77(v4 + i32(104))
 		t31 := int64(load64(m.memory, uint64(uint32(v4))+280))
 		store64(m.memory, uint64(uint32(v4))+112, uint64(t31))
@@ -23530,7 +23267,7 @@ l3:
 			m.fn88(v4+i32(200), v2, i32(1052936))
 			m.fn87(v4+i32(272), i32(4), i32(0))
 			m.fn68(v4+i32(448), v4+i32(200), i32(1052272), v4+i32(272))
-			m.fn250(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn245(v4+i32(432), v4+i32(448), v4+i32(8))
 			m.fn77(v4 + i32(120))
 			t35 := int64(load64(m.memory, uint64(uint32(v4))+440))
 			store64(m.memory, uint64(uint32(v4))+128, uint64(t35))
@@ -23562,10 +23299,10 @@ l3:
 			}
 		l16:
 			m.fn53(v4+i32(200), i32(4), i32(0))
-			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1053880)))
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057200)))
 			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1052376)))
 			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
-			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1053832)))
+			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056232)))
 			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
 			store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(448)))
 			store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
@@ -23599,7 +23336,7 @@ l3:
 		store32(m.memory, uint64(uint32(v4))+460, uint32(v4+i32(168)))
 		store32(m.memory, uint64(uint32(v4))+452, uint32(v4+i32(200)))
 		m.fn53(v4+i32(272), v4+i32(448), i32(2))
-		m.fn279(v4+i32(432), v4+i32(88), v4+i32(8), v4+i32(272))
+		m.fn280(v4+i32(432), v4+i32(88), v4+i32(8), v4+i32(272))
 		m.fn77(v4 + i32(24))
 		t43 := int64(load64(m.memory, uint64(uint32(v4))+440))
 		store64(m.memory, uint64(uint32(v4))+32, uint64(t43))
@@ -23614,7 +23351,7 @@ l3:
 		t46 := int64(load64(m.memory, uint64(uint32(v4))+272))
 		store64(m.memory, uint64(uint32(v4))+72, uint64(t46))
 		{
-			t47 := m.fn90(v4+i32(72), i32(1052664))
+			t47 := m.fn90(v4+i32(72), i32(1052464))
 			if t47 != 0 {
 				goto l19
 			}
@@ -23627,9 +23364,9 @@ l3:
 				goto l19
 			}
 			m.fn88(v4+i32(200), v4+i32(8), v4+i32(72))
-			m.fn256(v4+i32(448), v4+i32(200), v2)
-			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1056704)))
-			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1056672)))
+			m.fn251(v4+i32(448), v4+i32(200), v2)
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1056480)))
+			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1056448)))
 			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
 			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(72)))
@@ -23678,7 +23415,7 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 	mem[uint64(uint32(v4))+32] = byte(i32(0))
 	m.fn112(v4+i32(184), v1)
 	mem = m.memory
-	t1 := m.fn90(v4+i32(184), i32(1052632))
+	t1 := m.fn90(v4+i32(184), i32(1052648))
 	mem = m.memory
 	v5 = t1
 	m.fn77(v4 + i32(184))
@@ -23689,7 +23426,7 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 			mem = m.memory
 			goto l8
 		}
-		m.fn88(v4+i32(184), v1, i32(1052528))
+		m.fn88(v4+i32(184), v1, i32(1052544))
 		mem = m.memory
 		m.fn77(v4 + i32(16))
 		mem = m.memory
@@ -23699,15 +23436,15 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		store64(mem, uint64(uint32(v4))+16, uint64(t3))
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t4 := m.fn90(v4+i32(184), i32(1056576))
+		t4 := m.fn90(v4+i32(184), i32(1056352))
 		mem = m.memory
 		v5 = t4
 		m.fn77(v4 + i32(184))
 		mem = m.memory
 		if v5 != 0 {
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056648)))
-			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054440)))
-			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052528)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056424)))
+			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054096)))
+			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052544)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
 			m.fn53(v4+i32(224), v4+i32(184), i32(2))
 			mem = m.memory
@@ -23720,7 +23457,7 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		}
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t5 := m.fn90(v4+i32(184), i32(1056600))
+		t5 := m.fn90(v4+i32(184), i32(1056376))
 		mem = m.memory
 		v1 = t5
 		m.fn77(v4 + i32(184))
@@ -23728,11 +23465,11 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		if v1 != 0 {
 			goto l2
 		}
-		m.fn127(v4+i32(184), i32(1052632), i32(1052248))
+		m.fn127(v4+i32(184), i32(1052648), i32(1052248))
 		mem = m.memory
 		goto l3
 	l2:
-		m.fn80(v4+i32(184), v4+i32(16), i32(1056624), i32(1052248))
+		m.fn80(v4+i32(184), v4+i32(16), i32(1056400), i32(1052248))
 		mem = m.memory
 	l3:
 		m.fn77(v4)
@@ -23741,7 +23478,7 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		store64(mem, uint64(uint32(v4))+8, uint64(t6))
 		t7 := int64(load64(mem, uint64(uint32(v4))+184))
 		store64(mem, uint32(v4), uint64(t7))
-		t8 := m.fn91(v4, i32(1052632))
+		t8 := m.fn91(v4, i32(1052648))
 		mem = m.memory
 		if int32(int8(t8)) > i32(0) {
 			goto l4
@@ -23769,10 +23506,10 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		}
 	l6:
 		store32(mem, uint64(uint32(v4))+204, uint32(v3))
-		store32(mem, uint64(uint32(v4))+200, uint32(i32(1054464)))
-		store32(mem, uint64(uint32(v4))+196, uint32(i32(1054304)))
-		store32(mem, uint64(uint32(v4))+192, uint32(i32(1054440)))
-		store32(mem, uint64(uint32(v4))+184, uint32(i32(1052528)))
+		store32(mem, uint64(uint32(v4))+200, uint32(i32(1054120)))
+		store32(mem, uint64(uint32(v4))+196, uint32(i32(1053984)))
+		store32(mem, uint64(uint32(v4))+192, uint32(i32(1054096)))
+		store32(mem, uint64(uint32(v4))+184, uint32(i32(1052544)))
 		store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(208)))
 		m.fn53(v4+i32(224), v4+i32(184), i32(3))
 		mem = m.memory
@@ -23785,7 +23522,7 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 		m.fn77(v4 + i32(208))
 		mem = m.memory
 		{
-			t14 := m.fn90(v2, i32(1052664))
+			t14 := m.fn90(v2, i32(1052464))
 			mem = m.memory
 			if t14 != 0 {
 				store32(mem, uint64(uint32(v4))+184, uint32(v4+i32(32)))
@@ -23793,9 +23530,9 @@ func (m *Module) fn266(v0, v1, v2, v3 int32) {
 				mem = m.memory
 				goto l8
 			}
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056648)))
-			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054440)))
-			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052528)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056424)))
+			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054096)))
+			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052544)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
 			m.fn53(v4+i32(224), v4+i32(184), i32(2))
 			mem = m.memory
@@ -23815,9 +23552,9 @@ l4:
 	mem = m.memory
 	m.fn101(v4+i32(88), v4+i32(104), v4+i32(120))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056648)))
-	store32(mem, uint64(uint32(v4))+80, uint32(i32(1054440)))
-	store32(mem, uint64(uint32(v4))+72, uint32(i32(1052528)))
+	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056424)))
+	store32(mem, uint64(uint32(v4))+80, uint32(i32(1054096)))
+	store32(mem, uint64(uint32(v4))+72, uint32(i32(1052544)))
 	store32(mem, uint64(uint32(v4))+76, uint32(v4+i32(88)))
 	m.fn53(v4+i32(56), v4+i32(72), i32(2))
 	mem = m.memory
@@ -23829,9 +23566,9 @@ l4:
 	mem = m.memory
 	m.fn101(v4+i32(168), v4+i32(208), v4+i32(184))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+164, uint32(i32(1054304)))
-	store32(mem, uint64(uint32(v4))+160, uint32(i32(1054440)))
-	store32(mem, uint64(uint32(v4))+152, uint32(i32(1052528)))
+	store32(mem, uint64(uint32(v4))+164, uint32(i32(1053984)))
+	store32(mem, uint64(uint32(v4))+160, uint32(i32(1054096)))
+	store32(mem, uint64(uint32(v4))+152, uint32(i32(1052544)))
 	store32(mem, uint64(uint32(v4))+156, uint32(v4+i32(168)))
 	m.fn53(v4+i32(136), v4+i32(152), i32(2))
 	mem = m.memory
@@ -23856,16 +23593,335 @@ l8:
 func (m *Module) fn267(v0 int32) {
 	m.fn170(v0, i32(2766))
 }
-func (m *Module) fn268(v0 int32) {
-	m.fn170(v0, i32(390))
+func (m *Module) fn268(v0, v1, v2, v3, v4, v5 int32) {
+	var v6, v7 int32
+	t0 := m.g0
+	v6 = t0 - i32(352)
+	m.g0 = v6
+	m.memory[uint32(v6)] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+32] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+48] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+64] = byte(i32(0))
+	m.fn53(v6+i32(184), i32(4), i32(0))
+	m.fn87(v6+i32(80), i32(1057120), i32(2))
+	m.fn220(v6+i32(336), v6+i32(184), v6+i32(80), v5)
+	m.fn77(v6 + i32(16))
+	t1 := int64(load64(m.memory, uint64(uint32(v6))+344))
+	store64(m.memory, uint64(uint32(v6))+24, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v6))+336))
+	store64(m.memory, uint64(uint32(v6))+16, uint64(t2))
+	m.fn77(v6 + i32(80))
+	m.fn77(v6 + i32(184))
+	m.memory[uint64(uint32(v6))+288] = byte(i32(0))
+	m.memory[uint64(uint32(v6))+304] = byte(i32(0))
+	m.fn77(v6 + i32(288))
+	m.memory[uint64(uint32(v6))+288] = byte(i32(0))
+	m.fn64(v6+i32(80), v3)
+l1:
+	{
+		m.fn35(v6+i32(320), v6+i32(80))
+		{
+			t3 := int32(m.memory[uint64(uint32(v6))+320])
+			if t3 == i32(11) {
+				m.fn77(v6 + i32(80))
+				m.fn88(v6+i32(80), v3, i32(1052648))
+				t8 := m.fn90(v6+i32(80), i32(1052464))
+				v7 = t8
+				m.fn77(v6 + i32(80))
+				if v7 != 0 {
+					goto l4
+				}
+				m.fn88(v6+i32(80), v3, i32(1052648))
+				m.fn254(v6+i32(184), v6+i32(80), i32(1051664), v6+i32(16))
+				m.fn77(v6 + i32(80))
+				goto l5
+			}
+			m.fn77(v6 + i32(304))
+			t4 := int64(load64(m.memory, uint64(uint32(v6))+328))
+			store64(m.memory, uint64(uint32(v6))+312, uint64(t4))
+			t5 := int64(load64(m.memory, uint64(uint32(v6))+320))
+			store64(m.memory, uint64(uint32(v6))+304, uint64(t5))
+			t6 := m.fn90(v6+i32(320), i32(1052464))
+			if t6 != 0 {
+				goto l1
+			}
+			m.fn54(v6+i32(184), v6+i32(320), i32(1052320))
+			t7 := m.fn119(v6 + i32(184))
+			v7 = t7
+			m.fn77(v6 + i32(184))
+			if v7 != 0 {
+				goto l2
+			}
+			m.fn71(v6+i32(184), v6+i32(288))
+			goto l3
+		}
+	l2:
+		m.memory[uint64(uint32(v6))+184] = byte(i32(0))
+	l3:
+		m.fn254(v6+i32(336), v6+i32(304), v6+i32(184), v6+i32(16))
+		m.fn77(v6 + i32(288))
+		t9 := int64(load64(m.memory, uint64(uint32(v6))+344))
+		store64(m.memory, uint64(uint32(v6))+296, uint64(t9))
+		t10 := int64(load64(m.memory, uint64(uint32(v6))+336))
+		store64(m.memory, uint64(uint32(v6))+288, uint64(t10))
+		m.fn77(v6 + i32(184))
+		goto l1
+	}
+l4:
+	m.memory[uint64(uint32(v6))+184] = byte(i32(0))
+l5:
+	store32(m.memory, uint64(uint32(v6))+88, uint32(i32(1055896)))
+	store32(m.memory, uint64(uint32(v6))+80, uint32(i32(1055920)))
+	store32(m.memory, uint64(uint32(v6))+92, uint32(v6+i32(184)))
+	store32(m.memory, uint64(uint32(v6))+84, uint32(v6+i32(288)))
+	m.fn53(v6+i32(336), v6+i32(80), i32(2))
+	m.fn77(v6 + i32(184))
+	m.fn77(v6 + i32(304))
+	m.fn77(v6 + i32(288))
+	m.fn77(v6 + i32(32))
+	t11 := int64(load64(m.memory, uint64(uint32(v6))+344))
+	store64(m.memory, uint64(uint32(v6))+40, uint64(t11))
+	t12 := int64(load64(m.memory, uint64(uint32(v6))+336))
+	store64(m.memory, uint64(uint32(v6))+32, uint64(t12))
+	{
+		t13 := int32(m.memory[uint32(v1)])
+		if t13 == 0 {
+			goto l6
+		}
+		m.fn88(v6+i32(80), v1, i32(1052376))
+		m.fn77(v6 + i32(48))
+		t14 := int64(load64(m.memory, uint64(uint32(v6))+88))
+		store64(m.memory, uint64(uint32(v6))+56, uint64(t14))
+		t15 := int64(load64(m.memory, uint64(uint32(v6))+80))
+		store64(m.memory, uint64(uint32(v6))+48, uint64(t15))
+		m.fn88(v6+i32(336), v6+i32(32), i32(1055920))
+		{
+			{
+				t16 := m.fn119(v6 + i32(336))
+				if t16 != 0 {
+					goto l7
+				}
+				m.fn53(v6+i32(184), i32(4), i32(0))
+				m.fn87(v6+i32(80), i32(1057152), i32(1))
+				m.fn220(v6+i32(168), v6+i32(184), v6+i32(80), v5)
+				m.fn77(v6 + i32(80))
+				m.fn77(v6 + i32(184))
+				m.fn77(v6 + i32(336))
+				goto l8
+			}
+		l7:
+			t17 := int64(load64(m.memory, uint64(uint32(v6))+344))
+			store64(m.memory, uint64(uint32(v6))+176, uint64(t17))
+			t18 := int64(load64(m.memory, uint64(uint32(v6))+336))
+			store64(m.memory, uint64(uint32(v6))+168, uint64(t18))
+		}
+	l8:
+		m.memory[uint64(uint32(v6))+224] = byte(i32(0))
+		m.fn88(v6+i32(80), v4, i32(1057024))
+		m.fn77(v6 + i32(224))
+		t19 := int64(load64(m.memory, uint64(uint32(v6))+88))
+		store64(m.memory, uint64(uint32(v6))+232, uint64(t19))
+		t20 := int64(load64(m.memory, uint64(uint32(v6))+80))
+		store64(m.memory, uint64(uint32(v6))+224, uint64(t20))
+		m.fn87(v6+i32(240), i32(4), i32(0))
+		m.fn64(v6+i32(80), v2)
+	l13:
+		{
+			m.fn35(v6+i32(256), v6+i32(80))
+			t21 := int32(m.memory[uint64(uint32(v6))+256])
+			if t21 == i32(11) {
+				m.fn77(v6 + i32(80))
+				m.fn77(v6 + i32(224))
+				m.fn77(v6)
+				t26 := int64(load64(m.memory, uint64(uint32(v6))+248))
+				store64(m.memory, uint64(uint32(v6))+8, uint64(t26))
+				t27 := int64(load64(m.memory, uint64(uint32(v6))+240))
+				store64(m.memory, uint32(v6), uint64(t27))
+				m.fn77(v6 + i32(168))
+				m.fn88(v6+i32(80), v6+i32(32), i32(1055920))
+				{
+					{
+						t28 := m.fn119(v6 + i32(80))
+						if t28 != 0 {
+							goto l14
+						}
+						m.memory[uint64(uint32(v6))+184] = byte(i32(5))
+						store64(m.memory, uint64(uint32(v6))+188, uint64(i64(1)))
+						m.fn77(v6 + i32(80))
+						goto l15
+					}
+				l14:
+					t29 := int64(load64(m.memory, uint64(uint32(v6))+88))
+					store64(m.memory, uint64(uint32(v6))+192, uint64(t29))
+					t30 := int64(load64(m.memory, uint64(uint32(v6))+80))
+					store64(m.memory, uint64(uint32(v6))+184, uint64(t30))
+				}
+			l15:
+				m.fn255(v6+i32(80), v6+i32(184))
+				t31 := m.fn119(v6 + i32(80))
+				v7 = t31
+				m.fn77(v6 + i32(80))
+				m.fn77(v6 + i32(184))
+				if v7 != 0 {
+					goto l16
+				}
+				store32(m.memory, uint64(uint32(v6))+88, uint32(i32(2)))
+				store32(m.memory, uint64(uint32(v6))+84, uint32(i32(1057156)))
+				m.memory[uint64(uint32(v6))+80] = byte(i32(5))
+				goto l17
+			l16:
+				m.fn88(v6+i32(80), v4, i32(1057176))
+			l17:
+				m.fn77(v6 + i32(64))
+				t32 := int64(load64(m.memory, uint64(uint32(v6))+88))
+				store64(m.memory, uint64(uint32(v6))+72, uint64(t32))
+				t33 := int64(load64(m.memory, uint64(uint32(v6))+80))
+				store64(m.memory, uint64(uint32(v6))+64, uint64(t33))
+				m.fn88(v6+i32(168), v1, i32(1056232))
+				m.fn68(v6+i32(152), v6+i32(48), i32(1053960), v6+i32(168))
+				m.fn88(v6+i32(224), v1, i32(1056232))
+				m.fn88(v6+i32(256), v1, i32(1057200))
+				m.fn68(v6+i32(80), v6+i32(48), i32(1053960), i32(1051664))
+				t34 := m.fn90(v6+i32(80), i32(1055240))
+				v7 = t34
+				m.fn77(v6 + i32(80))
+				if v7 != 0 {
+					goto l18
+				}
+				m.memory[uint64(uint32(v6))+272] = byte(i32(0))
+				goto l19
+			l18:
+				m.fn68(v6+i32(272), v6+i32(48), i32(1057224), v6+i32(64))
+			l19:
+				m.fn252(v6+i32(288), v1)
+				m.fn253(v6+i32(304), v1, i32(1052960))
+				m.fn87(v6+i32(336), i32(4), i32(0))
+				m.fn64(v6+i32(184), v6+i32(240))
+			l21:
+				{
+					m.fn35(v6+i32(208), v6+i32(184))
+					t35 := int32(m.memory[uint64(uint32(v6))+208])
+					if t35 == i32(11) {
+						m.fn77(v6 + i32(184))
+						t36 := int64(load64(m.memory, uint64(uint32(v6))+336))
+						store64(m.memory, uint64(uint32(v6))+320, uint64(t36))
+						t37 := int64(load64(m.memory, uint64(uint32(v6))+344))
+						store64(m.memory, uint64(uint32(v6))+328, uint64(t37))
+						store32(m.memory, uint64(uint32(v6))+144, uint32(i32(1057272)))
+						store32(m.memory, uint64(uint32(v6))+136, uint32(i32(1057248)))
+						store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1052984)))
+						store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1054944)))
+						store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1057224)))
+						store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1051664)))
+						store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1052888)))
+						store32(m.memory, uint64(uint32(v6))+88, uint32(i32(1053960)))
+						store32(m.memory, uint64(uint32(v6))+80, uint32(i32(1051664)))
+						store32(m.memory, uint64(uint32(v6))+148, uint32(v6+i32(320)))
+						store32(m.memory, uint64(uint32(v6))+140, uint32(v6))
+						store32(m.memory, uint64(uint32(v6))+132, uint32(v6+i32(304)))
+						store32(m.memory, uint64(uint32(v6))+124, uint32(v6+i32(288)))
+						store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(272)))
+						store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(256)))
+						store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(224)))
+						store32(m.memory, uint64(uint32(v6))+92, uint32(v6+i32(152)))
+						store32(m.memory, uint64(uint32(v6))+84, uint32(v6+i32(32)))
+						m.fn53(v0, v6+i32(80), i32(9))
+						m.fn77(v6 + i32(320))
+						m.fn77(v6 + i32(304))
+						m.fn77(v6 + i32(288))
+						m.fn77(v6 + i32(272))
+						m.fn77(v6 + i32(256))
+						m.fn77(v6 + i32(224))
+						m.fn77(v6 + i32(152))
+						m.fn77(v6 + i32(168))
+						goto l22
+					}
+					m.fn88(v6+i32(80), v6+i32(208), i32(1052544))
+					m.fn104(v6+i32(336), v6+i32(80))
+					m.fn77(v6 + i32(208))
+					goto l21
+				}
+			}
+			t22 := int64(load64(m.memory, uint64(uint32(v6))+264))
+			store64(m.memory, uint64(uint32(v6))+280, uint64(t22))
+			t23 := int64(load64(m.memory, uint64(uint32(v6))+256))
+			store64(m.memory, uint64(uint32(v6))+272, uint64(t23))
+			m.fn88(v6+i32(184), v6+i32(256), i32(1052544))
+			m.fn223(v6+i32(336), v6+i32(184))
+			t24 := m.fn119(v6 + i32(336))
+			v7 = t24
+			m.fn77(v6 + i32(336))
+			m.fn77(v6 + i32(184))
+			{
+				if v7 != 0 {
+					goto l10
+				}
+				m.fn88(v6+i32(336), v6+i32(272), i32(1052544))
+				m.fn54(v6+i32(184), v6+i32(336), v6+i32(224))
+				t25 := m.fn119(v6 + i32(184))
+				v7 = t25
+				m.fn77(v6 + i32(184))
+				if v7 != 0 {
+					goto l11
+				}
+				m.fn71(v6+i32(320), v6+i32(336))
+				goto l12
+			l11:
+				m.fn112(v6+i32(184), v6+i32(224))
+				m.fn96(v6+i32(320), v6+i32(336), v6+i32(184), i32(1051664))
+				m.fn77(v6 + i32(184))
+			l12:
+				m.fn254(v6+i32(184), v6+i32(320), v6+i32(168), v6+i32(16))
+				store32(m.memory, uint64(uint32(v6))+312, uint32(i32(1052544)))
+				store32(m.memory, uint64(uint32(v6))+304, uint32(i32(1051664)))
+				store32(m.memory, uint64(uint32(v6))+316, uint32(v6+i32(184)))
+				store32(m.memory, uint64(uint32(v6))+308, uint32(v6+i32(272)))
+				m.fn53(v6+i32(288), v6+i32(304), i32(2))
+				m.fn104(v6+i32(240), v6+i32(288))
+				m.fn77(v6 + i32(184))
+				m.fn77(v6 + i32(320))
+				m.fn77(v6 + i32(336))
+			}
+		l10:
+			m.fn77(v6 + i32(272))
+			goto l13
+		}
+	}
+l6:
+	m.fn87(v6+i32(320), i32(4), i32(0))
+	m.fn87(v6+i32(336), i32(4), i32(0))
+	m.fn87(v6+i32(184), i32(4), i32(0))
+	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1057272)))
+	store32(m.memory, uint64(uint32(v6))+96, uint32(i32(1057248)))
+	store32(m.memory, uint64(uint32(v6))+88, uint32(i32(1052984)))
+	store32(m.memory, uint64(uint32(v6))+80, uint32(i32(1051664)))
+	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(184)))
+	store32(m.memory, uint64(uint32(v6))+100, uint32(v6+i32(336)))
+	store32(m.memory, uint64(uint32(v6))+92, uint32(v6+i32(320)))
+	store32(m.memory, uint64(uint32(v6))+84, uint32(v6+i32(32)))
+	m.fn53(v0, v6+i32(80), i32(4))
+	m.fn77(v6 + i32(184))
+	m.fn77(v6 + i32(336))
+	m.fn77(v6 + i32(320))
+l22:
+	m.fn77(v6 + i32(64))
+	m.fn77(v6 + i32(48))
+	m.fn77(v6 + i32(32))
+	m.fn77(v6 + i32(16))
+	m.fn77(v6)
+	m.g0 = v6 + i32(352)
 }
 func (m *Module) fn269(v0 int32) {
-	m.fn170(v0, i32(2746))
+	m.fn170(v0, i32(390))
 }
 func (m *Module) fn270(v0 int32) {
+	m.fn170(v0, i32(2746))
+}
+func (m *Module) fn271(v0 int32) {
 	m.fn170(v0, i32(399))
 }
-func (m *Module) fn271(v0, v1, v2 int32) {
+func (m *Module) fn272(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -23882,11 +23938,11 @@ func (m *Module) fn271(v0, v1, v2 int32) {
 l0:
 	m.fn88(v3, v1, i32(1052352))
 l1:
-	m.fn248(v0, v3, v2)
+	m.fn242(v0, v3, v2)
 	m.fn77(v3)
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn272(v0, v1, v2, v3 int32) {
+func (m *Module) fn273(v0, v1, v2, v3 int32) {
 	var v4, v5 int32
 	t0 := m.g0
 	v4 = t0 - i32(176)
@@ -23895,7 +23951,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
 	m.fn112(v4+i32(64), v2)
-	t1 := m.fn90(v4+i32(64), i32(1052632))
+	t1 := m.fn90(v4+i32(64), i32(1052648))
 	v5 = t1
 	m.fn77(v4 + i32(64))
 	{
@@ -23903,7 +23959,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 			m.fn71(v0, v3)
 			goto l4
 		}
-		m.fn241(v4+i32(64), v1)
+		m.fn235(v4+i32(64), v1)
 		m.fn77(v4)
 		t2 := int64(load64(m.memory, uint64(uint32(v4))+72))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(t2))
@@ -23915,7 +23971,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 		store64(m.memory, uint64(uint32(v4))+24, uint64(t4))
 		t5 := int64(load64(m.memory, uint64(uint32(v4))+64))
 		store64(m.memory, uint64(uint32(v4))+16, uint64(t5))
-		m.fn88(v4+i32(64), v2, i32(1052632))
+		m.fn88(v4+i32(64), v2, i32(1052648))
 		t6 := m.fn90(v4+i32(64), i32(1052272))
 		v5 = t6
 		m.fn77(v4 + i32(64))
@@ -23926,7 +23982,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 					goto l5
 				}
 				m.fn112(v4+i32(64), v4)
-				t11 := m.fn90(v4+i32(64), i32(1052632))
+				t11 := m.fn90(v4+i32(64), i32(1052648))
 				v2 = t11
 				m.fn77(v4 + i32(64))
 				if v2 != 0 {
@@ -23953,7 +24009,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 					m.fn84(v4+i32(160), i32(1053040), v4+i32(16))
 					store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(160)))
 					m.fn87(v4+i32(136), v4+i32(156), i32(1))
-					m.fn239(v4+i32(120), v4+i32(104), v4+i32(136))
+					m.fn233(v4+i32(120), v4+i32(104), v4+i32(136))
 					t15 := m.fn119(v4 + i32(120))
 					v2 = t15
 					m.fn77(v4 + i32(120))
@@ -23965,7 +24021,7 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 					m.fn71(v4+i32(160), v4+i32(88))
 					goto l8
 				l7:
-					m.fn272(v4+i32(160), v4+i32(88), v4+i32(16), v3)
+					m.fn273(v4+i32(160), v4+i32(88), v4+i32(16), v3)
 				l8:
 					m.fn104(v4+i32(48), v4+i32(160))
 					m.fn77(v4 + i32(88))
@@ -23988,10 +24044,10 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 			store64(m.memory, uint64(uint32(v4))+40, uint64(t8))
 			t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
 			store64(m.memory, uint64(uint32(v4))+32, uint64(t9))
-			m.fn88(v4+i32(120), v2, i32(1052632))
-			m.fn88(v4+i32(64), v2, i32(1052632))
+			m.fn88(v4+i32(120), v2, i32(1052648))
+			m.fn88(v4+i32(64), v2, i32(1052648))
 			m.fn68(v4+i32(160), v4+i32(32), v4+i32(64), i32(1051664))
-			m.fn272(v4+i32(136), v4+i32(160), v4+i32(16), v3)
+			m.fn273(v4+i32(136), v4+i32(160), v4+i32(16), v3)
 			store32(m.memory, uint64(uint32(v4))+104, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v4))+116, uint32(v4+i32(136)))
 			store32(m.memory, uint64(uint32(v4))+112, uint32(v4+i32(120)))
@@ -24005,14 +24061,14 @@ func (m *Module) fn272(v0, v1, v2, v3 int32) {
 		}
 	}
 l5:
-	m.fn272(v0, v4, v4+i32(16), v3)
+	m.fn273(v0, v4, v4+i32(16), v3)
 l4:
 	m.fn77(v4 + i32(32))
 	m.fn77(v4 + i32(16))
 	m.fn77(v4)
 	m.g0 = v4 + i32(176)
 }
-func (m *Module) fn273(v0, v1, v2 int32) {
+func (m *Module) fn274(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(80)
@@ -24051,26 +24107,26 @@ l0:
 	m.fn77(v3 + i32(48))
 	goto l2
 }
-func (m *Module) fn274(v0, v1, v2 int32) {
+func (m *Module) fn275(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
 	m.g0 = v3
-	m.fn68(v3+i32(72), v1, i32(1057216), i32(1051664))
+	m.fn68(v3+i32(72), v1, i32(1056992), i32(1051664))
 	mem := m.memory
 	store32(mem, uint64(uint32(v3))+68, uint32(v2))
 	store32(mem, uint64(uint32(v3))+64, uint32(v3+i32(72)))
 	m.fn87(v3+i32(48), v3+i32(64), i32(2))
 	mem = m.memory
-	m.fn273(v3+i32(32), v3+i32(48), i32(1053232))
+	m.fn274(v3+i32(32), v3+i32(48), i32(1053232))
 	mem = m.memory
 	store32(mem, uint64(uint32(v3))+108, uint32(v2))
 	m.fn87(v3+i32(88), v3+i32(108), i32(1))
 	mem = m.memory
-	store32(mem, uint64(uint32(v3))+24, uint32(i32(1054216)))
-	store32(mem, uint64(uint32(v3))+16, uint32(i32(1057216)))
-	store32(mem, uint64(uint32(v3))+12, uint32(i32(1053696)))
-	store32(mem, uint64(uint32(v3))+8, uint32(i32(1054152)))
+	store32(mem, uint64(uint32(v3))+24, uint32(i32(1053936)))
+	store32(mem, uint64(uint32(v3))+16, uint32(i32(1056992)))
+	store32(mem, uint64(uint32(v3))+12, uint32(i32(1053672)))
+	store32(mem, uint64(uint32(v3))+8, uint32(i32(1053872)))
 	store32(mem, uint64(uint32(v3))+4, uint32(v1))
 	store32(mem, uint32(v3), uint32(i32(1051664)))
 	store32(mem, uint64(uint32(v3))+28, uint32(v3+i32(88)))
@@ -24082,7 +24138,7 @@ func (m *Module) fn274(v0, v1, v2 int32) {
 	m.fn77(v3 + i32(72))
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn275(v0, v1, v2 int32) {
+func (m *Module) fn276(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(304)
@@ -24138,7 +24194,7 @@ func (m *Module) fn275(v0, v1, v2 int32) {
 					t19 := int64(load64(m.memory, uint32(v1)))
 					store64(m.memory, uint64(uint32(v3))+256, uint64(t19))
 					m.fn71(v3+i32(272), v3+i32(80))
-					m.fn275(v3+i32(288), v3+i32(256), v2)
+					m.fn276(v3+i32(288), v3+i32(256), v2)
 					m.fn72(v3+i32(40), v3+i32(272), v3+i32(288))
 					m.fn77(v1)
 					m.fn77(v3 + i32(80))
@@ -24164,7 +24220,7 @@ func (m *Module) fn275(v0, v1, v2 int32) {
 					store64(m.memory, uint64(uint32(v3))+296, uint64(t13))
 					t14 := int64(load64(m.memory, uint64(uint32(v3))+272))
 					store64(m.memory, uint64(uint32(v3))+288, uint64(t14))
-					m.fn275(v3+i32(56), v3+i32(288), v2)
+					m.fn276(v3+i32(56), v3+i32(288), v2)
 					m.fn104(v3+i32(256), v3+i32(56))
 					m.fn77(v3 + i32(272))
 					goto l9
@@ -24199,7 +24255,7 @@ func (m *Module) fn275(v0, v1, v2 int32) {
 					store64(m.memory, uint64(uint32(v3))+32, uint64(t5))
 					t6 := int64(load64(m.memory, uint64(uint32(v3))+80))
 					store64(m.memory, uint64(uint32(v3))+24, uint64(t6))
-					m.fn88(v3+i32(112), v3+i32(24), i32(1052632))
+					m.fn88(v3+i32(112), v3+i32(24), i32(1052648))
 					m.fn87(v3+i32(128), i32(4), i32(0))
 					m.fn96(v3+i32(144), v3+i32(24), i32(1052248), i32(1051664))
 					m.fn64(v3+i32(80), v3+i32(144))
@@ -24210,7 +24266,7 @@ func (m *Module) fn275(v0, v1, v2 int32) {
 						if t7 == i32(11) {
 							m.fn77(v3 + i32(80))
 							m.fn77(v3 + i32(144))
-							m.fn84(v3+i32(80), i32(1052664), v3+i32(128))
+							m.fn84(v3+i32(80), i32(1052464), v3+i32(128))
 							m.fn62(v0, v3+i32(112), v3+i32(80))
 							m.fn77(v3 + i32(80))
 							m.fn77(v3 + i32(128))
@@ -24265,7 +24321,7 @@ l3:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(304)
 }
-func (m *Module) fn276(v0, v1, v2 int32) {
+func (m *Module) fn277(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -24302,7 +24358,7 @@ func (m *Module) fn276(v0, v1, v2 int32) {
 			}
 			m.fn71(v3+i32(80), v3+i32(48))
 			m.fn68(v3+i32(112), v1, v3+i32(48), i32(1051664))
-			m.fn276(v3+i32(96), v3+i32(112), v2)
+			m.fn277(v3+i32(96), v3+i32(112), v2)
 			m.fn72(v3+i32(8), v3+i32(80), v3+i32(96))
 			m.fn77(v3 + i32(112))
 			m.fn77(v2)
@@ -24315,7 +24371,7 @@ l0:
 l3:
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn277(v0, v1 int32) {
+func (m *Module) fn278(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -24326,7 +24382,7 @@ func (m *Module) fn277(v0, v1 int32) {
 			if (t1+i32(-7))&i32(253) == 0 {
 				goto l0
 			}
-			m.fn278(v0, v1)
+			m.fn279(v0, v1)
 			goto l1
 		}
 	l0:
@@ -24339,7 +24395,7 @@ func (m *Module) fn277(v0, v1 int32) {
 			if t2 == i32(11) {
 				goto l2
 			}
-			m.fn278(v2+i32(56), v2+i32(40))
+			m.fn279(v2+i32(56), v2+i32(40))
 			m.fn64(v2+i32(72), v2+i32(56))
 		l4:
 			{
@@ -24367,7 +24423,7 @@ func (m *Module) fn277(v0, v1 int32) {
 l1:
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn278(v0, v1 int32) {
+func (m *Module) fn279(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -24387,7 +24443,7 @@ func (m *Module) fn278(v0, v1 int32) {
 			{
 				if (v3+i32(-7))&i32(-3) == 0 {
 					m.fn112(v2+i32(104), v1)
-					t12 := m.fn91(v2+i32(104), i32(1052632))
+					t12 := m.fn91(v2+i32(104), i32(1052648))
 					v3 = t12
 					m.fn77(v2 + i32(104))
 					if int32(int8(v3)) > i32(0) {
@@ -24413,8 +24469,8 @@ func (m *Module) fn278(v0, v1 int32) {
 								if v1 == 0 {
 									goto l10
 								}
-								m.fn88(v2+i32(128), v2+i32(56), i32(1052632))
-								m.fn88(v2+i32(176), v2+i32(56), i32(1052632))
+								m.fn88(v2+i32(128), v2+i32(56), i32(1052648))
+								m.fn88(v2+i32(176), v2+i32(56), i32(1052648))
 								m.fn93(v2+i32(160), v2+i32(176), i32(1052320))
 								m.fn62(v2+i32(144), v2+i32(160), i32(1052248))
 								m.fn96(v2+i32(88), v2+i32(128), v2+i32(144), i32(1051664))
@@ -24441,7 +24497,7 @@ func (m *Module) fn278(v0, v1 int32) {
 								goto l11
 							}
 						l9:
-							m.fn242(v2+i32(176), v2+i32(72))
+							m.fn236(v2+i32(176), v2+i32(72))
 							m.fn104(v2+i32(56), v2+i32(176))
 						}
 					l8:
@@ -24483,7 +24539,7 @@ func (m *Module) fn278(v0, v1 int32) {
 						goto l3
 					}
 					m.fn112(v2+i32(104), v2+i32(40))
-					t9 := m.fn91(v2+i32(104), i32(1052632))
+					t9 := m.fn91(v2+i32(104), i32(1052648))
 					var p10 int32
 					if int32(int8(t9)) > i32(0) {
 						p10 = 1
@@ -24514,7 +24570,7 @@ func (m *Module) fn278(v0, v1 int32) {
 				m.fn77(v2 + i32(160))
 				m.fn77(v2 + i32(176))
 			l5:
-				m.fn278(v0, v2+i32(144))
+				m.fn279(v0, v2+i32(144))
 				m.fn77(v2 + i32(144))
 				goto l6
 			}
@@ -24530,13 +24586,13 @@ func (m *Module) fn278(v0, v1 int32) {
 				goto l13
 			}
 			{
-				t18 := m.fn90(v2+i32(128), i32(1052664))
+				t18 := m.fn90(v2+i32(128), i32(1052464))
 				if t18 != 0 {
 					goto l14
 				}
 				m.fn170(v2+i32(176), i32(2751))
 				m.fn101(v2+i32(160), v2+i32(128), v2+i32(176))
-				t19 := m.fn90(v2+i32(160), i32(1052664))
+				t19 := m.fn90(v2+i32(160), i32(1052464))
 				v1 = t19
 				m.fn77(v2 + i32(160))
 				m.fn77(v2 + i32(176))
@@ -24569,7 +24625,7 @@ func (m *Module) fn278(v0, v1 int32) {
 		m.fn77(v2 + i32(56))
 		goto l6
 	l2:
-		m.fn242(v2+i32(104), v1)
+		m.fn236(v2+i32(104), v1)
 		m.fn77(v2 + i32(24))
 		t20 := int64(load64(m.memory, uint64(uint32(v2))+112))
 		store64(m.memory, uint64(uint32(v2))+32, uint64(t20))
@@ -24594,7 +24650,7 @@ l6:
 	m.fn77(v2 + i32(8))
 	m.g0 = v2 + i32(192)
 }
-func (m *Module) fn279(v0, v1, v2, v3 int32) {
+func (m *Module) fn280(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
@@ -24602,25 +24658,25 @@ func (m *Module) fn279(v0, v1, v2, v3 int32) {
 	m.fn53(v4+i32(64), i32(4), i32(0))
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+56, uint32(i32(1052400)))
-	store32(mem, uint64(uint32(v4))+52, uint32(i32(1053880)))
-	store32(mem, uint64(uint32(v4))+48, uint32(i32(1053856)))
+	store32(mem, uint64(uint32(v4))+52, uint32(i32(1057200)))
+	store32(mem, uint64(uint32(v4))+48, uint32(i32(1053960)))
 	store32(mem, uint64(uint32(v4))+60, uint32(v4+i32(64)))
 	m.fn53(v4+i32(32), v4+i32(48), i32(2))
 	mem = m.memory
 	store32(mem, uint64(uint32(v4))+28, uint32(v3))
-	store32(mem, uint64(uint32(v4))+24, uint32(i32(1053880)))
+	store32(mem, uint64(uint32(v4))+24, uint32(i32(1057200)))
 	store32(mem, uint64(uint32(v4))+16, uint32(i32(1052376)))
 	store32(mem, uint64(uint32(v4))+12, uint32(v2))
 	store32(mem, uint64(uint32(v4))+8, uint32(i32(1052352)))
 	store32(mem, uint64(uint32(v4))+4, uint32(v1))
-	store32(mem, uint32(v4), uint32(i32(1053832)))
+	store32(mem, uint32(v4), uint32(i32(1056232)))
 	store32(mem, uint64(uint32(v4))+20, uint32(v4+i32(32)))
 	m.fn53(v0, v4, i32(4))
 	m.fn77(v4 + i32(32))
 	m.fn77(v4 + i32(64))
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn280(v0, v1 int32) {
+func (m *Module) fn281(v0, v1 int32) {
 	var v2 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -24630,9 +24686,9 @@ func (m *Module) fn280(v0, v1 int32) {
 	if v2 != 0 {
 		return
 	}
-	m.fn281(v0, v1)
+	m.fn282(v0, v1)
 }
-func (m *Module) fn281(v0, v1 int32) {
+func (m *Module) fn282(v0, v1 int32) {
 	var v2 int32
 	mem := m.memory
 	{
@@ -24649,13 +24705,13 @@ func (m *Module) fn281(v0, v1 int32) {
 		m.fn23(v0, i32(4), (v1+i32(11))&i32(-4))
 	}
 }
-func (m *Module) fn282(v0, v1, v2, v3 int32) {
+func (m *Module) fn283(v0, v1, v2, v3 int32) {
 	if v0 == 0 {
 		return
 	}
 	m.fn23(v1, v2, v0*v3)
 }
-func (m *Module) fn283(v0, v1, v2 int32) {
+func (m *Module) fn284(v0, v1, v2 int32) {
 	var v3 int32
 	mem := m.memory
 	{
@@ -24677,7 +24733,7 @@ l0:
 	}
 	m.fn23(t3, i32(4), p2)
 }
-func (m *Module) fn284(v0 int32) {
+func (m *Module) fn285(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -24698,7 +24754,7 @@ func (m *Module) fn284(v0 int32) {
 		m.fn24(v0, i32(24), i32(4))
 	}
 }
-func (m *Module) fn285(v0 int32) {
+func (m *Module) fn286(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -24710,9 +24766,9 @@ func (m *Module) fn285(v0 int32) {
 	if v1 != 0 {
 		return
 	}
-	m.fn298(v0)
+	m.fn299(v0)
 }
-func (m *Module) fn286(v0, v1, v2 int32) {
+func (m *Module) fn287(v0, v1, v2 int32) {
 	var v3 int32
 	mem := m.memory
 	{
@@ -24734,7 +24790,7 @@ l0:
 	}
 	m.fn23(t3, i32(4), p2)
 }
-func (m *Module) fn287(v0, v1 int32) {
+func (m *Module) fn288(v0, v1 int32) {
 	var v2, v3, v4 int32
 	v2 = i32(0)
 	mem := m.memory
@@ -24769,7 +24825,7 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v3))
 	store32(mem, uint32(v0), uint32(v2))
 }
-func (m *Module) fn288(v0, v1 int32) int32 {
+func (m *Module) fn289(v0, v1 int32) int32 {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -24779,10 +24835,10 @@ func (m *Module) fn288(v0, v1 int32) int32 {
 		m.g0 = v2 + i32(16)
 		return (v0 + i32(3)) & i32(0x7ffffffc)
 	}
-	m.fn314(v2 + i32(15))
+	m.fn315(v2 + i32(15))
 	panic("unreachable")
 }
-func (m *Module) fn289() int32 {
+func (m *Module) fn290() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -24799,7 +24855,7 @@ func (m *Module) fn289() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn290() int32 {
+func (m *Module) fn291() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -24816,7 +24872,7 @@ func (m *Module) fn290() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn291(v0, v1, v2 int32) {
+func (m *Module) fn292(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -24830,7 +24886,7 @@ func (m *Module) fn291(v0, v1, v2 int32) {
 	v5 = v1 + i32(140)
 l1:
 	{
-		m.fn287(v3+i32(8), v3+i32(20))
+		m.fn288(v3+i32(8), v3+i32(20))
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+8))
 		if t2 != i32(1) {
@@ -24850,7 +24906,7 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn292(v0, v1, v2, v3 int32) {
+func (m *Module) fn293(v0, v1, v2, v3 int32) {
 	var v4 int32
 	mem := m.memory
 	{
@@ -24868,7 +24924,7 @@ func (m *Module) fn292(v0, v1, v2, v3 int32) {
 l0:
 	store32(mem, uint32(v0+v2<<2), uint32(v3))
 }
-func (m *Module) fn293(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn294(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
 	mem := m.memory
 	{
@@ -24888,7 +24944,7 @@ l0:
 	store32(mem, uint64(uint32(v2))+4, uint32(v4))
 	store32(mem, uint32(v2), uint32(v3))
 }
-func (m *Module) fn294(v0, v1, v2, v3 int32) {
+func (m *Module) fn295(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
 		m.fn185(i32(1105496), i32(40), i32(1105536))
 		panic("unreachable")
@@ -24899,7 +24955,7 @@ func (m *Module) fn294(v0, v1, v2, v3 int32) {
 	}
 	memory_copy(m.memory, uint32(v2), uint32(v0), uint32(v1))
 }
-func (m *Module) fn295(v0, v1, v2, v3 int32) {
+func (m *Module) fn296(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
 		m.fn185(i32(1105496), i32(40), i32(1105536))
 		panic("unreachable")
@@ -24910,7 +24966,7 @@ func (m *Module) fn295(v0, v1, v2, v3 int32) {
 	}
 	memory_copy(m.memory, uint32(v2), uint32(v0), uint32(v1))
 }
-func (m *Module) fn296(v0 int32) {
+func (m *Module) fn297(v0 int32) {
 	var v1, v2 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -24934,7 +24990,7 @@ l0:
 	store64(mem, uint32(v0), uint64(i64(0xc00000004)))
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn297(v0 int32) {
+func (m *Module) fn298(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -24955,7 +25011,7 @@ func (m *Module) fn297(v0 int32) {
 		m.fn24(v0, i32(32), i32(4))
 	}
 }
-func (m *Module) fn298(v0 int32) {
+func (m *Module) fn299(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
@@ -24976,14 +25032,14 @@ func (m *Module) fn298(v0 int32) {
 		m.fn24(v0, i32(20), i32(4))
 	}
 }
-func (m *Module) fn299(v0 int32) {
+func (m *Module) fn300(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
 	m.g0 = v1
 	mem := m.memory
 	t1 := int32(load32(mem, uint32(v0)))
-	m.fn302(v1+i32(8), v0, t1, i32(1), i32(8), i32(16))
+	m.fn303(v1+i32(8), v0, t1, i32(1), i32(8), i32(16))
 	mem = m.memory
 	{
 		t2 := int32(load32(mem, uint64(uint32(v1))+8))
@@ -24998,12 +25054,12 @@ func (m *Module) fn299(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn300(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn301(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
 	t0 := m.g0
 	v5 = t0 - i32(16)
 	m.g0 = v5
-	m.fn302(v5+i32(8), v0, v1, v2, v3, v4)
+	m.fn303(v5+i32(8), v0, v1, v2, v3, v4)
 	mem := m.memory
 	{
 		t1 := int32(load32(mem, uint64(uint32(v5))+8))
@@ -25018,7 +25074,7 @@ func (m *Module) fn300(v0, v1, v2, v3, v4 int32) {
 l0:
 	m.g0 = v5 + i32(16)
 }
-func (m *Module) fn301(v0, v1, v2 int32) {
+func (m *Module) fn302(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -25030,7 +25086,7 @@ func (m *Module) fn301(v0, v1, v2 int32) {
 	m.fn51(i32(1048946), v3+i32(8), v2)
 	panic("unreachable")
 }
-func (m *Module) fn302(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn303(v0, v1, v2, v3, v4, v5 int32) {
 	var v6 int32
 	t0 := m.g0
 	v6 = t0 - i32(16)
@@ -25092,11 +25148,11 @@ l3:
 	store32(mem, uint32(v0), uint32(v3))
 	m.g0 = v6 + i32(16)
 }
-func (m *Module) fn303() {
+func (m *Module) fn304() {
 	m.fn51(i32(1105936), i32(35), i32(1105956))
 	panic("unreachable")
 }
-func (m *Module) fn304(v0, v1, v2 int32) {
+func (m *Module) fn305(v0, v1, v2 int32) {
 	var v3 int32
 	mem := m.memory
 	{
@@ -25275,7 +25331,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 	l4:
 		t7 := int32(load32(m.memory, uint64(uint32(v4))+8))
 		t8 := int32(load32(m.memory, uint64(uint32(v4))+12))
-		m.fn282(t7, t8, i32(8), i32(24))
+		m.fn283(t7, t8, i32(8), i32(24))
 	}
 l3:
 	t9 := m.fn45(v4 + i32(48))
@@ -25283,7 +25339,7 @@ l3:
 	m.g0 = v4 + i32(80)
 	return v1
 }
-func (m *Module) fn311(v0, v1, v2, v3 int32) {
+func (m *Module) fn312(v0, v1, v2, v3 int32) {
 	var v4 int32
 	v4 = i32(0)
 	mem := m.memory
@@ -25326,11 +25382,11 @@ l1:
 	store32(mem, uint32(v0+v2), uint32(v4))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn312(v0, v1 int32) {
-	m.fn353(v1, v0)
+func (m *Module) fn313(v0, v1 int32) {
+	m.fn354(v1, v0)
 	panic("unreachable")
 }
-func (m *Module) fn313(v0, v1 int32) int32 {
+func (m *Module) fn314(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint64(uint32(v1))+4))
@@ -25338,7 +25394,7 @@ func (m *Module) fn313(v0, v1 int32) int32 {
 	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1105972), i32(11))
 	return t3
 }
-func (m *Module) fn314(v0 int32) {
+func (m *Module) fn315(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(32)
@@ -25353,7 +25409,7 @@ func (m *Module) fn314(v0 int32) {
 	m.fn51(i32(1048942), v1+i32(16), i32(1105920))
 	panic("unreachable")
 }
-func (m *Module) fn315(v0, v1 int32) int32 {
+func (m *Module) fn316(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8, v9 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -25533,7 +25589,7 @@ func (m *Module) fn315(v0, v1 int32) int32 {
 		return t16
 	}
 }
-func (m *Module) fn316(v0, v1 int32) int32 {
+func (m *Module) fn317(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v0)))
 	t1 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -25541,7 +25597,7 @@ func (m *Module) fn316(v0, v1 int32) int32 {
 	t3 := m.t0[uint(t2)].(func(int32, int32) int32)(t0, v1)
 	return t3
 }
-func (m *Module) fn317(v0 int32) {
+func (m *Module) fn318(v0 int32) {
 	var v1 int32
 	var v2 int64
 	t0 := m.g0
@@ -25552,10 +25608,10 @@ func (m *Module) fn317(v0 int32) {
 	v2 = t1
 	store32(mem, uint64(uint32(v1))+12, uint32(v0))
 	store64(mem, uint64(uint32(v1))+4, uint64(v2))
-	m.fn335(v1 + i32(4))
+	m.fn336(v1 + i32(4))
 	panic("unreachable")
 }
-func (m *Module) fn318(v0, v1, v2, v3 int32) int32 {
+func (m *Module) fn319(v0, v1, v2, v3 int32) int32 {
 	var v4, v5, v6, v7, v8, v9, v10, v11 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
@@ -25731,7 +25787,7 @@ l2:
 	m.g0 = v4 + i32(16)
 	return v5
 }
-func (m *Module) fn319(v0, v1, v2, v3, v4 int32) int32 {
+func (m *Module) fn320(v0, v1, v2, v3, v4 int32) int32 {
 	var v5, v6, v7, v8, v9, v10, v11, v12 int32
 	var v13 int64
 	mem := m.memory
@@ -25794,7 +25850,7 @@ l1:
 					t14 := int32(load32(mem, uint64(uint32(v0))+4))
 					t15 := v10
 					v5 = t14
-					t16 := m.fn320(t15, v5, v11, v1, v2)
+					t16 := m.fn321(t15, v5, v11, v1, v2)
 					mem = m.memory
 					if t16 != 0 {
 						goto l11
@@ -25847,7 +25903,7 @@ l1:
 				{
 					if uint32(v9&i32(0xffff)) >= uint32(v6&i32(0xffff)) {
 						v8 = i32(1)
-						t19 := m.fn320(v10, v7, v11, v1, v2)
+						t19 := m.fn321(v10, v7, v11, v1, v2)
 						mem = m.memory
 						if t19 != 0 {
 							goto l11
@@ -25893,7 +25949,7 @@ l1:
 		t27 := int32(load32(mem, uint64(uint32(v0))+4))
 		t28 := v9
 		v10 = t27
-		t29 := m.fn320(t28, v10, v11, v1, v2)
+		t29 := m.fn321(t28, v10, v11, v1, v2)
 		mem = m.memory
 		if t29 != 0 {
 			goto l11
@@ -25905,7 +25961,7 @@ l1:
 l11:
 	return v8
 }
-func (m *Module) fn320(v0, v1, v2, v3, v4 int32) int32 {
+func (m *Module) fn321(v0, v1, v2, v3, v4 int32) int32 {
 	{
 		if v2 == i32(1114112) {
 			goto l0
@@ -25925,7 +25981,7 @@ l0:
 	}
 	return i32(0)
 }
-func (m *Module) fn321(v0, v1 int32) int32 {
+func (m *Module) fn322(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -25992,12 +26048,12 @@ l3:
 		mem[uint32(t13+v3)] = byte(t14)
 	}
 l5:
-	t15 := m.fn319(v1, i32(1), i32(0), v2+i32(6)+v3, i32(10)-v3)
+	t15 := m.fn320(v1, i32(1), i32(0), v2+i32(6)+v3, i32(10)-v3)
 	v3 = t15
 	m.g0 = v2 + i32(16)
 	return v3
 }
-func (m *Module) fn322(v0 int32) int32 {
+func (m *Module) fn323(v0 int32) int32 {
 	var v1, v2, v3, v4, v5 int32
 	v1 = i32(0)
 	p0 := i32(16)
@@ -26103,7 +26159,7 @@ l3:
 l2:
 	return v2 & i32(1)
 }
-func (m *Module) fn323(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn324(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	var v7 int64
 	t0 := m.g0
@@ -26402,7 +26458,7 @@ l18:
 	m.fn51(i32(1048771), v5+i32(24), v4)
 	panic("unreachable")
 }
-func (m *Module) fn324(v0, v1 int32) int32 {
+func (m *Module) fn325(v0, v1 int32) int32 {
 	var v2, v3, v4 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -26426,7 +26482,7 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 						goto l4
 					}
 				}
-				t5 := m.fn319(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t5 := m.fn320(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t5 == 0 {
 					goto l2
@@ -26448,7 +26504,7 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 						goto l5
 					}
 				}
-				t8 := m.fn319(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t8 := m.fn320(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t8 == 0 {
 					goto l2
@@ -26456,7 +26512,7 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 				v3 = i32(1)
 				goto l3
 			}
-			t2 := m.fn321(v0, v1)
+			t2 := m.fn322(v0, v1)
 			mem = m.memory
 			if t2 == 0 {
 				goto l2
@@ -26496,7 +26552,7 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 						goto l9
 					}
 				}
-				t17 := m.fn319(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t17 := m.fn320(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				v3 = t17
 				goto l3
@@ -26504,7 +26560,7 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 			if v4&i32(0x4000000) != 0 {
 				goto l8
 			}
-			t14 := m.fn321(v3, v1)
+			t14 := m.fn322(v3, v1)
 			mem = m.memory
 			v3 = t14
 			goto l3
@@ -26523,14 +26579,14 @@ func (m *Module) fn324(v0, v1 int32) int32 {
 				goto l10
 			}
 		}
-		t20 := m.fn319(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+		t20 := m.fn320(v1, i32(1108974), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 		v3 = t20
 	}
 l3:
 	m.g0 = v2 + i32(16)
 	return v3
 }
-func (m *Module) fn325(v0, v1 int32) int32 {
+func (m *Module) fn326(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v2 = t0 - i32(48)
@@ -26572,7 +26628,7 @@ func (m *Module) fn325(v0, v1 int32) int32 {
 							fallthrough
 						case 1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 35, 36, 37, 38:
 							if uint32(v1) > uint32(i32(767)) {
-								t7 := m.fn322(v1)
+								t7 := m.fn323(v1)
 								mem = m.memory
 								if t7 == 0 {
 									if uint32(v1) < uint32(i32(65536)) {
@@ -26921,7 +26977,7 @@ l0:
 	m.g0 = v2 + i32(48)
 	return v3
 }
-func (m *Module) fn326(v0, v1 int32) {
+func (m *Module) fn327(v0, v1 int32) {
 	var v2 int32
 	var v3 int64
 	t0 := m.g0
@@ -26937,7 +26993,7 @@ func (m *Module) fn326(v0, v1 int32) {
 	m.fn51(i32(1050721), v2+i32(16), v1)
 	panic("unreachable")
 }
-func (m *Module) fn327(v0 int32) {
+func (m *Module) fn328(v0 int32) {
 	var v1, v2, v3, v4 int32
 	v1 = v0 + i32(-8)
 	mem := m.memory
@@ -26974,7 +27030,7 @@ func (m *Module) fn327(v0 int32) {
 			return
 		}
 	l2:
-		m.fn328(v1, v2)
+		m.fn329(v1, v2)
 		mem = m.memory
 	}
 l0:
@@ -27050,7 +27106,7 @@ l0:
 				}
 				t9 := v3
 				v2 = v2 & i32(-8)
-				m.fn328(t9, v2)
+				m.fn329(t9, v2)
 				mem = m.memory
 				t10 := v1
 				v0 = v2 + v0
@@ -27096,7 +27152,7 @@ l0:
 				store32(mem, uint64(uint32(v1))+8, uint32(v0))
 				return
 			}
-			m.fn352(v1, v0)
+			m.fn353(v1, v0)
 			mem = m.memory
 			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1109832))
 			v1 = t12 + i32(-1)
@@ -27167,7 +27223,7 @@ l18:
 	}
 	store32(mem, uint64(uint32(i32(0)))+1109824, uint32(i32(-1)))
 }
-func (m *Module) fn328(v0, v1 int32) {
+func (m *Module) fn329(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+12))
@@ -27303,7 +27359,7 @@ l9:
 	t25 := int32(load32(mem, uint64(uint32(v0))+28))
 	store32(mem, uint64(uint32(i32(0)))+1109796, uint32(t24&i32_rotl(i32(-2), t25)))
 }
-func (m *Module) fn329(v0, v1 int32) {
+func (m *Module) fn330(v0, v1 int32) {
 	var v2, v3 int32
 	v2 = v0 + v1
 	mem := m.memory
@@ -27337,7 +27393,7 @@ func (m *Module) fn329(v0, v1 int32) {
 			return
 		}
 	l2:
-		m.fn328(v0, v3)
+		m.fn329(v0, v3)
 		mem = m.memory
 	}
 l0:
@@ -27374,7 +27430,7 @@ l0:
 		}
 		t8 := v2
 		v3 = v3 & i32(-8)
-		m.fn328(t8, v3)
+		m.fn329(t8, v3)
 		mem = m.memory
 		t9 := v0
 		v1 = v3 + v1
@@ -27420,11 +27476,11 @@ l6:
 		store32(mem, uint64(uint32(v0))+8, uint32(v1))
 		return
 	}
-	m.fn352(v0, v1)
+	m.fn353(v0, v1)
 	mem = m.memory
 	return
 }
-func (m *Module) fn330(v0, v1, v2, v3 int32) {
+func (m *Module) fn331(v0, v1, v2, v3 int32) {
 	var v4, v5 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
@@ -27456,7 +27512,7 @@ func (m *Module) fn330(v0, v1, v2, v3 int32) {
 		if v1 >= v5 {
 			goto l2
 		}
-		m.fn301(i32(1109232), i32(28), i32(1109260))
+		m.fn302(i32(1109232), i32(28), i32(1109260))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -27468,34 +27524,34 @@ l2:
 	}
 	mem[uint64(uint32(i32(0)))+1109372] = byte(i32(0))
 	if v2 != 0 {
-		fn331()
+		fn332()
 		panic("unreachable")
 	}
 l0:
 	panic("unreachable")
 }
-func fn331() {
+func fn332() {
 	panic("unreachable")
 }
-func (m *Module) fn332(v0, v1 int32) {
+func (m *Module) fn333(v0, v1 int32) {
 	store32(m.memory, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn333(v0, v1 int32) {
+func (m *Module) fn334(v0, v1 int32) {
 	mem := m.memory
 	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1109080))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
 	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1109072))
 	store64(mem, uint32(v0), uint64(t1))
 }
-func (m *Module) fn334(v0, v1 int32) {
+func (m *Module) fn335(v0, v1 int32) {
 	m.memory[uint64(uint32(i32(0)))+1109836] = byte(i32(1))
 	panic("unreachable")
 }
-func (m *Module) fn335(v0 int32) {
-	m.fn336(v0)
+func (m *Module) fn336(v0 int32) {
+	m.fn337(v0)
 	panic("unreachable")
 }
-func (m *Module) fn336(v0 int32) {
+func (m *Module) fn337(v0 int32) {
 	var v1, v2, v3 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -27514,7 +27570,7 @@ func (m *Module) fn336(v0 int32) {
 			v0 = t8
 			t10 := int32(mem[uint64(uint32(v0))+8])
 			t11 := int32(mem[uint64(uint32(v0))+9])
-			m.fn330(t9, i32(1109044), t10, t11)
+			m.fn331(t9, i32(1109044), t10, t11)
 			panic("unreachable")
 		}
 		t3 := int32(load32(mem, uint32(v2)))
@@ -27526,12 +27582,12 @@ func (m *Module) fn336(v0 int32) {
 		v0 = t4
 		t6 := int32(mem[uint64(uint32(v0))+8])
 		t7 := int32(mem[uint64(uint32(v0))+9])
-		m.fn330(t5, i32(1109016), t6, t7)
+		m.fn331(t5, i32(1109016), t6, t7)
 		mem = m.memory
 		panic("unreachable")
 	}
 }
-func (m *Module) fn337(v0 int32) {
+func (m *Module) fn338(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	{
@@ -27544,7 +27600,7 @@ func (m *Module) fn337(v0 int32) {
 		m.fn24(t1, v1, i32(1))
 	}
 }
-func (m *Module) fn338(v0, v1 int32) int32 {
+func (m *Module) fn339(v0, v1 int32) int32 {
 	mem := m.memory
 	{
 		t0 := int32(load32(mem, uint32(v0)))
@@ -27556,7 +27612,7 @@ func (m *Module) fn338(v0, v1 int32) int32 {
 			v0 = t10
 			t11 := int32(load32(mem, uint32(v0)))
 			t12 := int32(load32(mem, uint64(uint32(v0))+4))
-			t13 := m.fn318(t7, t8, t11, t12)
+			t13 := m.fn319(t7, t8, t11, t12)
 			return t13
 		}
 		t1 := int32(load32(mem, uint32(v1)))
@@ -27569,7 +27625,7 @@ func (m *Module) fn338(v0, v1 int32) int32 {
 		return t6
 	}
 }
-func (m *Module) fn339(v0, v1 int32) {
+func (m *Module) fn340(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -27590,7 +27646,7 @@ func (m *Module) fn339(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn318(t4, i32(1108992), t5, t6)
+		_ = m.fn319(t4, i32(1108992), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+44))
 		t9 := v2
@@ -27632,7 +27688,7 @@ l1:
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(48)
 }
-func (m *Module) fn340(v0, v1 int32) {
+func (m *Module) fn341(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -27653,7 +27709,7 @@ func (m *Module) fn340(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn318(t4, i32(1108992), t5, t6)
+		_ = m.fn319(t4, i32(1108992), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+28))
 		t9 := v2
@@ -27671,7 +27727,7 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn341(v0, v1, v2 int32) {
+func (m *Module) fn342(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -27701,7 +27757,7 @@ l0:
 		p7 = v2
 	}
 	v2 = p7
-	m.fn342(t2, t4, t3, v2)
+	m.fn343(t2, t4, t3, v2)
 	mem = m.memory
 	{
 		t8 := int32(load32(mem, uint64(uint32(v3))+4))
@@ -27721,7 +27777,7 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn342(v0, v1, v2, v3 int32) {
+func (m *Module) fn343(v0, v1, v2, v3 int32) {
 	var v4 int32
 	v4 = i32(0)
 	mem := m.memory
@@ -27764,7 +27820,7 @@ l1:
 	store32(mem, uint32(v0+v2), uint32(v4))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn343(v0 int32) {
+func (m *Module) fn344(v0 int32) {
 	var v1 int32
 	mem := m.memory
 	{
@@ -27777,14 +27833,14 @@ func (m *Module) fn343(v0 int32) {
 		m.fn24(t1, v1, i32(1))
 	}
 }
-func (m *Module) fn344(v0, v1 int32) {
+func (m *Module) fn345(v0, v1 int32) {
 	mem := m.memory
 	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1109096))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
 	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1109088))
 	store64(mem, uint32(v0), uint64(t1))
 }
-func (m *Module) fn345(v0, v1, v2 int32) int32 {
+func (m *Module) fn346(v0, v1, v2 int32) int32 {
 	var v3 int32
 	mem := m.memory
 	{
@@ -27796,7 +27852,7 @@ func (m *Module) fn345(v0, v1, v2 int32) int32 {
 			if uint32(t2) <= uint32(t0-v3) {
 				goto l0
 			}
-			m.fn341(v0, v3, v2)
+			m.fn342(v0, v3, v2)
 			mem = m.memory
 			t3 := int32(load32(mem, uint64(uint32(v0))+8))
 			v3 = t3
@@ -27817,7 +27873,7 @@ l2:
 	store32(mem, uint64(uint32(v0))+8, uint32(v3+v2))
 	return i32(0)
 }
-func (m *Module) fn346(v0, v1 int32) int32 {
+func (m *Module) fn347(v0, v1 int32) int32 {
 	var v2, v3, v4, v5, v6, v7 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -27848,7 +27904,7 @@ l1:
 		if uint32(v3) <= uint32(t2-v2) {
 			goto l3
 		}
-		m.fn341(v0, v2, v3)
+		m.fn342(v0, v2, v3)
 		mem = m.memory
 		t3 := int32(load32(mem, uint64(uint32(v0))+8))
 		v4 = t3
@@ -27885,11 +27941,11 @@ l6:
 	store32(mem, uint64(uint32(v0))+8, uint32(v3+v2))
 	return i32(0)
 }
-func (m *Module) fn347(v0, v1, v2 int32) int32 {
-	t0 := m.fn318(v0, i32(1108992), v1, v2)
+func (m *Module) fn348(v0, v1, v2 int32) int32 {
+	t0 := m.fn319(v0, i32(1108992), v1, v2)
 	return t0
 }
-func (m *Module) fn348(v0, v1 int32) int32 {
+func (m *Module) fn349(v0, v1 int32) int32 {
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint32(v0)))
@@ -27899,7 +27955,7 @@ func (m *Module) fn348(v0, v1 int32) int32 {
 	t5 := m.t0[uint(t4)].(func(int32, int32, int32) int32)(t0, t1, t2)
 	return t5
 }
-func (m *Module) fn349(v0, v1 int32) {
+func (m *Module) fn350(v0, v1 int32) {
 	var v2, v3 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v1))+4))
@@ -27923,17 +27979,17 @@ l0:
 	store32(mem, uint64(uint32(v0))+4, uint32(i32(1109276)))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn350(v0, v1 int32) {
+func (m *Module) fn351(v0, v1 int32) {
 	mem := m.memory
 	store32(mem, uint64(uint32(v0))+4, uint32(i32(1109276)))
 	store32(mem, uint32(v0), uint32(v1))
 }
-func (m *Module) fn351(v0, v1 int32) {
+func (m *Module) fn352(v0, v1 int32) {
 	mem := m.memory
 	t0 := int64(load64(mem, uint32(v1)))
 	store64(mem, uint32(v0), uint64(t0))
 }
-func (m *Module) fn352(v0, v1 int32) {
+func (m *Module) fn353(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
 	v2 = i32(31)
 	{
@@ -28015,11 +28071,11 @@ l4:
 	store32(mem, uint64(uint32(v0))+12, uint32(v0))
 	store32(mem, uint64(uint32(v0))+8, uint32(v0))
 }
-func (m *Module) fn353(v0, v1 int32) {
-	m.fn334(v0, v1)
+func (m *Module) fn354(v0, v1 int32) {
+	m.fn335(v0, v1)
 	panic("unreachable")
 }
-func (m *Module) fn354(v0, v1, v2 int32) int32 {
+func (m *Module) fn355(v0, v1, v2 int32) int32 {
 	var v3, v4, v5 int32
 	v3 = i32(0)
 	mem := m.memory
@@ -28049,7 +28105,7 @@ l1:
 l0:
 	return v3
 }
-func (m *Module) fn355(v0 int32, v1, v2, v3, v4 int64) {
+func (m *Module) fn356(v0 int32, v1, v2, v3, v4 int64) {
 	var v5, v6, v7, v8, v9, v10 int64
 	t0 := v0
 	v5 = v3 & i64(0xffffffff)
@@ -28196,4 +28252,4 @@ func table_init[T1, T2, T3 int | int32 | int64](tab, elems []any, dest T1, src T
 	copy(tab[x:y:len(tab)], elems[z:w:len(elems)])
 }
 
-const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00P\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00&\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00'\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x00A\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x1d\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xbc\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xc9\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: \ufeff\x1c\a\x10\x00$\x00\x00\x00\x88\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\xdf\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xde\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is ParseErrornot valid JSON: see line the input is too large: it has over 1000000 values\x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpacked$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00args\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\b\x0f\x10\x00{\x00\x00\x00\x05\x00\x00\x00\x1c\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00.*.\x00\x00\x00\x00\x00\x05\x00\x00\x000\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x0f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00h\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00X\x0f\x10\x00p\x0f\x10\x00\b\x0f\x10\x00 \x0f\x10\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\xa8\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\xc0\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x10\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x11\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xec\xeb\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\xf8\x0f\x10\x00p\x11\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\x88\x11\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x00\xd8\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00\x10\x12\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00H\x12\x10\x00`\x12\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xb0\x12\x10\x00\xd0\x12\x10\x00\xf0\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\f\x13\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x008\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x13\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\xb8\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00\xf8\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x14\x10\x00can\x00\x05\x00\x00\x00\x14\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00(\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00@\x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00H\x14\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00^\x14\x10\x00\r\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\x80\x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x98\x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x14\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00\xe0\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00\xf8\x14\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\x10\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x15\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00@\x15\x10\x000123456789\x00\x00\x05\x00\x00\x00T\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00\x80\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x15\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xc0\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x15\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\x00\x16\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\x18\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\f\x00\x00\x00\x00\x00\x00\x00 \x16\x10\x00@\x16\x10\x00write\x00\x00\x00\x05\x00\x00\x00X\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x00p\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x16\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00patch\x00\x00\x00\x05\x00\x00\x00\xc8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\xe0\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\xf8\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\x10\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x17\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x17\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00p\x17\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x00\x88\x17\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00\xa0\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\x17\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\xa8\x17\x10\x00\xc0\x17\x10\x00context\x00\x05\x00\x00\x00\xd8\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\xe0\x17\x10\x00\x00\x18\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\x18\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x000\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00H\x18\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x00\x8b\x18\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00\xa0\x18\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\x18\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\xa8\x18\x10\x00\xc8\x18\x10\x00\xe8\x18\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\x10\x19\x10\x00\x88\x15\x10\x00completedcommand_list\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x005\x19\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00h\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x00\x88\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00:\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x19\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x19\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x19\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\x18\x1a\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1a\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00P\x1a\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x00p\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x00\x88\x1a\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00\xa0\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00\xc0\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\xc8\x1a\x10\x00\xe8\x1a\x10\x00prompt_preamble\x00\x05\x00\x00\x00\x00\x1b\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00prompt_wrapper\x00\x00\x05\x00\x00\x00 \x1b\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x00`\x1b\x10\x00\f\x00\x00\x00\x00\x00\x00\x00p\x0f\x10\x00\xf8\x0f\x10\x00it writes over \x00\x05\x00\x00\x00\x88\x1b\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00 characters\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1b\x10\x00\v\x00\x00\x00\x00\x00\x00\x00its paths have over \x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1b\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00it names over \x00\x00\x05\x00\x00\x00\xf0\x1b\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00 files\x00\x00\x05\x00\x00\x00\x10\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00p\x1c\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x1c\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1c\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xd0\x1c\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:beforeits patch has over \x00\x00\x05\x00\x00\x00\xf3\x1c\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00 lines\x00\x00\x05\x00\x00\x00\x18\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00***\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1d\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x1d\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x1d\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x1d\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x80\x1d\x10\x00\x98\x1d\x10\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x0e\x10\x00when\x05\x00\x00\x00\xe4\x1d\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00unreadable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, past a limit or not valid JSON\x05\x00\x00\x00\x18\x1e\x10\x00@\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00X\x1e\x10\x00\xd0\n\x10\x00h\x1e\x10\x00the input is too large: \x05\x00\x00\x00\x88\x1e\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00C\r\x10\x00\b\x00\x00\x00\x00\x00\x00\x00native\x00\x00\x05\x00\x00\x00\xc0\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\xd8\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00\xf0\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00\b\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1c\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00P\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\x80\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00wrapper\x00\x05\x00\x00\x00\x98\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00wrapped_at\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1f\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00\b \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00  \x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x008 \x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00P \x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00h \x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\xa8 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\xc0 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\xf8 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\x10!\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00(!\x10\x00\f\x00\x00\x00\x00\x00\x00\x008\x18\x10\x008!\x10\x00 \x18\x10\x00X\x18\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00X!\x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0!\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\xb8!\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0!\x10\x00\v\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00\xf0!\x10\x00\a\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\b\"\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \"\x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00@\"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00X\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00x\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00h\"\x10\x00\x88\"\x10\x00\xf8\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00main_agent\x00\x00\x05\x00\x00\x00\xac\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\"\x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xd8\"\x10\x00\xf8\"\x10\x00subagent\x05\x00\x00\x00\x10#\x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00(#\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00H#\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00p#\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8#\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00\xe0\x17\x10\x00\xc0!\x10\x00\x00\x15\x10\x00\x90\x19\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe4#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x000$\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x008!\x10\x008\x18\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\x80$\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98$\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xd8\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x00\xdc$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00\xf8$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00(%\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@%\x10\x00Y\x00\x00\x00\x00\x00\x00\x00\xa0%\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb4%\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8%\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\xf8%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\x10&\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x000&\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00X&\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x&\x10\x00\n\x00\x00\x00\x00\x00\x00\x00 \x0f\x10\x00\x98\x0f\x10\x00call\x00\x00\x00\x00\x05\x00\x00\x00\xa0&\x10\x00\x04\x00\x00\x00\x00\x00\x00\x000\"\x10\x00H\"\x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\xc0&\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00mcp_arguments\x00\x00\x00\x05\x00\x00\x00\xd8&\x10\x00\r\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\xf8&\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10'\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000'\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00X'\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xc9'\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00 (\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00H(\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\xf8\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodecline-bridgehermeshermes-bridgecursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formpi-bridgecontinuecontinue-bridgeampaideraider-bridgeqwen-codegrokdroidmistral-vibeopencodeunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRQWEN_PROJECT_DIRGROK_HOOK_EVENTFACTORY_PROJECT_DIRDROID_PROJECT_DIRVIBE_APP_SERVER_BINOPENCODEdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptpost_agentcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownhookonce.agentextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCalltoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolhookEventNameworkspaceRootprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanauto*/chats/*offspecauto-lowauto-mediumauto-highsessionIdtool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStop*/.factory/sessions/*variablePOLYHOOK_CALLERdialectsapprovekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodeunreadablenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preambleprompt_wrappermcpprefixmcp__separatormcp_argumentswindows_shellpath_prefixnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyCodexparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typewrite_bashwrite_powershellcreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandsend_to_terminalcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelevent.toolNameevent.toolCallIdevent.inputevent.result.outputevent.result.output.*.errorevent.errorevent.message.content.*.textevent.outputTextevent.statusevent.result.isErrorevent.result.output.*.successevent.result.output.isErrorparentAgentId<user_input </user_input>team_run_taskux_verifierbeforeToolafterToolsetupbeforeRunafterRundisposeHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirprocesstargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestevent.turn_idevent.modelevent.child_session_idevent.tool_nameevent.tool_call_idevent.argsevent.result.errorevent.user_messageevent.assistant_responseevent.final_responseevent.child_summaryevent.reasonevent.child_statusevent.attemptisSubagentevent.commandevent.platformraw.canAskCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcriptDevin$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwrite_to_processtext_inputbytes_inputwebfetchPi*Command exited with code #@edits.*.oldTextedits.*.newTextevent.parentToolCallIdevent.textevent.outcomestructuredContent.exit_codeevent.isErrorevent.sourceextensionagent_before_settlesession_before_compactContinuebefore_tool$CONTINUE_PROJECT_DIRfilepathdirpathAmpevent.idevent.toolUseIDcancelledpatchTexttool.calltool.resultagent.startsession.startagent.enddoneAiderevent.promptevent.replyevent.endingexit_statussearch_replacewhole_fileunified_diffpatch_sectionafter_toolturn_endQwen Code$QWEN_PROJECT_DIR*\nExit Code: #\nSignal: *monitornotebook_editsubmitted_promptGrok Buildthe agent cut off the tool's argumentstoolInputTruncatedthe agent cut off the tool's resulttoolResultTruncatedpre_tool_usepost_tool_usepost_tool_use_failurePermissionDeniedpermission_denieduser_prompt_submitstop_failureStopCancelledstop_cancelledpre_compactpromptIdsubagentIdtoolResult.FileNotFoundlastAssistantMessagenotificationTypeoutput_for_promptFileContent.raw_outputContent.contentEditsApplied.tool_output_for_promptfile_matches.*.matches.*.contentoutput.OkayOutputsubagentTyperun_terminal_commandtarget_directoryspawn_subagenttask-completed-*raw.permissionModeraw.toolResult.typeraw.toolResult.FileContentcontent_conciseSubagentCompletedFactory Droid$FACTORY_PROJECT_DIR*[Process exited with code #]___ExecuteCreateApplyPatchdirectory_pathpatterns.*folderFetchUrltask_resulttask_errorMistral Vibethe text for the running process is encodedprocess.writetool_input.bytesBase64tool_output_texttool_errorreturncodeparent_session_idfile_system.bashprocess.startfile_system.read_filefile_system.write_filefile_system.search_replacecontent.*.old_strcontent.*.new_strfile_system.editagents.spawntypescript:*system_messagehook_specific_outputOpenCodeevent.input.toolevent.properties.part.toolevent.input.callIDevent.properties.part.callIDevent.input.argsevent.output.argsevent.properties.part.state.inputevent.properties.part.state.errorerror.data.messagecontent.*.resource.textmetadata.exitwebsearchtool.execute.beforetool.execute.aftermessage.part.updatedchat.messagesession.createdstartupsession.idleerror.nameMessageAbortedErrorpermission.askedpermission_promptAn unknown callereventNametool.nametool_argstool.inputtool.argspre*Pre**before**Before*post*Post**after**After*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file100000067108864 \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x00\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x03\x00_\x00k\x00\x04\x00\a\x00\n\x00\x03\x00k\x00q\x00\x03\x00q\x00~\x00\x04\x00\n\x00\f\x00\x03\x00~\x00\x84\x00\x03\x00\x84\x00\x90\x00\x04\x00\f\x00\x0e\x00\x03\x00\x90\x00\x98\x00\x03\x00\x98\x00\xa6\x00\x04\x00\x0e\x00\x10\x00\x03\x00\xa6\x00\xab\x00\x04\x00\x10\x00\x11\x00\x03\x00-\x00/\x00\x03\x00\xab\x00\xb6\x00\x03\x00\xb6\x00\xc4\x00\x03\x00\xc4\x00\xcd\x00\x04\x00\x11\x00\x15\x00\x03\x00\xcd\x00\xd5\x00\x03\x00\xd5\x00\xe4\x00\x04\x00\x15\x00\x17\x00\x03\x00\xe4\x00\xe7\x00\x04\x00\x17\x00\x18\x00\x03\x00\xe7\x00\xec\x00\x03\x00\xec\x00\xf8\x00\x04\x00\x18\x00\x19\x00\x03\x00\xf8\x00\x01\x01\x04\x00\x19\x00\x1a\x00\x03\x00\x01\x01\x05\x01\x04\x00\x1a\x00\x1b\x00\x03\x00\x05\x01\n\x01\x04\x00\x1b\x00\x1c\x00\x03\x00\n\x01\x16\x01\x04\x00\x1c\x00\x1d\x00\x03\x00\x16\x01\x1e\x01\x04\x00\x1d\x00\x1e\x00\x03\x00\x1e\x01%\x01\x04\x00\x1e\x00\x1f\x00\x05\x00\x1f\x00E\x00\x03\x00%\x01/\x01\x03\x00/\x01E\x01\x03\x00E\x01X\x01\x04\x00E\x00H\x00\x03\x00X\x01l\x01\x04\x00H\x00I\x00\x03\x00l\x01}\x01\x04\x00I\x00J\x00\x03\x00}\x01\x90\x01\x04\x00J\x00K\x00\x03\x00\x90\x01\x9f\x01\x04\x00K\x00L\x00\x03\x00\x9f\x01\xb0\x01\x04\x00L\x00M\x00\x03\x00\xb0\x01\xc2\x01\x03\x00\xc2\x01\xd0\x01\x04\x00M\x00O\x00\x03\x00\xd0\x01\xe1\x01\x04\x00O\x00P\x00\x03\x00\xe1\x01\xf0\x01\x04\x00P\x00Q\x00\x03\x00\xf0\x01\x04\x02\x04\x00Q\x00R\x00\x03\x00\x04\x02\x14\x02\x04\x00R\x00S\x00\x03\x00\x14\x02#\x02\x04\x00S\x00T\x00\x03\x00#\x026\x02\x03\x006\x02G\x02\x04\x00T\x00V\x00\x03\x00G\x02Z\x02\x04\x00V\x00W\x00\x03\x00Z\x02b\x02\x04\x00W\x00X\x00\x05\x00X\x00v\x00\x03\x00b\x02i\x02\x03\x00i\x02p\x02\x03\x00p\x02\x7f\x02\x03\x00\x7f\x02\x89\x02\x03\x00\x89\x02\x92\x02\x03\x00\x92\x02\x9d\x02\x03\x00\x9d\x02\xa7\x02\x03\x00\xa7\x02\xb2\x02\x03\x00\xb2\x02\xbc\x02\x03\x00\xbc\x02\xcf\x02\x03\x00\xcf\x02\xda\x02\x04\x00v\x00~\x00\x05\x00~\x00\x80\x00\x05\x00\x80\x00\x84\x00\x03\x00\xda\x02\xe7\x02\x03\x00\xe7\x02\xf5\x02\x03\x00\xf5\x02\x01\x03\x03\x00\x01\x03\x0e\x03\x03\x00\x0e\x03\x18\x03\x03\x00\x18\x03$\x03\x04\x00\x84\x00\x8a\x00\x05\x00\x8a\x00\x8c\x00\x05\x00\x8c\x00\x90\x00\x03\x00$\x038\x03\x03\x008\x03K\x03\x03\x00K\x03]\x03\x03\x00]\x03n\x03\x03\x00n\x03|\x03\x03\x00|\x03\x89\x03\x03\x00\x89\x03\x9b\x03\x04\x00\x90\x00\x97\x00\x05\x00\x97\x00\x99\x00\x05\x00\x99\x00\x9d\x00\x03\x00\xda\x02\xe2\x02\x03\x00\xe7\x02\xf0\x02\x03\x00\x9b\x03\xa5\x03\x04\x00\x9d\x00\xa0\x00\x05\x00\xa0\x00\xa2\x00\x05\x00\xa2\x00\xa6\x00\x03\x00\xa5\x03\xb3\x03\x01\x01\x00\x00\x00\x00\x05\x00\xa6\x00\xa8\x00\x05\x00\xa8\x00\xac\x00\x03\x00\xb3\x03\xc4\x03\x05\x00\xac\x00\xae\x00\x05\x00\xae\x00\xb2\x00\x03\x00\xc4\x03\xd3\x03\x03\x00\xd3\x03\xe7\x03\x04\x00\xb2\x00\xb3\x00\x05\x00\xb3\x00\xb5\x00\x05\x00\xb5\x00\xb9\x00\x03\x00\xe7\x03\xf2\x03\x04\x00\xb9\x00\xba\x00\x05\x00\xba\x00\xbc\x00\x05\x00\xbc\x00\xc0\x00\x03\x00\xf2\x03\x01\x04\x04\x00\xc0\x00\xc1\x00\x05\x00\xc1\x00\xc3\x00\x05\x00\xc3\x00\xc7\x00\x03\x00\x01\x04\t\x04\x03\x00\t\x04\x1a\x04\x04\x00\xc7\x00\xc8\x00\x05\x00\xc8\x00\xca\x00\x05\x00\xca\x00\xce\x00\x03\x00\x1a\x045\x04\x04\x00\xce\x00\xcf\x00\x05\x00\xcf\x00\xd1\x00\x05\x00\xd1\x00\xd5\x00\x03\x00\xde\x02\xe7\x02\x03\x005\x04@\x04\x03\x00@\x04K\x04\x03\x00K\x04W\x04\x03\x00W\x04`\x04\x03\x00`\x04k\x04\x03\x00k\x04v\x04\x03\x00v\x04\x83\x04\x03\x00\x83\x04\x93\x04\x04\x00\xd5\x00\xde\x00\x05\x00\xde\x00\xe0\x00\x05\x00\xe0\x00\xe4\x00\x03\x00\x93\x04\xa1\x04\x04\x00\xe4\x00\xe5\x00\x05\x00\xe5\x00\xe7\x00\x05\x00\xe7\x00\xeb\x00\x03\x00\xa1\x04\xbf\x04\x03\x00\xbf\x04\xc7\x04\x04\x00\xeb\x00\xec\x00\x05\x00\xec\x00\xee\x00\x05\x00\xee\x00\xf2\x00\x04\x00\xf2\x00\xf3\x00\x05\x00\xf3\x00\xf5\x00\x05\x00\xf5\x00\xf9\x00\x03\x00\xc7\x04\xcb\x04\x03\x00\xcb\x04\xd9\x04\x03\x00\xd9\x04\xe6\x04\x04\x00\xf9\x00\xfb\x00\x05\x00\xfb\x00\xfd\x00\x05\x00\xfd\x00\x01\x01\x04\x00\x01\x01\x02\x01\x05\x00\x02\x01\x04\x01\x05\x00\x04\x01\b\x01\x04\x00\b\x01\t\x01\x05\x00\t\x01\v\x01\x05\x00\v\x01\x0f\x01\x05\x00\x0f\x01\x11\x01\x05\x00\x11\x01\x15\x01\x04\x00\x15\x01\x16\x01\x05\x00\x16\x01\x18\x01\x05\x00\x18\x01\x1c\x01\x05\x00\x1c\x01\x1e\x01\x05\x00\x1e\x01\"\x01\x03\x00\xe6\x04\xee\x04\x03\x00\xee\x04\xf6\x04\x05\x00\"\x01&\x01\x05\x00&\x01*\x01\x03\x00\xf6\x04\x02\x05\x03\x00\x02\x05\x10\x05\x05\x00*\x01.\x01\x05\x00.\x012\x01\x01\x00\x00\x00\x00\x00\x05\x002\x016\x01\x05\x006\x01:\x01\x03\x00\x10\x05\x1f\x05\x03\x00\x1f\x05,\x05\x05\x00:\x01>\x01\x05\x00>\x01B\x01\x03\x00u\x02z\x02\x04\x00B\x01D\x01\x03\x00\xde\x02\xe2\x02\x05\x00D\x01H\x01\x05\x00H\x01L\x01\x03\x00,\x057\x05\x05\x00L\x01P\x01\x05\x00P\x01T\x01\x03\x007\x05D\x05\x03\x00D\x05Q\x05\x05\x00T\x01X\x01\x05\x00X\x01\\\x01\x03\x00Q\x05Z\x05\x03\x00Z\x05h\x05\x03\x00h\x05q\x05\x05\x00\\\x01b\x01\x05\x00b\x01f\x01\x03\x00q\x05{\x05\x03\x00{\x05\x8c\x05\x04\x00f\x01g\x01\x05\x00g\x01m\x01\x05\x00m\x01q\x01\x03\x00\x8c\x05\x92\x05\x03\x00\x92\x05\xa0\x05\x05\x00q\x01w\x01\x05\x00w\x01{\x01\x03\x00\x00\x00\x00\x00\x04\x00{\x01|\x01\x03\x00\xa0\x05\xaf\x05\x03\x00\xaf\x05\xb5\x05\x03\x00\xb5\x05\xb9\x05\x03\x00\xb9\x05\xbd\x05\x04\x00|\x01\x7f\x01\x05\x00\x7f\x01\x85\x01\x05\x00\x85\x01\x89\x01\x03\x00\xbd\x05\xc6\x05\x04\x00\x89\x01\x8a\x01\x05\x00\x8a\x01\x90\x01\x05\x00\x90\x01\x94\x01\x03\x00\xc6\x05\xc9\x05\x03\x00\xc9\x05\xcd\x05\x03\x00\xcd\x05\xd5\x05\x03\x00\xd5\x05\xe0\x05\x03\x00\xe0\x05\xe9\x05\x04\x00\x94\x01\x99\x01\x05\x00\x99\x01\x9f\x01\x05\x00\x9f\x01\xa3\x01\x03\x00\xe9\x05\xf2\x05\x05\x00\xa3\x01\xab\x01\x05\x00\xab\x01\xaf\x01\x03\x00\xf2\x05\xfb\x05\x03\x00\xfb\x05\xff\x05\x03\x00\xff\x05\v\x06\x04\x00\xaf\x01\xb1\x01\x03\x00\v\x06\x0e\x06\x05\x00\xb1\x01\xb9\x01\x05\x00\xb9\x01\xbd\x01\x03\x00\x0e\x06\x15\x06\x03\x00\x15\x06\x1a\x06\x05\x00\xbd\x01\xc7\x01\x05\x00\xc7\x01\xcb\x01\x03\x00\x1a\x06&\x06\x04\x00\xcb\x01\xcc\x01\x05\x00\xcc\x01\xd6\x01\x05\x00\xd6\x01\xda\x01\x05\x00\xda\x01\xe4\x01\x05\x00\xe4\x01\xe8\x01\x03\x00&\x061\x06\x05\x00\xe8\x01\xf6\x01\x05\x00\xf6\x01\xfa\x01\x03\x001\x06;\x06\x03\x00;\x06F\x06\x04\x00\xfa\x01\xfc\x01\x03\x00F\x06J\x06\x03\x00J\x06N\x06\x03\x00N\x06S\x06\x03\x00S\x06W\x06\x03\x00W\x06[\x06\x03\x00[\x06_\x06\x03\x00_\x06a\x06\x04\x00\xfc\x01\x03\x02\x05\x00\x03\x02\x13\x02\x05\x00\x13\x02\x17\x02\x04\x00\x17\x02@\x02\x05\x00@\x02F\x02\x03\x00a\x06h\x06\x03\x00h\x06s\x06\x03\x00s\x06z\x06\x03\x00z\x06\x8b\x06\x04\x00F\x02L\x02\x05\x00L\x02R\x02\x04\x00R\x02T\x02\x03\x00\x8b\x06\x95\x06\x05\x00T\x02`\x02\x04\x00`\x02a\x02\x05\x00a\x02i\x02\x03\x00\x95\x06\x9f\x06\x04\x00i\x02j\x02\x05\x00j\x02r\x02\x04\x00r\x02t\x02\x05\x00t\x02\x80\x02\x04\x00\x80\x02\x81\x02\x05\x00\x81\x02\x8b\x02\x04\x00\x8b\x02\x8c\x02\x05\x00\x8c\x02\x94\x02\x04\x00\x94\x02\x95\x02\x05\x00\x95\x02\x9d\x02\x03\x00\x9f\x06\xaa\x06\x05\x00\x9d\x02\xa7\x02\x05\x00\xa7\x02\xad\x02\x04\x00\xad\x02\xb0\x02\x04\x00\xb0\x02\xb0\x02\x03\x00\xa1\x04\xa6\x04\x05\x00\xb0\x02\xb8\x02\x04\x00\xb8\x02\xb9\x02\x05\x00\xb9\x02\xc1\x02\x04\x00\xc1\x02\xc2\x02\x05\x00\xc2\x02\xce\x02\x04\x00\xce\x02\xcf\x02\x03\x00\xaa\x06\xae\x06\x04\x00\xcf\x02\xd2\x02\x05\x00\xd2\x02\xde\x02\x04\x00\xde\x02\xdf\x02\x05\x00\xdf\x02\xe7\x02\x04\x00\xe7\x02\xe8\x02\x05\x00\xe8\x02\xf0\x02\x04\x00\xf0\x02\xf1\x02\x03\x00\xae\x06\xc3\x06\x04\x00\xf1\x02\xf2\x02\x05\x00\xf2\x02\xf4\x02\x04\x00\xf4\x02\xf5\x02\x05\x00\xf5\x023\x03\x03\x00\xc3\x06\xcb\x06\x03\x00\xcb\x06\xda\x06\x03\x00\xda\x06\xe2\x06\x03\x00\xa0\x03\xa5\x03\x05\x003\x03;\x03\x04\x00;\x03<\x03\x03\x00\xe2\x06\xe9\x06\x03\x00\xe9\x06\xee\x06\x03\x00Z\x05a\x05\x03\x00\xee\x06\xf4\x06\x03\x00\xf4\x06\xfa\x06\x05\x00<\x03@\x03\x03\x00\xfa\x06\x02\a\x05\x00@\x03D\x03\x03\x00\x02\a\a\a\x03\x00\a\a\x0e\a\x05\x00D\x03J\x03\x05\x00J\x03N\x03\x03\x00\x0e\a\x14\a\x03\x00\x90\x06\x95\x06\x03\x00\x14\a\x1a\a\x05\x00N\x03T\x03\x04\x00T\x03U\x03\x05\x00U\x03Y\x03\x04\x00Y\x03Z\x03\x05\x00Z\x03^\x03\x03\x00\x8d\x05\x90\x05\x05\x00^\x03f\x03\x05\x00f\x03j\x03\x03\x00\x1a\a%\a\x03\x00%\a3\a\x03\x00-\a3\a\x05\x00j\x03p\x03\x04\x00p\x03q\x03\x05\x00q\x03u\x03\x03\x003\a?\a\x03\x00?\aC\a\x03\x00C\aI\a\x03\x00I\aO\a\x03\x00O\aU\a\x03\x00U\a]\a\x03\x00]\ad\a\x05\x00u\x03{\x03\x04\x00{\x03|\x03\x05\x00|\x03\x80\x03\x05\x00\x80\x03\x94\x03\x03\x00d\ao\a\x03\x00o\a\x81\a\x04\x00\x94\x03\x96\x03\x03\x00\x81\a\x8b\a\x04\x00\x96\x03\x97\x03\x03\x00\x8b\a\x94\a\x03\x00\x94\a\x9e\a\x04\x00\x97\x03\x99\x03\x05\x00\x99\x03\xa3\x03\x03\x00{\x02\x7f\x02\x03\x00\x9e\a\xa9\a\x03\x00g\x00i\x00\x03\x00\xa9\a\xb3\a\x05\x00\xa3\x03\xa3\x03\x03\x00\xb3\a\xbb\a\x03\x00\xbb\a\xc1\a\x03\x00\xc1\a\xcc\a\x04\x00\xa3\x03\xa4\x03\x04\x00\xa4\x03\xa5\x03\x03\x00\xcc\a\xd6\a\x03\x00\xd6\a\xe9\a\x04\x00\xa5\x03\xa6\x03\x03\x00\xe9\a\xf7\a\x04\x00\xa6\x03\xa7\x03\x03\x00\xf7\a\xfd\a\x04\x00\xa7\x03\xa8\x03\x04\x00\xa8\x03\xa9\x03\x03\x00\xfd\a\x04\b\x03\x00\x04\b\f\b\x04\x00\xa9\x03\xaa\x03\x03\x00\f\b\x16\b\x04\x00\xaa\x03\xab\x03\x03\x00\x16\b\x1f\b\x04\x00\xab\x03\xac\x03\x04\x00\xac\x03\xad\x03\x03\x00\x1f\b,\b\x04\x00\xad\x03\xae\x03\x03\x00f\x04k\x04\x04\x00\xae\x03\xaf\x03\x03\x00,\b1\b\x03\x001\bG\b\x04\x00\xaf\x03\xb0\x03\x04\x00\xb0\x03\xb1\x03\x03\x00\xa4\x06\xaa\x06\x03\x00G\bM\b\x03\x00M\b^\b\x04\x00\xb1\x03\xb4\x03\x03\x00^\bl\b\x03\x00l\b|\b\x04\x00\xb4\x03\xb5\x03\x05\x00\xb5\x03\xd5\x03\x03\x00|\b\x82\b\x03\x00\xa0\x04\xa4\x04\x03\x00\x82\b\x8e\b\x03\x00\x87\b\x8e\b\x03\x00\x8e\b\x9c\b\x03\x00\x96\b\x9c\b\x03\x00\x9c\b\xa7\b\x04\x00\xd5\x03\xdc\x03\x03\x00\xa7\b\xb0\b\x03\x00\xb0\b\xbc\b\x03\x00\xbc\b\xc8\b\x03\x00\xc8\b\xce\b\x05\x00\xdc\x03\xe6\x03\x03\x00\x03\x06\v\x06\x05\x00\xe6\x03\xe8\x03\x04\x00\xe8\x03\xe9\x03\x03\x00\xce\b\xd8\b\x04\x00\xe9\x03\xea\x03\x03\x00\xd8\b\xf0\b\x03\x00\xf0\b\xff\b\x03\x00\xff\b\r\t\x03\x00\r\t\x10\t\x03\x00\x10\t\x16\t\x03\x00\x16\t\x1b\t\x03\x00\x1b\t$\t\x03\x00\x19\t\x1b\t\x05\x00\xea\x03\xee\x03\x04\x00\xee\x03\xef\x03\x03\x00$\t1\t\x03\x001\t>\t\x03\x00\x17\x00\x19\x00\x03\x00>\tI\t\x03\x00I\tV\t\x03\x00V\t]\t\x04\x00\xef\x03\xf0\x03\x05\x00\xf0\x03\xf2\x03\x03\x00]\tj\t\x03\x00j\tt\t\x02\x00t\ty\t\x03\x00y\t\x7f\t\x03\x00\x7f\t\x9d\t\x05\x00\xf2\x03\xf6\x03\x03\x00\x9d\t\xa4\t\x02\x00\xa4\t\xa6\t\x03\x00\xa6\t\xab\t\x03\x00\xab\t\xaf\t\x03\x009\t>\t\x03\x00\xaf\t\xb3\t\x03\x00\xb3\t\xba\t\x04\x00\xf6\x03\xf7\x03\x05\x00\xf7\x03\xf9\x03\x05\x00\xf9\x03\xff\x03\x04\x00\xff\x03\x00\x04\x03\x00\xba\t\xc4\t\x03\x00\xc4\t\xce\t\x05\x00\x00\x04\x06\x04\x04\x00\x06\x04\a\x04\x03\x00\xce\t\xd5\t\x03\x00t\x03x\x03\x03\x00\xd5\t\xde\t\x03\x00\xde\t\xe7\t\x04\x00\a\x04\b\x04\x05\x00\b\x04\n\x04\x05\x00\n\x04\x0e\x04\x04\x00\x0e\x04\x0f\x04\x03\x00\xe7\t\xec\t\x03\x00\xec\t\xf6\t\x04\x00\x0f\x04\x10\x04\x05\x00\x10\x04\x14\x04\x05\x00\x14\x04\x18\x04\x04\x00\x18\x04\x19\x04\x03\x00\x85\x03\x89\x03\x03\x00\xf6\t\xff\t\x03\x00\xff\t\t\n\x04\x00\x19\x04\x1a\x04\x03\x00\t\n\x13\n\x04\x00\x1a\x04\x1b\x04\x05\x00\x1b\x04!\x04\x05\x00!\x04%\x04\x04\x00%\x04&\x04\x03\x00\x13\n\x1c\n\x03\x00\x1c\n.\n\x04\x00&\x04(\x04\x03\x00.\n@\n\x04\x00(\x04*\x04\x05\x00*\x040\x04\x05\x000\x044\x04\x04\x004\x045\x04\x03\x00@\nL\n\x03\x00L\nY\n\x04\x005\x047\x04\x03\x00Y\nc\n\x04\x007\x049\x04\x05\x009\x04?\x04\x05\x00?\x04C\x04\x04\x00C\x04D\x04\x03\x00c\ne\n\x03\x00e\nm\n\x03\x00\xcf\x03\xd3\x03\x04\x00D\x04E\x04\x05\x00E\x04G\x04\x05\x00G\x04K\x04\x04\x00K\x04L\x04\x03\x00m\nq\n\x04\x00L\x04M\x04\x05\x00M\x04Q\x04\x05\x00Q\x04U\x04\x04\x00U\x04V\x04\x03\x00q\nu\n\x03\x00u\ny\n\x05\x00V\x04Z\x04\x04\x00Z\x04[\x04\x03\x00y\n\x81\n\x03\x00\x81\n\x8a\n\x03\x00\x8a\n\x8d\n\x04\x00[\x04\\\x04\x05\x00\\\x04^\x04\x05\x00^\x04b\x04\x04\x00b\x04c\x04\x03\x00\x8d\n\x96\n\x03\x00\x96\n\xa0\n\x03\x00\xa0\n\xa5\n\x04\x00c\x04d\x04\x05\x00d\x04f\x04\x05\x00f\x04j\x04\x04\x00j\x04k\x04\x03\x00\x98\x02\x9d\x02\x03\x00\xa5\n\xb0\n\x05\x00k\x04o\x04\x04\x00o\x04p\x04\x03\x00\xb0\n\xb4\n\x05\x00p\x04\x8e\x04\x03\x00\xb4\n\xba\n\x03\x00\xba\n\xbe\n\x04\x00\x8e\x04\x8f\x04\x03\x00\xbe\n\xcb\n\x04\x00\x8f\x04\x90\x04\x04\x00\x90\x04\x91\x04\x04\x00\x91\x04\x92\x04\x03\x00\xcb\n\xd0\n\x04\x00\x92\x04\x93\x04\x05\x00\x93\x04\x9f\x04\x05\x00\x9f\x04\xa3\x04\x04\x00\xa3\x04\xa4\x04\x03\x00\xd0\n\xe1\n\x03\x00\xe1\n\xe7\n\x04\x00\xa4\x04\xa5\x04\x03\x00\xe7\n\xf6\n\x04\x00\xa5\x04\xa6\x04\x03\x00\xf6\n\x03\v\x04\x00\xa6\x04\xa7\x04\x03\x00\x03\v\b\v\x04\x00\xa7\x04\xa8\x04\x05\x00\xa8\x04\xb0\x04\x05\x00\xb0\x04\xb4\x04\x04\x00\xb4\x04\xb5\x04\x04\x00\xb5\x04\xb6\x04\x04\x00\xb6\x04\xb7\x04\x03\x00\b\v\x14\v\x03\x00\x14\v\x1f\v\x03\x00\x1f\v,\v\x03\x00,\v8\v\x03\x008\vB\v\x04\x00\xb7\x04\xbc\x04\x05\x00\xbc\x04\xc4\x04\x05\x00\xc4\x04\xc8\x04\x04\x00\xc8\x04\xc9\x04\x03\x00B\vT\v\x05\x00\xc9\x04\xcd\x04\x05\x00\xcd\x04\xd1\x04\x04\x00\xd1\x04\xd2\x04\x03\x00T\vd\v\x03\x00d\vh\v\x03\x00v\x04|\x04\x03\x00h\v|\v\x04\x00\xd2\x04\xd3\x04\x05\x00\xd3\x04\xd5\x04\x05\x00\xd5\x04\xd9\x04\x03\x00|\v\x89\v\x05\x00\xd9\x04\xdf\x04\x05\x00\xdf\x04\xe3\x04\x04\x00\xe3\x04\xe5\x04\x03\x00\x89\v\x96\v\x05\x00\xe5\x04\xe7\x04\x05\x00\xe7\x04\xeb\x04\x04\x00\xeb\x04\xec\x04\x03\x00\x96\v\x9d\v\x03\x00\x9d\v\xa9\v\x05\x00\xec\x04\xee\x04\x05\x00\xee\x04\xf2\x04\x04\x00\xf2\x04\xf3\x04\x05\x00\xf3\x04\xf9\x04\x05\x00\xf9\x04\xfd\x04\x04\x00\xfd\x04\xfe\x04\x03\x00\xa9\v\xb4\v\x05\x00\xfe\x04\x04\x05\x04\x00\x04\x05\x05\x05\x03\x00\xb4\v\xbd\v\x03\x00\xbd\v\xc4\v\x05\x00\x05\x05\v\x05\x04\x00\v\x05\f\x05\x03\x00\xc4\v\xd1\v\x03\x00\xd1\v\xdc\v\x05\x00\f\x05\x10\x05\x04\x00\x10\x05\x11\x05\x03\x00\xdc\v\xe8\v\x03\x00\xe8\v\xf2\v\x05\x00\x11\x05\x13\x05\x05\x00\x13\x05\x17\x05\x05\x00\x17\x05\x1b\x05\x05\x00\x1b\x05\x1f\x05\x04\x00\x1f\x05!\x05\x03\x00\xf2\v\xfc\v\x03\x00\xfc\v\n\f\x05\x00!\x05#\x05\x05\x00#\x05'\x05\x04\x00'\x05(\x05\x03\x00\n\f\x16\f\x03\x00M\bY\b\x05\x00(\x05,\x05\x04\x00,\x05-\x05\x03\x00#\x03$\x03\x05\x00-\x05/\x05\x04\x00/\x050\x05\x05\x000\x05P\x05\x03\x00\x16\f#\f\x03\x00#\f,\f\x03\x00,\f9\f\x03\x009\f@\f\x05\x00P\x05R\x05\x05\x00R\x05T\x05\x03\x00@\fH\f\x03\x00H\fP\f\x05\x00T\x05X\x05\x05\x00X\x05Z\x05\x03\x00P\fZ\f\x05\x00Z\x05^\x05\x05\x00^\x05`\x05\x03\x00Z\fl\f\x03\x00l\fr\f\x03\x00r\f\x83\f\x03\x00\x83\f\x8b\f\x05\x00`\x05d\x05\x05\x00d\x05f\x05\x05\x00f\x05h\x05\x03\x00\x8b\f\x9d\f\x03\x00\x9d\f\xb5\f\x05\x00h\x05n\x05\x05\x00n\x05p\x05\x05\x00p\x05r\x05\x05\x00r\x05x\x05\x05\x00x\x05z\x05\x03\x00\xb5\f\xc1\f\x03\x00\xc1\f\xc7\f\x05\x00z\x05\x82\x05\x05\x00\x82\x05\x84\x05\x05\x00\x84\x05\x86\x05\x05\x00\x86\x05\x8a\x05\x05\x00\x8a\x05\x8c\x05\x05\x00\x8c\x05\x8e\x05\x05\x00\x8e\x05\x92\x05\x05\x00\x92\x05\x94\x05\x05\x00\x94\x05\x96\x05\x03\x00\xc7\f\xcf\f\x05\x00\x96\x05\x9a\x05\x05\x00\x9a\x05\x9e\x05\x05\x00\x9e\x05\xa0\x05\x05\x00\xa0\x05\xa2\x05\x03\x00\xcf\f\xd8\f\x05\x00\xa2\x05\xa8\x05\x05\x00\xa8\x05\xac\x05\x05\x00\xac\x05\xae\x05\x05\x00\xae\x05\xb0\x05\x05\x00\xb0\x05\xb2\x05\x05\x00\xb2\x05\xb6\x05\x05\x00\xb6\x05\xb8\x05\x05\x00\xb8\x05\xba\x05\x05\x00\xba\x05\xbc\x05\x05\x00\xbc\x05\xbe\x05\x04\x00\xbe\x05\xbf\x05\x05\x00\xbf\x05\xc1\x05\x03\x00\xd8\f\xe9\f\x03\x00\xe9\f\xf0\f\x03\x00\xf0\f\xfb\f\x05\x00\xc1\x05\xc7\x05\x05\x00\xc7\x05\xcb\x05\x05\x00\xcb\x05\xcd\x05\x05\x00\xcd\x05\xd1\x05\x04\x00\xd1\x05\xd2\x05\x03\x00\xfb\f\x11\r\x04\x00\xd2\x05\xd3\x05\x05\x00\xd3\x05\xd7\x05\x03\x00\x11\r\x18\r\x05\x00\xd7\x05\xdb\x05\x05\x00\xdb\x05\xdd\x05\x03\x00:\x04@\x04\x03\x00\x82\b\x86\b\x05\x00\xdd\x05\xdf\x05\x05\x00\xdf\x05\xe1\x05\x05\x00\xe1\x05\xe7\x05\x04\x00\xe7\x05\xe8\x05\x03\x00\x18\r.\r\x05\x00\xe8\x05\xec\x05\x03\x00\x9c\b\xa5\b\x05\x00\xec\x05\xf0\x05\x05\x00\xf0\x05\xf6\x05\x04\x00\xf6\x05\xf7\x05\x03\x00.\rF\r\x03\x00F\rO\r\x04\x00\xf7\x05\xf8\x05\x05\x00\xf8\x05\xfc\x05\x05\x00\xfc\x05\x00\x06\x04\x00\x00\x06\x01\x06\x05\x00\x01\x06\x03\x06\x05\x00\x03\x06\t\x06\x04\x00\t\x06\n\x06\x05\x00\n\x06\f\x06\x05\x00\f\x06\x10\x06\x05\x00\x10\x06\x12\x06\x05\x00\x12\x06\x16\x06\x05\x00\x16\x06:\x06\x05\x00:\x06j\x06\x03\x00O\rZ\r\x04\x00j\x06l\x06\x05\x00l\x06\x8c\x06\x03\x00Z\r_\r\x04\x00\x8c\x06\x8d\x06\x05\x00\x8d\x06\x8f\x06\x00\x00\x00\x00\x00\x00\x05\x00\x8f\x06\x95\x06\x05\x00\x95\x06\x99\x06\x04\x00\x99\x06\x9a\x06\x05\x00\x9a\x06\xa0\x06\x05\x00\xa0\x06\xa2\x06\x05\x00\xa2\x06\xaa\x06\x05\x00\xaa\x06\xda\x06\x03\x00_\rd\r\x04\x00\xda\x06\xdb\x06\x03\x00d\rs\r\x03\x00s\r\x85\r\x04\x00\xdb\x06\xdc\x06\x04\x00\xdc\x06\xde\x06\x05\x00\xde\x06\xfa\x06\x04\x00\xfa\x06\xfb\x06\x03\x00\x85\r\x9a\r\x04\x00\xfb\x06\xfc\x06\x05\x00\xfc\x06\xfe\x06\x04\x00\xfe\x06\xff\x06\x05\x00\xff\x06\t\a\x03\x00\x9a\r\xad\r\x05\x00\t\a\r\a\x02\x00\xad\r\xb0\r\x03\x00\xb0\r\xba\r\x05\x00\r\a\x13\a\x04\x00\x13\a\x14\a\x03\x00\xba\r\xc5\r\x03\x00\xc0\r\xc5\r\x05\x00\x14\a\x16\a\x05\x00\x16\a\x1c\a\x04\x00\x1c\a\x1d\a\x03\x00\xc5\r\xcf\r\x04\x00\x1d\a\x1f\a\x05\x00\x1f\a!\a\x05\x00!\a%\a\x04\x00%\a&\a\x03\x00\xcf\r\xe7\r\x05\x00&\a0\a\x05\x000\a6\a\x05\x006\a:\a\x04\x00:\a;\a\x05\x00;\a?\a\x05\x00?\aC\a\x04\x00C\aD\a\x03\x00\xe7\r\xf7\r\x04\x00D\aE\a\x05\x00E\aK\a\x05\x00K\aO\a\x04\x00O\aP\a\x05\x00P\aT\a\x04\x00T\aV\a\x05\x00V\aZ\a\x05\x00Z\a^\a\x04\x00^\a_\a\x05\x00_\ac\a\x04\x00c\ad\a\x04\x00d\ae\a\x05\x00e\ag\a\x04\x00g\ah\a\x05\x00h\a\x80\a\x05\x00\x80\a\x86\a\x05\x00\x86\a\x88\a\x05\x00\x88\a\x8a\a\x05\x00\x8a\a\x8e\a\x05\x00\x8e\a\x90\a\x03\x00\xf7\r\xfc\r\x05\x00\x90\a\x94\a\x05\x00\x94\a\xa6\a\x05\x00\xa6\a\xd6\a\x03\x00\xfc\r\x06\x0e\x03\x00\x06\x0e\x19\x0e\x04\x00\xd6\a\xd7\a\x03\x00\x19\x0e*\x0e\x04\x00\xd7\a\xd8\a\x03\x00*\x0e3\x0e\x03\x003\x0eJ\x0e\x04\x00\xd8\a\xd9\a\x03\x00J\x0eQ\x0e\x03\x00Q\x0ef\x0e\x04\x00\xd9\a\xda\a\x03\x00f\x0e\x81\x0e\x04\x00\xda\a\xdb\a\x03\x00\x81\x0e\x90\x0e\x04\x00\xdb\a\xdc\a\x05\x00\xdc\a\xfa\a\x03\x00\x90\x0e\x9c\x0e\x03\x00\x9c\x0e\xad\x0e\x03\x00t\x0e\x81\x0e\x04\x00\xfa\a\xfd\a\x03\x00\xad\x0e\xca\x0e\x05\x00\xfd\a\a\b\x03\x00\xca\x0e\xd8\x0e\x03\x00\xd8\x0e\xe7\x0e\x04\x00\a\b\t\b\x03\x00\x16\t\x1a\t\x03\x005\x016\x01\x05\x00\t\b\r\b\x04\x00\r\b\x0e\b\x05\x00\x0e\b\x12\b\x02\x00\xad\r\xaf\r\x03\x00\xe7\x0e\xf8\x0e\x03\x00\xf8\x0e\x00\x0f\x04\x00\x12\b\x13\b\x05\x00\x13\b\x19\b\x04\x00\x19\b\x1a\b\x03\x00\x00\x0f\x0f\x0f\x03\x00\x0f\x0f\x18\x0f\x04\x00\x1a\b\x1c\b\x05\x00\x1c\b\x1e\b\x05\x00\x1e\b\"\b\x04\x00\"\b#\b\x03\x00%\a,\a\x03\x00\x18\x0f&\x0f\x04\x00#\b%\b\x05\x00%\b'\b\x05\x00'\b+\b\x04\x00+\b,\b\x03\x00&\x0f1\x0f\x05\x00,\b0\b\x05\x000\b4\b\x04\x004\b5\b\x05\x005\b9\b\x04\x009\b:\b\x03\x001\x0fB\x0f\x03\x00B\x0fN\x0f\x05\x00:\bP\b\x05\x00P\bV\b\x05\x00V\bZ\b\x04\x00Z\b[\b\x03\x00N\x0fT\x0f\x03\x00T\x0fe\x0f\x04\x00[\b]\b\x05\x00]\be\b\x05\x00e\bi\b\x04\x00i\bj\b\x05\x00j\bp\b\x05\x00p\bt\b\x04\x00t\bu\b\x03\x00e\x0fj\x0f\x04\x00u\bv\b\x05\x00v\bz\b\x05\x00z\b~\b\x04\x00~\b\x7f\b\x05\x00\x7f\b\x81\b\x04\x00\x81\b\x82\b\x05\x00\x82\b\x84\b\x04\x00\x84\b\x85\b\x03\x00j\x0fv\x0f\x05\x00\x85\b\x89\b\x05\x00\x89\b\x8d\b\x04\x00\x8d\b\x8e\b\x03\x00v\x0f\x81\x0f\x05\x00\x8e\b\x92\b\x05\x00\x92\b\x96\b\x04\x00\x96\b\x97\b\x03\x00\x81\x0f\x8d\x0f\x05\x00\x97\b\x99\b\x04\x00\x99\b\x9a\b\x05\x00\x9a\b\xb2\b\x05\x00\xb2\b\xb4\b\x05\x00\xb4\b\xb6\b\x05\x00\xb6\b\xba\b\x05\x00\xba\b\xbe\b\x05\x00\xbe\b\xc6\b\x05\x00\xc6\b\xc8\b\x05\x00\xc8\b\xca\b\x05\x00\xca\b\xcc\b\x05\x00\xcc\b\xce\b\x03\x00\x8d\x0f\xa4\x0f\x05\x00\xce\b\xd0\b\x05\x00\xd0\b\xd2\b\x05\x00\xd2\b\xd4\b\x05\x00\xd4\b\xd8\b\x05\x00\xd8\b\xda\b\x05\x00\xda\b\xdc\b\x05\x00\xdc\b\xe2\b\x03\x00\xa4\x0f\xb7\x0f\x05\x00\xe2\b\xe6\b\x05\x00\xe6\b\xea\b\x05\x00\xea\b\xfe\b\x05\x00\xfe\b.\t\x03\x00\xb7\x0f\xc5\x0f\x03\x00\xc5\x0f\xd0\x0f\x03\x00\xd0\x0f\xda\x0f\x05\x00.\t0\t\x03\x00\xda\x0f\xec\x0f\x05\x000\t4\t\x03\x00\xec\x0f\xf6\x0f\x05\x004\t6\t\x03\x00\xf6\x0f\x02\x10\x03\x00\x02\x10\v\x10\x05\x006\t:\t\x03\x00\v\x10\x18\x10\x05\x00:\t<\t\x03\x00\xdf\v\xe8\v\x05\x00<\t>\t\x03\x00\x18\x10%\x10\x03\x00%\x101\x10\x05\x00>\t@\t\x03\x001\x10;\x10\x03\x00;\x10B\x10\x05\x00@\tB\t\x03\x00B\x10U\x10\x05\x00B\tD\t\x03\x00U\x10a\x10\x05\x00D\tF\t\x03\x00a\x10k\x10\x05\x00F\tH\t\x05\x00H\t^\t\x04\x00^\t`\t\x03\x00k\x10\x7f\x10\x04\x00`\ta\t\x04\x00a\tb\t\x04\x00b\td\t\x04\x00d\te\t\x03\x00\x7f\x10\x88\x10\x04\x00e\tg\t\x04\x00g\th\t\x03\x00$\b,\b\x04\x00h\ti\t\x05\x00i\t\x83\t\x03\x00\x88\x10\x98\x10\x03\x00\x98\x10\xab\x10\x04\x00\x83\t\x85\t\x03\x00\xab\x10\xc7\x10\x03\x00\xc7\x10\xdc\x10\x03\x00^\x0fe\x0f\x04\x00\x85\t\x86\t\x05\x00\x86\t\x88\t\x03\x00\xdc\x10\xf3\x10\x05\x00\x88\t\x8a\t\x04\x00\x8a\t\x8c\t\x05\x00\x8c\t\x96\t\x05\x00\x96\t\x98\t\x04\x00\x98\t\x9a\t\x03\x00\xd4\x03\xd5\x03\x05\x00\x9a\t\x9e\t\x03\x00\x06\x00\a\x00\x05\x00\x9e\t\xa2\t\x04\x00\xa2\t\xa4\t\x03\x00\xf3\x10\xfd\x10\x04\x00\xa4\t\xa6\t\x05\x00\xa6\t\xa8\t\x05\x00\xa8\t\xb0\t\x04\x00\xb0\t\xb1\t\x03\x00\xfd\x10\r\x11\x05\x00\xb1\t\xb9\t\x04\x00\xb9\t\xba\t\x03\x00\x99\t\x9d\t\x03\x00\r\x11\x13\x11\x03\x00\x13\x11\x1c\x11\x04\x00\xba\t\xbc\t\x05\x00\xbc\t\xc0\t\x05\x00\xc0\t\xc4\t\x04\x00\xc4\t\xc5\t\x03\x00\xff\t\x06\n\x04\x00\xc5\t\xc7\t\x03\x00\t\n\x10\n\x04\x00\xc7\t\xc9\t\x05\x00\xc9\t\xcf\t\x05\x00\xcf\t\xd3\t\x04\x00\xd3\t\xd4\t\x04\x00\xd4\t\xd6\t\x05\x00\xd6\t\xd8\t\x03\x00\x1c\x11&\x11\x05\x00\xd8\t\xde\t\x04\x00\xde\t\xdf\t\x03\x00&\x11-\x11\x04\x00\xdf\t\xe1\t\x05\x00\xe1\t\xe5\t\x05\x00\xe5\t\xe9\t\x04\x00\xe9\t\xea\t\x03\x00\xf3\x04\xf5\x04\x05\x00\xea\t\xee\t\x04\x00\xee\t\xef\t\x03\x00\x8c\x05\x90\x05\x05\x00\xef\t\t\n\x05\x00\t\n\x11\n\x05\x00\x11\n\x15\n\x04\x00\x15\n\x16\n\x04\x00\x16\n\x17\n\x05\x00\x17\n\x1d\n\x05\x00\x1d\n!\n\x04\x00!\n\"\n\x05\x00\"\n&\n\x05\x00&\n*\n\x04\x00*\n+\n\x05\x00+\n/\n\x04\x00/\n1\n\x04\x001\n3\n\x05\x003\nO\n\x05\x00O\nS\n\x05\x00S\nU\n\x05\x00U\nW\n\x05\x00W\nY\n\x03\x00-\x119\x11\x05\x00Y\n[\n\x05\x00[\n]\n\x05\x00]\n_\n\x05\x00_\na\n\x05\x00a\nc\n\x03\x009\x11G\x11\x03\x00\xd2\x10\xdc\x10\x03\x00G\x11N\x11\x05\x00c\ng\n\x05\x00g\ni\n\x05\x00i\nk\n\x05\x00k\no\n\x05\x00o\n\x81\n\x05\x00\x81\n\xb1\n\x04\x00\xb1\n\xb2\n\x05\x00\xb2\n\xca\n\x05\x00\xca\n\xce\n\x04\x00\xce\n\xcf\n\x05\x00\xcf\n\xd7\n\x05\x00\xd7\n\xdd\n\x04\x00\xdd\n\xde\n\x05\x00\xde\n\b\v\x03\x00N\x11Z\x11\x04\x00\b\v\t\v\x05\x00\t\v\r\v\x05\x00\r\v\x11\v\x04\x00\x11\v\x13\v\x05\x00\x13\v\x17\v\x04\x00\x17\v\x18\v\x05\x00\x18\v,\v\x05\x00,\v2\v\x05\x002\v4\v\x05\x004\v8\v\x05\x008\v:\v\x05\x00:\v@\v\x05\x00@\vF\v\x05\x00F\vH\v\x05\x00H\vL\v\x05\x00L\vP\v\x05\x00P\v`\v\x05\x00`\v\x90\v\x04\x00\x90\v\x92\v\x04\x00\x92\v\x93\v\x05\x00\x93\v\xa7\v\x05\x00\xa7\v\xb1\v\x03\x00Z\x11i\x11\x03\x00i\x11{\x11\x03\x00{\x11\x8b\x11\x05\x00\xb1\v\xb7\v\x04\x00\xb7\v\xb8\v\x03\x00\x8b\x11\x9e\x11\x04\x00\xb8\v\xba\v\x05\x00\xba\v\xbc\v\x05\x00\xbc\v\xc2\v\x04\x00\xc2\v\xc3\v\x03\x00\x9e\x11\xa6\x11\x04\x00\xc3\v\xc5\v\x05\x00\xc5\v\xc7\v\x05\x00\xc7\v\xcb\v\x04\x00\xcb\v\xcc\v\x03\x00\xa6\x11\xb1\x11\x05\x00\xcc\v\xd0\v\x05\x00\xd0\v\xd4\v\x04\x00\xd4\v\xd5\v\x03\x00\xb1\x11\xc7\x11\x03\x00\xc7\x11\xd0\x11\x04\x00\xd5\v\xd7\v\x03\x00\xd0\x11\xd9\x11\x04\x00\xd7\v\xd9\v\x05\x00\xd9\v\xdf\v\x05\x00\xdf\v\xe3\v\x04\x00\xe3\v\xe4\v\x03\x00\xd9\x11\xf5\x11\x03\x00\xf5\x11\f\x12\x04\x00\xe4\v\xe6\v\x03\x00\f\x12$\x12\x04\x00\xe6\v\xe8\v\x03\x00$\x12<\x12\x04\x00\xe8\v\xea\v\x05\x00\xea\v\xf0\v\x05\x00\xf0\v\xf4\v\x04\x00\xf4\v\xf5\v\x03\x00<\x12Q\x12\x03\x00\a\x00\v\x00\x04\x00\xf5\v\xf7\v\x05\x00\xf7\v\xfd\v\x05\x00\xfd\v\x01\f\x04\x00\x01\f\x02\f\x03\x00Q\x12c\x12\x03\x00c\x12l\x12\x04\x00\x02\f\x04\f\x05\x00\x04\f\n\f\x05\x00\n\f\x0e\f\x04\x00\x0e\f\x0f\f\x03\x00l\x12u\x12\x03\x00u\x12|\x12\x04\x00\x0f\f\x11\f\x05\x00\x11\f\x17\f\x05\x00\x17\f\x1b\f\x04\x00\x1b\f\x1c\f\x05\x00\x1c\f\x1e\f\x05\x00\x1e\f\"\f\x04\x00\"\f#\f\x03\x00|\x12\x8c\x12\x03\x00|\x12\x86\x12\x03\x00\x8c\x12\x93\x12\x04\x00#\f%\f\x05\x00%\f'\f\x05\x00'\f+\f\x04\x00+\f,\f\x04\x00,\f.\f\x05\x00.\f2\f\x05\x002\f6\f\x04\x006\f7\f\x03\x00\x93\x12\x9e\x12\x05\x007\f;\f\x04\x00;\f<\f\x03\x00\x9e\x12\xab\x12\x03\x00\xab\x12\xb1\x12\x04\x00<\f>\f\x05\x00>\f@\f\x05\x00@\fD\f\x04\x00D\fE\f\x03\x00\xb1\x12\xbb\x12\x03\x00\xbb\x12\xc6\x12\x03\x00\xc6\x12\xd1\x12\x04\x00E\fG\f\x05\x00G\fI\f\x05\x00I\fM\f\x04\x00M\fN\f\x03\x00\xd1\x12\xdc\x12\x05\x00N\fv\f\x04\x00v\fw\f\x04\x00w\fx\f\x05\x00x\f\x8a\f\x05\x00\x8a\f\x98\f\x05\x00\x98\f\xc8\f\x03\x00\xdc\x12\xe1\x12\x04\x00\xc8\f\xc9\f\x03\x00\xe1\x12\xfd\x12\x04\x00\xc9\f\xcb\f\x03\x00\xfd\x12\x13\x13\x03\x00\x13\x13#\x13\x04\x00\xcb\f\xcd\f\x03\x00#\x131\x13\x03\x001\x13A\x13\x03\x00A\x13T\x13\x03\x00T\x13h\x13\x04\x00\xcd\f\xd1\f\x03\x00h\x13t\x13\x03\x00t\x13\x82\x13\x04\x00\xd1\f\xd3\f\x03\x00\x82\x13\x91\x13\x03\x00\x91\x13\xa2\x13\x03\x00\xa2\x13\xb7\x13\x03\x00\xb7\x13\xcd\x13\x04\x00\xd3\f\xd7\f\x03\x00\xcd\x13\xdf\x13\x04\x00\xd7\f\xd8\f\x03\x00\xdf\x13\xf9\x13\x03\x00\xf9\x13\n\x14\x04\x00\xd8\f\xdb\f\x03\x00\n\x14!\x14\x04\x00\xdb\f\xdc\f\x03\x00!\x140\x14\x04\x00\xdc\f\xdd\f\x05\x00\xdd\f\xf3\f\x03\x000\x148\x14\x04\x00\xf3\f\xf7\f\x03\x008\x14U\x14\x03\x00U\x14q\x14\x04\x00\xf7\f\xf8\f\x05\x00\xf8\f\xfa\f\x03\x00q\x14\x8b\x14\x05\x00\xfa\f\xfc\f\x04\x00\xfc\f\xfe\f\x05\x00\xfe\f\b\r\x03\x00\x8b\x14\x9a\x14\x05\x00\b\r\n\r\x04\x00\n\r\v\r\x05\x00\v\r\x0f\r\x04\x00\x0f\r\x10\r\x02\x00\x9a\x14\x9f\x14\x03\x00\x9f\x14\xb0\x14\x05\x00\x10\r\x14\r\x02\x00\xb0\x14\xb3\x14\x03\x00\xb3\x14\xbf\x14\x03\x00\xb7\x14\xbf\x14\x03\x00\xbf\x14\xc2\x14\x04\x00\x14\r\x17\r\x05\x00\x17\r\x19\r\x03\x00\xc2\x14\xce\x14\x05\x00\x19\r\x1f\r\x04\x00\x1f\r \r\x03\x00\xce\x14\xd8\x14\x03\x00\xd8\x14\xe4\x14\x03\x00\xe4\x14\xf5\x14\x03\x00\xf5\x14\x05\x15\x03\x00\x05\x15\x11\x15\x03\x00\x11\x15\"\x15\x03\x00\"\x152\x15\x03\x002\x15>\x15\x03\x00\xde\x14\xe4\x14\x03\x00\xea\x14\xf5\x14\x03\x00\x02\x12\f\x12\x04\x00 \r-\r\x05\x00-\r/\r\x05\x00/\r3\r\x04\x003\r4\r\x03\x00>\x15D\x15\x03\x00D\x15L\x15\x03\x00L\x15W\x15\x05\x004\r8\r\x03\x00W\x15_\x15\x04\x008\r:\r\x05\x00:\r>\r\x05\x00>\rD\r\x04\x00D\rF\r\x04\x00F\rH\r\x05\x00H\rN\r\x05\x00N\rR\r\x04\x00R\rT\r\x04\x00T\rV\r\x05\x00V\rX\r\x05\x00X\r\\\r\x04\x00\\\r]\r\x03\x00_\x15n\x15\x03\x00n\x15w\x15\x04\x00]\r`\r\x05\x00`\rd\r\x05\x00d\rh\r\x04\x00h\ri\r\x03\x00w\x15\x88\x15\x03\x00\x88\x15\x96\x15\x04\x00i\rk\r\x05\x00k\rm\r\x05\x00m\rq\r\x04\x00q\rr\r\x05\x00r\r\x80\r\x03\x00\x96\x15\x9c\x15\x04\x00\x80\r\x81\r\x05\x00\x81\r\x89\r\x05\x00\x89\r\x8d\r\x04\x00\x8d\r\x8e\r\x05\x00\x8e\r\x94\r\x05\x00\x94\r\x98\r\x04\x00\x98\r\x99\r\x03\x00\x9c\x15\xa5\x15\x04\x00\x99\r\x9a\r\x05\x00\x9a\r\x9c\r\x05\x00\x9c\r\xa0\r\x05\x00\xa0\r\xa4\r\x05\x00\xa4\r\xa6\r\x04\x00\xa6\r\xa9\r\x05\x00\xa9\r\xad\r\x05\x00\xad\r\xaf\r\x04\x00\xaf\r\xb1\r\x03\x00Q\x04W\x04\x05\x00\xb1\r\xb5\r\x04\x00\xb5\r\xb6\r\x05\x00\xb6\r\xba\r\x05\x00\xba\r\xbc\r\x04\x00\xbc\r\xbe\r\x05\x00\xbe\r\xc4\r\x05\x00\xc4\r\xc8\r\x04\x00\xc8\r\xca\r\x05\x00\xca\r\xd0\r\x05\x00\xd0\r\xd4\r\x04\x00\xd4\r\xd6\r\x05\x00\xd6\r\xea\r\x03\x00\xa5\x15\xb1\x15\x05\x00\xea\r\xee\r\x05\x00\xee\r\xf2\r\x03\x00\xb1\x15\xbe\x15\x05\x00\xf2\r\xf4\r\x05\x00\xf4\r\xf6\r\x03\x00\xbe\x15\xd1\x15\x05\x00\xf6\r\xf8\r\x05\x00\xf8\r\xfa\r\x05\x00\xfa\r\xfc\r\x05\x00\xfc\r\x00\x0e\x05\x00\x00\x0e\b\x0e\x05\x00\b\x0e8\x0e\x04\x008\x0e9\x0e\x04\x009\x0e:\x0e\x03\x00\xd1\x15\xdb\x15\x04\x00:\x0e;\x0e\x04\x00;\x0e=\x0e\x04\x00=\x0e?\x0e\x03\x00\xdb\x15\xed\x15\x04\x00?\x0e@\x0e\x03\x00\xed\x15\r\x16\x04\x00@\x0eA\x0e\x03\x00\r\x16!\x16\x04\x00A\x0eB\x0e\x05\x00B\x0eV\x0e\x03\x00!\x164\x16\x05\x00V\x0eX\x0e\x05\x00X\x0eZ\x0e\x04\x00Z\x0e\\\x0e\x05\x00\\\x0ef\x0e\x03\x004\x16C\x16\x03\x00C\x16P\x16\x05\x00f\x0ej\x0e\x05\x00j\x0en\x0e\x04\x00n\x0eo\x0e\x03\x00P\x16_\x16\x03\x00_\x16c\x16\x04\x00o\x0eq\x0e\x05\x00q\x0ew\x0e\x05\x00w\x0e{\x0e\x04\x00{\x0e|\x0e\x03\x00c\x16o\x16\x03\x00o\x16t\x16\x04\x00|\x0e~\x0e\x05\x00~\x0e\x82\x0e\x05\x00\x82\x0e\x86\x0e\x04\x00\x86\x0e\x87\x0e\x03\x00t\x16~\x16\x03\x00~\x16\x8a\x16\x03\x00\x8a\x16\x8f\x16\x03\x00?\x0eE\x0e\x03\x00?\x0eJ\x0e\x03\x00(\t1\t\x05\x00\x87\x0e\x8d\x0e\x05\x00\x8d\x0e\x93\x0e\x04\x00\x93\x0e\x94\x0e\x05\x00\x94\x0e\xb2\x0e\x05\x00\xb2\x0e\xb8\x0e\x05\x00\xb8\x0e\xbc\x0e\x04\x00\xbc\x0e\xbd\x0e\x05\x00\xbd\x0e\xc1\x0e\x05\x00\xc1\x0e\xc5\x0e\x04\x00\xc5\x0e\xc6\x0e\x03\x00\x8f\x16\x98\x16\x05\x00\xc6\x0e\xca\x0e\x04\x00\xca\x0e\xcb\x0e\x03\x00\x98\x16\xa2\x16\x03\x00\xa2\x16\xae\x16\x04\x00\xcb\x0e\xcc\x0e\x03\x00\xae\x16\xb8\x16\x04\x00\xcc\x0e\xcd\x0e\x05\x00\xcd\x0e\xe1\x0e\x05\x00\xe1\x0e\xe7\x0e\x05\x00\xe7\x0e\x17\x0f\x03\x00p\x02t\x02\x04\x00\x17\x0f\x18\x0f\x04\x00\x18\x0f\x19\x0f\x04\x00\x19\x0f\x1a\x0f\x04\x00\x1a\x0f\x1b\x0f\x03\x00\xb8\x16\xc6\x16\x04\x00\x1b\x0f\x1c\x0f\x03\x00\xc6\x16\xd6\x16\x04\x00\x1c\x0f\x1d\x0f\x03\x00\xd6\x16\xe1\x16\x04\x00\x1d\x0f\x1e\x0f\x03\x00\xe1\x16\xf4\x16\x04\x00\x1e\x0f\x1f\x0f\x03\x00\xf4\x16\x0f\x17\x03\x00\x0f\x17\x1a\x17\x04\x00\x1f\x0f!\x0f\x03\x00\x1a\x176\x17\x04\x00!\x0f\"\x0f\x03\x006\x17F\x17\x04\x00\"\x0f#\x0f\x03\x00F\x17R\x17\x04\x00#\x0f$\x0f\x05\x00$\x0f>\x0f\x03\x00R\x17f\x17\x05\x00>\x0f@\x0f\x03\x00f\x17\x83\x17\x05\x00@\x0fB\x0f\x03\x00\x83\x17\x9e\x17\x05\x00B\x0fD\x0f\x04\x00D\x0fG\x0f\x05\x00G\x0fQ\x0f\x03\x00\x9e\x17\xab\x17\x05\x00Q\x0fS\x0f\x04\x00S\x0fT\x0f\x03\x00\xab\x17\xb7\x17\x03\x00\xb7\x17\xc4\x17\x04\x00T\x0fV\x0f\x04\x00V\x0fW\x0f\x05\x00W\x0f[\x0f\x02\x00\xa4\t\xa5\t\x03\x00\xc4\x17\xd1\x17\x03\x00\xd1\x17\xdc\x17\x05\x00[\x0fm\x0f\x03\x00\xdc\x17\xe6\x17\x04\x00m\x0fn\x0f\x05\x00n\x0fz\x0f\x05\x00z\x0f~\x0f\x04\x00~\x0f\x7f\x0f\x03\x00\xe6\x17\xef\x17\x04\x00\x7f\x0f\x80\x0f\x05\x00\x80\x0f\x88\x0f\x05\x00\x88\x0f\x8c\x0f\x04\x00\x8c\x0f\x8d\x0f\x03\x00\xef\x17\xf4\x17\x03\x00\xf4\x17\xfd\x17\x05\x00\x8d\x0f\x93\x0f\x04\x00\x93\x0f\x95\x0f\x03\x00\xfd\x17\x05\x18\x05\x00\x95\x0f\x99\x0f\x04\x00\x99\x0f\x9b\x0f\x03\x00\x05\x18\f\x18\x05\x00\x9b\x0f\xa9\x0f\x03\x00\x93\x04\x9b\x04\x02\x00t\tu\t\x03\x00\xb9\x03\xbf\x03\x05\x00\xa9\x0f\xad\x0f\x05\x00\xad\x0f\xaf\x0f\x05\x00\xaf\x0f\xb5\x0f\x05\x00\xb5\x0f\xb7\x0f\x05\x00\xb7\x0f\xbd\x0f\x05\x00\xbd\x0f\xbf\x0f\x05\x00\xbf\x0f\xc7\x0f\x05\x00\xc7\x0f\xc9\x0f\x05\x00\xc9\x0f\xcf\x0f\x05\x00\xcf\x0f\xd1\x0f\x05\x00\xd1\x0f\xd5\x0f\x05\x00\xd5\x0f\xd7\x0f\x05\x00\xd7\x0f\xdd\x0f\x05\x00\xdd\x0f\xdf\x0f\x05\x00\xdf\x0f\xe3\x0f\x05\x00\xe3\x0f\xe5\x0f\x05\x00\xe5\x0f\xe7\x0f\x05\x00\xe7\x0f\xe9\x0f\x05\x00\xe9\x0f\xed\x0f\x05\x00\xed\x0f\xf1\x0f\x05\x00\xf1\x0f\x05\x10\x05\x00\x05\x105\x10\x03\x00\f\x18\x12\x18\x03\x00\x12\x18\x1f\x18\x04\x005\x106\x10\x03\x00\x1f\x18*\x18\x04\x006\x107\x10\x03\x00*\x18@\x18\x04\x007\x109\x10\x03\x00@\x18R\x18\x04\x009\x10:\x10\x03\x00R\x18^\x18\x04\x00:\x10;\x10\x03\x00^\x18q\x18\x03\x00q\x18\x83\x18\x04\x00;\x10=\x10\x03\x00\x83\x18\x95\x18\x04\x00=\x10>\x10\x03\x00\x95\x18\xad\x18\x03\x00\xad\x18\xc1\x18\x03\x00\xc1\x18\xd4\x18\x04\x00>\x10A\x10\x03\x00\xd4\x18\xe0\x18\x03\x00\xe0\x18\xf2\x18\x04\x00A\x10C\x10\x03\x00\xf2\x18\xff\x18\x04\x00C\x10D\x10\x05\x00D\x10`\x10\x04\x00`\x10d\x10\x04\x00d\x10e\x10\x05\x00e\x10o\x10\x03\x00\xff\x18\r\x19\x04\x00o\x10p\x10\x05\x00p\x10r\x10\x04\x00r\x10s\x10\x05\x00s\x10u\x10\x04\x00u\x10v\x10\x03\x00\r\x193\x19\x05\x00v\x10z\x10\x03\x00a\x11i\x11\x03\x003\x19:\x19\x04\x00z\x10{\x10\x05\x00{\x10\x81\x10\x04\x00\x81\x10\x82\x10\x03\x00:\x19A\x19\x03\x00}\x04\x83\x04\x04\x00\x82\x10\x84\x10\x05\x00\x84\x10\x86\x10\x03\x00\x02\x16\x06\x16\x04\x00\x86\x10\x88\x10\x05\x00\x88\x10\x8a\x10\x05\x00\x8a\x10\x90\x10\x04\x00\x90\x10\x91\x10\x04\x00\x91\x10\x92\x10\x05\x00\x92\x10\x9a\x10\x05\x00\x9a\x10\x9e\x10\x04\x00\x9e\x10\x9f\x10\x03\x00A\x19G\x19\x03\x00\n\x0f\x0f\x0f\x04\x00\x9f\x10\xa1\x10\x05\x00\xa1\x10\xa3\x10\x05\x00\xa3\x10\xa9\x10\x04\x00\xa9\x10\xab\x10\x03\x00G\x19R\x19\x03\x00R\x19_\x19\x05\x00\xab\x10\xbd\x10\x05\x00\xbd\x10\xc1\x10\x04\x00\xc1\x10\xc2\x10\x05\x00\xc2\x10\xc4\x10\x04\x00\xc4\x10\xc5\x10\x03\x00_\x19s\x19\x03\x00\xe3\x02\xe7\x02\x03\x00s\x19\x80\x19\x05\x00\xc5\x10\xc7\x10\x05\x00\xc7\x10\xcb\x10\x05\x00\xcb\x10\xcf\x10\x04\x00\xcf\x10\xd0\x10\x05\x00\xd0\x10\xd4\x10\x05\x00\xd4\x10\xd8\x10\x04\x00\xd8\x10\xda\x10\x05\x00\xda\x10\xde\x10\x05\x00\xde\x10\xe2\x10\x04\x00\xe2\x10\xe4\x10\x04\x00\xe4\x10\xe6\x10\x03\x00\x80\x19\x90\x19\x04\x00\xe6\x10\xe8\x10\x03\x00\x90\x19\x9e\x19\x03\x00\x9e\x19\xb1\x19\x03\x00\xb1\x19\xbf\x19\x05\x00\xe8\x10\xea\x10\x04\x00\xea\x10\xeb\x10\x03\x00\xbf\x19\xcc\x19\x05\x00\xeb\x10\xed\x10\x04\x00\xed\x10\xee\x10\x03\x00\xcc\x19\xdb\x19\x05\x00\xee\x10\xf0\x10\x04\x00\xf0\x10\xf1\x10\x03\x00\xdb\x19\xeb\x19\x05\x00\xf1\x10\xf3\x10\x04\x00\xf3\x10\xf4\x10\x05\x00\xf4\x10\x10\x11\x05\x00\x10\x11\x14\x11\x03\x00U\aY\a\x02\x00\xb1\x14\xb2\x14\x05\x00\x14\x11\x1a\x11\x05\x00\x1a\x11\x1c\x11\x05\x00\x1c\x11\x1e\x11\x05\x00\x1e\x11\"\x11\x05\x00\"\x11$\x11\x05\x00$\x11*\x11\x05\x00*\x11Z\x11\x03\x00\xeb\x19\xf8\x19\x04\x00Z\x11[\x11\x03\x00\xf8\x19\x03\x1a\x04\x00[\x11\\\x11\x03\x00\x03\x1a\x19\x1a\x04\x00\\\x11^\x11\x03\x00\x19\x1a(\x1a\x04\x00^\x11_\x11\x03\x00(\x1a:\x1a\x04\x00_\x11`\x11\x03\x00:\x1aD\x1a\x04\x00`\x11a\x11\x03\x00\xe1\x16\xed\x16\x04\x00a\x11b\x11\x03\x00D\x1aV\x1a\x04\x00b\x11c\x11\x03\x00V\x1ah\x1a\x04\x00c\x11d\x11\x03\x00h\x1a\x80\x1a\x03\x00\x80\x1a\x94\x1a\x03\x00\x94\x1a\xa7\x1a\x04\x00d\x11g\x11\x03\x00\xa7\x1a\xb3\x1a\x03\x00\xb3\x1a\xc5\x1a\x04\x00g\x11i\x11\x03\x00\xc5\x1a\xd2\x1a\x04\x00i\x11k\x11\x05\x00k\x11\x8b\x11\x03\x00\xd2\x1a\xdc\x1a\x05\x00\x8b\x11\x8d\x11\x04\x00\x8d\x11\x8e\x11\x05\x00\x8e\x11\x90\x11\x04\x00\x90\x11\x91\x11\x05\x00\x91\x11\x99\x11\x05\x00\x99\x11\x9d\x11\x04\x00\x9d\x11\x9e\x11\x05\x00\x9e\x11\xa4\x11\x05\x00\xa4\x11\xa8\x11\x04\x00\xa8\x11\xa9\x11\x03\x00\xdc\x1a\xe9\x1a\x05\x00\xa9\x11\xab\x11\x05\x00\xab\x11\xaf\x11\x05\x00\xaf\x11\xb3\x11\x04\x00\xb3\x11\xb4\x11\x03\x00\xe9\x1a\xf7\x1a\x05\x00\xb4\x11\xb6\x11\x05\x00\xb6\x11\xba\x11\x04\x00\xba\x11\xbc\x11\x04\x00\xbc\x11\xbd\x11\x05\x00\xbd\x11\xc1\x11\x05\x00\xc1\x11\xc5\x11\x04\x00\xc5\x11\xc7\x11\x04\x00\xc7\x11\xc9\x11\x04\x00\xc9\x11\xcb\x11\x05\x00\xcb\x11\xe5\x11\x03\x00\xf7\x1a\x01\x1b\x05\x00\xe5\x11\xe7\x11\x05\x00\xe7\x11\xeb\x11\x05\x00\xeb\x11\xf1\x11\x05\x00\xf1\x11\xf3\x11\x05\x00\xf3\x11\x05\x12\x05\x00\x05\x125\x12\x03\x00\x01\x1b\a\x1b\x04\x005\x126\x12\x03\x00\a\x1b\x18\x1b\x03\x00\x18\x1b+\x1b\x04\x006\x128\x12\x04\x008\x129\x12\x03\x00+\x1b6\x1b\x04\x009\x12:\x12\x03\x006\x1bE\x1b\x04\x00:\x12;\x12\x03\x00E\x1bP\x1b\x04\x00;\x12=\x12\x03\x00d\x18q\x18\x04\x00=\x12>\x12\x03\x00\xcd\x18\xd4\x18\x04\x00>\x12?\x12\x03\x00@\rF\r\x04\x00?\x12A\x12\x03\x00P\x1bZ\x1b\x04\x00A\x12B\x12\x05\x00B\x12d\x12\x04\x00d\x12f\x12\x04\x00f\x12g\x12\x03\x00Z\x1bz\x1b\x03\x00z\x1b\x8d\x1b\x05\x00g\x12i\x12\x03\x00\x8d\x1b\xa0\x1b\x05\x00i\x12k\x12\x04\x00k\x12m\x12\x05\x00m\x12w\x12\x03\x00\xa0\x1b\xa4\x1b\x05\x00w\x12{\x12\x04\x00{\x12|\x12\x03\x00\xa4\x1b\xb3\x1b\x05\x00|\x12\x80\x12\x03\x00*\x03/\x03\x03\x00\xb3\x1b\xc4\x1b\x04\x00\x80\x12\x82\x12\x04\x00\x82\x12\x85\x12\x05\x00\x85\x12\x8d\x12\x04\x00\x8d\x12\x8e\x12\x05\x00\x8e\x12\x94\x12\x04\x00\x94\x12\x95\x12\x05\x00\x95\x12\x9b\x12\x04\x00\x9b\x12\x9c\x12\x05\x00\x9c\x12\xa2\x12\x04\x00\xa2\x12\xa3\x12\x03\x00\xc4\x1b\xca\x1b\x03\x00\xca\x1b\xd5\x1b\x05\x00\xa3\x12\xa9\x12\x04\x00\xa9\x12\xaa\x12\x03\x00\xd5\x1b\xd9\x1b\x04\x00\xaa\x12\xac\x12\x05\x00\xac\x12\xae\x12\x05\x00\xae\x12\xb4\x12\x04\x00\xb4\x12\xb5\x12\x05\x00\xb5\x12\xb9\x12\x04\x00\xb9\x12\xbb\x12\x05\x00\xbb\x12\xc1\x12\x04\x00\xc1\x12\xc2\x12\x03\x00\xd9\x1b\xe2\x1b\x05\x00\xc2\x12\xc8\x12\x04\x00\xc8\x12\xc9\x12\x03\x00|\n\x81\n\x05\x00\xc9\x12\xcf\x12\x04\x00\xcf\x12\xd0\x12\x05\x00\xd0\x12\xd6\x12\x04\x00\xd6\x12\xd7\x12\x05\x00\xd7\x12\xeb\x12\x04\x00\xeb\x12\xec\x12\x05\x00\xec\x12\xf2\x12\x05\x00\xf2\x12\xf6\x12\x04\x00\xf6\x12\xf7\x12\x05\x00\xf7\x12\xf9\x12\x05\x00\xf9\x12\xfb\x12\x05\x00\xfb\x12\xff\x12\x05\x00\xff\x12\x05\x13\x04\x00\x05\x13\x06\x13\x05\x00\x06\x13\b\x13\x03\x00\xe2\x1b\xee\x1b\x05\x00\b\x13\x10\x13\x04\x00\x10\x13\x11\x13\x05\x00\x11\x13\x13\x13\x05\x00\x13\x13\x19\x13\x04\x00\x19\x13\x1a\x13\x05\x00\x1a\x13\x1e\x13\x04\x00\x1e\x13\x1f\x13\x05\x00\x1f\x13!\x13\x05\x00!\x13%\x13\x05\x00%\x13+\x13\x04\x00+\x13,\x13\x03\x00\x1c\n!\n\x05\x00,\x130\x13\x05\x000\x134\x13\x05\x004\x138\x13\x04\x008\x139\x13\x03\x00\xee\x1b\xf9\x1b\x04\x009\x13:\x13\x05\x00:\x13@\x13\x05\x00@\x13D\x13\x04\x00D\x13E\x13\x03\x00\x9f\x06\xa3\x06\x03\x00\xf9\x1b\x02\x1c\x04\x00E\x13F\x13\x05\x00F\x13J\x13\x05\x00J\x13N\x13\x04\x00N\x13O\x13\x05\x00O\x13S\x13\x04\x00S\x13T\x13\x05\x00T\x13X\x13\x04\x00X\x13Y\x13\x05\x00Y\x13{\x13\x03\x00\t\x04\x13\x04\x03\x00\x89\x18\x95\x18\x03\x00\x02\x1c\x0f\x1c\x05\x00{\x13\x81\x13\x05\x00\x81\x13\x85\x13\x05\x00\x85\x13\x89\x13\x05\x00\x89\x13\x8d\x13\x03\x00\x0f\x1c\x1f\x1c\x05\x00\x8d\x13\x8f\x13\x05\x00\x8f\x13\x91\x13\x03\x00\x1f\x1c1\x1c\x05\x00\x91\x13\x93\x13\x05\x00\x93\x13\x95\x13\x03\x001\x1cH\x1c\x05\x00\x95\x13\x97\x13\x05\x00\x97\x13\x9b\x13\x04\x00\x9b\x13\xa4\x13\x05\x00\xa4\x13\xa6\x13\x03\x00H\x1cU\x1c\x05\x00\xa6\x13\xa8\x13\x05\x00\xa8\x13\xac\x13\x05\x00\xac\x13\xae\x13\x05\x00\xae\x13\xb2\x13\x05\x00\xb2\x13\xc2\x13\x05\x00\xc2\x13\xf2\x13\x04\x00\xf2\x13\xf3\x13\x03\x00U\x1cb\x1c\x04\x00\xf3\x13\xf4\x13\x03\x00b\x1co\x1c\x04\x00\xf4\x13\xf5\x13\x03\x00o\x1c~\x1c\x04\x00\xf5\x13\xf7\x13\x05\x00\xf7\x13\x01\x14\x05\x00\x01\x14\x03\x14\x03\x00~\x1c\x8e\x1c\x03\x00\x8e\x1c\x99\x1c\x04\x00\x03\x14\x06\x14\x05\x00\x06\x14\b\x14\x05\x00\b\x14\f\x14\x04\x00\f\x14\r\x14\x03\x00\x99\x1c\xa2\x1c\x04\x00\r\x14\x0f\x14\x05\x00\x0f\x14\x15\x14\x05\x00\x15\x14\x19\x14\x04\x00\x19\x14\x1a\x14\x05\x00\x1a\x14\x1e\x14\x04\x00\x1e\x14\x1f\x14\x05\x00\x1f\x14;\x14\x05\x00;\x14?\x14\x04\x00?\x14@\x14\x05\x00@\x14F\x14\x05\x00F\x14H\x14\x05\x00H\x14J\x14\x05\x00J\x14N\x14\x05\x00N\x14P\x14\x05\x00P\x14T\x14\x05\x00T\x14\x84\x14\x03\x00\xa2\x1c\xaa\x1c\x04\x00\x84\x14\x85\x14\x03\x00\xaa\x1c\xb7\x1c\x04\x00\x85\x14\x86\x14\x03\x00\xb7\x1c\xc4\x1c\x04\x00\x86\x14\x87\x14\x03\x00\xc4\x1c\xe1\x1c\x04\x00\x87\x14\x88\x14\x03\x00\xe1\x1c\xfa\x1c\x04\x00\x88\x14\x89\x14\x03\x00\xfa\x1c\x06\x1d\x04\x00\x89\x14\x8a\x14\x03\x00\x06\x1d\x10\x1d\x04\x00\x8a\x14\x8b\x14\x03\x00\x10\x1d'\x1d\x04\x00\x8b\x14\x8c\x14\x03\x00'\x1d@\x1d\x04\x00\x8c\x14\x8d\x14\x03\x00\xb7\x1c\xc0\x1c\x04\x00\x8d\x14\x8e\x14\x03\x00@\x1dT\x1d\x04\x00\x8e\x14\x8f\x14\x03\x00T\x1di\x1d\x04\x00\x8f\x14\x90\x14\x03\x00i\x1d{\x1d\x04\x00\x90\x14\x91\x14\x05\x00\x91\x14\xad\x14\x03\x00\xb3\x14\xbe\x14\x03\x00{\x1d\x87\x1d\x04\x00\xad\x14\xaf\x14\x05\x00\xaf\x14\xb1\x14\x05\x00\xb1\x14\xb7\x14\x04\x00\xb7\x14\xb8\x14\x03\x00\x87\x1d\x90\x1d\x03\x00\x90\x1d\x9a\x1d\x05\x00\xb8\x14\xbe\x14\x03\x00\x9a\x1d\xa9\x1d\x05\x00\xbe\x14\xc0\x14\x05\x00\xc0\x14\xc6\x14\x04\x00\xc6\x14\xc7\x14\x03\x00\xa9\x1d\xb6\x1d\x05\x00\xc7\x14\xc9\x14\x05\x00\xc9\x14\xcf\x14\x04\x00\xcf\x14\xd0\x14\x03\x00\xb6\x1d\xc4\x1d\x05\x00\xd0\x14\xd2\x14\x05\x00\xd2\x14\xd8\x14\x04\x00\xd8\x14\xd9\x14\x03\x00\xc4\x1d\xd4\x1d\x03\x00\xd4\x1d\xf0\x1d\x04\x00\xd9\x14\xda\x14\x05\x00\xda\x14\xdc\x14\x05\x00\xdc\x14\xe2\x14\x04\x00\xe2\x14\xe3\x14\x03\x00\xf0\x1d\x00\x1e\x05\x00\xe3\x14\xe9\x14\x04\x00\xe9\x14\xea\x14\x03\x00\x00\x1e\x0e\x1e\x05\x00\xea\x14\xf0\x14\x04\x00\xf0\x14\xf1\x14\x03\x00\x0e\x1e\x1d\x1e\x05\x00\xf1\x14\xf7\x14\x04\x00\xf7\x14\xf8\x14\x03\x00\x1d\x1e.\x1e\x05\x00\xf8\x14\xfe\x14\x04\x00\xfe\x14\xff\x14\x03\x00.\x1e=\x1e\x05\x00\xff\x14\x03\x15\x05\x00\x03\x15\a\x15\x04\x00\a\x15\b\x15\x03\x00=\x1eR\x1e\x03\x00R\x1ew\x1e\x05\x00\b\x15 \x15\x04\x00 \x15)\x15\x05\x00)\x15-\x15\x05\x00-\x151\x15\x05\x001\x157\x15\x05\x007\x15=\x15\x05\x00=\x15m\x15\x04\x00m\x15n\x15\x03\x00\x1b\x03\"\x03\x04\x00n\x15o\x15\x04\x00o\x15p\x15\x03\x00\xad\x13\xb7\x13\x04\x00p\x15q\x15\x04\x00q\x15r\x15\x05\x00r\x15~\x15\x04\x00~\x15\x80\x15\x05\x00\x80\x15\x82\x15\x05\x00\x82\x15\x86\x15\x04\x00\x86\x15\x87\x15\x05\x00\x87\x15\x8d\x15\x05\x00\x8d\x15\x91\x15\x04\x00\x91\x15\x92\x15\x05\x00\x92\x15\x9a\x15\x05\x00\x9a\x15\xa0\x15\x05\x00\xa0\x15\xa2\x15\x05\x00\xa2\x15\xa4\x15\x05\x00\xa4\x15\xa8\x15\x05\x00\xa8\x15\xaa\x15\x05\x00\xaa\x15\xae\x15\x05\x00\xae\x15\xde\x15\x03\x00w\x1e|\x1e\x03\x00|\x1e\x8e\x1e\x04\x00\xde\x15\xdf\x15\x03\x00f\x0ey\x0e\x04\x00\xdf\x15\xe0\x15\x05\x00\xe0\x15\xf4\x15\x03\x00\x8e\x1e\x9c\x1e\x03\x00\x9c\x1e\xb1\x1e\x05\x00\xf4\x15\xf6\x15\x04\x00\xf6\x15\xf7\x15\x05\x00\xf7\x15\x01\x16\x03\x00\xb1\x1e\xc1\x1e\x03\x00\xc1\x1e\xcb\x1e\x03\x00\xcb\x1e\xd6\x1e\x04\x00\x01\x16\x04\x16\x05\x00\x04\x16\x06\x16\x05\x00\x06\x16\f\x16\x04\x00\f\x16\r\x16\x04\x00\r\x16\x11\x16\x05\x00\x11\x16\x13\x16\x05\x00\x13\x16\x17\x16\x04\x00\x17\x16\x18\x16\x03\x00\xd6\x1e\xde\x1e\x05\x00\x18\x16,\x16\x05\x00,\x162\x16\x05\x002\x166\x16\x04\x006\x167\x16\x05\x007\x16;\x16\x05\x00;\x16?\x16\x04\x00?\x16@\x16\x05\x00@\x16P\x16\x05\x00P\x16R\x16\x05\x00R\x16T\x16\x05\x00T\x16^\x16\x05\x00^\x16\x8e\x16\x03\x00\xde\x1e\xe0\x1e\x05\x00\x8e\x16\x9c\x16\x04\x00\x9c\x16\x9f\x16\x03\x00\xe0\x1e\xfb\x1e\x05\x00\x9f\x16\xa9\x16\x03\x00\xfb\x1e\xfc\x1e\x03\x00\xfc\x1e\v\x1f\x03\x00\x04\x1f\v\x1f\x04\x00\xa9\x16\xac\x16\x03\x00\v\x1f\x1a\x1f\x03\x00\x13\x1f\x1a\x1f\x04\x00\xac\x16\xaf\x16\x05\x00\xaf\x16\xb5\x16\x05\x00\xb5\x16\xb9\x16\x04\x00\xb9\x16\xba\x16\x05\x00\xba\x16\xca\x16\x05\x00\xca\x16\xce\x16\x05\x00\xce\x16\xd2\x16\x04\x00\xd2\x16\xd3\x16\x05\x00\xd3\x16\xdb\x16\x05\x00\xdb\x16\xdf\x16\x05\x00\xdf\x16\xe7\x16\x05\x00\xe7\x16\x17\x17\x04\x00\x17\x17\x18\x17\x03\x00,\x052\x05\x04\x00\x18\x17\x19\x17\x05\x00\x19\x17\x1d\x17\x05\x00\x1d\x17!\x17\x04\x00!\x17\"\x17\x05\x00\"\x17$\x17\x05\x00$\x17T\x17\x04\x00T\x17U\x17\x04\x00U\x17V\x17\x05\x00V\x17j\x17\x05\x00j\x17\x9a\x17\x04\x00\x9a\x17\x9b\x17\x04\x00\x9b\x17\x9c\x17\x03\x00\x1a\x1f0\x1f\x04\x00\x9c\x17\x9d\x17\x03\x000\x1f:\x1f\x04\x00\x9d\x17\x9e\x17\x03\x00:\x1fG\x1f\x04\x00\x9e\x17\xa0\x17\x05\x00\xa0\x17\xbc\x17\x03\x00G\x1fb\x1f\x04\x00\xbc\x17\xbd\x17\x03\x00b\x1fo\x1f\x05\x00\xbd\x17\xbf\x17\x04\x00\xbf\x17\xc0\x17\x05\x00\xc0\x17\xca\x17\x05\x00\xca\x17\xd4\x17\x05\x00\xd4\x17\xd8\x17\x04\x00\xd8\x17\xd9\x17\x03\x00o\x1f{\x1f\x03\x00{\x1f\x84\x1f\x04\x00\xd9\x17\xda\x17\x05\x00\xda\x17\xdc\x17\x05\x00\xdc\x17\xe0\x17\x04\x00\xe0\x17\xe2\x17\x03\x00\x83\x19\x90\x19\x03\x00\x84\x1f\x97\x1f\x05\x00\xe2\x17\xe8\x17\x05\x00\xe8\x17\xec\x17\x04\x00\xec\x17\xed\x17\x03\x00\x97\x1f\xad\x1f\x05\x00\xed\x17\xfd\x17\x05\x00\xfd\x17\x11\x18\x05\x00\x11\x18A\x18\x03\x00\xad\x1f\xb5\x1f\x03\x00\xb8\x16\xc2\x16\x04\x00A\x18B\x18\x05\x00B\x18L\x18\x05\x00L\x18N\x18\x03\x00\xb5\x1f\xc0\x1f\x05\x00N\x18R\x18\x05\x00R\x18\\\x18\x05\x00\\\x18\x8c\x18\x03\x00\xc0\x1f\xd5\x1f\x04\x00\x8c\x18\x8d\x18\x05\x00\x8d\x18\xad\x18\x03\x00\xd5\x1f\xdd\x1f\x04\x00\xad\x18\xaf\x18\x05\x00\xaf\x18\xb1\x18\x05\x00\xb1\x18\xb5\x18\x04\x00\xb5\x18\xb6\x18\x05\x00\xb6\x18\xba\x18\x05\x00\xba\x18\xbe\x18\x04\x00\xbe\x18\xbf\x18\x03\x00\x90\n\x96\n\x03\x00\xdd\x1f\xe4\x1f\x04\x00\xbf\x18\xc1\x18\x05\x00\xc1\x18\xc3\x18\x05\x00\xc3\x18\xc7\x18\x04\x00\xc7\x18\xc8\x18\x03\x00\xc4\v\xcc\v\x05\x00\xc8\x18\xda\x18\x05\x00\xda\x18\xee\x18\x05\x00\xee\x18\xf8\x18\x05\x00\xf8\x18(\x19\x03\x00\xe4\x1f\xe7\x1f\x03\x00\xe7\x1f\xef\x1f\x04\x00(\x19)\x19\x03\x00\xef\x1f\xfe\x1f\x04\x00)\x19*\x19\x03\x006\x17B\x17\x04\x00*\x19+\x19\x04\x00+\x19,\x19\x03\x00\x1a\x17'\x17\x04\x00,\x19-\x19\x05\x00-\x19I\x19\x04\x00I\x19L\x19\x03\x00\xfe\x1f\a \x04\x00L\x19N\x19\x05\x00N\x19P\x19\x04\x00P\x19Q\x19\x05\x00Q\x19[\x19\x03\x00\xeb\x0e\xf8\x0e\x04\x00[\x19]\x19\x05\x00]\x19_\x19\x05\x00_\x19e\x19\x04\x00e\x19f\x19\x03\x00\a \x10 \x04\x00f\x19g\x19\x05\x00g\x19i\x19\x05\x00i\x19m\x19\x04\x00m\x19n\x19\x05\x00n\x19~\x19\x03\x00\x10 \x19 \x03\x00\x19 $ \x03\x00$ / \x03\x00/ < \x03\x00< E \x03\x00E I \x04\x00~\x19\x7f\x19\x05\x00\x7f\x19\x81\x19\x05\x00\x81\x19\x87\x19\x04\x00\x87\x19\x89\x19\x05\x00\x89\x19\x95\x19\x05\x00\x95\x19\xc5\x19\x03\x00I N \x03\x00N Z \x04\x00\xc5\x19\xc6\x19\x03\x00Z e \x04\x00\xc6\x19\xc7\x19\x03\x00e q \x04\x00\xc7\x19\xc8\x19\x05\x00\xc8\x19\xe2\x19\x04\x00\xe2\x19\xe4\x19\x03\x00q | \x04\x00\xe4\x19\xe5\x19\x05\x00\xe5\x19\xef\x19\x04\x00\xef\x19\xf1\x19\x05\x00\xf1\x19\xf3\x19\x05\x00\xf3\x19\xf9\x19\x04\x00\xf9\x19\xfa\x19\x03\x00| \x8a \x03\x00\xa5\x0f\xad\x0f\x05\x00\xfa\x19\xfc\x19\x03\x00\xb5\f\xbc\f\x04\x00\xfc\x19\xfe\x19\x05\x00\xfe\x19\x02\x1a\x05\x00\x02\x1a\b\x1a\x04\x00\b\x1a\n\x1a\x04\x00\n\x1a\f\x1a\x05\x00\f\x1a\x12\x1a\x05\x00\x12\x1a\x16\x1a\x04\x00\x16\x1a\x18\x1a\x03\x00\x8a \x94 \x03\x00\x94 \xa0 \x05\x00\x18\x1a\x1e\x1a\x04\x00\x1e\x1a\x1f\x1a\x03\x00\xa0 \xad \x05\x00\x1f\x1a'\x1a\x05\x00'\x1a-\x1a\x04\x00-\x1a.\x1a\x05\x00.\x1a8\x1a\x03\x00\xad \xb7 \x05\x008\x1a@\x1a\x05\x00@\x1aD\x1a\x04\x00D\x1aE\x1a\x03\x00^\x1di\x1d\x03\x00\xb7 \xbf \x03\x00\x93\x19\x9e\x19\x05\x00E\x1aS\x1a\x04\x00S\x1aT\x1a\x05\x00T\x1aV\x1a\x05\x00V\x1aZ\x1a\x05\x00Z\x1a^\x1a\x05\x00^\x1ar\x1a\x05\x00r\x1a\xa2\x1a\x03\x00\xbf \xc8 \x03\x00\xc8 \xd9 \x04\x00\xa2\x1a\xa3\x1a\x05\x00\xa3\x1a\xc3\x1a\x04\x00\xc3\x1a\xc5\x1a\x03\x00\xd9 \xf1 \x05\x00\xc5\x1a\xcf\x1a\x03\x00\x1d\x0f&\x0f\x04\x00\xcf\x1a\xd0\x1a\x05\x00\xd0\x1a\xd6\x1a\x04\x00\xd6\x1a\xd7\x1a\x03\x00\xf1 \xf8 \x03\x00\xf8 \x05!\x05\x00\xd7\x1a\xef\x1a\x05\x00\xef\x1a\xf3\x1a\x05\x00\xf3\x1a\xf7\x1a\x04\x00\xf7\x1a\xf8\x1a\x03\x00\x05!\x15!\x05\x00\xf8\x1a\xfc\x1a\x05\x00\xfc\x1a\x00\x1b\x04\x00\x00\x1b\x02\x1b\x04\x00\x02\x1b\x03\x1b\x05\x00\x03\x1b\x1f\x1b\x05\x00\x1f\x1b%\x1b\x05\x00%\x1b'\x1b\x05\x00'\x1b)\x1b\x05\x00)\x1b-\x1b\x05\x00-\x1b=\x1b\x05\x00=\x1bm\x1b\x03\x00\x15!\x1f!\x03\x00\x1f!E!\x03\x00E!W!\x05\x00m\x1bo\x1b\x03\x00W!z!\x03\x00z!\x8d!\x05\x00o\x1bq\x1b\x05\x00q\x1bu\x1b\x03\x00\x8d!\x99!\x04\x00u\x1bv\x1b\x05\x00v\x1bx\x1b\x03\x00\x99!\xa6!\x04\x00x\x1by\x1b\x05\x00y\x1b{\x1b\x03\x00\xa6!\xbb!\x04\x00{\x1b|\x1b\x05\x00|\x1b~\x1b\x03\x00\xbb!\xcb!\x03\x00\xcb!\xdc!\x04\x00~\x1b\x7f\x1b\x05\x00\x7f\x1b\x81\x1b\x03\x00\xdc!\xee!\x04\x00\x81\x1b\x82\x1b\x05\x00\x82\x1b\x84\x1b\x04\x00\x84\x1b\x85\x1b\x05\x00\x85\x1b\x87\x1b\x04\x00\x87\x1b\x88\x1b\x05\x00\x88\x1b\x8a\x1b\x04\x00\x8a\x1b\x8b\x1b\x05\x00\x8b\x1b\x8d\x1b\x03\x00\xee!\xfa!\x04\x00\x8d\x1b\x8e\x1b\x05\x00\x8e\x1b\x90\x1b\x03\x00\xfa!\a\"\x03\x00\a\"\x15\"\x04\x00\x90\x1b\x91\x1b\x05\x00\x91\x1b\x93\x1b\x04\x00\x93\x1b\x94\x1b\x05\x00\x94\x1b\x96\x1b\x04\x00\x96\x1b\x97\x1b\x05\x00\x97\x1b\x99\x1b\x03\x00\x15\" \"\x04\x00\x99\x1b\x9a\x1b\x05\x00\x9a\x1b\x9c\x1b\x04\x00\x9c\x1b\x9d\x1b\x05\x00\x9d\x1b\x9f\x1b\x05\x00\x9f\x1b\xbb\x1b\x04\x00\xbb\x1b\xbc\x1b\x03\x00 \"(\"\x04\x00\xbc\x1b\xbd\x1b\x03\x00(\"2\"\x04\x00\xbd\x1b\xbf\x1b\x04\x00\xbf\x1b\xc0\x1b\x04\x00\xc0\x1b\xc1\x1b\x03\x002\"I\"\x04\x00\xc1\x1b\xc3\x1b\x03\x00I\"]\"\x04\x00\xc3\x1b\xc4\x1b\x03\x00]\"m\"\x04\x00\xc4\x1b\xc7\x1b\x05\x00\xc7\x1b\xe5\x1b\x03\x00m\"~\"\x03\x00~\"\x94\"\x03\x00=\"I\"\x03\x00\x94\"\xa3\"\x03\x00\xa3\"\xc6\"\x03\x00\xc6\"\xe6\"\x03\x00\xe6\"\xf7\"\x04\x00\xe5\x1b\xed\x1b\x05\x00\xed\x1b\xf7\x1b\x03\x00\xf7\"\x03#\x05\x00\xf7\x1b\xf9\x1b\x04\x00\xf9\x1b\xfa\x1b\x05\x00\xfa\x1b\xfe\x1b\x02\x00\x9a\x14\x9b\x14\x03\x00\x03#\x17#\x04\x00\xfe\x1b\x00\x1c\x05\x00\x00\x1c\x02\x1c\x05\x00\x02\x1c\x06\x1c\x04\x00\x06\x1c\a\x1c\x03\x00\x17#'#\x04\x00\a\x1c\t\x1c\x05\x00\t\x1c\v\x1c\x05\x00\v\x1c\x0f\x1c\x04\x00\x0f\x1c\x10\x1c\x03\x00'#5#\x05\x00\x10\x1c$\x1c\x05\x00$\x1c,\x1c\x05\x00,\x1c0\x1c\x04\x000\x1c1\x1c\x04\x001\x1c5\x1c\x05\x005\x1c;\x1c\x05\x00;\x1c?\x1c\x04\x00?\x1c@\x1c\x05\x00@\x1cD\x1c\x03\x005#E#\x04\x00D\x1cE\x1c\x05\x00E\x1cG\x1c\x05\x00G\x1cK\x1c\x04\x00K\x1cN\x1c\x04\x00N\x1cP\x1c\x03\x00\x8b\x04\x93\x04\x04\x00P\x1cQ\x1c\x05\x00Q\x1cS\x1c\x05\x00S\x1cW\x1c\x04\x00W\x1cY\x1c\x05\x00Y\x1cw\x1c\x03\x00E#W#\x04\x00w\x1cx\x1c\x05\x00x\x1cz\x1c\x05\x00z\x1c~\x1c\x03\x00W#j#\x05\x00~\x1c\x80\x1c\x05\x00\x80\x1c\x84\x1c\x05\x00\x84\x1c\x8a\x1c\x03\x00j#\x84#\x05\x00\x8a\x1c\x8c\x1c\x03\x00~\"\x89\"\x03\x00\x84#\x93#\x03\x00\x8a\"\x94\"\x05\x00\x8c\x1c\x92\x1c\x05\x00\x92\x1c\x94\x1c\x05\x00\x94\x1c\x9a\x1c\x03\x00\x93#\xa4#\x04\x00\x9a\x1c\x9b\x1c\x05\x00\x9b\x1c\x9d\x1c\x05\x00\x9d\x1c\x9f\x1c\x05\x00\x9f\x1c\xa5\x1c\x05\x00\xa5\x1c\xa9\x1c\x05\x00\xa9\x1c\xab\x1c\x05\x00\xab\x1c\xaf\x1c\x05\x00\xaf\x1c\xc1\x1c\x05\x00\xc1\x1c\xf1\x1c\x03\x00\xa4#\xb1#\x03\x00\xb1#\xc5#\x04\x00\xf1\x1c\xf2\x1c\x05\x00\xf2\x1c\x06\x1d\x03\x00\xc5#\xe2#\x05\x00\x06\x1d\x10\x1d\x03\x00\xe2#\xe5#\x05\x00\x10\x1d\x14\x1d\x04\x00\x14\x1d\x15\x1d\x03\x00\xe5#\xec#\x03\x00\xec#\xf2#\x05\x00\x15\x1d\x1b\x1d\x05\x00\x1b\x1d\x1f\x1d\x04\x00\x1f\x1d \x1d\x03\x00\xf2#\xfc#\x03\x00\xfc#\n$\x04\x00 \x1d\"\x1d\x05\x00\"\x1d$\x1d\x05\x00$\x1d(\x1d\x04\x00(\x1d)\x1d\x03\x00\n$\x14$\x04\x00)\x1d+\x1d\x03\x00\x14$\x1a$\x04\x00+\x1d-\x1d\x05\x00-\x1d1\x1d\x05\x001\x1d5\x1d\x04\x005\x1d6\x1d\x03\x00\x1a$\"$\x05\x006\x1dL\x1d\x03\x00q\x04v\x04\x04\x00L\x1dM\x1d\x05\x00M\x1dU\x1d\x05\x00U\x1dY\x1d\x04\x00Y\x1dZ\x1d\x04\x00Z\x1d[\x1d\x05\x00[\x1dc\x1d\x05\x00c\x1dg\x1d\x04\x00g\x1dh\x1d\x05\x00h\x1dn\x1d\x05\x00n\x1dr\x1d\x04\x00r\x1ds\x1d\x05\x00s\x1dy\x1d\x05\x00y\x1d}\x1d\x04\x00}\x1d~\x1d\x03\x00\"$-$\x04\x00~\x1d\x7f\x1d\x03\x00-$7$\x04\x00\x7f\x1d\x80\x1d\x05\x00\x80\x1d\x84\x1d\x05\x00\x84\x1d\x88\x1d\x04\x00\x88\x1d\x89\x1d\x05\x00\x89\x1d\x9d\x1d\x04\x00\x9d\x1d\x9f\x1d\x05\x00\x9f\x1d\xa5\x1d\x05\x00\xa5\x1d\xab\x1d\x05\x00\xab\x1d\xbd\x1d\x05\x00\xbd\x1d\xed\x1d\x03\x007$C$\x03\x00C$n$\x03\x00n${$\x04\x00\xed\x1d\xee\x1d\x03\x00{$\x91$\x05\x00\xee\x1d\xf2\x1d\x05\x00\xf2\x1d\xf4\x1d\x04\x00\xf4\x1d\xf5\x1d\x03\x00F\x18R\x18\x04\x00\xf5\x1d\xf6\x1d\x03\x00\x91$\xa1$\x04\x00\xf6\x1d\xf8\x1d\x03\x00\xa1$\xab$\x04\x00\xf8\x1d\xf9\x1d\x05\x00\xf9\x1d\v\x1e\x04\x00\v\x1e\x0e\x1e\x03\x00\xab$\xb5$\x04\x00\x0e\x1e\x0f\x1e\x05\x00\x0f\x1e\x19\x1e\x03\x00\xb5$\xc6$\x05\x00\x19\x1e\x1b\x1e\x04\x00\x1b\x1e\x1c\x1e\x03\x00\xd5\x03\xd6\x03\x05\x00\x1c\x1e \x1e\x04\x00 \x1e!\x1e\x03\x00\xc6$\xd6$\x03\x00\xd6$\xe3$\x05\x00!\x1e'\x1e\x04\x00'\x1e(\x1e\x04\x00(\x1e*\x1e\x05\x00*\x1e,\x1e\x05\x00,\x1e2\x1e\x04\x002\x1e3\x1e\x03\x00\xe3$\xf8$\x03\x00\xf8$\x0e%\x03\x00\x0e%(%\x03\x00(%9%\x04\x003\x1e5\x1e\x03\x009%J%\x04\x005\x1e7\x1e\x05\x007\x1e=\x1e\x05\x00=\x1eA\x1e\x04\x00A\x1eB\x1e\x03\x00J%Z%\x03\x00Z%f%\x05\x00B\x1eR\x1e\x05\x00R\x1eV\x1e\x05\x00V\x1eZ\x1e\x04\x00Z\x1e[\x1e\x04\x00[\x1e\\\x1e\x03\x00f%r%\x04\x00\\\x1e]\x1e\x05\x00]\x1ea\x1e\x04\x00a\x1eb\x1e\x05\x00b\x1ef\x1e\x05\x00f\x1el\x1e\x05\x00l\x1er\x1e\x05\x00r\x1ev\x1e\x04\x00v\x1ex\x1e\x05\x00x\x1e|\x1e\x05\x00|\x1e\x82\x1e\x05\x00\x82\x1e\x86\x1e\x04\x00\x86\x1e\x88\x1e\x05\x00\x88\x1e\x90\x1e\x03\x00r%\x80%\x05\x00\x90\x1e\x92\x1e\x05\x00\x92\x1e\x94\x1e\x05\x00\x94\x1e\x96\x1e\x05\x00\x96\x1e\x98\x1e\x03\x00\x80%\x94%\x05\x00\x98\x1e\x9a\x1e\x05\x00\x9a\x1e\x9c\x1e\x05\x00\x9c\x1e\x9e\x1e\x05\x00\x9e\x1e\xa0\x1e\x05\x00\xa0\x1e\xa2\x1e\x05\x00\xa2\x1e\xa6\x1e\x05\x00\xa6\x1e\xb2\x1e\x05\x00\xb2\x1e\xe2\x1e\x03\x00\x94%\x9c%\x04\x00\xe2\x1e\xe3\x1e\x04\x00\xe3\x1e\xe4\x1e\x03\x00\x9c%\xac%\x03\x00\xac%\xc6%\x04\x00\xe4\x1e\xe6\x1e\x03\x00\xc6%\xd8%\x03\x00\xd8%\xf4%\x04\x00\xe6\x1e\xe8\x1e\x03\x00\xf4%\x04&\x03\x00\x04&\x15&\x03\x00\x15&6&\x04\x00\xe8\x1e\xeb\x1e\x03\x006&W&\x03\x00W&i&\x04\x00\xeb\x1e\xed\x1e\x05\x00\xed\x1e\t\x1f\x03\x00i&\x80&\x04\x00\t\x1f\f\x1f\x03\x00\x80&\x8d&\x04\x00\f\x1f\r\x1f\x05\x00\r\x1f\x17\x1f\x04\x00\x17\x1f\x18\x1f\x03\x00\x8d&\x96&\x05\x00\x18\x1f,\x1f\x03\x00\x96&\xa9&\x05\x00,\x1f4\x1f\x05\x004\x1f8\x1f\x04\x008\x1f9\x1f\x03\x00\xa9&\xbb&\x03\x00\xbb&\xcf&\x03\x00\xcf&\xdb&\x05\x009\x1f?\x1f\x04\x00?\x1fA\x1f\x03\x00\xdb&\xea&\x03\x00\xea&\xf1&\x05\x00A\x1fG\x1f\x04\x00G\x1fH\x1f\x03\x00\xf1&\xfd&\x05\x00H\x1fL\x1f\x03\x00\xfd&\a'\x03\x00\a'\x1a'\x04\x00L\x1fM\x1f\x05\x00M\x1fO\x1f\x05\x00O\x1fU\x1f\x05\x00U\x1fW\x1f\x05\x00W\x1f]\x1f\x04\x00]\x1fa\x1f\x03\x00\x1a'*'\x03\x00*';'\x05\x00a\x1fe\x1f\x04\x00e\x1ff\x1f\x05\x00f\x1fx\x1f\x05\x00x\x1f\x8a\x1f\x05\x00\x8a\x1f\xba\x1f\x03\x00;'L'\x03\x00u\x02\x7f\x02\x03\x00L'U'\x04\x00\xba\x1f\xc2\x1f\x04\x00\xc2\x1f\xc4\x1f\x04\x00\xc4\x1f\xc6\x1f\x03\x00U'^'\x04\x00\xc6\x1f\xcc\x1f\x03\x00\xcc\x16\xd6\x16\x04\x00\xcc\x1f\xd0\x1f\x03\x00^'g'\x03\x00g'q'\x03\x00q'z'\x04\x00\xd0\x1f\xdc\x1f\x04\x00\xdc\x1f\xe0\x1f\x04\x00\xe0\x1f\xe2\x1f\x05\x00\xe2\x1f\xfe\x1f\x04\x00\xfe\x1f\x05 \x05\x00\x05 \x0f \x04\x00\x0f \x11 \x04\x00\x11 \x15 \x05\x00\x15 \x19 \x05\x00\x19 \x1b \x04\x00\x1b \x1c \x05\x00\x1c \x1e \x05\x00\x1e \" \x04\x00\" # \x04\x00# ( \x05\x00( * \x05\x00* . \x04\x00. / \x04\x00/ 1 \x05\x001 5 \x05\x005 9 \x04\x009 : \x04\x00: > \x04\x00> A \x04\x00A D \x05\x00D L \x05\x00L P \x04\x00P Q \x05\x00Q W \x05\x00W [ \x04\x00[ \\ \x04\x00\\ a \x05\x00a g \x05\x00g k \x04\x00k l \x04\x00l n \x05\x00n p \x05\x00p t \x04\x00t u \x04\x00u x \x05\x00x | \x05\x00| \x80 \x04\x00\x80 \x81 \x04\x00\x81 \x83 \x04\x00\x83 \x86 \x05\x00\x86 \x8a \x05\x00\x8a \x8e \x04\x00\x8e \x8f \x04\x00\x8f \x94 \x05\x00\x94 \x96 \x05\x00\x96 \x9a \x04\x00\x9a \x9b \x04\x00\x9b \x9f \x05\x00\x9f \xa1 \x05\x00\xa1 \xa5 \x04\x00\xa5 \xa6 \x04\x00\xa6 \xaa \x05\x00\xaa \xac \x05\x00\xac \xb0 \x04\x00\xb0 \xb1 \x04\x00\xb1 \xb6 \x05\x00\xb6 \xb8 \x05\x00\xb8 \xbc \x04\x00\xbc \xbd \x05\x00\xbd \xc1 \x05\x00\xc1 \xc5 \x04\x00\xc5 \xc6 \x05\x00\xc6 \xcc \x05\x00\xcc \xd0 \x04\x00\xd0 \xd1 \x04\x00\xd1 \xd3 \x05\x00\xd3 \xd7 \x05\x00\xd7 \xdb \x04\x00\xdb \xdc \x04\x00\xdc \xdf \x05\x00\xdf \xe3 \x05\x00\xe3 \xe7 \x04\x00\xe7 \xe8 \x04\x00\xe8 \xeb \x05\x00\xeb \xed \x05\x00\xed \xf1 \x04\x00\xf1 \xf2 \x05\x00\xf2 \xf6 \x05\x00\xf6 \xfa \x04\x00\xfa \xfb \x04\x00\xfb \x00!\x04\x00\x00!\x05!\x05\x00\x05!\v!\x05\x00\v!\x0f!\x04\x00\x0f!\x10!\x04\x00\x10!\x13!\x05\x00\x13!\x15!\x05\x00\x15!\x19!\x04\x00\x19!\x1a!\x04\x00\x1a!\x1e!\x05\x00\x1e!\"!\x05\x00\"!&!\x04\x00&!'!\x04\x00'!+!\x05\x00+!1!\x05\x001!5!\x04\x005!6!\x04\x006!;!\x05\x00;!A!\x05\x00A!E!\x04\x00E!F!\x05\x00F!L!\x05\x00L!P!\x04\x00P!Q!\x05\x00Q!W!\x05\x00W![!\x04\x00[!\\!\x04\x00\\!a!\x05\x00a!g!\x05\x00g!k!\x04\x00k!l!\x04\x00l!n!\x05\x00n!p!\x05\x00p!t!\x04\x00t!u!\x05\x00u!{!\x04\x00{!|!\x04\x00|!\x8d!\x05\x00\x8d!\x8f!\x05\x00\x8f!\x93!\x04\x00\x93!\x94!\x05\x00\x94!\x9a!\x05\x00\x9a!\x9e!\x04\x00\x9e!\x9f!\x05\x00\x9f!\xa3!\x05\x00\xa3!\xa7!\x04\x00\xa7!\xa8!\x05\x00\xa8!\xae!\x05\x00\xae!\xb2!\x04\x00\xb2!\xb3!\x04\x00\xb3!\xb6!\x05\x00\xb6!\xb8!\x05\x00\xb8!\xbc!\x04\x00\xbc!\xbd!\x05\x00\xbd!\xc5!\x05\x00\xc5!\xc9!\x04\x00\xc9!\xca!\x05\x00\xca!\xcc!\x05\x00\xcc!\xd0!\x04\x00\xd0!\xd1!\x04\x00\xd1!\xd4!\x05\x00\xd4!\xd6!\x05\x00\xd6!\xda!\x04\x00\xda!\xdb!\x05\x00\xdb!\xdf!\x04\x00\xdf!\xe0!\x04\x00\xe0!\xe4!\x04\x00\xe4!\xe6!\x04\x00\xe6!\xe9!\x05\x00\xe9!\xef!\x05\x00\xef!\xf3!\x04\x00\xf3!\xf4!\x05\x00\xf4!\xf6!\x05\x00\xf6!\xfa!\x04\x00\xfa!\xfb!\x04\x00\xfb!\xfe!\x05\x00\xfe!\x00\"\x05\x00\x00\"\x04\"\x04\x00\x04\"\x05\"\x05\x00\x05\"\t\"\x04\x00\t\"\n\"\x04\x00\n\"\x0e\"\x05\x00\x0e\"\x10\"\x05\x00\x10\"\x14\"\x04\x00\x14\"\x15\"\x05\x00\x15\"\x17\"\x05\x00\x17\"\x1b\"\x04\x00\x1b\"\x1c\"\x05\x00\x1c\"\"\"\x05\x00\"\"&\"\x04\x00&\"'\"\x05\x00'\"/\"\x05\x00/\"3\"\x04\x003\"4\"\x05\x004\"8\"\x05\x008\"<\"\x04\x00<\"=\"\x04\x00=\"@\"\x05\x00@\"B\"\x05\x00B\"F\"\x04\x00F\"G\"\x05\x00G\"M\"\x05\x00M\"Q\"\x04\x00Q\"R\"\x05\x00R\"B#\x05\x00B#D#\x05\x00D#H#\x04\x00H#I#\x05\x00I#M#\x04\x00M#N#\x03\x00z'~'\x03\x00~'\x82'\x03\x00\x82'\x8a'\x03\x00\x8a'\x92'\x03\x00\x92'\x97'\x03\x00\x97'\x9c'\x03\x00\x9c'\xa3'\x03\x00\xa3'\xaa'\x05\x00N#R#\x04\x00R#S#\x05\x00S#I$\x05\x00I$Y$\x05\x00Y$_$\x05\x00_$i$\x05\x00i$o$\x05\x00o$u$\x05\x00u$\xa5$\x05\x00\xa5$\xe3$\x03\x00\xaa'\xc0'\x03\x00\xc0'\xdc'\x05\x00\xe3$\xe9$\x04\x00\xe9$\xee$\x03\x00\xdc'\xdf'\x03\x00\xdf'\xe3'\x04\x00\xee$\xf2$\x03\x00\xe3'+(\x02\x00\xad\r\xae\r\x04\x00\xf2$\xf5$\x04\x00\xf5$\xfa$\x04\x00\xfa$\xfd$\x02\x00\x9a\x14\x9d\x14\x03\x00+(=(\x03\x00=(Z(\x03\x00Z(z(\x03\x00z(\x8c(\x05\x00\xfd$\x05%\x03\x00\xca\x1b\xd0\x1b\x03\x00\x8c(\x95(\x05\x00\x05%\x13%\x02\x00\x95(\x9c(\x02\x00\x9c(\xa4(\x04\x00\x13%\x1c%\x03\x00\x17(!(\x02\x00t\tv\t\x03\x00\xa4(\xe7(\x03\x00\xe7(\xee(\x03\x00\xee(\xf8(\x03\x00\xf8(\x02)\x03\x00\x02)\n)\x03\x00\n)\x10)\x04\x00\x1c%!%\x03\x00\xe3'\x17(\x03\x00\x10)\x1b)\x04\x00!%'%\x03\x00\xfd'\x17(\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\r\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x18\x00\x1a\x00\x1b\x00\x1c\x00\x1d\x00 \x00\x1f\x00\"\x00%\x00'\x00)\x00+\x00-\x00/\x001\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\x0e\x00\x0f\x00\x11\x00\x12\x00\x14\x00\x15\x00\x17\x00\x18\x00\x19\x00\x1a\x00\x1e\x00\x1f\x00!\x00\"\x00#\x00$\x00&\x00'\x00(\x00)\x00*\x00+\x00,\x00-\x00.\x00/\x000\x001\x002\x004\x005\x006\x008\x00:\x00<\x00>\x00@\x00B\x00C\x00E\x00G\x00I\x00K\x00M\x00O\x00P\x00R\x00T\x00\x00\x007\x00\x03\x009\x00\x05\x00;\x00\a\x00=\x00\v\x00?\x00\x0f\x00A\x00\x12\x00D\x00\x18\x00F\x00\x1a\x00H\x00\x1f\x00J\x00'\x00L\x00)\x00N\x00+\x00Q\x00-\x00S\x00/\x00U\x00Z\x00[\x00\\\x00]\x00^\x00_\x00`\x00a\x00Y\x00b\x00W\x00\x05\x00X\x00c\x00e\x00f\x00g\x00h\x00i\x00j\x00Y\x00k\x00W\x00\x0f\x00X\x00l\x00n\x00o\x00p\x00q\x00r\x00s\x00t\x00Y\x00u\x00W\x00\x12\x00X\x00v\x00x\x00y\x00z\x00Y\x00{\x00W\x00-\x00X\x00|\x00~\x00\x7f\x00W\x00\x12\x00X\x00\x80\x00\x82\x00\x7f\x00W\x00\x15\x00X\x00\x83\x00\x86\x00\x85\x00\x87\x00W\x00\x00\x00X\x00\x88\x00\x8a\x00\x85\x00\x8b\x00W\x00\x03\x00X\x00\x8c\x00\x8e\x00\x85\x00\x8f\x00W\x00\x05\x00X\x00\x90\x00\x93\x00\x92\x00\x94\x00W\x00\a\x00X\x00\x95\x00\x97\x00\x85\x00\x98\x00W\x00\t\x00X\x00\x99\x00\x9b\x00\x9c\x00\x9d\x00\x9e\x00\x9f\x00\xa0\x00\xa1\x00\xa2\x00\xa3\x00\x92\x00\xa4\x00W\x00\v\x00X\x00\xa5\x00\v\x00\xa7\x00\xa8\x00W\x00\r\x00X\x00\xa9\x00\xac\x00\xab\x00\xad\x00W\x00\x0f\x00X\x00\xae\x00\x0f\x00\xa7\x00\xb0\x00W\x00\x10\x00X\x00\xb1\x00\xb4\x00\xb5\x00\xb3\x00\xb6\x00W\x00\x13\x00X\x00\xb7\x00\x1a\x00\xa7\x00\xb9\x00W\x00\x1d\x00X\x00\xba\x00\x1f\x00\xa7\x00\xbc\x00W\x00 \x00X\x00\xbd\x00\xa7\x00#\x00W\x00\"\x00X\x00\xbf\x00$\x00\xa7\x00\xc1\x00W\x00%\x00X\x00\xc2\x00\xa7\x000\x00W\x00/\x00X\x00\xc4\x00\xc6\x00\x7f\x00\xc7\x00\x7f\x00W\x00\a\x00X\x00\xc8\x00\xca\x00\x7f\x00\xcb\x00\x7f\x00W\x00\v\x00X\x00\xcc\x00\xca\x00\x7f\x00\xcb\x00\xce\x00W\x00\f\x00X\x00\xcf\x00\xd1\x00\x7f\x00\xd2\x00\x7f\x00W\x00\x12\x00X\x00\xd3\x00x\x00y\x00\xd5\x00\xd6\x00\xd7\x00\x7f\x00W\x00\x16\x00X\x00\xd8\x00\xda\x00\x7f\x00Y\x00\xce\x00W\x00\x1b\x00X\x00\xdb\x00\xdd\x00\x7f\x00\xde\x00\x7f\x00W\x00)\x00X\x00\xdf\x00\xe1\x00\x7f\x00\xe2\x00\x7f\x00\xe3\x00\xce\x00W\x00\x00\x00X\x00\xe4\x00\xe7\x00Y\x00\x7f\x00\xe6\x00\x7f\x00\x85\x00\xe8\x00W\x00\b\x00X\x00\xe9\x00\x92\x00\x7f\x00\xeb\x00\x7f\x00\xec\x00\x7f\x00W\x00\f\x00X\x00\xed\x00\xef\x00\xf2\x00\xf3\x00\xf4\x00\x85\x00\xf0\x00\xf1\x00\xf5\x00\xe3\x00\xce\x00W\x00\x1f\x00X\x00\xf6\x00\xf8\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\x85\x00\xf9\x00W\x00'\x00X\x00\xfa\x00\xfc\x00\xfd\x00\xfe\x00\xff\x00\x00\x01\xf1\x00\x01\x01Y\x00\x7f\x00\xe3\x00\xce\x00W\x00+\x00X\x00\x02\x01\x04\x01\x7f\x00\xe3\x00\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00W\x00\a\x00X\x00\x05\x01\b\x01\t\x01Y\x00\x7f\x00\a\x01\n\x01\v\x01\xce\x00\x85\x00\xce\x00W\x00\x18\x00X\x00\f\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\x0f\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x00W\x00\x03\x00X\x00\x10\x01\x12\x01Y\x00\x13\x01\x0f\x01\x7f\x00\xf1\x00\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00W\x00\x03\x00X\x00\x14\x01Y\x00\x7f\x00\xe1\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xf1\x00\xce\x00W\x00\x18\x00X\x00\x16\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\xe3\x00\x7f\x00\v\x01\x7f\x00\x85\x00\xce\x00\xf1\x00\xce\x00\x18\x01\xce\x00W\x00\b\x00X\x00\x19\x01\x1b\x01\x1c\x01\x1e\x01\x1f\x01 \x01!\x01\"\x01#\x01$\x01Y\x00\x1d\x01\a\x01%\x01\v\x01\x7f\x00\x18\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00W\x00\x1a\x00X\x00&\x01d\x00m\x00w\x00}\x00\x81\x00\x84\x00\x89\x00\x8d\x00\x91\x00\x96\x00\x9a\x00\xa6\x00\xaa\x00\xaf\x00\xb2\x00\xb8\x00\xbb\x00\xbe\x00\xc0\x00\xc3\x00\xc5\x00\xc9\x00\xcd\x00\xd0\x00\xd4\x00\xd9\x00\xdc\x00\xe0\x00\xe5\x00\xea\x00\xee\x00\xf7\x00\xfb\x00\x03\x01\x06\x01\r\x01\x11\x01\x15\x01\x17\x01\x1a\x01'\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00*\x01\xf3\x00+\x01\xf4\x00,\x01-\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00.\x01)\x01/\x01\a\x01\x7f\x001\x01\x7f\x00Y\x00\xce\x00\xdd\x00\xce\x00\xd5\x00\xce\x00\xb3\x00\xce\x002\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x005\x01Y\x006\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x004\x017\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\x85\x00\x7f\x00\v\x01\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x009\x01\xe3\x00\x7f\x00\v\x01\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00Y\x00\xce\x00;\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x00=\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\x7f\x00Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\v\x01\xce\x00@\x01\xce\x00\xdd\x00\x7f\x00\xe3\x00\x7f\x00\xde\x00\xce\x00?\x01A\x01B\x01Y\x00\x7f\x00E\x01\x7f\x00\x85\x00\xce\x00\v\x01\x7f\x00F\x01Y\x00\x7f\x00\xd1\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00H\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00J\x01\x1b\x01\x1c\x01L\x01Y\x00M\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00N\x01Y\x00\x7f\x00\x85\x00\xf0\x00\xf1\x00\x7f\x00\xe3\x00\xce\x00P\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\xdd\x00\xce\x00R\x01T\x01\x85\x00U\x01V\x01\x00\x000\x01\x01\x003\x01\x03\x008\x01\x05\x00:\x01\a\x00<\x01\b\x00>\x01\t\x00C\x01\v\x00D\x01\f\x00D\x01\r\x00D\x01\x0f\x00G\x01\x10\x00D\x01\x12\x00I\x01\x13\x00D\x01\x15\x00D\x01\x16\x00D\x01\x18\x00K\x01\x1a\x00O\x01\x1b\x00D\x01\x1c\x00D\x01\x1d\x00D\x01 \x00D\x01\x1f\x00Q\x01\"\x00D\x01%\x00D\x01'\x00S\x01)\x00D\x01+\x00W\x01-\x00D\x01/\x00D\x011\x00D\x01Y\x01Z\x01[\x01\x02\x00\\\x01\x1a\x00W\x00\x1c\x00]\x01a\x01b\x01c\x01b\x01`\x01d\x01e\x01D\x01h\x01b\x01a\x01b\x01c\x01b\x01`\x01i\x01e\x01D\x01l\x01m\x01a\x01b\x01c\x01b\x01l\x01`\x01n\x01e\x01o\x01a\x01`\x01d\x01e\x01q\x01h\x01b\x01l\x01m\x01a\x01b\x01c\x01b\x01`\x01t\x01e\x01D\x01x\x01b\x01a\x01b\x01c\x01b\x01x\x01`\x01y\x01e\x01z\x01\x7f\x01b\x01\x80\x01b\x01\x81\x01\x82\x01\x7f\x01`\x01\x83\x01e\x01\x84\x01_\x01f\x01g\x01j\x01k\x01p\x01a\x01r\x01s\x01u\x01v\x01f\x01w\x01{\x01|\x01j\x01}\x01j\x01~\x01\x85\x01\x87\x01\x88\x01\x8a\x01\x8c\x01\x8d\x01k\x01\x89\x01s\x01\x89\x01v\x01\x89\x01w\x01\x8b\x01|\x01\x8e\x01Y\x00\v\x01\x9b\x01\x85\x00\xe1\x00\x0f\x01\xa3\x01\a\x01\x18\x011\x01\xaa\x01\xac\x01\xaf\x01h\x01\xb3\x01\xb2\x01\xb4\x01\xb7\x01\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x9c\x01\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\x7f\x01\x80\x01\xbc\x01\xbd\x01\xbe\x01\xbf\x01\xc0\x01\xba\x01\xce\x00\xbb\x01\xc1\x01\xc2\x01D\x01\xc3\x01\xc4\x01\xc5\x01D\x01\xa3\x01\x7f\x00\xc8\x01\x94\x01\xd0\x01\xd1\x01\xd2\x01\xd3\x01\xd4\x01c\x01c\x01\xdc\x01\xdf\x01\xe0\x01\xe1\x01\xe2\x01\xea\x01\xea\x01\xeb\x01\xd7\x00\x1e\x01\xe8\x01\xd8\x01\xe9\x01\xec\x01\xed\x01\xd7\x00\x1e\x01\xe8\x01\xf0\x01\xe9\x01\xec\x01\xf1\x01\xf6\x01\xf6\x01\xf7\x01\xd7\x00\xf5\x01\xe9\x01\xf8\x01\xf9\x01\xbd\x01\xf6\x01\xf7\x01\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\xfe\x01\xff\x01\x03\x02\x05\x02\xf6\x01\xf7\x01\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\a\x02\b\x02\v\x02\x03\x02\r\x02\x05\x02\xf6\x01\xf7\x01\x03\x02\f\x02\x05\x02\x0e\x02\xd7\x00\x02\x02\xe9\x01\x0f\x02\x10\x02\x13\x02\xf6\x01\x15\x02\x05\x02\xf6\x01\x14\x02\x03\x02\x04\x02\x05\x02\x16\x02\xd7\x00\x02\x02\xe9\x01\x17\x02\x18\x02\x1c\x02\x1c\x02\x1d\x02\xd7\x00\x1b\x02\xe9\x01\x1e\x02\x1f\x02X\x00X\x00\"\x02\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01#\x02$\x02\xd7\x00'\x02\xe9\x01#\x02(\x02,\x02,\x02-\x02\xd7\x00+\x02\xe9\x01.\x02/\x023\x023\x024\x02\xd7\x002\x02\xe9\x015\x026\x02\xd7\x009\x02\xe9\x01\x94\x01:\x02\xe7\x01\xee\x01\xef\x01\xf2\x01\xf3\x01\xee\x01\xf4\x01\xfa\x01\xfb\x01\x00\x02\x01\x02\t\x02\n\x02\x11\x02\x12\x02\x19\x02\x1a\x02 \x02!\x02%\x02&\x02)\x02*\x020\x021\x027\x028\x02;\x02<\x02;\x02?\x02A\x02s\x01k\x01E\x02g\x01@\x02}\x01B\x02s\x01C\x02k\x01D\x02v\x01F\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01G\x02H\x02K\x02M\x02O\x02Q\x02g\x01L\x02}\x01N\x02s\x01P\x02v\x01R\x02\xd5\x00\x88\x01\xdb\x01S\x02T\x02g\x01}\x01X\x02Y\x02Z\x02[\x02\\\x02g\x01V\x02}\x01W\x02a\x01q\x01w\x01]\x02\xd5\x00\x8a\x01\xdb\x01^\x02_\x02g\x01V\x02a\x01q\x01\xd5\x00\x8a\x01\xdb\x01b\x02c\x02h\x02g\x02i\x02f\x02j\x02\xd5\x001\x00g\x01V\x02a\x01q\x01}\x01V\x02\xd5\x00l\x02\xdb\x01m\x02k\x02n\x02a\x01q\x01\xd5\x00p\x02\xdb\x01q\x02r\x02c\x01D\x01\xd5\x00u\x02\xdb\x01v\x02w\x02|\x01V\x02}\x01W\x02g\x01V\x02\xd5\x00\x8c\x01\xdb\x01y\x02z\x02\xd5\x00\x8c\x01\xdb\x01v\x02\xb2\x01\xac\x01}\x02\xd5\x00\x8c\x01\xdb\x01v\x02\xb2\x01\x80\x02\x81\x02\xd5\x00\x84\x02\xdb\x01q\x02\x85\x02\x88\x02\xf0\x00f\x02\x89\x02\xd5\x001\x00|\x01V\x02g\x01V\x02\xd5\x00\x8d\x01\xdb\x01\x8b\x02\x8a\x02\x8c\x02g\x01V\x02\xd5\x00\x8f\x02\xdb\x01\x90\x02\x91\x02\xd5\x00\x94\x02\xdb\x01v\x02\x95\x02\xd5\x001\x00\x98\x02\x1b\x01I\x02J\x02U\x02\x1c\x01`\x02a\x02d\x02e\x02o\x02\x12\x01s\x02t\x02s\x025\x01x\x02L\x01{\x02|\x02~\x02\x7f\x02\x82\x02\x83\x02\x86\x02\x87\x02\x8d\x02\x8e\x02\x92\x02\x93\x02\x96\x02\x97\x02\x99\x02\x9d\x02\x9e\x02\x7f\x01\x9f\x02\xa1\x02g\x01\xb2\x01\xa2\x02\x7f\x01\xa3\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\x7f\x01\xa6\x02\xdd\x00\xa9\x02\xaa\x02\xab\x02\xa8\x02\xac\x02\x7f\x01\xad\x02\xdd\x00\xa9\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01\xb2\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01\xb4\x02\xdd\x00\xa9\x02\xaf\x02s\x01\xb0\x02\xa2\x02\xb6\x02\xb7\x02\xa8\x02\xb8\x02\x7f\x01\xb9\x02\xdd\x00\xa9\x02\xb6\x02\xb7\x02\xa8\x02\xbb\x02\x7f\x01\xbc\x02\xdd\x00\xa9\x02\xaf\x02E\x02\xa8\x02\xbe\x02\x7f\x01\xbf\x02\xc1\x02?\x02h\x01\xa2\x02\xdd\x00\xa9\x02\xa1\x02\xc2\x02\xa8\x02\xc3\x02\x7f\x01\xc4\x02\xc1\x02?\x02h\x01\xa2\x02\xc6\x02\x7f\x00\xdd\x00\xa9\x02\xa1\x02\xc7\x02\xa8\x02\xc8\x02\x7f\x01\xc9\x02\xc1\x02E\x02\xdd\x00\xa9\x02\xa1\x02\xcb\x02\xa8\x02\xcc\x02\x7f\x01\xcd\x02\x9d\x02\xa2\x02\x7f\x01\xcf\x02\xe7\x01\xa5\x01\xd1\x02\x7f\x01\xd4\x02\x80\x01\xef\x00\xd5\x02\xce\x00\xdd\x00\xa9\x02\xd3\x02\xd6\x02\xa8\x02\xd7\x02f\x02\xd2\x02\x7f\x01\xd8\x02\xf4\x01\xbb\x01\xa5\x01\xda\x02\xdb\x02\xdc\x02\xdd\x00\xa9\x02\xd3\x02\xde\x02\xa8\x02\xdf\x02\xbd\x01\xd4\x02\xe2\x02\xe3\x02f\x02\xdd\x02\x7f\x01\xe0\x02\xe1\x02\xe4\x02!\x02\xa5\x01\xe6\x02\xe7\x02\xfd\x01\xbd\x01\xd4\x02\xe9\x02D\x01f\x02\xe8\x02\x7f\x01\xe0\x02\xe1\x02\xea\x028\x02\xee\x02\xa5\x01\xec\x02\xed\x02\xef\x02\xb3\x00\xbb\x01\xbb\x01\xd4\x02\xf1\x02\xbd\x01\xf2\x02f\x02\xf0\x02\x7f\x01\xe0\x02\xe1\x02\xf3\x02\xcf\x01\xd7\x00\xf5\x02\xdd\x00\xa9\x02\xd3\x02\xf2\x02\xa8\x02\xf7\x02f\x02\xf6\x02\x7f\x01\xf8\x02c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02\xb3\x02A\x02\xb5\x02s\x01\xba\x02k\x01\xbd\x02E\x02\xc0\x02K\x02\xc5\x02M\x02\xca\x02Q\x02\xce\x02O\x02\xd0\x02X\x02\xd9\x02Y\x02\xe5\x02Z\x02\xeb\x02[\x02\xf4\x02\\\x02\xf9\x02\\\x01\x00\x00\x90\x01\x91\x01\x92\x01\x00\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\x01x\x01\xc6\x01\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\xe3\x01\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\x9a\x02\x9b\x02D\x01\x9c\x02\xfa\x02\xaa\x01\xfc\x02\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x9c\x01\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xfd\x02\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xff\x02_\x01\x00\x03g\x01V\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x03\x03\x04\x03\x1b\x01\x05\x03\x1c\x01d\x02\x97\x02\x99\x02\x7f\x01\x94\x01g\x01\xa4\x02a\x01\xae\x02k\x01\xbd\x02\xff\x02\a\x03\\\x01\x00\x00\x90\x01\x91\x01\x92\x01\x01\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xfe\x02x\x01\xc6\x01\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x01\x03\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\x06\x03\x9b\x02D\x01\x9c\x02\b\x03\x0e\x01\r\x03\xb3\x01\xb2\x01\x97\x01\x98\x01\v\x01\x99\x01\x9d\x01\x9e\x01\x9f\x01\v\x03\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01\f\x03\x0e\x03l\x01\xa9\x01x\x01\xab\x01\xae\x01\xb0\x01\xb2\x01\x0f\x03\xb6\x01\xb8\x01\xbe\x01\x7f\x00\x12\x03\x13\x03\x14\x03\xba\x01\xce\x00\xbb\x01\x11\x03\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01\x15\x03\xdf\x01\xe0\x01\xe1\x01\x17\x03\xd7\x00\x1e\x01\x1a\x03\xeb\x01\xe9\x01\xec\x01\x1b\x03\x1e\x03\xeb\x01\xd7\x00\x02\x02\xe9\x01\x1f\x03\x1a\x03\xeb\x01 \x03\x1c\x02\xf6\x01\xf6\x01#\x03\xd7\x00\xf5\x01\xe9\x01$\x03%\x03\xe7\x01\x1c\x03\x1d\x03!\x03\"\x03&\x039\x02;\x02'\x03;\x02g\x01@\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01)\x03*\x03g\x01L\x02v\x01R\x02\xd5\x00\x88\x01\xdb\x01,\x03-\x03/\x03a\x01q\x01w\x01V\x02g\x010\x03\xd5\x00\x8a\x01\xdb\x011\x032\x03f\x02\xc8\x01\xd5\x001\x004\x03n\x02a\x01q\x01}\x01W\x02\xd5\x00p\x02\xdb\x016\x037\x03\xd5\x00\x8c\x01\xdb\x01\x8b\x029\x03\x8c\x02\xd5\x00\x8f\x02<\x03\x1b\x01+\x03J\x02.\x03\x1c\x013\x03e\x025\x03\x12\x018\x035\x01x\x02L\x01:\x03\x7f\x02\x82\x02\x83\x02\x86\x02\x87\x02;\x03\x8e\x02=\x03\x97\x02\x99\x02\xdd\x00\xa9\x02\xaf\x02E\x02\xb6\x02\xb7\x02\xa8\x02?\x03\x7f\x01@\x03\xdd\x00\xa9\x02\xaa\x02\xa2\x02\xa8\x02B\x03\x7f\x01C\x03D\x03\x7f\x00c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02\xb3\x02k\x01A\x03K\x02\xc5\x02Q\x02\xce\x02/\x03E\x03\\\x01\x03\x00\x90\x01\n\x03\x92\x01\x03\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x10\x03x\x01\x16\x03\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\x7f\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x18\x03\xe4\x01\x19\x03\xe6\x01(\x03>\x02>\x03\x9b\x02D\x01\x9c\x02F\x03I\x03K\x03N\x03Q\x03S\x03U\x03\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01J\x03\x9d\x01\x9e\x01\x0f\x01L\x03\xa5\x01\xa6\x01M\x03O\x03P\x03R\x03l\x01\xa9\x01x\x01\xab\x01\xac\x01T\x03\xae\x01V\x03h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01X\x03Y\x03Z\x03\xba\x01\xce\x00\xbb\x01[\x03\xc2\x01D\x01\xc3\x01\\\x03\xc5\x01D\x01^\x03_\x03\xd0\x01a\x03\xd2\x01b\x03c\x03_\x01F\x02c\x01\xdc\x01h\x03\xd7\x00\x1e\x01\v\x01i\x03\xe9\x01\xec\x01j\x03m\x03\xf6\x01\xf6\x01n\x03\xd7\x00\xf5\x01\xe9\x01o\x03p\x03h\x03\x1c\x02\x1c\x02t\x03\xd7\x00\x1b\x02\xe9\x01u\x03v\x03X\x00\"\x02\x1c\x02t\x03\xd7\x00\"\x01\xe9\x01y\x03z\x03\xd7\x00'\x02\xe9\x01y\x03|\x03g\x03k\x03\xf5\x01\xfa\x01l\x03q\x03\xfc\x01\x00\x02r\x03\t\x02s\x03w\x03x\x03{\x03'\x02}\x03+\x020\x02~\x037\x02\x7f\x03;\x02g\x01@\x02}\x01B\x02k\x01D\x02\xd5\x00\x87\x01\xdb\x01\x81\x03\x82\x03\x84\x03\x85\x03g\x01\x86\x03}\x01W\x02a\x01q\x01w\x01@\x02\xd5\x00\x8a\x01\xdb\x01\x87\x03\x88\x03g\x01@\x02a\x01q\x01}\x01@\x02\xd5\x00l\x02\xdb\x01\x8a\x03\x8b\x03\x8d\x03|\x01\x8e\x03g\x01\x8e\x03\xd5\x00\x8c\x01\xdb\x01\x8f\x03\x90\x03\xd5\x00u\x02\x92\x03\xd5\x00\x94\x02\x94\x03g\x01@\x02}\x01B\x02\xd5\x00\x96\x03\xdb\x01\x97\x03\x98\x03g\x01W\x02}\x01W\x02\xd5\x00\x9a\x03\xdb\x01\x9b\x03\x9c\x03\xd5\x00\x9e\x03\x9f\x03Z\x00\x83\x03[\x00\x89\x03\\\x00\x8c\x03]\x00\x91\x03\x12\x01s\x025\x01\x93\x03\x93\x02\x95\x03a\x00=\x03^\x00\x99\x03_\x00\x9d\x03`\x00\xa0\x03\x97\x02\x99\x02\xa1\x02E\x02\x7f\x01\xa2\x03\xa1\x02?\x02\xb2\x01\xa2\x02\x7f\x01\xa4\x03D\x03\x7f\x00\xa1\x02?\x02\xb2\x01\xa2\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\x7f\x01\xa6\x031\x01\xb7\x02\xa8\x02\xa8\x03\x7f\x01\xa9\x03\xab\x03\xce\x00\xaa\x02\xab\x02\xa8\x02\xad\x03f\x02\xac\x03\x7f\x01\xae\x03\xaa\x02\xa2\x02\xa8\x02\xb0\x03f\x02\xac\x03\x7f\x01\xb1\x03D\x03\x7f\x00\xa1\x02?\x02\xb2\x01\xb3\x03\x7f\x01\xb4\x03D\x03\x7f\x00E\x02\xa3\x03c\x01\xa0\x02?\x02\xa5\x03}\x01\xa7\x02A\x02\xa7\x03\x8d\x03\xa4\x02k\x01\xaa\x03a\x01\xaf\x03\x84\x03\xb2\x03\x85\x03\xb5\x03\\\x01\x05\x00\x90\x01H\x03\x92\x01\x05\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01W\x03x\x01]\x03\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01`\x03\xce\x01D\x01\xcf\x01d\x03\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01e\x03\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01\x80\x03>\x02\xa1\x03\x9b\x02D\x01\x9c\x02\xb6\x03\xba\x03\x7f\x00\xc6\x00\x7f\x00\xac\x01\x7f\x00\xc6\x00\x7f\x00\xc1\x03\x7f\x00\xa5\x02\x7f\x00\xc1\x03\x7f\x00\xa5\x02\x7f\x00\xc8\x03\x7f\x00\xcb\x03\x7f\x00g\x02\x7f\x00\xb3\x01\x7f\x00\xb2\x01\x7f\x00\xb9\x03\xbb\x03\xbc\x03\xbd\x03\xbe\x03\xbf\x03\xc0\x03\xc2\x03\xc3\x03\xc4\x03\xc5\x03\xc6\x03\xc7\x03\xc9\x03\xca\x03\xcc\x03\xcd\x03\xce\x03\xcf\x03\xd0\x03\xd1\x03\xd2\x03\x92\x00Y\x00\xd5\x03\x9d\x01\xa2\x01\xa3\x01\xc6\x00\xc7\x00\xda\x03\xba\x03\xdd\x03\x97\x01\xd4\x03\v\x01\x99\x01\x9a\x01\xd6\x03\x9d\x01\xd7\x03\xa2\x01\xd8\x03\xa5\x01\xd9\x03l\x01\xdb\x03x\x01\xdc\x03\xac\x01\xad\x01\xae\x01\xde\x03h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xe0\x03\xe1\x03\xe5\x03\xe4\x03\xe6\x03\xe8\x03\xe6\x03\xe7\x03\xe9\x03\xba\x01\xce\x00\xbb\x01\xe2\x03\xc2\x01D\x01\xc3\x01\xe3\x03\xc5\x01\xea\x03\xa2\x01\x7f\x00\xec\x03\xc8\x01\xd0\x01\xef\x00\xd2\x01\xee\x03\xd0\x01\xef\x00\xd2\x01\xf0\x03\xef\x03\xf1\x03l\x01\xea\x01\xea\x01\xf4\x03\xd7\x00\x1e\x01\xe9\x01\xf5\x03\xe8\x01\xd8\x01\x1a\x03D\x01\xf6\x03\xd7\x00\x1e\x01\xe9\x01\xf5\x03\xe8\x01\xf0\x01\x1a\x03D\x01\xf9\x03\xfd\x03\xbd\x01\xf6\x01#\x03\xbd\x01\xfe\x03\xd7\x00\xfc\x01\xe9\x01\xff\x03\x00\x04\x02\x04\x03\x02\x04\x04\x05\x02\xf6\x01#\x03\x03\x02\x03\x04\x05\x02\x05\x04\xd7\x00\x02\x02\xe9\x01\x06\x04\a\x04\xef\x00l\x01\x1e\x03\t\x04\xd7\x00\x02\x02\xe9\x01\n\x04\v\x04\x7f\x00\f\x04\x0e\x04\x1c\x02X\x00\"\x02\x1c\x02\x0f\x04\xd7\x00\"\x01\xe9\x01\x10\x04\x11\x04\xd7\x00'\x02\xe9\x01\x10\x04\x14\x04\x1e\x01\xee\x01\xf0\x01\xf2\x01\xf3\x03\xf7\x03\xf8\x03\xfa\x03\xfb\x03&\x03\xfc\x03\x01\x04!\x01\b\x04\x1d\x03\r\x04\"\x01\x12\x04\x13\x04\x12\x04'\x02\x15\x04+\x020\x02\x16\x04;\x02g\x01@\x02k\x01D\x02v\x01F\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x18\x04\x19\x04r\x03a\x01q\x01w\x01\x1b\x04g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1c\x04\x1d\x04a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x04f\x02\xec\x03\xd5\x001\x00\"\x04n\x02\"\x049\x03\xbe\x03\x1a\x04\x93\x00.\x03\xb9\x03\x1e\x04\xbc\x03!\x04\xcd\x03#\x04\xcf\x03s\x02\xd1\x03\x93\x03\xc5\x03$\x04\xc3\x03\x86\x02\xc0\x03;\x03\xca\x03=\x03\xc7\x03\x99\x02\x93\x02\x95\x03\x97\x02\x99\x02\xaf\x02?\x02\xb0\x02\xa2\x02\x7f\x01&\x04\xaf\x02E\x02\x7f\x01(\x04*\x04\xb7\x02\x7f\x01+\x04\x7f\x01\xad\x03\x7f\x01\xc2\x02\x7f\x01\xcb\x021\x042\x04\xe0\x03\xd4\x020\x043\x04\x7f\x014\x04\x7f\x01\xb0\x03D\x03\x7f\x00g\x01\xa4\x02?\x02'\x04E\x02)\x04k\x01,\x04a\x01-\x04K\x02.\x04Q\x02/\x04r\x035\x04/\x036\x04\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\a\x00\x93\x01\x94\x01\x95\x01\xd3\x03\x96\x01\xdf\x03x\x01\xeb\x03\xc7\x01\xed\x03\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xf2\x03\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x17\x04>\x02%\x04\x9b\x02D\x01\x9c\x027\x04\x9c\x00\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\xd6\x03\x9d\x01\x9e\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01l\x01\xa9\x01x\x019\x04\xac\x01\xad\x01\xae\x01\xb0\x01\xb2\x01\x0f\x03\xb6\x01\xb8\x01\xd7\x00\x1e\x01\xe9\x01\xec\x01;\x04\xf6\x01#\x03\x03\x02\x03\x04\x05\x02\x05\x04\x1e\x03\xf0\x00\xd7\x00\x02\x02\xe9\x01=\x04\v\x04\x7f\x00>\x04\x1e\x01\xee\x01\xf0\x01\xf2\x01\xf3\x03\xf7\x03\xf8\x03\xfa\x03\xfb\x03&\x03\xfc\x03\x01\x04!\x01\b\x04\x1d\x03\r\x04\"\x01\x12\x04\x13\x04\x12\x04'\x02\x15\x04+\x020\x02\x16\x04;\x02\xe7\x01<\x04\xf4\x01&\x03\xfb\x01\x01\x04\x01\x02?\x04!\x02\x12\x04&\x02\x15\x04*\x020\x028\x02;\x02A\x04|\x01B\x04g\x01B\x04\xd5\x00\x8c\x01\xdb\x01C\x044\x03D\x04\xd5\x00\x8d\x01\xdb\x01C\x04F\x04\x1b\x01\x1a\x04\x1c\x01\x1e\x04a\x02!\x04e\x025\x03\x12\x01s\x025\x01\x93\x03L\x01E\x04\x87\x02G\x04\x8e\x02=\x03\x97\x02\x99\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01I\x04\xaa\x02\xab\x02\xa8\x02\xac\x02\x7f\x01K\x04\xdd\x00\xa9\x02\xa1\x02g\x01\xb2\x01\xa2\x02\xa1\x02g\x01\xb2\x01\xa2\x02\xa8\x02M\x04\x7f\x01N\x04\xaa\x02\xa2\x02\xa8\x02B\x03\x7f\x01P\x04D\x03\x7f\x00g\x01\xa4\x02?\x02J\x04E\x02)\x04k\x01,\x04a\x01L\x04r\x035\x04A\x04O\x04/\x03Q\x04\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\b\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01:\x04x\x01\xeb\x03\xc7\x01\xed\x03\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xf2\x03\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01@\x04>\x02H\x04\x9b\x02D\x01\x9c\x02R\x04Y\x00\xdd\x00\xb3\x01\x97\x01T\x04\v\x01\x99\x01\x9d\x01\x9e\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xb2\x01U\x04\xb6\x01\xb8\x01\xba\x01\xce\x00\xbb\x01D\x01\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01D\x01\xd7\x00\x1e\x01\x1a\x03D\x01\xe9\x01\xec\x01[\x04\x16\x04\xea\x01\xea\x01^\x04\xd7\x00\x1e\x01\xe9\x01_\x04\x1a\x03D\x01`\x04b\x04\xf6\x01\xf6\x01c\x04\xd7\x00\xf5\x01\xe9\x01d\x04e\x04\xf6\x01c\x04\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01h\x04i\x04l\x04\x03\x02n\x04\x05\x02\xf6\x01c\x04\x03\x02m\x04\x05\x02o\x04\xd7\x00\x02\x02\xe9\x01p\x04q\x04t\x04\xf6\x01v\x04\x03\x02x\x04\x05\x02\xf6\x01u\x04\x03\x02w\x04\x05\x02y\x04\xd7\x00\x02\x02\xe9\x01z\x04{\x04~\x04\x05\x02\xf6\x01c\x04\x03\x02\x04\x02\x05\x02\x7f\x04\xd7\x00\x02\x02\xe9\x01\x80\x04\x81\x04\x84\x04\x05\x02\xf6\x01c\x04\x03\x02\x04\x02\x05\x02\x85\x04\xd7\x00\x02\x02\xe9\x01\x86\x04\x87\x04\x8a\x04\xf6\x01\xf6\x01\x8b\x04\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\x8c\x04\x8d\x04\x1e\x03o\x01\xd7\x00\x02\x02\xe9\x01\x8f\x04\x90\x04\x94\x04\x1c\x02\x1c\x02\x95\x04\xd7\x00\x93\x04\xe9\x01\x96\x04\x97\x043\x02X\x00X\x00\x99\x04\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01\x9a\x04\x9b\x04\xd7\x00'\x02\xe9\x01\x9a\x04\x9e\x04\xa1\x04,\x02,\x02\xa2\x04\xd7\x00+\x02\xe9\x01\xa3\x04\xa4\x04\xa8\x04\x1c\x02\x1c\x02\xa9\x04\xd7\x00\xa7\x04\xe9\x01\xaa\x04\xab\x04X\x04<\x04Y\x04<\x04Z\x04\\\x04]\x04a\x04\xf5\x01f\x04\"\x03f\x04g\x04j\x04k\x04r\x04s\x04|\x04}\x04\x82\x04\x83\x04\x88\x04\x89\x04\x8e\x04\x1d\x03\x91\x04\x92\x04\x98\x04\x1b\x02 \x02x\x03\x9c\x04\x9d\x04\x9f\x04\xa0\x04\xa5\x04\xa6\x04\xac\x04\xad\x04;\x02n\x02D\x04\x1b\x01\x1a\x04\x1c\x01d\x02e\x02\xaf\x04\x12\x01s\x02L\x01\xb0\x04\x83\x02\x86\x02\x87\x02G\x04\x8e\x02=\x03\x97\x02\x99\x02g\x01\xa4\x02?\x02J\x04E\x02\xc0\x02k\x01\xbd\x02a\x01L\x04A\x04O\x04c\x01\xa0\x02\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\t\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01V\x04x\x01W\x04\xc7\x01\xc9\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01d\x03\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xae\x04>\x02\xb1\x04\x9b\x02D\x01\x9c\x02\xb2\x04\x92\x00\xb6\x04\xeb\x00\xb8\x04\xb9\x04\xbb\x04\xbc\x04\xbd\x04\xbe\x04\xc0\x04\xc1\x04\xc3\x04\xc4\x04\xc5\x04\xc6\x04\xc8\x04\xca\x04\xcb\x04Z\x03\xcd\x04\xcf\x04\x97\x01\xb5\x04\x04\x01\xb7\x04\x9a\x01\xba\x04\xa2\x01\xa4\x01\xa5\x01\xbf\x04\xa7\x01\xc2\x04l\x01\xc7\x04x\x01\xc9\x04\xac\x01\xcc\x04g\x02\xce\x04\xae\x01\xd0\x04\xd2\x04\xbe\x01\xbb\x01\xac\x01\xce\x00\xd5\x04\xd6\x04\xd8\x04\x13\x03\xd7\x04\xd9\x04\xba\x01\xce\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01\xda\x04\xdc\x04\x7f\x00\xdd\x04\xd0\x01\xef\x00\xd2\x01\xd3\x01\xdf\x04\xdf\x01\xe1\x04\xe1\x01\xe2\x04\xe6\x04\xea\x01\xe7\x04\xea\x01\xe8\x04\xd7\x00\x1e\x01\xe9\x01\xe9\x04\xea\x04\x7f\x00\xeb\x04\xee\x04\xef\x04\xf0\x04\x8a\x04\xf1\x04\xf2\x04\xf3\x04\x0e\x04\xf4\x04\xf5\x04\xf6\x04\xf7\x04\x97\x02\xf6\x01\xf8\x04\xd7\x00\xf5\x01\xe9\x01\xf9\x04\xfa\x04\xfd\x04\xce\x00\xfe\x04\xce\x00\x00\x05\xbd\x01\xf6\x01#\x03\xbd\x01\x01\x05f\x02\xff\x04\xd7\x00\xfc\x01\xe9\x01\x02\x05\xfd\x04\x03\x02\x00\x05\x05\x02\xf6\x01#\x03\x03\x02\x04\x05\x05\x02\x05\x05\xd7\x00\x02\x02\xe9\x01\x06\x05\x03\x05\a\x05l\x01\xef\x00\x1e\x03\t\x05\xd7\x00\x02\x02\xe9\x01\n\x05\v\x05\x0e\x05\x97\x02X\x00X\x00\x0f\x05\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01\x10\x05\x11\x05\x14\x05,\x02,\x02\x15\x05\xd7\x00+\x02\xe9\x01\x16\x05\x17\x05\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02\x1a\x05g\x01\x1b\x05}\x01\x1b\x05k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x1c\x05\x1d\x05}\x01\x1b\x05a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1f\x05 \x05\"\x05\xcd\x04#\x05f\x02$\x05\xd5\x001\x00f\x02\xdd\x04\xd5\x001\x00\xd5\x00l\x02%\x05&\x05'\x05f\x02\xdd\x04\xd5\x00\x84\x02\xd5\x00p\x02)\x05*\x05\xd5\x00p\x02\xb2\x01,\x05-\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xd5\x00\x8c\x01/\x050\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xb2\x01\xac\x01\xd5\x00\x8c\x01\xb2\x01\xac\x012\x053\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xb2\x01\x80\x02\xd5\x00\x8c\x01\xb2\x01\x80\x025\x056\x05\x9b\x00\x1e\x05\x9c\x00!\x05\xa2\x00(\x05\x9d\x00+\x05\x9e\x00.\x05\x9f\x001\x05\xa0\x004\x05\xa1\x007\x05\xa3\x00\x93\x03\x97\x02\x99\x02\x1a\x05\x7f\x009\x05\xa2\x02\x7f\x01:\x05D\x03\x7f\x00<\x05\xb7\x02\x7f\x01=\x05?\x05\xab\x02\x7f\x01@\x05?\x05\xa2\x02\x7f\x01B\x05D\x03\x7f\x00\x1a\x05;\x05k\x01>\x05a\x01A\x05/\x03C\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\v\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xd1\x04x\x01\xdb\x04\xc7\x01\xde\x04\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xe3\x04\xe4\x01\xe4\x04\xe6\x01\x19\x05>\x028\x05\x9b\x02D\x01\x9c\x02D\x05\xeb\x00\xb9\x04H\x05\xbd\x04\xbe\x04\xc5\x04\xc6\x04L\x05N\x05P\x05\x97\x01\xb5\x04\x04\x01F\x05\x9a\x01G\x05\x0f\x01I\x05\xa5\x01J\x05l\x01K\x05x\x01M\x05g\x02\xce\x04\xae\x01O\x05h\x01Q\x05S\x05\xce\x00S\x05\xd6\x04T\x05U\x05\xba\x01\x7f\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01V\x05\xf6\x01#\x03\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01Z\x05[\x05^\x05\x05\x02\xf6\x01#\x03\x03\x02\x04\x02\x05\x02_\x05\xd7\x00\x02\x02\xe9\x01`\x05a\x05d\x05X\x00X\x00e\x05\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01f\x05g\x05l\x05m\x05\xd7\x00\a\x01l\x01n\x05\xd7\x00\xcf\x01k\x05o\x05\xe9\x01\x94\x01p\x05\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02X\x05<\x04\xf5\x01&\x03Y\x05\\\x05]\x05b\x05c\x05h\x05i\x05 \x02+\x020\x02j\x05q\x05g\x01\x1b\x05}\x01\x1b\x05a\x01q\x01\xd5\x00\x87\x01\xdb\x01s\x05t\x05g\x01\x1b\x05}\x01\x1b\x05\xd5\x00l\x02\xdb\x01v\x05w\x05\xd5\x00p\x02\xdb\x01v\x05z\x050\x056\x05\x1b\x01u\x05\x1c\x01!\x05e\x02x\x05y\x05{\x05|\x05.\x05}\x05~\x05\x7f\x05\x80\x05\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\x1a\x05;\x05a\x01A\x05/\x03C\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01R\x05x\x01W\x05\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xe3\x04\xe4\x01\xe5\x01\xe6\x01r\x05>\x02\x81\x05\x9b\x02D\x01\x9c\x02\x82\x05\x84\x05\x04\x01\x9a\x01\xa2\x01\x89\x05\x8b\x05\x8d\x05\x8f\x05\x91\x05\x92\x05\x94\x05\x96\x05\x98\x05\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xa2\x01\x88\x05\xa5\x01\x8a\x05\xa7\x01\x8c\x05l\x01\x8e\x05x\x01\x90\x05\xac\x01\x93\x05g\x02\x95\x05\xae\x01\x97\x05\xb2\x01\x99\x05\x9b\x05\x13\x03\x9d\x05\xd6\x04\x9f\x05\x13\x03\x9c\x05\x9e\x05\xa0\x05\xba\x01\xce\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01\xa1\x05\xa3\x05\x7f\x00\xa4\x05\xa6\x05\xa7\x05_\x01_\x01\xa9\x05c\x01\xdc\x01\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02\xac\x05;\x02\xad\x05;\x02v\x01g\x01V\x02}\x01W\x02k\x01D\x02s\x01C\x02v\x01\xb0\x05a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xb1\x05\xb2\x05w\x01w\x01\xb5\x05}\x01W\x02a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\xb6\x05\xb7\x05f\x02\xa4\x05\xd5\x00\x84\x02\xdb\x01q\x02\xbb\x05n\x02f\x02\xa4\x05\xd5\x00\x8d\x01\xbe\x050\x05\xaf\x05\xb3\x05\xb4\x05\xb8\x05\xb9\x05s\x02\xba\x05\xbc\x05\xbd\x05\xbf\x05\xc0\x05\x93\x03\x97\x02\x99\x02\xc2\x05\xc3\x05\xc4\x05_\x01\x7f\x01\xc5\x05\xc2\x05\xc3\x05\xc4\x05g\x01h\x01\xa2\x02\x7f\x01\xc7\x05\xc2\x05\xc3\x05\xc4\x05}\x01h\x01\xa2\x02\x7f\x01\xc9\x05\xc2\x05\xc3\x05\xc4\x05s\x01h\x01\xa2\x02l\x01\xb7\x02\x7f\x01\xcb\x05\xc2\x05\xc3\x05\xc4\x05k\x01l\x01\xb7\x02\x7f\x01\xcd\x05\xc2\x05\xc3\x05\xc4\x05v\x01\x7f\x01\xcf\x05\xc2\x05\xc3\x05\xc4\x05w\x01x\x01\xd4\x02\x7f\x01\xd1\x05\xc2\x05\xc3\x05a\x01\xab\x02\x7f\x01\xd3\x05c\x01\x9e\x02\x7f\x01\xd5\x05\xc2\x05\xc3\x05a\x01\xa2\x02\x7f\x01\xd7\x05D\x03\x7f\x00_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\xcc\x05k\x01\xce\x05v\x01\xd0\x05w\x01\xd2\x05a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\r\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\x05x\x01\xa2\x05\xc7\x01\xa5\x05\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01\xa8\x05\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xab\x05\xe6\x01\xae\x05>\x02\xc1\x05\x9b\x02D\x01\x9c\x02\xd9\x05\xdc\x05\xde\x05\xe0\x05\xe6\x00\xe2\x05\xe4\x05\xe6\x05\xe7\x05\xe9\x05\xeb\x05\xec\x05\xed\x05\xef\x05\xf0\x05\xf2\x05\x97\x01\x98\x01\v\x01\x99\x01\x9f\x01\xdd\x05\x0f\x01\xdf\x05\xa2\x01\xe1\x05\xa5\x01\xa6\x01\xa7\x01\xe3\x05l\x01\xa9\x01x\x01\xe5\x05\xac\x01\xe8\x05g\x02\xea\x05\xae\x01\xee\x05\xb2\x01\xf1\x05\xb6\x01\xf3\x05x\x01\xbd\x01\xe1\x02\xac\x01\xc2\x01\xba\x01\x7f\x00\xbb\x01\xf5\x05\xc2\x01\xf6\x05\xc3\x01\xef\x00\xc5\x01D\x01\xc7\x01\xf8\x05\xf9\x05\xfa\x05\xf8\x05\x7f\x00\xfc\x05\xdf\x01\xe0\x01\xe1\x01\xfe\x05\x01\x06\xd7\x00\x1e\x01\v\x01\x02\x06\xe9\x01\xec\x01\x03\x06 \x01\x06\x06\xc4\x05\a\x06\t\x06\xea\x01\xea\x01\n\x06f\x02\b\x06\xd7\x00\x1e\x01\xe9\x01\v\x06\f\x06\x1e\x03\xf6\x01#\x03\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01\x0f\x06\x10\x06\x13\x06#\x01\x12\x06\x14\x06f\x02\x15\x06\xd7\x00'\x02\xe9\x01#\x02\x16\x06$\x02\x00\x06\x04\x06\x05\x06\r\x06\xf5\x01&\x03\xfc\x01\\\x05\x1e\x03\x11\x06c\x05\x17\x062\x027\x02\x18\x06\xa5\x04\x19\x06;\x02\xd5\x00\x87\x01\xdb\x01\x90\x02\x1b\x06\xd5\x00\x8a\x01\x1d\x06\xea\x01!\x06\xd7\x00\x00\x06\xe9\x01\"\x06\xd5\x00\x88\x01 \x06#\x06$\x06f\x02\xfa\x05\xd5\x001\x00\xd5\x00l\x02\xdb\x01q\x02&\x06'\x06|\x01\xbc\x00g\x01\xbc\x00\xd5\x00\x8c\x01\xdb\x01)\x06&\x06*\x06&\x060\x05&\x06*\x05\xd5\x00\x84\x022\x06\xd5\x00\x8d\x015\x06\xd5\x00\x96\x038\x06\xd5\x00\x9a\x03;\x06e\x00\x1c\x06f\x00\x1e\x06\x1f\x06%\x06g\x00(\x06i\x00+\x06h\x00,\x06-\x06.\x06/\x06\x99\x020\x06\x93\x031\x063\x064\x066\x067\x069\x06:\x06<\x06\x97\x02\x99\x02\xc4\x05g\x01h\x01\xa2\x02\x7f\x01>\x06\x80\x01\xa2\x02?\x06@\x06a\x01\xab\x02\x7f\x01B\x06\xc4\x05\x1f\x00h\x01\xa2\x02\x7f\x01D\x06g\x01A\x06a\x01C\x06\x1f\x00E\x06\\\x01\x0f\x00\x90\x01\xdb\x05\x92\x01\x0f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xf4\x05x\x01\xf7\x05\xc7\x01\xfb\x05\xca\x01\xfd\x05\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xff\x05\xe4\x01f\x03\xe6\x01\x1a\x06>\x02=\x06\x9b\x02D\x01\x9c\x02F\x06H\x06J\x06L\x06\x04\x01N\x06P\x06R\x06T\x06V\x06X\x06Z\x06[\x06\\\x06^\x06_\x06a\x06\xb6\x01\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\x9f\x01I\x06\x0f\x01K\x06\xa2\x01M\x06\xa5\x01O\x06\xa7\x01Q\x06l\x01S\x06x\x01U\x06\xac\x01W\x06g\x02Y\x06\xae\x01]\x06\xb2\x01`\x06\xb6\x01b\x06d\x06\x13\x03e\x06d\x06\xd6\x04g\x06g\x01V\x02k\x01D\x02s\x01C\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01i\x06j\x06w\x01\xb5\x05a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01l\x06m\x06\xea\x01o\x06\xd7\x00\x00\x06\xe9\x01p\x06\xd5\x00\x88\x01 \x06q\x06r\x06t\x06\xf9\x05f\x02u\x06\xd5\x001\x00v\x06'\x06|\x01|\x01x\x06g\x01x\x06\xd5\x00\x8c\x01\xdb\x01y\x06v\x06z\x06v\x060\x05v\x06*\x05e\x00k\x06f\x00n\x06\x1f\x06s\x06g\x00w\x06i\x00{\x06h\x00|\x06-\x06}\x060\x06\x93\x031\x063\x064\x066\x067\x069\x06:\x06<\x06\x97\x02\x99\x02\x7f\x06\x13\x03f\x02\x80\x06\x7f\x01\xcb\x05\xc2\x05\xc3\x05\xc4\x05|\x01h\x01\xa2\x02\x7f\x01\x82\x06_\x01\xc6\x05g\x01\xc8\x05s\x01\x81\x06k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\x0f\x00\x90\x01\xdb\x05\x92\x01\x10\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01c\x06x\x01\xf7\x05\xc7\x01f\x06\xca\x01h\x06\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\xff\x05\xe4\x01\xe5\x01\xe6\x01\x1a\x06>\x02~\x06\x9b\x02D\x01\x9c\x02\x84\x06\xd1\x00\x88\x06\x89\x06\xd2\x00\x8c\x06\x8e\x06\xfc\x02\x90\x06\x92\x06\x94\x06\x96\x06\xb2\x01\x98\x06\x97\x01\x98\x01\x04\x01\x87\x06\v\x01\x99\x01\x9a\x01\x8a\x06\x9d\x01\x9e\x01\x9f\x01\x8b\x06\x0f\x01\xa1\x01\xa2\x01\x8d\x06\xa5\x01\xa6\x01M\x03\x8f\x06\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\x91\x06\xac\x01\x93\x06\xae\x01\x95\x06\xb2\x01\x97\x06\xb6\x01\x99\x06x\x01\xbe\x01\x81\x01\x9e\x06\x13\x03\xa0\x06\x13\x03\x9f\x06\xa1\x06\xba\x01\x7f\x00\xbb\x01\x9b\x06\xc2\x01\x9c\x06\xc3\x01\x9d\x06\xc5\x01\xa2\x06\xd0\x01\xa4\x06\xd2\x01\xef\x00\xa5\x06\xdf\x01\xe0\x01\xe1\x01\xa7\x06\v\x01\xaa\x06\xea\x01\v\x01\xe4\x01\xd7\x00\x1e\x01\v\x01\xab\x06\x1a\x03\xac\x06\xe9\x01\xec\x01\xad\x06\xd7\x00\xf5\x01\x1a\x03\xf7\x01\xe9\x01\xf8\x01\xaf\x06\xd7\x00\xfc\x01\x1a\x03\xf7\x01\xe9\x01\xfe\x01\xb1\x06\xd7\x00\x02\x02\xe9\x01\x0f\x02\x1a\x03D\x01\xb3\x06\xd7\x00\xb6\x06\x1a\x03\xf7\x01\xe9\x01\xf8\x01\xb7\x06\xf6\x01\x1c\x02\x1c\x02\xba\x06\xd7\x00\x1b\x02\xe9\x01\xbb\x06\x1a\x03\xf7\x01\xbc\x06X\x00\"\x02\x1c\x02\xba\x06X\x00\xf6\x01\xd7\x00\"\x01\xe9\x01\xbe\x06\x1a\x03\xbf\x06\xc0\x06\xd7\x00\xa7\x04\xe9\x01\xbb\x06\x1a\x03\xf7\x01\xc3\x06\xd7\x00+\x02\x1a\x03-\x02\xe9\x01.\x02\xc6\x06\xd7\x009\x02\x1a\x03D\x01\xe9\x01\x94\x01\xc8\x06\xa9\x06\xae\x06\xf4\x01\xb0\x06\xfb\x01\xb2\x06\x01\x02\xb4\x06\xb5\x06\xb8\x06\xb9\x06\xbd\x06!\x02\xc1\x06\xc2\x06\xc4\x06\xc5\x06\xc7\x06<\x02\xc9\x06\\\x02a\x01q\x01w\x01\xcb\x06g\x010\x03\xd5\x00\x8a\x01\xdb\x01\xcc\x06\xcd\x06g\x01@\x02\xea\x01\xea\x01\xd7\x00\xa9\x06\xe9\x01\xd0\x06\xd5\x00\x87\x01\xdb\x01\xcf\x06 \x06\xd1\x06\xd2\x06x\x01z\x01\xd5\x00\x8a\x01\x96\x01\xd4\x06 \x06\xd1\x06\xd5\x06\x7f\x00\xd6\x06P\x03\xa6\x01\xd5\x00\x87\x01\xdb\x01\xcf\x06\x96\x01\xd8\x06\xd9\x06\xd5\x00\x8a\x01\x96\x01\xd8\x06\xdb\x06\xf6\x01\xf6\x01\xd7\x00\xf4\x01\xe9\x01\xdd\x06\xd5\x00\x87\x01\xdb\x01\xcf\x06 \x06\xde\x06\xdf\x06\xf6\x01\xf6\x01\xe1\x06\xe1\x06\xd7\x00\x01\x02\xe9\x01\xe2\x06\xd5\x00\x8a\x01 \x06\xe3\x06\xe4\x06\xe6\x06g\x01\xe7\x06a\x01q\x01}\x01\xe7\x06\xd5\x00l\x02\xdb\x01\xe8\x06\xe9\x06\xec\x06|\x01\xed\x06g\x01\xed\x06\xd5\x00\x8c\x01\xdb\x01\xee\x06\xef\x06\xd5\x00\x84\x02\xdb\x01\xcf\x06\xf1\x06\xd5\x00\x8d\x01\xdb\x01\xee\x06\xf3\x06\xbe\x03+\x03\xb9\x03\xce\x06\xbc\x03!\x04n\x00\xd3\x06o\x00\xd7\x06p\x00\xda\x06q\x00\xdc\x06r\x00\xe0\x06s\x00\xe5\x06t\x00\xea\x06\xcf\x03s\x02\xd1\x03\x93\x03\xeb\x06\xf0\x06\xc3\x03\xf2\x06\xc0\x03\xf4\x06\xca\x03=\x03\x97\x02\x99\x02\xf6\x06?\x02\xf7\x06\xa2\x02\xf8\x06\xa2\x02\x7f\x01\xf9\x06D\x03\x7f\x00\x1f\x00\xce\x00\xf7\x06\xa2\x02\x7f\x01\xfb\x06D\x03\x7f\x00\xfd\x06\xa2\x02\x7f\x01\xfe\x06\x00\a\xab\x02\x7f\x01\x01\a\x03\a\xd4\x02f\x02\xf6\x02\x7f\x01\x04\a\x1e\x01\xf5\x01\xfc\x01\xb6\x06\x1b\x02\"\x01\xa7\x04+\x02\xcf\x01\xd7\x00\x06\a\b\a\xb7\x02f\x02\a\a\x7f\x01\t\a\x00\a\xa2\x02\x7f\x01\v\aD\x03\x7f\x00\xff\x02\a\x03?\x02\xfa\x06\xe6\x06\xfc\x06\xec\x06\xff\x06a\x01\x02\a\\\x02\x05\ak\x01\n\a/\x03\f\a\\\x01\x12\x00\x90\x01\x86\x06\x92\x01\x12\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\x06x\x01\xa3\x06\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xa6\x06\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x01\x03\xde\x01\xa8\x06\xe4\x01f\x03\xe6\x01\xca\x06>\x02\xf5\x06\x9b\x02D\x01\x9c\x02\r\a\xb3\x00\x10\a\x12\a\x14\a\xe1\x02\x97\x01\x0f\a\v\x01\x99\x01\xa5\x01\x11\al\x01\x13\ax\x01\x15\a_\x01F\x02\x19\a\x1c\x02\xf6\x01\xf6\x01\x1a\a\xd7\x00\xf5\x01\xe9\x01\x1b\a\x1c\a\x1e\a\x05\x02\xf6\x01\x1a\a\x03\x02\x04\x02\x05\x02\x1f\a\xd7\x00\x02\x02\xe9\x01 \a!\a\xd7\x00\xb6\x06\xe9\x01\x1b\a#\a\xa9\x06\xae\x06\xf4\x01\xb0\x06\xfb\x01\xb2\x06\x01\x02\xb4\x06\xb5\x06\xb8\x06\xb9\x06\xbd\x06!\x02\xc1\x06\xc2\x06\xc4\x06\xc5\x06\xc7\x06<\x02\xc9\x06\x18\a<\x04\xf5\x01\x1d\a\x02\x02\"\a\xb6\x06$\a\xd5\x00\x87\x01\xdb\x01\xcf\x06&\a\xb4\x00'\a\xb5\x00\x1e\x06\x97\x02\x99\x02\xc4\x05E\x02\x7f\x01)\a\xc4\x05?\x02h\x01\xa2\x02\x7f\x01+\aE\x02*\a?\x02,\a\\\x01\x12\x00\x90\x01\x86\x06\x92\x01\x13\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x16\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xa6\x06\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x17\a\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01%\a>\x02(\a\x9b\x02D\x01\x9c\x02-\a\x82\x001\a3\a5\a7\a9\a;\a=\a?\aA\aC\aE\aG\a\x97\x010\a\x04\x012\a\v\x014\a\x9a\x016\a\x9d\x018\a\x9f\x01:\a\x0f\x01<\a\xa5\x01>\aM\x03@\aP\x03>\al\x01B\ax\x01D\ag\x02F\a\xae\x01H\aK\a\xea\x01\xea\x01L\a\xd7\x00\x1e\x01\xe9\x01M\a\v\x01\x99\x01N\aJ\aO\aP\a\xfa\x01Q\a\x11\x02\xd7\x00J\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06T\aU\a\xd7\x00P\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06X\aY\a\xd7\x00Q\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06\\\a]\a`\al\x01a\a\xd5\x00\x87\x01\xdb\x01\x90\x02\x96\x01b\ac\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06T\af\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06X\ai\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06\\\al\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04\x96\x01b\ao\ag\x01V\x02}\x01V\x02\xd5\x00l\x02\xdb\x01r\as\aS\aV\aW\aZ\a[\a^\a_\ad\ae\ag\ah\aj\ak\am\an\ap\aq\at\au\a~\x05v\a~\x05\x97\x02\x99\x02S\aW\a[\a_\ae\ah\ak\an\aq\a\x80\x01\xa2\x02?\x06@\x06\x80\x01\xab\x02?\x06@\x06\x80\x01\xa2\x02?\x06@\x06D\x03\x7f\x00g\x01y\aa\x01z\a/\x03{\a\\\x01\x15\x00\x90\x01/\a\x92\x01\x15\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01I\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01R\a>\x02w\a\x9b\x02x\a\x9c\x02|\a\xd5\x00\x7f\a\xd7\x00\x82\a\xe1\x02\x97\x01~\a\x04\x01\x80\a\v\x01\x99\x01\xa5\x01\x81\al\x01\x83\ax\x01\x84\a\xea\x01K\a\xea\x01\x86\a\xd7\x00\x1e\x01\xe9\x01\x87\a\x88\a\xf6\x01#\x03\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\x8a\a\x8b\aJ\a\x89\a\xf5\x01&\x03\xfc\x01\\\x05\x02\x02\x8c\ax\x00'\ay\x00\x1e\x06\x97\x02\x99\x02E\x02\x7f\x00\x7f\x01\x8f\aE\x02\xce\x00\xb2\x01\xa2\x02\x7f\x01\x91\aE\x02\x90\a?\x02\x92\a\\\x01\x15\x00\x90\x01/\a\x92\x01\x16\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x85\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x17\a\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x8d\a>\x02\x8e\a\x9b\x02D\x01\x9c\x02\x93\a\x96\a\x98\a\x97\x01\x98\x01\x9a\x01\x97\a\x9f\x01\xa0\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\x99\a\xb2\x01\x0f\x03\xb6\x01\xb8\x01\x9c\a\xd6\x04\x9d\a\xba\x01\xce\x00\xbb\x01z\x01\xc2\x01D\x01\xc3\x01\x9b\a\xc5\x01\x9e\a\xa1\a\xa2\a\xea\x01\xea\x01\xa3\a\xd7\x00\x1e\x01\xe9\x01\xa4\a\x1a\x03D\x01\xa5\a\x1e\x03l\x01\xea\x01\xef\x00\x1e\x03\xa7\a\xd7\x00\x02\x02\xe9\x01\xa8\a\xa9\a\b\x01<\x04\xa0\a\xa6\a\x1f\x01\xfa\x01 \x01\x00\x02!\x01\t\x02\x1d\x03\xaa\a\"\x01%\x02'\x02)\x02\xab\a0\x02\t\x01;\x02g\x01V\x02k\x01D\x02v\x01\xa9\x05\xd5\x00\x87\x01\xdb\x01\xad\a\xae\ag\x01V\x02v\x01\xa9\x05\xd5\x00\x88\x01\xdb\x01\xb0\a\xb1\a\x1b\x01\xaf\aJ\x02\xb2\a\x1c\x01!\x04e\x02\xaf\x04\x12\x01s\x025\x01\x93\x03L\x01:\x03\x97\x02\x99\x02\xa1\x02_\x01\x7f\x01\xb4\ag\x01\xa4\x02a\x01\xae\x02k\x01\xbd\x02_\x01\xb5\a/\x03E\x03\\\x01\x18\x00\x90\x01\x95\a\x92\x01\x18\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\ax\x01\x9f\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xac\a>\x02\xb3\a\x9b\x02D\x01\x9c\x02\xb6\a\x97\x01\x98\x01\v\x01\x99\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xb6\x01\xb8\x01\xbe\x01\x7f\x01\x80\x01\xba\x01\xce\x00\xbb\x01\xba\a\xc2\x01D\x01\xc3\x01\xbb\a\xc5\x01\x15\x03\xbe\a\xbf\a\x03\x02\xc1\a\xc2\a\x05\x02\xf6\x01#\x03\x03\x02\xc0\a\x05\x02\xc3\a\xd7\x00\x02\x02\xe9\x01\xc4\a\xc5\a\x1e\x01\xee\x01\xf0\x01\xf2\x01\x1f\x01&\x03 \x01\\\x05!\x01\xc6\a\"\x01%\x02#\x01)\x02$\x01 \x02g\x01@\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xc8\a\xc9\a\x1b\x01\xca\a\x1c\x01!\x04L\x01:\x03\x97\x02\x99\x02\x7f\x01\xb2\x02D\x03\x7f\x00g\x01\xa4\x02a\x01\xae\x02?\x02\xcc\a/\x03E\x03\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1a\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\ax\x01\xbc\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xcb\a\x9b\x02D\x01\x9c\x02\xcd\a\xda\x00\xd0\a\xa5\x01\xcf\al\x01\xd1\a\x1b\x01\x1c\x06\x97\x02\x99\x02\x1b\x01g\x01y\a\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1b\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xd2\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01\x81\a\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xd3\a\x9b\x02\xd4\a\x9c\x02\xd5\a'\x05*\x05\x1b\x01\xca\a\x1c\x01!\x04e\x02\xd7\a\x12\x01\xd8\at\x02\xd8\a5\x01\x93\x03L\x01:\x03\x87\x026\x06\x93\x02\x95\x03\x97\x02\x99\x02\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1c\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\x01x\x01\xc6\x01\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\xd9\a\x9b\x02D\x01\x9c\x02\xcd\a\xae\x01\xb6\x01\xdd\a\xdf\a^\x06\xe1\a\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9d\x01\xd7\x03\x0f\x01\xa1\x01\xae\x01\xdb\a\xb6\x01\xdc\a\xa5\x01\x8a\x05\xa7\x01\x8c\x05\f\x03\xde\al\x01\x8e\x05x\x01~\ag\x02\xe0\a\xb2\x01\xe2\a\xe4\a\xe6\a\x13\x03\xe7\a\xba\x01\xce\x00\xbb\x01\x11\x03\xc2\x01\xe5\a\xc3\x01\xef\x00\xc5\x01\xe8\ag\x01V\x02}\x01W\x02k\x01D\x02s\x01C\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xea\a\xeb\a\xee\a\xed\a\xef\af\x02\xf0\a\xd5\x001\x00\xf1\an\x02|\x01x\x06}\x01W\x02g\x01x\x06\xd5\x00\x8c\x01\xdb\x01\xf5\a\xf6\a\x9b\x00\xec\a\x9c\x00\xb8\x05l\x01\xf2\a\xf3\as\x02\xf4\a\xf7\a\xf8\a=\x03\xa3\x00\x93\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\xcc\x05k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1d\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xe3\ax\x01\xe9\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xf9\a\x9b\x02D\x01\x9c\x02\xfa\a\xfd\a\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\xa5\x01\xfe\al\x01\x8e\x05\xe7\x01\x1c\x03\x01\b\x05\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05k\x01\xce\x05a\x01\xd4\x05c\x01\xd6\x05\\\x01\x1f\x00\x90\x01\xfc\a\x92\x01 \x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xff\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x00\b>\x02\x02\b\x9b\x02D\x01\x9c\x02\x03\b\x05\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x06\b\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\b\b\xf6\x01\xf6\x01\t\b\xd7\x00\xf5\x01\xe9\x01\n\b\v\b\xf6\x01\t\b\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\r\b\x0e\b\x11\b\x1c\x02\x1c\x02\x12\b\xd7\x00\x1b\x02\xe9\x01\x13\b\x14\b\xe7\x01<\x04\xf4\x01\f\b\xfb\x01\x0f\b\x01\x02\t\x02\n\x02\x11\x02\x10\b%\x02\xb9\x06\x15\b\xc5\x060\x02\x16\b;\x02\x1b\x01+\x03\x1c\x01!\x04a\x02!\x04e\x02\xaf\x04\x12\x01s\x025\x01\x93\x03L\x01:\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02g\x01\xa4\x02a\x01\xae\x02?\x02\xb3\x02k\x01\xbd\x02/\x03E\x03\\\x01\x1f\x00\x90\x01\xfc\a\x92\x01\x1f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\a\bx\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x17\b>\x02\x18\b\x9b\x02D\x01\x9c\x02\x19\b\x1c\b\x1e\b \b\x92\x05#\b\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xae\x01\xdb\a\xb6\x01\xdc\a\x9f\x01\x1d\b\xa5\x01\xfe\a\xa7\x01\x1f\bl\x01\x8e\x05x\x01!\b\xac\x01\"\bg\x02$\b\xb2\x01\x99\x05x\x01\xbd\x01\xbf\x01\xac\x01'\b\x98\x05(\b)\b\xba\x01\xce\x00\xbb\x01&\b\xc2\x01\x9c\x06\xc3\x01\xef\x00\xc5\x01*\b\xe7\x04\xea\x01\xea\x01-\b\xd7\x00\x1e\x01\xe9\x01.\b\v\x01\x99\x01/\b1\b\x1e\x032\b\xd7\x00\x02\x02\xe9\x013\b4\b,\b\x04\x06\xe7\x010\b\xf4\x01&\x03g\x04\\\x05\x02\x02\b\x04\x1d\x035\b!\x02%\x02<\x02;\x02<\b\x98\x05=\bf\x02>\b\xd5\x00\x8c\x01\xdb\x01\xf5\a?\b0\x057\b\xec\a8\bn\x069\b\xaf\x04:\bs\x02;\b@\b\x97\x02\x99\x02\\\x01\"\x00\x90\x01\x1b\b\x92\x01\"\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01%\bx\x01+\b\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x016\b>\x02A\b\x9b\x02D\x01\x9c\x02\xfa\aD\bF\bH\b\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x99\x01\x0f\x01\xa1\x01\xa5\x01\xfe\al\x01\x8e\x05x\x01U\x06\xac\x01W\x06g\x02E\b\xae\x01G\b\xb2\x01I\b\xb6\x01\xdc\ax\x01\xac\x01L\b\xba\x01\xce\x00\xbb\x01K\b\xc2\x01M\b\xc3\x01\xef\x00\xc5\x01D\x01\xe6\x04\xea\x01\xea\x01O\b\xd7\x00\x1e\x01\xe9\x01P\b\xea\x04\x7f\x00Q\bT\b\xf0\x00V\b\xbd\x01\xf6\x01#\x03\xbd\x01W\bf\x02U\b\xd7\x00\xfc\x01\xe9\x01X\bT\b\x03\x02V\b\x05\x02\xf6\x01#\x03\x03\x02Z\b\x05\x02[\b\xd7\x00\x02\x02\xe9\x01\\\bY\b]\b\xd7\x00\x02\x02\xe9\x01\\\b\x1a\x03D\x01a\b\xf6\x01\xf7\x01\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01d\b\x1a\x03D\x01e\b\xe8\x01R\bS\b^\b_\b\\\x05`\bb\bc\bf\bg\x01V\x02}\x01W\x02w\x01\xb5\x05a\x01q\x01\xd5\x00\x8a\x01\xdb\x01i\bj\b\x01\b\xb3\x05h\bk\bl\b\xaf\x04\xf3\as\x02m\b\xf7\an\b\x93\x03\x97\x02\x99\x02\x1e\x01\xd7\x00p\bf\x02q\b\x7f\x01\xcf\x05f\x02q\b\x7f\x01\xd1\x05_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\x81\x06k\x01\xce\x05v\x01r\bw\x01s\b|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05\\\x01$\x00\x90\x01C\b\x92\x01%\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01J\bx\x01N\b\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01g\b>\x02o\b\x9b\x02D\x01\x9c\x02t\bw\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01x\b\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01X\x03Y\x03\xba\x01\xce\x00\xbb\x01z\b\xc2\x01D\x01\xc3\x01{\b\xc5\x01D\x01}\b\xd7\x00\x1e\x01\v\x01~\b\xe9\x01\xec\x01\x7f\bg\x03\x80\b\x81\b\x80\b\xf5\x01\xfa\x01\xfc\x01\x00\x02!\x01\t\x02\x82\b\x19\x02s\x03 \x02x\x03%\x02'\x02)\x02+\x020\x022\x027\x02\\\x01;\x02g\x01@\x02s\x01C\x02\xd5\x00\x87\x01\xdb\x01\x84\b\x85\bg\x02\xf0\x00\x87\b\xce\x00f\x02\x88\b\xd5\x001\x00\x89\bn\x023\x05\x1b\x01\x86\bJ\x02.\x03\x1c\x01\x1e\x04a\x02!\x04e\x02\x8a\b\x12\x01s\x025\x01\x93\x03L\x01:\x03|\x02\x8b\b\x83\x023\x06\x87\x02;\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\xdd\x00\xa9\x02\xaf\x02s\x01\xb0\x02\xa2\x02\xa8\x02\x8d\b\x7f\x01\x8e\b\x7f\x01\xa6\x02D\x03\x7f\x00g\x01\xa4\x02a\x01\xae\x02?\x02\xb5\x02s\x01\x8f\bK\x02\xc5\x02Q\x02\xce\x02r\x03\x90\b/\x03E\x03\\\x01'\x00\x90\x01v\b\x92\x01'\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01y\bx\x01|\b\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01\x83\b>\x02\x8c\b\x9b\x02D\x01\x9c\x02\x91\b\x95\b\x13\x03\x98\b\x13\x03\x94\b\x96\b\x97\b\x99\b\x9b\b\xdd\x00\x9c\b\x9e\b\xdd\x00\x9f\b\xa1\b\xdd\x00\xa2\b\xa5\b\xdd\x00\xa6\b\xa8\b\xdd\x00\xa9\b\xf3\a\xdd\x00\xab\bn\b\xdd\x00\xad\b\xeb\x06\xdd\x00\xaf\b\xb1\b\xdd\x00\xb2\b\xb5\b\xdd\x00\xb6\b1\x06\xdd\x00\xb8\b4\x06\xdd\x00\xba\b\xbc\b\xdd\x00\xbd\b\x94\x02\xdd\x00\xbf\b\x1b\x01\x9d\b\x1c\x01\xa0\ba\x02\xa3\b\xa4\b\xa7\be\x02\xaa\b\x12\x01\xac\b5\x01\xae\bL\x01\xb0\b|\x02\xb3\b\xb4\b\xb7\b\x83\x02\xb9\b\x87\x02\xbb\b\x8e\x02\xbe\b\x93\x02\xc0\b\xde\x00\xc3\b\xc5\b\x04\x01\xa7\x01\xda\x03\xac\x01\xc9\b\xcb\b\xb3\x01\xb2\x01\xcd\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\xc2\b\x9d\x01\xd7\x03\x9f\x01\xc4\b\xa2\x01\xc6\b\xa5\x01\xd9\x03\xa7\x01\xc7\bl\x01\xc8\bx\x01\xdc\x03\xac\x01\xca\b\xae\x01\xcc\bh\x01\xb1\x01\xb2\x01\xce\b\xb6\x01\xdc\a\xd0\b\xd1\b\xd2\b\xd3\b\xd4\b\xd5\bx\x01\xd6\b\xba\x01\xce\x00\xbb\x01\xd7\b\xc2\x01\xf6\x05\xc3\x01\xef\x00\xc5\x01D\x01\xd9\b\x7f\x00\xda\b\xdf\x01\xe0\x01\xe1\x01\xe2\x04\x19\a\xf6\x01\xf6\x01\xdf\b\xd7\x00\xf5\x01\xe9\x01\xe0\b\xe1\b\xe3\b\x1c\x02\x1c\x02\xe4\b\xd7\x00\x1b\x02\xe9\x01\xe5\b\xe6\b\xde\b<\x04\x81\b<\x04\xf5\x01\xe2\b \x01\x00\x02S\b\t\x02\x1b\x02\xe7\b\"\x01%\x02+\x020\x022\x027\x02\xe8\b;\x02g\x01@\x02s\x01C\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xea\b\xeb\bX\x02Y\x02[\x02\\\x02g\x01V\x02a\x01q\x01w\x01\xed\b\xd5\x00\x8a\x01\xdb\x01\xee\b\xef\bf\x02\xda\b\xd5\x001\x00\xf2\b\xc3\b\xf3\bf\x02\xf4\b\xd5\x001\x00\xf1\b\xf5\bs\a\xf1\b\x92\x03\xf8\b\xb2\x01\xf9\bf\x02\xfa\b\xd5\x001\x00\xfb\b9\x03\x1b\x01\xec\b\x1c\x01\xf0\ba\x02\x1e\x06\xa4\b\x99\x02e\x02\xf6\b\x12\x01\xd8\a5\x01\xf7\bL\x01\xfc\b|\x02\x8b\b\xb4\b\x80\x05\x83\x023\x06\x87\x02;\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02*\x01\xfe\b\xff\bf\x02\x00\t\x7f\x01\xb9\x02\x02\t\xd1\x02\xd0\b\xd4\x02x\x01D\x01f\x02\x03\t\x7f\x01\xe0\x02\xe1\x02\x04\t\x06\t\x7f\x00\xbd\x01\xd4\x02\t\t\xd4\x02\n\t\xd4\x02\b\t\v\tf\x02\a\t\x7f\x01\xe0\x02\xe1\x02\f\t\x0e\t\x02\t\x0f\tx\x01\xd4\x02f\x02\x10\t\x7f\x01\xe0\x02\xe1\x02\x11\t\xdd\x00\xa9\x02\xd3\x02\xd4\x02\xa8\x02\x13\tf\x02\xf6\x02\x7f\x01\x14\tg\x01\xa4\x02a\x01\xae\x02?\x02\xcc\as\x01\x01\tk\x01\xbd\x02X\x02\x05\tY\x02\r\t[\x02\x12\t\\\x02\x15\t\\\x01)\x00\x90\x01\x93\b\x92\x01)\x00\x93\x01\x9a\b\x95\x01\xc1\b\x96\x01\xcf\bx\x01\xd8\b\xc7\x01\xdb\b\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x011\x01\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xdc\b\xe4\x01\xdd\b\xe6\x01\xe9\b>\x02\xfd\b\x9b\x02D\x01\x9c\x02\x16\t\x19\t\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x1a\t\x9d\x01\x9e\x01\xa5\x01\xa6\x01l\x01\xa9\x01x\x01\xab\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xba\x01\xce\x00\xbb\x01D\x01\xc2\x01D\x01\xc3\x01\x1c\t\xc5\x01D\x01\xd0\x01\xef\x00\xd2\x01\x1e\t\x1f\t\xf6\x01\xf7\x01\x03\x02\x03\x04\x05\x02\x05\x04\xd7\x00\x02\x02\xe9\x01#\t$\t'\t\x1c\x02\x1c\x02(\t\xd7\x00\x1b\x02\xe9\x01)\t*\t,\tX\x00.\t\x1c\x02X\x00-\t\x1c\x02/\t\xd7\x00'\x02\xe9\x010\t1\t!\t<\x04\xf4\x01\xfa\x01\"\t\x00\x02\x01\x02%\t&\t\x91\x04\x1a\x02+\t!\x02%\x02&\x022\t3\t0\x021\x027\x02<\x02;\x025\tg\x01@\x02}\x016\tk\x01D\x02v\x01F\x02\xd5\x00\x87\x01\xdb\x017\t8\t?\x06g\x01:\t}\x01W\x02a\x01q\x01c\x01\xdc\x01\xd5\x00\x8a\x01\xdb\x01;\t<\tg\x01:\ta\x01q\x01}\x01:\t\xd5\x00l\x02\xdb\x01>\t?\t|\x01V\x02c\x01\xdc\x01g\x01V\x02\xd5\x00\x8c\x01\xdb\x01A\tB\tD\tF\t\xae\x01E\t\xac\x01G\t\xd5\x00\x8d\x01\x96\x01H\tI\t\x1b\x019\t\x1c\x01=\te\x02@\t\x12\x01s\x025\x01\x93\x03L\x01C\t\x87\x02J\t\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\x1c\x01e\x02\x7f\x01\xb2\x02\x80\x01\xa2\x02?\x06@\x06\x7f\x01\xb2\x02\x80\x01\xa2\x02?\x06\xab\x05c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02M\tk\x01\xbd\x02E\x02\xc0\x02?\x06y\a5\tN\t\\\x01+\x00\x90\x01\x18\t\x92\x01+\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x1b\tx\x01\x1d\t\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01 \t\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x014\t>\x02K\t\x9b\x02L\t\x9c\x02O\tS\t\a\x01T\tU\t\x7f\x00R\tV\t\xe6\x00Y\t\xfc\x02[\t]\t\x97\x01\x98\x01\v\x01\x99\x01\x9d\x01\x9e\x01\xa2\x01X\t\xa5\x01\xa6\x01\xa7\x01Z\tl\x01\xa9\x01x\x01\\\t\xac\x01^\t\x7f\x01\x80\x01\xbd\x01a\t\xba\x01\xce\x00\xbb\x01`\t\xc2\x01b\t\xc3\x01\xef\x00\xc5\x01D\x01d\t\x7f\x00e\t\xd0\x01a\x03\xd2\x01g\th\t\xd7\x00\x1e\x01\v\x01\x99\x01\xe9\x01\xec\x01l\t\xbb\x01\xea\x01\xea\x01n\t\xd7\x00\x1e\x01\xe9\x01o\t\x1a\x03D\x01p\t\x03\x02u\t\x05\x02w\t\xf6\x01\xf7\x01\x03\x02v\t\x05\x02x\t\xd7\x00\x02\x02\xe9\x01y\tz\tj\t<\x04k\tm\tS\tq\tr\t\xfa\x01s\t\x00\x02t\t{\t|\t{\t}\t;\x02g\x01@\x02k\x01D\x02\xd5\x00\x87\x01\xdb\x01\x7f\t\x80\tj\t\x83\t\a\x01\x82\tY\t\x84\t\x84\x03g\x01\x86\tw\x01@\x02f\x02\x85\t\xd5\x00\x8a\x01\xdb\x01\x87\ta\x01q\x01w\x01@\x02g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x89\t\x88\t\x8a\t|\x01@\x02g\x01@\x02f\x02e\t\xd5\x00\x8d\x01\xdb\x01\x8c\t\xd5\x00\x8c\x01\xdb\x01\x8c\t\x8d\t\x8e\tx\x00\x81\ty\x00\x8b\tz\x00\x8f\t\x97\x02\x99\x02\x91\t\x9e\x02\x7f\x01\x92\t\x7f\x01\xa4\x03\x7f\x01\xb4\x03\x96\t\xa8\x03\x7f\x01\x97\t\x96\t\x01\a\x7f\x01\x99\t\x96\t\v\a\x7f\x01\x9b\tD\x03\x7f\x00c\x01\x93\t?\x02\x94\t\x84\x03\x95\tk\x01\x98\ta\x01\x9a\t/\x03\x9c\t\\\x01-\x00\x90\x01Q\t\x92\x01-\x00\x93\x01W\t\x95\x01\x94\x01\x96\x01_\tx\x01c\t\xc7\x01f\t\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01i\t\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01~\t>\x02\x90\t\x9b\x02D\x01\x9c\x02\x9d\tM\x03P\x03\xa2\t\xa3\t\xa5\t\xa6\t\xa8\t\xa9\t\xaa\t\xac\t\xad\t\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xa2\x01\x88\x05M\x03\xa0\tP\x03\xa1\t\xae\x01\xdb\a\xb6\x01\xdc\a\xa5\x01\xa4\t\xa7\x01\xa7\tl\x01\xab\tx\x01!\b\xac\x01\xae\tx\x01\xbe\x01\xb0\t\xb2\t\xba\x01\xce\x00\xbb\x01\xb1\t\xc2\x01\xb3\t\xc3\x01\xef\x00\xc5\x01D\x01\xec\x03\x1e\x01\x04\x06\x1f\x01f\x04 \x01j\x04!\x01r\x04\x1d\x035\b\"\x01%\x02'\x02)\x02\xab\a0\x02\xb6\t7\x02\x16\x04;\x02g\x01V\x02}\x01W\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xb9\t\xba\tf\x02\xec\x03\xd5\x00\x84\x02\xdb\x01q\x02\xbf\tn\x02\xd5\x00p\x02\xdb\x01q\x02\xb2\x01\xc2\t\xc3\tf\x02\xec\x03\xd5\x00\x8d\x01\xc8\t\xc7\t\xc9\tf\x02\xca\t\xd5\x00\x8c\x01\xb2\x01\x80\x02\xac\x01\x7f\x00f\x02\xcc\t\xd5\x00\x8c\x01\xb2\x01\xac\x01\xc6\t\xcb\t\xcd\t\xf6\a\xd5\x00\x94\x02\xb2\x01\xd0\t\xd1\t\xb8\t\xbb\t\xbc\t\xb8\x05\xbd\t\x1e\x06\xbe\t\xc0\t\xc1\t\xc4\t\xc5\t\xce\t\xcf\t\xd2\t\xc0\x05\x93\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01/\x00\x90\x01\x9f\t\x92\x01/\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xaf\tx\x01\xb4\t\xc7\x01\xb5\t\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xb7\t>\x02\xd3\t\x9b\x02D\x01\x9c\x02\xd4\tY\x00\xdd\x00\x92\x00\xd7\t\xd8\t\xd5\x00\x84\x05\xb3\x00\v\x01\xde\x00\x85\x00\x9d\x01\a\x01\xc6\x00\xbb\x04\x10\a\xdc\t\xd7\x00\x18\x01\xa7\x01Y\t\xde\t1\x01\xda\x03\xc7\x00\xe0\t\xc3\x04\x12\a\xe1\t\xe2\tn\x05\x82\a\xe9\x01l\x01\xaa\x01\xfc\x02\x9c\x00\xba\x03\xb7\x01\xb6\x01\x97\x01\xd9\t\v\x01\xda\t\x9d\x01\xdb\t\x9f\x01\v\x03\x0f\x01\xa1\x01\xa5\x01\xdd\t\xa7\x01\xdf\tl\x01\xe3\tx\x01\xe4\t\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xe5\t\x7f\x01\x80\x01x\x01\xbd\x01\xbe\x01X\x03Y\x03\xba\x01\xce\x00\xbb\x01\xe7\t\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01D\x01\xea\x01\xe7\x04\xf6\x01b\x04\x19\a\x1c\x02\xea\x01\xe9\t\xf6\x01\xea\t\xe9\x01\xeb\t\xec\t\xea\x01\xe9\t\xd7\x00\x1e\x01\xe9\x01\xee\t\xef\t\xf6\x01\x1c\x02\b\bb\x04\x19\a\xf6\x01\xf1\t\xd7\x00\xf5\x01\xe9\x01\xf2\t\xf3\t\xbd\x01\xfd\x03\xf6\x01\xf1\t\xbd\x01\xf5\t\xd7\x00\xfc\x01\xe9\x01\xf6\t\xf7\t\xf6\x01\x1c\x02b\x04\x19\a\x03\x02\x02\x04\v\x02\x05\x02\x04\x04\r\x02\xf6\x01\xf9\t\x03\x02\xfa\t\x05\x02\xfb\t\x1e\x03\xf0\x00\xd7\x00\x02\x02\xe9\x01\xfc\t\xfd\t\xf6\x01\xea\t\x03\x02\f\x02\x05\x02\x0e\x02\xd7\x00\x02\x02\xe9\x01\xff\t\x00\n\x13\x02\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01\x02\n\x03\x02\x04\x02\x05\x02\x16\x02\xd7\x00\x02\x02\xe9\x01\x03\n\x04\n\x1c\x02'\t\x1c\x02\x06\n\xd7\x00\x1b\x02\xe9\x01\a\n\b\n\x1c\x02\x0e\x04\xf6\x01X\x00\"\x02\x1c\x02\n\n\xd7\x00\"\x01\xe9\x01\v\n\f\nX\x00,\t\x1c\x02\x0e\x04.\tX\x00\x0e\n\x1c\x02\x0f\n\xd7\x00'\x02\xe9\x01\x10\n\x11\n\xea\x01\xef\x00l\x01\x1e\x031\b\x1e\x03\x13\n\xd7\x00\x02\x02\xe9\x01\x14\n\x15\n\x1c\x02\xf6\x01b\x04\x19\a\xf6\x01\x17\n\xd7\x00\xf5\x01\xe9\x01\x18\n\x19\n\xf6\x01b\x04\x1c\x02\x19\a\xf6\x01\x1b\n\xd7\x00\xf5\x01\xe9\x01\x1c\n\x1d\nm\x03\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01\x1f\n\xd7\x00\xf5\x01\xe9\x01 \n!\n\xf6\x01\xf9\t\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01#\n$\n\xf6\x01\xea\t\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01&\n'\nX\x003\x02X\x00)\n\x1c\x02t\x03\xd7\x00\"\x01\xe9\x01*\n+\nh\x03\x1c\x02\x0e\x04X\x00\"\x02\x1c\x02-\n\xd7\x00'\x02\xe9\x01.\n/\nl\x01\xea\x01\xe7\x04\xea\x011\n\xd7\x00\x1e\x01\xe9\x012\n3\n\xf6\x01\x17\n\xbd\x01\xfe\x03\xd7\x00\xfc\x01\xe9\x015\n6\n\x02\x04\x03\x02\xbe\a\xbf\al\x04\x04\x04\x05\x02\xc1\a\xc2\an\x04\xf6\x01\x17\n\x03\x028\n\x05\x029\n\xd7\x00\x02\x02\xe9\x01:\n;\n\x16\x04\xea\x01\xe7\x04\xea\x01=\n\xd7\x00\x1e\x01\xe9\x01>\n?\nb\x04\xf6\x01\x1c\x02\x19\a\xf6\x01A\n\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01B\nC\nb\x04\xf6\x01\x19\a\x1c\x02\xf6\x01E\n\x03\x02m\x04\x05\x02o\x04\xd7\x00\x02\x02\xe9\x01F\nG\nt\x04\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01I\n\x03\x02w\x04\x05\x02y\x04\xd7\x00\x02\x02\xe9\x01J\nK\n\xf6\x01E\n\x03\x02\x04\x02\x05\x02\x7f\x04\xd7\x00\x02\x02\xe9\x01M\nN\n\xf6\x01E\n\x03\x02\x04\x02\x05\x02\x85\x04\xd7\x00\x02\x02\xe9\x01P\nQ\n\x8a\x04\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01S\n\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01T\nU\n\x1c\x02\xe3\b\x1c\x02W\n\xd7\x00\x1b\x02\xe9\x01X\nY\n\xd7\x00\x1e\x01\xea\x04\x7f\x00\xe9\x01\xe9\x04[\n\xee\x04\xef\x04\xf0\x04\x8a\x04\xf1\x04\xf2\x04\xf3\x04\x0e\x04\xf4\x04\xf5\x04\xf6\x04\xf7\x04\x97\x02\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01]\n\xd7\x00\xf5\x01\xe9\x01^\n_\n\xf6\x01\x17\n\x03\x02\x04\x05\x05\x02\x05\x05\xd7\x00\x02\x02\xe9\x01a\nb\n\xf6\x01\x17\n\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01d\ne\n\xf6\x01\x17\n\x03\x02\x04\x02\x05\x02_\x05\xd7\x00\x02\x02\xe9\x01g\nh\n\t\x06\xea\x01\xe7\x04\xea\x01j\n\xd7\x00\x1e\x01\xe9\x01k\nl\n\xf6\x01\x17\n\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01n\no\n\xf6\x01\xea\t\xd7\x00\xb6\x06\xe9\x01q\nr\n\xf6\x01\x1c\x02\x11\b\x1c\x02t\n\xd7\x00\x1b\x02\xe9\x01u\nv\n\xd7\x00\xa7\x04\xe9\x01\xbb\x06x\n\x19\a\x1c\x02\xf6\x01b\x04\x03\x02\x02\x04\x1e\a\x05\x02\x04\x04\xf6\x01z\n\x03\x02{\n\x05\x02|\n\xd7\x00\x02\x02\xe9\x01}\n~\n\xf6\x01z\n\xd7\x00\xb6\x06\xe9\x01\x80\n\x81\nK\a\xea\x01\xe7\x04\xea\x01\x83\n\xd7\x00\x1e\x01\xe9\x01\x84\n\x85\n\xd7\x00\xf5\x01\xe9\x01q\n\x87\n\xa1\a\xa2\a\xea\x01\xe7\x04\xea\x01\x89\n\xd7\x00\x1e\x01\xe9\x01\x8a\n\x8b\n\xf6\x01\xf9\t\xd7\x00\xf5\x01\xe9\x01\x8d\n\x8e\n\xf6\x01\x17\n\x03\x02Z\b\x05\x02[\b\xd7\x00\x02\x02\xe9\x01\x90\n\x91\n\xf6\x01\xea\t\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01\x93\n\x94\n\xf6\x01\xea\t\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\x96\n\x97\n\xbb\x01\xea\x01\xe7\x04\xea\x01\x99\n\xd7\x00\x1e\x01\xe9\x01\x9a\n\x9b\n\xf6\x01\xea\t\x03\x02v\t\x05\x02x\t\xd7\x00\x02\x02\xe9\x01\x9d\n\x9e\n\x97\x02\xed\t\xe7\x01\xf0\t\xef\x01\xf0\t\xf3\x01\xf0\t\xf4\x01\xf4\t\xfb\x01\xf8\t\x01\x02\xfe\t\n\x02\x01\n\x12\x02\x05\n\x1a\x02\t\n!\x02\r\n&\x02\x12\n*\x020\x021\x027\x028\x02;\x02<\x02;\x02\x1d\x03\x16\n\"\x03\x1a\n9\x02;\x02'\x03;\x02g\x03\xf0\t\xf5\x01\x1e\nl\x03\"\n\xfc\x01%\nr\x03(\ns\x03w\x03x\x03,\n'\x020\n+\x020\x02~\x037\x02\x7f\x03;\x02\x1e\x01\xf0\t\xf0\x01\xf0\t\xf3\x034\n\xf8\x034\n\xfb\x03\x1a\n\xfc\x037\n!\x01<\n\"\x01\x12\x04\x13\x04\x12\x04\x16\x04;\x02X\x04\xf0\tY\x04\xf0\tZ\x04\xf0\t]\x04@\ng\x04D\nk\x04H\ns\x04L\n}\x04O\n\x83\x04R\n\x89\x04V\n\x92\x04\x98\x04\x1b\x02Z\n\x9d\x04\x9f\x04\xa0\x04\xa5\x04\xa6\x04\xac\x04\xad\x04;\x02\xe5\x04\\\n\xed\x04`\n\xfc\x04c\n\r\x05\x12\x05\x13\x05\x18\x05X\x05\xf0\tY\x05f\n]\x05i\nc\x05h\x05i\x05 \x02\xac\x05;\x02\xad\x05;\x02\x00\x06\xf0\t\x05\x06m\n\x1e\x03p\n2\x027\x02\x18\x06\xa5\x04\x19\x06;\x02\xa9\x06\xf0\t\xb5\x06s\n\xb9\x06w\n\xc2\x06y\n\xc5\x060\x02\x18\a\xf0\t\x02\x02\x7f\n\xb6\x06\x82\nJ\a\x86\nP\a\x88\nQ\a\x01\n\b\x01\xf0\t\xa0\a\x8c\n\x1f\x01\x8f\n \x01%\n\xab\a0\x02\t\x01;\x02#\x01)\x02$\x01 \x02\x10\b%\x02\x16\b;\x02,\b\xf0\t\xe8\x01\\\nS\b\x92\n_\bf\n`\b\x92\nc\b\x95\n\x81\b\xf0\t\x82\b\x05\n\\\x01;\x02\xde\b\xf0\t\xe8\b;\x02!\t\xf0\t\"\t\x98\n&\t\x91\x043\t0\x02j\t\xf0\tk\t\xf0\tS\t\x9c\nr\t\x88\ns\t\x98\nt\t\x9f\n|\t\x9f\n}\t;\x02\xb6\t7\x02g\x01L\x02\xd5\x00\x88\x01\xdb\x01\xa1\n\xa2\n\xd5\x00\x8a\x01\xdb\x01\x90\x02\xa4\n\xd5\x001\x00\xdb\x01\x90\x02\xae\n\x1b\x01\x1c\x06J\x02\xa3\n\x1c\x01\xa5\ne\x02t\aL\x01\xb0\x04\x87\x02G\x04\xa6\n\x1c\x06\xa7\n\x1c\x06\xa8\n\x1c\x06\xa9\n\x1c\x06\xaa\n\xa5\n\xab\n\xa5\n\xac\n\xa5\n\xad\n\xa5\n\x97\x02\xaf\na\x02\xa5\n\x12\x01\xd8\at\x02\xd8\a5\x01\x93\x03|\x02\xb0\x04\x7f\x02\xb0\x04\x83\x023\x06\x8e\x02=\x03\x93\x02\x95\x03Z\x00\x1c\x06[\x00\xa5\n\\\x00t\a]\x00\xb0\x04a\x00=\x03^\x009\x06_\x00<\x06`\x00\xa0\x03\xbe\x03\x1c\x06\x93\x00\xa3\n\xb9\x03\xa5\n\xbc\x03\xa5\n\xcd\x03t\a\xcf\x03\xd8\a\xd1\x03\x93\x03\xc5\x03\xb0\x04\xc3\x033\x06\xc0\x03G\x04\xca\x03=\x03\xc7\x03\x99\x02\x9b\x00\x1c\x06\x9c\x00\xa5\n\xa2\x00t\a\x9d\x00\xd8\a\x9e\x00\xd8\a\x9f\x00\xb0\x04\xa0\x00\xb0\x04\xa1\x00\xb0\x04\xa3\x00\x93\x03y\x05\xd8\a|\x05\xd8\a}\x05\xb0\x04\x7f\x05\xb0\x04\xaf\x05\x1c\x06\xb4\x05\xa5\n\xb9\x05\xd8\a\xba\x05t\a\xbd\x05\xb0\x04\xc0\x05\x93\x03e\x00\x1c\x06f\x00\xa5\n\x1f\x06\xa3\ng\x00t\ai\x00\xb0\x04h\x00\xb0\x04-\x06\xd8\a/\x06\x99\x020\x06\x93\x031\x063\x064\x06G\x047\x069\x06:\x06<\x06n\x00\x1c\x06o\x00\xa5\np\x00\x1c\x06q\x00\xa5\nr\x00\x1c\x06s\x00\xa5\nt\x00t\a\xeb\x06\xb0\x04\xb4\x00\x1c\x06\xb5\x00\xa5\nS\a\x1c\x06W\a\x1c\x06[\a\x1c\x06_\a\x1c\x06e\a\xa5\nh\a\xa5\nk\a\xa5\nn\a\xa5\nq\at\au\a\xb0\x04v\a\xb0\x04x\x00\x1c\x06y\x00\xa5\nl\x01t\a\xf3\a\xd8\a\xf4\a\xb0\x04\xf8\a=\x03\x01\b\x1c\x067\b\x1c\x068\b\xa5\n9\bt\a:\b\xd8\a;\b\xb0\x04h\b\xa5\nl\bt\am\b\xb0\x04n\b\x93\x03\xa4\b\x99\x02\xb4\b\xb0\x04z\x00\xb0\x04\xb8\t\x1c\x06\xbc\t\xa5\n\xbd\t\xa5\n\xbe\tt\a\xc1\t\xd8\a\xc5\t\xb0\x04\xcf\t\x95\x03\xa1\x02g\x01\xb2\x01\xa2\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xf6\x06?\x02\xf7\x06\xa2\x02\x1a\x05\x7f\x009\x05\xa2\x02\x7f\x01\xb1\n\x80\x01\xa2\x02?\x06@\x06\xa1\x02g\x01\xb2\x01\xa2\x02\xc1\x02?\x02h\x01\xa2\x02\xa8\x02\xc3\x02\x7f\x01\xb3\n\x80\x01\xa2\x02?\x06@\x06g\x01\xb2\nK\x02\xb4\nA\x04\xa4\x02\\\x011\x00\x90\x01\xd6\t\x92\x011\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xe6\tx\x01\xe8\t\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xa0\n>\x02\xb0\n\x9b\x02D\x01\x9c\x02\xb5\n\x00\x00\xfb\x02\x01\x00\t\x03\x03\x00G\x03\x05\x00\xb7\x03\a\x008\x04\b\x00S\x04\t\x00\xb3\x04\v\x00E\x05\f\x00\x83\x05\r\x00\xda\x05\x0f\x00G\x06\x10\x00\x85\x06\x12\x00\x0e\a\x13\x00.\a\x15\x00}\a\x16\x00\x94\a\x18\x00\xb7\a\x1a\x00\xce\a\x1b\x00\xd6\a\x1c\x00\xda\a\x1d\x00\xfb\a \x00\x04\b\x1f\x00\x1a\b\"\x00B\b%\x00u\b'\x00\x92\b)\x00\x17\t+\x00P\t-\x00\x9e\t/\x00\xd5\t1\x00\xb6\nb\x01\xbb\x01m\x01\xb8\n\x82\x01\xb9\n\xea\x01\x03\x02\x05\x02X\x00,\x02\xd8\x01\x1e\x01\xbc\n\xbd\n\x87\x01\x88\x01\x8a\x01\x9f\x01\xa7\x01\f\x03\x9d\x01\x0f\x01p\x02u\x02\x94\x02g\x01\xc5\ns\x01\xc6\n|\x01\xc7\n}\x01\xc8\n\xf5\x01\x1f\x01\x1b\x02\x1f\x01\"\x01\x1f\x01'\x02\x1f\x01\xa7\x04\x1f\x01\xb6\x06\xca\n\xcb\n\xca\n_\x01g\x01k\x01a\x01s\x01v\x01w\x01|\x01}\x01\xd3\n\xd4\n\xd5\n\xd6\n\xd7\n\xea\x01\xf6\x01\xbd\x01\x03\x02\x05\x02\x1e\x03\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"
+const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00P\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00&\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00'\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x00A\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x1d\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xbc\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xc9\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: \ufeff\x1c\a\x10\x00$\x00\x00\x00\x88\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\xdf\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xde\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is ParseErrornot valid JSON: see line the input is too large: it has over 1000000 values\x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpacked$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00args\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\b\x0f\x10\x00{\x00\x00\x00\x05\x00\x00\x00\x1c\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00.*.\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x0f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00x\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00h\x0f\x10\x00\x80\x0f\x10\x00\b\x0f\x10\x00 \x0f\x10\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\xb8\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\xd0\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x10\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x11\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xec\xeb\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x11\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\x88\x11\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x00\xd8\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00\x10\x12\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00H\x12\x10\x00`\x12\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xb0\x12\x10\x00\xd0\x12\x10\x00\xf0\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\f\x13\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x13\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\xa0\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00\xe0\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xe8\x13\x10\x00can\x00\x05\x00\x00\x00\xfc\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x14\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00(\x14\x10\x000123456789\x00\x00\x05\x00\x00\x00<\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00h\x14\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xa8\x14\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x14\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\xe8\x14\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x00\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00write\x00\x00\x00\x05\x00\x00\x00\x18\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x000\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\x88\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\xa0\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\xb8\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x16\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\x18\x16\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00H\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x16\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00P\x16\x10\x00h\x16\x10\x00context\x00\x05\x00\x00\x00\x80\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x16\x10\x00\xa8\x16\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00\xd8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\xf0\x16\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x003\x17\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00H\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x17\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00P\x17\x10\x00p\x17\x10\x00\x90\x17\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xac\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xb8\x17\x10\x00p\x14\x10\x00completedcommand_list\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdd\x17\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00\x10\x18\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x000\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00:\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00X\x18\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00x\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc0\x18\x10\x00\b\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\x10\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x000\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x00H\x19\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00`\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00\x80\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x19\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x19\x10\x00\xa8\x19\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xc0\x19\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00prompt_wrapper\x00\x00\x05\x00\x00\x00\xe0\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1a\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x008\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x80\x0f\x10\x000\x0f\x10\x00it writes over \x00\x05\x00\x00\x00`\x1a\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00 characters\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00its paths have over \x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1a\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00it names over \x00\x00\x05\x00\x00\x00\xc8\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00 files\x00\x00\x05\x00\x00\x00\xe8\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00H\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\x80\x1b\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xa8\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:beforeits patch has over \x00\x00\x05\x00\x00\x00\xcb\x1b\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00 lines\x00\x00\x05\x00\x00\x00\xf0\x1b\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00***\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1c\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00X\x1c\x10\x00p\x1c\x10\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x1c\x10\x00\n\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1c\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x0e\x10\x00when\x05\x00\x00\x00\xd4\x1c\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00unreadable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x1c\x10\x00\n\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, past a limit or not valid JSON\x05\x00\x00\x00\b\x1d\x10\x00@\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00H\x1d\x10\x00\xd0\n\x10\x00X\x1d\x10\x00patch\x00\x00\x00\x05\x00\x00\x00x\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00the input is too large: \x05\x00\x00\x00\x90\x1d\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00C\r\x10\x00\b\x00\x00\x00\x00\x00\x00\x00native\x00\x00\x05\x00\x00\x00\xc8\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x1d\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\xf8\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00\x10\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00(\x1e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x1b\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x1e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00p\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\xa0\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00wrapper\x00\x05\x00\x00\x00\xb8\x1e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00wrapped_at\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1e\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00(\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00@\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00X\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00p\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88\x1f\x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\xc8\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\xe0\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x1f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\x18 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x000 \x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00H \x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xe0\x16\x10\x00X \x10\x00\xc8\x16\x10\x00\x00\x17\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00x \x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0 \x10\x00\x02\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\xd8 \x10\x00\x06\x00\x00\x00\x00\x00\x00\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00\x10!\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00(!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x00@!\x10\x00\f\x00\x00\x00\x00\x00\x00\x000!\x10\x00P!\x10\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00h!\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00p!\x10\x00shwindows_shell\x00\x00\x00\x00\x00\x05\x00\x00\x00\x86!\x10\x00\r\x00\x00\x00\x00\x00\x00\x00mcp\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8!\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00\xc0!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00\xd8!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\xf0!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\b\"\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \"\x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00@\"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00X\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00x\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00h\"\x10\x00\x88\"\x10\x000\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00main_agent\x00\x00\x05\x00\x00\x00\xac\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\"\x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe8\"\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xd8\"\x10\x00\xf8\"\x10\x00subagent\x05\x00\x00\x00\x10#\x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00(#\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00H#\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00p#\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8#\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00\x88\x16\x10\x00\xe0 \x10\x00\xe0\x18\x10\x008\x18\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe4#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x000$\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00X \x10\x00\xe0\x16\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\x80$\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98$\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xe8\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x00\xdc$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00\xf8$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00(%\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@%\x10\x00Y\x00\x00\x00\x00\x00\x00\x00\xa0%\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb4%\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8%\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\xf8%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\x10&\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x000&\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00X&\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x&\x10\x00\n\x00\x00\x00\x00\x00\x00\x00 \x0f\x10\x00\xa8\x0f\x10\x00call\x00\x00\x00\x00\x05\x00\x00\x00\xa0&\x10\x00\x04\x00\x00\x00\x00\x00\x00\x000\"\x10\x00H\"\x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\xc0&\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00mcp_arguments\x00\x00\x00\x05\x00\x00\x00\xd8&\x10\x00\r\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\xf8&\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10'\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000'\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00X'\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xc9'\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00 (\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00H(\x10\x00\r\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodecline-bridgehermeshermes-bridgecursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formpi-bridgecontinuecontinue-bridgeampaideraider-bridgeqwen-codegrokdroidmistral-vibeopencodeunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRQWEN_PROJECT_DIRGROK_HOOK_EVENTFACTORY_PROJECT_DIRDROID_PROJECT_DIRVIBE_APP_SERVER_BINOPENCODEdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptpost_agentcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownhookonce.agentextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCalltoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolhookEventNameworkspaceRootprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanauto*/chats/*offspecauto-lowauto-mediumauto-highsessionIdtool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStop*/.factory/sessions/*variablePOLYHOOK_CALLERdialectsapprovekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodeunreadablenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preambleprompt_wrappermcpprefixmcp__separatormcp_argumentswindows_shellpath_prefixnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyCodexparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typewrite_bashwrite_powershellcreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandsend_to_terminalcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelevent.toolNameevent.toolCallIdevent.inputevent.result.outputevent.result.output.*.errorevent.errorevent.message.content.*.textevent.outputTextevent.statusevent.result.isErrorevent.result.output.*.successevent.result.output.isErrorparentAgentId<user_input </user_input>team_run_taskux_verifierbeforeToolafterToolsetupbeforeRunafterRundisposeHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirprocesstargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestevent.turn_idevent.modelevent.child_session_idevent.tool_nameevent.tool_call_idevent.argsevent.result.errorevent.user_messageevent.assistant_responseevent.final_responseevent.child_summaryevent.reasonevent.child_statusevent.attemptisSubagentevent.commandevent.platformraw.canAskCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcriptDevin$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwrite_to_processtext_inputbytes_inputwebfetchPi*Command exited with code #@edits.*.oldTextedits.*.newTextevent.parentToolCallIdevent.textevent.outcomestructuredContent.exit_codeevent.isErrorevent.sourceextensionagent_before_settlesession_before_compactContinuebefore_tool$CONTINUE_PROJECT_DIRfilepathdirpathAmpevent.idevent.toolUseIDcancelledpatchTexttool.calltool.resultagent.startsession.startagent.enddoneAiderevent.promptevent.replyevent.endingexit_statussearch_replacewhole_fileunified_diffpatch_sectionafter_toolturn_endQwen Code$QWEN_PROJECT_DIR*\nExit Code: #\nSignal: *monitornotebook_editsubmitted_promptGrok Buildthe agent cut off the tool's argumentstoolInputTruncatedthe agent cut off the tool's resulttoolResultTruncatedpre_tool_usepost_tool_usepost_tool_use_failurePermissionDeniedpermission_denieduser_prompt_submitstop_failureStopCancelledstop_cancelledpre_compactpromptIdsubagentIdtoolResult.FileNotFoundlastAssistantMessagenotificationTypeoutput_for_promptFileContent.raw_outputContent.contentEditsApplied.tool_output_for_promptfile_matches.*.matches.*.contentoutput.OkayOutputsubagentTyperun_terminal_commandtarget_directoryspawn_subagenttask-completed-*raw.permissionModeraw.toolResult.typeraw.toolResult.FileContentcontent_conciseSubagentCompletedFactory Droid$FACTORY_PROJECT_DIR*[Process exited with code #]___ExecuteCreateApplyPatchdirectory_pathpatterns.*folderFetchUrltask_resulttask_errorMistral Vibethe text for the running process is encodedprocess.writetool_input.bytesBase64tool_output_texttool_errorreturncodeparent_session_idfile_system.bashprocess.startfile_system.read_filefile_system.write_filefile_system.search_replacecontent.*.old_strcontent.*.new_strfile_system.editagents.spawntypescript:*system_messagehook_specific_outputOpenCodeevent.input.toolevent.properties.part.toolevent.input.callIDevent.properties.part.callIDevent.input.argsevent.output.argsevent.properties.part.state.inputevent.properties.part.state.errorerror.data.messagecontent.*.resource.textmetadata.exitwebsearchtool.execute.beforetool.execute.aftermessage.part.updatedchat.messagesession.createdstartupsession.idleerror.nameMessageAbortedErrorpermission.askedpermission_promptAn unknown callereventNametool.nametool_argstool.inputtool.argspre*Pre**before**Before*post*Post**after**After*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file100000067108864 \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x00\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x03\x00_\x00k\x00\x04\x00\a\x00\n\x00\x03\x00k\x00q\x00\x03\x00q\x00~\x00\x04\x00\n\x00\f\x00\x03\x00~\x00\x84\x00\x03\x00\x84\x00\x90\x00\x04\x00\f\x00\x0e\x00\x03\x00\x90\x00\x98\x00\x03\x00\x98\x00\xa6\x00\x04\x00\x0e\x00\x10\x00\x03\x00\xa6\x00\xab\x00\x04\x00\x10\x00\x11\x00\x03\x00-\x00/\x00\x03\x00\xab\x00\xb6\x00\x03\x00\xb6\x00\xc4\x00\x03\x00\xc4\x00\xcd\x00\x04\x00\x11\x00\x15\x00\x03\x00\xcd\x00\xd5\x00\x03\x00\xd5\x00\xe4\x00\x04\x00\x15\x00\x17\x00\x03\x00\xe4\x00\xe7\x00\x04\x00\x17\x00\x18\x00\x03\x00\xe7\x00\xec\x00\x03\x00\xec\x00\xf8\x00\x04\x00\x18\x00\x19\x00\x03\x00\xf8\x00\x01\x01\x04\x00\x19\x00\x1a\x00\x03\x00\x01\x01\x05\x01\x04\x00\x1a\x00\x1b\x00\x03\x00\x05\x01\n\x01\x04\x00\x1b\x00\x1c\x00\x03\x00\n\x01\x16\x01\x04\x00\x1c\x00\x1d\x00\x03\x00\x16\x01\x1e\x01\x04\x00\x1d\x00\x1e\x00\x03\x00\x1e\x01%\x01\x04\x00\x1e\x00\x1f\x00\x05\x00\x1f\x00E\x00\x03\x00%\x01/\x01\x03\x00/\x01E\x01\x03\x00E\x01X\x01\x04\x00E\x00H\x00\x03\x00X\x01l\x01\x04\x00H\x00I\x00\x03\x00l\x01}\x01\x04\x00I\x00J\x00\x03\x00}\x01\x90\x01\x04\x00J\x00K\x00\x03\x00\x90\x01\x9f\x01\x04\x00K\x00L\x00\x03\x00\x9f\x01\xb0\x01\x04\x00L\x00M\x00\x03\x00\xb0\x01\xc2\x01\x03\x00\xc2\x01\xd0\x01\x04\x00M\x00O\x00\x03\x00\xd0\x01\xe1\x01\x04\x00O\x00P\x00\x03\x00\xe1\x01\xf0\x01\x04\x00P\x00Q\x00\x03\x00\xf0\x01\x04\x02\x04\x00Q\x00R\x00\x03\x00\x04\x02\x14\x02\x04\x00R\x00S\x00\x03\x00\x14\x02#\x02\x04\x00S\x00T\x00\x03\x00#\x026\x02\x03\x006\x02G\x02\x04\x00T\x00V\x00\x03\x00G\x02Z\x02\x04\x00V\x00W\x00\x03\x00Z\x02b\x02\x04\x00W\x00X\x00\x05\x00X\x00v\x00\x03\x00b\x02i\x02\x03\x00i\x02p\x02\x03\x00p\x02\x7f\x02\x03\x00\x7f\x02\x89\x02\x03\x00\x89\x02\x92\x02\x03\x00\x92\x02\x9d\x02\x03\x00\x9d\x02\xa7\x02\x03\x00\xa7\x02\xb2\x02\x03\x00\xb2\x02\xbc\x02\x03\x00\xbc\x02\xcf\x02\x03\x00\xcf\x02\xda\x02\x04\x00v\x00~\x00\x05\x00~\x00\x80\x00\x05\x00\x80\x00\x84\x00\x03\x00\xda\x02\xe7\x02\x03\x00\xe7\x02\xf5\x02\x03\x00\xf5\x02\x01\x03\x03\x00\x01\x03\x0e\x03\x03\x00\x0e\x03\x18\x03\x03\x00\x18\x03$\x03\x04\x00\x84\x00\x8a\x00\x05\x00\x8a\x00\x8c\x00\x05\x00\x8c\x00\x90\x00\x03\x00$\x038\x03\x03\x008\x03K\x03\x03\x00K\x03]\x03\x03\x00]\x03n\x03\x03\x00n\x03|\x03\x03\x00|\x03\x89\x03\x03\x00\x89\x03\x9b\x03\x04\x00\x90\x00\x97\x00\x05\x00\x97\x00\x99\x00\x05\x00\x99\x00\x9d\x00\x03\x00\xda\x02\xe2\x02\x03\x00\xe7\x02\xf0\x02\x03\x00\x9b\x03\xa5\x03\x04\x00\x9d\x00\xa0\x00\x05\x00\xa0\x00\xa2\x00\x05\x00\xa2\x00\xa6\x00\x03\x00\xa5\x03\xb3\x03\x01\x01\x00\x00\x00\x00\x05\x00\xa6\x00\xa8\x00\x05\x00\xa8\x00\xac\x00\x03\x00\xb3\x03\xc4\x03\x05\x00\xac\x00\xae\x00\x05\x00\xae\x00\xb2\x00\x03\x00\xc4\x03\xd3\x03\x03\x00\xd3\x03\xe7\x03\x04\x00\xb2\x00\xb3\x00\x05\x00\xb3\x00\xb5\x00\x05\x00\xb5\x00\xb9\x00\x03\x00\xe7\x03\xf2\x03\x04\x00\xb9\x00\xba\x00\x05\x00\xba\x00\xbc\x00\x05\x00\xbc\x00\xc0\x00\x03\x00\xf2\x03\x01\x04\x04\x00\xc0\x00\xc1\x00\x05\x00\xc1\x00\xc3\x00\x05\x00\xc3\x00\xc7\x00\x03\x00\x01\x04\t\x04\x03\x00\t\x04\x1a\x04\x04\x00\xc7\x00\xc8\x00\x05\x00\xc8\x00\xca\x00\x05\x00\xca\x00\xce\x00\x03\x00\x1a\x045\x04\x04\x00\xce\x00\xcf\x00\x05\x00\xcf\x00\xd1\x00\x05\x00\xd1\x00\xd5\x00\x03\x00\xde\x02\xe7\x02\x03\x005\x04@\x04\x03\x00@\x04K\x04\x03\x00K\x04W\x04\x03\x00W\x04`\x04\x03\x00`\x04k\x04\x03\x00k\x04v\x04\x03\x00v\x04\x83\x04\x03\x00\x83\x04\x93\x04\x04\x00\xd5\x00\xde\x00\x05\x00\xde\x00\xe0\x00\x05\x00\xe0\x00\xe4\x00\x03\x00\x93\x04\xa1\x04\x04\x00\xe4\x00\xe5\x00\x05\x00\xe5\x00\xe7\x00\x05\x00\xe7\x00\xeb\x00\x03\x00\xa1\x04\xbf\x04\x03\x00\xbf\x04\xc7\x04\x04\x00\xeb\x00\xec\x00\x05\x00\xec\x00\xee\x00\x05\x00\xee\x00\xf2\x00\x04\x00\xf2\x00\xf3\x00\x05\x00\xf3\x00\xf5\x00\x05\x00\xf5\x00\xf9\x00\x03\x00\xc7\x04\xcb\x04\x03\x00\xcb\x04\xd9\x04\x03\x00\xd9\x04\xe6\x04\x04\x00\xf9\x00\xfb\x00\x05\x00\xfb\x00\xfd\x00\x05\x00\xfd\x00\x01\x01\x04\x00\x01\x01\x02\x01\x05\x00\x02\x01\x04\x01\x05\x00\x04\x01\b\x01\x04\x00\b\x01\t\x01\x05\x00\t\x01\v\x01\x05\x00\v\x01\x0f\x01\x05\x00\x0f\x01\x11\x01\x05\x00\x11\x01\x15\x01\x04\x00\x15\x01\x16\x01\x05\x00\x16\x01\x18\x01\x05\x00\x18\x01\x1c\x01\x05\x00\x1c\x01\x1e\x01\x05\x00\x1e\x01\"\x01\x03\x00\xe6\x04\xee\x04\x03\x00\xee\x04\xf6\x04\x05\x00\"\x01&\x01\x05\x00&\x01*\x01\x03\x00\xf6\x04\x02\x05\x03\x00\x02\x05\x10\x05\x05\x00*\x01.\x01\x05\x00.\x012\x01\x01\x00\x00\x00\x00\x00\x05\x002\x016\x01\x05\x006\x01:\x01\x03\x00\x10\x05\x1f\x05\x03\x00\x1f\x05,\x05\x05\x00:\x01>\x01\x05\x00>\x01B\x01\x03\x00u\x02z\x02\x04\x00B\x01D\x01\x03\x00\xde\x02\xe2\x02\x05\x00D\x01H\x01\x05\x00H\x01L\x01\x03\x00,\x057\x05\x05\x00L\x01P\x01\x05\x00P\x01T\x01\x03\x007\x05D\x05\x03\x00D\x05Q\x05\x05\x00T\x01X\x01\x05\x00X\x01\\\x01\x03\x00Q\x05Z\x05\x03\x00Z\x05h\x05\x03\x00h\x05q\x05\x05\x00\\\x01b\x01\x05\x00b\x01f\x01\x03\x00q\x05{\x05\x03\x00{\x05\x8c\x05\x04\x00f\x01g\x01\x05\x00g\x01m\x01\x05\x00m\x01q\x01\x03\x00\x8c\x05\x92\x05\x03\x00\x92\x05\xa0\x05\x05\x00q\x01w\x01\x05\x00w\x01{\x01\x03\x00\x00\x00\x00\x00\x04\x00{\x01|\x01\x03\x00\xa0\x05\xaf\x05\x03\x00\xaf\x05\xb5\x05\x03\x00\xb5\x05\xb9\x05\x03\x00\xb9\x05\xbd\x05\x04\x00|\x01\x7f\x01\x05\x00\x7f\x01\x85\x01\x05\x00\x85\x01\x89\x01\x03\x00\xbd\x05\xc6\x05\x04\x00\x89\x01\x8a\x01\x05\x00\x8a\x01\x90\x01\x05\x00\x90\x01\x94\x01\x03\x00\xc6\x05\xc9\x05\x03\x00\xc9\x05\xcd\x05\x03\x00\xcd\x05\xd5\x05\x03\x00\xd5\x05\xe0\x05\x03\x00\xe0\x05\xe9\x05\x04\x00\x94\x01\x99\x01\x05\x00\x99\x01\x9f\x01\x05\x00\x9f\x01\xa3\x01\x03\x00\xe9\x05\xf2\x05\x05\x00\xa3\x01\xab\x01\x05\x00\xab\x01\xaf\x01\x03\x00\xf2\x05\xfb\x05\x03\x00\xfb\x05\xff\x05\x03\x00\xff\x05\v\x06\x04\x00\xaf\x01\xb1\x01\x03\x00\v\x06\x0e\x06\x05\x00\xb1\x01\xb9\x01\x05\x00\xb9\x01\xbd\x01\x03\x00\x0e\x06\x15\x06\x03\x00\x15\x06\x1a\x06\x05\x00\xbd\x01\xc7\x01\x05\x00\xc7\x01\xcb\x01\x03\x00\x1a\x06&\x06\x04\x00\xcb\x01\xcc\x01\x05\x00\xcc\x01\xd6\x01\x05\x00\xd6\x01\xda\x01\x05\x00\xda\x01\xe4\x01\x05\x00\xe4\x01\xe8\x01\x03\x00&\x061\x06\x05\x00\xe8\x01\xf6\x01\x05\x00\xf6\x01\xfa\x01\x03\x001\x06;\x06\x03\x00;\x06F\x06\x04\x00\xfa\x01\xfc\x01\x03\x00F\x06J\x06\x03\x00J\x06N\x06\x03\x00N\x06S\x06\x03\x00S\x06W\x06\x03\x00W\x06[\x06\x03\x00[\x06_\x06\x03\x00_\x06a\x06\x04\x00\xfc\x01\x03\x02\x05\x00\x03\x02\x13\x02\x05\x00\x13\x02\x17\x02\x04\x00\x17\x02@\x02\x05\x00@\x02F\x02\x03\x00a\x06h\x06\x03\x00h\x06s\x06\x03\x00s\x06z\x06\x03\x00z\x06\x8b\x06\x04\x00F\x02L\x02\x05\x00L\x02R\x02\x04\x00R\x02T\x02\x03\x00\x8b\x06\x95\x06\x05\x00T\x02`\x02\x04\x00`\x02a\x02\x05\x00a\x02i\x02\x03\x00\x95\x06\x9f\x06\x04\x00i\x02j\x02\x05\x00j\x02r\x02\x04\x00r\x02t\x02\x05\x00t\x02\x80\x02\x04\x00\x80\x02\x81\x02\x05\x00\x81\x02\x8b\x02\x04\x00\x8b\x02\x8c\x02\x05\x00\x8c\x02\x94\x02\x04\x00\x94\x02\x95\x02\x05\x00\x95\x02\x9d\x02\x03\x00\x9f\x06\xaa\x06\x05\x00\x9d\x02\xa7\x02\x05\x00\xa7\x02\xad\x02\x04\x00\xad\x02\xb0\x02\x04\x00\xb0\x02\xb0\x02\x03\x00\xa1\x04\xa6\x04\x05\x00\xb0\x02\xb8\x02\x04\x00\xb8\x02\xb9\x02\x05\x00\xb9\x02\xc1\x02\x04\x00\xc1\x02\xc2\x02\x05\x00\xc2\x02\xce\x02\x04\x00\xce\x02\xcf\x02\x03\x00\xaa\x06\xae\x06\x04\x00\xcf\x02\xd2\x02\x05\x00\xd2\x02\xde\x02\x04\x00\xde\x02\xdf\x02\x05\x00\xdf\x02\xe7\x02\x04\x00\xe7\x02\xe8\x02\x05\x00\xe8\x02\xf0\x02\x04\x00\xf0\x02\xf1\x02\x03\x00\xae\x06\xc3\x06\x04\x00\xf1\x02\xf2\x02\x05\x00\xf2\x02\xf4\x02\x04\x00\xf4\x02\xf5\x02\x05\x00\xf5\x023\x03\x03\x00\xc3\x06\xcb\x06\x03\x00\xcb\x06\xda\x06\x03\x00\xda\x06\xe2\x06\x03\x00\xa0\x03\xa5\x03\x05\x003\x03;\x03\x04\x00;\x03<\x03\x03\x00\xe2\x06\xe9\x06\x03\x00\xe9\x06\xee\x06\x03\x00Z\x05a\x05\x03\x00\xee\x06\xf4\x06\x03\x00\xf4\x06\xfa\x06\x05\x00<\x03@\x03\x03\x00\xfa\x06\x02\a\x05\x00@\x03D\x03\x03\x00\x02\a\a\a\x03\x00\a\a\x0e\a\x05\x00D\x03J\x03\x05\x00J\x03N\x03\x03\x00\x0e\a\x14\a\x03\x00\x90\x06\x95\x06\x03\x00\x14\a\x1a\a\x05\x00N\x03T\x03\x04\x00T\x03U\x03\x05\x00U\x03Y\x03\x04\x00Y\x03Z\x03\x05\x00Z\x03^\x03\x03\x00\x8d\x05\x90\x05\x05\x00^\x03f\x03\x05\x00f\x03j\x03\x03\x00\x1a\a%\a\x03\x00%\a3\a\x03\x00-\a3\a\x05\x00j\x03p\x03\x04\x00p\x03q\x03\x05\x00q\x03u\x03\x03\x003\a?\a\x03\x00?\aC\a\x03\x00C\aI\a\x03\x00I\aO\a\x03\x00O\aU\a\x03\x00U\a]\a\x03\x00]\ad\a\x05\x00u\x03{\x03\x04\x00{\x03|\x03\x05\x00|\x03\x80\x03\x05\x00\x80\x03\x94\x03\x03\x00d\ao\a\x03\x00o\a\x81\a\x04\x00\x94\x03\x96\x03\x03\x00\x81\a\x8b\a\x04\x00\x96\x03\x97\x03\x03\x00\x8b\a\x94\a\x03\x00\x94\a\x9e\a\x04\x00\x97\x03\x99\x03\x05\x00\x99\x03\xa3\x03\x03\x00{\x02\x7f\x02\x03\x00\x9e\a\xa9\a\x03\x00g\x00i\x00\x03\x00\xa9\a\xb3\a\x05\x00\xa3\x03\xa3\x03\x03\x00\xb3\a\xbb\a\x03\x00\xbb\a\xc1\a\x03\x00\xc1\a\xcc\a\x04\x00\xa3\x03\xa4\x03\x04\x00\xa4\x03\xa5\x03\x03\x00\xcc\a\xd6\a\x03\x00\xd6\a\xe9\a\x04\x00\xa5\x03\xa6\x03\x03\x00\xe9\a\xf7\a\x04\x00\xa6\x03\xa7\x03\x03\x00\xf7\a\xfd\a\x04\x00\xa7\x03\xa8\x03\x04\x00\xa8\x03\xa9\x03\x03\x00\xfd\a\x04\b\x03\x00\x04\b\f\b\x04\x00\xa9\x03\xaa\x03\x03\x00\f\b\x16\b\x04\x00\xaa\x03\xab\x03\x03\x00\x16\b\x1f\b\x04\x00\xab\x03\xac\x03\x04\x00\xac\x03\xad\x03\x03\x00\x1f\b,\b\x04\x00\xad\x03\xae\x03\x03\x00f\x04k\x04\x04\x00\xae\x03\xaf\x03\x03\x00,\b1\b\x03\x001\bG\b\x04\x00\xaf\x03\xb0\x03\x04\x00\xb0\x03\xb1\x03\x03\x00\xa4\x06\xaa\x06\x03\x00G\bM\b\x03\x00M\b^\b\x04\x00\xb1\x03\xb4\x03\x03\x00^\bl\b\x03\x00l\b|\b\x04\x00\xb4\x03\xb5\x03\x05\x00\xb5\x03\xd5\x03\x03\x00|\b\x82\b\x03\x00\xa0\x04\xa4\x04\x03\x00\x82\b\x8e\b\x03\x00\x87\b\x8e\b\x03\x00\x8e\b\x9c\b\x03\x00\x96\b\x9c\b\x03\x00\x9c\b\xa7\b\x04\x00\xd5\x03\xdc\x03\x03\x00\xa7\b\xb0\b\x03\x00\xb0\b\xbc\b\x03\x00\xbc\b\xc8\b\x03\x00\xc8\b\xce\b\x05\x00\xdc\x03\xe6\x03\x03\x00\x03\x06\v\x06\x05\x00\xe6\x03\xe8\x03\x04\x00\xe8\x03\xe9\x03\x03\x00\xce\b\xd8\b\x04\x00\xe9\x03\xea\x03\x03\x00\xd8\b\xf0\b\x03\x00\xf0\b\xff\b\x03\x00\xff\b\r\t\x03\x00\r\t\x10\t\x03\x00\x10\t\x16\t\x03\x00\x16\t\x1b\t\x03\x00\x1b\t$\t\x03\x00\x19\t\x1b\t\x05\x00\xea\x03\xee\x03\x04\x00\xee\x03\xef\x03\x03\x00$\t1\t\x03\x001\t>\t\x03\x00\x17\x00\x19\x00\x03\x00>\tI\t\x03\x00I\tV\t\x03\x00V\t]\t\x04\x00\xef\x03\xf0\x03\x05\x00\xf0\x03\xf2\x03\x03\x00]\tj\t\x03\x00j\tt\t\x02\x00t\ty\t\x03\x00y\t\x7f\t\x03\x00\x7f\t\x9d\t\x05\x00\xf2\x03\xf6\x03\x03\x00\x9d\t\xa4\t\x02\x00\xa4\t\xa6\t\x03\x00\xa6\t\xab\t\x03\x00\xab\t\xaf\t\x03\x009\t>\t\x03\x00\xaf\t\xb3\t\x03\x00\xb3\t\xba\t\x04\x00\xf6\x03\xf7\x03\x05\x00\xf7\x03\xf9\x03\x05\x00\xf9\x03\xff\x03\x04\x00\xff\x03\x00\x04\x03\x00\xba\t\xc4\t\x03\x00\xc4\t\xce\t\x05\x00\x00\x04\x06\x04\x04\x00\x06\x04\a\x04\x03\x00\xce\t\xd5\t\x03\x00t\x03x\x03\x03\x00\xd5\t\xde\t\x03\x00\xde\t\xe7\t\x04\x00\a\x04\b\x04\x05\x00\b\x04\n\x04\x05\x00\n\x04\x0e\x04\x04\x00\x0e\x04\x0f\x04\x03\x00\xe7\t\xec\t\x03\x00\xec\t\xf6\t\x04\x00\x0f\x04\x10\x04\x05\x00\x10\x04\x14\x04\x05\x00\x14\x04\x18\x04\x04\x00\x18\x04\x19\x04\x03\x00\x85\x03\x89\x03\x03\x00\xf6\t\xff\t\x03\x00\xff\t\t\n\x04\x00\x19\x04\x1a\x04\x03\x00\t\n\x13\n\x04\x00\x1a\x04\x1b\x04\x05\x00\x1b\x04!\x04\x05\x00!\x04%\x04\x04\x00%\x04&\x04\x03\x00\x13\n\x1c\n\x03\x00\x1c\n.\n\x04\x00&\x04(\x04\x03\x00.\n@\n\x04\x00(\x04*\x04\x05\x00*\x040\x04\x05\x000\x044\x04\x04\x004\x045\x04\x03\x00@\nL\n\x03\x00L\nY\n\x04\x005\x047\x04\x03\x00Y\nc\n\x04\x007\x049\x04\x05\x009\x04?\x04\x05\x00?\x04C\x04\x04\x00C\x04D\x04\x03\x00c\ne\n\x03\x00e\nm\n\x03\x00\xcf\x03\xd3\x03\x04\x00D\x04E\x04\x05\x00E\x04G\x04\x05\x00G\x04K\x04\x04\x00K\x04L\x04\x03\x00m\nq\n\x04\x00L\x04M\x04\x05\x00M\x04Q\x04\x05\x00Q\x04U\x04\x04\x00U\x04V\x04\x03\x00q\nu\n\x03\x00u\ny\n\x05\x00V\x04Z\x04\x04\x00Z\x04[\x04\x03\x00y\n\x81\n\x03\x00\x81\n\x8a\n\x03\x00\x8a\n\x8d\n\x04\x00[\x04\\\x04\x05\x00\\\x04^\x04\x05\x00^\x04b\x04\x04\x00b\x04c\x04\x03\x00\x8d\n\x96\n\x03\x00\x96\n\xa0\n\x03\x00\xa0\n\xa5\n\x04\x00c\x04d\x04\x05\x00d\x04f\x04\x05\x00f\x04j\x04\x04\x00j\x04k\x04\x03\x00\x98\x02\x9d\x02\x03\x00\xa5\n\xb0\n\x05\x00k\x04o\x04\x04\x00o\x04p\x04\x03\x00\xb0\n\xb4\n\x05\x00p\x04\x8e\x04\x03\x00\xb4\n\xba\n\x03\x00\xba\n\xbe\n\x04\x00\x8e\x04\x8f\x04\x03\x00\xbe\n\xcb\n\x04\x00\x8f\x04\x90\x04\x04\x00\x90\x04\x91\x04\x04\x00\x91\x04\x92\x04\x03\x00\xcb\n\xd0\n\x04\x00\x92\x04\x93\x04\x05\x00\x93\x04\x9f\x04\x05\x00\x9f\x04\xa3\x04\x04\x00\xa3\x04\xa4\x04\x03\x00\xd0\n\xe1\n\x03\x00\xe1\n\xe7\n\x04\x00\xa4\x04\xa5\x04\x03\x00\xe7\n\xf6\n\x04\x00\xa5\x04\xa6\x04\x03\x00\xf6\n\x03\v\x04\x00\xa6\x04\xa7\x04\x03\x00\x03\v\b\v\x04\x00\xa7\x04\xa8\x04\x05\x00\xa8\x04\xb0\x04\x05\x00\xb0\x04\xb4\x04\x04\x00\xb4\x04\xb5\x04\x04\x00\xb5\x04\xb6\x04\x04\x00\xb6\x04\xb7\x04\x03\x00\b\v\x14\v\x03\x00\x14\v\x1f\v\x03\x00\x1f\v,\v\x03\x00,\v8\v\x03\x008\vB\v\x04\x00\xb7\x04\xbc\x04\x05\x00\xbc\x04\xc4\x04\x05\x00\xc4\x04\xc8\x04\x04\x00\xc8\x04\xc9\x04\x03\x00B\vT\v\x05\x00\xc9\x04\xcd\x04\x05\x00\xcd\x04\xd1\x04\x04\x00\xd1\x04\xd2\x04\x03\x00T\vd\v\x03\x00d\vh\v\x03\x00v\x04|\x04\x03\x00h\v|\v\x04\x00\xd2\x04\xd3\x04\x05\x00\xd3\x04\xd5\x04\x05\x00\xd5\x04\xd9\x04\x03\x00|\v\x89\v\x05\x00\xd9\x04\xdf\x04\x05\x00\xdf\x04\xe3\x04\x04\x00\xe3\x04\xe5\x04\x03\x00\x89\v\x96\v\x05\x00\xe5\x04\xe7\x04\x05\x00\xe7\x04\xeb\x04\x04\x00\xeb\x04\xec\x04\x03\x00\x96\v\x9d\v\x03\x00\x9d\v\xa9\v\x05\x00\xec\x04\xee\x04\x05\x00\xee\x04\xf2\x04\x04\x00\xf2\x04\xf3\x04\x05\x00\xf3\x04\xf9\x04\x05\x00\xf9\x04\xfd\x04\x04\x00\xfd\x04\xfe\x04\x03\x00\xa9\v\xb4\v\x05\x00\xfe\x04\x04\x05\x04\x00\x04\x05\x05\x05\x03\x00\xb4\v\xbd\v\x03\x00\xbd\v\xc4\v\x05\x00\x05\x05\v\x05\x04\x00\v\x05\f\x05\x03\x00\xc4\v\xd1\v\x03\x00\xd1\v\xdc\v\x05\x00\f\x05\x10\x05\x04\x00\x10\x05\x11\x05\x03\x00\xdc\v\xe8\v\x03\x00\xe8\v\xf2\v\x05\x00\x11\x05\x13\x05\x05\x00\x13\x05\x17\x05\x05\x00\x17\x05\x1b\x05\x05\x00\x1b\x05\x1f\x05\x04\x00\x1f\x05!\x05\x03\x00\xf2\v\xfc\v\x03\x00\xfc\v\n\f\x05\x00!\x05#\x05\x05\x00#\x05'\x05\x04\x00'\x05(\x05\x03\x00\n\f\x16\f\x03\x00M\bY\b\x05\x00(\x05,\x05\x04\x00,\x05-\x05\x03\x00#\x03$\x03\x05\x00-\x05/\x05\x04\x00/\x050\x05\x05\x000\x05P\x05\x03\x00\x16\f#\f\x03\x00#\f,\f\x03\x00,\f9\f\x03\x009\f@\f\x05\x00P\x05R\x05\x05\x00R\x05T\x05\x03\x00@\fH\f\x03\x00H\fP\f\x05\x00T\x05X\x05\x05\x00X\x05Z\x05\x03\x00P\fZ\f\x05\x00Z\x05^\x05\x05\x00^\x05`\x05\x03\x00Z\fl\f\x03\x00l\fr\f\x03\x00r\f\x83\f\x03\x00\x83\f\x8b\f\x05\x00`\x05d\x05\x05\x00d\x05f\x05\x05\x00f\x05h\x05\x03\x00\x8b\f\x9d\f\x03\x00\x9d\f\xb5\f\x05\x00h\x05n\x05\x05\x00n\x05p\x05\x05\x00p\x05r\x05\x05\x00r\x05x\x05\x05\x00x\x05z\x05\x03\x00\xb5\f\xc1\f\x03\x00\xc1\f\xc7\f\x05\x00z\x05\x82\x05\x05\x00\x82\x05\x84\x05\x05\x00\x84\x05\x86\x05\x05\x00\x86\x05\x8a\x05\x05\x00\x8a\x05\x8c\x05\x05\x00\x8c\x05\x8e\x05\x05\x00\x8e\x05\x92\x05\x05\x00\x92\x05\x94\x05\x05\x00\x94\x05\x96\x05\x03\x00\xc7\f\xcf\f\x05\x00\x96\x05\x9a\x05\x05\x00\x9a\x05\x9e\x05\x05\x00\x9e\x05\xa0\x05\x05\x00\xa0\x05\xa2\x05\x03\x00\xcf\f\xd8\f\x05\x00\xa2\x05\xa8\x05\x05\x00\xa8\x05\xac\x05\x05\x00\xac\x05\xae\x05\x05\x00\xae\x05\xb0\x05\x05\x00\xb0\x05\xb2\x05\x05\x00\xb2\x05\xb6\x05\x05\x00\xb6\x05\xb8\x05\x05\x00\xb8\x05\xba\x05\x05\x00\xba\x05\xbc\x05\x05\x00\xbc\x05\xbe\x05\x04\x00\xbe\x05\xbf\x05\x05\x00\xbf\x05\xc1\x05\x03\x00\xd8\f\xe9\f\x03\x00\xe9\f\xf0\f\x03\x00\xf0\f\xfb\f\x05\x00\xc1\x05\xc7\x05\x05\x00\xc7\x05\xcb\x05\x05\x00\xcb\x05\xcd\x05\x05\x00\xcd\x05\xd1\x05\x04\x00\xd1\x05\xd2\x05\x03\x00\xfb\f\x11\r\x04\x00\xd2\x05\xd3\x05\x05\x00\xd3\x05\xd7\x05\x03\x00\x11\r\x18\r\x05\x00\xd7\x05\xdb\x05\x05\x00\xdb\x05\xdd\x05\x03\x00:\x04@\x04\x03\x00\x82\b\x86\b\x05\x00\xdd\x05\xdf\x05\x05\x00\xdf\x05\xe1\x05\x05\x00\xe1\x05\xe7\x05\x04\x00\xe7\x05\xe8\x05\x03\x00\x18\r.\r\x05\x00\xe8\x05\xec\x05\x03\x00\x9c\b\xa5\b\x05\x00\xec\x05\xf0\x05\x05\x00\xf0\x05\xf6\x05\x04\x00\xf6\x05\xf7\x05\x03\x00.\rF\r\x03\x00F\rO\r\x04\x00\xf7\x05\xf8\x05\x05\x00\xf8\x05\xfc\x05\x05\x00\xfc\x05\x00\x06\x04\x00\x00\x06\x01\x06\x05\x00\x01\x06\x03\x06\x05\x00\x03\x06\t\x06\x04\x00\t\x06\n\x06\x05\x00\n\x06\f\x06\x05\x00\f\x06\x10\x06\x05\x00\x10\x06\x12\x06\x05\x00\x12\x06\x16\x06\x05\x00\x16\x06:\x06\x05\x00:\x06j\x06\x03\x00O\rZ\r\x04\x00j\x06l\x06\x05\x00l\x06\x8c\x06\x03\x00Z\r_\r\x04\x00\x8c\x06\x8d\x06\x05\x00\x8d\x06\x8f\x06\x00\x00\x00\x00\x00\x00\x05\x00\x8f\x06\x95\x06\x05\x00\x95\x06\x99\x06\x04\x00\x99\x06\x9a\x06\x05\x00\x9a\x06\xa0\x06\x05\x00\xa0\x06\xa2\x06\x05\x00\xa2\x06\xaa\x06\x05\x00\xaa\x06\xda\x06\x03\x00_\rd\r\x04\x00\xda\x06\xdb\x06\x03\x00d\rs\r\x03\x00s\r\x85\r\x04\x00\xdb\x06\xdc\x06\x04\x00\xdc\x06\xde\x06\x05\x00\xde\x06\xfa\x06\x04\x00\xfa\x06\xfb\x06\x03\x00\x85\r\x9a\r\x04\x00\xfb\x06\xfc\x06\x05\x00\xfc\x06\xfe\x06\x04\x00\xfe\x06\xff\x06\x05\x00\xff\x06\t\a\x03\x00\x9a\r\xad\r\x05\x00\t\a\r\a\x02\x00\xad\r\xb0\r\x03\x00\xb0\r\xba\r\x05\x00\r\a\x13\a\x04\x00\x13\a\x14\a\x03\x00\xba\r\xc5\r\x03\x00\xc0\r\xc5\r\x05\x00\x14\a\x16\a\x05\x00\x16\a\x1c\a\x04\x00\x1c\a\x1d\a\x03\x00\xc5\r\xcf\r\x04\x00\x1d\a\x1f\a\x05\x00\x1f\a!\a\x05\x00!\a%\a\x04\x00%\a&\a\x03\x00\xcf\r\xe7\r\x05\x00&\a0\a\x05\x000\a6\a\x05\x006\a:\a\x04\x00:\a;\a\x05\x00;\a?\a\x05\x00?\aC\a\x04\x00C\aD\a\x03\x00\xe7\r\xf7\r\x04\x00D\aE\a\x05\x00E\aK\a\x05\x00K\aO\a\x04\x00O\aP\a\x05\x00P\aT\a\x04\x00T\aV\a\x05\x00V\aZ\a\x05\x00Z\a^\a\x04\x00^\a_\a\x05\x00_\ac\a\x04\x00c\ad\a\x04\x00d\ae\a\x05\x00e\ag\a\x04\x00g\ah\a\x05\x00h\a\x80\a\x05\x00\x80\a\x86\a\x05\x00\x86\a\x88\a\x05\x00\x88\a\x8a\a\x05\x00\x8a\a\x8e\a\x05\x00\x8e\a\x90\a\x03\x00\xf7\r\xfc\r\x05\x00\x90\a\x94\a\x05\x00\x94\a\xa6\a\x05\x00\xa6\a\xd6\a\x03\x00\xfc\r\x06\x0e\x03\x00\x06\x0e\x19\x0e\x04\x00\xd6\a\xd7\a\x03\x00\x19\x0e*\x0e\x04\x00\xd7\a\xd8\a\x03\x00*\x0e3\x0e\x03\x003\x0eJ\x0e\x04\x00\xd8\a\xd9\a\x03\x00J\x0eQ\x0e\x03\x00Q\x0ef\x0e\x04\x00\xd9\a\xda\a\x03\x00f\x0e\x81\x0e\x04\x00\xda\a\xdb\a\x03\x00\x81\x0e\x90\x0e\x04\x00\xdb\a\xdc\a\x05\x00\xdc\a\xfa\a\x03\x00\x90\x0e\x9c\x0e\x03\x00\x9c\x0e\xad\x0e\x03\x00t\x0e\x81\x0e\x04\x00\xfa\a\xfd\a\x03\x00\xad\x0e\xca\x0e\x05\x00\xfd\a\a\b\x03\x00\xca\x0e\xd8\x0e\x03\x00\xd8\x0e\xe7\x0e\x04\x00\a\b\t\b\x03\x00\x16\t\x1a\t\x03\x005\x016\x01\x05\x00\t\b\r\b\x04\x00\r\b\x0e\b\x05\x00\x0e\b\x12\b\x02\x00\xad\r\xaf\r\x03\x00\xe7\x0e\xf8\x0e\x03\x00\xf8\x0e\x00\x0f\x04\x00\x12\b\x13\b\x05\x00\x13\b\x19\b\x04\x00\x19\b\x1a\b\x03\x00\x00\x0f\x0f\x0f\x03\x00\x0f\x0f\x18\x0f\x04\x00\x1a\b\x1c\b\x05\x00\x1c\b\x1e\b\x05\x00\x1e\b\"\b\x04\x00\"\b#\b\x03\x00%\a,\a\x03\x00\x18\x0f&\x0f\x04\x00#\b%\b\x05\x00%\b'\b\x05\x00'\b+\b\x04\x00+\b,\b\x03\x00&\x0f1\x0f\x05\x00,\b0\b\x05\x000\b4\b\x04\x004\b5\b\x05\x005\b9\b\x04\x009\b:\b\x03\x001\x0fB\x0f\x03\x00B\x0fN\x0f\x05\x00:\bP\b\x05\x00P\bV\b\x05\x00V\bZ\b\x04\x00Z\b[\b\x03\x00N\x0fT\x0f\x03\x00T\x0fe\x0f\x04\x00[\b]\b\x05\x00]\be\b\x05\x00e\bi\b\x04\x00i\bj\b\x05\x00j\bp\b\x05\x00p\bt\b\x04\x00t\bu\b\x03\x00e\x0fj\x0f\x04\x00u\bv\b\x05\x00v\bz\b\x05\x00z\b~\b\x04\x00~\b\x7f\b\x05\x00\x7f\b\x81\b\x04\x00\x81\b\x82\b\x05\x00\x82\b\x84\b\x04\x00\x84\b\x85\b\x03\x00j\x0fv\x0f\x05\x00\x85\b\x89\b\x05\x00\x89\b\x8d\b\x04\x00\x8d\b\x8e\b\x03\x00v\x0f\x81\x0f\x05\x00\x8e\b\x92\b\x05\x00\x92\b\x96\b\x04\x00\x96\b\x97\b\x03\x00\x81\x0f\x8d\x0f\x05\x00\x97\b\x99\b\x04\x00\x99\b\x9a\b\x05\x00\x9a\b\xb2\b\x05\x00\xb2\b\xb4\b\x05\x00\xb4\b\xb6\b\x05\x00\xb6\b\xba\b\x05\x00\xba\b\xbe\b\x05\x00\xbe\b\xc6\b\x05\x00\xc6\b\xc8\b\x05\x00\xc8\b\xca\b\x05\x00\xca\b\xcc\b\x05\x00\xcc\b\xce\b\x03\x00\x8d\x0f\xa4\x0f\x05\x00\xce\b\xd0\b\x05\x00\xd0\b\xd2\b\x05\x00\xd2\b\xd4\b\x05\x00\xd4\b\xd8\b\x05\x00\xd8\b\xda\b\x05\x00\xda\b\xdc\b\x05\x00\xdc\b\xe2\b\x03\x00\xa4\x0f\xb7\x0f\x05\x00\xe2\b\xe6\b\x05\x00\xe6\b\xea\b\x05\x00\xea\b\xfe\b\x05\x00\xfe\b.\t\x03\x00\xb7\x0f\xc5\x0f\x03\x00\xc5\x0f\xd0\x0f\x03\x00\xd0\x0f\xda\x0f\x05\x00.\t0\t\x03\x00\xda\x0f\xec\x0f\x05\x000\t4\t\x03\x00\xec\x0f\xf6\x0f\x05\x004\t6\t\x03\x00\xf6\x0f\x02\x10\x03\x00\x02\x10\v\x10\x05\x006\t:\t\x03\x00\v\x10\x18\x10\x05\x00:\t<\t\x03\x00\xdf\v\xe8\v\x05\x00<\t>\t\x03\x00\x18\x10%\x10\x03\x00%\x101\x10\x05\x00>\t@\t\x03\x001\x10;\x10\x03\x00;\x10B\x10\x05\x00@\tB\t\x03\x00B\x10U\x10\x05\x00B\tD\t\x03\x00U\x10a\x10\x05\x00D\tF\t\x03\x00a\x10k\x10\x05\x00F\tH\t\x05\x00H\t^\t\x04\x00^\t`\t\x03\x00k\x10\x7f\x10\x04\x00`\ta\t\x04\x00a\tb\t\x04\x00b\td\t\x04\x00d\te\t\x03\x00\x7f\x10\x88\x10\x04\x00e\tg\t\x04\x00g\th\t\x03\x00$\b,\b\x04\x00h\ti\t\x05\x00i\t\x83\t\x03\x00\x88\x10\x98\x10\x03\x00\x98\x10\xab\x10\x04\x00\x83\t\x85\t\x03\x00\xab\x10\xc7\x10\x03\x00\xc7\x10\xdc\x10\x03\x00^\x0fe\x0f\x04\x00\x85\t\x86\t\x05\x00\x86\t\x88\t\x03\x00\xdc\x10\xf3\x10\x05\x00\x88\t\x8a\t\x04\x00\x8a\t\x8c\t\x05\x00\x8c\t\x96\t\x05\x00\x96\t\x98\t\x04\x00\x98\t\x9a\t\x03\x00\xd4\x03\xd5\x03\x05\x00\x9a\t\x9e\t\x03\x00\x06\x00\a\x00\x05\x00\x9e\t\xa2\t\x04\x00\xa2\t\xa4\t\x03\x00\xf3\x10\xfd\x10\x04\x00\xa4\t\xa6\t\x05\x00\xa6\t\xa8\t\x05\x00\xa8\t\xb0\t\x04\x00\xb0\t\xb1\t\x03\x00\xfd\x10\r\x11\x05\x00\xb1\t\xb9\t\x04\x00\xb9\t\xba\t\x03\x00\x99\t\x9d\t\x03\x00\r\x11\x13\x11\x03\x00\x13\x11\x1c\x11\x04\x00\xba\t\xbc\t\x05\x00\xbc\t\xc0\t\x05\x00\xc0\t\xc4\t\x04\x00\xc4\t\xc5\t\x03\x00\xff\t\x06\n\x04\x00\xc5\t\xc7\t\x03\x00\t\n\x10\n\x04\x00\xc7\t\xc9\t\x05\x00\xc9\t\xcf\t\x05\x00\xcf\t\xd3\t\x04\x00\xd3\t\xd4\t\x04\x00\xd4\t\xd6\t\x05\x00\xd6\t\xd8\t\x03\x00\x1c\x11&\x11\x05\x00\xd8\t\xde\t\x04\x00\xde\t\xdf\t\x03\x00&\x11-\x11\x04\x00\xdf\t\xe1\t\x05\x00\xe1\t\xe5\t\x05\x00\xe5\t\xe9\t\x04\x00\xe9\t\xea\t\x03\x00\xf3\x04\xf5\x04\x05\x00\xea\t\xee\t\x04\x00\xee\t\xef\t\x03\x00\x8c\x05\x90\x05\x05\x00\xef\t\t\n\x05\x00\t\n\x11\n\x05\x00\x11\n\x15\n\x04\x00\x15\n\x16\n\x04\x00\x16\n\x17\n\x05\x00\x17\n\x1d\n\x05\x00\x1d\n!\n\x04\x00!\n\"\n\x05\x00\"\n&\n\x05\x00&\n*\n\x04\x00*\n+\n\x05\x00+\n/\n\x04\x00/\n1\n\x04\x001\n3\n\x05\x003\nO\n\x05\x00O\nS\n\x05\x00S\nU\n\x05\x00U\nW\n\x05\x00W\nY\n\x03\x00-\x119\x11\x05\x00Y\n[\n\x05\x00[\n]\n\x05\x00]\n_\n\x05\x00_\na\n\x05\x00a\nc\n\x03\x009\x11G\x11\x03\x00\xd2\x10\xdc\x10\x03\x00G\x11N\x11\x05\x00c\ng\n\x05\x00g\ni\n\x05\x00i\nk\n\x05\x00k\no\n\x05\x00o\n\x81\n\x05\x00\x81\n\xb1\n\x04\x00\xb1\n\xb2\n\x05\x00\xb2\n\xca\n\x05\x00\xca\n\xce\n\x04\x00\xce\n\xcf\n\x05\x00\xcf\n\xd7\n\x05\x00\xd7\n\xdd\n\x04\x00\xdd\n\xde\n\x05\x00\xde\n\b\v\x03\x00N\x11Z\x11\x04\x00\b\v\t\v\x05\x00\t\v\r\v\x05\x00\r\v\x11\v\x04\x00\x11\v\x13\v\x05\x00\x13\v\x17\v\x04\x00\x17\v\x18\v\x05\x00\x18\v,\v\x05\x00,\v2\v\x05\x002\v4\v\x05\x004\v8\v\x05\x008\v:\v\x05\x00:\v@\v\x05\x00@\vF\v\x05\x00F\vH\v\x05\x00H\vL\v\x05\x00L\vP\v\x05\x00P\v`\v\x05\x00`\v\x90\v\x04\x00\x90\v\x92\v\x04\x00\x92\v\x93\v\x05\x00\x93\v\xa7\v\x05\x00\xa7\v\xb1\v\x03\x00Z\x11i\x11\x03\x00i\x11{\x11\x03\x00{\x11\x8b\x11\x05\x00\xb1\v\xb7\v\x04\x00\xb7\v\xb8\v\x03\x00\x8b\x11\x9e\x11\x04\x00\xb8\v\xba\v\x05\x00\xba\v\xbc\v\x05\x00\xbc\v\xc2\v\x04\x00\xc2\v\xc3\v\x03\x00\x9e\x11\xa6\x11\x04\x00\xc3\v\xc5\v\x05\x00\xc5\v\xc7\v\x05\x00\xc7\v\xcb\v\x04\x00\xcb\v\xcc\v\x03\x00\xa6\x11\xb1\x11\x05\x00\xcc\v\xd0\v\x05\x00\xd0\v\xd4\v\x04\x00\xd4\v\xd5\v\x03\x00\xb1\x11\xc7\x11\x03\x00\xc7\x11\xd0\x11\x04\x00\xd5\v\xd7\v\x03\x00\xd0\x11\xd9\x11\x04\x00\xd7\v\xd9\v\x05\x00\xd9\v\xdf\v\x05\x00\xdf\v\xe3\v\x04\x00\xe3\v\xe4\v\x03\x00\xd9\x11\xf5\x11\x03\x00\xf5\x11\f\x12\x04\x00\xe4\v\xe6\v\x03\x00\f\x12$\x12\x04\x00\xe6\v\xe8\v\x03\x00$\x12<\x12\x04\x00\xe8\v\xea\v\x05\x00\xea\v\xf0\v\x05\x00\xf0\v\xf4\v\x04\x00\xf4\v\xf5\v\x03\x00<\x12Q\x12\x03\x00\a\x00\v\x00\x04\x00\xf5\v\xf7\v\x05\x00\xf7\v\xfd\v\x05\x00\xfd\v\x01\f\x04\x00\x01\f\x02\f\x03\x00Q\x12c\x12\x03\x00c\x12l\x12\x04\x00\x02\f\x04\f\x05\x00\x04\f\n\f\x05\x00\n\f\x0e\f\x04\x00\x0e\f\x0f\f\x03\x00l\x12u\x12\x03\x00u\x12|\x12\x04\x00\x0f\f\x11\f\x05\x00\x11\f\x17\f\x05\x00\x17\f\x1b\f\x04\x00\x1b\f\x1c\f\x05\x00\x1c\f\x1e\f\x05\x00\x1e\f\"\f\x04\x00\"\f#\f\x03\x00|\x12\x8c\x12\x03\x00|\x12\x86\x12\x03\x00\x8c\x12\x93\x12\x04\x00#\f%\f\x05\x00%\f'\f\x05\x00'\f+\f\x04\x00+\f,\f\x04\x00,\f.\f\x05\x00.\f2\f\x05\x002\f6\f\x04\x006\f7\f\x03\x00\x93\x12\x9e\x12\x05\x007\f;\f\x04\x00;\f<\f\x03\x00\x9e\x12\xab\x12\x03\x00\xab\x12\xb1\x12\x04\x00<\f>\f\x05\x00>\f@\f\x05\x00@\fD\f\x04\x00D\fE\f\x03\x00\xb1\x12\xbb\x12\x03\x00\xbb\x12\xc6\x12\x03\x00\xc6\x12\xd1\x12\x04\x00E\fG\f\x05\x00G\fI\f\x05\x00I\fM\f\x04\x00M\fN\f\x03\x00\xd1\x12\xdc\x12\x05\x00N\fv\f\x04\x00v\fw\f\x04\x00w\fx\f\x05\x00x\f\x8a\f\x05\x00\x8a\f\x98\f\x05\x00\x98\f\xc8\f\x03\x00\xdc\x12\xe1\x12\x04\x00\xc8\f\xc9\f\x03\x00\xe1\x12\xfd\x12\x04\x00\xc9\f\xcb\f\x03\x00\xfd\x12\x13\x13\x03\x00\x13\x13#\x13\x04\x00\xcb\f\xcd\f\x03\x00#\x131\x13\x03\x001\x13A\x13\x03\x00A\x13T\x13\x03\x00T\x13h\x13\x04\x00\xcd\f\xd1\f\x03\x00h\x13t\x13\x03\x00t\x13\x82\x13\x04\x00\xd1\f\xd3\f\x03\x00\x82\x13\x91\x13\x03\x00\x91\x13\xa2\x13\x03\x00\xa2\x13\xb7\x13\x03\x00\xb7\x13\xcd\x13\x04\x00\xd3\f\xd7\f\x03\x00\xcd\x13\xdf\x13\x04\x00\xd7\f\xd8\f\x03\x00\xdf\x13\xf9\x13\x03\x00\xf9\x13\n\x14\x04\x00\xd8\f\xdb\f\x03\x00\n\x14!\x14\x04\x00\xdb\f\xdc\f\x03\x00!\x140\x14\x04\x00\xdc\f\xdd\f\x05\x00\xdd\f\xf3\f\x03\x000\x148\x14\x04\x00\xf3\f\xf7\f\x03\x008\x14U\x14\x03\x00U\x14q\x14\x04\x00\xf7\f\xf8\f\x05\x00\xf8\f\xfa\f\x03\x00q\x14\x8b\x14\x05\x00\xfa\f\xfc\f\x04\x00\xfc\f\xfe\f\x05\x00\xfe\f\b\r\x03\x00\x8b\x14\x9a\x14\x05\x00\b\r\n\r\x04\x00\n\r\v\r\x05\x00\v\r\x0f\r\x04\x00\x0f\r\x10\r\x02\x00\x9a\x14\x9f\x14\x03\x00\x9f\x14\xb0\x14\x05\x00\x10\r\x14\r\x02\x00\xb0\x14\xb3\x14\x03\x00\xb3\x14\xbf\x14\x03\x00\xb7\x14\xbf\x14\x03\x00\xbf\x14\xc2\x14\x04\x00\x14\r\x17\r\x05\x00\x17\r\x19\r\x03\x00\xc2\x14\xce\x14\x05\x00\x19\r\x1f\r\x04\x00\x1f\r \r\x03\x00\xce\x14\xd8\x14\x03\x00\xd8\x14\xe4\x14\x03\x00\xe4\x14\xf5\x14\x03\x00\xf5\x14\x05\x15\x03\x00\x05\x15\x11\x15\x03\x00\x11\x15\"\x15\x03\x00\"\x152\x15\x03\x002\x15>\x15\x03\x00\xde\x14\xe4\x14\x03\x00\xea\x14\xf5\x14\x03\x00\x02\x12\f\x12\x04\x00 \r-\r\x05\x00-\r/\r\x05\x00/\r3\r\x04\x003\r4\r\x03\x00>\x15D\x15\x03\x00D\x15L\x15\x03\x00L\x15W\x15\x05\x004\r8\r\x03\x00W\x15_\x15\x04\x008\r:\r\x05\x00:\r>\r\x05\x00>\rD\r\x04\x00D\rF\r\x04\x00F\rH\r\x05\x00H\rN\r\x05\x00N\rR\r\x04\x00R\rT\r\x04\x00T\rV\r\x05\x00V\rX\r\x05\x00X\r\\\r\x04\x00\\\r]\r\x03\x00_\x15n\x15\x03\x00n\x15w\x15\x04\x00]\r`\r\x05\x00`\rd\r\x05\x00d\rh\r\x04\x00h\ri\r\x03\x00w\x15\x88\x15\x03\x00\x88\x15\x96\x15\x04\x00i\rk\r\x05\x00k\rm\r\x05\x00m\rq\r\x04\x00q\rr\r\x05\x00r\r\x80\r\x03\x00\x96\x15\x9c\x15\x04\x00\x80\r\x81\r\x05\x00\x81\r\x89\r\x05\x00\x89\r\x8d\r\x04\x00\x8d\r\x8e\r\x05\x00\x8e\r\x94\r\x05\x00\x94\r\x98\r\x04\x00\x98\r\x99\r\x03\x00\x9c\x15\xa5\x15\x04\x00\x99\r\x9a\r\x05\x00\x9a\r\x9c\r\x05\x00\x9c\r\xa0\r\x05\x00\xa0\r\xa4\r\x05\x00\xa4\r\xa6\r\x04\x00\xa6\r\xa9\r\x05\x00\xa9\r\xad\r\x05\x00\xad\r\xaf\r\x04\x00\xaf\r\xb1\r\x03\x00Q\x04W\x04\x05\x00\xb1\r\xb5\r\x04\x00\xb5\r\xb6\r\x05\x00\xb6\r\xba\r\x05\x00\xba\r\xbc\r\x04\x00\xbc\r\xbe\r\x05\x00\xbe\r\xc4\r\x05\x00\xc4\r\xc8\r\x04\x00\xc8\r\xca\r\x05\x00\xca\r\xd0\r\x05\x00\xd0\r\xd4\r\x04\x00\xd4\r\xd6\r\x05\x00\xd6\r\xea\r\x03\x00\xa5\x15\xb1\x15\x05\x00\xea\r\xee\r\x05\x00\xee\r\xf2\r\x03\x00\xb1\x15\xbe\x15\x05\x00\xf2\r\xf4\r\x05\x00\xf4\r\xf6\r\x03\x00\xbe\x15\xd1\x15\x05\x00\xf6\r\xf8\r\x05\x00\xf8\r\xfa\r\x05\x00\xfa\r\xfc\r\x05\x00\xfc\r\x00\x0e\x05\x00\x00\x0e\b\x0e\x05\x00\b\x0e8\x0e\x04\x008\x0e9\x0e\x04\x009\x0e:\x0e\x03\x00\xd1\x15\xdb\x15\x04\x00:\x0e;\x0e\x04\x00;\x0e=\x0e\x04\x00=\x0e?\x0e\x03\x00\xdb\x15\xed\x15\x04\x00?\x0e@\x0e\x03\x00\xed\x15\r\x16\x04\x00@\x0eA\x0e\x03\x00\r\x16!\x16\x04\x00A\x0eB\x0e\x05\x00B\x0eV\x0e\x03\x00!\x164\x16\x05\x00V\x0eX\x0e\x05\x00X\x0eZ\x0e\x04\x00Z\x0e\\\x0e\x05\x00\\\x0ef\x0e\x03\x004\x16C\x16\x03\x00C\x16P\x16\x05\x00f\x0ej\x0e\x05\x00j\x0en\x0e\x04\x00n\x0eo\x0e\x03\x00P\x16_\x16\x03\x00_\x16c\x16\x04\x00o\x0eq\x0e\x05\x00q\x0ew\x0e\x05\x00w\x0e{\x0e\x04\x00{\x0e|\x0e\x03\x00c\x16o\x16\x03\x00o\x16t\x16\x04\x00|\x0e~\x0e\x05\x00~\x0e\x82\x0e\x05\x00\x82\x0e\x86\x0e\x04\x00\x86\x0e\x87\x0e\x03\x00t\x16~\x16\x03\x00~\x16\x8a\x16\x03\x00\x8a\x16\x8f\x16\x03\x00?\x0eE\x0e\x03\x00?\x0eJ\x0e\x03\x00(\t1\t\x05\x00\x87\x0e\x8d\x0e\x05\x00\x8d\x0e\x93\x0e\x04\x00\x93\x0e\x94\x0e\x05\x00\x94\x0e\xb2\x0e\x05\x00\xb2\x0e\xb8\x0e\x05\x00\xb8\x0e\xbc\x0e\x04\x00\xbc\x0e\xbd\x0e\x05\x00\xbd\x0e\xc1\x0e\x05\x00\xc1\x0e\xc5\x0e\x04\x00\xc5\x0e\xc6\x0e\x03\x00\x8f\x16\x98\x16\x05\x00\xc6\x0e\xca\x0e\x04\x00\xca\x0e\xcb\x0e\x03\x00\x98\x16\xa2\x16\x03\x00\xa2\x16\xae\x16\x04\x00\xcb\x0e\xcc\x0e\x03\x00\xae\x16\xb8\x16\x04\x00\xcc\x0e\xcd\x0e\x05\x00\xcd\x0e\xe1\x0e\x05\x00\xe1\x0e\xe7\x0e\x05\x00\xe7\x0e\x17\x0f\x03\x00p\x02t\x02\x04\x00\x17\x0f\x18\x0f\x04\x00\x18\x0f\x19\x0f\x04\x00\x19\x0f\x1a\x0f\x04\x00\x1a\x0f\x1b\x0f\x03\x00\xb8\x16\xc6\x16\x04\x00\x1b\x0f\x1c\x0f\x03\x00\xc6\x16\xd6\x16\x04\x00\x1c\x0f\x1d\x0f\x03\x00\xd6\x16\xe1\x16\x04\x00\x1d\x0f\x1e\x0f\x03\x00\xe1\x16\xf4\x16\x04\x00\x1e\x0f\x1f\x0f\x03\x00\xf4\x16\x0f\x17\x03\x00\x0f\x17\x1a\x17\x04\x00\x1f\x0f!\x0f\x03\x00\x1a\x176\x17\x04\x00!\x0f\"\x0f\x03\x006\x17F\x17\x04\x00\"\x0f#\x0f\x03\x00F\x17R\x17\x04\x00#\x0f$\x0f\x05\x00$\x0f>\x0f\x03\x00R\x17f\x17\x05\x00>\x0f@\x0f\x03\x00f\x17\x83\x17\x05\x00@\x0fB\x0f\x03\x00\x83\x17\x9e\x17\x05\x00B\x0fD\x0f\x04\x00D\x0fG\x0f\x05\x00G\x0fQ\x0f\x03\x00\x9e\x17\xab\x17\x05\x00Q\x0fS\x0f\x04\x00S\x0fT\x0f\x03\x00\xab\x17\xb7\x17\x03\x00\xb7\x17\xc4\x17\x04\x00T\x0fV\x0f\x04\x00V\x0fW\x0f\x05\x00W\x0f[\x0f\x02\x00\xa4\t\xa5\t\x03\x00\xc4\x17\xd1\x17\x03\x00\xd1\x17\xdc\x17\x05\x00[\x0fm\x0f\x03\x00\xdc\x17\xe6\x17\x04\x00m\x0fn\x0f\x05\x00n\x0fz\x0f\x05\x00z\x0f~\x0f\x04\x00~\x0f\x7f\x0f\x03\x00\xe6\x17\xef\x17\x04\x00\x7f\x0f\x80\x0f\x05\x00\x80\x0f\x88\x0f\x05\x00\x88\x0f\x8c\x0f\x04\x00\x8c\x0f\x8d\x0f\x03\x00\xef\x17\xf4\x17\x03\x00\xf4\x17\xfd\x17\x05\x00\x8d\x0f\x93\x0f\x04\x00\x93\x0f\x95\x0f\x03\x00\xfd\x17\x05\x18\x05\x00\x95\x0f\x99\x0f\x04\x00\x99\x0f\x9b\x0f\x03\x00\x05\x18\f\x18\x05\x00\x9b\x0f\xa9\x0f\x03\x00\x93\x04\x9b\x04\x02\x00t\tu\t\x03\x00\xb9\x03\xbf\x03\x05\x00\xa9\x0f\xad\x0f\x05\x00\xad\x0f\xaf\x0f\x05\x00\xaf\x0f\xb5\x0f\x05\x00\xb5\x0f\xb7\x0f\x05\x00\xb7\x0f\xbd\x0f\x05\x00\xbd\x0f\xbf\x0f\x05\x00\xbf\x0f\xc7\x0f\x05\x00\xc7\x0f\xc9\x0f\x05\x00\xc9\x0f\xcf\x0f\x05\x00\xcf\x0f\xd1\x0f\x05\x00\xd1\x0f\xd5\x0f\x05\x00\xd5\x0f\xd7\x0f\x05\x00\xd7\x0f\xdd\x0f\x05\x00\xdd\x0f\xdf\x0f\x05\x00\xdf\x0f\xe3\x0f\x05\x00\xe3\x0f\xe5\x0f\x05\x00\xe5\x0f\xe7\x0f\x05\x00\xe7\x0f\xe9\x0f\x05\x00\xe9\x0f\xed\x0f\x05\x00\xed\x0f\xf1\x0f\x05\x00\xf1\x0f\x05\x10\x05\x00\x05\x105\x10\x03\x00\f\x18\x12\x18\x03\x00\x12\x18\x1f\x18\x04\x005\x106\x10\x03\x00\x1f\x18*\x18\x04\x006\x107\x10\x03\x00*\x18@\x18\x04\x007\x109\x10\x03\x00@\x18R\x18\x04\x009\x10:\x10\x03\x00R\x18^\x18\x04\x00:\x10;\x10\x03\x00^\x18q\x18\x03\x00q\x18\x83\x18\x04\x00;\x10=\x10\x03\x00\x83\x18\x95\x18\x04\x00=\x10>\x10\x03\x00\x95\x18\xad\x18\x03\x00\xad\x18\xc1\x18\x03\x00\xc1\x18\xd4\x18\x04\x00>\x10A\x10\x03\x00\xd4\x18\xe0\x18\x03\x00\xe0\x18\xf2\x18\x04\x00A\x10C\x10\x03\x00\xf2\x18\xff\x18\x04\x00C\x10D\x10\x05\x00D\x10`\x10\x04\x00`\x10d\x10\x04\x00d\x10e\x10\x05\x00e\x10o\x10\x03\x00\xff\x18\r\x19\x04\x00o\x10p\x10\x05\x00p\x10r\x10\x04\x00r\x10s\x10\x05\x00s\x10u\x10\x04\x00u\x10v\x10\x03\x00\r\x193\x19\x05\x00v\x10z\x10\x03\x00a\x11i\x11\x03\x003\x19:\x19\x04\x00z\x10{\x10\x05\x00{\x10\x81\x10\x04\x00\x81\x10\x82\x10\x03\x00:\x19A\x19\x03\x00}\x04\x83\x04\x04\x00\x82\x10\x84\x10\x05\x00\x84\x10\x86\x10\x03\x00\x02\x16\x06\x16\x04\x00\x86\x10\x88\x10\x05\x00\x88\x10\x8a\x10\x05\x00\x8a\x10\x90\x10\x04\x00\x90\x10\x91\x10\x04\x00\x91\x10\x92\x10\x05\x00\x92\x10\x9a\x10\x05\x00\x9a\x10\x9e\x10\x04\x00\x9e\x10\x9f\x10\x03\x00A\x19G\x19\x03\x00\n\x0f\x0f\x0f\x04\x00\x9f\x10\xa1\x10\x05\x00\xa1\x10\xa3\x10\x05\x00\xa3\x10\xa9\x10\x04\x00\xa9\x10\xab\x10\x03\x00G\x19R\x19\x03\x00R\x19_\x19\x05\x00\xab\x10\xbd\x10\x05\x00\xbd\x10\xc1\x10\x04\x00\xc1\x10\xc2\x10\x05\x00\xc2\x10\xc4\x10\x04\x00\xc4\x10\xc5\x10\x03\x00_\x19s\x19\x03\x00\xe3\x02\xe7\x02\x03\x00s\x19\x80\x19\x05\x00\xc5\x10\xc7\x10\x05\x00\xc7\x10\xcb\x10\x05\x00\xcb\x10\xcf\x10\x04\x00\xcf\x10\xd0\x10\x05\x00\xd0\x10\xd4\x10\x05\x00\xd4\x10\xd8\x10\x04\x00\xd8\x10\xda\x10\x05\x00\xda\x10\xde\x10\x05\x00\xde\x10\xe2\x10\x04\x00\xe2\x10\xe4\x10\x04\x00\xe4\x10\xe6\x10\x03\x00\x80\x19\x90\x19\x04\x00\xe6\x10\xe8\x10\x03\x00\x90\x19\x9e\x19\x03\x00\x9e\x19\xb1\x19\x03\x00\xb1\x19\xbf\x19\x05\x00\xe8\x10\xea\x10\x04\x00\xea\x10\xeb\x10\x03\x00\xbf\x19\xcc\x19\x05\x00\xeb\x10\xed\x10\x04\x00\xed\x10\xee\x10\x03\x00\xcc\x19\xdb\x19\x05\x00\xee\x10\xf0\x10\x04\x00\xf0\x10\xf1\x10\x03\x00\xdb\x19\xeb\x19\x05\x00\xf1\x10\xf3\x10\x04\x00\xf3\x10\xf4\x10\x05\x00\xf4\x10\x10\x11\x05\x00\x10\x11\x14\x11\x03\x00U\aY\a\x02\x00\xb1\x14\xb2\x14\x05\x00\x14\x11\x1a\x11\x05\x00\x1a\x11\x1c\x11\x05\x00\x1c\x11\x1e\x11\x05\x00\x1e\x11\"\x11\x05\x00\"\x11$\x11\x05\x00$\x11*\x11\x05\x00*\x11Z\x11\x03\x00\xeb\x19\xf8\x19\x04\x00Z\x11[\x11\x03\x00\xf8\x19\x03\x1a\x04\x00[\x11\\\x11\x03\x00\x03\x1a\x19\x1a\x04\x00\\\x11^\x11\x03\x00\x19\x1a(\x1a\x04\x00^\x11_\x11\x03\x00(\x1a:\x1a\x04\x00_\x11`\x11\x03\x00:\x1aD\x1a\x04\x00`\x11a\x11\x03\x00\xe1\x16\xed\x16\x04\x00a\x11b\x11\x03\x00D\x1aV\x1a\x04\x00b\x11c\x11\x03\x00V\x1ah\x1a\x04\x00c\x11d\x11\x03\x00h\x1a\x80\x1a\x03\x00\x80\x1a\x94\x1a\x03\x00\x94\x1a\xa7\x1a\x04\x00d\x11g\x11\x03\x00\xa7\x1a\xb3\x1a\x03\x00\xb3\x1a\xc5\x1a\x04\x00g\x11i\x11\x03\x00\xc5\x1a\xd2\x1a\x04\x00i\x11k\x11\x05\x00k\x11\x8b\x11\x03\x00\xd2\x1a\xdc\x1a\x05\x00\x8b\x11\x8d\x11\x04\x00\x8d\x11\x8e\x11\x05\x00\x8e\x11\x90\x11\x04\x00\x90\x11\x91\x11\x05\x00\x91\x11\x99\x11\x05\x00\x99\x11\x9d\x11\x04\x00\x9d\x11\x9e\x11\x05\x00\x9e\x11\xa4\x11\x05\x00\xa4\x11\xa8\x11\x04\x00\xa8\x11\xa9\x11\x03\x00\xdc\x1a\xe9\x1a\x05\x00\xa9\x11\xab\x11\x05\x00\xab\x11\xaf\x11\x05\x00\xaf\x11\xb3\x11\x04\x00\xb3\x11\xb4\x11\x03\x00\xe9\x1a\xf7\x1a\x05\x00\xb4\x11\xb6\x11\x05\x00\xb6\x11\xba\x11\x04\x00\xba\x11\xbc\x11\x04\x00\xbc\x11\xbd\x11\x05\x00\xbd\x11\xc1\x11\x05\x00\xc1\x11\xc5\x11\x04\x00\xc5\x11\xc7\x11\x04\x00\xc7\x11\xc9\x11\x04\x00\xc9\x11\xcb\x11\x05\x00\xcb\x11\xe5\x11\x03\x00\xf7\x1a\x01\x1b\x05\x00\xe5\x11\xe7\x11\x05\x00\xe7\x11\xeb\x11\x05\x00\xeb\x11\xf1\x11\x05\x00\xf1\x11\xf3\x11\x05\x00\xf3\x11\x05\x12\x05\x00\x05\x125\x12\x03\x00\x01\x1b\a\x1b\x04\x005\x126\x12\x03\x00\a\x1b\x18\x1b\x03\x00\x18\x1b+\x1b\x04\x006\x128\x12\x04\x008\x129\x12\x03\x00+\x1b6\x1b\x04\x009\x12:\x12\x03\x006\x1bE\x1b\x04\x00:\x12;\x12\x03\x00E\x1bP\x1b\x04\x00;\x12=\x12\x03\x00d\x18q\x18\x04\x00=\x12>\x12\x03\x00\xcd\x18\xd4\x18\x04\x00>\x12?\x12\x03\x00@\rF\r\x04\x00?\x12A\x12\x03\x00P\x1bZ\x1b\x04\x00A\x12B\x12\x05\x00B\x12d\x12\x04\x00d\x12f\x12\x04\x00f\x12g\x12\x03\x00Z\x1bz\x1b\x03\x00z\x1b\x8d\x1b\x05\x00g\x12i\x12\x03\x00\x8d\x1b\xa0\x1b\x05\x00i\x12k\x12\x04\x00k\x12m\x12\x05\x00m\x12w\x12\x03\x00\xa0\x1b\xa4\x1b\x05\x00w\x12{\x12\x04\x00{\x12|\x12\x03\x00\xa4\x1b\xb3\x1b\x05\x00|\x12\x80\x12\x03\x00*\x03/\x03\x03\x00\xb3\x1b\xc4\x1b\x04\x00\x80\x12\x82\x12\x04\x00\x82\x12\x85\x12\x05\x00\x85\x12\x8d\x12\x04\x00\x8d\x12\x8e\x12\x05\x00\x8e\x12\x94\x12\x04\x00\x94\x12\x95\x12\x05\x00\x95\x12\x9b\x12\x04\x00\x9b\x12\x9c\x12\x05\x00\x9c\x12\xa2\x12\x04\x00\xa2\x12\xa3\x12\x03\x00\xc4\x1b\xca\x1b\x03\x00\xca\x1b\xd5\x1b\x05\x00\xa3\x12\xa9\x12\x04\x00\xa9\x12\xaa\x12\x03\x00\xd5\x1b\xd9\x1b\x04\x00\xaa\x12\xac\x12\x05\x00\xac\x12\xae\x12\x05\x00\xae\x12\xb4\x12\x04\x00\xb4\x12\xb5\x12\x05\x00\xb5\x12\xb9\x12\x04\x00\xb9\x12\xbb\x12\x05\x00\xbb\x12\xc1\x12\x04\x00\xc1\x12\xc2\x12\x03\x00\xd9\x1b\xe2\x1b\x05\x00\xc2\x12\xc8\x12\x04\x00\xc8\x12\xc9\x12\x03\x00|\n\x81\n\x05\x00\xc9\x12\xcf\x12\x04\x00\xcf\x12\xd0\x12\x05\x00\xd0\x12\xd6\x12\x04\x00\xd6\x12\xd7\x12\x05\x00\xd7\x12\xeb\x12\x04\x00\xeb\x12\xec\x12\x05\x00\xec\x12\xf2\x12\x05\x00\xf2\x12\xf6\x12\x04\x00\xf6\x12\xf7\x12\x05\x00\xf7\x12\xf9\x12\x05\x00\xf9\x12\xfb\x12\x05\x00\xfb\x12\xff\x12\x05\x00\xff\x12\x05\x13\x04\x00\x05\x13\x06\x13\x05\x00\x06\x13\b\x13\x03\x00\xe2\x1b\xee\x1b\x05\x00\b\x13\x10\x13\x04\x00\x10\x13\x11\x13\x05\x00\x11\x13\x13\x13\x05\x00\x13\x13\x19\x13\x04\x00\x19\x13\x1a\x13\x05\x00\x1a\x13\x1e\x13\x04\x00\x1e\x13\x1f\x13\x05\x00\x1f\x13!\x13\x05\x00!\x13%\x13\x05\x00%\x13+\x13\x04\x00+\x13,\x13\x03\x00\x1c\n!\n\x05\x00,\x130\x13\x05\x000\x134\x13\x05\x004\x138\x13\x04\x008\x139\x13\x03\x00\xee\x1b\xf9\x1b\x04\x009\x13:\x13\x05\x00:\x13@\x13\x05\x00@\x13D\x13\x04\x00D\x13E\x13\x03\x00\x9f\x06\xa3\x06\x03\x00\xf9\x1b\x02\x1c\x04\x00E\x13F\x13\x05\x00F\x13J\x13\x05\x00J\x13N\x13\x04\x00N\x13O\x13\x05\x00O\x13S\x13\x04\x00S\x13T\x13\x05\x00T\x13X\x13\x04\x00X\x13Y\x13\x05\x00Y\x13{\x13\x03\x00\t\x04\x13\x04\x03\x00\x89\x18\x95\x18\x03\x00\x02\x1c\x0f\x1c\x05\x00{\x13\x81\x13\x05\x00\x81\x13\x85\x13\x05\x00\x85\x13\x89\x13\x05\x00\x89\x13\x8d\x13\x03\x00\x0f\x1c\x1f\x1c\x05\x00\x8d\x13\x8f\x13\x05\x00\x8f\x13\x91\x13\x03\x00\x1f\x1c1\x1c\x05\x00\x91\x13\x93\x13\x05\x00\x93\x13\x95\x13\x03\x001\x1cH\x1c\x05\x00\x95\x13\x97\x13\x05\x00\x97\x13\x9b\x13\x04\x00\x9b\x13\xa4\x13\x05\x00\xa4\x13\xa6\x13\x03\x00H\x1cU\x1c\x05\x00\xa6\x13\xa8\x13\x05\x00\xa8\x13\xac\x13\x05\x00\xac\x13\xae\x13\x05\x00\xae\x13\xb2\x13\x05\x00\xb2\x13\xc2\x13\x05\x00\xc2\x13\xf2\x13\x04\x00\xf2\x13\xf3\x13\x03\x00U\x1cb\x1c\x04\x00\xf3\x13\xf4\x13\x03\x00b\x1co\x1c\x04\x00\xf4\x13\xf5\x13\x03\x00o\x1c~\x1c\x04\x00\xf5\x13\xf7\x13\x05\x00\xf7\x13\x01\x14\x05\x00\x01\x14\x03\x14\x03\x00~\x1c\x8e\x1c\x03\x00\x8e\x1c\x99\x1c\x04\x00\x03\x14\x06\x14\x05\x00\x06\x14\b\x14\x05\x00\b\x14\f\x14\x04\x00\f\x14\r\x14\x03\x00\x99\x1c\xa2\x1c\x04\x00\r\x14\x0f\x14\x05\x00\x0f\x14\x15\x14\x05\x00\x15\x14\x19\x14\x04\x00\x19\x14\x1a\x14\x05\x00\x1a\x14\x1e\x14\x04\x00\x1e\x14\x1f\x14\x05\x00\x1f\x14;\x14\x05\x00;\x14?\x14\x04\x00?\x14@\x14\x05\x00@\x14F\x14\x05\x00F\x14H\x14\x05\x00H\x14J\x14\x05\x00J\x14N\x14\x05\x00N\x14P\x14\x05\x00P\x14T\x14\x05\x00T\x14\x84\x14\x03\x00\xa2\x1c\xaa\x1c\x04\x00\x84\x14\x85\x14\x03\x00\xaa\x1c\xb7\x1c\x04\x00\x85\x14\x86\x14\x03\x00\xb7\x1c\xc4\x1c\x04\x00\x86\x14\x87\x14\x03\x00\xc4\x1c\xe1\x1c\x04\x00\x87\x14\x88\x14\x03\x00\xe1\x1c\xfa\x1c\x04\x00\x88\x14\x89\x14\x03\x00\xfa\x1c\x06\x1d\x04\x00\x89\x14\x8a\x14\x03\x00\x06\x1d\x10\x1d\x04\x00\x8a\x14\x8b\x14\x03\x00\x10\x1d'\x1d\x04\x00\x8b\x14\x8c\x14\x03\x00'\x1d@\x1d\x04\x00\x8c\x14\x8d\x14\x03\x00\xb7\x1c\xc0\x1c\x04\x00\x8d\x14\x8e\x14\x03\x00@\x1dT\x1d\x04\x00\x8e\x14\x8f\x14\x03\x00T\x1di\x1d\x04\x00\x8f\x14\x90\x14\x03\x00i\x1d{\x1d\x04\x00\x90\x14\x91\x14\x05\x00\x91\x14\xad\x14\x03\x00\xb3\x14\xbe\x14\x03\x00{\x1d\x87\x1d\x04\x00\xad\x14\xaf\x14\x05\x00\xaf\x14\xb1\x14\x05\x00\xb1\x14\xb7\x14\x04\x00\xb7\x14\xb8\x14\x03\x00\x87\x1d\x90\x1d\x03\x00\x90\x1d\x9a\x1d\x05\x00\xb8\x14\xbe\x14\x03\x00\x9a\x1d\xa9\x1d\x05\x00\xbe\x14\xc0\x14\x05\x00\xc0\x14\xc6\x14\x04\x00\xc6\x14\xc7\x14\x03\x00\xa9\x1d\xb6\x1d\x05\x00\xc7\x14\xc9\x14\x05\x00\xc9\x14\xcf\x14\x04\x00\xcf\x14\xd0\x14\x03\x00\xb6\x1d\xc4\x1d\x05\x00\xd0\x14\xd2\x14\x05\x00\xd2\x14\xd8\x14\x04\x00\xd8\x14\xd9\x14\x03\x00\xc4\x1d\xd4\x1d\x03\x00\xd4\x1d\xf0\x1d\x04\x00\xd9\x14\xda\x14\x05\x00\xda\x14\xdc\x14\x05\x00\xdc\x14\xe2\x14\x04\x00\xe2\x14\xe3\x14\x03\x00\xf0\x1d\x00\x1e\x05\x00\xe3\x14\xe9\x14\x04\x00\xe9\x14\xea\x14\x03\x00\x00\x1e\x0e\x1e\x05\x00\xea\x14\xf0\x14\x04\x00\xf0\x14\xf1\x14\x03\x00\x0e\x1e\x1d\x1e\x05\x00\xf1\x14\xf7\x14\x04\x00\xf7\x14\xf8\x14\x03\x00\x1d\x1e.\x1e\x05\x00\xf8\x14\xfe\x14\x04\x00\xfe\x14\xff\x14\x03\x00.\x1e=\x1e\x05\x00\xff\x14\x03\x15\x05\x00\x03\x15\a\x15\x04\x00\a\x15\b\x15\x03\x00=\x1eR\x1e\x03\x00R\x1ew\x1e\x05\x00\b\x15 \x15\x04\x00 \x15)\x15\x05\x00)\x15-\x15\x05\x00-\x151\x15\x05\x001\x157\x15\x05\x007\x15=\x15\x05\x00=\x15m\x15\x04\x00m\x15n\x15\x03\x00\x1b\x03\"\x03\x04\x00n\x15o\x15\x04\x00o\x15p\x15\x03\x00\xad\x13\xb7\x13\x04\x00p\x15q\x15\x04\x00q\x15r\x15\x05\x00r\x15~\x15\x04\x00~\x15\x80\x15\x05\x00\x80\x15\x82\x15\x05\x00\x82\x15\x86\x15\x04\x00\x86\x15\x87\x15\x05\x00\x87\x15\x8d\x15\x05\x00\x8d\x15\x91\x15\x04\x00\x91\x15\x92\x15\x05\x00\x92\x15\x9a\x15\x05\x00\x9a\x15\xa0\x15\x05\x00\xa0\x15\xa2\x15\x05\x00\xa2\x15\xa4\x15\x05\x00\xa4\x15\xa8\x15\x05\x00\xa8\x15\xaa\x15\x05\x00\xaa\x15\xae\x15\x05\x00\xae\x15\xde\x15\x03\x00w\x1e|\x1e\x03\x00|\x1e\x8e\x1e\x04\x00\xde\x15\xdf\x15\x03\x00f\x0ey\x0e\x04\x00\xdf\x15\xe0\x15\x05\x00\xe0\x15\xf4\x15\x03\x00\x8e\x1e\x9c\x1e\x03\x00\x9c\x1e\xb1\x1e\x05\x00\xf4\x15\xf6\x15\x04\x00\xf6\x15\xf7\x15\x05\x00\xf7\x15\x01\x16\x03\x00\xb1\x1e\xc1\x1e\x03\x00\xc1\x1e\xcb\x1e\x03\x00\xcb\x1e\xd6\x1e\x04\x00\x01\x16\x04\x16\x05\x00\x04\x16\x06\x16\x05\x00\x06\x16\f\x16\x04\x00\f\x16\r\x16\x04\x00\r\x16\x11\x16\x05\x00\x11\x16\x13\x16\x05\x00\x13\x16\x17\x16\x04\x00\x17\x16\x18\x16\x03\x00\xd6\x1e\xde\x1e\x05\x00\x18\x16,\x16\x05\x00,\x162\x16\x05\x002\x166\x16\x04\x006\x167\x16\x05\x007\x16;\x16\x05\x00;\x16?\x16\x04\x00?\x16@\x16\x05\x00@\x16P\x16\x05\x00P\x16R\x16\x05\x00R\x16T\x16\x05\x00T\x16^\x16\x05\x00^\x16\x8e\x16\x03\x00\xde\x1e\xe0\x1e\x05\x00\x8e\x16\x9c\x16\x04\x00\x9c\x16\x9f\x16\x03\x00\xe0\x1e\xfb\x1e\x05\x00\x9f\x16\xa9\x16\x03\x00\xfb\x1e\xfc\x1e\x03\x00\xfc\x1e\v\x1f\x03\x00\x04\x1f\v\x1f\x04\x00\xa9\x16\xac\x16\x03\x00\v\x1f\x1a\x1f\x03\x00\x13\x1f\x1a\x1f\x04\x00\xac\x16\xaf\x16\x05\x00\xaf\x16\xb5\x16\x05\x00\xb5\x16\xb9\x16\x04\x00\xb9\x16\xba\x16\x05\x00\xba\x16\xca\x16\x05\x00\xca\x16\xce\x16\x05\x00\xce\x16\xd2\x16\x04\x00\xd2\x16\xd3\x16\x05\x00\xd3\x16\xdb\x16\x05\x00\xdb\x16\xdf\x16\x05\x00\xdf\x16\xe7\x16\x05\x00\xe7\x16\x17\x17\x04\x00\x17\x17\x18\x17\x03\x00,\x052\x05\x04\x00\x18\x17\x19\x17\x05\x00\x19\x17\x1d\x17\x05\x00\x1d\x17!\x17\x04\x00!\x17\"\x17\x05\x00\"\x17$\x17\x05\x00$\x17T\x17\x04\x00T\x17U\x17\x04\x00U\x17V\x17\x05\x00V\x17j\x17\x05\x00j\x17\x9a\x17\x04\x00\x9a\x17\x9b\x17\x04\x00\x9b\x17\x9c\x17\x03\x00\x1a\x1f0\x1f\x04\x00\x9c\x17\x9d\x17\x03\x000\x1f:\x1f\x04\x00\x9d\x17\x9e\x17\x03\x00:\x1fG\x1f\x04\x00\x9e\x17\xa0\x17\x05\x00\xa0\x17\xbc\x17\x03\x00G\x1fb\x1f\x04\x00\xbc\x17\xbd\x17\x03\x00b\x1fo\x1f\x05\x00\xbd\x17\xbf\x17\x04\x00\xbf\x17\xc0\x17\x05\x00\xc0\x17\xca\x17\x05\x00\xca\x17\xd4\x17\x05\x00\xd4\x17\xd8\x17\x04\x00\xd8\x17\xd9\x17\x03\x00o\x1f{\x1f\x03\x00{\x1f\x84\x1f\x04\x00\xd9\x17\xda\x17\x05\x00\xda\x17\xdc\x17\x05\x00\xdc\x17\xe0\x17\x04\x00\xe0\x17\xe2\x17\x03\x00\x83\x19\x90\x19\x03\x00\x84\x1f\x97\x1f\x05\x00\xe2\x17\xe8\x17\x05\x00\xe8\x17\xec\x17\x04\x00\xec\x17\xed\x17\x03\x00\x97\x1f\xad\x1f\x05\x00\xed\x17\xfd\x17\x05\x00\xfd\x17\x11\x18\x05\x00\x11\x18A\x18\x03\x00\xad\x1f\xb5\x1f\x03\x00\xb8\x16\xc2\x16\x04\x00A\x18B\x18\x05\x00B\x18L\x18\x05\x00L\x18N\x18\x03\x00\xb5\x1f\xc0\x1f\x05\x00N\x18R\x18\x05\x00R\x18\\\x18\x05\x00\\\x18\x8c\x18\x03\x00\xc0\x1f\xd5\x1f\x04\x00\x8c\x18\x8d\x18\x05\x00\x8d\x18\xad\x18\x03\x00\xd5\x1f\xdd\x1f\x04\x00\xad\x18\xaf\x18\x05\x00\xaf\x18\xb1\x18\x05\x00\xb1\x18\xb5\x18\x04\x00\xb5\x18\xb6\x18\x05\x00\xb6\x18\xba\x18\x05\x00\xba\x18\xbe\x18\x04\x00\xbe\x18\xbf\x18\x03\x00\x90\n\x96\n\x03\x00\xdd\x1f\xe4\x1f\x04\x00\xbf\x18\xc1\x18\x05\x00\xc1\x18\xc3\x18\x05\x00\xc3\x18\xc7\x18\x04\x00\xc7\x18\xc8\x18\x03\x00\xc4\v\xcc\v\x05\x00\xc8\x18\xda\x18\x05\x00\xda\x18\xee\x18\x05\x00\xee\x18\xf8\x18\x05\x00\xf8\x18(\x19\x03\x00\xe4\x1f\xe7\x1f\x03\x00\xe7\x1f\xef\x1f\x04\x00(\x19)\x19\x03\x00\xef\x1f\xfe\x1f\x04\x00)\x19*\x19\x03\x006\x17B\x17\x04\x00*\x19+\x19\x04\x00+\x19,\x19\x03\x00\x1a\x17'\x17\x04\x00,\x19-\x19\x05\x00-\x19I\x19\x04\x00I\x19L\x19\x03\x00\xfe\x1f\a \x04\x00L\x19N\x19\x05\x00N\x19P\x19\x04\x00P\x19Q\x19\x05\x00Q\x19[\x19\x03\x00\xeb\x0e\xf8\x0e\x04\x00[\x19]\x19\x05\x00]\x19_\x19\x05\x00_\x19e\x19\x04\x00e\x19f\x19\x03\x00\a \x10 \x04\x00f\x19g\x19\x05\x00g\x19i\x19\x05\x00i\x19m\x19\x04\x00m\x19n\x19\x05\x00n\x19~\x19\x03\x00\x10 \x19 \x03\x00\x19 $ \x03\x00$ / \x03\x00/ < \x03\x00< E \x03\x00E I \x04\x00~\x19\x7f\x19\x05\x00\x7f\x19\x81\x19\x05\x00\x81\x19\x87\x19\x04\x00\x87\x19\x89\x19\x05\x00\x89\x19\x95\x19\x05\x00\x95\x19\xc5\x19\x03\x00I N \x03\x00N Z \x04\x00\xc5\x19\xc6\x19\x03\x00Z e \x04\x00\xc6\x19\xc7\x19\x03\x00e q \x04\x00\xc7\x19\xc8\x19\x05\x00\xc8\x19\xe2\x19\x04\x00\xe2\x19\xe4\x19\x03\x00q | \x04\x00\xe4\x19\xe5\x19\x05\x00\xe5\x19\xef\x19\x04\x00\xef\x19\xf1\x19\x05\x00\xf1\x19\xf3\x19\x05\x00\xf3\x19\xf9\x19\x04\x00\xf9\x19\xfa\x19\x03\x00| \x8a \x03\x00\xa5\x0f\xad\x0f\x05\x00\xfa\x19\xfc\x19\x03\x00\xb5\f\xbc\f\x04\x00\xfc\x19\xfe\x19\x05\x00\xfe\x19\x02\x1a\x05\x00\x02\x1a\b\x1a\x04\x00\b\x1a\n\x1a\x04\x00\n\x1a\f\x1a\x05\x00\f\x1a\x12\x1a\x05\x00\x12\x1a\x16\x1a\x04\x00\x16\x1a\x18\x1a\x03\x00\x8a \x94 \x03\x00\x94 \xa0 \x05\x00\x18\x1a\x1e\x1a\x04\x00\x1e\x1a\x1f\x1a\x03\x00\xa0 \xad \x05\x00\x1f\x1a'\x1a\x05\x00'\x1a-\x1a\x04\x00-\x1a.\x1a\x05\x00.\x1a8\x1a\x03\x00\xad \xb7 \x05\x008\x1a@\x1a\x05\x00@\x1aD\x1a\x04\x00D\x1aE\x1a\x03\x00^\x1di\x1d\x03\x00\xb7 \xbf \x03\x00\x93\x19\x9e\x19\x05\x00E\x1aS\x1a\x04\x00S\x1aT\x1a\x05\x00T\x1aV\x1a\x05\x00V\x1aZ\x1a\x05\x00Z\x1a^\x1a\x05\x00^\x1ar\x1a\x05\x00r\x1a\xa2\x1a\x03\x00\xbf \xc8 \x03\x00\xc8 \xd9 \x04\x00\xa2\x1a\xa3\x1a\x05\x00\xa3\x1a\xc3\x1a\x04\x00\xc3\x1a\xc5\x1a\x03\x00\xd9 \xf1 \x05\x00\xc5\x1a\xcf\x1a\x03\x00\x1d\x0f&\x0f\x04\x00\xcf\x1a\xd0\x1a\x05\x00\xd0\x1a\xd6\x1a\x04\x00\xd6\x1a\xd7\x1a\x03\x00\xf1 \xf8 \x03\x00\xf8 \x05!\x05\x00\xd7\x1a\xef\x1a\x05\x00\xef\x1a\xf3\x1a\x05\x00\xf3\x1a\xf7\x1a\x04\x00\xf7\x1a\xf8\x1a\x03\x00\x05!\x15!\x05\x00\xf8\x1a\xfc\x1a\x05\x00\xfc\x1a\x00\x1b\x04\x00\x00\x1b\x02\x1b\x04\x00\x02\x1b\x03\x1b\x05\x00\x03\x1b\x1f\x1b\x05\x00\x1f\x1b%\x1b\x05\x00%\x1b'\x1b\x05\x00'\x1b)\x1b\x05\x00)\x1b-\x1b\x05\x00-\x1b=\x1b\x05\x00=\x1bm\x1b\x03\x00\x15!\x1f!\x03\x00\x1f!E!\x03\x00E!W!\x05\x00m\x1bo\x1b\x03\x00W!z!\x03\x00z!\x8d!\x05\x00o\x1bq\x1b\x05\x00q\x1bu\x1b\x03\x00\x8d!\x99!\x04\x00u\x1bv\x1b\x05\x00v\x1bx\x1b\x03\x00\x99!\xa6!\x04\x00x\x1by\x1b\x05\x00y\x1b{\x1b\x03\x00\xa6!\xbb!\x04\x00{\x1b|\x1b\x05\x00|\x1b~\x1b\x03\x00\xbb!\xcb!\x03\x00\xcb!\xdc!\x04\x00~\x1b\x7f\x1b\x05\x00\x7f\x1b\x81\x1b\x03\x00\xdc!\xee!\x04\x00\x81\x1b\x82\x1b\x05\x00\x82\x1b\x84\x1b\x04\x00\x84\x1b\x85\x1b\x05\x00\x85\x1b\x87\x1b\x04\x00\x87\x1b\x88\x1b\x05\x00\x88\x1b\x8a\x1b\x04\x00\x8a\x1b\x8b\x1b\x05\x00\x8b\x1b\x8d\x1b\x03\x00\xee!\xfa!\x04\x00\x8d\x1b\x8e\x1b\x05\x00\x8e\x1b\x90\x1b\x03\x00\xfa!\a\"\x03\x00\a\"\x15\"\x04\x00\x90\x1b\x91\x1b\x05\x00\x91\x1b\x93\x1b\x04\x00\x93\x1b\x94\x1b\x05\x00\x94\x1b\x96\x1b\x04\x00\x96\x1b\x97\x1b\x05\x00\x97\x1b\x99\x1b\x03\x00\x15\" \"\x04\x00\x99\x1b\x9a\x1b\x05\x00\x9a\x1b\x9c\x1b\x04\x00\x9c\x1b\x9d\x1b\x05\x00\x9d\x1b\x9f\x1b\x05\x00\x9f\x1b\xbb\x1b\x04\x00\xbb\x1b\xbc\x1b\x03\x00 \"(\"\x04\x00\xbc\x1b\xbd\x1b\x03\x00(\"2\"\x04\x00\xbd\x1b\xbf\x1b\x04\x00\xbf\x1b\xc0\x1b\x04\x00\xc0\x1b\xc1\x1b\x03\x002\"I\"\x04\x00\xc1\x1b\xc3\x1b\x03\x00I\"]\"\x04\x00\xc3\x1b\xc4\x1b\x03\x00]\"m\"\x04\x00\xc4\x1b\xc7\x1b\x05\x00\xc7\x1b\xe5\x1b\x03\x00m\"~\"\x03\x00~\"\x94\"\x03\x00=\"I\"\x03\x00\x94\"\xa3\"\x03\x00\xa3\"\xc6\"\x03\x00\xc6\"\xe6\"\x03\x00\xe6\"\xf7\"\x04\x00\xe5\x1b\xed\x1b\x05\x00\xed\x1b\xf7\x1b\x03\x00\xf7\"\x03#\x05\x00\xf7\x1b\xf9\x1b\x04\x00\xf9\x1b\xfa\x1b\x05\x00\xfa\x1b\xfe\x1b\x02\x00\x9a\x14\x9b\x14\x03\x00\x03#\x17#\x04\x00\xfe\x1b\x00\x1c\x05\x00\x00\x1c\x02\x1c\x05\x00\x02\x1c\x06\x1c\x04\x00\x06\x1c\a\x1c\x03\x00\x17#'#\x04\x00\a\x1c\t\x1c\x05\x00\t\x1c\v\x1c\x05\x00\v\x1c\x0f\x1c\x04\x00\x0f\x1c\x10\x1c\x03\x00'#5#\x05\x00\x10\x1c$\x1c\x05\x00$\x1c,\x1c\x05\x00,\x1c0\x1c\x04\x000\x1c1\x1c\x04\x001\x1c5\x1c\x05\x005\x1c;\x1c\x05\x00;\x1c?\x1c\x04\x00?\x1c@\x1c\x05\x00@\x1cD\x1c\x03\x005#E#\x04\x00D\x1cE\x1c\x05\x00E\x1cG\x1c\x05\x00G\x1cK\x1c\x04\x00K\x1cN\x1c\x04\x00N\x1cP\x1c\x03\x00\x8b\x04\x93\x04\x04\x00P\x1cQ\x1c\x05\x00Q\x1cS\x1c\x05\x00S\x1cW\x1c\x04\x00W\x1cY\x1c\x05\x00Y\x1cw\x1c\x03\x00E#W#\x04\x00w\x1cx\x1c\x05\x00x\x1cz\x1c\x05\x00z\x1c~\x1c\x03\x00W#j#\x05\x00~\x1c\x80\x1c\x05\x00\x80\x1c\x84\x1c\x05\x00\x84\x1c\x8a\x1c\x03\x00j#\x84#\x05\x00\x8a\x1c\x8c\x1c\x03\x00~\"\x89\"\x03\x00\x84#\x93#\x03\x00\x8a\"\x94\"\x05\x00\x8c\x1c\x92\x1c\x05\x00\x92\x1c\x94\x1c\x05\x00\x94\x1c\x9a\x1c\x03\x00\x93#\xa4#\x04\x00\x9a\x1c\x9b\x1c\x05\x00\x9b\x1c\x9d\x1c\x05\x00\x9d\x1c\x9f\x1c\x05\x00\x9f\x1c\xa5\x1c\x05\x00\xa5\x1c\xa9\x1c\x05\x00\xa9\x1c\xab\x1c\x05\x00\xab\x1c\xaf\x1c\x05\x00\xaf\x1c\xc1\x1c\x05\x00\xc1\x1c\xf1\x1c\x03\x00\xa4#\xb1#\x03\x00\xb1#\xc5#\x04\x00\xf1\x1c\xf2\x1c\x05\x00\xf2\x1c\x06\x1d\x03\x00\xc5#\xe2#\x05\x00\x06\x1d\x10\x1d\x03\x00\xe2#\xe5#\x05\x00\x10\x1d\x14\x1d\x04\x00\x14\x1d\x15\x1d\x03\x00\xe5#\xec#\x03\x00\xec#\xf2#\x05\x00\x15\x1d\x1b\x1d\x05\x00\x1b\x1d\x1f\x1d\x04\x00\x1f\x1d \x1d\x03\x00\xf2#\xfc#\x03\x00\xfc#\n$\x04\x00 \x1d\"\x1d\x05\x00\"\x1d$\x1d\x05\x00$\x1d(\x1d\x04\x00(\x1d)\x1d\x03\x00\n$\x14$\x04\x00)\x1d+\x1d\x03\x00\x14$\x1a$\x04\x00+\x1d-\x1d\x05\x00-\x1d1\x1d\x05\x001\x1d5\x1d\x04\x005\x1d6\x1d\x03\x00\x1a$\"$\x05\x006\x1dL\x1d\x03\x00q\x04v\x04\x04\x00L\x1dM\x1d\x05\x00M\x1dU\x1d\x05\x00U\x1dY\x1d\x04\x00Y\x1dZ\x1d\x04\x00Z\x1d[\x1d\x05\x00[\x1dc\x1d\x05\x00c\x1dg\x1d\x04\x00g\x1dh\x1d\x05\x00h\x1dn\x1d\x05\x00n\x1dr\x1d\x04\x00r\x1ds\x1d\x05\x00s\x1dy\x1d\x05\x00y\x1d}\x1d\x04\x00}\x1d~\x1d\x03\x00\"$-$\x04\x00~\x1d\x7f\x1d\x03\x00-$7$\x04\x00\x7f\x1d\x80\x1d\x05\x00\x80\x1d\x84\x1d\x05\x00\x84\x1d\x88\x1d\x04\x00\x88\x1d\x89\x1d\x05\x00\x89\x1d\x9d\x1d\x04\x00\x9d\x1d\x9f\x1d\x05\x00\x9f\x1d\xa5\x1d\x05\x00\xa5\x1d\xab\x1d\x05\x00\xab\x1d\xbd\x1d\x05\x00\xbd\x1d\xed\x1d\x03\x007$C$\x03\x00C$n$\x03\x00n${$\x04\x00\xed\x1d\xee\x1d\x03\x00{$\x91$\x05\x00\xee\x1d\xf2\x1d\x05\x00\xf2\x1d\xf4\x1d\x04\x00\xf4\x1d\xf5\x1d\x03\x00F\x18R\x18\x04\x00\xf5\x1d\xf6\x1d\x03\x00\x91$\xa1$\x04\x00\xf6\x1d\xf8\x1d\x03\x00\xa1$\xab$\x04\x00\xf8\x1d\xf9\x1d\x05\x00\xf9\x1d\v\x1e\x04\x00\v\x1e\x0e\x1e\x03\x00\xab$\xb5$\x04\x00\x0e\x1e\x0f\x1e\x05\x00\x0f\x1e\x19\x1e\x03\x00\xb5$\xc6$\x05\x00\x19\x1e\x1b\x1e\x04\x00\x1b\x1e\x1c\x1e\x03\x00\xd5\x03\xd6\x03\x05\x00\x1c\x1e \x1e\x04\x00 \x1e!\x1e\x03\x00\xc6$\xd6$\x03\x00\xd6$\xe3$\x05\x00!\x1e'\x1e\x04\x00'\x1e(\x1e\x04\x00(\x1e*\x1e\x05\x00*\x1e,\x1e\x05\x00,\x1e2\x1e\x04\x002\x1e3\x1e\x03\x00\xe3$\xf8$\x03\x00\xf8$\x0e%\x03\x00\x0e%(%\x03\x00(%9%\x04\x003\x1e5\x1e\x03\x009%J%\x04\x005\x1e7\x1e\x05\x007\x1e=\x1e\x05\x00=\x1eA\x1e\x04\x00A\x1eB\x1e\x03\x00J%Z%\x03\x00Z%f%\x05\x00B\x1eR\x1e\x05\x00R\x1eV\x1e\x05\x00V\x1eZ\x1e\x04\x00Z\x1e[\x1e\x04\x00[\x1e\\\x1e\x03\x00f%r%\x04\x00\\\x1e]\x1e\x05\x00]\x1ea\x1e\x04\x00a\x1eb\x1e\x05\x00b\x1ef\x1e\x05\x00f\x1el\x1e\x05\x00l\x1er\x1e\x05\x00r\x1ev\x1e\x04\x00v\x1ex\x1e\x05\x00x\x1e|\x1e\x05\x00|\x1e\x82\x1e\x05\x00\x82\x1e\x86\x1e\x04\x00\x86\x1e\x88\x1e\x05\x00\x88\x1e\x90\x1e\x03\x00r%\x80%\x05\x00\x90\x1e\x92\x1e\x05\x00\x92\x1e\x94\x1e\x05\x00\x94\x1e\x96\x1e\x05\x00\x96\x1e\x98\x1e\x03\x00\x80%\x94%\x05\x00\x98\x1e\x9a\x1e\x05\x00\x9a\x1e\x9c\x1e\x05\x00\x9c\x1e\x9e\x1e\x05\x00\x9e\x1e\xa0\x1e\x05\x00\xa0\x1e\xa2\x1e\x05\x00\xa2\x1e\xa6\x1e\x05\x00\xa6\x1e\xb2\x1e\x05\x00\xb2\x1e\xe2\x1e\x03\x00\x94%\x9c%\x04\x00\xe2\x1e\xe3\x1e\x04\x00\xe3\x1e\xe4\x1e\x03\x00\x9c%\xac%\x03\x00\xac%\xc6%\x04\x00\xe4\x1e\xe6\x1e\x03\x00\xc6%\xd8%\x03\x00\xd8%\xf4%\x04\x00\xe6\x1e\xe8\x1e\x03\x00\xf4%\x04&\x03\x00\x04&\x15&\x03\x00\x15&6&\x04\x00\xe8\x1e\xeb\x1e\x03\x006&W&\x03\x00W&i&\x04\x00\xeb\x1e\xed\x1e\x05\x00\xed\x1e\t\x1f\x03\x00i&\x80&\x04\x00\t\x1f\f\x1f\x03\x00\x80&\x8d&\x04\x00\f\x1f\r\x1f\x05\x00\r\x1f\x17\x1f\x04\x00\x17\x1f\x18\x1f\x03\x00\x8d&\x96&\x05\x00\x18\x1f,\x1f\x03\x00\x96&\xa9&\x05\x00,\x1f4\x1f\x05\x004\x1f8\x1f\x04\x008\x1f9\x1f\x03\x00\xa9&\xbb&\x03\x00\xbb&\xcf&\x03\x00\xcf&\xdb&\x05\x009\x1f?\x1f\x04\x00?\x1fA\x1f\x03\x00\xdb&\xea&\x03\x00\xea&\xf1&\x05\x00A\x1fG\x1f\x04\x00G\x1fH\x1f\x03\x00\xf1&\xfd&\x05\x00H\x1fL\x1f\x03\x00\xfd&\a'\x03\x00\a'\x1a'\x04\x00L\x1fM\x1f\x05\x00M\x1fO\x1f\x05\x00O\x1fU\x1f\x05\x00U\x1fW\x1f\x05\x00W\x1f]\x1f\x04\x00]\x1fa\x1f\x03\x00\x1a'*'\x03\x00*';'\x05\x00a\x1fe\x1f\x04\x00e\x1ff\x1f\x05\x00f\x1fx\x1f\x05\x00x\x1f\x8a\x1f\x05\x00\x8a\x1f\xba\x1f\x03\x00;'L'\x03\x00u\x02\x7f\x02\x03\x00L'U'\x04\x00\xba\x1f\xc2\x1f\x04\x00\xc2\x1f\xc4\x1f\x04\x00\xc4\x1f\xc6\x1f\x03\x00U'^'\x04\x00\xc6\x1f\xcc\x1f\x03\x00\xcc\x16\xd6\x16\x04\x00\xcc\x1f\xd0\x1f\x03\x00^'g'\x03\x00g'q'\x03\x00q'z'\x04\x00\xd0\x1f\xdc\x1f\x04\x00\xdc\x1f\xe0\x1f\x04\x00\xe0\x1f\xe2\x1f\x05\x00\xe2\x1f\xfe\x1f\x04\x00\xfe\x1f\x05 \x05\x00\x05 \x0f \x04\x00\x0f \x11 \x04\x00\x11 \x15 \x05\x00\x15 \x19 \x05\x00\x19 \x1b \x04\x00\x1b \x1c \x05\x00\x1c \x1e \x05\x00\x1e \" \x04\x00\" # \x04\x00# ( \x05\x00( * \x05\x00* . \x04\x00. / \x04\x00/ 1 \x05\x001 5 \x05\x005 9 \x04\x009 : \x04\x00: > \x04\x00> A \x04\x00A D \x05\x00D L \x05\x00L P \x04\x00P Q \x05\x00Q W \x05\x00W [ \x04\x00[ \\ \x04\x00\\ a \x05\x00a g \x05\x00g k \x04\x00k l \x04\x00l n \x05\x00n p \x05\x00p t \x04\x00t u \x04\x00u x \x05\x00x | \x05\x00| \x80 \x04\x00\x80 \x81 \x04\x00\x81 \x83 \x04\x00\x83 \x86 \x05\x00\x86 \x8a \x05\x00\x8a \x8e \x04\x00\x8e \x8f \x04\x00\x8f \x94 \x05\x00\x94 \x96 \x05\x00\x96 \x9a \x04\x00\x9a \x9b \x04\x00\x9b \x9f \x05\x00\x9f \xa1 \x05\x00\xa1 \xa5 \x04\x00\xa5 \xa6 \x04\x00\xa6 \xaa \x05\x00\xaa \xac \x05\x00\xac \xb0 \x04\x00\xb0 \xb1 \x04\x00\xb1 \xb6 \x05\x00\xb6 \xb8 \x05\x00\xb8 \xbc \x04\x00\xbc \xbd \x05\x00\xbd \xc1 \x05\x00\xc1 \xc5 \x04\x00\xc5 \xc6 \x05\x00\xc6 \xcc \x05\x00\xcc \xd0 \x04\x00\xd0 \xd1 \x04\x00\xd1 \xd3 \x05\x00\xd3 \xd7 \x05\x00\xd7 \xdb \x04\x00\xdb \xdc \x04\x00\xdc \xdf \x05\x00\xdf \xe3 \x05\x00\xe3 \xe7 \x04\x00\xe7 \xe8 \x04\x00\xe8 \xeb \x05\x00\xeb \xed \x05\x00\xed \xf1 \x04\x00\xf1 \xf2 \x05\x00\xf2 \xf6 \x05\x00\xf6 \xfa \x04\x00\xfa \xfb \x04\x00\xfb \x00!\x04\x00\x00!\x05!\x05\x00\x05!\v!\x05\x00\v!\x0f!\x04\x00\x0f!\x10!\x04\x00\x10!\x13!\x05\x00\x13!\x15!\x05\x00\x15!\x19!\x04\x00\x19!\x1a!\x04\x00\x1a!\x1e!\x05\x00\x1e!\"!\x05\x00\"!&!\x04\x00&!'!\x04\x00'!+!\x05\x00+!1!\x05\x001!5!\x04\x005!6!\x04\x006!;!\x05\x00;!A!\x05\x00A!E!\x04\x00E!F!\x05\x00F!L!\x05\x00L!P!\x04\x00P!Q!\x05\x00Q!W!\x05\x00W![!\x04\x00[!\\!\x04\x00\\!a!\x05\x00a!g!\x05\x00g!k!\x04\x00k!l!\x04\x00l!n!\x05\x00n!p!\x05\x00p!t!\x04\x00t!u!\x05\x00u!{!\x04\x00{!|!\x04\x00|!\x8d!\x05\x00\x8d!\x8f!\x05\x00\x8f!\x93!\x04\x00\x93!\x94!\x05\x00\x94!\x9a!\x05\x00\x9a!\x9e!\x04\x00\x9e!\x9f!\x05\x00\x9f!\xa3!\x05\x00\xa3!\xa7!\x04\x00\xa7!\xa8!\x05\x00\xa8!\xae!\x05\x00\xae!\xb2!\x04\x00\xb2!\xb3!\x04\x00\xb3!\xb6!\x05\x00\xb6!\xb8!\x05\x00\xb8!\xbc!\x04\x00\xbc!\xbd!\x05\x00\xbd!\xc5!\x05\x00\xc5!\xc9!\x04\x00\xc9!\xca!\x05\x00\xca!\xcc!\x05\x00\xcc!\xd0!\x04\x00\xd0!\xd1!\x04\x00\xd1!\xd4!\x05\x00\xd4!\xd6!\x05\x00\xd6!\xda!\x04\x00\xda!\xdb!\x05\x00\xdb!\xdf!\x04\x00\xdf!\xe0!\x04\x00\xe0!\xe4!\x04\x00\xe4!\xe6!\x04\x00\xe6!\xe9!\x05\x00\xe9!\xef!\x05\x00\xef!\xf3!\x04\x00\xf3!\xf4!\x05\x00\xf4!\xf6!\x05\x00\xf6!\xfa!\x04\x00\xfa!\xfb!\x04\x00\xfb!\xfe!\x05\x00\xfe!\x00\"\x05\x00\x00\"\x04\"\x04\x00\x04\"\x05\"\x05\x00\x05\"\t\"\x04\x00\t\"\n\"\x04\x00\n\"\x0e\"\x05\x00\x0e\"\x10\"\x05\x00\x10\"\x14\"\x04\x00\x14\"\x15\"\x05\x00\x15\"\x17\"\x05\x00\x17\"\x1b\"\x04\x00\x1b\"\x1c\"\x05\x00\x1c\"\"\"\x05\x00\"\"&\"\x04\x00&\"'\"\x05\x00'\"/\"\x05\x00/\"3\"\x04\x003\"4\"\x05\x004\"8\"\x05\x008\"<\"\x04\x00<\"=\"\x04\x00=\"@\"\x05\x00@\"B\"\x05\x00B\"F\"\x04\x00F\"G\"\x05\x00G\"M\"\x05\x00M\"Q\"\x04\x00Q\"R\"\x05\x00R\"B#\x05\x00B#D#\x05\x00D#H#\x04\x00H#I#\x05\x00I#M#\x04\x00M#N#\x03\x00z'~'\x03\x00~'\x82'\x03\x00\x82'\x8a'\x03\x00\x8a'\x92'\x03\x00\x92'\x97'\x03\x00\x97'\x9c'\x03\x00\x9c'\xa3'\x03\x00\xa3'\xaa'\x05\x00N#R#\x04\x00R#S#\x05\x00S#I$\x05\x00I$Y$\x05\x00Y$_$\x05\x00_$i$\x05\x00i$o$\x05\x00o$u$\x05\x00u$\xa5$\x05\x00\xa5$\xe3$\x03\x00\xaa'\xc0'\x03\x00\xc0'\xdc'\x05\x00\xe3$\xe9$\x04\x00\xe9$\xee$\x03\x00\xdc'\xdf'\x03\x00\xdf'\xe3'\x04\x00\xee$\xf2$\x03\x00\xe3'+(\x02\x00\xad\r\xae\r\x04\x00\xf2$\xf5$\x04\x00\xf5$\xfa$\x04\x00\xfa$\xfd$\x02\x00\x9a\x14\x9d\x14\x03\x00+(=(\x03\x00=(Z(\x03\x00Z(z(\x03\x00z(\x8c(\x05\x00\xfd$\x05%\x03\x00\xca\x1b\xd0\x1b\x03\x00\x8c(\x95(\x05\x00\x05%\x13%\x02\x00\x95(\x9c(\x02\x00\x9c(\xa4(\x04\x00\x13%\x1c%\x03\x00\x17(!(\x02\x00t\tv\t\x03\x00\xa4(\xe7(\x03\x00\xe7(\xee(\x03\x00\xee(\xf8(\x03\x00\xf8(\x02)\x03\x00\x02)\n)\x03\x00\n)\x10)\x04\x00\x1c%!%\x03\x00\xe3'\x17(\x03\x00\x10)\x1b)\x04\x00!%'%\x03\x00\xfd'\x17(\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\r\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x18\x00\x1a\x00\x1b\x00\x1c\x00\x1d\x00 \x00\x1f\x00\"\x00%\x00'\x00)\x00+\x00-\x00/\x001\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\x0e\x00\x0f\x00\x11\x00\x12\x00\x14\x00\x15\x00\x17\x00\x18\x00\x19\x00\x1a\x00\x1e\x00\x1f\x00!\x00\"\x00#\x00$\x00&\x00'\x00(\x00)\x00*\x00+\x00,\x00-\x00.\x00/\x000\x001\x002\x004\x005\x006\x008\x00:\x00<\x00>\x00@\x00B\x00C\x00E\x00G\x00I\x00K\x00M\x00O\x00P\x00R\x00T\x00\x00\x007\x00\x03\x009\x00\x05\x00;\x00\a\x00=\x00\v\x00?\x00\x0f\x00A\x00\x12\x00D\x00\x18\x00F\x00\x1a\x00H\x00\x1f\x00J\x00'\x00L\x00)\x00N\x00+\x00Q\x00-\x00S\x00/\x00U\x00Z\x00[\x00\\\x00]\x00^\x00_\x00`\x00a\x00Y\x00b\x00W\x00\x05\x00X\x00c\x00e\x00f\x00g\x00h\x00i\x00j\x00Y\x00k\x00W\x00\x0f\x00X\x00l\x00n\x00o\x00p\x00q\x00r\x00s\x00t\x00Y\x00u\x00W\x00\x12\x00X\x00v\x00x\x00y\x00z\x00Y\x00{\x00W\x00-\x00X\x00|\x00~\x00\x7f\x00W\x00\x12\x00X\x00\x80\x00\x82\x00\x7f\x00W\x00\x15\x00X\x00\x83\x00\x86\x00\x85\x00\x87\x00W\x00\x00\x00X\x00\x88\x00\x8a\x00\x85\x00\x8b\x00W\x00\x03\x00X\x00\x8c\x00\x8e\x00\x85\x00\x8f\x00W\x00\x05\x00X\x00\x90\x00\x93\x00\x92\x00\x94\x00W\x00\a\x00X\x00\x95\x00\x97\x00\x85\x00\x98\x00W\x00\t\x00X\x00\x99\x00\x9b\x00\x9c\x00\x9d\x00\x9e\x00\x9f\x00\xa0\x00\xa1\x00\xa2\x00\xa3\x00\x92\x00\xa4\x00W\x00\v\x00X\x00\xa5\x00\v\x00\xa7\x00\xa8\x00W\x00\r\x00X\x00\xa9\x00\xac\x00\xab\x00\xad\x00W\x00\x0f\x00X\x00\xae\x00\x0f\x00\xa7\x00\xb0\x00W\x00\x10\x00X\x00\xb1\x00\xb4\x00\xb5\x00\xb3\x00\xb6\x00W\x00\x13\x00X\x00\xb7\x00\x1a\x00\xa7\x00\xb9\x00W\x00\x1d\x00X\x00\xba\x00\x1f\x00\xa7\x00\xbc\x00W\x00 \x00X\x00\xbd\x00\xa7\x00#\x00W\x00\"\x00X\x00\xbf\x00$\x00\xa7\x00\xc1\x00W\x00%\x00X\x00\xc2\x00\xa7\x000\x00W\x00/\x00X\x00\xc4\x00\xc6\x00\x7f\x00\xc7\x00\x7f\x00W\x00\a\x00X\x00\xc8\x00\xca\x00\x7f\x00\xcb\x00\x7f\x00W\x00\v\x00X\x00\xcc\x00\xca\x00\x7f\x00\xcb\x00\xce\x00W\x00\f\x00X\x00\xcf\x00\xd1\x00\x7f\x00\xd2\x00\x7f\x00W\x00\x12\x00X\x00\xd3\x00x\x00y\x00\xd5\x00\xd6\x00\xd7\x00\x7f\x00W\x00\x16\x00X\x00\xd8\x00\xda\x00\x7f\x00Y\x00\xce\x00W\x00\x1b\x00X\x00\xdb\x00\xdd\x00\x7f\x00\xde\x00\x7f\x00W\x00)\x00X\x00\xdf\x00\xe1\x00\x7f\x00\xe2\x00\x7f\x00\xe3\x00\xce\x00W\x00\x00\x00X\x00\xe4\x00\xe7\x00Y\x00\x7f\x00\xe6\x00\x7f\x00\x85\x00\xe8\x00W\x00\b\x00X\x00\xe9\x00\x92\x00\x7f\x00\xeb\x00\x7f\x00\xec\x00\x7f\x00W\x00\f\x00X\x00\xed\x00\xef\x00\xf2\x00\xf3\x00\xf4\x00\x85\x00\xf0\x00\xf1\x00\xf5\x00\xe3\x00\xce\x00W\x00\x1f\x00X\x00\xf6\x00\xf8\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\x85\x00\xf9\x00W\x00'\x00X\x00\xfa\x00\xfc\x00\xfd\x00\xfe\x00\xff\x00\x00\x01\xf1\x00\x01\x01Y\x00\x7f\x00\xe3\x00\xce\x00W\x00+\x00X\x00\x02\x01\x04\x01\x7f\x00\xe3\x00\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00W\x00\a\x00X\x00\x05\x01\b\x01\t\x01Y\x00\x7f\x00\a\x01\n\x01\v\x01\xce\x00\x85\x00\xce\x00W\x00\x18\x00X\x00\f\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\x0f\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x00W\x00\x03\x00X\x00\x10\x01\x12\x01Y\x00\x13\x01\x0f\x01\x7f\x00\xf1\x00\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00W\x00\x03\x00X\x00\x14\x01Y\x00\x7f\x00\xe1\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xf1\x00\xce\x00W\x00\x18\x00X\x00\x16\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\xe3\x00\x7f\x00\v\x01\x7f\x00\x85\x00\xce\x00\xf1\x00\xce\x00\x18\x01\xce\x00W\x00\b\x00X\x00\x19\x01\x1b\x01\x1c\x01\x1e\x01\x1f\x01 \x01!\x01\"\x01#\x01$\x01Y\x00\x1d\x01\a\x01%\x01\v\x01\x7f\x00\x18\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00W\x00\x1a\x00X\x00&\x01d\x00m\x00w\x00}\x00\x81\x00\x84\x00\x89\x00\x8d\x00\x91\x00\x96\x00\x9a\x00\xa6\x00\xaa\x00\xaf\x00\xb2\x00\xb8\x00\xbb\x00\xbe\x00\xc0\x00\xc3\x00\xc5\x00\xc9\x00\xcd\x00\xd0\x00\xd4\x00\xd9\x00\xdc\x00\xe0\x00\xe5\x00\xea\x00\xee\x00\xf7\x00\xfb\x00\x03\x01\x06\x01\r\x01\x11\x01\x15\x01\x17\x01\x1a\x01'\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00*\x01\xf3\x00+\x01\xf4\x00,\x01-\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00.\x01)\x01/\x01\a\x01\x7f\x001\x01\x7f\x00Y\x00\xce\x00\xdd\x00\xce\x00\xd5\x00\xce\x00\xb3\x00\xce\x002\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x005\x01Y\x006\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x004\x017\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\x85\x00\x7f\x00\v\x01\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x009\x01\xe3\x00\x7f\x00\v\x01\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00Y\x00\xce\x00;\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x00=\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\x7f\x00Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\v\x01\xce\x00@\x01\xce\x00\xdd\x00\x7f\x00\xe3\x00\x7f\x00\xde\x00\xce\x00?\x01A\x01B\x01Y\x00\x7f\x00E\x01\x7f\x00\x85\x00\xce\x00\v\x01\x7f\x00F\x01Y\x00\x7f\x00\xd1\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00H\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00J\x01\x1b\x01\x1c\x01L\x01Y\x00M\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00N\x01Y\x00\x7f\x00\x85\x00\xf0\x00\xf1\x00\x7f\x00\xe3\x00\xce\x00P\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\xdd\x00\xce\x00R\x01T\x01\x85\x00U\x01V\x01\x00\x000\x01\x01\x003\x01\x03\x008\x01\x05\x00:\x01\a\x00<\x01\b\x00>\x01\t\x00C\x01\v\x00D\x01\f\x00D\x01\r\x00D\x01\x0f\x00G\x01\x10\x00D\x01\x12\x00I\x01\x13\x00D\x01\x15\x00D\x01\x16\x00D\x01\x18\x00K\x01\x1a\x00O\x01\x1b\x00D\x01\x1c\x00D\x01\x1d\x00D\x01 \x00D\x01\x1f\x00Q\x01\"\x00D\x01%\x00D\x01'\x00S\x01)\x00D\x01+\x00W\x01-\x00D\x01/\x00D\x011\x00D\x01Y\x01Z\x01[\x01\x02\x00\\\x01\x1a\x00W\x00\x1c\x00]\x01a\x01b\x01c\x01b\x01`\x01d\x01e\x01D\x01h\x01b\x01a\x01b\x01c\x01b\x01`\x01i\x01e\x01D\x01l\x01m\x01a\x01b\x01c\x01b\x01l\x01`\x01n\x01e\x01o\x01a\x01`\x01d\x01e\x01q\x01h\x01b\x01l\x01m\x01a\x01b\x01c\x01b\x01`\x01t\x01e\x01D\x01x\x01b\x01a\x01b\x01c\x01b\x01x\x01`\x01y\x01e\x01z\x01\x7f\x01b\x01\x80\x01b\x01\x81\x01\x82\x01\x7f\x01`\x01\x83\x01e\x01\x84\x01_\x01f\x01g\x01j\x01k\x01p\x01a\x01r\x01s\x01u\x01v\x01f\x01w\x01{\x01|\x01j\x01}\x01j\x01~\x01\x85\x01\x87\x01\x88\x01\x8a\x01\x8c\x01\x8d\x01k\x01\x89\x01s\x01\x89\x01v\x01\x89\x01w\x01\x8b\x01|\x01\x8e\x01Y\x00\v\x01\x9b\x01\x85\x00\xe1\x00\x0f\x01\xa3\x01\a\x01\x18\x011\x01\xaa\x01\xac\x01\xaf\x01h\x01\xb3\x01\xb2\x01\xb4\x01\xb7\x01\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x9c\x01\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\x7f\x01\x80\x01\xbc\x01\xbd\x01\xbe\x01\xbf\x01\xc0\x01\xba\x01\xce\x00\xbb\x01\xc1\x01\xc2\x01D\x01\xc3\x01\xc4\x01\xc5\x01D\x01\xa3\x01\x7f\x00\xc8\x01\x94\x01\xd0\x01\xd1\x01\xd2\x01\xd3\x01\xd4\x01c\x01c\x01\xdc\x01\xdf\x01\xe0\x01\xe1\x01\xe2\x01\xea\x01\xea\x01\xeb\x01\xd7\x00\x1e\x01\xe8\x01\xd8\x01\xe9\x01\xec\x01\xed\x01\xd7\x00\x1e\x01\xe8\x01\xf0\x01\xe9\x01\xec\x01\xf1\x01\xf6\x01\xf6\x01\xf7\x01\xd7\x00\xf5\x01\xe9\x01\xf8\x01\xf9\x01\xbd\x01\xf6\x01\xf7\x01\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\xfe\x01\xff\x01\x03\x02\x05\x02\xf6\x01\xf7\x01\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\a\x02\b\x02\v\x02\x03\x02\r\x02\x05\x02\xf6\x01\xf7\x01\x03\x02\f\x02\x05\x02\x0e\x02\xd7\x00\x02\x02\xe9\x01\x0f\x02\x10\x02\x13\x02\xf6\x01\x15\x02\x05\x02\xf6\x01\x14\x02\x03\x02\x04\x02\x05\x02\x16\x02\xd7\x00\x02\x02\xe9\x01\x17\x02\x18\x02\x1c\x02\x1c\x02\x1d\x02\xd7\x00\x1b\x02\xe9\x01\x1e\x02\x1f\x02X\x00X\x00\"\x02\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01#\x02$\x02\xd7\x00'\x02\xe9\x01#\x02(\x02,\x02,\x02-\x02\xd7\x00+\x02\xe9\x01.\x02/\x023\x023\x024\x02\xd7\x002\x02\xe9\x015\x026\x02\xd7\x009\x02\xe9\x01\x94\x01:\x02\xe7\x01\xee\x01\xef\x01\xf2\x01\xf3\x01\xee\x01\xf4\x01\xfa\x01\xfb\x01\x00\x02\x01\x02\t\x02\n\x02\x11\x02\x12\x02\x19\x02\x1a\x02 \x02!\x02%\x02&\x02)\x02*\x020\x021\x027\x028\x02;\x02<\x02;\x02?\x02A\x02s\x01k\x01E\x02g\x01@\x02}\x01B\x02s\x01C\x02k\x01D\x02v\x01F\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01G\x02H\x02K\x02M\x02O\x02Q\x02g\x01L\x02}\x01N\x02s\x01P\x02v\x01R\x02\xd5\x00\x88\x01\xdb\x01S\x02T\x02g\x01}\x01X\x02Y\x02Z\x02[\x02\\\x02g\x01V\x02}\x01W\x02a\x01q\x01w\x01]\x02\xd5\x00\x8a\x01\xdb\x01^\x02_\x02g\x01V\x02a\x01q\x01\xd5\x00\x8a\x01\xdb\x01b\x02c\x02h\x02g\x02i\x02f\x02j\x02\xd5\x001\x00g\x01V\x02a\x01q\x01}\x01V\x02\xd5\x00l\x02\xdb\x01m\x02k\x02n\x02a\x01q\x01\xd5\x00p\x02\xdb\x01q\x02r\x02c\x01D\x01\xd5\x00u\x02\xdb\x01v\x02w\x02|\x01V\x02}\x01W\x02g\x01V\x02\xd5\x00\x8c\x01\xdb\x01y\x02z\x02\xd5\x00\x8c\x01\xdb\x01v\x02\xb2\x01\xac\x01}\x02\xd5\x00\x8c\x01\xdb\x01v\x02\xb2\x01\x80\x02\x81\x02\xd5\x00\x84\x02\xdb\x01q\x02\x85\x02\x88\x02\xf0\x00f\x02\x89\x02\xd5\x001\x00|\x01V\x02g\x01V\x02\xd5\x00\x8d\x01\xdb\x01\x8b\x02\x8a\x02\x8c\x02g\x01V\x02\xd5\x00\x8f\x02\xdb\x01\x90\x02\x91\x02\xd5\x00\x94\x02\xdb\x01v\x02\x95\x02\xd5\x001\x00\x98\x02\x1b\x01I\x02J\x02U\x02\x1c\x01`\x02a\x02d\x02e\x02o\x02\x12\x01s\x02t\x02s\x025\x01x\x02L\x01{\x02|\x02~\x02\x7f\x02\x82\x02\x83\x02\x86\x02\x87\x02\x8d\x02\x8e\x02\x92\x02\x93\x02\x96\x02\x97\x02\x99\x02\x9d\x02\x9e\x02\x7f\x01\x9f\x02\xa1\x02g\x01\xb2\x01\xa2\x02\x7f\x01\xa3\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\x7f\x01\xa6\x02\xdd\x00\xa9\x02\xaa\x02\xab\x02\xa8\x02\xac\x02\x7f\x01\xad\x02\xdd\x00\xa9\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01\xb2\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01\xb4\x02\xdd\x00\xa9\x02\xaf\x02s\x01\xb0\x02\xa2\x02\xb6\x02\xb7\x02\xa8\x02\xb8\x02\x7f\x01\xb9\x02\xdd\x00\xa9\x02\xb6\x02\xb7\x02\xa8\x02\xbb\x02\x7f\x01\xbc\x02\xdd\x00\xa9\x02\xaf\x02E\x02\xa8\x02\xbe\x02\x7f\x01\xbf\x02\xc1\x02?\x02h\x01\xa2\x02\xdd\x00\xa9\x02\xa1\x02\xc2\x02\xa8\x02\xc3\x02\x7f\x01\xc4\x02\xc1\x02?\x02h\x01\xa2\x02\xc6\x02\x7f\x00\xdd\x00\xa9\x02\xa1\x02\xc7\x02\xa8\x02\xc8\x02\x7f\x01\xc9\x02\xc1\x02E\x02\xdd\x00\xa9\x02\xa1\x02\xcb\x02\xa8\x02\xcc\x02\x7f\x01\xcd\x02\x9d\x02\xa2\x02\x7f\x01\xcf\x02\xe7\x01\xa5\x01\xd1\x02\x7f\x01\xd4\x02\x80\x01\xef\x00\xd5\x02\xce\x00\xdd\x00\xa9\x02\xd3\x02\xd6\x02\xa8\x02\xd7\x02f\x02\xd2\x02\x7f\x01\xd8\x02\xf4\x01\xbb\x01\xa5\x01\xda\x02\xdb\x02\xdc\x02\xdd\x00\xa9\x02\xd3\x02\xde\x02\xa8\x02\xdf\x02\xbd\x01\xd4\x02\xe2\x02\xe3\x02f\x02\xdd\x02\x7f\x01\xe0\x02\xe1\x02\xe4\x02!\x02\xa5\x01\xe6\x02\xe7\x02\xfd\x01\xbd\x01\xd4\x02\xe9\x02D\x01f\x02\xe8\x02\x7f\x01\xe0\x02\xe1\x02\xea\x028\x02\xee\x02\xa5\x01\xec\x02\xed\x02\xef\x02\xb3\x00\xbb\x01\xbb\x01\xd4\x02\xf1\x02\xbd\x01\xf2\x02f\x02\xf0\x02\x7f\x01\xe0\x02\xe1\x02\xf3\x02\xcf\x01\xd7\x00\xf5\x02\xdd\x00\xa9\x02\xd3\x02\xf2\x02\xa8\x02\xf7\x02f\x02\xf6\x02\x7f\x01\xf8\x02c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02\xb3\x02A\x02\xb5\x02s\x01\xba\x02k\x01\xbd\x02E\x02\xc0\x02K\x02\xc5\x02M\x02\xca\x02Q\x02\xce\x02O\x02\xd0\x02X\x02\xd9\x02Y\x02\xe5\x02Z\x02\xeb\x02[\x02\xf4\x02\\\x02\xf9\x02\\\x01\x00\x00\x90\x01\x91\x01\x92\x01\x00\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\x01x\x01\xc6\x01\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\xe3\x01\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\x9a\x02\x9b\x02D\x01\x9c\x02\xfa\x02\xaa\x01\xfc\x02\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x9c\x01\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xfd\x02\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xff\x02_\x01\x00\x03g\x01V\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x03\x03\x04\x03\x1b\x01\x05\x03\x1c\x01d\x02\x97\x02\x99\x02\x7f\x01\x94\x01g\x01\xa4\x02a\x01\xae\x02k\x01\xbd\x02\xff\x02\a\x03\\\x01\x00\x00\x90\x01\x91\x01\x92\x01\x01\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xfe\x02x\x01\xc6\x01\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x01\x03\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\x06\x03\x9b\x02D\x01\x9c\x02\b\x03\x0e\x01\r\x03\xb3\x01\xb2\x01\x97\x01\x98\x01\v\x01\x99\x01\x9d\x01\x9e\x01\x9f\x01\v\x03\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01\f\x03\x0e\x03l\x01\xa9\x01x\x01\xab\x01\xae\x01\xb0\x01\xb2\x01\x0f\x03\xb6\x01\xb8\x01\xbe\x01\x7f\x00\x12\x03\x13\x03\x14\x03\xba\x01\xce\x00\xbb\x01\x11\x03\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01\x15\x03\xdf\x01\xe0\x01\xe1\x01\x17\x03\xd7\x00\x1e\x01\x1a\x03\xeb\x01\xe9\x01\xec\x01\x1b\x03\x1e\x03\xeb\x01\xd7\x00\x02\x02\xe9\x01\x1f\x03\x1a\x03\xeb\x01 \x03\x1c\x02\xf6\x01\xf6\x01#\x03\xd7\x00\xf5\x01\xe9\x01$\x03%\x03\xe7\x01\x1c\x03\x1d\x03!\x03\"\x03&\x039\x02;\x02'\x03;\x02g\x01@\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01)\x03*\x03g\x01L\x02v\x01R\x02\xd5\x00\x88\x01\xdb\x01,\x03-\x03/\x03a\x01q\x01w\x01V\x02g\x010\x03\xd5\x00\x8a\x01\xdb\x011\x032\x03f\x02\xc8\x01\xd5\x001\x004\x03n\x02a\x01q\x01}\x01W\x02\xd5\x00p\x02\xdb\x016\x037\x03\xd5\x00\x8c\x01\xdb\x01\x8b\x029\x03\x8c\x02\xd5\x00\x8f\x02<\x03\x1b\x01+\x03J\x02.\x03\x1c\x013\x03e\x025\x03\x12\x018\x035\x01x\x02L\x01:\x03\x7f\x02\x82\x02\x83\x02\x86\x02\x87\x02;\x03\x8e\x02=\x03\x97\x02\x99\x02\xdd\x00\xa9\x02\xaf\x02E\x02\xb6\x02\xb7\x02\xa8\x02?\x03\x7f\x01@\x03\xdd\x00\xa9\x02\xaa\x02\xa2\x02\xa8\x02B\x03\x7f\x01C\x03D\x03\x7f\x00c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02\xb3\x02k\x01A\x03K\x02\xc5\x02Q\x02\xce\x02/\x03E\x03\\\x01\x03\x00\x90\x01\n\x03\x92\x01\x03\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x10\x03x\x01\x16\x03\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\x7f\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x18\x03\xe4\x01\x19\x03\xe6\x01(\x03>\x02>\x03\x9b\x02D\x01\x9c\x02F\x03I\x03K\x03N\x03Q\x03S\x03U\x03\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01J\x03\x9d\x01\x9e\x01\x0f\x01L\x03\xa5\x01\xa6\x01M\x03O\x03P\x03R\x03l\x01\xa9\x01x\x01\xab\x01\xac\x01T\x03\xae\x01V\x03h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01X\x03Y\x03Z\x03\xba\x01\xce\x00\xbb\x01[\x03\xc2\x01D\x01\xc3\x01\\\x03\xc5\x01D\x01^\x03_\x03\xd0\x01a\x03\xd2\x01b\x03c\x03_\x01F\x02c\x01\xdc\x01h\x03\xd7\x00\x1e\x01\v\x01i\x03\xe9\x01\xec\x01j\x03m\x03\xf6\x01\xf6\x01n\x03\xd7\x00\xf5\x01\xe9\x01o\x03p\x03h\x03\x1c\x02\x1c\x02t\x03\xd7\x00\x1b\x02\xe9\x01u\x03v\x03X\x00\"\x02\x1c\x02t\x03\xd7\x00\"\x01\xe9\x01y\x03z\x03\xd7\x00'\x02\xe9\x01y\x03|\x03g\x03k\x03\xf5\x01\xfa\x01l\x03q\x03\xfc\x01\x00\x02r\x03\t\x02s\x03w\x03x\x03{\x03'\x02}\x03+\x020\x02~\x037\x02\x7f\x03;\x02g\x01@\x02}\x01B\x02k\x01D\x02\xd5\x00\x87\x01\xdb\x01\x81\x03\x82\x03\x84\x03\x85\x03g\x01\x86\x03}\x01W\x02a\x01q\x01w\x01@\x02\xd5\x00\x8a\x01\xdb\x01\x87\x03\x88\x03g\x01@\x02a\x01q\x01}\x01@\x02\xd5\x00l\x02\xdb\x01\x8a\x03\x8b\x03\x8d\x03|\x01\x8e\x03g\x01\x8e\x03\xd5\x00\x8c\x01\xdb\x01\x8f\x03\x90\x03\xd5\x00u\x02\x92\x03\xd5\x00\x94\x02\x94\x03g\x01@\x02}\x01B\x02\xd5\x00\x96\x03\xdb\x01\x97\x03\x98\x03g\x01W\x02}\x01W\x02\xd5\x00\x9a\x03\xdb\x01\x9b\x03\x9c\x03\xd5\x00\x9e\x03\x9f\x03Z\x00\x83\x03[\x00\x89\x03\\\x00\x8c\x03]\x00\x91\x03\x12\x01s\x025\x01\x93\x03\x93\x02\x95\x03a\x00=\x03^\x00\x99\x03_\x00\x9d\x03`\x00\xa0\x03\x97\x02\x99\x02\xa1\x02E\x02\x7f\x01\xa2\x03\xa1\x02?\x02\xb2\x01\xa2\x02\x7f\x01\xa4\x03D\x03\x7f\x00\xa1\x02?\x02\xb2\x01\xa2\x02\x1f\x00\xce\x00\xa5\x02\xa2\x02\x7f\x01\xa6\x031\x01\xb7\x02\xa8\x02\xa8\x03\x7f\x01\xa9\x03\xab\x03\xce\x00\xaa\x02\xab\x02\xa8\x02\xad\x03f\x02\xac\x03\x7f\x01\xae\x03\xaa\x02\xa2\x02\xa8\x02\xb0\x03f\x02\xac\x03\x7f\x01\xb1\x03D\x03\x7f\x00\xa1\x02?\x02\xb2\x01\xb3\x03\x7f\x01\xb4\x03D\x03\x7f\x00E\x02\xa3\x03c\x01\xa0\x02?\x02\xa5\x03}\x01\xa7\x02A\x02\xa7\x03\x8d\x03\xa4\x02k\x01\xaa\x03a\x01\xaf\x03\x84\x03\xb2\x03\x85\x03\xb5\x03\\\x01\x05\x00\x90\x01H\x03\x92\x01\x05\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01W\x03x\x01]\x03\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01`\x03\xce\x01D\x01\xcf\x01d\x03\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01e\x03\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01\x80\x03>\x02\xa1\x03\x9b\x02D\x01\x9c\x02\xb6\x03\xba\x03\x7f\x00\xc6\x00\x7f\x00\xac\x01\x7f\x00\xc6\x00\x7f\x00\xc1\x03\x7f\x00\xa5\x02\x7f\x00\xc1\x03\x7f\x00\xa5\x02\x7f\x00\xc8\x03\x7f\x00\xcb\x03\x7f\x00g\x02\x7f\x00\xb3\x01\x7f\x00\xb2\x01\x7f\x00\xb9\x03\xbb\x03\xbc\x03\xbd\x03\xbe\x03\xbf\x03\xc0\x03\xc2\x03\xc3\x03\xc4\x03\xc5\x03\xc6\x03\xc7\x03\xc9\x03\xca\x03\xcc\x03\xcd\x03\xce\x03\xcf\x03\xd0\x03\xd1\x03\xd2\x03\x92\x00Y\x00\xd5\x03\x9d\x01\xa2\x01\xa3\x01\xc6\x00\xc7\x00\xda\x03\xba\x03\xdd\x03\x97\x01\xd4\x03\v\x01\x99\x01\x9a\x01\xd6\x03\x9d\x01\xd7\x03\xa2\x01\xd8\x03\xa5\x01\xd9\x03l\x01\xdb\x03x\x01\xdc\x03\xac\x01\xad\x01\xae\x01\xde\x03h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xe0\x03\xe1\x03\xe5\x03\xe4\x03\xe6\x03\xe8\x03\xe6\x03\xe7\x03\xe9\x03\xba\x01\xce\x00\xbb\x01\xe2\x03\xc2\x01D\x01\xc3\x01\xe3\x03\xc5\x01\xea\x03\xa2\x01\x7f\x00\xec\x03\xc8\x01\xd0\x01\xef\x00\xd2\x01\xee\x03\xd0\x01\xef\x00\xd2\x01\xf0\x03\xef\x03\xf1\x03l\x01\xea\x01\xea\x01\xf4\x03\xd7\x00\x1e\x01\xe9\x01\xf5\x03\xe8\x01\xd8\x01\x1a\x03D\x01\xf6\x03\xd7\x00\x1e\x01\xe9\x01\xf5\x03\xe8\x01\xf0\x01\x1a\x03D\x01\xf9\x03\xfd\x03\xbd\x01\xf6\x01#\x03\xbd\x01\xfe\x03\xd7\x00\xfc\x01\xe9\x01\xff\x03\x00\x04\x02\x04\x03\x02\x04\x04\x05\x02\xf6\x01#\x03\x03\x02\x03\x04\x05\x02\x05\x04\xd7\x00\x02\x02\xe9\x01\x06\x04\a\x04\xef\x00l\x01\x1e\x03\t\x04\xd7\x00\x02\x02\xe9\x01\n\x04\v\x04\x7f\x00\f\x04\x0e\x04\x1c\x02X\x00\"\x02\x1c\x02\x0f\x04\xd7\x00\"\x01\xe9\x01\x10\x04\x11\x04\xd7\x00'\x02\xe9\x01\x10\x04\x14\x04\x1e\x01\xee\x01\xf0\x01\xf2\x01\xf3\x03\xf7\x03\xf8\x03\xfa\x03\xfb\x03&\x03\xfc\x03\x01\x04!\x01\b\x04\x1d\x03\r\x04\"\x01\x12\x04\x13\x04\x12\x04'\x02\x15\x04+\x020\x02\x16\x04;\x02g\x01@\x02k\x01D\x02v\x01F\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x18\x04\x19\x04r\x03a\x01q\x01w\x01\x1b\x04g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1c\x04\x1d\x04a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x04f\x02\xec\x03\xd5\x001\x00\"\x04n\x02\"\x049\x03\xbe\x03\x1a\x04\x93\x00.\x03\xb9\x03\x1e\x04\xbc\x03!\x04\xcd\x03#\x04\xcf\x03s\x02\xd1\x03\x93\x03\xc5\x03$\x04\xc3\x03\x86\x02\xc0\x03;\x03\xca\x03=\x03\xc7\x03\x99\x02\x93\x02\x95\x03\x97\x02\x99\x02\xaf\x02?\x02\xb0\x02\xa2\x02\x7f\x01&\x04\xaf\x02E\x02\x7f\x01(\x04*\x04\xb7\x02\x7f\x01+\x04\x7f\x01\xad\x03\x7f\x01\xc2\x02\x7f\x01\xcb\x021\x042\x04\xe0\x03\xd4\x020\x043\x04\x7f\x014\x04\x7f\x01\xb0\x03D\x03\x7f\x00g\x01\xa4\x02?\x02'\x04E\x02)\x04k\x01,\x04a\x01-\x04K\x02.\x04Q\x02/\x04r\x035\x04/\x036\x04\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\a\x00\x93\x01\x94\x01\x95\x01\xd3\x03\x96\x01\xdf\x03x\x01\xeb\x03\xc7\x01\xed\x03\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xf2\x03\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x17\x04>\x02%\x04\x9b\x02D\x01\x9c\x027\x04\x9c\x00\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\xd6\x03\x9d\x01\x9e\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01l\x01\xa9\x01x\x019\x04\xac\x01\xad\x01\xae\x01\xb0\x01\xb2\x01\x0f\x03\xb6\x01\xb8\x01\xd7\x00\x1e\x01\xe9\x01\xec\x01;\x04\xf6\x01#\x03\x03\x02\x03\x04\x05\x02\x05\x04\x1e\x03\xf0\x00\xd7\x00\x02\x02\xe9\x01=\x04\v\x04\x7f\x00>\x04\x1e\x01\xee\x01\xf0\x01\xf2\x01\xf3\x03\xf7\x03\xf8\x03\xfa\x03\xfb\x03&\x03\xfc\x03\x01\x04!\x01\b\x04\x1d\x03\r\x04\"\x01\x12\x04\x13\x04\x12\x04'\x02\x15\x04+\x020\x02\x16\x04;\x02\xe7\x01<\x04\xf4\x01&\x03\xfb\x01\x01\x04\x01\x02?\x04!\x02\x12\x04&\x02\x15\x04*\x020\x028\x02;\x02A\x04|\x01B\x04g\x01B\x04\xd5\x00\x8c\x01\xdb\x01C\x044\x03D\x04\xd5\x00\x8d\x01\xdb\x01C\x04F\x04\x1b\x01\x1a\x04\x1c\x01\x1e\x04a\x02!\x04e\x025\x03\x12\x01s\x025\x01\x93\x03L\x01E\x04\x87\x02G\x04\x8e\x02=\x03\x97\x02\x99\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xa8\x02\xb1\x02\x7f\x01I\x04\xaa\x02\xab\x02\xa8\x02\xac\x02\x7f\x01K\x04\xdd\x00\xa9\x02\xa1\x02g\x01\xb2\x01\xa2\x02\xa1\x02g\x01\xb2\x01\xa2\x02\xa8\x02M\x04\x7f\x01N\x04\xaa\x02\xa2\x02\xa8\x02B\x03\x7f\x01P\x04D\x03\x7f\x00g\x01\xa4\x02?\x02J\x04E\x02)\x04k\x01,\x04a\x01L\x04r\x035\x04A\x04O\x04/\x03Q\x04\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\b\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01:\x04x\x01\xeb\x03\xc7\x01\xed\x03\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xf2\x03\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01@\x04>\x02H\x04\x9b\x02D\x01\x9c\x02R\x04Y\x00\xdd\x00\xb3\x01\x97\x01T\x04\v\x01\x99\x01\x9d\x01\x9e\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xb2\x01U\x04\xb6\x01\xb8\x01\xba\x01\xce\x00\xbb\x01D\x01\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01D\x01\xd7\x00\x1e\x01\x1a\x03D\x01\xe9\x01\xec\x01[\x04\x16\x04\xea\x01\xea\x01^\x04\xd7\x00\x1e\x01\xe9\x01_\x04\x1a\x03D\x01`\x04b\x04\xf6\x01\xf6\x01c\x04\xd7\x00\xf5\x01\xe9\x01d\x04e\x04\xf6\x01c\x04\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01h\x04i\x04l\x04\x03\x02n\x04\x05\x02\xf6\x01c\x04\x03\x02m\x04\x05\x02o\x04\xd7\x00\x02\x02\xe9\x01p\x04q\x04t\x04\xf6\x01v\x04\x03\x02x\x04\x05\x02\xf6\x01u\x04\x03\x02w\x04\x05\x02y\x04\xd7\x00\x02\x02\xe9\x01z\x04{\x04~\x04\x05\x02\xf6\x01c\x04\x03\x02\x04\x02\x05\x02\x7f\x04\xd7\x00\x02\x02\xe9\x01\x80\x04\x81\x04\x84\x04\x05\x02\xf6\x01c\x04\x03\x02\x04\x02\x05\x02\x85\x04\xd7\x00\x02\x02\xe9\x01\x86\x04\x87\x04\x8a\x04\xf6\x01\xf6\x01\x8b\x04\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\x8c\x04\x8d\x04\x1e\x03o\x01\xd7\x00\x02\x02\xe9\x01\x8f\x04\x90\x04\x94\x04\x1c\x02\x1c\x02\x95\x04\xd7\x00\x93\x04\xe9\x01\x96\x04\x97\x043\x02X\x00X\x00\x99\x04\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01\x9a\x04\x9b\x04\xd7\x00'\x02\xe9\x01\x9a\x04\x9e\x04\xa1\x04,\x02,\x02\xa2\x04\xd7\x00+\x02\xe9\x01\xa3\x04\xa4\x04\xa8\x04\x1c\x02\x1c\x02\xa9\x04\xd7\x00\xa7\x04\xe9\x01\xaa\x04\xab\x04X\x04<\x04Y\x04<\x04Z\x04\\\x04]\x04a\x04\xf5\x01f\x04\"\x03f\x04g\x04j\x04k\x04r\x04s\x04|\x04}\x04\x82\x04\x83\x04\x88\x04\x89\x04\x8e\x04\x1d\x03\x91\x04\x92\x04\x98\x04\x1b\x02 \x02x\x03\x9c\x04\x9d\x04\x9f\x04\xa0\x04\xa5\x04\xa6\x04\xac\x04\xad\x04;\x02n\x02D\x04\x1b\x01\x1a\x04\x1c\x01d\x02e\x02\xaf\x04\x12\x01s\x02L\x01\xb0\x04\x83\x02\x86\x02\x87\x02G\x04\x8e\x02=\x03\x97\x02\x99\x02g\x01\xa4\x02?\x02J\x04E\x02\xc0\x02k\x01\xbd\x02a\x01L\x04A\x04O\x04c\x01\xa0\x02\\\x01\a\x00\x90\x01\xb8\x03\x92\x01\t\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01V\x04x\x01W\x04\xc7\x01\xc9\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01d\x03\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xae\x04>\x02\xb1\x04\x9b\x02D\x01\x9c\x02\xb2\x04\x92\x00\xb6\x04\xeb\x00\xb8\x04\xb9\x04\xbb\x04\xbc\x04\xbd\x04\xbe\x04\xc0\x04\xc1\x04\xc3\x04\xc4\x04\xc5\x04\xc6\x04\xc8\x04\xca\x04\xcb\x04Z\x03\xcd\x04\xcf\x04\x97\x01\xb5\x04\x04\x01\xb7\x04\x9a\x01\xba\x04\xa2\x01\xa4\x01\xa5\x01\xbf\x04\xa7\x01\xc2\x04l\x01\xc7\x04x\x01\xc9\x04\xac\x01\xcc\x04g\x02\xce\x04\xae\x01\xd0\x04\xd2\x04\xbe\x01\xbb\x01\xac\x01\xce\x00\xd5\x04\xd6\x04\xd8\x04\x13\x03\xd7\x04\xd9\x04\xba\x01\xce\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01\xda\x04\xdc\x04\x7f\x00\xdd\x04\xd0\x01\xef\x00\xd2\x01\xd3\x01\xdf\x04\xdf\x01\xe1\x04\xe1\x01\xe2\x04\xe6\x04\xea\x01\xe7\x04\xea\x01\xe8\x04\xd7\x00\x1e\x01\xe9\x01\xe9\x04\xea\x04\x7f\x00\xeb\x04\xee\x04\xef\x04\xf0\x04\x8a\x04\xf1\x04\xf2\x04\xf3\x04\x0e\x04\xf4\x04\xf5\x04\xf6\x04\xf7\x04\x97\x02\xf6\x01\xf8\x04\xd7\x00\xf5\x01\xe9\x01\xf9\x04\xfa\x04\xfd\x04\xce\x00\xfe\x04\xce\x00\x00\x05\xbd\x01\xf6\x01#\x03\xbd\x01\x01\x05f\x02\xff\x04\xd7\x00\xfc\x01\xe9\x01\x02\x05\xfd\x04\x03\x02\x00\x05\x05\x02\xf6\x01#\x03\x03\x02\x04\x05\x05\x02\x05\x05\xd7\x00\x02\x02\xe9\x01\x06\x05\x03\x05\a\x05l\x01\xef\x00\x1e\x03\t\x05\xd7\x00\x02\x02\xe9\x01\n\x05\v\x05\x0e\x05\x97\x02X\x00X\x00\x0f\x05\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01\x10\x05\x11\x05\x14\x05,\x02,\x02\x15\x05\xd7\x00+\x02\xe9\x01\x16\x05\x17\x05\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02\x1a\x05g\x01\x1b\x05}\x01\x1b\x05k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\x1c\x05\x1d\x05}\x01\x1b\x05a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x1f\x05 \x05\"\x05\xcd\x04#\x05f\x02$\x05\xd5\x001\x00f\x02\xdd\x04\xd5\x001\x00\xd5\x00l\x02%\x05&\x05'\x05f\x02\xdd\x04\xd5\x00\x84\x02\xd5\x00p\x02)\x05*\x05\xd5\x00p\x02\xb2\x01,\x05-\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xd5\x00\x8c\x01/\x050\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xb2\x01\xac\x01\xd5\x00\x8c\x01\xb2\x01\xac\x012\x053\x05f\x02\xdd\x04\xd5\x00\x8d\x01\xb2\x01\x80\x02\xd5\x00\x8c\x01\xb2\x01\x80\x025\x056\x05\x9b\x00\x1e\x05\x9c\x00!\x05\xa2\x00(\x05\x9d\x00+\x05\x9e\x00.\x05\x9f\x001\x05\xa0\x004\x05\xa1\x007\x05\xa3\x00\x93\x03\x97\x02\x99\x02\x1a\x05\x7f\x009\x05\xa2\x02\x7f\x01:\x05D\x03\x7f\x00<\x05\xb7\x02\x7f\x01=\x05?\x05\xab\x02\x7f\x01@\x05?\x05\xa2\x02\x7f\x01B\x05D\x03\x7f\x00\x1a\x05;\x05k\x01>\x05a\x01A\x05/\x03C\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\v\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xd1\x04x\x01\xdb\x04\xc7\x01\xde\x04\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xe3\x04\xe4\x01\xe4\x04\xe6\x01\x19\x05>\x028\x05\x9b\x02D\x01\x9c\x02D\x05\xeb\x00\xb9\x04H\x05\xbd\x04\xbe\x04\xc5\x04\xc6\x04L\x05N\x05P\x05\x97\x01\xb5\x04\x04\x01F\x05\x9a\x01G\x05\x0f\x01I\x05\xa5\x01J\x05l\x01K\x05x\x01M\x05g\x02\xce\x04\xae\x01O\x05h\x01Q\x05S\x05\xce\x00S\x05\xd6\x04T\x05U\x05\xba\x01\x7f\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01V\x05\xf6\x01#\x03\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01Z\x05[\x05^\x05\x05\x02\xf6\x01#\x03\x03\x02\x04\x02\x05\x02_\x05\xd7\x00\x02\x02\xe9\x01`\x05a\x05d\x05X\x00X\x00e\x05\x1c\x02\x1d\x02\xd7\x00\"\x01\xe9\x01f\x05g\x05l\x05m\x05\xd7\x00\a\x01l\x01n\x05\xd7\x00\xcf\x01k\x05o\x05\xe9\x01\x94\x01p\x05\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02X\x05<\x04\xf5\x01&\x03Y\x05\\\x05]\x05b\x05c\x05h\x05i\x05 \x02+\x020\x02j\x05q\x05g\x01\x1b\x05}\x01\x1b\x05a\x01q\x01\xd5\x00\x87\x01\xdb\x01s\x05t\x05g\x01\x1b\x05}\x01\x1b\x05\xd5\x00l\x02\xdb\x01v\x05w\x05\xd5\x00p\x02\xdb\x01v\x05z\x050\x056\x05\x1b\x01u\x05\x1c\x01!\x05e\x02x\x05y\x05{\x05|\x05.\x05}\x05~\x05\x7f\x05\x80\x05\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\x1a\x05;\x05a\x01A\x05/\x03C\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01R\x05x\x01W\x05\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xe3\x04\xe4\x01\xe5\x01\xe6\x01r\x05>\x02\x81\x05\x9b\x02D\x01\x9c\x02\x82\x05\x84\x05\x04\x01\x9a\x01\xa2\x01\x89\x05\x8b\x05\x8d\x05\x8f\x05\x91\x05\x92\x05\x94\x05\x96\x05\x98\x05\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xa2\x01\x88\x05\xa5\x01\x8a\x05\xa7\x01\x8c\x05l\x01\x8e\x05x\x01\x90\x05\xac\x01\x93\x05g\x02\x95\x05\xae\x01\x97\x05\xb2\x01\x99\x05\x9b\x05\x13\x03\x9d\x05\xd6\x04\x9f\x05\x13\x03\x9c\x05\x9e\x05\xa0\x05\xba\x01\xce\x00\xbb\x01\xd3\x04\xc2\x01D\x01\xc3\x01\xd4\x04\xc5\x01\xa1\x05\xa3\x05\x7f\x00\xa4\x05\xa6\x05\xa7\x05_\x01_\x01\xa9\x05c\x01\xdc\x01\xe5\x04\xec\x04\xed\x04\xfb\x04\xfc\x04\b\x05\x1d\x03\f\x05\r\x05\x12\x05\x13\x05\x18\x059\x02;\x02\xac\x05;\x02\xad\x05;\x02v\x01g\x01V\x02}\x01W\x02k\x01D\x02s\x01C\x02v\x01\xb0\x05a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xb1\x05\xb2\x05w\x01w\x01\xb5\x05}\x01W\x02a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01\xb6\x05\xb7\x05f\x02\xa4\x05\xd5\x00\x84\x02\xdb\x01q\x02\xbb\x05n\x02f\x02\xa4\x05\xd5\x00\x8d\x01\xbe\x050\x05\xaf\x05\xb3\x05\xb4\x05\xb8\x05\xb9\x05s\x02\xba\x05\xbc\x05\xbd\x05\xbf\x05\xc0\x05\x93\x03\x97\x02\x99\x02\xc2\x05\xc3\x05\xc4\x05_\x01\x7f\x01\xc5\x05\xc2\x05\xc3\x05\xc4\x05g\x01h\x01\xa2\x02\x7f\x01\xc7\x05\xc2\x05\xc3\x05\xc4\x05}\x01h\x01\xa2\x02\x7f\x01\xc9\x05\xc2\x05\xc3\x05\xc4\x05s\x01h\x01\xa2\x02l\x01\xb7\x02\x7f\x01\xcb\x05\xc2\x05\xc3\x05\xc4\x05k\x01l\x01\xb7\x02\x7f\x01\xcd\x05\xc2\x05\xc3\x05\xc4\x05v\x01\x7f\x01\xcf\x05\xc2\x05\xc3\x05\xc4\x05w\x01x\x01\xd4\x02\x7f\x01\xd1\x05\xc2\x05\xc3\x05a\x01\xab\x02\x7f\x01\xd3\x05c\x01\x9e\x02\x7f\x01\xd5\x05\xc2\x05\xc3\x05a\x01\xa2\x02\x7f\x01\xd7\x05D\x03\x7f\x00_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\xcc\x05k\x01\xce\x05v\x01\xd0\x05w\x01\xd2\x05a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\v\x00\x90\x01\xb4\x04\x92\x01\r\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\x05x\x01\xa2\x05\xc7\x01\xa5\x05\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01\xa8\x05\xcf\x01\xe0\x04\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xab\x05\xe6\x01\xae\x05>\x02\xc1\x05\x9b\x02D\x01\x9c\x02\xd9\x05\xdc\x05\xde\x05\xe0\x05\xe6\x00\xe2\x05\xe4\x05\xe6\x05\xe7\x05\xe9\x05\xeb\x05\xec\x05\xed\x05\xef\x05\xf0\x05\xf2\x05\x97\x01\x98\x01\v\x01\x99\x01\x9f\x01\xdd\x05\x0f\x01\xdf\x05\xa2\x01\xe1\x05\xa5\x01\xa6\x01\xa7\x01\xe3\x05l\x01\xa9\x01x\x01\xe5\x05\xac\x01\xe8\x05g\x02\xea\x05\xae\x01\xee\x05\xb2\x01\xf1\x05\xb6\x01\xf3\x05x\x01\xbd\x01\xe1\x02\xac\x01\xc2\x01\xba\x01\x7f\x00\xbb\x01\xf5\x05\xc2\x01\xf6\x05\xc3\x01\xef\x00\xc5\x01D\x01\xc7\x01\xf8\x05\xf9\x05\xfa\x05\xf8\x05\x7f\x00\xfc\x05\xdf\x01\xe0\x01\xe1\x01\xfe\x05\x01\x06\xd7\x00\x1e\x01\v\x01\x02\x06\xe9\x01\xec\x01\x03\x06 \x01\x06\x06\xc4\x05\a\x06\t\x06\xea\x01\xea\x01\n\x06f\x02\b\x06\xd7\x00\x1e\x01\xe9\x01\v\x06\f\x06\x1e\x03\xf6\x01#\x03\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01\x0f\x06\x10\x06\x13\x06#\x01\x12\x06\x14\x06f\x02\x15\x06\xd7\x00'\x02\xe9\x01#\x02\x16\x06$\x02\x00\x06\x04\x06\x05\x06\r\x06\xf5\x01&\x03\xfc\x01\\\x05\x1e\x03\x11\x06c\x05\x17\x062\x027\x02\x18\x06\xa5\x04\x19\x06;\x02\xd5\x00\x87\x01\xdb\x01\x90\x02\x1b\x06\xd5\x00\x8a\x01\x1d\x06\xea\x01!\x06\xd7\x00\x00\x06\xe9\x01\"\x06\xd5\x00\x88\x01 \x06#\x06$\x06f\x02\xfa\x05\xd5\x001\x00\xd5\x00l\x02\xdb\x01q\x02&\x06'\x06|\x01\xbc\x00g\x01\xbc\x00\xd5\x00\x8c\x01\xdb\x01)\x06&\x06*\x06&\x060\x05&\x06*\x05\xd5\x00\x84\x022\x06\xd5\x00\x8d\x015\x06\xd5\x00\x96\x038\x06\xd5\x00\x9a\x03;\x06e\x00\x1c\x06f\x00\x1e\x06\x1f\x06%\x06g\x00(\x06i\x00+\x06h\x00,\x06-\x06.\x06/\x06\x99\x020\x06\x93\x031\x063\x064\x066\x067\x069\x06:\x06<\x06\x97\x02\x99\x02\xc4\x05g\x01h\x01\xa2\x02\x7f\x01>\x06\x80\x01\xa2\x02?\x06@\x06a\x01\xab\x02\x7f\x01B\x06\xc4\x05\x1f\x00h\x01\xa2\x02\x7f\x01D\x06g\x01A\x06a\x01C\x06\x1f\x00E\x06\\\x01\x0f\x00\x90\x01\xdb\x05\x92\x01\x0f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xf4\x05x\x01\xf7\x05\xc7\x01\xfb\x05\xca\x01\xfd\x05\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xff\x05\xe4\x01f\x03\xe6\x01\x1a\x06>\x02=\x06\x9b\x02D\x01\x9c\x02F\x06H\x06J\x06L\x06\x04\x01N\x06P\x06R\x06T\x06V\x06X\x06Z\x06[\x06\\\x06^\x06_\x06a\x06\xb6\x01\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\x9f\x01I\x06\x0f\x01K\x06\xa2\x01M\x06\xa5\x01O\x06\xa7\x01Q\x06l\x01S\x06x\x01U\x06\xac\x01W\x06g\x02Y\x06\xae\x01]\x06\xb2\x01`\x06\xb6\x01b\x06d\x06\x13\x03e\x06d\x06\xd6\x04g\x06g\x01V\x02k\x01D\x02s\x01C\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01i\x06j\x06w\x01\xb5\x05a\x01q\x01g\x010\x03\xd5\x00\x8a\x01\xdb\x01l\x06m\x06\xea\x01o\x06\xd7\x00\x00\x06\xe9\x01p\x06\xd5\x00\x88\x01 \x06q\x06r\x06t\x06\xf9\x05f\x02u\x06\xd5\x001\x00v\x06'\x06|\x01|\x01x\x06g\x01x\x06\xd5\x00\x8c\x01\xdb\x01y\x06v\x06z\x06v\x060\x05v\x06*\x05e\x00k\x06f\x00n\x06\x1f\x06s\x06g\x00w\x06i\x00{\x06h\x00|\x06-\x06}\x060\x06\x93\x031\x063\x064\x066\x067\x069\x06:\x06<\x06\x97\x02\x99\x02\x7f\x06\x13\x03f\x02\x80\x06\x7f\x01\xcb\x05\xc2\x05\xc3\x05\xc4\x05|\x01h\x01\xa2\x02\x7f\x01\x82\x06_\x01\xc6\x05g\x01\xc8\x05s\x01\x81\x06k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\x0f\x00\x90\x01\xdb\x05\x92\x01\x10\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01c\x06x\x01\xf7\x05\xc7\x01f\x06\xca\x01h\x06\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\xff\x05\xe4\x01\xe5\x01\xe6\x01\x1a\x06>\x02~\x06\x9b\x02D\x01\x9c\x02\x84\x06\xd1\x00\x88\x06\x89\x06\xd2\x00\x8c\x06\x8e\x06\xfc\x02\x90\x06\x92\x06\x94\x06\x96\x06\xb2\x01\x98\x06\x97\x01\x98\x01\x04\x01\x87\x06\v\x01\x99\x01\x9a\x01\x8a\x06\x9d\x01\x9e\x01\x9f\x01\x8b\x06\x0f\x01\xa1\x01\xa2\x01\x8d\x06\xa5\x01\xa6\x01M\x03\x8f\x06\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\x91\x06\xac\x01\x93\x06\xae\x01\x95\x06\xb2\x01\x97\x06\xb6\x01\x99\x06x\x01\xbe\x01\x81\x01\x9e\x06\x13\x03\xa0\x06\x13\x03\x9f\x06\xa1\x06\xba\x01\x7f\x00\xbb\x01\x9b\x06\xc2\x01\x9c\x06\xc3\x01\x9d\x06\xc5\x01\xa2\x06\xd0\x01\xa4\x06\xd2\x01\xef\x00\xa5\x06\xdf\x01\xe0\x01\xe1\x01\xa7\x06\v\x01\xaa\x06\xea\x01\v\x01\xe4\x01\xd7\x00\x1e\x01\v\x01\xab\x06\x1a\x03\xac\x06\xe9\x01\xec\x01\xad\x06\xd7\x00\xf5\x01\x1a\x03\xf7\x01\xe9\x01\xf8\x01\xaf\x06\xd7\x00\xfc\x01\x1a\x03\xf7\x01\xe9\x01\xfe\x01\xb1\x06\xd7\x00\x02\x02\xe9\x01\x0f\x02\x1a\x03D\x01\xb3\x06\xd7\x00\xb6\x06\x1a\x03\xf7\x01\xe9\x01\xf8\x01\xb7\x06\xf6\x01\x1c\x02\x1c\x02\xba\x06\xd7\x00\x1b\x02\xe9\x01\xbb\x06\x1a\x03\xf7\x01\xbc\x06X\x00\"\x02\x1c\x02\xba\x06X\x00\xf6\x01\xd7\x00\"\x01\xe9\x01\xbe\x06\x1a\x03\xbf\x06\xc0\x06\xd7\x00\xa7\x04\xe9\x01\xbb\x06\x1a\x03\xf7\x01\xc3\x06\xd7\x00+\x02\x1a\x03-\x02\xe9\x01.\x02\xc6\x06\xd7\x009\x02\x1a\x03D\x01\xe9\x01\x94\x01\xc8\x06\xa9\x06\xae\x06\xf4\x01\xb0\x06\xfb\x01\xb2\x06\x01\x02\xb4\x06\xb5\x06\xb8\x06\xb9\x06\xbd\x06!\x02\xc1\x06\xc2\x06\xc4\x06\xc5\x06\xc7\x06<\x02\xc9\x06\\\x02a\x01q\x01w\x01\xcb\x06g\x010\x03\xd5\x00\x8a\x01\xdb\x01\xcc\x06\xcd\x06g\x01@\x02\xea\x01\xea\x01\xd7\x00\xa9\x06\xe9\x01\xd0\x06\xd5\x00\x87\x01\xdb\x01\xcf\x06 \x06\xd1\x06\xd2\x06x\x01z\x01\xd5\x00\x8a\x01\x96\x01\xd4\x06 \x06\xd1\x06\xd5\x06\x7f\x00\xd6\x06P\x03\xa6\x01\xd5\x00\x87\x01\xdb\x01\xcf\x06\x96\x01\xd8\x06\xd9\x06\xd5\x00\x8a\x01\x96\x01\xd8\x06\xdb\x06\xf6\x01\xf6\x01\xd7\x00\xf4\x01\xe9\x01\xdd\x06\xd5\x00\x87\x01\xdb\x01\xcf\x06 \x06\xde\x06\xdf\x06\xf6\x01\xf6\x01\xe1\x06\xe1\x06\xd7\x00\x01\x02\xe9\x01\xe2\x06\xd5\x00\x8a\x01 \x06\xe3\x06\xe4\x06\xe6\x06g\x01\xe7\x06a\x01q\x01}\x01\xe7\x06\xd5\x00l\x02\xdb\x01\xe8\x06\xe9\x06\xec\x06|\x01\xed\x06g\x01\xed\x06\xd5\x00\x8c\x01\xdb\x01\xee\x06\xef\x06\xd5\x00\x84\x02\xdb\x01\xcf\x06\xf1\x06\xd5\x00\x8d\x01\xdb\x01\xee\x06\xf3\x06\xbe\x03+\x03\xb9\x03\xce\x06\xbc\x03!\x04n\x00\xd3\x06o\x00\xd7\x06p\x00\xda\x06q\x00\xdc\x06r\x00\xe0\x06s\x00\xe5\x06t\x00\xea\x06\xcf\x03s\x02\xd1\x03\x93\x03\xeb\x06\xf0\x06\xc3\x03\xf2\x06\xc0\x03\xf4\x06\xca\x03=\x03\x97\x02\x99\x02\xf6\x06?\x02\xf7\x06\xa2\x02\xf8\x06\xa2\x02\x7f\x01\xf9\x06D\x03\x7f\x00\x1f\x00\xce\x00\xf7\x06\xa2\x02\x7f\x01\xfb\x06D\x03\x7f\x00\xfd\x06\xa2\x02\x7f\x01\xfe\x06\x00\a\xab\x02\x7f\x01\x01\a\x03\a\xd4\x02f\x02\xf6\x02\x7f\x01\x04\a\x1e\x01\xf5\x01\xfc\x01\xb6\x06\x1b\x02\"\x01\xa7\x04+\x02\xcf\x01\xd7\x00\x06\a\b\a\xb7\x02f\x02\a\a\x7f\x01\t\a\x00\a\xa2\x02\x7f\x01\v\aD\x03\x7f\x00\xff\x02\a\x03?\x02\xfa\x06\xe6\x06\xfc\x06\xec\x06\xff\x06a\x01\x02\a\\\x02\x05\ak\x01\n\a/\x03\f\a\\\x01\x12\x00\x90\x01\x86\x06\x92\x01\x12\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\x06x\x01\xa3\x06\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xa6\x06\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x01\x03\xde\x01\xa8\x06\xe4\x01f\x03\xe6\x01\xca\x06>\x02\xf5\x06\x9b\x02D\x01\x9c\x02\r\a\xb3\x00\x10\a\x12\a\x14\a\xe1\x02\x97\x01\x0f\a\v\x01\x99\x01\xa5\x01\x11\al\x01\x13\ax\x01\x15\a_\x01F\x02\x19\a\x1c\x02\xf6\x01\xf6\x01\x1a\a\xd7\x00\xf5\x01\xe9\x01\x1b\a\x1c\a\x1e\a\x05\x02\xf6\x01\x1a\a\x03\x02\x04\x02\x05\x02\x1f\a\xd7\x00\x02\x02\xe9\x01 \a!\a\xd7\x00\xb6\x06\xe9\x01\x1b\a#\a\xa9\x06\xae\x06\xf4\x01\xb0\x06\xfb\x01\xb2\x06\x01\x02\xb4\x06\xb5\x06\xb8\x06\xb9\x06\xbd\x06!\x02\xc1\x06\xc2\x06\xc4\x06\xc5\x06\xc7\x06<\x02\xc9\x06\x18\a<\x04\xf5\x01\x1d\a\x02\x02\"\a\xb6\x06$\a\xd5\x00\x87\x01\xdb\x01\xcf\x06&\a\xb4\x00'\a\xb5\x00\x1e\x06\x97\x02\x99\x02\xc4\x05E\x02\x7f\x01)\a\xc4\x05?\x02h\x01\xa2\x02\x7f\x01+\aE\x02*\a?\x02,\a\\\x01\x12\x00\x90\x01\x86\x06\x92\x01\x13\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x16\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xa6\x06\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x17\a\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01%\a>\x02(\a\x9b\x02D\x01\x9c\x02-\a\x82\x001\a3\a5\a7\a9\a;\a=\a?\aA\aC\aE\aG\a\x97\x010\a\x04\x012\a\v\x014\a\x9a\x016\a\x9d\x018\a\x9f\x01:\a\x0f\x01<\a\xa5\x01>\aM\x03@\aP\x03>\al\x01B\ax\x01D\ag\x02F\a\xae\x01H\aK\a\xea\x01\xea\x01L\a\xd7\x00\x1e\x01\xe9\x01M\a\v\x01\x99\x01N\aJ\aO\aP\a\xfa\x01Q\a\x11\x02\xd7\x00J\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06T\aU\a\xd7\x00P\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06X\aY\a\xd7\x00Q\a\xd5\x00\x87\x01\xdb\x01\x90\x02 \x06\\\a]\a`\al\x01a\a\xd5\x00\x87\x01\xdb\x01\x90\x02\x96\x01b\ac\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06T\af\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06X\ai\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04 \x06\\\al\a\xd5\x00\x8a\x01\xdb\x01\x1f\x04\x96\x01b\ao\ag\x01V\x02}\x01V\x02\xd5\x00l\x02\xdb\x01r\as\aS\aV\aW\aZ\a[\a^\a_\ad\ae\ag\ah\aj\ak\am\an\ap\aq\at\au\a~\x05v\a~\x05\x97\x02\x99\x02S\aW\a[\a_\ae\ah\ak\an\aq\a\x80\x01\xa2\x02?\x06@\x06\x80\x01\xab\x02?\x06@\x06\x80\x01\xa2\x02?\x06@\x06D\x03\x7f\x00g\x01y\aa\x01z\a/\x03{\a\\\x01\x15\x00\x90\x01/\a\x92\x01\x15\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01I\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01R\a>\x02w\a\x9b\x02x\a\x9c\x02|\a\xd5\x00\x7f\a\xd7\x00\x82\a\xe1\x02\x97\x01~\a\x04\x01\x80\a\v\x01\x99\x01\xa5\x01\x81\al\x01\x83\ax\x01\x84\a\xea\x01K\a\xea\x01\x86\a\xd7\x00\x1e\x01\xe9\x01\x87\a\x88\a\xf6\x01#\x03\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01\x8a\a\x8b\aJ\a\x89\a\xf5\x01&\x03\xfc\x01\\\x05\x02\x02\x8c\ax\x00'\ay\x00\x1e\x06\x97\x02\x99\x02E\x02\x7f\x00\x7f\x01\x8f\aE\x02\xce\x00\xb2\x01\xa2\x02\x7f\x01\x91\aE\x02\x90\a?\x02\x92\a\\\x01\x15\x00\x90\x01/\a\x92\x01\x16\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x85\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x17\a\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x8d\a>\x02\x8e\a\x9b\x02D\x01\x9c\x02\x93\a\x96\a\x98\a\x97\x01\x98\x01\x9a\x01\x97\a\x9f\x01\xa0\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\x99\a\xb2\x01\x0f\x03\xb6\x01\xb8\x01\x9c\a\xd6\x04\x9d\a\xba\x01\xce\x00\xbb\x01z\x01\xc2\x01D\x01\xc3\x01\x9b\a\xc5\x01\x9e\a\xa1\a\xa2\a\xea\x01\xea\x01\xa3\a\xd7\x00\x1e\x01\xe9\x01\xa4\a\x1a\x03D\x01\xa5\a\x1e\x03l\x01\xea\x01\xef\x00\x1e\x03\xa7\a\xd7\x00\x02\x02\xe9\x01\xa8\a\xa9\a\b\x01<\x04\xa0\a\xa6\a\x1f\x01\xfa\x01 \x01\x00\x02!\x01\t\x02\x1d\x03\xaa\a\"\x01%\x02'\x02)\x02\xab\a0\x02\t\x01;\x02g\x01V\x02k\x01D\x02v\x01\xa9\x05\xd5\x00\x87\x01\xdb\x01\xad\a\xae\ag\x01V\x02v\x01\xa9\x05\xd5\x00\x88\x01\xdb\x01\xb0\a\xb1\a\x1b\x01\xaf\aJ\x02\xb2\a\x1c\x01!\x04e\x02\xaf\x04\x12\x01s\x025\x01\x93\x03L\x01:\x03\x97\x02\x99\x02\xa1\x02_\x01\x7f\x01\xb4\ag\x01\xa4\x02a\x01\xae\x02k\x01\xbd\x02_\x01\xb5\a/\x03E\x03\\\x01\x18\x00\x90\x01\x95\a\x92\x01\x18\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x9a\ax\x01\x9f\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xac\a>\x02\xb3\a\x9b\x02D\x01\x9c\x02\xb6\a\x97\x01\x98\x01\v\x01\x99\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xb6\x01\xb8\x01\xbe\x01\x7f\x01\x80\x01\xba\x01\xce\x00\xbb\x01\xba\a\xc2\x01D\x01\xc3\x01\xbb\a\xc5\x01\x15\x03\xbe\a\xbf\a\x03\x02\xc1\a\xc2\a\x05\x02\xf6\x01#\x03\x03\x02\xc0\a\x05\x02\xc3\a\xd7\x00\x02\x02\xe9\x01\xc4\a\xc5\a\x1e\x01\xee\x01\xf0\x01\xf2\x01\x1f\x01&\x03 \x01\\\x05!\x01\xc6\a\"\x01%\x02#\x01)\x02$\x01 \x02g\x01@\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xc8\a\xc9\a\x1b\x01\xca\a\x1c\x01!\x04L\x01:\x03\x97\x02\x99\x02\x7f\x01\xb2\x02D\x03\x7f\x00g\x01\xa4\x02a\x01\xae\x02?\x02\xcc\a/\x03E\x03\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1a\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\ax\x01\xbc\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xcb\a\x9b\x02D\x01\x9c\x02\xcd\a\xda\x00\xd0\a\xa5\x01\xcf\al\x01\xd1\a\x1b\x01\x1c\x06\x97\x02\x99\x02\x1b\x01g\x01y\a\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1b\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xd2\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01\x81\a\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xd3\a\x9b\x02\xd4\a\x9c\x02\xd5\a'\x05*\x05\x1b\x01\xca\a\x1c\x01!\x04e\x02\xd7\a\x12\x01\xd8\at\x02\xd8\a5\x01\x93\x03L\x01:\x03\x87\x026\x06\x93\x02\x95\x03\x97\x02\x99\x02\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1c\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xb9\x01x\x01\xc6\x01\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01=\x02>\x02\xd9\a\x9b\x02D\x01\x9c\x02\xcd\a\xae\x01\xb6\x01\xdd\a\xdf\a^\x06\xe1\a\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9d\x01\xd7\x03\x0f\x01\xa1\x01\xae\x01\xdb\a\xb6\x01\xdc\a\xa5\x01\x8a\x05\xa7\x01\x8c\x05\f\x03\xde\al\x01\x8e\x05x\x01~\ag\x02\xe0\a\xb2\x01\xe2\a\xe4\a\xe6\a\x13\x03\xe7\a\xba\x01\xce\x00\xbb\x01\x11\x03\xc2\x01\xe5\a\xc3\x01\xef\x00\xc5\x01\xe8\ag\x01V\x02}\x01W\x02k\x01D\x02s\x01C\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xea\a\xeb\a\xee\a\xed\a\xef\af\x02\xf0\a\xd5\x001\x00\xf1\an\x02|\x01x\x06}\x01W\x02g\x01x\x06\xd5\x00\x8c\x01\xdb\x01\xf5\a\xf6\a\x9b\x00\xec\a\x9c\x00\xb8\x05l\x01\xf2\a\xf3\as\x02\xf4\a\xf7\a\xf8\a=\x03\xa3\x00\x93\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\xcc\x05k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01\x1a\x00\x90\x01\xb8\a\x92\x01\x1d\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xe3\ax\x01\xe9\a\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xbd\a\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xc7\a>\x02\xf9\a\x9b\x02D\x01\x9c\x02\xfa\a\xfd\a\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\xa5\x01\xfe\al\x01\x8e\x05\xe7\x01\x1c\x03\x01\b\x05\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05k\x01\xce\x05a\x01\xd4\x05c\x01\xd6\x05\\\x01\x1f\x00\x90\x01\xfc\a\x92\x01 \x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xff\ax\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x00\b>\x02\x02\b\x9b\x02D\x01\x9c\x02\x03\b\x05\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x06\b\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\b\b\xf6\x01\xf6\x01\t\b\xd7\x00\xf5\x01\xe9\x01\n\b\v\b\xf6\x01\t\b\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\r\b\x0e\b\x11\b\x1c\x02\x1c\x02\x12\b\xd7\x00\x1b\x02\xe9\x01\x13\b\x14\b\xe7\x01<\x04\xf4\x01\f\b\xfb\x01\x0f\b\x01\x02\t\x02\n\x02\x11\x02\x10\b%\x02\xb9\x06\x15\b\xc5\x060\x02\x16\b;\x02\x1b\x01+\x03\x1c\x01!\x04a\x02!\x04e\x02\xaf\x04\x12\x01s\x025\x01\x93\x03L\x01:\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02g\x01\xa4\x02a\x01\xae\x02?\x02\xb3\x02k\x01\xbd\x02/\x03E\x03\\\x01\x1f\x00\x90\x01\xfc\a\x92\x01\x1f\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\a\bx\x01W\x04\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\x17\b>\x02\x18\b\x9b\x02D\x01\x9c\x02\x19\b\x1c\b\x1e\b \b\x92\x05#\b\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xae\x01\xdb\a\xb6\x01\xdc\a\x9f\x01\x1d\b\xa5\x01\xfe\a\xa7\x01\x1f\bl\x01\x8e\x05x\x01!\b\xac\x01\"\bg\x02$\b\xb2\x01\x99\x05x\x01\xbd\x01\xbf\x01\xac\x01'\b\x98\x05(\b)\b\xba\x01\xce\x00\xbb\x01&\b\xc2\x01\x9c\x06\xc3\x01\xef\x00\xc5\x01*\b\xe7\x04\xea\x01\xea\x01-\b\xd7\x00\x1e\x01\xe9\x01.\b\v\x01\x99\x01/\b1\b\x1e\x032\b\xd7\x00\x02\x02\xe9\x013\b4\b,\b\x04\x06\xe7\x010\b\xf4\x01&\x03g\x04\\\x05\x02\x02\b\x04\x1d\x035\b!\x02%\x02<\x02;\x02<\b\x98\x05=\bf\x02>\b\xd5\x00\x8c\x01\xdb\x01\xf5\a?\b0\x057\b\xec\a8\bn\x069\b\xaf\x04:\bs\x02;\b@\b\x97\x02\x99\x02\\\x01\"\x00\x90\x01\x1b\b\x92\x01\"\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01%\bx\x01+\b\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x016\b>\x02A\b\x9b\x02D\x01\x9c\x02\xfa\aD\bF\bH\b\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x99\x01\x0f\x01\xa1\x01\xa5\x01\xfe\al\x01\x8e\x05x\x01U\x06\xac\x01W\x06g\x02E\b\xae\x01G\b\xb2\x01I\b\xb6\x01\xdc\ax\x01\xac\x01L\b\xba\x01\xce\x00\xbb\x01K\b\xc2\x01M\b\xc3\x01\xef\x00\xc5\x01D\x01\xe6\x04\xea\x01\xea\x01O\b\xd7\x00\x1e\x01\xe9\x01P\b\xea\x04\x7f\x00Q\bT\b\xf0\x00V\b\xbd\x01\xf6\x01#\x03\xbd\x01W\bf\x02U\b\xd7\x00\xfc\x01\xe9\x01X\bT\b\x03\x02V\b\x05\x02\xf6\x01#\x03\x03\x02Z\b\x05\x02[\b\xd7\x00\x02\x02\xe9\x01\\\bY\b]\b\xd7\x00\x02\x02\xe9\x01\\\b\x1a\x03D\x01a\b\xf6\x01\xf7\x01\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01d\b\x1a\x03D\x01e\b\xe8\x01R\bS\b^\b_\b\\\x05`\bb\bc\bf\bg\x01V\x02}\x01W\x02w\x01\xb5\x05a\x01q\x01\xd5\x00\x8a\x01\xdb\x01i\bj\b\x01\b\xb3\x05h\bk\bl\b\xaf\x04\xf3\as\x02m\b\xf7\an\b\x93\x03\x97\x02\x99\x02\x1e\x01\xd7\x00p\bf\x02q\b\x7f\x01\xcf\x05f\x02q\b\x7f\x01\xd1\x05_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05s\x01\x81\x06k\x01\xce\x05v\x01r\bw\x01s\b|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05\\\x01$\x00\x90\x01C\b\x92\x01%\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01J\bx\x01N\b\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01g\b>\x02o\b\x9b\x02D\x01\x9c\x02t\bw\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01x\b\x9d\x01\x9e\x01\x9f\x01\xa0\x01\x0f\x01\xa1\x01\xa2\x01\xa4\x01\xa5\x01\xa6\x01\xa7\x01\xa8\x01l\x01\xa9\x01x\x01\xab\x01\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01X\x03Y\x03\xba\x01\xce\x00\xbb\x01z\b\xc2\x01D\x01\xc3\x01{\b\xc5\x01D\x01}\b\xd7\x00\x1e\x01\v\x01~\b\xe9\x01\xec\x01\x7f\bg\x03\x80\b\x81\b\x80\b\xf5\x01\xfa\x01\xfc\x01\x00\x02!\x01\t\x02\x82\b\x19\x02s\x03 \x02x\x03%\x02'\x02)\x02+\x020\x022\x027\x02\\\x01;\x02g\x01@\x02s\x01C\x02\xd5\x00\x87\x01\xdb\x01\x84\b\x85\bg\x02\xf0\x00\x87\b\xce\x00f\x02\x88\b\xd5\x001\x00\x89\bn\x023\x05\x1b\x01\x86\bJ\x02.\x03\x1c\x01\x1e\x04a\x02!\x04e\x02\x8a\b\x12\x01s\x025\x01\x93\x03L\x01:\x03|\x02\x8b\b\x83\x023\x06\x87\x02;\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\xdd\x00\xa9\x02\xaf\x02s\x01\xb0\x02\xa2\x02\xa8\x02\x8d\b\x7f\x01\x8e\b\x7f\x01\xa6\x02D\x03\x7f\x00g\x01\xa4\x02a\x01\xae\x02?\x02\xb5\x02s\x01\x8f\bK\x02\xc5\x02Q\x02\xce\x02r\x03\x90\b/\x03E\x03\\\x01'\x00\x90\x01v\b\x92\x01'\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01y\bx\x01|\b\xc7\x01\xc9\x01\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01\x83\b>\x02\x8c\b\x9b\x02D\x01\x9c\x02\x91\b\x95\b\x13\x03\x98\b\x13\x03\x94\b\x96\b\x97\b\x99\b\x9b\b\xdd\x00\x9c\b\x9e\b\xdd\x00\x9f\b\xa1\b\xdd\x00\xa2\b\xa5\b\xdd\x00\xa6\b\xa8\b\xdd\x00\xa9\b\xf3\a\xdd\x00\xab\bn\b\xdd\x00\xad\b\xeb\x06\xdd\x00\xaf\b\xb1\b\xdd\x00\xb2\b\xb5\b\xdd\x00\xb6\b1\x06\xdd\x00\xb8\b4\x06\xdd\x00\xba\b\xbc\b\xdd\x00\xbd\b\x94\x02\xdd\x00\xbf\b\x1b\x01\x9d\b\x1c\x01\xa0\ba\x02\xa3\b\xa4\b\xa7\be\x02\xaa\b\x12\x01\xac\b5\x01\xae\bL\x01\xb0\b|\x02\xb3\b\xb4\b\xb7\b\x83\x02\xb9\b\x87\x02\xbb\b\x8e\x02\xbe\b\x93\x02\xc0\b\xde\x00\xc3\b\xc5\b\x04\x01\xa7\x01\xda\x03\xac\x01\xc9\b\xcb\b\xb3\x01\xb2\x01\xcd\b\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\xc2\b\x9d\x01\xd7\x03\x9f\x01\xc4\b\xa2\x01\xc6\b\xa5\x01\xd9\x03\xa7\x01\xc7\bl\x01\xc8\bx\x01\xdc\x03\xac\x01\xca\b\xae\x01\xcc\bh\x01\xb1\x01\xb2\x01\xce\b\xb6\x01\xdc\a\xd0\b\xd1\b\xd2\b\xd3\b\xd4\b\xd5\bx\x01\xd6\b\xba\x01\xce\x00\xbb\x01\xd7\b\xc2\x01\xf6\x05\xc3\x01\xef\x00\xc5\x01D\x01\xd9\b\x7f\x00\xda\b\xdf\x01\xe0\x01\xe1\x01\xe2\x04\x19\a\xf6\x01\xf6\x01\xdf\b\xd7\x00\xf5\x01\xe9\x01\xe0\b\xe1\b\xe3\b\x1c\x02\x1c\x02\xe4\b\xd7\x00\x1b\x02\xe9\x01\xe5\b\xe6\b\xde\b<\x04\x81\b<\x04\xf5\x01\xe2\b \x01\x00\x02S\b\t\x02\x1b\x02\xe7\b\"\x01%\x02+\x020\x022\x027\x02\xe8\b;\x02g\x01@\x02s\x01C\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xea\b\xeb\bX\x02Y\x02[\x02\\\x02g\x01V\x02a\x01q\x01w\x01\xed\b\xd5\x00\x8a\x01\xdb\x01\xee\b\xef\bf\x02\xda\b\xd5\x001\x00\xf2\b\xc3\b\xf3\bf\x02\xf4\b\xd5\x001\x00\xf1\b\xf5\bs\a\xf1\b\x92\x03\xf8\b\xb2\x01\xf9\bf\x02\xfa\b\xd5\x001\x00\xfb\b9\x03\x1b\x01\xec\b\x1c\x01\xf0\ba\x02\x1e\x06\xa4\b\x99\x02e\x02\xf6\b\x12\x01\xd8\a5\x01\xf7\bL\x01\xfc\b|\x02\x8b\b\xb4\b\x80\x05\x83\x023\x06\x87\x02;\x03\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02*\x01\xfe\b\xff\bf\x02\x00\t\x7f\x01\xb9\x02\x02\t\xd1\x02\xd0\b\xd4\x02x\x01D\x01f\x02\x03\t\x7f\x01\xe0\x02\xe1\x02\x04\t\x06\t\x7f\x00\xbd\x01\xd4\x02\t\t\xd4\x02\n\t\xd4\x02\b\t\v\tf\x02\a\t\x7f\x01\xe0\x02\xe1\x02\f\t\x0e\t\x02\t\x0f\tx\x01\xd4\x02f\x02\x10\t\x7f\x01\xe0\x02\xe1\x02\x11\t\xdd\x00\xa9\x02\xd3\x02\xd4\x02\xa8\x02\x13\tf\x02\xf6\x02\x7f\x01\x14\tg\x01\xa4\x02a\x01\xae\x02?\x02\xcc\as\x01\x01\tk\x01\xbd\x02X\x02\x05\tY\x02\r\t[\x02\x12\t\\\x02\x15\t\\\x01)\x00\x90\x01\x93\b\x92\x01)\x00\x93\x01\x9a\b\x95\x01\xc1\b\x96\x01\xcf\bx\x01\xd8\b\xc7\x01\xdb\b\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xe0\x04\xd6\x011\x01\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\xdc\b\xe4\x01\xdd\b\xe6\x01\xe9\b>\x02\xfd\b\x9b\x02D\x01\x9c\x02\x16\t\x19\t\x97\x01\x98\x01\v\x01\x99\x01\x9a\x01\x1a\t\x9d\x01\x9e\x01\xa5\x01\xa6\x01l\x01\xa9\x01x\x01\xab\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xb8\x01\xba\x01\xce\x00\xbb\x01D\x01\xc2\x01D\x01\xc3\x01\x1c\t\xc5\x01D\x01\xd0\x01\xef\x00\xd2\x01\x1e\t\x1f\t\xf6\x01\xf7\x01\x03\x02\x03\x04\x05\x02\x05\x04\xd7\x00\x02\x02\xe9\x01#\t$\t'\t\x1c\x02\x1c\x02(\t\xd7\x00\x1b\x02\xe9\x01)\t*\t,\tX\x00.\t\x1c\x02X\x00-\t\x1c\x02/\t\xd7\x00'\x02\xe9\x010\t1\t!\t<\x04\xf4\x01\xfa\x01\"\t\x00\x02\x01\x02%\t&\t\x91\x04\x1a\x02+\t!\x02%\x02&\x022\t3\t0\x021\x027\x02<\x02;\x025\tg\x01@\x02}\x016\tk\x01D\x02v\x01F\x02\xd5\x00\x87\x01\xdb\x017\t8\t?\x06g\x01:\t}\x01W\x02a\x01q\x01c\x01\xdc\x01\xd5\x00\x8a\x01\xdb\x01;\t<\tg\x01:\ta\x01q\x01}\x01:\t\xd5\x00l\x02\xdb\x01>\t?\t|\x01V\x02c\x01\xdc\x01g\x01V\x02\xd5\x00\x8c\x01\xdb\x01A\tB\tD\tF\t\xae\x01E\t\xac\x01G\t\xd5\x00\x8d\x01\x96\x01H\tI\t\x1b\x019\t\x1c\x01=\te\x02@\t\x12\x01s\x025\x01\x93\x03L\x01C\t\x87\x02J\t\x8e\x02=\x03\x93\x02\x95\x03\x97\x02\x99\x02\x1c\x01e\x02\x7f\x01\xb2\x02\x80\x01\xa2\x02?\x06@\x06\x7f\x01\xb2\x02\x80\x01\xa2\x02?\x06\xab\x05c\x01\xa0\x02g\x01\xa4\x02}\x01\xa7\x02a\x01\xae\x02?\x02M\tk\x01\xbd\x02E\x02\xc0\x02?\x06y\a5\tN\t\\\x01+\x00\x90\x01\x18\t\x92\x01+\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\x1b\tx\x01\x1d\t\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01 \t\xd6\x01\xef\x00\xd7\x01\xf0\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x014\t>\x02K\t\x9b\x02L\t\x9c\x02O\tS\t\a\x01T\tU\t\x7f\x00R\tV\t\xe6\x00Y\t\xfc\x02[\t]\t\x97\x01\x98\x01\v\x01\x99\x01\x9d\x01\x9e\x01\xa2\x01X\t\xa5\x01\xa6\x01\xa7\x01Z\tl\x01\xa9\x01x\x01\\\t\xac\x01^\t\x7f\x01\x80\x01\xbd\x01a\t\xba\x01\xce\x00\xbb\x01`\t\xc2\x01b\t\xc3\x01\xef\x00\xc5\x01D\x01d\t\x7f\x00e\t\xd0\x01a\x03\xd2\x01g\th\t\xd7\x00\x1e\x01\v\x01\x99\x01\xe9\x01\xec\x01l\t\xbb\x01\xea\x01\xea\x01n\t\xd7\x00\x1e\x01\xe9\x01o\t\x1a\x03D\x01p\t\x03\x02u\t\x05\x02w\t\xf6\x01\xf7\x01\x03\x02v\t\x05\x02x\t\xd7\x00\x02\x02\xe9\x01y\tz\tj\t<\x04k\tm\tS\tq\tr\t\xfa\x01s\t\x00\x02t\t{\t|\t{\t}\t;\x02g\x01@\x02k\x01D\x02\xd5\x00\x87\x01\xdb\x01\x7f\t\x80\tj\t\x83\t\a\x01\x82\tY\t\x84\t\x84\x03g\x01\x86\tw\x01@\x02f\x02\x85\t\xd5\x00\x8a\x01\xdb\x01\x87\ta\x01q\x01w\x01@\x02g\x010\x03\xd5\x00\x8a\x01\xdb\x01\x89\t\x88\t\x8a\t|\x01@\x02g\x01@\x02f\x02e\t\xd5\x00\x8d\x01\xdb\x01\x8c\t\xd5\x00\x8c\x01\xdb\x01\x8c\t\x8d\t\x8e\tx\x00\x81\ty\x00\x8b\tz\x00\x8f\t\x97\x02\x99\x02\x91\t\x9e\x02\x7f\x01\x92\t\x7f\x01\xa4\x03\x7f\x01\xb4\x03\x96\t\xa8\x03\x7f\x01\x97\t\x96\t\x01\a\x7f\x01\x99\t\x96\t\v\a\x7f\x01\x9b\tD\x03\x7f\x00c\x01\x93\t?\x02\x94\t\x84\x03\x95\tk\x01\x98\ta\x01\x9a\t/\x03\x9c\t\\\x01-\x00\x90\x01Q\t\x92\x01-\x00\x93\x01W\t\x95\x01\x94\x01\x96\x01_\tx\x01c\t\xc7\x01f\t\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01i\t\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xdd\x01\xde\x01\x02\x03\xe4\x01f\x03\xe6\x01~\t>\x02\x90\t\x9b\x02D\x01\x9c\x02\x9d\tM\x03P\x03\xa2\t\xa3\t\xa5\t\xa6\t\xa8\t\xa9\t\xaa\t\xac\t\xad\t\x97\x01\x85\x05\x04\x01\x86\x05\v\x01\x99\x01\x9a\x01\x87\x05\xa2\x01\x88\x05M\x03\xa0\tP\x03\xa1\t\xae\x01\xdb\a\xb6\x01\xdc\a\xa5\x01\xa4\t\xa7\x01\xa7\tl\x01\xab\tx\x01!\b\xac\x01\xae\tx\x01\xbe\x01\xb0\t\xb2\t\xba\x01\xce\x00\xbb\x01\xb1\t\xc2\x01\xb3\t\xc3\x01\xef\x00\xc5\x01D\x01\xec\x03\x1e\x01\x04\x06\x1f\x01f\x04 \x01j\x04!\x01r\x04\x1d\x035\b\"\x01%\x02'\x02)\x02\xab\a0\x02\xb6\t7\x02\x16\x04;\x02g\x01V\x02}\x01W\x02k\x01D\x02a\x01q\x01\xd5\x00\x87\x01\xdb\x01\xb9\t\xba\tf\x02\xec\x03\xd5\x00\x84\x02\xdb\x01q\x02\xbf\tn\x02\xd5\x00p\x02\xdb\x01q\x02\xb2\x01\xc2\t\xc3\tf\x02\xec\x03\xd5\x00\x8d\x01\xc8\t\xc7\t\xc9\tf\x02\xca\t\xd5\x00\x8c\x01\xb2\x01\x80\x02\xac\x01\x7f\x00f\x02\xcc\t\xd5\x00\x8c\x01\xb2\x01\xac\x01\xc6\t\xcb\t\xcd\t\xf6\a\xd5\x00\x94\x02\xb2\x01\xd0\t\xd1\t\xb8\t\xbb\t\xbc\t\xb8\x05\xbd\t\x1e\x06\xbe\t\xc0\t\xc1\t\xc4\t\xc5\t\xce\t\xcf\t\xd2\t\xc0\x05\x93\x03\x97\x02\x99\x02_\x01\xc6\x05g\x01\xc8\x05}\x01\xca\x05k\x01\xce\x05w\x01\xd2\x05|\x01\x83\x06a\x01\xd4\x05c\x01\xd6\x05/\x03\xd8\x05\\\x01/\x00\x90\x01\x9f\t\x92\x01/\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xaf\tx\x01\xb4\t\xc7\x01\xb5\t\xca\x01\xcb\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01D\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\xaa\x05\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xb7\t>\x02\xd3\t\x9b\x02D\x01\x9c\x02\xd4\tY\x00\xdd\x00\x92\x00\xd7\t\xd8\t\xd5\x00\x84\x05\xb3\x00\v\x01\xde\x00\x85\x00\x9d\x01\a\x01\xc6\x00\xbb\x04\x10\a\xdc\t\xd7\x00\x18\x01\xa7\x01Y\t\xde\t1\x01\xda\x03\xc7\x00\xe0\t\xc3\x04\x12\a\xe1\t\xe2\tn\x05\x82\a\xe9\x01l\x01\xaa\x01\xfc\x02\x9c\x00\xba\x03\xb7\x01\xb6\x01\x97\x01\xd9\t\v\x01\xda\t\x9d\x01\xdb\t\x9f\x01\v\x03\x0f\x01\xa1\x01\xa5\x01\xdd\t\xa7\x01\xdf\tl\x01\xe3\tx\x01\xe4\t\xac\x01\xad\x01\xae\x01\xb0\x01h\x01\xb1\x01\xb2\x01\xb5\x01\xb6\x01\xe5\t\x7f\x01\x80\x01x\x01\xbd\x01\xbe\x01X\x03Y\x03\xba\x01\xce\x00\xbb\x01\xe7\t\xc2\x01D\x01\xc3\x01\xef\x00\xc5\x01D\x01\xea\x01\xe7\x04\xf6\x01b\x04\x19\a\x1c\x02\xea\x01\xe9\t\xf6\x01\xea\t\xe9\x01\xeb\t\xec\t\xea\x01\xe9\t\xd7\x00\x1e\x01\xe9\x01\xee\t\xef\t\xf6\x01\x1c\x02\b\bb\x04\x19\a\xf6\x01\xf1\t\xd7\x00\xf5\x01\xe9\x01\xf2\t\xf3\t\xbd\x01\xfd\x03\xf6\x01\xf1\t\xbd\x01\xf5\t\xd7\x00\xfc\x01\xe9\x01\xf6\t\xf7\t\xf6\x01\x1c\x02b\x04\x19\a\x03\x02\x02\x04\v\x02\x05\x02\x04\x04\r\x02\xf6\x01\xf9\t\x03\x02\xfa\t\x05\x02\xfb\t\x1e\x03\xf0\x00\xd7\x00\x02\x02\xe9\x01\xfc\t\xfd\t\xf6\x01\xea\t\x03\x02\f\x02\x05\x02\x0e\x02\xd7\x00\x02\x02\xe9\x01\xff\t\x00\n\x13\x02\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01\x02\n\x03\x02\x04\x02\x05\x02\x16\x02\xd7\x00\x02\x02\xe9\x01\x03\n\x04\n\x1c\x02'\t\x1c\x02\x06\n\xd7\x00\x1b\x02\xe9\x01\a\n\b\n\x1c\x02\x0e\x04\xf6\x01X\x00\"\x02\x1c\x02\n\n\xd7\x00\"\x01\xe9\x01\v\n\f\nX\x00,\t\x1c\x02\x0e\x04.\tX\x00\x0e\n\x1c\x02\x0f\n\xd7\x00'\x02\xe9\x01\x10\n\x11\n\xea\x01\xef\x00l\x01\x1e\x031\b\x1e\x03\x13\n\xd7\x00\x02\x02\xe9\x01\x14\n\x15\n\x1c\x02\xf6\x01b\x04\x19\a\xf6\x01\x17\n\xd7\x00\xf5\x01\xe9\x01\x18\n\x19\n\xf6\x01b\x04\x1c\x02\x19\a\xf6\x01\x1b\n\xd7\x00\xf5\x01\xe9\x01\x1c\n\x1d\nm\x03\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01\x1f\n\xd7\x00\xf5\x01\xe9\x01 \n!\n\xf6\x01\xf9\t\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01#\n$\n\xf6\x01\xea\t\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01&\n'\nX\x003\x02X\x00)\n\x1c\x02t\x03\xd7\x00\"\x01\xe9\x01*\n+\nh\x03\x1c\x02\x0e\x04X\x00\"\x02\x1c\x02-\n\xd7\x00'\x02\xe9\x01.\n/\nl\x01\xea\x01\xe7\x04\xea\x011\n\xd7\x00\x1e\x01\xe9\x012\n3\n\xf6\x01\x17\n\xbd\x01\xfe\x03\xd7\x00\xfc\x01\xe9\x015\n6\n\x02\x04\x03\x02\xbe\a\xbf\al\x04\x04\x04\x05\x02\xc1\a\xc2\an\x04\xf6\x01\x17\n\x03\x028\n\x05\x029\n\xd7\x00\x02\x02\xe9\x01:\n;\n\x16\x04\xea\x01\xe7\x04\xea\x01=\n\xd7\x00\x1e\x01\xe9\x01>\n?\nb\x04\xf6\x01\x1c\x02\x19\a\xf6\x01A\n\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01B\nC\nb\x04\xf6\x01\x19\a\x1c\x02\xf6\x01E\n\x03\x02m\x04\x05\x02o\x04\xd7\x00\x02\x02\xe9\x01F\nG\nt\x04\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01I\n\x03\x02w\x04\x05\x02y\x04\xd7\x00\x02\x02\xe9\x01J\nK\n\xf6\x01E\n\x03\x02\x04\x02\x05\x02\x7f\x04\xd7\x00\x02\x02\xe9\x01M\nN\n\xf6\x01E\n\x03\x02\x04\x02\x05\x02\x85\x04\xd7\x00\x02\x02\xe9\x01P\nQ\n\x8a\x04\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01S\n\x03\x02\x04\x02\x05\x02\x06\x02\xd7\x00\x02\x02\xe9\x01T\nU\n\x1c\x02\xe3\b\x1c\x02W\n\xd7\x00\x1b\x02\xe9\x01X\nY\n\xd7\x00\x1e\x01\xea\x04\x7f\x00\xe9\x01\xe9\x04[\n\xee\x04\xef\x04\xf0\x04\x8a\x04\xf1\x04\xf2\x04\xf3\x04\x0e\x04\xf4\x04\xf5\x04\xf6\x04\xf7\x04\x97\x02\xf6\x01b\x04\x19\a\x1c\x02\xf6\x01]\n\xd7\x00\xf5\x01\xe9\x01^\n_\n\xf6\x01\x17\n\x03\x02\x04\x05\x05\x02\x05\x05\xd7\x00\x02\x02\xe9\x01a\nb\n\xf6\x01\x17\n\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01d\ne\n\xf6\x01\x17\n\x03\x02\x04\x02\x05\x02_\x05\xd7\x00\x02\x02\xe9\x01g\nh\n\t\x06\xea\x01\xe7\x04\xea\x01j\n\xd7\x00\x1e\x01\xe9\x01k\nl\n\xf6\x01\x17\n\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01n\no\n\xf6\x01\xea\t\xd7\x00\xb6\x06\xe9\x01q\nr\n\xf6\x01\x1c\x02\x11\b\x1c\x02t\n\xd7\x00\x1b\x02\xe9\x01u\nv\n\xd7\x00\xa7\x04\xe9\x01\xbb\x06x\n\x19\a\x1c\x02\xf6\x01b\x04\x03\x02\x02\x04\x1e\a\x05\x02\x04\x04\xf6\x01z\n\x03\x02{\n\x05\x02|\n\xd7\x00\x02\x02\xe9\x01}\n~\n\xf6\x01z\n\xd7\x00\xb6\x06\xe9\x01\x80\n\x81\nK\a\xea\x01\xe7\x04\xea\x01\x83\n\xd7\x00\x1e\x01\xe9\x01\x84\n\x85\n\xd7\x00\xf5\x01\xe9\x01q\n\x87\n\xa1\a\xa2\a\xea\x01\xe7\x04\xea\x01\x89\n\xd7\x00\x1e\x01\xe9\x01\x8a\n\x8b\n\xf6\x01\xf9\t\xd7\x00\xf5\x01\xe9\x01\x8d\n\x8e\n\xf6\x01\x17\n\x03\x02Z\b\x05\x02[\b\xd7\x00\x02\x02\xe9\x01\x90\n\x91\n\xf6\x01\xea\t\x03\x02\x04\x02\x05\x02\x06\x02\x1e\x03\x0e\x06\xd7\x00\x02\x02\xe9\x01\x93\n\x94\n\xf6\x01\xea\t\xbd\x01\xfd\x01\xd7\x00\xfc\x01\xe9\x01\x96\n\x97\n\xbb\x01\xea\x01\xe7\x04\xea\x01\x99\n\xd7\x00\x1e\x01\xe9\x01\x9a\n\x9b\n\xf6\x01\xea\t\x03\x02v\t\x05\x02x\t\xd7\x00\x02\x02\xe9\x01\x9d\n\x9e\n\x97\x02\xed\t\xe7\x01\xf0\t\xef\x01\xf0\t\xf3\x01\xf0\t\xf4\x01\xf4\t\xfb\x01\xf8\t\x01\x02\xfe\t\n\x02\x01\n\x12\x02\x05\n\x1a\x02\t\n!\x02\r\n&\x02\x12\n*\x020\x021\x027\x028\x02;\x02<\x02;\x02\x1d\x03\x16\n\"\x03\x1a\n9\x02;\x02'\x03;\x02g\x03\xf0\t\xf5\x01\x1e\nl\x03\"\n\xfc\x01%\nr\x03(\ns\x03w\x03x\x03,\n'\x020\n+\x020\x02~\x037\x02\x7f\x03;\x02\x1e\x01\xf0\t\xf0\x01\xf0\t\xf3\x034\n\xf8\x034\n\xfb\x03\x1a\n\xfc\x037\n!\x01<\n\"\x01\x12\x04\x13\x04\x12\x04\x16\x04;\x02X\x04\xf0\tY\x04\xf0\tZ\x04\xf0\t]\x04@\ng\x04D\nk\x04H\ns\x04L\n}\x04O\n\x83\x04R\n\x89\x04V\n\x92\x04\x98\x04\x1b\x02Z\n\x9d\x04\x9f\x04\xa0\x04\xa5\x04\xa6\x04\xac\x04\xad\x04;\x02\xe5\x04\\\n\xed\x04`\n\xfc\x04c\n\r\x05\x12\x05\x13\x05\x18\x05X\x05\xf0\tY\x05f\n]\x05i\nc\x05h\x05i\x05 \x02\xac\x05;\x02\xad\x05;\x02\x00\x06\xf0\t\x05\x06m\n\x1e\x03p\n2\x027\x02\x18\x06\xa5\x04\x19\x06;\x02\xa9\x06\xf0\t\xb5\x06s\n\xb9\x06w\n\xc2\x06y\n\xc5\x060\x02\x18\a\xf0\t\x02\x02\x7f\n\xb6\x06\x82\nJ\a\x86\nP\a\x88\nQ\a\x01\n\b\x01\xf0\t\xa0\a\x8c\n\x1f\x01\x8f\n \x01%\n\xab\a0\x02\t\x01;\x02#\x01)\x02$\x01 \x02\x10\b%\x02\x16\b;\x02,\b\xf0\t\xe8\x01\\\nS\b\x92\n_\bf\n`\b\x92\nc\b\x95\n\x81\b\xf0\t\x82\b\x05\n\\\x01;\x02\xde\b\xf0\t\xe8\b;\x02!\t\xf0\t\"\t\x98\n&\t\x91\x043\t0\x02j\t\xf0\tk\t\xf0\tS\t\x9c\nr\t\x88\ns\t\x98\nt\t\x9f\n|\t\x9f\n}\t;\x02\xb6\t7\x02g\x01L\x02\xd5\x00\x88\x01\xdb\x01\xa1\n\xa2\n\xd5\x00\x8a\x01\xdb\x01\x90\x02\xa4\n\xd5\x001\x00\xdb\x01\x90\x02\xae\n\x1b\x01\x1c\x06J\x02\xa3\n\x1c\x01\xa5\ne\x02t\aL\x01\xb0\x04\x87\x02G\x04\xa6\n\x1c\x06\xa7\n\x1c\x06\xa8\n\x1c\x06\xa9\n\x1c\x06\xaa\n\xa5\n\xab\n\xa5\n\xac\n\xa5\n\xad\n\xa5\n\x97\x02\xaf\na\x02\xa5\n\x12\x01\xd8\at\x02\xd8\a5\x01\x93\x03|\x02\xb0\x04\x7f\x02\xb0\x04\x83\x023\x06\x8e\x02=\x03\x93\x02\x95\x03Z\x00\x1c\x06[\x00\xa5\n\\\x00t\a]\x00\xb0\x04a\x00=\x03^\x009\x06_\x00<\x06`\x00\xa0\x03\xbe\x03\x1c\x06\x93\x00\xa3\n\xb9\x03\xa5\n\xbc\x03\xa5\n\xcd\x03t\a\xcf\x03\xd8\a\xd1\x03\x93\x03\xc5\x03\xb0\x04\xc3\x033\x06\xc0\x03G\x04\xca\x03=\x03\xc7\x03\x99\x02\x9b\x00\x1c\x06\x9c\x00\xa5\n\xa2\x00t\a\x9d\x00\xd8\a\x9e\x00\xd8\a\x9f\x00\xb0\x04\xa0\x00\xb0\x04\xa1\x00\xb0\x04\xa3\x00\x93\x03y\x05\xd8\a|\x05\xd8\a}\x05\xb0\x04\x7f\x05\xb0\x04\xaf\x05\x1c\x06\xb4\x05\xa5\n\xb9\x05\xd8\a\xba\x05t\a\xbd\x05\xb0\x04\xc0\x05\x93\x03e\x00\x1c\x06f\x00\xa5\n\x1f\x06\xa3\ng\x00t\ai\x00\xb0\x04h\x00\xb0\x04-\x06\xd8\a/\x06\x99\x020\x06\x93\x031\x063\x064\x06G\x047\x069\x06:\x06<\x06n\x00\x1c\x06o\x00\xa5\np\x00\x1c\x06q\x00\xa5\nr\x00\x1c\x06s\x00\xa5\nt\x00t\a\xeb\x06\xb0\x04\xb4\x00\x1c\x06\xb5\x00\xa5\nS\a\x1c\x06W\a\x1c\x06[\a\x1c\x06_\a\x1c\x06e\a\xa5\nh\a\xa5\nk\a\xa5\nn\a\xa5\nq\at\au\a\xb0\x04v\a\xb0\x04x\x00\x1c\x06y\x00\xa5\nl\x01t\a\xf3\a\xd8\a\xf4\a\xb0\x04\xf8\a=\x03\x01\b\x1c\x067\b\x1c\x068\b\xa5\n9\bt\a:\b\xd8\a;\b\xb0\x04h\b\xa5\nl\bt\am\b\xb0\x04n\b\x93\x03\xa4\b\x99\x02\xb4\b\xb0\x04z\x00\xb0\x04\xb8\t\x1c\x06\xbc\t\xa5\n\xbd\t\xa5\n\xbe\tt\a\xc1\t\xd8\a\xc5\t\xb0\x04\xcf\t\x95\x03\xa1\x02g\x01\xb2\x01\xa2\x02\xaf\x02?\x02\xb0\x02\xa2\x02\xf6\x06?\x02\xf7\x06\xa2\x02\x1a\x05\x7f\x009\x05\xa2\x02\x7f\x01\xb1\n\x80\x01\xa2\x02?\x06@\x06\xa1\x02g\x01\xb2\x01\xa2\x02\xc1\x02?\x02h\x01\xa2\x02\xa8\x02\xc3\x02\x7f\x01\xb3\n\x80\x01\xa2\x02?\x06@\x06g\x01\xb2\nK\x02\xb4\nA\x04\xa4\x02\\\x011\x00\x90\x01\xd6\t\x92\x011\x00\x93\x01\x94\x01\x95\x01\x94\x01\x96\x01\xe6\tx\x01\xe8\t\xc7\x01D\x01\xca\x01D\x01\xcc\x01\xce\x00\xcd\x01D\x01\xce\x01D\x01\xcf\x01\xd5\x01\xd6\x01\xef\x00\xd7\x01\xd8\x01\xd9\x01\xef\x00\xda\x01D\x01\xdb\x01\x94\x01\xde\x01\x02\x03\xe4\x01\xe5\x01\xe6\x01\xa0\n>\x02\xb0\n\x9b\x02D\x01\x9c\x02\xb5\n\x00\x00\xfb\x02\x01\x00\t\x03\x03\x00G\x03\x05\x00\xb7\x03\a\x008\x04\b\x00S\x04\t\x00\xb3\x04\v\x00E\x05\f\x00\x83\x05\r\x00\xda\x05\x0f\x00G\x06\x10\x00\x85\x06\x12\x00\x0e\a\x13\x00.\a\x15\x00}\a\x16\x00\x94\a\x18\x00\xb7\a\x1a\x00\xce\a\x1b\x00\xd6\a\x1c\x00\xda\a\x1d\x00\xfb\a \x00\x04\b\x1f\x00\x1a\b\"\x00B\b%\x00u\b'\x00\x92\b)\x00\x17\t+\x00P\t-\x00\x9e\t/\x00\xd5\t1\x00\xb6\nb\x01\xbb\x01m\x01\xb8\n\x82\x01\xb9\n\xea\x01\x03\x02\x05\x02X\x00,\x02\xd8\x01\x1e\x01\xbc\n\xbd\n\x87\x01\x88\x01\x8a\x01\x9f\x01\xa7\x01\f\x03\x9d\x01\x0f\x01p\x02u\x02\x94\x02g\x01\xc5\ns\x01\xc6\n|\x01\xc7\n}\x01\xc8\n\xf5\x01\x1f\x01\x1b\x02\x1f\x01\"\x01\x1f\x01'\x02\x1f\x01\xa7\x04\x1f\x01\xb6\x06\xca\n\xcb\n\xca\n_\x01g\x01k\x01a\x01s\x01v\x01w\x01|\x01}\x01\xd3\n\xd4\n\xd5\n\xd6\n\xd7\n\xea\x01\xf6\x01\xbd\x01\x03\x02\x05\x02\x1e\x03\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"

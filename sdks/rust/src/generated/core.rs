@@ -126,8 +126,10 @@ pub fn arguments_of(v_sent: &Value, v_dialect: &Value) -> Value {
 pub fn is_cut_off(v_call: &Value) -> Value {
     let mut v_arguments = Value::Null;
     let mut v_lists = Value::Null;
+    let mut v_starts = Value::Null;
     v_arguments = ops::index(&v_call, &Value::Literal("arguments"));
-    v_lists = ({ let mut built = ops::list(&[]); for (v_key, v_paths) in ops::items(&ops::index(&ops::index(&v_call, &Value::Literal("spec")), &Value::Literal("args"))) { for v_path in ops::each(&v_paths) { if ((ops::is_in(&Value::Literal(".*."), &v_path)) || ((ops::is_in(&Value::Literal("*"), &v_path)) && (ops::is_among(&v_key, &[&Value::Literal("file_path"), &Value::Literal("path")])))) { ops::append(&mut built, (if ops::is_true(&ops::startswith(&v_path, &Value::Literal("*"))) { v_arguments.clone() } else { unpacked(&first_value(&v_arguments, &ops::list(&[&native_key(&v_path)]))) })); } } } built });
+    v_starts = ({ let mut built = ops::dict(&[]); for (v_key, v_paths) in ops::items(&ops::index(&ops::index(&v_call, &Value::Literal("spec")), &Value::Literal("args"))) { for v_path in ops::each(&v_paths) { if ((ops::is_in(&Value::Literal(".*."), &v_path)) || ((ops::is_in(&Value::Literal("*"), &v_path)) && (ops::is_among(&v_key, &[&Value::Literal("file_path"), &Value::Literal("path")])))) { ops::set(&mut built, (if ops::is_true(&ops::startswith(&v_path, &Value::Literal("*"))) { Value::Literal("") } else { native_key(&v_path) }), Value::Bool(true)); } } } built });
+    v_lists = ({ let mut built = ops::list(&[]); for v_start in ops::each(&v_starts) { ops::append(&mut built, (if (ops::equal(&v_start, &Value::Literal(""))) { v_arguments.clone() } else { unpacked(&first_value(&v_arguments, &ops::list(&[&v_start]))) })); } built });
     return ({ let first = starts_with(&v_arguments, &Value::Literal("{"), &ops::list(&[&Value::Literal("\u{22}")])); if ops::is_true(&first) { first } else { Value::Bool((|| { for v_each in ops::each(&v_lists) { if ops::is_true(&starts_with(&v_each, &Value::Literal("["), &ops::list(&[&Value::Literal("\u{22}"), &Value::Literal("{")]))) { return true; } } false })()) } });
 }
 
@@ -490,7 +492,9 @@ pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Valu
     let mut v_excess = Value::Null;
     let mut v_files = Value::Null;
     let mut v_name = Value::Null;
+    let mut v_patches = Value::Null;
     let mut v_pattern = Value::Null;
+    let mut v_sent = Value::Null;
     v_dialect = load_dialect(&detect(&v_payload, &v_env, &v_caller));
     for (next_cause, next_pattern) in ops::items(&ops::index(&v_dialect, &Value::Literal("unreadable"))) {
         v_cause = next_cause;
@@ -505,33 +509,35 @@ pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Valu
     if ((!ops::identical(&v_call, &Value::Null)) && ops::is_true(&is_cut_off(&v_call))) {
         return ops::dict(&[(&Value::Literal("error"), &Value::Literal("the tool's arguments are cut off, past a limit or not valid JSON")), (&Value::Literal("kind"), &Value::Literal("ParseError"))]);
     }
-    v_excess = (if (ops::identical(&v_call, &Value::Null)) { Value::Null } else { patch_excess(&argument_texts(&v_call, &Value::Literal("patch"))) });
-    v_files = (if ((ops::identical(&v_call, &Value::Null)) || (!ops::identical(&v_excess, &Value::Null))) { ops::list(&[]) } else { named_files(&v_call) });
-    v_excess = ({ let first = v_excess.clone(); if ops::is_true(&first) { first } else { files_excess(&v_files, &sent_folders(&v_payload, &v_env, &fields_of(&v_dialect, &v_entry), &v_call)) } });
+    v_patches = (if (ops::identical(&v_call, &Value::Null)) { ops::list(&[]) } else { argument_texts(&v_call, &Value::Literal("patch")) });
+    v_excess = patch_excess(&v_patches);
+    v_files = (if ((ops::identical(&v_call, &Value::Null)) || (!ops::identical(&v_excess, &Value::Null))) { ops::list(&[]) } else { named_files(&v_call, &v_patches) });
+    v_sent = sent_folders(&v_payload, &v_env, &fields_of(&v_dialect, &v_entry), &v_call);
+    v_excess = ({ let first = v_excess.clone(); if ops::is_true(&first) { first } else { files_excess(&v_files, &v_sent) } });
     if (!ops::identical(&v_excess, &Value::Null)) {
         return ops::dict(&[(&Value::Literal("error"), &ops::add(&Value::Literal("the input is too large: "), &v_excess)), (&Value::Literal("kind"), &Value::Literal("TooLarge"))]);
     }
-    return ops::dict(&[(&Value::Literal("ok"), &build_event(&v_payload, &v_env, &v_dialect, &v_name, &(if (ops::identical(&v_call, &Value::Null)) { Value::Null } else { ops::dict(&[(&Value::Null, &v_call), (&Value::Literal("files"), &v_files)]) })))]);
+    return ops::dict(&[(&Value::Literal("ok"), &build_event(&v_payload, &v_env, &v_dialect, &v_name, &v_entry, &v_call, &subject_fields(&v_call, &v_files, &v_sent, &v_dialect, &v_env)))]);
 }
 
-pub fn build_event(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: &Value, v_call: &Value) -> Value {
-    let mut v_can = Value::Null;
+pub fn event_without_call(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: &Value) -> Value {
     let mut v_entry = Value::Null;
+    let mut v_sent = Value::Null;
+    v_entry = event_entry(&v_payload, &v_dialect, &v_name);
+    v_sent = sent_folders(&v_payload, &v_env, &fields_of(&v_dialect, &v_entry), &Value::Null);
+    return build_event(&v_payload, &v_env, &v_dialect, &v_name, &v_entry, &Value::Null, &subject_fields(&Value::Null, &ops::list(&[]), &v_sent, &v_dialect, &v_env));
+}
+
+pub fn build_event(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: &Value, v_entry: &Value, v_call: &Value, v_subject: &Value) -> Value {
+    let mut v_can = Value::Null;
     let mut v_event = Value::Null;
     let mut v_fields = Value::Null;
-    let mut v_place = Value::Null;
     let mut v_session_id = Value::Null;
-    v_entry = event_entry(&v_payload, &v_dialect, &v_name);
     v_fields = fields_of(&v_dialect, &v_entry);
     v_session_id = first_text(&v_payload, &ops::add(&ops::list(&[&Value::Literal("thread_id"), &Value::Literal("session_id"), &Value::Literal("sessionId")]), &ops::get(&v_fields, &Value::Literal("sessionId"), &ops::list(&[]))), &ops::dict(&[]));
-    v_place = folders(&sent_folders(&v_payload, &v_env, &v_fields, &v_call), &home_folder(&v_env));
-    v_event = present(&ops::dict(&[(&Value::Literal("event"), &ops::index(&v_entry, &Value::Literal("event"))), (&Value::Literal("caller"), &ops::index(&v_dialect, &Value::Literal("agent"))), (&Value::Literal("sessionId"), &({ let first = v_session_id.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } })), (&Value::Null, &v_place), (&Value::Null, &call_fields(&v_call, &v_dialect, &ops::index(&v_place, &Value::Literal("cwd")), &v_env)), (&Value::Null, &event_fields(&v_payload, &v_dialect, &v_entry, &v_call)), (&Value::Null, &subagent_fields(&v_payload, &v_dialect, &v_entry, &v_session_id)), (&Value::Null, &({ let mut built = ops::dict(&[]); for v_key in ops::each(&FIELDS_AS_SENT()) { ops::set(&mut built, v_key.clone(), field_text(&v_payload, &v_fields, &v_key)); } built })), (&Value::Literal("dialect"), &ops::index(&v_dialect, &Value::Literal("id"))), (&Value::Literal("nativeEvent"), &v_name), (&Value::Literal("raw"), &v_payload), (&Value::Literal("deadlineMs"), &(if (ops::is_in(&ops::index(&v_entry, &Value::Literal("event")), &GATES())) { deadline_ms(&v_env, &v_dialect) } else { Value::Null })), (&Value::Literal("readsStderr"), &({ let first = Value::Bool((ops::equal(&ops::index(&v_dialect, &Value::Literal("id")), &UNKNOWN()))); if ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&({ let first = v_name.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }), &ops::index(&v_dialect, &Value::Literal("stderr_events"))))) } }))]));
+    v_event = present(&ops::dict(&[(&Value::Literal("event"), &ops::index(&v_entry, &Value::Literal("event"))), (&Value::Literal("caller"), &ops::index(&v_dialect, &Value::Literal("agent"))), (&Value::Literal("sessionId"), &({ let first = v_session_id.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } })), (&Value::Null, &v_subject), (&Value::Null, &event_fields(&v_payload, &v_dialect, &v_entry, &v_call)), (&Value::Null, &subagent_fields(&v_payload, &v_dialect, &v_entry, &v_session_id)), (&Value::Null, &({ let mut built = ops::dict(&[]); for v_key in ops::each(&FIELDS_AS_SENT()) { ops::set(&mut built, v_key.clone(), field_text(&v_payload, &v_fields, &v_key)); } built })), (&Value::Literal("dialect"), &ops::index(&v_dialect, &Value::Literal("id"))), (&Value::Literal("nativeEvent"), &v_name), (&Value::Literal("raw"), &v_payload), (&Value::Literal("deadlineMs"), &(if (ops::is_in(&ops::index(&v_entry, &Value::Literal("event")), &GATES())) { deadline_ms(&v_env, &v_dialect) } else { Value::Null })), (&Value::Literal("readsStderr"), &({ let first = Value::Bool((ops::equal(&ops::index(&v_dialect, &Value::Literal("id")), &UNKNOWN()))); if ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&({ let first = v_name.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }), &ops::index(&v_dialect, &Value::Literal("stderr_events"))))) } }))]));
     v_can = (if (ops::equal(&ops::index(&v_dialect, &Value::Literal("id")), &UNKNOWN())) { ops::list(&[&Value::Literal("approve")]) } else { honoured_actions(&offered_templates(&v_event, &v_dialect, &v_entry, &v_call)) });
     return ops::dict(&[(&Value::Null, &v_event), (&Value::Literal("can"), &v_can)]);
-}
-
-pub fn home_folder(v_env: &Value) -> Value {
-    return first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$HOME"), &Value::Literal("$USERPROFILE")]), &v_env);
 }
 
 pub fn sent_folders(v_payload: &Value, v_env: &Value, v_fields: &Value, v_call: &Value) -> Value {
@@ -555,17 +561,21 @@ pub fn folders(v_sent: &Value, v_home: &Value) -> Value {
     return ops::dict(&[(&Value::Literal("cwd"), &v_cwd), (&Value::Literal("projectDir"), &(if (ops::equal(&ops::index(&v_sent, &Value::Int(0)), &Value::Literal(""))) { Value::Null } else { resolve_path(&ops::index(&v_sent, &Value::Int(0)), &Value::Null, &v_home) }))]);
 }
 
-pub fn call_fields(v_call: &Value, v_dialect: &Value, v_cwd: &Value, v_env: &Value) -> Value {
+pub fn subject_fields(v_call: &Value, v_named: &Value, v_sent: &Value, v_dialect: &Value, v_env: &Value) -> Value {
     let mut v_files = Value::Null;
+    let mut v_home = Value::Null;
+    let mut v_place = Value::Null;
     let mut v_spec = Value::Null;
     let mut v_usual_shell = Value::Null;
+    v_home = first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$HOME"), &Value::Literal("$USERPROFILE")]), &v_env);
+    v_place = folders(&v_sent, &v_home);
     if (ops::identical(&v_call, &Value::Null)) {
-        return ops::dict(&[(&Value::Literal("commands"), &ops::list(&[])), (&Value::Literal("files"), &ops::list(&[])), (&Value::Literal("paths"), &ops::list(&[]))]);
+        return ops::dict(&[(&Value::Null, &v_place), (&Value::Literal("commands"), &ops::list(&[])), (&Value::Literal("files"), &ops::list(&[])), (&Value::Literal("paths"), &ops::list(&[]))]);
     }
     v_spec = ops::index(&v_call, &Value::Literal("spec"));
-    v_files = resolved_files(&ops::index(&v_call, &Value::Literal("files")), &v_dialect, &({ let first = v_cwd.clone(); if ops::is_true(&first) { first } else { first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$PWD")]), &v_env) } }), &home_folder(&v_env));
-    v_usual_shell = (if ops::is_true(&is_windows_path(&({ let first = v_cwd.clone(); if ops::is_true(&first) { first } else { Value::Literal("") } }))) { ops::index(&v_dialect, &Value::Literal("windows_shell")) } else { Value::Literal("sh") });
-    return ops::dict(&[(&Value::Literal("tool"), &ops::get(&v_spec, &Value::Literal("tool"), &ops::index(&v_call, &Value::Literal("name")))), (&Value::Literal("nativeTool"), &ops::index(&v_call, &Value::Literal("name"))), (&Value::Null, &ops::index(&v_call, &Value::Literal("mcp"))), (&Value::Literal("shell"), &(if (ops::equal(&ops::get(&v_spec, &Value::Literal("tool"), &Value::Null), &Value::Literal("bash"))) { ops::get(&v_spec, &Value::Literal("shell"), &v_usual_shell) } else { Value::Null })), (&Value::Literal("input"), &common_input(&v_call)), (&Value::Literal("commands"), &argument_texts(&v_call, &Value::Literal("command"))), (&Value::Literal("files"), &v_files), (&Value::Literal("paths"), &({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { ops::append(&mut built, ops::index(&v_file, &Value::Literal("path"))); } built }))]);
+    v_files = resolved_files(&v_named, &v_dialect, &({ let first = ops::index(&v_place, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$PWD")]), &v_env) } }), &v_home);
+    v_usual_shell = (if ops::is_true(&is_windows_path(&({ let first = ops::index(&v_place, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { Value::Literal("") } }))) { ops::index(&v_dialect, &Value::Literal("windows_shell")) } else { Value::Literal("sh") });
+    return ops::dict(&[(&Value::Null, &v_place), (&Value::Literal("tool"), &ops::get(&v_spec, &Value::Literal("tool"), &ops::index(&v_call, &Value::Literal("name")))), (&Value::Literal("nativeTool"), &ops::index(&v_call, &Value::Literal("name"))), (&Value::Null, &ops::index(&v_call, &Value::Literal("mcp"))), (&Value::Literal("shell"), &(if (ops::equal(&ops::get(&v_spec, &Value::Literal("tool"), &Value::Null), &Value::Literal("bash"))) { ops::get(&v_spec, &Value::Literal("shell"), &v_usual_shell) } else { Value::Null })), (&Value::Literal("input"), &common_input(&v_call)), (&Value::Literal("commands"), &argument_texts(&v_call, &Value::Literal("command"))), (&Value::Literal("files"), &v_files), (&Value::Literal("paths"), &({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { ops::append(&mut built, ops::index(&v_file, &Value::Literal("path"))); } built }))]);
 }
 
 pub fn event_fields(v_payload: &Value, v_dialect: &Value, v_entry: &Value, v_call: &Value) -> Value {
@@ -663,9 +673,9 @@ pub fn salvage_event(v_start: &Value, v_env: &Value) -> Value {
     v_dialect = load_dialect(&({ let first = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES())); if ops::is_true(&first) { first } else { dialect_by_environment(&v_env) } }));
     v_name = native_event(&v_payload, &v_dialect);
     if (ops::identical(&v_name, &Value::Null)) {
-        return build_event(&ops::dict(&[]), &v_env, &v_dialect, &native_name_of(&Value::Literal("tool:before"), &v_dialect), &Value::Null);
+        return event_without_call(&ops::dict(&[]), &v_env, &v_dialect, &native_name_of(&Value::Literal("tool:before"), &v_dialect));
     }
-    return build_event(&v_payload, &v_env, &v_dialect, &v_name, &Value::Null);
+    return event_without_call(&v_payload, &v_env, &v_dialect, &v_name);
 }
 
 pub fn dialect_by_environment(v_env: &Value) -> Value {
@@ -834,7 +844,7 @@ pub fn without_prefix(v_path: &Value, v_prefix: &Value) -> Value {
     return (if ops::is_true(&ops::startswith(&v_path, &v_prefix)) { ops::slice(&v_path, &ops::len_of(&v_prefix), &Value::Null) } else { v_path.clone() });
 }
 
-pub fn named_files(v_call: &Value) -> Value {
+pub fn named_files(v_call: &Value, v_patches: &Value) -> Value {
     let mut v_access = Value::Null;
     let mut v_is_paired = Value::Null;
     let mut v_moved = Value::Null;
@@ -849,7 +859,7 @@ pub fn named_files(v_call: &Value) -> Value {
     v_is_paired = Value::Bool((ops::equal(&ops::len_of(&v_texts), &ops::len_of(&v_paths))));
     v_named = ({ let mut built = ops::list(&[]); for v_index in ops::each(&ops::range_of(&ops::len_of(&ops::slice(&v_paths, &Value::Null, &ops::add(&MOST_FILES(), &Value::Int(1)))))) { ops::append(&mut built, present(&ops::dict(&[(&Value::Literal("path"), &ops::index(&v_paths, &v_index)), (&Value::Literal("access"), &v_access), (&Value::Literal("newText"), &(if ops::is_true(&v_is_paired) { ops::index(&v_texts, &v_index) } else { v_whole_text.clone() }))]))); } built });
     v_moved = ({ let mut built = ops::list(&[]); for v_path in ops::each(&argument_texts(&v_call, &Value::Literal("destination"))) { ops::append(&mut built, ops::dict(&[(&Value::Literal("path"), &v_path), (&Value::Literal("access"), &Value::Literal("write"))])); } built });
-    return ops::add(&ops::add(&v_named, &v_moved), &({ let mut built = ops::list(&[]); for v_patch in ops::each(&argument_texts(&v_call, &Value::Literal("patch"))) { for v_file in ops::each(&patch_files(&v_patch)) { ops::append(&mut built, v_file.clone()); } } built }));
+    return ops::add(&ops::add(&v_named, &v_moved), &({ let mut built = ops::list(&[]); for v_patch in ops::each(&v_patches) { for v_file in ops::each(&patch_files(&v_patch)) { ops::append(&mut built, v_file.clone()); } } built }));
 }
 
 // limits.py

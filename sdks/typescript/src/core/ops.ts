@@ -138,10 +138,9 @@ export function get(dict: Value, key: Value, absent: Value = null): Value {
   return found === undefined ? absent : found;
 }
 
-export function set(container: Value, key: Value, item: Value): Value {
+export function set(container: Value, key: Value, item: Value): void {
   if (container instanceof Map) container.set(key as string, item);
   else listOf(container)[positionOf(key) < len(container) ? Number(key) : fault()] = item;
-  return item;
 }
 
 /** `**` */

@@ -131,9 +131,10 @@ export function arguments_of(sent, dialect) {
 }
 
 export function is_cut_off(call) {
-  let arguments$, lists;
+  let arguments$, lists, starts;
   arguments$ = ops.index(call, 'arguments');
-  { const built$ = []; for (let each$ = ops.each(ops.items(ops.index(ops.index(call, 'spec'), 'args'))), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$][0], paths = each$[at$][1]; for (let each$ = ops.each(paths), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; if (((ops.isIn('.*.', path)) || ((ops.isIn('*', path)) && (ops.isIn(key, ['file_path', 'path']))))) built$.push((ops.startswith(path, '*') ? arguments$ : unpacked(first_value(arguments$, [native_key(path)])))); } } lists = built$; }
+  { const built$ = new Map(); for (let each$ = ops.each(ops.items(ops.index(ops.index(call, 'spec'), 'args'))), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$][0], paths = each$[at$][1]; for (let each$ = ops.each(paths), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; if (((ops.isIn('.*.', path)) || ((ops.isIn('*', path)) && (ops.isIn(key, ['file_path', 'path']))))) built$.set((ops.startswith(path, '*') ? '' : native_key(path)), true); } } starts = built$; }
+  { const built$ = []; for (let each$ = ops.each(starts), at$ = 0; at$ < each$.length; at$++) { const start = each$[at$]; built$.push(((start === '') ? arguments$ : unpacked(first_value(arguments$, [start])))); } lists = built$; }
   return (ops.isTrue(operand$ = starts_with(arguments$, '{', ['"'])) ? operand$ : (function () { for (let each$ = ops.each(lists), at$ = 0; at$ < each$.length; at$++) { const each = each$[at$]; if (ops.isTrue(starts_with(each, '[', ['"', '{']))) return true; } return false; })());
 }
 
@@ -467,7 +468,7 @@ const FIELDS_AS_SENT = ['turnId', 'toolUseId', 'parentToolUseId', 'transcriptPat
 const EVENTS_WITH_A_REASON = ['session:start', 'session:stop', 'notification'];
 
 export function parse_payload(payload, env, caller) {
-  let call, cause, dialect, entry, excess, files, name, pattern;
+  let call, cause, dialect, entry, excess, files, name, patches, pattern, sent;
   dialect = load_dialect(detect(payload, env, caller));
   for (let each$ = ops.each(ops.items(ops.index(dialect, 'unreadable'))), at$ = 0; at$ < each$.length; at$++) {
     cause = each$[at$][0], pattern = each$[at$][1];
@@ -481,28 +482,31 @@ export function parse_payload(payload, env, caller) {
   if (((call !== null) && ops.isTrue(is_cut_off(call)))) {
     return new Map().set('error', 'the tool\'s arguments are cut off, past a limit or not valid JSON').set('kind', 'ParseError');
   }
-  excess = ((call === null) ? null : patch_excess(argument_texts(call, 'patch')));
-  files = (((call === null) || (excess !== null)) ? [] : named_files(call));
-  excess = (ops.isTrue(operand$ = excess) ? operand$ : files_excess(files, sent_folders(payload, env, fields_of(dialect, entry), call)));
+  patches = ((call === null) ? [] : argument_texts(call, 'patch'));
+  excess = patch_excess(patches);
+  files = (((call === null) || (excess !== null)) ? [] : named_files(call, patches));
+  sent = sent_folders(payload, env, fields_of(dialect, entry), call);
+  excess = (ops.isTrue(operand$ = excess) ? operand$ : files_excess(files, sent));
   if ((excess !== null)) {
     return new Map().set('error', ops.add('the input is too large: ', excess)).set('kind', 'TooLarge');
   }
-  return new Map().set('ok', build_event(payload, env, dialect, name, ((call === null) ? null : ops.update(new Map(), call).set('files', files))));
+  return new Map().set('ok', build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env)));
 }
 
-export function build_event(payload, env, dialect, name, call) {
-  let can, entry, event, fields, place, session_id;
+export function event_without_call(payload, env, dialect, name) {
+  let entry, sent;
   entry = event_entry(payload, dialect, name);
+  sent = sent_folders(payload, env, fields_of(dialect, entry), null);
+  return build_event(payload, env, dialect, name, entry, null, subject_fields(null, [], sent, dialect, env));
+}
+
+export function build_event(payload, env, dialect, name, entry, call, subject) {
+  let can, event, fields, session_id;
   fields = fields_of(dialect, entry);
   session_id = first_text(payload, ops.add(['thread_id', 'session_id', 'sessionId'], ops.get(fields, 'sessionId', [])), new Map());
-  place = folders(sent_folders(payload, env, fields, call), home_folder(env));
-  event = present(ops.update(ops.update(ops.update(ops.update(ops.update(new Map().set('event', ops.index(entry, 'event')).set('caller', ops.index(dialect, 'agent')).set('sessionId', (ops.isTrue(operand$ = session_id) ? operand$ : '')), place), call_fields(call, dialect, ops.index(place, 'cwd'), env)), event_fields(payload, dialect, entry, call)), subagent_fields(payload, dialect, entry, session_id)), (function () { const built$ = new Map(); for (let each$ = ops.each(FIELDS_AS_SENT), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$]; built$.set(key, field_text(payload, fields, key)); } return built$; })()).set('dialect', ops.index(dialect, 'id')).set('nativeEvent', name).set('raw', payload).set('deadlineMs', ((ops.isIn(ops.index(entry, 'event'), GATES)) ? deadline_ms(env, dialect) : null)).set('readsStderr', ((ops.isEqual(ops.index(dialect, 'id'), UNKNOWN)) || (ops.isIn((ops.isTrue(operand$ = name) ? operand$ : ''), ops.index(dialect, 'stderr_events'))))));
+  event = present(ops.update(ops.update(ops.update(ops.update(new Map().set('event', ops.index(entry, 'event')).set('caller', ops.index(dialect, 'agent')).set('sessionId', (ops.isTrue(operand$ = session_id) ? operand$ : '')), subject), event_fields(payload, dialect, entry, call)), subagent_fields(payload, dialect, entry, session_id)), (function () { const built$ = new Map(); for (let each$ = ops.each(FIELDS_AS_SENT), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$]; built$.set(key, field_text(payload, fields, key)); } return built$; })()).set('dialect', ops.index(dialect, 'id')).set('nativeEvent', name).set('raw', payload).set('deadlineMs', ((ops.isIn(ops.index(entry, 'event'), GATES)) ? deadline_ms(env, dialect) : null)).set('readsStderr', ((ops.isEqual(ops.index(dialect, 'id'), UNKNOWN)) || (ops.isIn((ops.isTrue(operand$ = name) ? operand$ : ''), ops.index(dialect, 'stderr_events'))))));
   can = ((ops.isEqual(ops.index(dialect, 'id'), UNKNOWN)) ? ['approve'] : honoured_actions(offered_templates(event, dialect, entry, call)));
   return ops.update(new Map(), event).set('can', can);
-}
-
-export function home_folder(env) {
-  return first_text(new Map(), ['$HOME', '$USERPROFILE'], env);
 }
 
 export function sent_folders(payload, env, fields, call) {
@@ -524,15 +528,17 @@ export function folders(sent, home) {
   return new Map().set('cwd', cwd).set('projectDir', ((ops.index(sent, 0) === '') ? null : resolve_path(ops.index(sent, 0), null, home)));
 }
 
-export function call_fields(call, dialect, cwd, env) {
-  let files, spec, usual_shell;
+export function subject_fields(call, named, sent, dialect, env) {
+  let files, home, place, spec, usual_shell;
+  home = first_text(new Map(), ['$HOME', '$USERPROFILE'], env);
+  place = folders(sent, home);
   if ((call === null)) {
-    return new Map().set('commands', []).set('files', []).set('paths', []);
+    return ops.update(new Map(), place).set('commands', []).set('files', []).set('paths', []);
   }
   spec = ops.index(call, 'spec');
-  files = resolved_files(ops.index(call, 'files'), dialect, (ops.isTrue(operand$ = cwd) ? operand$ : first_text(new Map(), ['$PWD'], env)), home_folder(env));
-  usual_shell = (ops.isTrue(is_windows_path((ops.isTrue(operand$ = cwd) ? operand$ : ''))) ? ops.index(dialect, 'windows_shell') : 'sh');
-  return ops.update(new Map().set('tool', ops.get(spec, 'tool', ops.index(call, 'name'))).set('nativeTool', ops.index(call, 'name')), ops.index(call, 'mcp')).set('shell', ((ops.get(spec, 'tool') === 'bash') ? ops.get(spec, 'shell', usual_shell) : null)).set('input', common_input(call)).set('commands', argument_texts(call, 'command')).set('files', files).set('paths', (function () { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(ops.index(file, 'path')); } return built$; })());
+  files = resolved_files(named, dialect, (ops.isTrue(operand$ = ops.index(place, 'cwd')) ? operand$ : first_text(new Map(), ['$PWD'], env)), home);
+  usual_shell = (ops.isTrue(is_windows_path((ops.isTrue(operand$ = ops.index(place, 'cwd')) ? operand$ : ''))) ? ops.index(dialect, 'windows_shell') : 'sh');
+  return ops.update(ops.update(new Map(), place).set('tool', ops.get(spec, 'tool', ops.index(call, 'name'))).set('nativeTool', ops.index(call, 'name')), ops.index(call, 'mcp')).set('shell', ((ops.get(spec, 'tool') === 'bash') ? ops.get(spec, 'shell', usual_shell) : null)).set('input', common_input(call)).set('commands', argument_texts(call, 'command')).set('files', files).set('paths', (function () { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(ops.index(file, 'path')); } return built$; })());
 }
 
 export function event_fields(payload, dialect, entry, call) {
@@ -620,9 +626,9 @@ export function salvage_event(start, env) {
   dialect = load_dialect((ops.isTrue(operand$ = signed_dialect(payload, ops.list(DIALECT_TABLES))) ? operand$ : dialect_by_environment(env)));
   name = native_event(payload, dialect);
   if ((name === null)) {
-    return build_event(new Map(), env, dialect, native_name_of('tool:before', dialect), null);
+    return event_without_call(new Map(), env, dialect, native_name_of('tool:before', dialect));
   }
-  return build_event(payload, env, dialect, name, null);
+  return event_without_call(payload, env, dialect, name);
 }
 
 export function dialect_by_environment(env) {
@@ -770,7 +776,7 @@ export function without_prefix(path, prefix) {
   return (ops.startswith(path, prefix) ? ops.slice(path, ops.len(prefix), null) : path);
 }
 
-export function named_files(call) {
+export function named_files(call, patches) {
   let access, is_paired, moved, named, paths, texts, whole_text;
   access = ops.get(ACCESS, ops.get(ops.index(call, 'spec'), 'tool', ''), 'write');
   paths = ops.add(argument_texts(call, 'file_path'), argument_texts(call, 'path'));
@@ -779,7 +785,7 @@ export function named_files(call) {
   is_paired = (ops.len(texts) === ops.len(paths));
   { const built$ = []; for (let each$ = ops.each(ops.range(ops.len(ops.slice(paths, null, ops.add(MOST_FILES, 1))))), at$ = 0; at$ < each$.length; at$++) { const index = each$[at$]; built$.push(present(new Map().set('path', ops.index(paths, index)).set('access', access).set('newText', (ops.isTrue(is_paired) ? ops.index(texts, index) : whole_text)))); } named = built$; }
   { const built$ = []; for (let each$ = ops.each(argument_texts(call, 'destination')), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; built$.push(new Map().set('path', path).set('access', 'write')); } moved = built$; }
-  return ops.add(ops.add(named, moved), (function () { const built$ = []; for (let each$ = ops.each(argument_texts(call, 'patch')), at$ = 0; at$ < each$.length; at$++) { const patch = each$[at$]; for (let each$ = ops.each(patch_files(patch)), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(file); } } return built$; })());
+  return ops.add(ops.add(named, moved), (function () { const built$ = []; for (let each$ = ops.each(patches), at$ = 0; at$ < each$.length; at$++) { const patch = each$[at$]; for (let each$ = ops.each(patch_files(patch)), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(file); } } return built$; })());
 }
 
 // limits.py
