@@ -53,10 +53,14 @@ def test_help_is_for_a_person_and_passes_no_call(check_hook):
 
 
 @pytest.mark.parametrize(
-    "words", ["rewrite", "rewrite --rule npm", "format --with black", "secrets --mask (", "secrets --allow [a"]
+    "words",
+    [
+        *("rewrite", "rewrite --rule npm", "format --with black", "secrets --mask (", "secrets --allow [a"),
+        *("guard --skip typo", "guard --unknown typo"),
+    ],
 )
 def test_the_installer_can_refuse_options_that_would_always_fail(words):
-    with pytest.raises(ValueError, match=r"--rule|--with|--mask|the pattern"):
+    with pytest.raises(ValueError, match=r"--rule|--with|--mask|the pattern|typo"):
         check_options(words.split()[0], words.split()[1:])
 
 

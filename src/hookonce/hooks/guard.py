@@ -12,7 +12,7 @@ The first three may be repeated.
 from __future__ import annotations
 
 from hookonce import ask, block
-from hookonce.hooks._guard import Guard
+from hookonce.hooks._guard import RULES, Guard
 from hookonce.hooks._options import run_with_options
 
 TYPE_CHECKING = False
@@ -26,8 +26,7 @@ OPTIONS: Options = {"--skip": [], "--allow": [], "--protect": [], "--ask": False
 def handle(event: HookEvent, options: Options) -> Answer | None:
     if event.event not in ("tool:before", "permission:request"):
         return None
-    if options["--unknown"] not in ("ask", "block", "approve"):
-        raise ValueError(f"--unknown takes ask, block or approve, not {options['--unknown']!r}")
+    validate(options)
     findings = Guard(event, options["--skip"], options["--allow"], options["--protect"]).findings()
     for finding in findings:
         if finding.is_certain:
@@ -35,6 +34,14 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
     if findings and options["--unknown"] != "approve":
         return block(findings[0].message) if options["--unknown"] == "block" else ask(findings[0].message)
     return None
+
+
+def validate(options: Options) -> None:
+    if options["--unknown"] not in ("ask", "block", "approve"):
+        raise ValueError(f"--unknown takes ask, block or approve, not {options['--unknown']!r}")
+    for rule in options["--skip"]:
+        if rule not in RULES:
+            raise ValueError(f"{rule!r} is no rule; use one of: {', '.join(RULES)}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,6 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._guard._judge import Guard
+from hookonce.hooks._guard._judge import RULES, Guard
 
-__all__ = ["Guard"]
+__all__ = ["RULES", "Guard"]

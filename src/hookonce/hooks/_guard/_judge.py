@@ -40,9 +40,6 @@ MOST_VARIANTS = 64
 
 class Guard:
     def __init__(self, event: HookEvent, skipped: Sequence[str], allowed: Sequence[str], protected: Sequence[str]):
-        for rule in skipped:
-            if rule not in RULES:
-                raise ValueError(f"{rule!r} is no rule; use one of: {', '.join(RULES)}")
         self._event = event
         self._skipped = skipped
         self._protected = protected
