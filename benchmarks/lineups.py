@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import platform
 import shutil
 import sys
@@ -11,7 +12,11 @@ from benchmarks.timing import Program
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce, packages_of, pip_install
 from codegen.tools import output_of, run_tool
-from hookonce._install.hook import READY_START
+from hookonce._generated.catalog import AGENTS
+from hookonce._install.hook import READY_START, USUAL_TIMEOUT, Hook
+from hookonce._install.places import Scope
+from hookonce._install.selection import select
+from hookonce._install.start_script import script_text
 from sdks.tests.packages import consumer
 
 PROGRAMS = ROOT / "benchmarks" / "programs"
@@ -43,7 +48,8 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
         Program("Empty", [str(python), "-c", "pass"], ()),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
-        small_only("hookonce, `guard` as installed", "-I", "-c", READY_START.format("guard")),
+        *([] if os.name == "nt" else [_through_start_script(python, folder)]),
+        small_only("hookonce, `guard`", "-I", "-c", READY_START.format("guard")),
         small_only("hookonce, `guard` through `-m`", "-m", "hookonce.hooks.guard"),
         small_only("`hookonce run` and a shell", "-c", CONSOLE_SCRIPT, "run", "--", "sh", "-c", SHELL_HOOK),
         script(HANDWRITTEN, PROGRAMS / "handwritten.py"),
@@ -56,6 +62,14 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
             for name, version in peers.items()
         ),
     ]
+
+
+def _through_start_script(python: Path, folder: Path) -> Program:
+    agent, command = AGENTS["claude-code"], [str(python), str(ROOT / "examples" / "block.py")]
+    hook = Hook("block.py-000000", command, ["tool:before"], [], USUAL_TIMEOUT, "block")
+    script = folder / "start.sh"
+    script.write_text(script_text(agent, Scope("project", folder), hook, select(agent, hook.events, []), hook.timeout))
+    return Program(f"{SMALLEST}, by the installer's script", ["/bin/sh", str(script), "PreToolUse"], SMALL, SMALL)
 
 
 def sdk_lineup(language: str, folder: Path) -> tuple[str, list[Program]]:

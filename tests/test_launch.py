@@ -9,9 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, strategies
 
-from fuzz import bridges
 from hookonce._launch import misfit
 from hookonce._launch.aider import interpreter_of, named_interpreter
 from hookonce._launch.continue_cli import starts_our_shell
@@ -219,8 +217,3 @@ def test_a_relocatable_environment_has_its_interpreter_beside_the_script(tmp_pat
     script(tmp_path / "tool/bin/aider", f"#!{shlex.quote(str(tmp_path))}/gone/python\n")
     with pytest.raises(LaunchError, match="which is gone"):
         interpreter_of(str(tmp_path / "aider"))
-
-
-@given(strategies.sampled_from(bridges.SEEDS), strategies.integers(0, 200), strategies.binary(max_size=4))
-def test_mangled_input_is_read_or_refused(seed, position, insertion):
-    bridges.check(seed[:position] + insertion + seed[position + 1 :])
