@@ -125,9 +125,10 @@ def test_a_missing_script_means_what_on_error_says(runner, on_error):
     assert len(run.sent()) == len(runner.control().sent())
 
 
-@pytest.mark.parametrize("agent", [dialect for dialect in WITH_ENTRIES if INSTALLED[dialect].config.entry.fail_closed])
-def test_a_hook_that_times_out_blocks_where_the_agent_can_fail_closed(runner):
-    slow = install(runner, "--on", "tool:before", "--on-error", "block", "--timeout", "1", command="sleep 20")
+@pytest.mark.parametrize("agent", WITH_ENTRIES)
+def test_a_guard_that_is_too_slow_blocks(runner):
+    options = ["--on", "tool:before", "--on-error", "block", "--timeout", "10"]
+    slow = install(runner, *options, command="sh -c 'sleep 40; true'")
     run = run_after(runner, [slow])
     assert (run.made("marker"), len(run.sent())) == (False, len(runner.control().sent()))
 

@@ -26,6 +26,8 @@ class Machine:
         for name in SYSTEM_PROGRAMS if os.name != "nt" else []:
             found = next(f"{start}/{name}" for start in ("/bin", "/usr/bin") if os.path.exists(f"{start}/{name}"))
             (self.programs / name).symlink_to(found)
+        if not os.path.exists("/proc") and os.name != "nt":
+            (self.programs / "pgrep").symlink_to("/usr/bin/pgrep")
         self.env = {"HOME": str(self.home), "USERPROFILE": str(self.home), "PATH": str(self.programs)}
         for variable in {name for agent in AGENTS.values() for name in agent.config.moved_by}:
             monkeypatch.delenv(variable, raising=False)

@@ -4,7 +4,9 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,7 @@ from hookonce._install.places import user_scope
 from hookonce._install.selection import matcher, native_events, select
 from tests.agent_rules import grants, keeps_working, refuses
 from tests.machine import needs_sh
+from tests.test_starters import wait_until
 
 WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge]
 CLAUDE = ".claude/settings.json"
@@ -123,7 +126,7 @@ def test_windsurfs_events_are_its_filter():
         ("--agent codex --on tool:before --tool grep -- true", 1, "It has no tool grep"),
         ("--agent codex -- true", 0, "To do: Approve the hook with `/hooks`"),
         ("--agent qwen-code -- true", 0, "does not honour modify at tool:before"),
-        ("--agent gemini-cli --on-error block -- true", 0, "lets the call run when a hook times out"),
+        ("--agent qwen-code --timeout 90 -- true", 0, "waits at most 60 seconds at PreToolUse"),
         ("--agent claude-code -- true", 0, "Started in a subfolder"),
         ("--agent cline -- true", 0, "under 3 seconds"),
         ("--agent hermes -- true", 1, "no project hooks. Install with --user"),
@@ -330,6 +333,44 @@ def test_what_a_hook_leaves_running_does_not_keep_the_agent_waiting(machine, she
     done = machine.fire(shell + gate_entry(machine, "codex").removeprefix("sh"), payload("codex/PreToolUse-Bash").stdin)
     machine.write("go", "")
     assert (refuses("codex", done.stdout, "", done.returncode), done.stderr) == (True, " a\\n\n\nb %s")
+
+
+@needs_sh
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_a_guard_that_hangs_is_ended_with_its_children_before_the_agent_gives_up(machine, shell):
+    agents = ["claude-code", "codex", "gemini-cli", "copilot", "windsurf"]
+    options = ["--on=tool:before", "--on-error=block", "--timeout=1"]
+    machine.install(" ".join(agents), *options, "--", "sh", "-c", "while sh -c 'sleep 90; true'; true; do :; done")
+    for agent in agents:
+        done = machine.fire(shell + gate_entry(machine, agent).removeprefix("sh"))
+        assert (refuses(agent, done.stdout, done.stderr, done.returncode), "too slow" in done.stderr) == (True, True)
+
+
+@needs_sh
+def test_a_guard_in_time_keeps_its_input_and_its_answer_and_leaves_no_timer(machine):
+    machine.write("hook", "#!/bin/sh\nuntil [ -s timer ]; do :; done; cat; echo no >&2; exit 2", 0o755)
+    (machine.programs / "sleep").unlink()
+    machine.program("sleep", "/bin/sleep 0.2; echo $$ $1 > timer; exec /bin/sleep $1")
+    machine.install("windsurf", "--on=tool:before", "--on-error=block", "--", "./hook")
+    done = machine.fire(machine.entries("windsurf", "pre_run_command")[0], b"IN")
+    timer, seconds = machine.path("timer").read_text().split()
+    assert (done.returncode, done.stdout, done.stderr, seconds) == (2, "IN", "no\n", "59")
+    wait_until(lambda: not is_running(timer))
+
+
+def is_running(process):
+    if sys.platform != "linux":
+        return subprocess.call(["/bin/kill", "-0", process]) == 0
+    try:
+        return Path(f"/proc/{process}/cmdline").read_bytes() != b""  # an orphan may stay as a zombie
+    except OSError:
+        return False
+
+
+@needs_sh
+def test_only_a_gate_is_watched(machine):
+    machine.install("codex", "--on-error=block", "--timeout=1", "--", "sh", "-c", "sleep 1; echo late")
+    assert machine.fire(*machine.entries("codex", "Stop")).stdout == "late\n"
 
 
 def test_a_hook_is_told_the_time_that_the_agent_really_gives_it(machine):

@@ -40,7 +40,7 @@ OPTIONS = [
     ),
     click.option(
         "--on-error", type=click.Choice(["approve", "block"]),
-        help="What a missing or crashed hook means before a tool, and under some agents a slow one. Default: approve.",
+        help="What a missing, crashed or timed-out hook means before a tool. Default: approve.",
     ),
     click.option("--dry-run", is_flag=True, help="Show the changes, and make none."),
     json_option,

@@ -110,5 +110,3 @@ def _timeout_caveats(agent: Agent, hook: Hook, gates: list[str]) -> Iterator[str
     for native in [*gates, "*"]:
         if hook.timeout > entry.longest_wait.get(native, hook.timeout):
             yield f"It waits at most {entry.longest_wait[native]} seconds{'' if native == '*' else f' at {native}'}."
-    if gates and hook.on_error == "block" and not entry.fail_closed:
-        yield 'It lets the call run when a hook times out. An SDK with on_error="block" answers before that.'

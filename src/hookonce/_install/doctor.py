@@ -21,7 +21,8 @@ from hookonce._install.plan import launch_step
 from hookonce._install.probe import Ended, probe
 from hookonce._install.selection import native_events
 from hookonce._install.settings import Settings
-from hookonce._install.start_script import REFUSING_EXIT, fallback_program
+from hookonce._install.start_functions import fallback_program
+from hookonce._install.start_script import REFUSING_EXIT
 from hookonce._install.survey import Survey, registries
 from hookonce._launch import misfit
 

@@ -7,7 +7,6 @@ docs/install.md describes both forms, which every later release must still recog
 from __future__ import annotations
 
 import json
-import os
 import re
 import shlex
 from pathlib import Path
@@ -17,26 +16,16 @@ from hookonce._core.dialect import GATES
 from hookonce._core.event import event_without_call
 from hookonce._core.failure import render_failure
 from hookonce._generated.catalog import AGENTS, Agent
-from hookonce._install.command import is_python
 from hookonce._install.hook import NAME, Hook, is_argv, script_of, stored_settings
 from hookonce._install.places import Scope
 from hookonce._install.selection import Selection, table_of
+from hookonce._install.start_functions import RUN, start_functions
 
 VERSION = 1
 HEADER = re.compile(rb"^# hookonce (\d+) (\{.*\})\r?$", re.MULTILINE)
 ENTRY = re.compile(rf"hookonce/({NAME})\.sh\b")
 # Every agent with hook commands takes this for a block before a tool, given its fail-closed setting.
 REFUSING_EXIT = 2
-STDERR_END = "hookonce-end-$$"
-RELAY = [
-    "# Agents wait for the end of stderr, so a process that the hook leaves running must not hold theirs.",
-    "relay() {",
-    "  while IFS= read -r line; do",
-    f'    case $line in *{STDERR_END}) printf %s "${{line%{STDERR_END}}}"; return ;; esac',
-    """    printf '%s\\n' "$line\"""",
-    "  done",
-    "}",
-]
 
 
 def entry_command(agent: Agent, scope: Scope, script: Path, native: str, blocks: bool) -> str:
@@ -69,8 +58,9 @@ def settings_in(script: bytes | None) -> dict[str, Any]:
 def script_text(agent: Agent, scope: Scope, hook: Hook, selection: Selection, timeout: int) -> str:
     exits = {0, REFUSING_EXIT, *(each.get("exit", 0) for each in table_of(agent.dialect)["templates"].values())}
     script = script_of(hook.command)
+    gates = [native for native, event in selection.events.items() if event in GATES]
     run = [
-        "answer=$({ start | relay >&2; } 3>&1)",
+        RUN,
         "code=${answer##* }",
         f'case $code in {"|".join(map(str, sorted(exits)))}) printf %s "${{answer% *}}"; exit $code ;; esac',
     ]
@@ -79,32 +69,14 @@ def script_text(agent: Agent, scope: Scope, hook: Hook, selection: Selection, ti
         f"# hookonce {VERSION} {json.dumps(stored_settings(hook, selection.tools, timeout))}",
         f"export HOOKONCE_CALLER={agent.id} HOOKONCE_TIMEOUT={timeout}",
         *_standing_aside(agent, scope, hook.name),
-        *_start(hook.command),
-        *RELAY,
+        *start_functions(hook.command, gates if hook.on_error == "block" else [], timeout),
         *([f"if [ -e {shlex.quote(script)} ]; then", *(f"  {line}" for line in run), "fi"] if script else run),
-        "# The hook is missing or has crashed.",
+        "# The hook is missing, has crashed or was too slow.",
         "case $1 in",
         *_failures(agent, hook, selection),
         "esac",
     ]
     return "\n".join(lines) + "\n"
-
-
-def fallback_program(command: list[str]) -> str | None:
-    """What stands in for a Python or a hookonce that a teammate does not have at the same path."""
-    if not os.path.dirname(command[0]):
-        return None
-    return "python3" if is_python(command[0]) else "hookonce" if Path(command[0]).stem == "hookonce" else None
-
-
-def _start(command: list[str]) -> list[str]:
-    """A function that gives the hook's stdout and exit code on descriptor 3, and its stderr up to a mark on 1."""
-    program, choice = shlex.quote(command[0]), []
-    if fallback := fallback_program(command):
-        program, choice = '"$program"', [f"program={program}", f'[ -x "$program" ] || program={fallback}']
-    words = " ".join([program, *map(shlex.quote, command[1:])])
-    body = [*choice, f"(exec {words}) 2>&1 >&3 3>&-", "printf ' %s' $? >&3", f"echo {STDERR_END}"]
-    return ["start() {", *(f"  {line}" for line in body), "}"]
 
 
 def _standing_aside(agent: Agent, scope: Scope, name: str) -> list[str]:
@@ -129,7 +101,7 @@ def _standing_aside(agent: Agent, scope: Scope, name: str) -> list[str]:
 
 def _failures(agent: Agent, hook: Hook, selection: Selection) -> list[str]:
     """The core's own answer for each event."""
-    cause = f"the hook {hook.name} is missing or has crashed. Run: hookonce doctor"
+    cause = f"the hook {hook.name} is missing, has crashed or was too slow. Run: hookonce doctor"
     events_by_answer: dict[str, list[str]] = {}
     for native, event in selection.events.items():
         response = render_failure(event_without_call({}, {}, table_of(agent.dialect), native), hook.on_error, cause)
