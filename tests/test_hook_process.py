@@ -170,6 +170,20 @@ def test_a_forked_child_does_not_answer(hook):
     assert is_refused(hook.write("read()\nif os.fork() == 0: sys.exit()\nos.wait()\nrespond(block('no'))").run(GATE))
 
 
+@posix_only
+def test_a_fork_of_a_fork_keeps_its_own_files(hook):
+    hook.write("""
+        read()
+        if os.fork() == 0:
+            os.closerange(3, 9)
+            log = os.open("log", os.O_WRONLY | os.O_CREAT)
+            os.wait() if os.fork() else os.write(log, b"kept")
+            os._exit(0)
+        os.wait()
+    """).run(GATE)
+    assert (hook.folder / "log").read_text() == "kept"
+
+
 def test_a_large_answer_is_written_whole(hook):
     done = hook.write("read(); respond(block('x' * 3_000_000))").run(payload("gemini-cli/BeforeTool-glob"))
     assert len(json.loads(done.stdout)["reason"]) == 3_000_000

@@ -172,6 +172,15 @@ def test_the_deadline_stops_what_it_can_elsewhere(project, runtime, form, body):
     assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 1000 ms\n")
 
 
+@pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
+def test_children_are_found_by_ps_where_there_is_no_proc(project):
+    body = """
+      Object.defineProperty(process, "platform", { value: "darwin" });
+      (await import("node:child_process")).spawn("/bin/sleep", ["150"], { stdio: "inherit" });"""
+    done = project.write(FORMS["read"].replace("BODY", body)).run(env={"HOOKONCE_TIMEOUT": "2"})
+    assert (done.returncode, done.stderr) == (2, "hookonce: the hook did not answer within 1000 ms\n")
+
+
 def test_a_blocking_call_keeps_its_result_and_its_own_timeout(project):
     body = """
       const said = execSync("/bin/cat", { input: "said" });

@@ -119,8 +119,9 @@ class Outputs:
 
     def _let_go(self) -> None:
         """A fork that outlives the hook would keep the agent waiting for the end of the answer."""
-        for descriptor in (self._stdout, self._stderr):
-            os.dup2(STDERR, descriptor, inheritable=False)
+        for descriptor in {self._stdout, self._stderr} - {STDERR}:
+            os.close(descriptor)
+        self._stdout = self._stderr = STDERR
 
     def write(self, stdout: str, stderr: str) -> None:
         flush_prints()

@@ -4,7 +4,11 @@ import { builtin, ifPossible, nodeBinding } from "./node.js";
 const LISTING_MS = 1000;
 const SIGKILL = 9;
 
+/** Listing the processes may take a blocking call of its own. */
+let isEnding = false;
+
 export function endDescendants(): void {
+  isEnding = true;
   ifPossible(() => {
     const others = parents();
     const ended = [process.pid];
@@ -24,9 +28,10 @@ function parents(): Map<number, number> {
   if (process.platform === "linux") {
     const fs = builtin("node:fs");
     for (const id of fs.readdirSync("/proc").map(Number).filter(Number.isInteger)) {
-      ifPossible(() =>
-        found.set(id, Number(fs.readFileSync(`/proc/${id}/stat`, "latin1").split(") ").pop()?.split(" ")[1])),
-      );
+      ifPossible(() => {
+        const afterName = fs.readFileSync(`/proc/${id}/stat`, "latin1").split(") ").pop();
+        found.set(id, Number(afterName?.split(" ")[1]));
+      });
     }
     // Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
   } else if (process.platform !== "win32") {
@@ -43,7 +48,7 @@ export function limitBlockingCalls(remainingMs: () => number, expire: () => neve
   const { spawn } = binding;
   binding.spawn = (options) => {
     const timeout = remainingMs();
-    if (options.timeout && options.timeout < timeout) return spawn(options);
+    if (isEnding || (options.timeout && options.timeout < timeout)) return spawn(options);
     // Once the child is dead, only its group tells which processes were its own.
     const sharesOutput = process.platform !== "win32" && options.stdio.slice(1).some(({ fd }) => fd !== undefined);
     const result = spawn({ ...options, timeout, killSignal: SIGKILL, detached: options.detached || sharesOutput });
