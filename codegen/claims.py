@@ -37,7 +37,9 @@ def claims_of(dialect: Dialect, table: Table) -> list[Claim]:
                 content = table["templates"][template]
                 digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
                 record = f"{dialect.id} {dialect.version} {name} {action} {template} {digest}"
-                claims.append(Claim(dialect.id, name, entry["event"], action, template, "when" in content, record))
+                variants = [each for each in entries if each["event"] == entry["event"]]
+                is_conditional = "when" in content or any(action not in each.get("answers", {}) for each in variants)
+                claims.append(Claim(dialect.id, name, entry["event"], action, template, is_conditional, record))
     return claims
 
 

@@ -118,11 +118,10 @@ def _support_rows(dialect: Dialect, table: Table, proven: set[str]) -> list[list
     claims = claims_of(dialect, table)
     rows = []
     for name, entries in table["events"].items():
-        for event in [entry["event"] for entry in entries if entry["event"] != "unknown"]:
+        for event in dict.fromkeys(entry["event"] for entry in entries if entry["event"] != "unknown"):
             own = [claim for claim in claims if (claim.native_event, claim.event) == (name, event)]
-            rows.append(
-                [f"`{event}`", f"`{name}`", *(_cell(action, event, own, dialect, proven) for action in ANSWERS)]
-            )
+            cells = [_cell(action, event, own, dialect, proven) for action in ANSWERS]
+            rows.append([f"`{event}`", f"`{name}`", *cells])
     return rows
 
 

@@ -119,3 +119,9 @@ def test_every_claim_about_an_agent_that_runs_is_proven_or_shown_as_untested(pro
     assert claude_row().startswith("| `tool:before` | `PreToolUse` | run | run | run |")
     edit(project / "agents/claude-code.toml", 'permissionDecision = "deny"', 'permissionDecision = "no"')
     assert claude_row().startswith("| `tool:before` | `PreToolUse` | untested | run | run |")
+
+
+def test_variants_of_an_event_share_a_row_that_marks_what_only_some_take():
+    page = docs.agents(data.load(ROOT), proven_records(ROOT))
+    rows = [line for line in page.splitlines() if line.startswith("| `turn:stop` | `session.idle` |")]
+    assert rows == ["| `turn:stop` | `session.idle` | run† |  |  |  | no |  | run† | run† |"]

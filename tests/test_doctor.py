@@ -157,3 +157,10 @@ def test_the_support_table_says_what_each_agent_honours(machine):
     }
     assert rows["windsurf"] == ["hooks", "docs", "yes", "-", "-", "yes", "-", "-"]
     assert "PreToolUse" in machine.hookonce("agents", "codex").output
+
+
+def test_an_answer_that_a_failed_turn_does_not_take_is_for_some_calls_only(machine):
+    codex, opencode = machine.report("agents", "codex", "opencode")["agents"]
+    assert codex["events"]["turn:stop"]["onlyForSomeCalls"] == []
+    assert opencode["events"]["turn:stop"]["onlyForSomeCalls"] == ["block", "keep_working", "halt"]
+    assert "block (some)" in machine.hookonce("agents", "opencode").output

@@ -46,10 +46,13 @@ def answers_at(agent: Agent, native: str, event: str) -> set[str]:
     return {action for answers in own for action, templates in {**table["answers"], **answers}.items() if templates}
 
 
-def is_conditional(agent: Agent, native: str, action: str) -> bool:
+def is_conditional(agent: Agent, native: str, event: str, action: str) -> bool:
     table = table_of(agent.dialect)
-    names = [name for variant in table["events"][native] for name in variant.get("answers", {}).get(action, [])]
-    return all("when" in table["templates"][name] for name in names)
+    return any(
+        all("when" in table["templates"][name] for name in variant.get("answers", {}).get(action, []))
+        for variant in table["events"][native]
+        if variant["event"] == event
+    )
 
 
 def select(agent: Agent, wanted_events: Sequence[str], wanted_tools: Sequence[str]) -> Selection:

@@ -16,7 +16,7 @@ def support_of(agent: Agent) -> dict[str, Any]:
         if natives := native_events(agent, [event]):
             heard = {action for native in natives for action in answers_at(agent, native, event)}
             answers = [action for action in PORTABLE_ACTIONS if action in heard and action != "approve"]
-            some = [action for action in answers if all(is_conditional(agent, each, action) for each in natives)]
+            some = [each for each in answers if all(is_conditional(agent, name, event, each) for name in natives)]
             events[event] = {"native": list(natives), "answers": answers, "onlyForSomeCalls": some}
     return {
         "agent": agent.id,

@@ -56,7 +56,11 @@ def _row(agent: dict[str, Any]) -> list[str]:
 def _print_one(agent: dict[str, Any]) -> None:
     basis = " ".join(filter(None, [agent["evidence"], agent["version"]]))
     print_line(f"{agent['name']}: through {agent['through']}, for {' or '.join(agent['scopes'])} ({basis})", "bold")
-    rows = [[event, ", ".join(each["native"]), ", ".join(each["answers"])] for event, each in agent["events"].items()]
+    rows = [[event, ", ".join(each["native"]), _answers(each)] for event, each in agent["events"].items()]
     print_table(["Event", "Native", "Answers"], rows)
     for quirk in agent["quirks"]:
         print_line(f"- {quirk}")
+
+
+def _answers(support: dict[str, list[str]]) -> str:
+    return ", ".join(action + " (some)" * (action in support["onlyForSomeCalls"]) for action in support["answers"])
