@@ -55,6 +55,7 @@ COMMANDS = Agent(
         "subagent": [call("spawn_agent", {"systemPrompt": "Help.", "task": SUBAGENT_PROMPT})],
     },
     missing={"prompt:submit": "not for a prompt on the command line", "session:stop": "only after an abort"},
+    awaits_start=False,
     block_ends_run=True,
 )
 PLUGIN = replace(
@@ -76,6 +77,7 @@ PLUGIN = replace(
     },
     permissions=("open", "refusing", "consenting"),
     missing={},
+    awaits_start=True,
     block_ends_run=False,
     shows_notices=True,
 )

@@ -46,6 +46,6 @@ AGENTS = [
         runs_claude_hooks=True,
         side_mark="generating the session title",
         triggers={"file-output": "read", "agent-output": "subagent", "mcp-output": "mcp"},
-        start_races_prompt=True,
+        awaits_start=False,
     )
 ]
