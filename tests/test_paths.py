@@ -75,6 +75,8 @@ def test_patterns_agree_with_git(project):
         ("//etc/*.conf", "etc/a.conf", False),
         ("# keys\r\n*.pem\r\n!public.pem\r\n", "a.pem", True),
         ("# keys\r\n*.pem\r\n!public.pem\r\n", "public.pem", False),
+        ("*.pem\r\n.env\r", ".env", True),
+        ("\ufeff.env\r\n", ".env", True),
         ("caf?", "café", True),
         (".env", "a\0b/.env", True),
         (".env", "~\0/\ud800/.env", True),

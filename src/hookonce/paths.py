@@ -95,7 +95,8 @@ class Patterns:
     """
 
     def __init__(self, patterns: str | Iterable[str], root: str) -> None:
-        lines = (patterns if isinstance(patterns, str) else "\n".join(patterns)).replace("\r\n", "\n").split("\n")
+        text = patterns if isinstance(patterns, str) else "\n".join(patterns)
+        lines = [line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")]
         self._rules = [_Rule(line) for line in lines if line.strip(" ") and not line.startswith("#")]
         self._root = root
 
