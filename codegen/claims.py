@@ -23,7 +23,6 @@ class Claim:
     event: str
     action: str
     template: str
-    is_conditional: bool
     record: str
     """Its line in the results. It has the version and a digest of the template, so a change to either voids it."""
 
@@ -37,9 +36,7 @@ def claims_of(dialect: Dialect, table: Table) -> list[Claim]:
                 content = table["templates"][template]
                 digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
                 record = f"{dialect.id} {dialect.version} {name} {action} {template} {digest}"
-                variants = [each for each in entries if each["event"] == entry["event"]]
-                is_conditional = "when" in content or any(action not in each.get("answers", {}) for each in variants)
-                claims.append(Claim(dialect.id, name, entry["event"], action, template, is_conditional, record))
+                claims.append(Claim(dialect.id, name, entry["event"], action, template, record))
     return claims
 
 

@@ -120,12 +120,14 @@ def _support_rows(dialect: Dialect, table: Table, proven: set[str]) -> list[list
     for name, entries in table["events"].items():
         for event in dict.fromkeys(entry["event"] for entry in entries if entry["event"] != "unknown"):
             own = [claim for claim in claims if (claim.native_event, claim.event) == (name, event)]
-            cells = [_cell(action, event, own, dialect, proven) for action in ANSWERS]
+            cells = [_cell(action, event, own, dialect, table, proven) for action in ANSWERS]
             rows.append([f"`{event}`", f"`{name}`", *cells])
     return rows
 
 
-def _cell(action: str, event: str, claims: list[Claim], dialect: Dialect, proven: set[str]) -> str:
+def _cell(action: str, event: str, claims: list[Claim], dialect: Dialect, table: Table, proven: set[str]) -> str:
+    from hookonce._install.conditions import is_conditional
+
     if event not in EVENTS_OF_ACTION.get(action, (event,)):
         return ""
     own = [claim for claim in claims if claim.action == action]
@@ -133,4 +135,5 @@ def _cell(action: str, event: str, claims: list[Claim], dialect: Dialect, proven
         can_block = any(claim.action == "block" for claim in claims) and event not in STOPS
         return "→ block" if action in ("modify", "ask", "halt") and can_block else "no"
     is_untested = dialect.evidence == "run" and any(claim.record not in proven for claim in own)
-    return ("untested" if is_untested else dialect.evidence) + "†" * own[-1].is_conditional
+    mark = "†" * is_conditional(table, own[0].native_event, event, action)
+    return ("untested" if is_untested else dialect.evidence) + mark

@@ -46,15 +46,6 @@ def answers_at(agent: Agent, native: str, event: str) -> set[str]:
     return {action for answers in own for action, templates in {**table["answers"], **answers}.items() if templates}
 
 
-def is_conditional(agent: Agent, native: str, event: str, action: str) -> bool:
-    table = table_of(agent.dialect)
-    return any(
-        all("when" in table["templates"][name] for name in variant.get("answers", {}).get(action, []))
-        for variant in table["events"][native]
-        if variant["event"] == event
-    )
-
-
 def select(agent: Agent, wanted_events: Sequence[str], wanted_tools: Sequence[str]) -> Selection:
     by_tool = {tool: _native_tools(agent, tool) for tool in wanted_tools}
     tools = list(dict.fromkeys(name for names in by_tool.values() for name in names))

@@ -6,17 +6,19 @@ from typing import Any
 
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._generated.catalog import EVENTS, Agent
+from hookonce._install.conditions import is_conditional
 from hookonce._install.places import Scope, found_at, user_scope
-from hookonce._install.selection import answers_at, is_conditional, native_events
+from hookonce._install.selection import answers_at, native_events, table_of
 
 
 def support_of(agent: Agent) -> dict[str, Any]:
+    table = table_of(agent.dialect)
     events: dict[str, dict[str, list[str]]] = {}
     for event in EVENTS:
         if natives := native_events(agent, [event]):
             heard = {action for native in natives for action in answers_at(agent, native, event)}
             answers = [action for action in PORTABLE_ACTIONS if action in heard and action != "approve"]
-            some = [each for each in answers if all(is_conditional(agent, name, event, each) for name in natives)]
+            some = [each for each in answers if all(is_conditional(table, name, event, each) for name in natives)]
             events[event] = {"native": list(natives), "answers": answers, "onlyForSomeCalls": some}
     return {
         "agent": agent.id,
