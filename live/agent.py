@@ -72,8 +72,8 @@ class Agent:
     """The tool that brings about a native event, or a template's `when`, if a shell command does not."""
     missing: dict[str, str] = field(default_factory=dict)
     """Events of the common sequence that this agent does not fire in such a run, and why."""
-    awaits_start: bool = True
-    """It fires nothing else until its hook for the session's start has ended."""
+    overtake_start: tuple[str, ...] = ()
+    """Events of the common sequence that can come before its hook for the session's start has ended."""
     block_ends_run: bool = False
     refuses_before_hooks: bool = False
     """A call that lacks permission never comes to a hook."""

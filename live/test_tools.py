@@ -30,7 +30,8 @@ def calls_of(outcome, event, tool):
 def test_one_prompt_and_one_call_give_the_same_events(runner):
     events = runner.watched().events()
     names = [each["event"] for each in events if each["event"] in SEQUENCE]
-    if not runner.agent.awaits_start:
+    if runner.agent.overtake_start:
+        assert set(names[: names.index("session:start")]) <= set(runner.agent.overtake_start)
         names.sort(key=lambda name: name != "session:start")
     assert names == [name for name in SEQUENCE if name not in runner.agent.missing]
     assert {(each["caller"], each["dialect"]) for each in events if each["event"] in SEQUENCE} == {

@@ -55,7 +55,7 @@ COMMANDS = Agent(
         "subagent": [call("spawn_agent", {"systemPrompt": "Help.", "task": SUBAGENT_PROMPT})],
     },
     missing={"prompt:submit": "not for a prompt on the command line", "session:stop": "only after an abort"},
-    awaits_start=False,
+    overtake_start=("tool:before", "tool:after", "turn:stop"),
     block_ends_run=True,
 )
 PLUGIN = replace(
@@ -77,7 +77,7 @@ PLUGIN = replace(
     },
     permissions=("open", "refusing", "consenting"),
     missing={},
-    awaits_start=True,
+    overtake_start=(),
     block_ends_run=False,
     shows_notices=True,
 )

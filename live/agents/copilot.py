@@ -53,7 +53,7 @@ CAMEL_CASE = Agent(
     permissions=("open", "refusing", "consenting", "forbidden"),
     skip_prompt_lifts_deny_rules=True,
     runs_claude_hooks=True,
-    awaits_start=False,
+    overtake_start=("prompt:submit",),
     unregistered=("Notification",),
     triggers={"postToolUseFailure": "failing-read", "PostToolUseFailure": "failing-read"},
 )

@@ -46,6 +46,6 @@ AGENTS = [
         runs_claude_hooks=True,
         side_mark="generating the session title",
         triggers={"file-output": "read", "agent-output": "subagent", "mcp-output": "mcp"},
-        awaits_start=False,
+        overtake_start=("prompt:submit", "tool:before", "tool:after", "turn:stop", "session:stop"),
     )
 ]
