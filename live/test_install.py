@@ -137,7 +137,7 @@ def test_a_guard_that_is_too_slow_blocks(runner):
 @every_agent
 def test_a_block_holds_though_the_hook_leaves_a_process_running(runner):
     guard = install(runner, "--on", "tool:before", "--timeout", "15", command="hook.sh")
-    files = {"project/hook.sh": f"sleep 40 >/dev/null &\nexec {PROBE}"}
+    files = {"project/hook.sh": f"sleep 40 &\nexec {PROBE}"}
     assert is_refused(run_after(runner, [guard], REFUSAL, files=files), runner)
 
 

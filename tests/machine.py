@@ -15,7 +15,7 @@ from hookonce._install.places import scopes
 from hookonce._install.survey import Survey
 
 needs_sh = pytest.mark.skipif(os.name == "nt", reason="entries are run by a POSIX shell")
-SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sleep", "true"]
+SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true"]
 
 
 class Machine:

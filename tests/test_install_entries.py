@@ -17,6 +17,7 @@ from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.hook import script_of
 from hookonce._install.places import user_scope
 from hookonce._install.selection import matcher, native_events, select
+from hookonce._install.start_functions import start_functions
 from tests.agent_rules import grants, keeps_working, refuses
 from tests.machine import needs_sh
 from tests.test_starters import wait_until
@@ -333,6 +334,30 @@ def test_what_a_hook_leaves_running_does_not_keep_the_agent_waiting(machine, she
     done = machine.fire(shell + gate_entry(machine, "codex").removeprefix("sh"), payload("codex/PreToolUse-Bash").stdin)
     machine.write("go", "")
     assert (refuses("codex", done.stdout, "", done.returncode), done.stderr) == (True, " a\\n\n\nb %s")
+
+
+@needs_sh
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+@pytest.mark.parametrize("has_sed", [True, False])
+def test_nor_does_what_holds_its_stdout(machine, shell, on_error, has_sed):
+    answer = " a\\n\n\n%s é 1\n"
+    machine.write("answer", answer)
+    machine.write("hook.sh", "for _ in " + "1 " * 90 + "; do [ -e go ] || sleep 1; done &\ncat answer; exit 2")
+    machine.install("codex", f"--on-error={on_error}", "--", "hook.sh")
+    if not has_sed:
+        (machine.programs / "sed").unlink()
+    done = machine.fire(shell + gate_entry(machine, "codex").removeprefix("sh"))
+    machine.write("go", "")
+    assert (done.returncode, done.stdout, done.stderr) == (2, answer, "")
+
+
+def test_no_function_of_a_script_has_a_name_that_some_sh_reserves():
+    reserved = {"coproc", "end", "foreach", "function", "namespace", "nocorrect", "repeat", "select", "time"}
+    lines = start_functions(["hook"], ["PreToolUse"], 60)
+    names = {line.removesuffix("() {") for line in lines if line.endswith("() {")}
+    assert "start" in names
+    assert not names & reserved
 
 
 @needs_sh

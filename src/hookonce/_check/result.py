@@ -15,7 +15,7 @@ USUAL_EXIT_CODES = (0, 2)
 BECOME_NOTICES = ("block", "halt", "keep_working", "replace_output")
 HELD_OPEN = (
     "A process that the hook left running holds its stdout or stderr open. Many agents wait for that until they "
-    "time out, and then run the call. An entry from `hookonce install` shields stderr."
+    "time out, and then run the call. An entry from `hookonce install` shields them."
 )
 
 

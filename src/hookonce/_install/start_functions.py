@@ -9,39 +9,43 @@ from pathlib import Path
 from hookonce._core.deadline import deadline_ms
 from hookonce._install.command import is_python
 
-STDERR_END = "hookonce-end-$$"
+END_MARK = "hookonce-end-$$"
 RELAY = rf"""
-# Agents wait for the end of stderr, so a process that the hook leaves running must not hold theirs.
+# Agents wait for the end of both outputs, so a process that the hook leaves running must not hold theirs.
 relay() {{
   while IFS= read -r line; do
-    case $line in *{STDERR_END}) printf %s "${{line%{STDERR_END}}}"; return ;; esac
+    case $line in *{END_MARK}) printf %s "${{line%{END_MARK}}}"; return ;; esac
     printf '%s\n' "$line"
   done
+}}
+# An answer can be long, and the shell reads one byte at a time.
+relay_answer() {{
+  if command -v sed >/dev/null; then LC_ALL=C exec sed -n "/^{END_MARK}\$/q;p"; fi
+  relay
 }}"""
 WATCH = """
 # Ends a guard that has not answered, before the agent gives up on it and runs the call.
 watch() {{
   sleep {seconds} &
   trap 'kill $!; exit' TERM
-  wait $! && kill -0 $$ && end $1
+  wait $! && kill -0 $$ && end_tree $1
 }}
-end() {{
+end_tree() {{
   kill -STOP $1
-  for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do end $child; done
+  for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do end_tree $child; done
   kill -KILL $1
 }}"""
 # Then `$answer` is the hook's stdout, a space and its exit code.
-RUN = 'answer=$({ start "$1" | relay >&2; } 3>&1)'
+RUN = 'answer=$({ start "$1" | relay >&2; } 3>&1 | relay_answer)'
 
 
 def start_functions(command: list[str], watched_events: list[str], timeout: int) -> list[str]:
-    """`start` gives the hook's stdout and exit code on descriptor 3, and its stderr, up to a mark, on 1."""
+    """`start` gives the hook's stdout and exit code on descriptor 3, and its stderr on 1, each up to a mark."""
     program, choice = shlex.quote(command[0]), []
     if fallback := fallback_program(command):
         program, choice = '"$program"', [f"program={program}", f'[ -x "$program" ] || program={fallback}']
     hook = f"(exec {' '.join([program, *map(shlex.quote, command[1:])])}) 2>&1 >&3 3>&-"
-    ending = ["printf ' %s' $? >&3", f"echo {STDERR_END}"]
-    body = [hook, *ending]
+    body = [hook, "code=$?"]
     if watched_events:
         body = [
             "exec 4<&0",
@@ -49,9 +53,11 @@ def start_functions(command: list[str], watched_events: list[str], timeout: int)
             "hook=$!",
             f"case $1 in {'|'.join(watched_events)}) (watch $hook) >/dev/null 2>&1 3>&- 4<&- & esac",
             "wait $hook",
-            *ending,
+            "code=$?",
             "[ $! = $hook ] || kill $! 2>/dev/null",
         ]
+    # The empty line is for a sed that reads ahead. It comes last, as any other sed may have gone by then.
+    body += [f"echo {END_MARK}", rf"printf ' %s\n%s\n\n' $code {END_MARK} >&3 2>/dev/null"]
     helpers = RELAY + (WATCH.format(seconds=_patience(timeout)) if watched_events else "")
     return [*helpers.strip().split("\n"), "start() {", *(f"  {line}" for line in [*choice, *body]), "}"]
 
