@@ -26,6 +26,14 @@ def test_the_example_stops_a_force_push(runner, language):
 
 
 @every_language
+@pytest.mark.parametrize("agent", ["claude-code", "codex"])
+def test_a_guard_whose_child_prints_blocks(runner, language):
+    probe = " ".join(["env PROBE_SCRIPT='echo checked'", *consumer(language).command("probe"), "child block"])
+    run = runner.run(hooks=[probe], folders=folders_of(language))
+    assert (runner.control().made("marker"), run.made("marker")) == (True, False)
+
+
+@every_language
 @pytest.mark.parametrize("agent", ["codex", "gemini-cli"])
 def test_a_guard_that_waits_for_a_slow_child_blocks(runner, language):
     probe = " ".join(["env PROBE_SCRIPT='sleep 30; true'", *consumer(language).command("probe"), "child block"])

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from conformance.corpus import payload
-from sdks.tests.drivers import SDKS
+from sdks.tests.drivers import PROCESSES, SDKS
 from tests.agent_rules import OBEY_UNKNOWN_BLOCK, keeps_working, refuses
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused, running
 
@@ -53,6 +53,16 @@ def test_stray_output_stays_out_of_the_answer(run):
     done = run(GATE.stdin, "probe", "block", "approve")
     assert (is_refused(done), done.stderr) == (True, "stray\n")
     done = run(EXIT_CODE_GATE.stdin, "probe", "block", "approve")
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", "touch marker\n")
+
+
+# Deno gives a child its own copy of stdout, and the README says so.
+@pytest.mark.parametrize("sdk", [sdk for sdk in PROCESSES if sdk != "deno"])
+def test_so_does_a_childs(run):
+    env = {"PROBE_SCRIPT": "echo out; echo err >&2"}
+    done = run(GATE.stdin, "probe", "child", "approve", env=env)
+    assert (is_refused(done), sorted(done.stderr.split())) == (True, ["err", "out", "stray"])
+    done = run(EXIT_CODE_GATE.stdin, "probe", "child", "approve", env=env)
     assert (done.returncode, done.stdout, done.stderr) == (2, "", "touch marker\n")
 
 

@@ -1,5 +1,6 @@
 """What only the TypeScript SDK has: its ways to read stdin, to meet a deadline, and to load quickly."""
 
+import itertools
 import json
 import os
 import resource
@@ -25,7 +26,8 @@ FORMS = {
     "read in a function": '(async () => { await hook.read("block"); BODY })();',
 }
 WITH_MODULES = """
-  import { execSync, spawnSync } from "node:child_process";
+  import { execSync, fork, spawnSync } from "node:child_process";
+  import { once } from "node:events";
   import { gzip } from "node:zlib";
   import * as hook from "hookonce";"""
 # Each makes Node look as it does where one of the quick ways is missing.
@@ -188,6 +190,30 @@ def test_a_blocking_call_keeps_its_result_and_its_own_timeout(project):
       hook.respond(hook.block(`${said} ${error.code} ${signal} ${spawnSync("/nowhere").error.code}`));"""
     done = project.write(FORMS["read"].replace("BODY", body), WITH_MODULES).run()
     assert (done.returncode, done.stderr) == (2, "said ETIMEDOUT SIGTERM ENOENT\n")
+
+
+@pytest.mark.parametrize("on_error", ["approve", "block"])
+@pytest.mark.parametrize(
+    ("runtime", "printing"),
+    [
+        *itertools.product(
+            ["node", "bun"],
+            [
+                'execSync("echo out", { stdio: "inherit" });',
+                'spawnSync("/bin/sh", ["-c", "echo out >&3"], { stdio: [0, 2, 2, 1] });',
+                'await once(fork("printing.mjs"), "exit");',
+            ],
+        ),
+        ("bun", "await Bun.$`echo out`;"),
+    ],
+)
+def test_no_way_to_start_a_child_spoils_the_answer(project, runtime, printing, on_error):
+    (project.folder / "printing.mjs").write_text('console.log("out");')
+    project.write(f'await hook.read("{on_error}"); {printing} hook.respond(hook.block("No."));', WITH_MODULES)
+    done = project.run(GATE.stdin, runtime=runtime)
+    assert (is_refused(done), done.stderr) == (True, "out\n")
+    done = project.run(runtime=runtime)
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", "No.\n")
 
 
 def test_a_guard_that_ends_without_an_answer_starts_no_thread(project):

@@ -7,6 +7,7 @@ internal sealed class ManagedExchange : Exchange
 
     private readonly long _started = Environment.TickCount64;
     private readonly Lock _answering = new();
+    private readonly Outputs _outputs = new();
     private readonly IEngine _engine;
     private readonly byte[] _wire = [];
     private OnError _onError;
@@ -15,14 +16,14 @@ internal sealed class ManagedExchange : Exchange
 
     public ManagedExchange(OnError onError, IEngine engine)
     {
-        var streams = new StandardStreams();
+        var stdin = new StandardInput();
         var payload = new MemoryStream();
         string? unread = null;
         _onError = onError;
         _engine = engine;
         try
         {
-            unread = streams.ReadPayload(engine, payload);
+            unread = stdin.ReadPayload(engine, payload);
             if (onError != OnError.Approve && payload.Length > LargeInput)
             {
                 WatchParsing(Parse(payload.GetBuffer().AsSpan(0, FirstPiece)));
@@ -35,10 +36,11 @@ internal sealed class ManagedExchange : Exchange
         {
             Console.SetError(TextWriter.Null);
             int code = Fail(unread ?? error.Message);
-            streams.Drain();
+            stdin.Drain();
             Environment.Exit(code);
         }
         DivertConsole();
+        _outputs.KeepForTheAnswer(Event.ReadsStderr);
         WatchForTheEnd();
     }
 
@@ -62,7 +64,7 @@ internal sealed class ManagedExchange : Exchange
         catch (Exception)
         {
             // The engine itself is broken. Most agents take this for a block.
-            StandardStreams.Write(Console.OpenStandardError(), $"hookonce: {cause}\n");
+            _outputs.Write("", $"hookonce: {cause}\n");
             return _sentCode ??= _onError == OnError.Approve ? 0 : 2;
         }
     }
@@ -128,8 +130,7 @@ internal sealed class ManagedExchange : Exchange
             {
                 var response = new Response(result, Packed.Ok(result));
                 _sentCode = (int)response.ExitCode;
-                StandardStreams.Write(Console.OpenStandardOutput(), response.Stdout);
-                StandardStreams.Write(Console.OpenStandardError(), response.Stderr);
+                _outputs.Write(response.Stdout, response.Stderr);
                 foreach (string warning in response.Warnings.Where(warning => !response.Stderr.Contains(warning)))
                 {
                     Console.Error.WriteLine("hookonce: " + warning);

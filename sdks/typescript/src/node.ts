@@ -10,8 +10,13 @@ export async function findBuiltins(): Promise<void> {
 /** Bun and Deno have Node's public interface, and little of what is behind it. */
 export const isNode = () => !("Bun" in globalThis || "Deno" in globalThis);
 
+export interface Stdio {
+  type: string;
+  fd?: number;
+}
+
 interface SpawnOptions {
-  stdio: { fd?: number }[];
+  stdio: Stdio[];
   timeout?: number;
   killSignal?: number;
   detached?: boolean;
@@ -20,6 +25,7 @@ interface SpawnOptions {
 interface Bindings {
   tty_wrap: { isTTY(descriptor: number): boolean };
   pipe_wrap: { Pipe: new (kind: number) => { open(descriptor: number): number } };
+  process_wrap: { Process: { prototype: { spawn(options: SpawnOptions): number } } };
   spawn_sync: { spawn(options: SpawnOptions): { pid: number; error?: number } };
 }
 

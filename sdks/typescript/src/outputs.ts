@@ -1,4 +1,5 @@
 // What the hook process writes: stdout is kept for the answer alone.
+import { answerDescriptors, divertChildren } from "./descriptors.js";
 import { builtin, errorCode, sleep } from "./node.js";
 
 export interface Output {
@@ -7,24 +8,25 @@ export interface Output {
   written: number;
 }
 
-/** From here on, what the script prints goes to stderr, or nowhere if the agent reads that. */
+/** From here on, what the script and its children print goes to stderr, or nowhere if the agent reads that. */
 export function divertPrints(agentReadsStderr?: boolean): void {
-  if (agentReadsStderr) muteStderr();
+  const isMuted = Boolean(agentReadsStderr) && !process.stderr.isTTY;
+  if (isMuted) muteStderr();
+  divertChildren(isMuted);
   Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
   // Bun's and Deno's consoles do not go through process.stdout.
   console.log = console.info = console.debug = console.error;
 }
 
 function muteStderr(): void {
-  if (process.stderr.isTTY) return;
   process.stderr.write = () => true;
   console.error = console.warn = () => {};
 }
 
 export function outputsOf(stdout: string, stderr: string): Output[] {
   const outputs = [];
-  if (stdout) outputs.push({ descriptor: 1, bytes: Buffer.from(stdout), written: 0 });
-  if (stderr) outputs.push({ descriptor: 2, bytes: Buffer.from(stderr), written: 0 });
+  if (stdout) outputs.push({ descriptor: answerDescriptors.stdout, bytes: Buffer.from(stdout), written: 0 });
+  if (stderr) outputs.push({ descriptor: answerDescriptors.stderr, bytes: Buffer.from(stderr), written: 0 });
   return outputs;
 }
 

@@ -37,7 +37,12 @@ if (args[0] == "exit")
 }
 while (args[0] == "child")
 {
-    System.Diagnostics.Process.Start("/bin/sh", ["-c", Environment.GetEnvironmentVariable("PROBE_SCRIPT")!]).WaitForExit();
+    using var child = System.Diagnostics.Process.Start("/bin/sh", ["-c", Environment.GetEnvironmentVariable("PROBE_SCRIPT")!]);
+    child.WaitForExit();
+    if (child.ExitCode == 0)
+    {
+        break;
+    }
 }
 if (args[0] == "echo")
 {

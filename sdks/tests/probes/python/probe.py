@@ -19,8 +19,8 @@ def main(mode: str, policy: str, deadline_ms: str = "") -> None:
     print("stray")
     if mode == "read-slow":
         spin(event)
-    while mode == "child":
-        os.system(os.environ["PROBE_SCRIPT"])
+    while mode == "child" and os.system(os.environ["PROBE_SCRIPT"]):
+        pass
     if mode == "crash":
         raise RuntimeError("boom")
     if mode == "size":

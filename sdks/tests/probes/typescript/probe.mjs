@@ -73,9 +73,9 @@ if (mode === "batch") {
   if (mode === "read-slow") for (;;);
   while (mode === "child") {
     const child = (await import("node:child_process")).spawn("/bin/sh", ["-c", process.env.PROBE_SCRIPT], {
-      stdio: ["ignore", "ignore", "inherit"],
+      stdio: "inherit",
     });
-    await new Promise((resolve) => child.on("exit", resolve));
+    if ((await new Promise((resolve) => child.on("exit", resolve))) === 0) break;
   }
   if (mode === "crash") throw new Error("boom");
   if (mode === "exit") process.exit(1);

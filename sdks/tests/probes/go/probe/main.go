@@ -118,8 +118,10 @@ func main() {
 		case "child":
 			for {
 				child := exec.Command("/bin/sh", "-c", os.Getenv("PROBE_SCRIPT"))
-				child.Stderr = os.Stderr
-				_ = child.Run()
+				child.Stdout, child.Stderr = os.Stdout, os.Stderr
+				if child.Run() == nil {
+					break
+				}
 			}
 		case "crash":
 			panic("boom")

@@ -88,7 +88,10 @@ fn main() {
         "exit" => std::process::exit(1),
         "read-slow" => spin(),
         "child" => loop {
-            let _ = Command::new("/bin/sh").arg("-c").arg(std::env::var("PROBE_SCRIPT").unwrap()).status();
+            let script = std::env::var("PROBE_SCRIPT").unwrap();
+            if Command::new("/bin/sh").arg("-c").arg(script).status().is_ok_and(|status| status.success()) {
+                break block(&event.commands[0]);
+            }
         },
         "size" => {
             let text = event.output.as_ref().map(|output| &output.text).or_else(|| event.files[0].new_text.as_ref());

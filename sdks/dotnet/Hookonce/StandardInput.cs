@@ -1,9 +1,7 @@
-using System.Text;
-
 namespace Hookonce;
 
-/// <summary>The hook process's stdin and stdout, for <see cref="ManagedExchange"/>.</summary>
-internal sealed class StandardStreams
+/// <summary>The hook process's stdin, for <see cref="ManagedExchange"/>.</summary>
+internal sealed class StandardInput
 {
     private const int MaxBytes = 64 * 1024 * 1024;
 
@@ -38,18 +36,6 @@ internal sealed class StandardStreams
         long deadline = Environment.TickCount64 + 2000;
         while (Console.IsInputRedirected && !_isReadPending && Environment.TickCount64 < deadline && ReadWithin(200) > 0)
         {
-        }
-    }
-
-    public static void Write(Stream output, string text)
-    {
-        try
-        {
-            output.Write(Encoding.UTF8.GetBytes(text));
-        }
-        catch (IOException)
-        {
-            // Nobody is listening; the exit code still stands.
         }
     }
 

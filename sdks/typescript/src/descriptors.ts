@@ -1,0 +1,53 @@
+// Keeps a child's output out of the answer. JavaScript has no `dup2`, so each runtime needs a way of its own.
+import { builtin, ifPossible, isNode, nodeBinding, type Stdio } from "./node.js";
+
+const STDOUT = 1;
+const STDERR = 2;
+
+interface BunFfi {
+  dlopen(
+    library: string,
+    functions: object,
+  ): { symbols: { dup(from: number): number; dup2(from: number, to: number): number } };
+}
+
+/** Where the agent listens. */
+export const answerDescriptors = { stdout: STDOUT, stderr: STDERR };
+
+/** What a child writes to the hook's stdout goes to stderr. With `isMuted`, both go nowhere. */
+export function divertChildren(isMuted: boolean): void {
+  ifPossible(() => {
+    if (isNode()) redirectEachStart(isMuted);
+    else if ("Bun" in globalThis) moveDescriptors(isMuted);
+  });
+}
+
+/** All of `child_process` ends in these two calls, and loading the module itself is slow. */
+function redirectEachStart(isMuted: boolean): void {
+  for (const starter of [nodeBinding("spawn_sync"), nodeBinding("process_wrap").Process.prototype]) {
+    const { spawn } = starter;
+    starter.spawn = function (this: unknown, ...given: unknown[]) {
+      // Later versions of Node pass the options one by one.
+      const streams = given.flatMap((each) => (each as { stdio?: unknown })?.stdio ?? each);
+      for (const stream of streams as (Stdio | undefined)[]) {
+        if (stream?.fd === STDOUT) stream.fd = STDERR;
+        if (stream?.fd === STDERR && isMuted) Object.assign(stream, { type: "ignore", fd: undefined });
+      }
+      return Reflect.apply(spawn, this, given);
+    };
+  }
+}
+
+/** Bun's shell starts its programs in native code. */
+function moveDescriptors(isMuted: boolean): void {
+  const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
+  const { dup, dup2 } = (builtin("bun:ffi") as BunFfi).dlopen(library, {
+    dup: { args: ["i32"], returns: "i32" },
+    dup2: { args: ["i32", "i32"], returns: "i32" },
+  }).symbols;
+  const kept = { stdout: dup(STDOUT), stderr: dup(STDERR) };
+  if (kept.stdout < 0 || kept.stderr < 0) return;
+  Object.assign(answerDescriptors, kept);
+  if (isMuted) dup2(builtin("node:fs").openSync("/dev/null", "w"), STDERR);
+  dup2(STDERR, STDOUT);
+}
