@@ -27,7 +27,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Union
 
 if TYPE_CHECKING:
-    from hookonce._event import FileAccess, ToolOutput'''
+    from hookonce._sdk.event import FileAccess, ToolOutput'''
 
 
 def snake_case(name: str) -> str:

@@ -14,8 +14,9 @@ class LinkHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._folder = tempfile.TemporaryDirectory()
         if version != "editable":
-            write = runpy.run_path(str(Path(self.root, "codegen", "link.py")))["write_linked_package"]
-            files = write(Path(self.root, "src", "hookonce"), Path(self._folder.name))
+            package = Path(self.root, "src", "hookonce")
+            write = runpy.run_path(str(package / "_bundle" / "link.py"))["write_linked_package"]
+            files = write(package, Path(self._folder.name))
             build_data["force_include"].update({str(path): place for path, place in files.items()})
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from hookonce._documents import Document, json_text, toml_text, yaml_text  # noqa: F401 (for the coverage)
 from hookonce._generated.catalog import AGENTS
-from hookonce._install import InstallError
 from hookonce._install.changes import Changes
-from hookonce._install.documents import Document, json_text, toml_text, yaml_text  # noqa: F401 (for the coverage)
 from hookonce._install.hook import Hook
 from hookonce._install.places import Scope
 from hookonce._install.selection import select
 from hookonce._install.survey import registry_of
+from hookonce._project import SetupError
 
 FILES = [
     ("gemini-cli", "~/.gemini/settings.json"),
@@ -64,7 +64,7 @@ def keeps(before: Any, after: Any) -> bool:
 
 
 def round_trip(agent_id: str, name: str, content: bytes) -> None:
-    """Raises InstallError if the file is refused."""
+    """Raises SetupError if the file is refused."""
     agent = AGENTS[agent_id]
     path = InMemory({}).scope.path(agent.config, name)
     changes = InMemory({path: content})
@@ -79,7 +79,7 @@ def round_trip(agent_id: str, name: str, content: bytes) -> None:
         registry.install(HOOK, selection)
         assert changes.changed() == installed
         assert registry.uninstall(HOOK.name)
-    except InstallError as error:
+    except SetupError as error:
         raise AssertionError("what was installed cannot be uninstalled") from error
     assert changes.changed() == {}
 
@@ -90,6 +90,6 @@ def check(data: bytes) -> None:
     agent, name = FILES[data[0] % len(FILES)]
     try:
         round_trip(agent, name, data[1:])
-    except InstallError as error:
+    except SetupError as error:
         # Only YAML and TOML have forms that are valid, and still too odd to edit.
         assert not (name.endswith(".json") and "would change" in str(error))  # noqa: PT017

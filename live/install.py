@@ -80,7 +80,7 @@ def _from_pypi(requirement: str, version: str, oldest_python: tuple[int, int]) -
 def probe_environment() -> Path:
     """A Python that has the checkout's hookonce, installed as its wheel."""
     shipped = [path for path in ROOT.glob("src/**/*") if path.is_file() and path.suffix != ".pyc"]
-    sources = [*sorted(shipped), ROOT / "codegen" / "link.py", ROOT / "pyproject.toml"]
+    sources = [*sorted(shipped), ROOT / "pyproject.toml"]
     name = digest(sys.base_prefix.encode() + b"".join(path.read_bytes() for path in sources))
 
     def build(folder: Path) -> None:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import hookonce
-from hookonce._check.verdict import judge
+from hookonce._dispatch.verdict import judge
 from live.runner import step
 from live.test_install import every_agent
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from codegen import ROOT
-from codegen.link import write_linked_package
+from hookonce._bundle.link import write_linked_package
 from hookonce.hooks._options import read_options
 from tests.machine import Machine
 

@@ -6,7 +6,7 @@ import pytest
 
 import hookonce
 from conformance.corpus import cases, payload, payload_of
-from hookonce._check.verdict import judge
+from hookonce._dispatch.verdict import judge
 from tests import agent_rules
 
 NESTED = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "No."}

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hookonce._install import probe
+from hookonce._doctor import probe
 from tests.machine import needs_sh
 
 pytestmark = needs_sh

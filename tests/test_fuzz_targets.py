@@ -8,14 +8,14 @@ import pytest
 
 import fuzz
 from fuzz.config import round_trip
-from hookonce._install import InstallError
+from hookonce._project import SetupError
 
 NAMES = [module.name for module in pkgutil.iter_modules(fuzz.__path__) if not module.name.startswith("_")]
 ROUNDS = 300
 
 
 def test_an_edit_that_would_change_a_key_with_no_value_is_refused():
-    with pytest.raises(InstallError, match="would change other settings"):
+    with pytest.raises(SetupError, match="would change other settings"):
         round_trip("hermes", "~/.hermes/config.yaml", b"? |\n  a")
 
 

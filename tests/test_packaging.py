@@ -9,7 +9,7 @@ import pytest
 
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce
-from codegen.link import linked_package
+from hookonce._bundle.link import linked_package
 
 SHORT_FORM = b'{"tool_name":"Bash","tool_input":{"command":"git push --force"}}'
 TYPED_HOOK = """

@@ -223,5 +223,5 @@ def test_it_loads_none_of_the_command_lines_libraries(hook):
     command = [sys.executable, "-S", "-c", script, "run", *AS_CLAUDE, "--", "/bin/sh", "-c", "exit 2"]
     done = subprocess.run(command, input=CODEX_GATE.stdin, env=hook.env, capture_output=True)
     loaded = set(done.stderr.decode().split())
-    assert "hookonce._adapter" in loaded
+    assert "hookonce._dispatch.adapter" in loaded
     assert not loaded & {"click", "json", "re", "enum", "typing", "subprocess"}

@@ -12,7 +12,7 @@ import hookonce
 from codegen import ROOT
 from codegen.binaries import WASM
 from codegen.tools import program
-from hookonce._json_text import to_json
+from hookonce._sdk.json_text import to_json
 from sdks.tests.packages import LANGUAGES, consumer
 from sdks.wasm.examples.host import Host
 

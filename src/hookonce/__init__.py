@@ -10,7 +10,8 @@ respond(approve())
 
 from __future__ import annotations
 
-from hookonce._answers import (
+from hookonce._process.hook import read, respond, run
+from hookonce._sdk.answers import (
     AnswerError,
     Response,
     approve,
@@ -25,9 +26,8 @@ from hookonce._answers import (
     replace_output,
     skip_prompt,
 )
-from hookonce._event import FileAccess, HookEvent, ToolOutput, parse
-from hookonce._hook import read, respond, run
-from hookonce._payload import ParseError, TooLarge
+from hookonce._sdk.event import FileAccess, HookEvent, ToolOutput, parse
+from hookonce._sdk.payload import ParseError, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

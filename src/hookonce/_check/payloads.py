@@ -9,9 +9,9 @@ from typing import Any
 
 from hookonce import parse
 from hookonce._check.slots import filled
+from hookonce._check.traces import RECORD_START, read_trace
 from hookonce._core.dialect import load_dialect
 from hookonce._generated.samples import SAMPLES
-from hookonce._traces import RECORD_START, read_trace
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from hookonce._bridges.starter import feed, kill_tree, start_thread
-from hookonce._traces import read_trace
+from hookonce._check.traces import read_trace
 
 LONGEST_OUTPUT = 64 << 20
 DRAIN_SECONDS = 1

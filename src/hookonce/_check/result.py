@@ -7,8 +7,8 @@ from typing import Any
 
 from hookonce import HookEvent
 from hookonce._check.process import Output
-from hookonce._check.verdict import Verdict, judge
 from hookonce._core.dialect import load_dialect
+from hookonce._dispatch.verdict import Verdict, judge
 from hookonce._generated.samples import BRIDGED
 
 USUAL_EXIT_CODES = (0, 2)

@@ -14,11 +14,11 @@ import click
 
 from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
-from hookonce._install import InstallError
 from hookonce._install.changes import Changes, locked
 from hookonce._install.hook import USUAL_TIMEOUT
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome
+from hookonce._project import SetupError
 from hookonce.hooks._catalog import READY
 
 LONGEST_TIMEOUT = 86_400
@@ -86,7 +86,7 @@ def carry_out(scope: Scope, plan: Callable[[Changes], list[Outcome]], dry_run: b
             outcomes = plan(changes)
             if not dry_run:
                 changes.commit()
-    except (InstallError, OSError) as error:
+    except (SetupError, OSError) as error:
         print_error(f"Error: {error}\nNo file was changed.")
         sys.exit(1)
     return outcomes, changes

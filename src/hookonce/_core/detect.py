@@ -12,7 +12,7 @@ from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, DIALECT_
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._json_text import Object
+    from hookonce._sdk.json_text import Object
 
 UNKNOWN = "unknown"
 

@@ -12,11 +12,11 @@ from hookonce._core.offers import honoured_actions, offered_templates
 from hookonce._core.output import call_outcome
 from hookonce._core.paths import is_windows_path, resolve_path
 from hookonce._core.values import first_text, first_value, is_integer, matches, matches_any, present, texts_at
-from hookonce._json_text import SPACE
+from hookonce._sdk.json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._json_text import Object
+    from hookonce._sdk.json_text import Object
 
 FIELDS_AS_SENT = ["turnId", "toolUseId", "parentToolUseId", "transcriptPath", "model"]
 EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Union
 
 if TYPE_CHECKING:
-    from hookonce._event import FileAccess, ToolOutput
+    from hookonce._sdk.event import FileAccess, ToolOutput
 
 
 EventName = Literal['tool:before', 'tool:after', 'session:start', 'session:stop', 'prompt:submit', 'turn:stop', 'agent:stop', 'notification', 'permission:request', 'agent:start', 'compact:before', 'model:before', 'model:after', 'tools:select', 'unknown']

@@ -1,5 +1,1 @@
-"""Registering hooks with the agents, and finding out why one does not fire. docs/install.md has the stored formats."""
-
-
-class InstallError(Exception):
-    """Something that the person can put right. Its text says what."""
+"""Making the agents' settings agree with hookonce.toml. docs/formats.md has what is stored."""

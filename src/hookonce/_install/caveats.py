@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 from hookonce._core.dialect import GATES, TOOL_EVENTS
 from hookonce._generated.catalog import AGENTS, TOOLS, Agent
-from hookonce._install import InstallError
 from hookonce._install.command import is_in_environment
 from hookonce._install.hook import Hook, script_of
 from hookonce._install.places import Scope
 from hookonce._install.selection import Selection, answers_at, native_events, table_of
+from hookonce._project import SetupError
 
 # The answers that people count on at each event.
 USUAL_ANSWERS = {
@@ -32,15 +32,11 @@ def refuse_native_tools(tools: list[str]) -> None:
     """One agent's name for a tool would match nothing under the others."""
     for tool in (tool for tool in tools if tool not in TOOLS):
         if not tool.strip() or any(letter in tool for letter in "|,^$()"):
-            raise InstallError(
-                f"--tool takes one name, not {tool!r}. Repeat it for several. Common: {', '.join(TOOLS)}"
-            )
+            raise SetupError(f"--tool takes one name, not {tool!r}. Repeat it for several. Common: {', '.join(TOOLS)}")
         for agent in AGENTS.values():
             for variant in table_of(agent.dialect)["tools"].get(tool, []):
                 if "tool" in variant:
-                    raise InstallError(
-                        f"`{tool}` is {agent.name}'s name. For every agent, say: --tool {variant['tool']}"
-                    )
+                    raise SetupError(f"`{tool}` is {agent.name}'s name. For every agent, say: --tool {variant['tool']}")
 
 
 def hook_caveats(hook: Hook, scope: Scope) -> Iterator[str]:

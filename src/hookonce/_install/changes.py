@@ -13,8 +13,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookonce._install import InstallError
 from hookonce._install.places import Scope
+from hookonce._project import SetupError
 
 
 class Changes:
@@ -47,9 +47,9 @@ class Changes:
             return
         target = self._target(path)
         if self.scope.is_project and not target.is_relative_to(self._target(self.scope.root)):
-            raise InstallError(f"{path} leads to {target}, outside the project. Only --user writes outside it.")
+            raise SetupError(f"{path} leads to {target}, outside the project. Only --user writes outside it.")
         if target.exists() and not os.access(target, os.W_OK):
-            raise InstallError(f"{path} is read-only")
+            raise SetupError(f"{path} is read-only")
         self._after[target], self._names[target] = content, path
 
     def changed(self) -> dict[Path, tuple[bytes | None, bytes | None]]:
@@ -66,13 +66,13 @@ class Changes:
                 _stage(target, self._after[target])
             for target in targets:
                 if _content(target) != self._before[target]:
-                    raise InstallError(f"{target} was changed by another program just now. Try again.")
+                    raise SetupError(f"{target} was changed by another program just now. Try again.")
                 done.append(target)
                 _put_in_place(target, self._after[target])
         except BaseException as error:
             self._roll_back(targets, done, new_folders)
             if isinstance(error, OSError):
-                raise InstallError(f"cannot write {target}: {error.strerror}") from None
+                raise SetupError(f"cannot write {target}: {error.strerror}") from None
             raise
         for target in targets:
             if self._after[target] is None:
@@ -126,12 +126,12 @@ def locked(scope: Scope) -> Iterator[None]:
 def _content(path: Path) -> bytes | None:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise InstallError(f"{path} is not a file")
+            raise SetupError(f"{path} is not a file")
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise InstallError(f"cannot read {path}: {error.strerror}") from None
+        raise SetupError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _staged(target: Path) -> Path:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from hookonce._core.dialect import GATES, TOOL_EVENTS
+from hookonce._documents import Document
 from hookonce._generated.catalog import HookFile
-from hookonce._install.documents import Document
 from hookonce._install.hook import Hook, Installed, Slot
 from hookonce._install.registry import Registry
 from hookonce._install.selection import Selection, matcher

@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from pathlib import Path
 
+from hookonce._documents import Document
 from hookonce._generated.catalog import Agent
 from hookonce._install.changes import Changes
-from hookonce._install.documents import Document
 from hookonce._install.hook import Hook, Installed
 from hookonce._install.selection import Selection
 from hookonce._install.undo import Undo

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from hookonce._documents import Document, value_at
 from hookonce._generated.catalog import Setting, Trust
-from hookonce._install import InstallError
 from hookonce._install.changes import Changes
-from hookonce._install.documents import Document, value_at
 from hookonce._install.hook import Installed, Slot
 from hookonce._install.places import Scope
+from hookonce._project import SetupError
 
 Values = dict[str, Any]
 
@@ -64,7 +64,7 @@ class Settings:
         if path not in self._files:
             try:
                 self._files[path] = Document(path, Changes(self._project).read(path)).value
-            except InstallError:
+            except SetupError:
                 self._files[path] = None
         return self._files[path]
 

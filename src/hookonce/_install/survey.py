@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hookonce._generated.catalog import AGENTS, Agent
-from hookonce._install import InstallError
 from hookonce._install.bridges import Bridged
 from hookonce._install.changes import Changes
 from hookonce._install.entries import Entries
 from hookonce._install.hook import Installed, Slot
 from hookonce._install.places import Scope
 from hookonce._install.registry import Registry
+from hookonce._project import SetupError
 
 
 def registry_of(agent: Agent, changes: Changes) -> Registry | None:
@@ -29,11 +29,11 @@ class Survey:
         self.hooks: list[Installed] = []
         self.slots: list[tuple[Agent, Scope, Slot]] = []
         """Every entry, ours or not."""
-        self.errors: list[tuple[Agent, InstallError]] = []
+        self.errors: list[tuple[Agent, SetupError]] = []
         for registry in [registry for changes in views for registry in registries(agents, changes)]:
             try:
                 self.hooks += registry.installed()
                 if isinstance(registry, Entries):
                     self.slots += [(registry.agent, registry.scope, slot) for slot in registry.slots()]
-            except InstallError as error:
+            except SetupError as error:
                 self.errors.append((registry.agent, error))

@@ -14,8 +14,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from hookonce._install import InstallError
 from hookonce._install.changes import Changes
+from hookonce._project import SetupError
 
 VERSION = 1
 Splices = list[tuple[int, int, str]]
@@ -34,7 +34,7 @@ class Undo:
             }
             self._folders = [str(folder) for folder in notes["folders"]]
         except (ValueError, TypeError, KeyError, AttributeError):
-            raise InstallError(f"{path} is damaged, or from a later hookonce. Upgrade, or delete it.") from None
+            raise SetupError(f"{path} is damaged, or from a later hookonce. Upgrade, or delete it.") from None
 
     def note_file(self, path: Path, left: bytes | None, wanted: bytes | None) -> None:
         if left != wanted:

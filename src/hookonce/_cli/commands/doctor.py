@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from hookonce._cli.report import json_option, print_json, print_line, print_table
+from hookonce._doctor.diagnosis import Diagnosis, Finding, diagnose
+from hookonce._doctor.probe import version_of
 from hookonce._generated.catalog import AGENTS, Agent
-from hookonce._install.doctor import Diagnosis, Finding, diagnose
 from hookonce._install.places import found_at, shown
-from hookonce._install.probe import version_of
 
 
 @click.command()

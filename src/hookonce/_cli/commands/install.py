@@ -7,7 +7,7 @@ import click
 from hookonce._cli import installing
 from hookonce._cli.report import print_json, print_line
 from hookonce._generated.catalog import AGENTS
-from hookonce._install import InstallError, plan
+from hookonce._install import plan
 from hookonce._install.caveats import hook_caveats, refuse_native_tools
 from hookonce._install.hook import (
     MAIN_EVENTS,
@@ -19,6 +19,7 @@ from hookonce._install.hook import (
     with_policy,
 )
 from hookonce._install.places import found_at
+from hookonce._project import SetupError
 from hookonce.hooks._catalog import READY, ReadyHook, check_options
 
 ANY_COMMAND = ReadyHook("", tuple(MAIN_EVENTS), timeout=USUAL_TIMEOUT)
@@ -59,7 +60,7 @@ def command(
         if ready:
             check_options(ready, words[1:])
             words = tuple(ready_command(ready, words[1:]))
-    except (InstallError, ValueError) as error:
+    except (SetupError, ValueError) as error:
         raise click.UsageError(str(error)) from None
     hook = Hook(
         name_of(words, scope),

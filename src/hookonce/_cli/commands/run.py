@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hookonce._adapter import FORMS, POLICIES
+from hookonce._dispatch.adapter import FORMS, POLICIES
 
 
 @click.command("run", no_args_is_help=True)

@@ -10,8 +10,8 @@ from typing import Any
 import click
 from rich.text import Text
 
+from hookonce._check.traces import TraceLine, read_trace
 from hookonce._cli.report import json_option, plain, print_json, print_line, print_table
-from hookonce._traces import TraceLine, read_trace
 
 WIDEST_CELL = 60
 STYLES = {"approve": "green", "block": "red", "halt": "red"}

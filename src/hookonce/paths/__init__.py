@@ -125,7 +125,7 @@ class Patterns:
 
 class _Rule:
     def __init__(self, line: str) -> None:
-        from hookonce._wildcards import steps_by_name
+        from hookonce.paths._wildcards import steps_by_name
 
         text = line.rstrip(" ")
         if text != line and (len(text) - len(text.rstrip("\\"))) % 2:
@@ -146,7 +146,7 @@ class _Rule:
 
     def matched_depths(self, names: list[str], is_folder: bool, ignore_case: bool) -> list[int]:
         """After how many names the whole rule has matched. All ways through `**` advance together."""
-        from hookonce._wildcards import name_fits
+        from hookonce.paths._wildcards import name_fits
 
         depths = []
         reached = {0}

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import sys
 
-from hookonce._adapter.child import BLOCKING_EXIT, ChildError, run_child
-from hookonce._hook import begin_exchange
-from hookonce._json_text import SPACE, from_json, to_json
+from hookonce._process.child import BLOCKING_EXIT, ChildError, run_child
+from hookonce._process.hook import begin_exchange
+from hookonce._sdk.json_text import SPACE, from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hookonce._event import HookEvent
-    from hookonce._json_text import Json
+    from hookonce._sdk.event import HookEvent
+    from hookonce._sdk.json_text import Json
 
 FORMS = ["event", "claude-code"]
 POLICIES = ["approve", "block"]
@@ -67,7 +67,7 @@ def run_program(arguments: list[str]) -> NoReturn:
     env = {name: value for name, value in os.environ.items() if name != "HOOKONCE_TRACE"}
     try:
         if options.form == "claude-code":
-            from hookonce._adapter.claude_answers import answer_of_claude_hook
+            from hookonce._dispatch.claude_answers import answer_of_claude_hook
 
             answer = answer_of_claude_hook(options.command, exchange.event, env)
         else:

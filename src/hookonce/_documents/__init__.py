@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Union
 
-from hookonce._install import InstallError
+from hookonce._project import SetupError
 
 Key = Sequence[Union[str, int]]
 """The steps that lead to a value."""
@@ -84,8 +84,8 @@ class Document:
         if not isinstance(self.value, dict):
             raise self.refusal("it should hold a table of settings", 1)
 
-    def refusal(self, why: str, line: int | None = None) -> InstallError:
-        return InstallError(f"{self.path}{f':{line}' if line else ''}: {why}")
+    def refusal(self, why: str, line: int | None = None) -> SetupError:
+        return SetupError(f"{self.path}{f':{line}' if line else ''}: {why}")
 
     def content(self) -> bytes:
         return (self._mark + self._text).encode()

@@ -7,28 +7,28 @@ import os
 import sys
 import time
 
-from hookonce._answers import AnswerError, approve, as_data, rendered
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
 from hookonce._core.trace import trace_line
-from hookonce._deadline import Alarm
-from hookonce._ending import Ending
-from hookonce._event import HookEvent, event_of, reader_of
-from hookonce._payload import ParseError, PayloadDecoder
-from hookonce._streams import (
+from hookonce._process.deadline import Alarm
+from hookonce._process.ending import Ending
+from hookonce._process.streams import (
     Outputs,
     has_own_stdin,
     is_stdin_ready,
     read_stdin,
     write_aside,
 )
-from hookonce._trace_file import append_to_trace
+from hookonce._process.trace_file import append_to_trace
+from hookonce._sdk.answers import AnswerError, approve, as_data, rendered
+from hookonce._sdk.event import HookEvent, event_of, reader_of
+from hookonce._sdk.payload import ParseError, PayloadDecoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hookonce._json_text import Json, Object
+    from hookonce._sdk.json_text import Json, Object
 
 PIECES_OF_A_LARGE_INPUT = 4
 LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
@@ -117,7 +117,7 @@ class Exchange:
         code = self.fail(f"the hook did not answer within {limit} ms")
         try:
             if is_late:
-                from hookonce._descendants import end_descendants
+                from hookonce._process.descendants import end_descendants
 
                 os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
                 end_descendants()

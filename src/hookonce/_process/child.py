@@ -6,9 +6,9 @@ import os
 import select
 import sys
 
-from hookonce._json_text import PIECE, SPACE, to_json
-from hookonce._payload import MAX_BYTES
-from hookonce._streams import write_aside
+from hookonce._process.streams import write_aside
+from hookonce._sdk.json_text import PIECE, SPACE, to_json
+from hookonce._sdk.payload import MAX_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ else:
                 elif pipe == out or len(received[err]) < KEPT_OF_STDERR:
                     received[pipe] += piece
             if len(received[out]) > MAX_BYTES:
-                from hookonce._descendants import end_descendants
+                from hookonce._process.descendants import end_descendants
 
                 end_descendants()
                 raise _flooded(argv)

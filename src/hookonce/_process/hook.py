@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import sys
 
-from hookonce._answers import approve
-from hookonce._exchange import Exchange
-from hookonce._streams import buffer_early_prints, drain_stdin
+from hookonce._process.exchange import Exchange
+from hookonce._process.streams import buffer_early_prints, drain_stdin
+from hookonce._sdk.answers import approve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
-    from hookonce._event import HookEvent
     from hookonce._generated.types import Answer, OnError
+    from hookonce._sdk.event import HookEvent
 
 buffer_early_prints()
 

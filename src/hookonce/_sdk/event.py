@@ -5,8 +5,8 @@ from __future__ import annotations
 from hookonce._core.event import parse_payload
 from hookonce._core.values import copied
 from hookonce._generated.tables import AGENT_DIALECTS, ANSWER_KEYS, EVENT_FIELDS
-from hookonce._json_text import TOO_DEEP, as_json_value
-from hookonce._payload import ParseError, PayloadDecoder, TooLarge
+from hookonce._sdk.json_text import TOO_DEEP, as_json_value
+from hookonce._sdk.payload import ParseError, PayloadDecoder, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
     from hookonce._generated.types import Action, Caller, EventFields, FileFields, OutputFields
-    from hookonce._json_text import Object
+    from hookonce._sdk.json_text import Object
 else:
     EventFields = object
 

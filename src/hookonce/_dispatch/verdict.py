@@ -18,7 +18,7 @@ from hookonce._core.output import result_text
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, matches
 from hookonce._generated.samples import BRIDGED, READINGS
-from hookonce._json_text import from_json
+from hookonce._sdk.json_text import from_json
 
 Object = dict[str, Any]
 # Where an output holds several answers, the first of these is the one that shows.

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from hookonce._adapter.child import BLOCKING_EXIT, ChildError, run_child
-from hookonce._adapter.claude_payloads import claude_payloads
 from hookonce._core.dialect import GATES, STOPS, load_dialect
 from hookonce._core.fallback import joined
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present, texts_at
-from hookonce._json_text import SPACE, from_json, to_json
+from hookonce._dispatch.claude_payloads import claude_payloads
+from hookonce._process.child import BLOCKING_EXIT, ChildError, run_child
+from hookonce._sdk.json_text import SPACE, from_json, to_json
 from hookonce.paths import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._adapter.child import Finished
-    from hookonce._event import HookEvent
-    from hookonce._json_text import Object
+    from hookonce._process.child import Finished
+    from hookonce._sdk.event import HookEvent
+    from hookonce._sdk.json_text import Object
 
 CLAUDE_CODE = "claude-code"
 REFUSALS = ["halt", "block"]

@@ -8,7 +8,7 @@ import os
 import sys
 from _io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
 
-from hookonce._streams import flush_prints
+from hookonce._process.streams import flush_prints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

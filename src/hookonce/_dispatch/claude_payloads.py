@@ -9,8 +9,8 @@ from hookonce._core.values import present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._event import FileAccess, HookEvent
-    from hookonce._json_text import Json, Object
+    from hookonce._sdk.event import FileAccess, HookEvent
+    from hookonce._sdk.json_text import Json, Object
 
 FILE_TOOLS = ["read_file", "write_file", "edit_file", "delete_file", "move_file"]
 REASON_KEYS = {"session:start": "source", "session:stop": "reason", "notification": "notification_type"}

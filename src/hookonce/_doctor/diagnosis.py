@@ -10,21 +10,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from hookonce._doctor.probe import Ended, probe
 from hookonce._generated.catalog import AGENTS
-from hookonce._install import InstallError
 from hookonce._install.caveats import missing_part
 from hookonce._install.changes import Changes
 from hookonce._install.doubles import doubles, identity
 from hookonce._install.hook import USUAL_TIMEOUT, Installed
 from hookonce._install.places import found_at, scopes
 from hookonce._install.plan import launch_step
-from hookonce._install.probe import Ended, probe
 from hookonce._install.selection import native_events
 from hookonce._install.settings import Settings
 from hookonce._install.start_functions import fallback_program
 from hookonce._install.start_script import REFUSING_EXIT
 from hookonce._install.survey import Survey, registries
 from hookonce._launch import misfit
+from hookonce._project import SetupError
 
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)")
 _misfit = functools.cache(misfit)
@@ -107,7 +107,7 @@ def _file_findings(hook: Installed) -> list[Finding]:
     (registry,) = registries([hook.agent], Changes(hook.scope))
     try:
         return [Finding("broken", text, fix) for text, fix in registry.problems(hook)]
-    except InstallError as error:
+    except SetupError as error:
         return [Finding("broken", f"Cannot read {error}", "Mend the file.")]
 
 

@@ -1,0 +1,1 @@
+"""Finding out why a hook would not fire."""
