@@ -1,8 +1,8 @@
 """The project's tasks. Each sets up what it needs. The first five need only Python 3.9 or later; the rest, micromamba.
 
-python3 dev.py demo [ARGS]   show what each agent does with the README's hook; ARGS go to `hookonce check`
+python3 dev.py demo [ARGS]   show what each agent does with examples/hookonce.toml; ARGS go to `hookonce check`
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
-python3 dev.py lint          check the generated files, the style and the types
+python3 dev.py lint          check the generated files, the style, the types and the layers
 python3 dev.py generate      rebuild the generated files
 python3 dev.py bench [ARGS]  time each SDK against an empty program and its peers; --language python needs only Python
 python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
@@ -21,21 +21,25 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+FRESHNESS = [["codegen", "--check"], ["codegen.runtime", "--check"]]
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
     "demo": ("", [["hookonce", "check"]]),
     "test": ("test", [["pytest", "-n", "auto"]]),
-    "lint": ("test,sdks,lint", [["codegen", "--check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
-    "generate": ("test", [["codegen"]]),
+    "lint": (
+        "test,sdks,lint",
+        [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["codegen.imports"]],
+    ),
+    "generate": ("test", [["codegen"], ["codegen.runtime"]]),
     "bench": ("test", [["benchmarks"]]),
     "live": ("test", [["pytest", "live", "-n", "auto", "--dist", "loadgroup"]]),
-    "wasm": ("test", [["codegen"], ["codegen.binaries"]]),
+    "wasm": ("test", [["codegen"], ["codegen.runtime"], ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
     "fuzz": ("test,fuzz", [["fuzz"]]),
     "record": ("test", [["live.record"]]),
     "drift": ("test", [["live.drift"]]),
 }
-DEMO = ["--shell", "git push --force", "--", "examples/block.py"]
+DEMO = ["--shell", "git push --force", "--", "examples/hookonce.toml"]
 
 
 def call(*command: str | Path) -> None:

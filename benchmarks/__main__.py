@@ -30,6 +30,13 @@ def start_up(programs: list[Program], rounds: int) -> Iterator[Figures]:
         yield from ({"load": load, **row} for row in compare(taking_part, load, call, max(rounds // share, 2)))
 
 
+def entry_memory(programs: list[Program]) -> Iterator[Figures]:
+    call = loads.small()
+    for program in (program for program in programs if program.env):
+        peak = peak_memory(program.command, call.stdin, environment_of(call) | program.env)
+        yield {"load": "peak", "program": program.name, "mb": round(peak / loads.MEGABYTE, 1)}
+
+
 def growth(empty: Program, hook: Program) -> Iterator[Figures]:
     for size in MEGABYTES:
         call = loads.tool_output(size * loads.MEGABYTE)
@@ -51,7 +58,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             title, programs = python_lineup(Path(name)) if language == "python" else sdk_lineup(language, Path(name))
             realistic = next(program for program in programs if program.name == REALISTIC)
-            rows = [*start_up(programs, arguments.rounds), *growth(programs[0], realistic)]
+            rows = [*start_up(programs, arguments.rounds), *entry_memory(programs), *growth(programs[0], realistic)]
         print(figure_tables(title, rows), flush=True)
         if arguments.save:
             save_figures(ROOT, title, rows)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import platform
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,11 +14,7 @@ from benchmarks.timing import Program
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce, packages_of, pip_install
 from codegen.tools import output_of, run_tool
-from hookonce._generated.catalog import AGENTS
-from hookonce._install.hook import READY_START, USUAL_TIMEOUT, Hook
-from hookonce._install.places import Scope
-from hookonce._install.selection import select
-from hookonce._install.start_script import script_text
+from hookonce._install.names import READY_START
 from sdks.tests.packages import consumer
 
 PROGRAMS = ROOT / "benchmarks" / "programs"
@@ -27,6 +25,15 @@ SMALL = ("small",)
 BEFORE_A_TOOL = ("small", "write")
 SMALLEST, REALISTIC, HANDWRITTEN = "hookonce, the README's hook", "hookonce, three checks", "By hand, for one agent"
 CONSOLE_SCRIPT = "from hookonce.__main__ import main; main()"
+# The tables of a hookonce.toml, and whether they refuse the small load.
+FILES = {
+    "The whole entry, no hook applies": ('[hooks.guard]\ntools = ["web_fetch"]', False),
+    "The whole entry, `guard` and `secrets`": ("[hooks.guard]\n[hooks.secrets]", True),
+    "The whole entry, those and a function": (
+        '[hooks.guard]\n[hooks.secrets]\n[hooks.own]\ncall = "licence.py:handle"\non = ["tool:before"]',
+        True,
+    ),
+}
 SHELL_HOOK = "read -r event; case $event in *'git push --force'*) echo 'Refused by policy.' >&2; exit 2;; esac"
 
 
@@ -48,7 +55,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
         Program("Empty", [str(python), "-c", "pass"], ()),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
-        *([] if os.name == "nt" else [_through_start_script(python, folder)]),
+        *([] if os.name == "nt" else _through_entries(python, folder)),
         small_only("hookonce, `guard`", "-I", "-c", READY_START.format("guard")),
         small_only("hookonce, `guard` through `-m`", "-m", "hookonce.hooks.guard"),
         small_only("`hookonce run` and a shell", "-c", CONSOLE_SCRIPT, "run", "--", "sh", "-c", SHELL_HOOK),
@@ -64,12 +71,22 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
     ]
 
 
-def _through_start_script(python: Path, folder: Path) -> Program:
-    agent, command = AGENTS["claude-code"], [str(python), str(ROOT / "examples" / "block.py")]
-    hook = Hook("block.py-000000", command, ["tool:before"], [], USUAL_TIMEOUT, "block")
-    script = folder / "start.sh"
-    script.write_text(script_text(agent, Scope("project", folder), hook, select(agent, hook.events, []), hook.timeout))
-    return Program(f"{SMALLEST}, by the installer's script", ["/bin/sh", str(script), "PreToolUse"], SMALL, SMALL)
+def _through_entries(python: Path, folder: Path) -> list[Program]:
+    """Claude Code's entry, by its shell, in a project whose own Python is the empty program's."""
+    programs = []
+    for number, (name, (tables, refuses)) in enumerate(FILES.items()):
+        project = folder / f"project-{number}"
+        (project / ".git").mkdir(parents=True)
+        (project / ".venv").symlink_to(python.parents[1])
+        (project / "hookonce.toml").write_text(f'version = 1\nagents = ["claude-code"]\n{tables}\n')
+        shutil.copy(ROOT / "examples" / "licence.py", project)
+        env = {"HOME": str(folder), "CLAUDE_PROJECT_DIR": str(project)}
+        subprocess.run(
+            [sys.executable, "-m", "hookonce", "sync"], cwd=project, env=env, capture_output=True, check=True
+        )
+        entry = json.loads((project / ".claude/settings.json").read_bytes())["hooks"]["PreToolUse"][0]["hooks"][0]
+        programs.append(Program(name, ["/bin/sh", "-c", entry["command"]], SMALL if refuses else (), SMALL, env))
+    return programs
 
 
 def sdk_lineup(language: str, folder: Path) -> tuple[str, list[Program]]:

@@ -7,7 +7,7 @@ import random
 import statistics
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.corpus import Payload
@@ -24,6 +24,8 @@ class Program:
     refuses: tuple[str, ...] = ("small", "write", "output")
     """The loads that it must refuse. Otherwise its time would mean nothing."""
     loads: tuple[str, ...] = ("small", "write", "output")
+    env: dict[str, str] = field(default_factory=dict)
+    """What it needs beside the payload's. Such a program's peak memory is measured too."""
 
 
 def environment_of(call: Payload) -> dict[str, str]:
@@ -38,7 +40,7 @@ def compare(programs: list[Program], load: str, call: Payload, rounds: int) -> l
     for _ in range(WARM_UP_ROUNDS + rounds):
         for program in order.sample(programs, len(programs)):
             start = time.perf_counter()
-            done = subprocess.run(program.command, input=stdin, env=env, capture_output=True, check=True)
+            done = subprocess.run(program.command, input=stdin, env=env | program.env, capture_output=True, check=True)
             times[program.name].append((time.perf_counter() - start) * 1000)
             has_refused = any(reason in done.stdout for reason in REASONS)
             if has_refused != (load in program.refuses) or b"hookonce: " in done.stderr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
@@ -12,9 +13,11 @@ from codegen.claims import proven_records
 from codegen.javascript import javascript_core, javascript_dialects
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
-from codegen.samples import agent_samples, samples_module, usual_payloads
+from codegen.samples import agent_samples, readings_module, samples_module, usual_payloads
 from codegen.subset import check_core
 from codegen.translate import translated_core
+
+Generator = Callable[[Path], dict[str, str]]
 
 
 def generated_files(root: Path) -> dict[str, str]:
@@ -26,6 +29,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/catalog.py": catalog(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/samples.py": samples_module(samples, loaded),
+        "src/hookonce/_generated/readings.py": readings_module(loaded),
         "src/hookonce/_generated/types.py": python_types(loaded),
         **{f"sdks/rust/src/generated/{name}": text for name, text in translated_core(root, loaded).items()},
         "sdks/rust/src/generated/types.rs": sdk_types.rust(loaded),
@@ -42,20 +46,20 @@ def generated_files(root: Path) -> dict[str, str]:
     }
 
 
-def stale_files(root: Path) -> dict[str, str]:
+def stale_files(root: Path, generate: Generator = generated_files) -> dict[str, str]:
     return {
         name: text
-        for name, text in generated_files(root).items()
+        for name, text in generate(root).items()
         if not (root / name).exists() or (root / name).read_text("utf-8") != text
     }
 
 
-def main() -> None:
+def main(generate: Generator = generated_files) -> None:
     parser = argparse.ArgumentParser(prog="dev.py generate", description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
     arguments = parser.parse_args()
     try:
-        stale = stale_files(ROOT)
+        stale = stale_files(ROOT, generate)
     except BuildError as error:
         sys.exit(str(error))
     if arguments.check and stale:

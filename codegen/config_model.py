@@ -1,4 +1,4 @@
-"""The format of `[config]` in agents/*.toml: how `hookonce install` registers a hook, and what `doctor` looks at.
+"""The format of `[config]` in agents/*.toml: how `hookonce sync` registers the dispatcher, and what `doctor` looks at.
 
 A file's path starts with `~/`, or is relative to the project's root. Its ending gives the format: JSON, TOML or YAML.
 A *key* is the list of steps that lead to a value in such a file.
@@ -35,8 +35,12 @@ class Entry(Table):
 
     layout: Literal["grouped", "flat", "list"] = "grouped"
     """grouped: EVENT → [{matcher, hooks: [HANDLER]}]. flat: EVENT → [HANDLER]. list: [HANDLER]."""
-    handler: dict[str, str] = {"type": "command", "command": "$command"}
-    """It may use `$command`, `$event`, and `$label`, which is unique to the hook and the event."""
+    handler: dict[str, str] = {"type": "command", "command": "$sh_or_powershell"}
+    """A value may be `$event`, `$label` (unique to the scope and the event), or the command in the form for the shells
+    that read it: `$sh`, `$powershell`, `$sh_or_powershell`, `$sh_or_cmd`, or `$sourced` where it must be one short
+    command in both sh and PowerShell."""
+    shell: Literal["sh", "bash", "user"] = "sh"
+    """What starts the command on Linux and macOS. `user` is the person's own."""
     timeout_key: str = "timeout"
     """Empty if the agent has none."""
     timeout_unit: Literal["seconds", "milliseconds"] = "seconds"
@@ -44,12 +48,7 @@ class Entry(Table):
     """The most seconds that the agent gives a hook, by native event or `*`."""
     fail_closed: dict[str, Union[StrictStr, StrictBool]] = {}
     """Added to a gate's handler, so that a hook that fails or times out blocks."""
-    matcher: Literal["names", "regex", "none"] = "regex"
-    """names: `A|B` matches whole names, and anything else is a regular expression."""
     matcher_key: str = "matcher"
-    matcher_prefix: str = ""
-    unfiltered_events: list[str] = []
-    """Tool events that name tools otherwise, and so get no matcher."""
     event_keys: dict[str, str] = {}
     """Native events that the config spells otherwise than the payload."""
     takes: list[Literal["comments", "trailing commas", "byte-order mark", "symlink"]] = ["symlink"]
@@ -84,7 +83,8 @@ class Trust(Table):
     inherited: bool = True
     """`$project` may also be a folder above the project."""
     hashed: Optional[dict[str, Any]] = None
-    """`$hash` is the SHA-256 of this as compact, sorted JSON, with `$event`, `$matcher`, `$command`, `$timeout`."""
+    """`$hash` is the SHA-256 of this as compact, sorted JSON, with `$event`, `$matcher`, `$command`, `$timeout`,
+    and `$failure` for its `onFailure`."""
 
 
 class Enabling(Table):

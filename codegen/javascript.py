@@ -14,7 +14,7 @@ from typing import Any
 
 from codegen import GENERATED, BuildError
 from codegen.data import Data
-from codegen.subset import BUILTINS, core_modules, local_names
+from codegen.subset import BUILTINS, local_names, sdk_modules
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
@@ -47,7 +47,7 @@ GIVE_INTEGERS = {"len", "int", ".count", ".find", ".rfind"}
 
 
 def javascript_core(root: Path, data: Data) -> str:
-    sources = {path.name: path.read_text("utf-8") for path in core_modules(root)}
+    sources = {path.name: path.read_text("utf-8") for path in sdk_modules(root)}
     return javascript_module(sources, constants(data), dialect_tables(data))
 
 

@@ -213,15 +213,16 @@ class Dialect(Table):
 
 
 class Bridge(Table):
-    """What starts the hooks of an agent that has no hook commands, or whose commands can do less.
+    """What starts the dispatcher for an agent that has no hook commands, or whose commands can do less.
 
-    The installer writes `files` into the folder, and lists the hooks in a JSON file beside them.
+    `sync` writes `files` into the folder.
     """
 
     dialect: str
     project: Optional[str] = None
     user: Optional[str] = None
     hook_list: str = "hookonce.json"
+    """Where, in the folder, the first release listed the hooks."""
     files: dict[str, Several[str]] = {}
     """Each file's name in the folder, and the files of src/hookonce/_bridges that are joined to make it."""
     longest_timeout: Optional[int] = None

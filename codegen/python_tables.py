@@ -7,6 +7,7 @@ from typing import Any
 
 from codegen import GENERATED
 from codegen.data import Data
+from codegen.model import AgentFile
 from codegen.tables import constants, dialect_tables
 
 HEAD = f'''# {GENERATED}
@@ -28,6 +29,7 @@ DECLARATIONS = {
     "ANSWER_KEYS": ("dict[str, Object]", "The keys that each action takes."),
     "EVENTS_OF_ACTION": ("dict[str, list[str]]", "Where each action that is not for every event belongs."),
     "EVENT_FIELDS": ("dict[str, dict[str, str]]", "The wire keys of the event's objects, by snake_case name."),
+    "ROUTES": ("dict[str, Object]", "How each agent comes to the dispatcher. codegen/config_model.py has the fields."),
     "DIALECT_TABLES": ("dict[str, str]", "JSON text, so that a hook pays only for the dialect that it decodes."),
 }
 
@@ -35,8 +37,23 @@ DECLARATIONS = {
 def python_tables(data: Data) -> str:
     literals = {name: _literal(value) for name, value in constants(data).items()}
     literals["DIALECT_TABLES"] = _dialect_texts(dialect_tables(data))
+    literals["ROUTES"] = _literal(
+        {agent: _route(data.agents[agent]) for agent in data.agents if agent in data.listings}
+    )
     tables = [f"# {about}\n{name}: {kind} = {literals[name]}\n" for name, (kind, about) in DECLARATIONS.items()]
     return "\n".join([HEAD, *tables])
+
+
+def _route(file: AgentFile) -> dict[str, Any]:
+    config = file.config
+    route = {
+        "lacks_project_hooks": not (file.bridge.project if file.bridge else config.project),
+        **config.model_dump(include={"needs_root_start", "hook_variable", "also_match", "also_reads"}),
+    }
+    if config.also_reads:
+        route.update(project=[each.path for each in config.project], user=[each.path for each in config.user])
+        route.update(moved_by=config.moved_by)
+    return {key: value for key, value in route.items() if value}
 
 
 def _literal(value: Any) -> str:

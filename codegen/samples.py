@@ -1,4 +1,4 @@
-"""What `hookonce check` knows of each agent: corpus payloads with slots in them, and how it reads an output.
+"""What `hookonce check` knows of each agent: corpus payloads with slots in them. And how each reads an output.
 
 No list says which payload serves for what. Each is tried, and kept if the core reads back what was put in.
 """
@@ -16,6 +16,7 @@ from unittest import mock
 from codegen import GENERATED
 from codegen.data import UNKNOWN, Data
 from codegen.python_tables import python_tables
+from codegen.tables import dialect_tables
 
 Object = dict[str, Any]
 Samples = dict[str, dict[str, Object]]
@@ -25,6 +26,8 @@ WRITERS = ["write_file", "edit_file"]
 KINDS: dict[str, tuple[str, list[Any]]] = {
     "shell": ("tool:before", ["bash"]),
     "write": ("tool:before", WRITERS),
+    "edit": ("tool:before", WRITERS[::-1]),
+    "mcp": ("tool:before", ["mcp"]),
     "read": ("tool:before", ["read_file"]),
     "output": ("tool:after", ["bash"]),
     "written": ("tool:after", WRITERS),
@@ -41,6 +44,9 @@ TRIAL = {
     "output": 'trial "output"',
     "prompt": "trial prompt",
     "again": True,
+    "server": "trialserver",
+    "tool": "trialtool",
+    "arguments": {"trial": "argument"},
 }
 # A shorter text, such as a made-up session id, may occur inside another by chance.
 SHORTEST_PART = 8
@@ -74,10 +80,15 @@ def usual_payloads(samples: Samples) -> str:
 
 
 def samples_module(samples: Samples, data: Data) -> str:
-    lines = [HEAD, "# By caller, in the dialect that `hookonce install` registers.", "SAMPLES: dict[str, Any] = {"]
+    lines = [HEAD, "# By caller, in the dialect that `hookonce sync` registers.", "SAMPLES: dict[str, Any] = {"]
     for agent, kinds in samples.items():
         lines += [f"    {agent!r}: {{", *(f"        {kind!r}: {each!r}," for kind, each in kinds.items()), "    },"]
     lines += ["}", "", "NAMES = " + repr({agent: listing.name for agent, listing in data.listings.items()})]
+    return "\n".join([*lines, ""])
+
+
+def readings_module(data: Data) -> str:
+    lines = [f'# {GENERATED}\n"""How each agent reads what a hook prints."""\n\nfrom typing import Any']
     lines += ["", "BRIDGED: list[str] = " + repr([file.bridge.dialect for file in data.agents.values() if file.bridge])]
     lines += ["", "# By dialect: codegen/model.py describes a rule.", "READINGS: dict[str, list[Any]] = {"]
     for _, each in data.dialects():
@@ -87,7 +98,16 @@ def samples_module(samples: Samples, data: Data) -> str:
                 *(f"        {rule.model_dump(exclude_none=True)!r}," for rule in each.reading),
                 "    ],",
             ]
-    return "\n".join([*lines, "}", ""])
+    known = {key for _, each in data.dialects() for rule in each.reading for key in rule.known_keys or []}
+    known |= {
+        key
+        for table in dialect_tables(data).values()
+        for each in table["templates"].values()
+        for key in each.get("stdout", {})
+    }
+    return "\n".join(
+        [*lines, "}", "", "# The keys that an answer has under some agent.", f"KNOWN_KEYS = {sorted(known)!r}", ""]
+    )
 
 
 def _samples(root: Path, agent: str, dialect: str, variables: list[str]) -> Iterator[tuple[str, Object]]:
@@ -100,6 +120,8 @@ def _samples(root: Path, agent: str, dialect: str, variables: list[str]) -> Iter
         is_plain = not (event.get("isSubagent") or event.get("error") or event.get("reason") == "aborted")
         if event.get("dialect") == dialect and is_plain:
             candidates.append((event, sample, file["evidence"]))
+    if not any((event["event"], event.get("tool")) == ("tool:before", "mcp") for event, _, _ in candidates):
+        candidates += _renamed_as_mcp(candidates, dialect)
     for kind, (name, tools) in KINDS.items():
         fitting = [each for each in candidates if each[0]["event"] == name and each[0].get("tool") in tools]
         fitting.sort(key=lambda each: (tools.index(each[0].get("tool")), -len(each[0]["can"]), each[2] != "run"))
@@ -108,12 +130,27 @@ def _samples(root: Path, agent: str, dialect: str, variables: list[str]) -> Iter
             yield kind, slotted
 
 
-def _event(sample: Object) -> Object:
+def _renamed_as_mcp(candidates: list[tuple[Object, Object, str]], dialect: str) -> list[tuple[Object, Object, str]]:
+    """Where the corpus has no call of an MCP tool: a shell call, under such a tool's name."""
+    from hookonce._check.slots import with_leaves
+    from hookonce._core.dialect import load_dialect
+
+    names = [f"{form['prefix']}demo{form['separator']}stamp" for form in load_dialect(dialect)["mcp"][:1]]
+    samples = [
+        with_leaves(sample, lambda leaf, old=event["nativeTool"], new=name: new if leaf == old else leaf)  # type: ignore[misc]
+        for event, sample, _ in candidates
+        for name in names
+        if event.get("tool") == "bash"
+    ]
+    return [(_event(sample), sample, "source") for sample in samples]
+
+
+def _event(sample: Object, **more: str) -> Object:
     """What a hook sees of the sample, with TRIAL in its slots."""
     from hookonce._check.slots import filled
     from hookonce._core.event import parse_payload
 
-    tried = filled(sample, TRIAL)
+    tried = filled(sample, {**TRIAL, **more})
     event: Object = parse_payload(tried["payload"], tried["env"], None).get("ok", {})
     return event
 
@@ -128,6 +165,7 @@ def _with_slots(kind: str, event: Object, sample: Object) -> Object | None:
         arguments.get("command"): "command",
         arguments.get("file_path"): "path",
         arguments.get("patch"): "patch",
+        arguments.get("old_string") if kind == "edit" else None: "old",
         file.get("newText"): "content",
         event.get("prompt"): "prompt",
         event["output"]["text"] if kind == "output" else None: "output",
@@ -143,7 +181,7 @@ def _with_slots(kind: str, event: Object, sample: Object) -> Object | None:
                 value = value.replace(part, f"<<{slot}>>")
         return value
 
-    sample = with_leaves(sample, slotted)
+    sample = with_leaves(_with_mcp_slots(event, sample) if kind == "mcp" else sample, slotted)
     # Many leaves are empty, false or 0, so the one that counts is found by trying each.
     if kind == "output" and event["output"]["text"] == "":
         trials = _each_changed(sample, "", "<<output>>")
@@ -151,7 +189,39 @@ def _with_slots(kind: str, event: Object, sample: Object) -> Object | None:
     if kind == "stop":
         trials = _each_changed(sample, False, "<<again>>") + _each_changed(sample, 0, "<<count>>")
         sample = next((each for each in trials if _event(each).get("stopHookActive")), sample)
-    return sample if _reads_back(kind, _event(sample), event) else None
+    seen = _event(sample, old="trial old\n") if kind == "edit" else _event(sample)
+    return sample if _reads_back(kind, seen, event) else None
+
+
+def _with_mcp_slots(event: Object, sample: Object) -> Object:
+    from hookonce._check.slots import with_leaves
+    from hookonce._core.revise import with_changed_call
+
+    names = {event.get("mcpServer"): "<<server>>", event.get("mcpTool"): "<<tool>>"}
+    native = joined = event["nativeTool"]
+    for name, slot in names.items():
+        joined = joined.replace(name, slot, 1) if name else joined
+    marked = with_changed_call(event, {"<<arguments>>": ""}, sample["env"])
+    payload = _with_arguments_slot(marked["raw"]) if marked else sample["payload"]
+    slots = {**names, native: joined}
+    return {
+        **sample,
+        "payload": with_leaves(payload, lambda value: slots.get(value, value) if isinstance(value, str) else value),
+    }
+
+
+def _with_arguments_slot(value: Any) -> Any:
+    """The object that has the mark as a key becomes the slot. In JSON that a text holds, it stays a text."""
+    if isinstance(value, str) and '"<<arguments>>"' in value:
+        inner = _with_arguments_slot(json.loads(value))
+        return "<<packed>>" if inner == "<<arguments>>" else json.dumps(inner)
+    if not isinstance(value, dict):
+        return value
+    return (
+        "<<arguments>>"
+        if "<<arguments>>" in value
+        else {key: _with_arguments_slot(item) for key, item in value.items()}
+    )
 
 
 def _each_changed(sample: Object, old: object, slot: str) -> list[Object]:
@@ -174,6 +244,9 @@ def _reads_back(kind: str, seen: Object, original: Object) -> bool:
     if kind in ("shell", "output"):
         has_output = kind == "shell" or seen["output"]["text"] in (TRIAL["output"], "")
         return has_output and seen["commands"] == [TRIAL["command"]]
-    if kind in ("write", "written", "read"):
+    if kind == "mcp":
+        is_named = seen.get("mcpTool") == TRIAL["tool"] and seen.get("mcpServer") in (None, TRIAL["server"])
+        return is_named and seen["input"] == TRIAL["arguments"]
+    if kind in ("write", "edit", "written", "read"):
         return seen["paths"] == [TRIAL["path"]] and seen["files"][0].get("newText") in (None, TRIAL["content"])
     return kind != "prompt" or bool(seen["prompt"] == TRIAL["prompt"])

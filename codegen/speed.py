@@ -54,7 +54,9 @@ def figure_tables(title: str, rows: list[Figures]) -> str:
         ["Time for each MB", *(f"{row['ms_per_mb']} ms" for row in sizes)],
         ["Peak memory, in payloads", *(str(row["memory"]) for row in sizes)],
     ]
-    return f"## {title}\n\n{_table(start_up)}\n{_table(growth)}"
+    peaks = [[row["program"], f"{row['mb']} MB"] for row in rows if row["load"] == "peak"]
+    memory = "\n" + _table([["Program", "Peak memory"], *peaks]) if peaks else ""
+    return f"## {title}\n\n{_table(start_up)}{memory}\n{_table(growth)}"
 
 
 def _cell(row: Figures) -> str:

@@ -25,6 +25,7 @@ NODES = (
 )  # fmt: skip
 BUILTINS = {"len", "range", "any", "all", "max", "isinstance", "str", "int", "list"}
 TYPES = {"str", "int", "bool", "list", "dict"}
+FOR_THE_DISPATCHER = ("combine", "outcome", "revise")
 CORE_PREFIX = "hookonce._core."
 TABLES_MODULE = "hookonce._generated.tables"
 HOST_MODULE = "hookonce._sdk.json_text"
@@ -41,6 +42,11 @@ FRESH = (ast.List, ast.Dict, ast.ListComp, ast.DictComp)
 
 def core_modules(root: Path) -> list[Path]:
     return sorted((root / "src" / "hookonce" / "_core").glob("*.py"))
+
+
+def sdk_modules(root: Path) -> list[Path]:
+    """Those that are translated."""
+    return [path for path in core_modules(root) if path.stem not in FOR_THE_DISPATCHER]
 
 
 def local_names(function: ast.FunctionDef) -> list[str]:

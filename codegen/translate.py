@@ -16,7 +16,7 @@ from typing import Any
 from codegen import GENERATED
 from codegen.data import Data
 from codegen.rust_tables import rust_tables, rust_text
-from codegen.subset import core_modules, local_names
+from codegen.subset import local_names, sdk_modules
 from codegen.tables import constants, dialect_tables
 
 HEAD = f"""// {GENERATED}
@@ -58,7 +58,7 @@ def core_tables(root: Path, data: Data) -> dict[str, Any]:
 
 
 def _modules(root: Path) -> dict[str, list[ast.stmt]]:
-    return {path.name: ast.parse(path.read_text("utf-8")).body for path in core_modules(root)}
+    return {path.name: ast.parse(path.read_text("utf-8")).body for path in sdk_modules(root)}
 
 
 def _scalar(value: object) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 from hookonce._documents import Document, json_text, toml_text, yaml_text  # noqa: F401 (for the coverage)
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
-from hookonce._install.hook import Hook
 from hookonce._install.places import Scope
-from hookonce._install.selection import select
+from hookonce._install.runtime import own_runtime
+from hookonce._install.selection import native_events
 from hookonce._install.survey import registry_of
 from hookonce._project import SetupError
 
@@ -21,7 +21,6 @@ FILES = [
     ("mistral-vibe", "~/.vibe/hooks.toml"),
     ("hermes", "~/.hermes/config.yaml"),
 ]
-HOOK = Hook("fuzzed-012345", ["true"], ["tool:before"], ["bash"], 30, "block")
 SEEDS = [
     b'\0\xef\xbb\xbf{\r\n\t// mine\r\n\t"hooks": {"BeforeTool": [{"hooks": [{"command": "//"}]} /* b */]}\r\n}',
     b'\1{"version": 1, "hooks": {"stop": [ ], "preToolUse": [{"command": "\\u00e9"}]}}\n',
@@ -70,22 +69,22 @@ def round_trip(agent_id: str, name: str, content: bytes) -> None:
     changes = InMemory({path: content})
     registry = registry_of(agent, changes)
     assert registry is not None
-    selection = select(agent, HOOK.events, HOOK.tools)
-    registry.install(HOOK, selection)
+    events = native_events(agent, ["tool:before"])
+    registry.register(events, own_runtime())
     installed = changes.changed()
     try:
         assert keeps(Document(path, content).value, Document(path, changes.read(path)).value)
-        assert [hook.name for hook in registry.installed()] == [HOOK.name]
-        registry.install(HOOK, selection)
+        assert registry.own_files()
+        assert registry.register(events, own_runtime()) == []
         assert changes.changed() == installed
-        assert registry.uninstall(HOOK.name)
+        assert registry.register({}, own_runtime())
     except SetupError as error:
         raise AssertionError("what was installed cannot be uninstalled") from error
     assert changes.changed() == {}
 
 
 def check(data: bytes) -> None:
-    if not data or HOOK.name.encode() in data:
+    if not data or b"hookonce" in data:
         return
     agent, name = FILES[data[0] % len(FILES)]
     try:

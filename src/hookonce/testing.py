@@ -20,15 +20,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from hookonce import HookEvent, approve, parse, render
-from hookonce._check.payloads import Payload, payloads_in, sample
+from hookonce._check.payloads import Payload, outside_any_agent, payloads_in, sample
 from hookonce._check.process import Output, run_hook
 from hookonce._check.result import Result, result_of
+from hookonce._check.whole_file import WholeFile, file_named_by
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._core.paths import resolve_path
 from hookonce._generated.samples import SAMPLES
-from hookonce._generated.tables import AGENT_VARIABLES
 from hookonce._install.command import runnable
-from hookonce._install.hook import READY_START
+from hookonce._install.names import READY_START
 from hookonce.hooks._catalog import READY
 
 if TYPE_CHECKING:
@@ -73,7 +73,8 @@ class Hook:
     """A hook to try. Each method sends one kind of event under every agent, in one session for each.
 
     `command` is a script, the name of a ready hook or a program, with its arguments. Paths in it are from the
-    current folder. It may also be a handler, as for `run`, which is then called in this process.
+    current folder. It may also be a handler, as for `run`, which is then called in this process. With no command,
+    or the path of a hookonce.toml, it is that whole file, under the file's agents.
     `cwd` is the project, `env` is added to the hook's environment, and `timeout` is in seconds.
     """
 
@@ -90,11 +91,15 @@ class Hook:
             if agent not in AGENTS:
                 raise ValueError(f"{agent!r} is no agent; use one of: {', '.join(AGENTS)}")
         words = [os.fspath(word) for word in command if not callable(word)]
-        if not command or (len(command) > 1 and len(words) < len(command)):
+        if len(command) > 1 and len(words) < len(command):
             raise ValueError("give a command, or one handler")
         self.cwd = Path(os.path.abspath(cwd))
-        self._handler = command[0] if callable(command[0]) else None
-        self._argv = _argv(words, self.cwd) if words else []
+        self._handler = command[0] if command and callable(command[0]) else None
+        path = None if self._handler else file_named_by(words, self.cwd)
+        self._file = WholeFile(path) if path else None
+        if self._file:
+            self.agents = self._file.agents_among(self.agents if agents else None)
+        self._argv = _argv(words, self.cwd) if words and not self._file else []
         self._env = dict(env or {})
         self._timeout = timeout
         self._sessions = {agent: str(uuid.uuid4()) for agent in self.agents}
@@ -110,6 +115,17 @@ class Hook:
     def write(self, path: _Path, content: str = "text\n") -> Results:
         """The agent is about to write this file."""
         return self._send("write", path=self._absolute(path), content=content)
+
+    def edit(self, path: _Path, old: str = "old\n", new: str = "text\n") -> Results:
+        """The agent is about to replace a text in this file."""
+        return self._send("edit", path=self._absolute(path), old=old, content=new)
+
+    def mcp(self, name: str, arguments: Mapping[str, object] | None = None) -> Results:
+        """The agent is about to call this tool, given as SERVER/TOOL."""
+        server, _, tool = name.removeprefix("mcp:").partition("/")
+        if not server or not tool:
+            raise ValueError(f"name an MCP tool as SERVER/TOOL, not {name!r}")
+        return self._send("mcp", server=server, tool=tool, arguments=dict(arguments or {}))
 
     def written(self, path: _Path, content: str = "text\n") -> Results:
         """The agent has written this file. It is for you to make it."""
@@ -153,10 +169,12 @@ class Hook:
         return results
 
     def _try(self, payload: Payload) -> Result:
-        env = {**_outside_any_agent(), **payload.env, "HOOKONCE_TIMEOUT": str(self._timeout), **self._env}
+        env = {**outside_any_agent(), **payload.env, "HOOKONCE_TIMEOUT": str(self._timeout), **self._env}
         event = parse(payload.data, env=env)
         if self._handler is None:
             stdin = json.dumps(payload.data).encode()
+            if self._file:
+                return result_of(event, self._file.run(event, stdin, str(self.cwd), env, self._timeout))
             return result_of(event, run_hook(self._argv, stdin, str(self.cwd), env, self._timeout))
         start = time.perf_counter()
         with _as_in_a_hook(self.cwd, env):
@@ -194,13 +212,6 @@ def _as_in_a_hook(cwd: Path, env: dict[str, str]) -> Iterator[None]:
         yield
     finally:
         move(*before)
-
-
-def _outside_any_agent() -> dict[str, str]:
-    """The environment, without what an agent that runs this test has put there."""
-    marks = {"POLYHOOK_CALLER", "HOOKONCE_CALLER", *(name for names in AGENT_VARIABLES.values() for name in names)}
-    marks.update(name for kinds in SAMPLES.values() for each in kinds.values() for name in each["env"])
-    return {name: value for name, value in os.environ.items() if name not in marks}
 
 
 def _says(result: Result, text: str) -> bool:

@@ -15,7 +15,7 @@ from typing import Any
 
 from .aider_edits import Edit, form_of, paths_of
 from .aider_fit import misfits
-from .starter import Answer, Call, Json, joined, run_hooks
+from .starter import Answer, Call, Dispatcher, Json, joined, run_hooks
 
 Method = Callable[..., Any]
 INTERRUPTED = "^C KeyboardInterrupt"
@@ -36,8 +36,8 @@ class Turn:
 class Bridge:
     """Each public method stands in for Aider's of the same name, and gets that one as `original`."""
 
-    def __init__(self, lists: list[str]) -> None:
-        self._lists = lists
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
         self._session_id = str(uuid.uuid4())
         self._coder: Any = None
         self._turn = Turn()
@@ -217,12 +217,12 @@ class Bridge:
             return Answer("halt")
         can_ask = _is_attended() and self._coder.io.yes is None
         event = {"tool": tool, "input": arguments}
-        answer = self._send("before_tool", event, {"canAsk": can_ask}, tool=tool, is_gate=True)
+        answer = self._send("before_tool", event, {"canAsk": can_ask}, is_gate=True)
         return self._object(answer.unconfirmed() if answer.action == "ask" and not can_ask else answer)
 
     def _report(self, tool: str, arguments: Json, result: Json) -> Answer:
         event = {"tool": tool, "input": arguments, "result": result}
-        return self._object(self._send("after_tool", event, tool=tool, output_key="result"))
+        return self._object(self._send("after_tool", event))
 
     def _object(self, answer: Answer) -> Answer:
         if answer.is_refusal:
@@ -232,10 +232,10 @@ class Bridge:
                 self._coder.io.tool_warning(answer.message)
         return answer
 
-    def _send(self, name: str, event: Json, facts: Json | None = None, **about: Any) -> Answer:
+    def _send(self, name: str, event: Json, facts: Json | None = None, is_gate: bool = False) -> Answer:
         root = os.path.abspath(self._coder.root)
         facts = {"sessionId": self._session_id, "cwd": root, "model": self._coder.main_model.name, **(facts or {})}
-        answer = run_hooks(self._lists, Call("aider", name, event, facts, **about))
+        answer = run_hooks(self._dispatcher, Call("aider", name, event, facts, is_gate))
         if answer.notice:
             self._coder.io.tool_warning(answer.notice)
         if answer.context and not (name == "user_prompt" and answer.is_refusal):
@@ -266,18 +266,18 @@ def _has_said_never(io: Any, question: str, how: Json) -> bool:
 
 
 def main(settings: Json, arguments: list[str]) -> int | str | None:
-    """`settings` has the hook `lists` and Aider's `program`. Without lists, this only checks the fit."""
+    """`settings` has the `dispatcher` and Aider's `program`. Without the first, this only checks the fit."""
     if problems := misfits():
         version = getattr(sys.modules.get("aider"), "__version__", f"under {sys.executable}")
         return (
             f"hookonce cannot apply hooks to Aider {version}: {'; '.join(problems)}."
             " Update hookonce, or install the version that `hookonce agents` shows."
         )
-    if not settings["lists"]:
+    if not settings["dispatcher"]:
         return 0
     import aider.main
 
     sys.argv = [settings["program"], *arguments]
-    with Bridge(settings["lists"]).attached():
+    with Bridge(Dispatcher(*settings["dispatcher"])).attached():
         code: int | None = aider.main.main()
     return code

@@ -15,7 +15,6 @@ export default function hookonce(amp) {
       agent: "amp",
       hook,
       event,
-      tool: event.tool,
       facts: { cwd, projectDir: cwd, sessionId: event.thread.id, ...facts },
       ...more,
     });
@@ -48,12 +47,11 @@ export default function hookonce(amp) {
   });
 
   amp.on("tool.call", async (event, ctx) => {
-    const revise = ({ input = event.input }) => ({ ...event, input });
-    const answer = await consult("tool.call", event, ctx, { isGate: true, revise });
+    const answer = await consult("tool.call", event, ctx, { isGate: true });
     const reject = (reason) => ({ action: "reject-and-continue", message: joined([reason, answer.context], "\n\n") });
     if (answer.action === "halt") return { action: "error", message: answer.message };
     if (answer.action === "block") return reject(answer.message);
-    if (answer.action === "ask" && !(await isConfirmed(ctx, answer, revise(answer))))
+    if (answer.action === "ask" && !(await isConfirmed(ctx, answer, event)))
       return reject(notConfirmed(answer));
     if (answer.context) threadOf(event).contexts.set(event.toolUseID, answer.context);
     // Amp's `allow` means no objection: it overrules no other plugin.
@@ -61,12 +59,12 @@ export default function hookonce(amp) {
   });
 
   amp.on("tool.result", async (event, ctx) => {
-    const revise = ({ output }) => (output === undefined ? event : { ...event, output, error: event.error && output });
-    const answer = await consult("tool.result", event, ctx, { revise });
+    const answer = await consult("tool.result", event, ctx);
     const context = joined([threadOf(event).contexts.get(event.toolUseID), answer.context]);
     if (answer.output === undefined && !context) return;
-    const { status, output, error } = revise(answer);
-    return { status, output: withContext(output, context), ...(error && { error: withContext(error, context) }) };
+    const { output = event.output } = answer;
+    const error = event.error && (answer.output ?? event.error);
+    return { status: event.status, output: withContext(output, context), ...(error && { error: withContext(error, context) }) };
   });
 
   amp.on("agent.end", async ({ messages, ...event }, ctx) => {
@@ -81,9 +79,9 @@ export default function hookonce(amp) {
 }
 
 /** With no person there, Amp's dialogs throw. */
-async function isConfirmed(ctx, { message }, { tool, input }) {
+async function isConfirmed(ctx, { message, input }, event) {
   // Indented, so that Markdown shows it as it is.
-  const call = `    ${tool} ${JSON.stringify(input)}`;
+  const call = `    ${event.tool} ${JSON.stringify(input ?? event.input)}`;
   try {
     return (await ctx.ui.confirm({ title: message, message: call })) === true;
   } catch {
@@ -101,6 +99,6 @@ async function show(ctx, text) {
 
 function withContext(output, context) {
   if (!context) return output;
-  if (isText(output?.output)) return { ...output, output: withContext(output.output, context) };
-  return joined([isText(output) ? output : JSON.stringify(output), context], "\n\n");
+  if (typeof output?.output === "string") return { ...output, output: withContext(output.output, context) };
+  return joined([typeof output === "string" ? output : JSON.stringify(output), context], "\n\n");
 }

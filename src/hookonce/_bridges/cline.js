@@ -11,7 +11,7 @@ let runningLead;
 let hasStarted = false;
 let session = {};
 
-async function consult(hook, event, snapshot, more = {}) {
+async function consult(hook, event, snapshot, { isGate, deadline = performance.now() + MS_FOR_EACH_EVENT } = {}) {
   const answer = await runHooks({
     agent: "cline",
     hook,
@@ -23,8 +23,8 @@ async function consult(hook, event, snapshot, more = {}) {
       agentId: snapshot?.agentId,
       parentAgentId: snapshot?.parentAgentId ?? parents.get(snapshot?.agentId),
     },
-    deadline: performance.now() + MS_FOR_EACH_EVENT,
-    ...more,
+    isGate,
+    seconds: Math.max(Math.round(deadline - performance.now()), 1) / 1000,
   });
   // Cline itself shows the reason of neither.
   show(joined([answer.notice, ["halt", "ask"].includes(answer.action) && answer.message]));
@@ -44,9 +44,8 @@ async function beforeRun({ snapshot }) {
   return { stop: isRefusal(answer), reason: answer.message, appendContext: joined([start.context, answer.context]) };
 }
 
-async function beforeTool({ snapshot, toolCall: { toolName, toolCallId }, input: sent }) {
-  const revise = ({ input = sent }) => ({ toolName, toolCallId, input });
-  const answer = await consult("beforeTool", revise({}), snapshot, { tool: toolName, isGate: true, revise });
+async function beforeTool({ snapshot, toolCall: { toolName, toolCallId }, input }) {
+  const answer = await consult("beforeTool", { toolName, toolCallId, input }, snapshot, { isGate: true });
   const result = withContext(answer);
   if (isRefusal(answer)) return { ...result, skip: true, stop: answer.action === "halt", reason: answer.message };
   if (answer.input) result.input = answer.input;
@@ -56,16 +55,9 @@ async function beforeTool({ snapshot, toolCall: { toolName, toolCallId }, input:
 }
 
 async function afterTool({ snapshot, toolCall: { toolName, toolCallId }, input, result, durationMs }) {
-  const revise = ({ output = result.output }) => ({
-    toolName,
-    toolCallId,
-    input,
-    result: { ...result, output },
-    durationMs,
-  });
-  const answer = await consult("afterTool", revise({}), snapshot, { tool: toolName, revise });
+  const answer = await consult("afterTool", { toolName, toolCallId, input, result, durationMs }, snapshot);
   const stop = answer.action === "halt" && { stop: true, reason: answer.message };
-  return { ...withContext(answer), ...stop, ...(answer.output !== undefined && { result: revise(answer).result }) };
+  return { ...withContext(answer), ...stop, ...(answer.output !== undefined && { result: { ...result, output: answer.output } }) };
 }
 
 async function afterRun({ snapshot, result: { status, outputText, iterations, error } }) {
@@ -91,7 +83,7 @@ function withContext({ context }) {
 
 export default {
   // Of two plugins with one name, only one is loaded: the user's and the project's must differ.
-  name: `hookonce (${dirname(OWN_FILE)})`,
+  name: `hookonce (${FOLDER})`,
   manifest: { capabilities: ["hooks"] },
   setup(_, context) {
     session = context;

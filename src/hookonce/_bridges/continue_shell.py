@@ -9,14 +9,14 @@ import signal
 import sys
 from typing import NoReturn
 
-from .starter import Answer, Call, Json, joined, run_hooks
+from .starter import Answer, Call, Dispatcher, Json, joined, run_hooks
 
 SESSION_VARIABLE = "HOOKONCE_SESSION_ID"
 USUAL_SHELL = "/bin/bash"
 
 
 def main(settings: Json, arguments: list[str]) -> NoReturn:
-    """`settings` has the hook `lists`, and the person's own `shell`."""
+    """`settings` has the `dispatcher`, and the person's own `shell`."""
     if not re.fullmatch(r"(-[a-z]+ )*-[a-z]*c", " ".join(arguments[:-1])):
         _refuse(f"hookonce: this shell only runs `-c COMMAND`, which hooks can judge. It was given {arguments}.")
     os.environ.pop("SHELL", None)
@@ -25,7 +25,7 @@ def main(settings: Json, arguments: list[str]) -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: _refuse("hookonce: ended while a hook was running."))
     facts = {"sessionId": os.environ.pop(SESSION_VARIABLE, ""), "cwd": os.getcwd()}
     event = {"tool": "Bash", "input": {"command": arguments[-1]}}
-    answer = run_hooks(settings["lists"], Call("continue", "before_tool", event, facts, "Bash", is_gate=True))
+    answer = run_hooks(Dispatcher(*settings["dispatcher"]), Call("continue", "before_tool", event, facts, is_gate=True))
     _apply(answer, [settings["shell"] or USUAL_SHELL, *arguments])
 
 

@@ -1,4 +1,4 @@
-"""Passes Hermes's events to the hooks in hookonce.json, and applies their answers. hookonce replaces this file.
+"""Passes Hermes's events to the hooks in hookonce.toml, and applies their answers.
 
 A tool call meets three points. Only `tool_request` may change it, so the hooks run there. Only `pre_tool_call` may
 refuse it. `tool_execution` surrounds the tool, and may change its result.
@@ -15,9 +15,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .starter import Answer, Call, Json, failure, joined, run_hooks
+from .starter import Answer, Call, Dispatcher, Json, failure, joined, run_hooks
 
-HOOK_LIST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "hookonce.json")
+FOLDER = os.path.expanduser("<<folder>>")
 OBSERVED = ["on_session_start", "subagent_stop", "pre_approval_request", "pre_api_request", "post_api_request"]
 CONTEXT_KEY = "hook_context"
 
@@ -70,7 +70,7 @@ class Plugin:
             result = next_call(event["args"])
         finally:
             self.running.discard(key)
-        after = self._send("post_tool_call", {**event, "result": result}, tool=event["tool_name"])
+        after = self._send("post_tool_call", {**event, "result": result})
         if after.output is not None:
             result = json.dumps({"output": after.output}, ensure_ascii=False)
         return _with_context(result, joined([before.context, after.message, after.context]))
@@ -95,8 +95,8 @@ class Plugin:
 
     def post_llm_call(self, **event: Any) -> None:
         session = self._session(event)
-        facts = {"stopHookActive": session.was_kept_working}
-        self._send("post_llm_call", event, facts, already_sent_as="pre_verify" if session.was_verified else None)
+        if not session.was_verified:  # Otherwise the hooks have had this stop.
+            self._send("post_llm_call", event, {"stopHookActive": session.was_kept_working})
 
     def subagent_start(self, **event: Any) -> None:
         self.sessions[event.get("child_session_id") or ""] = Session(self._session(event).project, is_subagent=True)
@@ -123,12 +123,12 @@ class Plugin:
         return answer
 
     def _judge(self, event: Json) -> Answer:
-        return self._send("pre_tool_call", event, {"canAsk": _can_ask()}, tool=event["tool_name"], is_gate=True)
+        return self._send("pre_tool_call", event, {"canAsk": _can_ask()}, is_gate=True)
 
     def _session(self, event: Json) -> Session:
         return self.sessions.setdefault(_session_id(event), Session(_working_folder(event)))
 
-    def _send(self, name: str, event: Json, facts: Json | None = None, **about: Any) -> Answer:
+    def _send(self, name: str, event: Json, facts: Json | None = None, is_gate: bool = False) -> Answer:
         session = self._session(event)
         facts = {
             "sessionId": _session_id(event),
@@ -137,8 +137,7 @@ class Plugin:
             "isSubagent": session.is_subagent if _session_id(event) else None,
             **(facts or {}),
         }
-        call = Call("hermes", name, event, facts, input_key="args", output_key="result", **about)
-        answer = run_hooks([HOOK_LIST], call)
+        answer = _consult(Call("hermes", name, event, facts, is_gate))
         if answer.notice:
             with contextlib.suppress(OSError, ValueError):  # A closed stderr must not cost the answer.
                 print(answer.notice, file=sys.stderr, flush=True)
@@ -163,6 +162,14 @@ def register(ctx: Any) -> None:
     if hasattr(ctx, "register_middleware"):
         ctx.register_middleware("tool_request", plugin.tool_request)
         ctx.register_middleware("tool_execution", plugin.tool_execution)
+
+
+def _consult(call: Call) -> Answer:
+    launcher = os.path.join(FOLDER, "run.cmd" if sys.platform == "win32" else "run")
+    if os.path.exists(launcher):
+        return run_hooks(Dispatcher([launcher] if sys.platform == "win32" else ["/bin/sh", launcher]), call)
+    is_set_up = os.path.exists(os.path.join(FOLDER, "hookonce.toml"))
+    return failure(call.is_gate, f"{launcher} is missing. Run: hookonce sync --user") if is_set_up else Answer()
 
 
 def _session_id(event: Json) -> str:

@@ -24,21 +24,11 @@ export default async function hookonce({ client, directory, worktree }) {
     return sessions.get(id) ?? remember({ ...info?.data, id });
   }
 
-  async function consult(hook, event, session, { facts, ...more } = {}) {
-    const answer = await runHooks({
-      agent: "opencode",
-      hook,
-      event,
-      facts: {
-        cwd: directory,
-        projectDir: worktree === "/" ? directory : worktree,
-        sessionId: session.root,
-        agentId: session.id === session.root ? undefined : session.id,
-        ...mcpNames(more.tool),
-        ...facts,
-      },
-      ...more,
-    });
+  async function consult(hook, event, session, { tool, isGate, ...known } = {}) {
+    const projectDir = worktree === "/" ? directory : worktree;
+    const agentId = session.id === session.root ? undefined : session.id;
+    const facts = { cwd: directory, projectDir, sessionId: session.root, agentId, ...mcpNames(tool), ...known };
+    const answer = await runHooks({ agent: "opencode", hook, event, facts, isGate });
     show(joined([answer.notice, answer.action === "halt" && answer.message]));
     return answer;
   }
@@ -63,9 +53,7 @@ export default async function hookonce({ client, directory, worktree }) {
 
   async function stopped(session, event) {
     const { reply, error, wasKeptWorking = false } = session;
-    const answer = await consult(event.type, event, session, {
-      facts: { reply, error, stopHookActive: wasKeptWorking },
-    });
+    const answer = await consult(event.type, event, session, { reply, error, stopHookActive: wasKeptWorking });
     if (answer.action !== "keep_working") return;
     session.wasKeptWorking = true;
     const parts = [{ type: "text", text: answer.message, synthetic: true }];
@@ -117,7 +105,7 @@ export default async function hookonce({ client, directory, worktree }) {
       Object.assign(session, { speaker: { agent, model }, wasKeptWorking: false });
       const start = await session.start;
       session.start = undefined;
-      const answer = await consult("chat.message", { input, output }, session, { facts: { prompt: textOf(typed) } });
+      const answer = await consult("chat.message", { input, output }, session, { prompt: textOf(typed) });
       if (isRefusal(answer)) {
         // OpenCode itself shows only "Unexpected server error".
         if (answer.action === "block") show(answer.message);
@@ -125,26 +113,13 @@ export default async function hookonce({ client, directory, worktree }) {
         throw new Error(answer.message);
       }
       const text = joined([start?.context, answer.context]);
-      const last = output.parts.at(-1);
-      if (text)
-        output.parts.push({
-          id: `${last.id}h`,
-          sessionID: last.sessionID,
-          messageID: last.messageID,
-          type: "text",
-          text,
-          synthetic: true,
-        });
+      const { id, sessionID, messageID } = output.parts.at(-1);
+      if (text) output.parts.push({ id: `${id}h`, sessionID, messageID, type: "text", text, synthetic: true });
     },
 
     async "tool.execute.before"(input, output) {
       const session = await sessionOf(input.sessionID);
-      const revise = ({ input: args = output.args }) => ({ input, output: { args } });
-      const answer = await consult("tool.execute.before", { input, output }, session, {
-        tool: input.tool,
-        isGate: true,
-        revise,
-      });
+      const answer = await consult("tool.execute.before", { input, output }, session, { tool: input.tool, isGate: true });
       if (answer.action === "halt") await endTurn(session);
       // OpenCode has no way to ask.
       if (isRefusal(answer) || answer.action === "ask")
@@ -159,8 +134,7 @@ export default async function hookonce({ client, directory, worktree }) {
       const session = await sessionOf(input.sessionID);
       const held = session.calls.get(input.callID);
       session.calls.delete(input.callID);
-      const revise = (answer) => ({ input, output: withOutput(output, answer.output) });
-      const answer = await consult("tool.execute.after", { input, output }, session, { tool: input.tool, revise });
+      const answer = await consult("tool.execute.after", { input, output }, session, { tool: input.tool });
       replaceInPlace(output, withContext(withOutput(output, answer.output), joined([held, answer.context])));
       if (answer.action === "halt") await endTurn(session);
     },

@@ -12,7 +12,6 @@ export default function hookonce(pi) {
       agent: "pi",
       hook: event.type,
       event,
-      tool: event.toolName,
       facts: {
         cwd: ctx.cwd,
         sessionId: ctx.sessionManager.getSessionId(),
@@ -43,8 +42,7 @@ export default function hookonce(pi) {
 
   pi.on("tool_call", async (event, ctx) => {
     if (isHalted) return { block: true, reason: "A hook has ended this turn.", terminate: true };
-    const revise = ({ input = event.input }) => ({ ...event, input });
-    const answer = await consult(event, ctx, { isGate: true, revise });
+    const answer = await consult(event, ctx, { isGate: true });
     isHalted ||= answer.action === "halt";
     contexts.push(answer.context);
     if (isRefusal(answer)) return { block: true, reason: answer.message, terminate: isHalted };
@@ -57,10 +55,7 @@ export default function hookonce(pi) {
   });
 
   pi.on("tool_result", async (event, ctx) => {
-    // The other two hold copies of the output.
-    const { details: _, structuredContent: __, ...rest } = event;
-    const revise = ({ output }) => (output === undefined ? event : { ...rest, content: textBlocks(output) });
-    const answer = await consult(event, ctx, { revise });
+    const answer = await consult(event, ctx);
     isHalted ||= answer.action === "halt";
     contexts.push(answer.context);
     if (answer.output !== undefined) return { content: textBlocks(answer.output) };

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from hookonce._check.slots import filled
 from hookonce._check.traces import RECORD_START, read_trace
 from hookonce._core.dialect import load_dialect
 from hookonce._generated.samples import SAMPLES
+from hookonce._generated.tables import AGENT_VARIABLES
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,13 @@ class Payload:
     data: dict[str, Any]
     env: dict[str, str]
     """What the agent and its entry add to the hook's environment."""
+
+
+def outside_any_agent() -> dict[str, str]:
+    """The environment, without what an agent that runs us has put there."""
+    marks = {"POLYHOOK_CALLER", "HOOKONCE_CALLER", *(name for names in AGENT_VARIABLES.values() for name in names)}
+    marks.update(name for kinds in SAMPLES.values() for each in kinds.values() for name in each["env"])
+    return {name: value for name, value in os.environ.items() if name not in marks}
 
 
 def sample(agent: str, kind: str, values: Mapping[str, Any]) -> Payload | None:

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 @pytest.fixture
 def check_hook(tmp_path: Path) -> Callable[..., Hook]:
-    """Makes a `hookonce.testing.Hook` whose project is `tmp_path`: check_hook("guard.py").shell("ls").expect(…)."""
+    """Makes a `hookonce.testing.Hook` whose project is `tmp_path`: check_hook("guard.py").shell("ls").expect(…).
+
+    With no hook named, it tries the whole hookonce.toml.
+    """
     from hookonce.testing import Hook
 
     return functools.partial(Hook, cwd=tmp_path)

@@ -9,13 +9,13 @@ from hookonce import HookEvent
 from hookonce._check.process import Output
 from hookonce._core.dialect import load_dialect
 from hookonce._dispatch.verdict import Verdict, judge
-from hookonce._generated.samples import BRIDGED
+from hookonce._generated.readings import BRIDGED
 
 USUAL_EXIT_CODES = (0, 2)
 BECOME_NOTICES = ("block", "halt", "keep_working", "replace_output")
 HELD_OPEN = (
     "A process that the hook left running holds its stdout or stderr open. Many agents wait for that until they "
-    "time out, and then run the call. An entry from `hookonce install` shields them."
+    "time out, and then run the call. As a hook in hookonce.toml, it cannot."
 )
 
 
@@ -47,6 +47,8 @@ class Result:
     seconds: float
     same_as: tuple[str, ...]
     """Other actions that this agent is sent in the very same form."""
+    decided_by: tuple[str, ...] = ()
+    """For a whole file, the hooks whose answer this is."""
 
     def does(self, *actions: str) -> bool:
         """Whether the agent would do one of these, and not because the hook failed."""
@@ -88,13 +90,29 @@ def result_of(event: HookEvent, output: Output) -> Result:
         exit_code=output.exit_code,
         seconds=output.seconds,
         same_as=tuple(each for each in equals if each != action and asked is None),
+        decided_by=_deciders(response.get("hooks", []), asked),
         **texts,
+    )
+
+
+def _deciders(reports: list[dict[str, Any]], asked: str | None) -> tuple[str, ...]:
+    same = {"keep_working": ("keep_working", "block"), "native": ("context", "skip_prompt")}.get(asked or "", (asked,))
+    return tuple(
+        dict.fromkeys(
+            each["name"] for each in reports if each["name"] and each["action"] in same and asked != "approve"
+        )
     )
 
 
 def _error(output: Output) -> str | None:
     if output.exit_code is None:
-        return f"it was still running after {output.seconds:.0f} s"
+        return (
+            f"it {output.fault}"
+            if "printed" in str(output.fault)
+            else f"it was still running after {output.seconds:.0f} s"
+        )
+    if errors := [report["error"] for report in output.trace.get("response", {}).get("hooks", []) if report["error"]]:
+        return "\n".join(dict.fromkeys(errors))
     if "error" in output.trace:
         return str(output.trace["error"])
     last_line = output.stderr.strip().rpartition("\n")[2]
@@ -109,7 +127,7 @@ def _error(output: Output) -> str | None:
 def _warnings(event: HookEvent, verdict: Verdict, output: Output, has_fallen_back: bool) -> list[str]:
     answer = output.trace.get("answer")
     notice = answer.get("notice") if isinstance(answer, dict) else None
-    error = output.trace.get("error")
+    error = output.trace.get("error") or (_error(output) if "hooks" in output.trace.get("response", {}) else None)
     fallback = f"{load_dialect(event.dialect)['name']} cannot "
     told = output.trace.get("response", {}).get("warnings", [])
     warnings = [

@@ -25,10 +25,23 @@ def with_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
     return value if json.dumps(changed) == json.dumps(inner) else json.dumps(changed, ensure_ascii=False)
 
 
+def _marked(mark: str, text: str) -> str:
+    return "".join(f"{mark}{line}\n" for line in text.removesuffix("\n").split("\n"))
+
+
 def filled(sample: Any, given: Mapping[str, Any]) -> Any:
-    added = "".join(f"+{line}\n" for line in given.get("content", "").removesuffix("\n").split("\n"))
-    patch = f"*** Begin Patch\n*** Add File: {given.get('path')}\n{added}*** End Patch\n"
-    values = {"patch": patch, "count": int(given.get("again", 0)), **given}
+    head = (
+        f"Update File: {given.get('path')}\n@@\n{_marked('-', given['old'])}"
+        if "old" in given
+        else f"Add File: {given.get('path')}\n"
+    )
+    patch = f"*** Begin Patch\n*** {head}{_marked('+', given.get('content', ''))}*** End Patch\n"
+    values = {
+        "patch": patch,
+        "packed": json.dumps(given.get("arguments")),
+        "count": int(given.get("again", 0)),
+        **given,
+    }
 
     def fill(value: Any) -> Any:
         if not isinstance(value, str):

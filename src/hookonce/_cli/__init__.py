@@ -33,8 +33,8 @@ def command_line() -> None:
 
     \b
     Examples:
-      hookonce check --shell 'git push --force' -- guard.py
-      hookonce install --on tool:before --on-error block -- guard.py
+      hookonce init
+      hookonce check --shell 'git push --force'
       hookonce doctor
     """
     # A pipe on Windows has no arrows, and any stream may lack a letter of the user's.

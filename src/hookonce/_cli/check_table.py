@@ -21,7 +21,9 @@ COLOURS = {"approve": "green", "block": "red", "halt": "red", "unknown": "magent
 def print_results(title: str, results: Results, expected: Sequence[str]) -> None:
     print_line(textwrap.shorten(title, WIDTH, placeholder=" …") if len(title) > WIDTH else title, "bold")
     print_line()
-    print_table(["Agent", "Sends", "Reads", "Would", "   Time"], [_row(result, expected) for result in results])
+    has_deciders = any(result.decided_by for result in results)
+    rows = [[*_row(result, expected), *[", ".join(result.decided_by)] * has_deciders] for result in results]
+    print_table(["Agent", "Sends", "Reads", "Would", "   Time", *["Decided by"] * has_deciders], rows)
     notes: dict[tuple[str, str], list[str]] = {}
     for result in results:
         for note in _notes(result):

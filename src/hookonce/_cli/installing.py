@@ -1,4 +1,4 @@
-"""What `install` and `uninstall` share: their arguments, making the changes, and the report."""
+"""What the commands that change files share: their arguments, making the changes, and the report."""
 
 from __future__ import annotations
 
@@ -15,19 +15,25 @@ import click
 from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.changes import Changes, locked
-from hookonce._install.hook import USUAL_TIMEOUT
 from hookonce._install.places import Scope, scopes, shown
-from hookonce._install.plan import Outcome
+from hookonce._install.plan import Outcome, Report
 from hookonce._project import SetupError
+from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT
 from hookonce.hooks._catalog import READY
 
-LONGEST_TIMEOUT = 86_400
+NO_AGENT = f"No agent was found on this machine. Name one with --agent: {', '.join(AGENTS)}."
 STYLES = {"skipped": "yellow", "unchanged": "dim"}
+
+
+def agent_option(about: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choice = click.Choice(list(AGENTS))
+    return click.option(
+        "--agent", "agents", multiple=True, metavar="ID", type=choice, help=f"{about} One of: {', '.join(AGENTS)}."
+    )
+
+
 OPTIONS = [
-    click.option(
-        "--agent", "agents", multiple=True, metavar="ID", type=click.Choice(list(AGENTS)),
-        help=f"Only this agent, found or not. One of: {', '.join(AGENTS)}.",
-    ),
+    agent_option("Only this agent, found or not."),
     click.option(
         "--on", "events", multiple=True, metavar="EVENT", type=click.Choice([*EVENTS, "all"]),
         help=f"Only this event. The default is the first eight of: {', '.join(EVENTS)}. Or: all.",
@@ -36,7 +42,7 @@ OPTIONS = [
     click.option("--user", is_flag=True, help="For all your projects, not in this one."),
     click.option(
         "--timeout", type=click.IntRange(1, LONGEST_TIMEOUT), metavar="S",
-        help=f"Seconds that the agent waits for the hook. Default: {USUAL_TIMEOUT}.",
+        help=f"Seconds until --on-error applies. Default: {ANY_OTHER_HOOK.timeout}.",
     ),
     click.option(
         "--on-error", type=click.Choice(["approve", "block"]),
@@ -79,22 +85,22 @@ def chosen_scope(user: bool) -> Scope:
     return scope
 
 
-def carry_out(scope: Scope, plan: Callable[[Changes], list[Outcome]], dry_run: bool) -> tuple[list[Outcome], Changes]:
+def carry_out(scope: Scope, plan: Callable[[Changes], Report], dry_run: bool) -> tuple[Report, Changes]:
     try:
         with locked(scope):
             changes = Changes(scope)
-            outcomes = plan(changes)
+            report = plan(changes)
             if not dry_run:
                 changes.commit()
     except (SetupError, OSError) as error:
         print_error(f"Error: {error}\nNo file was changed.")
         sys.exit(1)
-    return outcomes, changes
+    return report, changes
 
 
-def json_report(name: str, outcomes: list[Outcome], changes: Changes, dry_run: bool) -> dict[str, Any]:
+def json_report(name: str | None, outcomes: list[Outcome], changes: Changes, dry_run: bool) -> dict[str, Any]:
     return {
-        "name": name,
+        **({} if name is None else {"name": name}),
         "scope": changes.scope.name,
         "root": str(changes.scope.root),
         "dryRun": dry_run,
@@ -124,6 +130,6 @@ def print_outcomes(outcomes: list[Outcome], changes: Changes, dry_run: bool) -> 
 
 def _difference(path: Path, scope: Scope, before: bytes | None, after: bytes | None) -> Iterator[str]:
     yield f"\n{shown(path, scope)}{' (new)' if before is None else ' (deleted)' if after is None else ''}"
-    if after is not None and (before is not None or path.suffix in (".json", ".toml", ".yaml")):
+    if after is not None and path.suffix in (".json", ".toml", ".yaml"):
         old, new = ((content or b"").decode(errors="replace").expandtabs(4).splitlines() for content in (before, after))
         yield from list(difflib.unified_diff(old, new, lineterm="", n=0))[2:]

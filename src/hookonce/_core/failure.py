@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 LONGEST_CAUSE = 500
 
 
-def render_failure(event: Object, on_error: str, cause: str) -> Object:
+def failure_answer(event: Object, on_error: str, cause: str) -> Object:
     """`on_error="block"` acts at the two gates only. Either way the person is told."""
     line = labelled(" ".join([part.strip(SPACE) for part in cause[:LONGEST_CAUSE].split("\n")]))
     blocks = on_error == "block" and event["event"] in GATES
-    answer = {"action": "block", "message": line, "notice": line} if blocks else {"action": "approve", "notice": line}
+    return {"action": "block", "message": line, "notice": line} if blocks else {"action": "approve", "notice": line}
+
+
+def render_failure(event: Object, on_error: str, cause: str) -> Object:
+    answer = failure_answer(event, on_error, cause)
     response: Object = render_answer(event, answer)["ok"]
-    return {**response, "stderr": response["stderr"] or line + "\n"}
+    return {**response, "stderr": response["stderr"] or answer["notice"] + "\n"}
 
 
 def salvage_event(start: str, env: Object) -> Object:

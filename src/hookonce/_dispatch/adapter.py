@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import sys
 
-from hookonce._process.child import BLOCKING_EXIT, ChildError, run_child
+from hookonce._core.outcome import REFUSALS
+from hookonce._dispatch.children import hook_environment
+from hookonce._dispatch.commands import with_interpreter
+from hookonce._dispatch.programs import outcome_of_program
+from hookonce._dispatch.subject import Subject
 from hookonce._process.hook import begin_exchange
-from hookonce._sdk.json_text import SPACE, from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
-
-    from hookonce._sdk.event import HookEvent
-    from hookonce._sdk.json_text import Json
 
 FORMS = ["event", "claude-code"]
 POLICIES = ["approve", "block"]
@@ -50,7 +50,7 @@ def _seconds(value: str) -> float:
     return float(value)
 
 
-def run_program(arguments: list[str]) -> NoReturn:
+def run_adapted(arguments: list[str]) -> NoReturn:
     try:
         options = Options(arguments)
     except ValueError as error:
@@ -63,30 +63,10 @@ def run_program(arguments: list[str]) -> NoReturn:
     exchange = begin_exchange(options.on_error)
     allowed = exchange.event.deadline_ms
     exchange.set_deadline(options.timeout or (allowed and allowed / 1000))
-    # The one line of the trace is ours.
-    env = {name: value for name, value in os.environ.items() if name != "HOOKONCE_TRACE"}
-    try:
-        if options.form == "claude-code":
-            from hookonce._dispatch.claude_answers import answer_of_claude_hook
-
-            answer = answer_of_claude_hook(options.command, exchange.event, env)
-        else:
-            answer = _answer_of_program(options.command, exchange.event, env)
-    except ChildError as error:
-        exchange.exit(exchange.fail(str(error)))
-    exchange.exit(exchange.answer(answer))
-
-
-def _answer_of_program(command: list[str], event: HookEvent, env: dict[str, str]) -> Json:
-    done = run_child(command, to_json(event._wire) + "\n", env)
-    if done.code == BLOCKING_EXIT:
-        return {"action": "block", "message": done.stderr.strip(SPACE)}
-    done.pass_on_stderr()
-    if done.code != 0:
-        raise done.failure()
-    if not done.stdout.strip(SPACE):
-        return {"action": "approve"}
-    answer = from_json(done.stdout)
-    if answer is None:
-        raise done.garbled()
-    return answer
+    policy = {"label": options.command[0], "on_error": options.on_error}
+    subject, argv = Subject(exchange.event._wire), with_interpreter(options.command)
+    outcome = outcome_of_program(argv, options.form, policy, subject, hook_environment(None), None)
+    refusals = [answer for answer in outcome["answers"] if answer["action"] in (*REFUSALS, "ask")]
+    if outcome["error"] is not None and (options.on_error == "block" or not refusals):
+        exchange.exit(exchange.fail(outcome["error"]))
+    exchange.exit(exchange.answer(outcome["answers"][0]))

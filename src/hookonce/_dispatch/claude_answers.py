@@ -1,26 +1,27 @@
-"""`hookonce run --as claude-code`: what a hook that was written for Claude Code means by its output."""
+"""`as = "claude-code"`: what a hook that was written for Claude Code means by its output."""
 
 from __future__ import annotations
 
+import time
+
+from hookonce._core.combine import combined_answer
 from hookonce._core.dialect import GATES, STOPS, load_dialect
 from hookonce._core.fallback import joined
+from hookonce._core.outcome import BLOCKING_EXIT, REFUSALS, answered, child_outcome
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present, texts_at
+from hookonce._dispatch.children import ending_of
 from hookonce._dispatch.claude_payloads import claude_payloads
-from hookonce._process.child import BLOCKING_EXIT, ChildError, run_child
+from hookonce._process.child import run_child
+from hookonce._sdk.event import HookEvent
 from hookonce._sdk.json_text import SPACE, from_json, to_json
 from hookonce.paths import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._process.child import Finished
-    from hookonce._sdk.event import HookEvent
     from hookonce._sdk.json_text import Object
 
 CLAUDE_CODE = "claude-code"
-REFUSALS = ["halt", "block"]
-# Of the answers for a call's several files, the first of these stands. A grant needs all of them.
-STRICTEST_FIRST = [*REFUSALS, "ask", "modify", "replace_output", "approve", "skip_prompt"]
 DECISIONS = ["hookSpecificOutput.permissionDecision", "hookSpecificOutput.decision.behavior", "decision"]
 REASONS = ["hookSpecificOutput.permissionDecisionReason", "hookSpecificOutput.decision.message", "reason"]
 NEW_INPUTS = ["hookSpecificOutput.updatedInput", "hookSpecificOutput.decision.updatedInput"]
@@ -28,58 +29,62 @@ NEW_OUTPUTS = ["hookSpecificOutput.updatedToolOutput", "hookSpecificOutput.updat
 KNOWN_DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"]
 
 
-def answer_of_claude_hook(command: list[str], event: HookEvent, env: dict[str, str]) -> Object:
-    dialect = load_dialect(CLAUDE_CODE)
+def outcome_of_claude_hook(
+    argv: list[str], policy: Object, wire: Object, env: dict[str, str], seconds: float | None
+) -> Object:
+    dialect, event = load_dialect(CLAUDE_CODE), HookEvent(wire)
     is_own = event.dialect == CLAUDE_CODE
     env = {**env, "CLAUDE_PROJECT_DIR": project_root(event), "HOOKONCE_CALLER": CLAUDE_CODE}
-    answers, failures = [], []
+    end = time.monotonic() + (seconds or 0)
+    outcomes = []
     for payload in [event.raw] if is_own else claude_payloads(event, dialect):
-        try:
-            done = run_child(command, to_json(payload) + "\n", env)
-            answer = _meaning(done, payload, event.event, dialect)
-        except ChildError as error:
-            failures.append(error)
-            continue
-        if answer["action"] in REFUSALS:
-            return answer
-        if is_own and done.stdout.lstrip(SPACE).startswith("{"):
-            return {"action": "native", "stdout": done.stdout}  # with the keys that no other agent has
-        answers.append(answer)
-    if failures:
-        raise failures[0]
-    return _combined(answers)
+        left = None if seconds is None else max(end - time.monotonic(), 0)
+        ended = ending_of(run_child(argv, (to_json(payload) + "\n").encode(), env, left))
+        outcome = child_outcome(wire, policy, ended, _meaning(ended, payload, event.event, dialect))
+        if outcome["error"] is None and outcome["answers"][0]["action"] in REFUSALS:
+            return outcome
+        if outcome["error"] is None and is_own and ended["stdout"].lstrip(SPACE).startswith("{"):
+            # With the keys that no other agent has.
+            return answered(wire, policy, {"action": "native", "stdout": ended["stdout"]})
+        outcomes.append(outcome)
+    failures = [outcome for outcome in outcomes if outcome["error"] is not None]
+    if failures or len(outcomes) == 1:
+        return (failures or outcomes)[0]
+    return answered(wire, policy, _for_all_files(wire, [outcome["answers"][0] for outcome in outcomes]))
 
 
-def _combined(answers: list[Object]) -> Object:
-    if len(answers) <= 1:
-        return answers[0] if answers else {"action": "approve"}
-    strictest = min(answers, key=lambda answer: STRICTEST_FIRST.index(answer["action"]))
-    texts = {key: joined([answer.get(key) for answer in answers], "\n") or None for key in ["context", "notice"]}
-    if any("input" in answer for answer in answers):
-        strictest = {"action": "block", "message": "A hook must change this call. Make one call for each file."}
-    return present({**strictest, **texts})
+def _for_all_files(event: Object, answers: list[Object]) -> Object:
+    """A grant needs all of them."""
+    if any(answer.get("input") for answer in answers):
+        answers = [
+            *answers,
+            {"action": "block", "message": "A hook must change this call. Make one call for each file."},
+        ]
+    if any(answer["action"] != "skip_prompt" for answer in answers):
+        answers = [{**each, "action": "approve"} if each["action"] == "skip_prompt" else each for each in answers]
+    outputs = [answer["output"] for answer in answers if "output" in answer]
+    return combined_answer(event, answers, {}, outputs[0] if outputs else None)
 
 
-def _meaning(done: Finished, payload: Object, event: str, dialect: Object) -> Object:
-    printed = from_json(done.stdout)
-    said = printed if isinstance(printed, dict) else _json_after_text(done.stdout)
+def _meaning(ended: Object, payload: Object, event: str, dialect: Object) -> Object | None:
+    """None for what Claude Code would not understand."""
+    stdout = ended["stdout"]
+    printed = from_json(stdout)
+    said = printed if isinstance(printed, dict) else _json_after_text(stdout)
     extras = {
         "context": first_text(said, ["hookSpecificOutput.additionalContext"], {}),
         "notice": first_text(said, ["systemMessage"], {}),
     }
-    refusal = _refusal(said, done)
+    refusal = _refusal(said, ended)
     if refusal is not None:
         return present({**refusal, **extras})
-    done.pass_on_stderr()
-    if done.code != 0:
-        raise done.failure()
     if said is not printed:
-        if said or done.stdout.lstrip(SPACE).startswith("{"):
-            raise done.garbled()
+        if said or stdout.lstrip(SPACE).startswith("{"):
+            return None
         is_context = event in ("prompt:submit", "session:start")
-        return present({"action": "approve", "context": done.stdout.strip(SPACE) or None if is_context else None})
+        return present({"action": "approve", "context": stdout.strip(SPACE) or None if is_context else None})
     if any(decision not in KNOWN_DECISIONS for decision in texts_at(said, DECISIONS)):
-        raise ChildError(f"{done.name} gave a decision that Claude Code does not know: {texts_at(said, DECISIONS)}")
+        return None
     if event in STOPS and extras["context"] is not None:
         return present({"action": "block", "message": extras["context"], "notice": extras["notice"]})
     own = _gate_answer(said, payload) if event in GATES else _output_answer(said, event, dialect)
@@ -95,11 +100,11 @@ def _json_after_text(stdout: str) -> Object:
     return {}
 
 
-def _refusal(said: Object, done: Finished) -> Object | None:
-    reason = first_text(said, REASONS, {}) or (done.stderr.strip(SPACE) if done.code == BLOCKING_EXIT else "")
+def _refusal(said: Object, ended: Object) -> Object | None:
+    reason = first_text(said, REASONS, {}) or (ended["stderr"].strip(SPACE) if ended["code"] == BLOCKING_EXIT else "")
     if said.get("continue") is False or first_value(said, ["hookSpecificOutput.decision.interrupt"]) is True:
         return {"action": "halt", "message": first_text(said, ["stopReason"], {}) or reason}
-    is_refused = done.code == BLOCKING_EXIT or any(each in ("deny", "block") for each in texts_at(said, DECISIONS))
+    is_refused = ended["code"] == BLOCKING_EXIT or any(each in ("deny", "block") for each in texts_at(said, DECISIONS))
     return {"action": "block", "message": reason} if is_refused else None
 
 

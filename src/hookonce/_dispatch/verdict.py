@@ -17,7 +17,7 @@ from hookonce._core.offers import offered_templates
 from hookonce._core.output import result_text
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, matches
-from hookonce._generated.samples import BRIDGED, READINGS
+from hookonce._generated.readings import BRIDGED, READINGS
 from hookonce._sdk.json_text import from_json
 
 Object = dict[str, Any]
@@ -26,15 +26,33 @@ STRONGEST_FIRST = ["halt", "keep_working", "block", "ask", "replace_output", "mo
 # The first of each pair is sometimes sent exactly as the second, and then does no more than it.
 SENT_AS = [("halt", "block"), ("block", "context"), ("block", "keep_working")]
 MOST_OBJECTS_TRIED = 200
-# Every bridge reads alike: a refusal stands whatever the exit code, and text before the answer does no harm.
+# Where the agents take a decision and its reason. To the dispatcher, a refusal in any agent's words is one under all.
+DECISIONS = [
+    "hookSpecificOutput.permissionDecision",
+    "hookSpecificOutput.decision.behavior",
+    "permissionDecision",
+    "permission",
+    "decision",
+]
+REASONS = ["hookSpecificOutput.permissionDecisionReason", "permissionDecisionReason", "reason", "stopReason"]
+REFUSING_WORDS = ["deny", "block"]
+# A bridge leaves the reading to the dispatcher: a refusal stands whatever the exit code, or the text before it.
 BRIDGE_RULES: list[Object] = [
-    {"when": {"json.action": ["block", "halt"]}, "means": "answer", "text": ["json"]},
-    {"when": {"lastJson.action": ["block", "halt"]}, "means": "answer", "text": ["lastJson"]},
+    *(
+        {"when": {f"{fact}.action": ["block", "halt"]}, "means": "answer", "text": [fact]}
+        for fact in ("json", "lastJson")
+    ),
+    *(
+        {"when": {f"{fact}.{path}": REFUSING_WORDS}, "means": "block", "text": [f"{fact}.{each}" for each in REASONS]}
+        for fact in ("json", "lastJson")
+        for path in DECISIONS
+    ),
+    {"when": {"exit": ["2"]}, "means": "block", "text": ["stderr"]},
     {"when": {"failed": True}, "means": "approve"},
     {"when": {"lastJson": True}, "means": "answer", "text": ["lastJson"]},
 ]
 NO_EFFECT = "This output has no effect there."
-BRIDGE_DECIDES = "The bridge takes this for a failed hook, so `install --on-error` decides."
+BRIDGE_DECIDES = "The dispatcher may take this for a failed hook, and then `on_error` decides."
 ALSO_GRANTS = "This output also skips the permission prompt."
 
 

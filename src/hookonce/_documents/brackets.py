@@ -41,7 +41,8 @@ def with_member(text: str, brackets: Brackets, step: str | int, value: Any) -> s
         outer = indent_at(text, brackets.open)
         starts_a_line = last and "\n" in text[brackets.open : last.start]
         indent = indent_at(text, last.start) if last and starts_a_line else outer + _indent_unit(text)
-        added = line_end_of(text) + indent + label + _spread(text, value, indent)
+        written = _spread(text, value, indent) if label else json.dumps(value, ensure_ascii=False)
+        added = line_end_of(text) + indent + label + written
         added += line_end_of(text) + outer if is_one_line else ""
     if last is None:
         return text[:at] + added + text[at:]
@@ -51,7 +52,7 @@ def with_member(text: str, brackets: Brackets, step: str | int, value: Any) -> s
 
 
 def with_value(text: str, member: Member, value: Any) -> str:
-    if "\n" in text[member.value_start : member.end]:
+    if isinstance(member.step, str) and "\n" in text[member.value_start : member.end]:
         written = _spread(text, value, indent_at(text, member.start))
     else:
         written = json.dumps(value, ensure_ascii=False)
@@ -85,4 +86,13 @@ def _indent_unit(text: str) -> str:
 
 
 def _spread(text: str, value: Any, indent: str) -> str:
-    return json.dumps(value, indent=_indent_unit(text), ensure_ascii=False).replace("\n", line_end_of(text) + indent)
+    """An item of a list keeps to one line, so that a diff shows an entry as one."""
+    inner = indent + _indent_unit(text)
+    if isinstance(value, dict) and value:
+        brackets, parts = "{}", [f"{json.dumps(key)}: {_spread(text, item, inner)}" for key, item in value.items()]
+    elif isinstance(value, list) and value:
+        brackets, parts = "[]", [json.dumps(item, ensure_ascii=False) for item in value]
+    else:
+        return json.dumps(value, ensure_ascii=False)
+    end = line_end_of(text)
+    return brackets[0] + ",".join(end + inner + part for part in parts) + end + indent + brackets[1]

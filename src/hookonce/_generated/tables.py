@@ -164,6 +164,28 @@ EVENT_FIELDS: dict[str, dict[str, str]] = {
     'ToolOutput': {'text': 'text', 'exit_code': 'exitCode'},
 }
 
+# How each agent comes to the dispatcher. codegen/config_model.py has the fields.
+ROUTES: dict[str, Object] = {
+    'claude-code': {'hook_variable': 'CLAUDE_CODE_SESSION_ID', 'needs_root_start': True},
+    'codex': {},
+    'gemini-cli': {'needs_root_start': True},
+    'copilot': {'hook_variable': 'COPILOT_PROJECT_DIR', 'also_reads': {'claude-code': ['project']}, 'project': ['.github/hooks/hookonce.json'], 'user': ['~/.copilot/hooks/hookonce.json'], 'moved_by': {'COPILOT_HOME': '~/.copilot'}},
+    'cline': {},
+    'hermes': {'lacks_project_hooks': True},
+    'cursor': {'also_match': {'edit_file': ['Write']}, 'hook_variable': 'CURSOR_PROJECT_DIR', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.cursor/hooks.json'], 'user': ['~/.cursor/hooks.json']},
+    'windsurf': {'also_match': {'write_file': ['write_code']}},
+    'devin': {'hook_variable': 'DEVIN_PROJECT_DIR', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.devin/hooks.v1.json', '.devin/config.json', '.devin/config.local.json'], 'user': ['~/.config/devin/config.json']},
+    'pi': {'needs_root_start': True},
+    'continue': {},
+    'amp': {},
+    'aider': {},
+    'qwen-code': {'needs_root_start': True},
+    'grok': {'hook_variable': 'GROK_HOOK_EVENT', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.grok/hooks/hookonce.json'], 'user': ['~/.grok/hooks/hookonce.json'], 'moved_by': {'GROK_HOME': '~/.grok'}},
+    'droid': {},
+    'mistral-vibe': {'needs_root_start': True},
+    'opencode': {},
+}
+
 # JSON text, so that a hook pays only for the dialect that it decodes.
 DIALECT_TABLES: dict[str, str] = {
     'claude-code': (

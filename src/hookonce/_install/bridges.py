@@ -1,124 +1,80 @@
-"""Hooks in a bridge's list, with the bridge's own files beside it."""
+"""A bridge's files, and the setting that enables it."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection
+import re
 from pathlib import Path
-from typing import Any
 
 from hookonce._generated.catalog import Agent
 from hookonce._install.changes import Changes
-from hookonce._install.hook import Hook, Installed, is_argv, stored_settings
+from hookonce._install.installed import Installed
+from hookonce._install.places import shown
 from hookonce._install.registry import Registry
-from hookonce._install.selection import Selection
-
-VERSION = 1
-SOURCES = Path(__file__).parent.parent / "_bridges"
-INSTALL_AGAIN = "Install the hook again."
+from hookonce._install.runtime import Runtime
+from hookonce._project.first_lists import settings_in_list
 
 
 class Bridged(Registry):
     def __init__(self, agent: Agent, changes: Changes) -> None:
         super().__init__(agent, changes)
         assert agent.bridge is not None
-        self._bridge = agent.bridge
+        self._files = list(agent.bridge.files)
         self._list = self.folder / agent.bridge.hook_list
 
-    def installed(self) -> list[Installed]:
+    def first_hooks(self) -> list[Installed]:
+        content = self.changes.read(self._list)
         return [
-            Installed(
-                self.agent, self.scope, str(item.get("name", item["command"][-1])), self._list, item["events"], item
-            )
-            for item in self._hooks()
+            Installed(self.agent, self.scope, str(item["name"]), self._list, item["events"], item)
+            for item in (settings_in_list(str(self._list), content) if content else [])
         ]
 
-    def problems(self, hook: Installed) -> list[tuple[str, str]]:
-        problems = []
-        for path, content in self._files().items():
-            found = self.changes.read(path)
-            if found is None or found.replace(b"\r\n", b"\n") != content.replace(b"\r\n", b"\n"):
-                problems.append((f"{path} is {'not from this hookonce' if found else 'missing'}.", INSTALL_AGAIN))
-        if (enabling := self.agent.config.enabling) and not self._enabled_at():
-            problems.append((f"{self.path(enabling.file)} does not enable the plugin.", INSTALL_AGAIN))
-        return problems
+    def main_file(self) -> Path:
+        return self.folder / self._files[0] if self._files else self.scope.file
+
+    def own_files(self) -> list[Path]:
+        return self._naming_files()
+
+    def may_have_ours(self) -> bool:
+        return self.changes.read(self._list) is not None or super().may_have_ours()
 
     def _shared_files(self) -> list[Path]:
         return [self.path(self.agent.config.enabling.file)] if self.agent.config.enabling else []
 
-    def _naming_files(self, name: str) -> list[Path]:
-        return [self._list]
+    def _naming_files(self) -> list[Path]:
+        return [self.folder / name for name in self._files]
 
-    def _add(self, hook: Hook, selection: Selection) -> None:
-        item = {**stored_settings(hook, selection.tools, hook.timeout), "events": list(selection.events)}
-        hooks = self._hooks()
-        if self.find(hook.name):
-            self._write_list([item if each.get("name") == hook.name else each for each in hooks])
+    def _set(self, events: dict[str, str], runtime: Runtime | None) -> list[str]:
+        """A bridge passes on every event, so it stays the same whatever the hooks."""
+        drift = [] if events else self._set_enabled(False)
+        for name in self._files:
+            text = self._filled(runtime.template(f"{self.agent.id}/{name}")) if events and runtime else None
+            drift += self.changes.put(self.folder / name, None if text is None else text.encode(), takes_crlf=True)
+        self.changes.write(self._list, None)
+        return drift + (self._set_enabled(True) if events else [])
+
+    def _filled(self, template: str) -> str:
+        folder = self.scope.file.parent
+        if self.scope.is_project:
+            place = Path(os.path.relpath(folder, self.folder)).as_posix()
         else:
-            self._write_list([*hooks, item])
-        for path, content in self._files().items():
-            self.changes.write(path, content)
-        if (enabling := self.agent.config.enabling) and not self._enabled_at():
-            document = self._open(self.path(enabling.file))
-            document.append(enabling.key, enabling.item)
-            self._save(document, {})
+            place = shown(folder, self.scope)
+        values = {"folder": place, "launcher": ".hookonce/run" if self.scope.is_project else "run"}
+        return re.sub(r"<<([a-z]+)>>", lambda slot: json.dumps(values[slot[1]], ensure_ascii=False)[1:-1], template)
 
-    def _remove(self, name: str, events: Collection[str] | None) -> None:
-        if not self.find(name):
-            return
-        hooks = []
-        for item in self._hooks():
-            if item.get("name") != name:
-                hooks.append(item)
-            elif left := [event for event in item["events"] if events is not None and event not in events]:
-                hooks.append({**item, "events": left})
-        if not hooks:
-            self._disable()
-            for path in self._files():
-                self.changes.write(path, None)
-        self._write_list(hooks)
-
-    def _enabled_at(self) -> list[int]:
+    def _set_enabled(self, is_wanted: bool) -> list[str]:
         enabling = self.agent.config.enabling
-        items = self._open(self.path(enabling.file)).get(enabling.key) if enabling else None
-        return (
-            [at for at, item in enumerate(items) if item == enabling.item]
-            if enabling and isinstance(items, list)
-            else []
-        )
-
-    def _disable(self) -> None:
-        if enabling := self.agent.config.enabling:
-            document = self._open(self.path(enabling.file))
-            for position in reversed(self._enabled_at()):
-                document.remove([*enabling.key, position])
-            self._save(document, {})
-
-    def _files(self) -> dict[Path, bytes]:
-        return {
-            self.folder / name: b"".join((SOURCES / source).read_bytes() for source in sources)
-            for name, sources in self._bridge.files.items()
-        }
-
-    def _hooks(self) -> list[dict[str, Any]]:
-        document = self._open(self._list)
-        if not document.value:
+        if enabling is None:
             return []
-        if document.get(["version"]) != VERSION:
-            raise document.refusal("its `version` is not one that this hookonce knows. Upgrade hookonce")
-        hooks = document.get(["hooks"])
-        if not isinstance(hooks, list) or not all(_is_hook(item) for item in hooks):
-            raise document.refusal("`hooks` should list hooks, each with its `command` and its `events`")
-        return hooks
-
-    def _write_list(self, hooks: list[dict[str, Any]]) -> None:
-        if hooks == self._hooks():
-            return
-        root = {"root": Path(os.path.relpath(self.scope.root, self.folder)).as_posix()} if self.scope.is_project else {}
-        text = json.dumps({"version": VERSION, **root, "hooks": hooks}, indent=2) + "\n"
-        self.changes.write(self._list, text.encode() if hooks else None)
-
-
-def _is_hook(item: Any) -> bool:
-    return isinstance(item, dict) and is_argv(item.get("command")) and is_argv(item.get("events"))
+        document = self._open(self.path(enabling.file))
+        items = document.get(enabling.key)
+        places = [at for at, item in enumerate(items) if item == enabling.item] if isinstance(items, list) else []
+        if is_wanted == bool(places):
+            return []
+        if is_wanted:
+            document.append(enabling.key, enabling.item)
+        for position in reversed(places):
+            document.remove([*enabling.key, position])
+        self._save(document, {})
+        return [f"{shown(document.path, self.scope)} {'does not enable' if is_wanted else 'still enables'} the plugin."]

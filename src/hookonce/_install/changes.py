@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookonce._install.places import Scope
+from hookonce._install.places import Scope, shown
 from hookonce._project import SetupError
 
 
@@ -50,7 +50,27 @@ class Changes:
             raise SetupError(f"{path} leads to {target}, outside the project. Only --user writes outside it.")
         if target.exists() and not os.access(target, os.W_OK):
             raise SetupError(f"{path} is read-only")
+        if content is not None and target.exists() and target.stat().st_nlink > 1:
+            raise SetupError(f"{path} has other hard links, which a safe write would part it from. Use a symlink.")
         self._after[target], self._names[target] = content, path
+
+    def put(self, path: Path, content: bytes | None, takes_crlf: bool = False) -> list[str]:
+        """Write a file that is all ours. Gives how it differed, if it did."""
+        found = self.read(path)
+        if (found.replace(b"\r\n", b"\n") if found and takes_crlf else found) == content:
+            return []
+        self.write(path, content)
+        how = (
+            "is missing"
+            if found is None
+            else "is no longer needed"
+            if content is None
+            else "is not as hookonce wrote it"
+        )
+        return [f"{shown(path, self.scope)} {how}."]
+
+    def discard(self) -> None:
+        self._after.clear()
 
     def changed(self) -> dict[Path, tuple[bytes | None, bytes | None]]:
         """Before and after, by the name under which each was written."""

@@ -6,19 +6,14 @@ import functools
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookonce._bundle import is_bundle
+from hookonce._dispatch.commands import INTERPRETERS, is_python
+from hookonce._process.child import run_child
 
-INTERPRETERS = {
-    **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")},
-    ".sh": ["bash"],
-    ".bash": ["bash"],
-    ".ps1": ["pwsh", "-File"],
-}
 PROGRAMS_FOLDER = "Scripts" if os.name == "nt" else "bin"
 PROBE_SECONDS = 30
 
@@ -41,14 +36,6 @@ def runnable(words: Sequence[str]) -> list[str]:
     if os.name != "nt" and os.access(script, os.X_OK) and (shebang or script.suffix not in INTERPRETERS):
         return [program if script.name != program else f"./{program}", *arguments]
     return [*(shebang or INTERPRETERS.get(script.suffix, [])), *words]
-
-
-def is_python(program: str) -> bool:
-    return Path(program).name.lower().removesuffix(".exe").rstrip("0123456789.") in ("python", "pypy", "py")
-
-
-def is_interpreter(program: str) -> bool:
-    return is_python(program) or Path(program).name.removesuffix(".exe") in ("node", "bun", "bash", "sh", "zsh")
 
 
 def python_with_hookonce() -> str:
@@ -106,10 +93,9 @@ def _imports_hookonce(python: str, *flags: str) -> bool:
         "import sys; sys.path = list(filter(None, sys.path)); from hookonce import read",
     ]
     try:
-        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
+        return run_child(probe, b"", os.environ, PROBE_SECONDS).code == 0
+    except OSError:
         return False
-    return done.returncode == 0
 
 
 def _shebang(script: Path) -> list[str]:

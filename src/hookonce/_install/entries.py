@@ -1,26 +1,28 @@
-"""Hooks as entries in an agent's config files. New ones are appended, and no entry ever moves past another."""
+"""The dispatcher's entries in an agent's config files. New ones are appended, and no entry ever moves past another."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from hookonce._core.dialect import GATES, TOOL_EVENTS
+from hookonce._core.dialect import GATES
 from hookonce._documents import Document
 from hookonce._generated.catalog import HookFile
-from hookonce._install.hook import Hook, Installed, Slot
+from hookonce._install.entry_text import OURS, entry_forms
+from hookonce._install.first_scripts import name_in, settings_in
+from hookonce._install.installed import Installed, Slot
+from hookonce._install.places import shown
 from hookonce._install.registry import Registry
-from hookonce._install.selection import Selection, matcher
-from hookonce._install.start_script import entry_command, name_in, script_text, settings_in
+from hookonce._install.runtime import Runtime
+from hookonce._install.selection import seconds_at
 
 # With these the file does not parse for the agent. The rest only earn a warning, and survive our edits.
 SYNTAX_ERRORS = ("comments", "trailing commas")
 
 
 class Entries(Registry):
-    def installed(self) -> list[Installed]:
+    def first_hooks(self) -> list[Installed]:
         by_name: dict[str, list[Slot]] = {}
         for slot in self.slots():
             if name := name_in(slot.handler.get("command")):
@@ -42,20 +44,20 @@ class Entries(Registry):
         """Ours and everyone else's."""
         return [slot for file, document in self._documents() for slot in self._slots(file, document)]
 
-    def problems(self, hook: Installed) -> list[tuple[str, str]]:
-        problems = []
-        if not hook.settings:
-            problems.append((f"{self._script(hook.name)} is missing or damaged.", "Install the hook again."))
-        hidden: set[str] = set()
-        for file, document in self._documents():
-            events = {slot.event for slot in hook.slots if slot.file == document.path}
-            if events:
-                problems += self._file_problems(file, document)
-            if self.agent.config.entry.first_file_hides and events & hidden:
-                where = f"{', '.join(sorted(events & hidden))} in {document.path}"
-                problems.append((f"An earlier file hides {where}.", "Install the hook again."))
-            hidden |= set(_table(document.get(file.key)))
-        return problems
+    def own_slots(self) -> list[Slot]:
+        return list(filter(is_ours, self.slots()))
+
+    def main_file(self) -> Path:
+        return self._shared_files()[0]
+
+    def problems(self) -> list[tuple[str, str]]:
+        used = {slot.file for slot in self.own_slots()}
+        return [
+            each
+            for file, document in self._documents()
+            if document.path in used
+            for each in self._file_problems(file, document)
+        ]
 
     def _file_problems(self, file: HookFile, document: Document) -> Iterator[tuple[str, str]]:
         ignored = f"{self.agent.name} loads no hook from"
@@ -66,7 +68,7 @@ class Entries(Registry):
         if "symlink" not in takes and self.scope.is_project and document.path.resolve() != document.path:
             yield f"{ignored} {document.path}, because a symlink leads to it.", "Put the file itself there."
         for key in file.needs.keys() - document.value.keys():
-            yield f"{ignored} {document.path}, because it has no `{key}`.", "Install the hook again."
+            yield f"{ignored} {document.path}, because it has no `{key}`.", "Run: hookonce sync"
         for key in sorted(document.value.keys() - set(file.only_keys)) if file.only_keys else []:
             yield f"{ignored} {document.path}, because of its key `{key}`.", "Remove that key."
         for slot in self._slots(file, document):
@@ -79,34 +81,43 @@ class Entries(Registry):
     def _shared_files(self) -> list[Path]:
         return [self.path(file.path) for file in self.scope.hook_files(self.agent)]
 
-    def _naming_files(self, name: str) -> list[Path]:
-        return [*self._shared_files(), self._script(name)]
+    def _naming_files(self) -> list[Path]:
+        return self._shared_files()
 
-    def _add(self, hook: Hook, selection: Selection) -> None:
-        gates = [native for native, event in selection.events.items() if event in GATES]
-        timeout = min(self._timeout(hook, native) for native in gates or ["*"])
-        script = script_text(self.agent, self.scope, hook, selection, timeout)
-        self.changes.write(self._script(hook.name), script.encode(errors="surrogateescape"))
-        documents = self._documents()
-        homes = {native: self._home(documents, hook.name, native) for native in selection.events}
+    def _set(self, events: dict[str, str], runtime: Runtime | None) -> list[str]:
+        scripts = [self._script(hook.name) for hook in self.first_hooks()]
+        documents, before, drift = self._documents(), self.own_slots(), []
+        homes = {native: self._home(documents, native) for native in events}
         for file, document in documents:
-            own = [native for native in selection.events if homes[native] is document]
+            own, content = [native for native in events if homes[native] is document], document.content()
             if own:
                 self._prepare(file, document)
             for native in own:
-                self._write(file, document, hook, native, selection)
-            self._drop(file, document, hook.name, kept=own)
+                self._write(file, document, native, events[native])
+            self._drop(file, document, kept=own)
             self._save(document, file.needs)
+            if document.content() != content:
+                drift.append(self._difference(document.path, before, self._own_slots(file, document)))
+        for script in scripts:
+            self.changes.write(script, None)
+        return drift
 
-    def _remove(self, name: str, events: Collection[str] | None) -> None:
-        for file, document in self._documents():
-            others = [
-                slot.event for slot in self._slots(file, document) if events is not None and slot.event not in events
-            ]
-            self._drop(file, document, name, kept=others)
-            self._save(document, file.needs)
-        if self.find(name) is None:
-            self.changes.write(self._script(name), None)
+    def _difference(self, path: Path, before: list[Slot], after: list[Slot]) -> str:
+        had, has = (
+            {slot.event: (slot.matcher, slot.handler) for slot in slots if slot.file == path}
+            for slots in (before, after)
+        )
+        kinds = {
+            "has no entry for": [event for event in has if event not in had],
+            "has an altered entry for": [event for event in has if had.get(event, has[event]) != has[event]],
+            "has an entry too many for": [
+                event
+                for event in had
+                if event not in has or sum(slot.event == event and slot.file == path for slot in before) > 1
+            ],
+        }
+        told = [f"{kind} {', '.join(events)}" for kind, events in kinds.items() if events]
+        return f"{shown(path, self.scope)} {', and '.join(told) or 'lacks a key that the agent needs'}."
 
     def _script(self, name: str) -> Path:
         return self.folder / f"{name}.sh"
@@ -114,13 +125,13 @@ class Entries(Registry):
     def _documents(self) -> list[tuple[HookFile, Document]]:
         return [(file, self._open(self.path(file.path))) for file in self.scope.hook_files(self.agent)]
 
-    def _home(self, documents: list[tuple[HookFile, Document]], name: str, native: str) -> Document:
+    def _home(self, documents: list[tuple[HookFile, Document]], native: str) -> Document:
         """The file that the agent reads this event from, or else the one to which the person moved our entry."""
         for file, document in documents:
             if self.agent.config.entry.first_file_hides:
                 if self._event_key(native) in _table(document.get(file.key)):
                     return document
-            elif self._own_slots(file, document, name):
+            elif self._own_slots(file, document):
                 return document
         return documents[0][1]
 
@@ -131,42 +142,34 @@ class Entries(Registry):
         for key in file.needs.keys() - document.value.keys():
             document.put([key], file.needs[key])
 
-    def _write(self, file: HookFile, document: Document, hook: Hook, native: str, selection: Selection) -> None:
-        entry, event = self.agent.config.entry, selection.events[native]
-        blocks = hook.on_error == "block" and event in GATES
-        command = entry_command(self.agent, self.scope, self._script(hook.name), native, blocks)
-        values = {"$command": command, "$event": native, "$label": f"hookonce-{hook.name}-{native}"}
-        handler: dict[str, Any] = {
-            key: re.sub(r"\$[a-z]+", lambda found: values[found[0]], text) for key, text in entry.handler.items()
-        }
+    def _write(self, file: HookFile, document: Document, native: str, event: str) -> None:
+        entry, seconds = self.agent.config.entry, seconds_at(self.agent, native)
+        values = {"$event": native, "$label": f"hookonce-{self.scope.name}-{native}"}
+        values.update(entry_forms(self.agent, self.scope, event, seconds))
+        handler: dict[str, Any] = {key: values.get(text, text) for key, text in entry.handler.items()}
         if entry.timeout_key:
-            handler[entry.timeout_key] = self._timeout(hook, native) * (1 if entry.timeout_unit == "seconds" else 1000)
-        handler.update(entry.fail_closed if blocks else {})
-        is_filtered = event in TOOL_EVENTS and entry.matcher != "none" and native not in entry.unfiltered_events
-        tools = {entry.matcher_key: matcher(entry, selection.tools)} if is_filtered and selection.tools else {}
-        item = {**tools, "hooks": [handler]} if entry.layout == "grouped" else {**handler, **tools}
-        for slot in self._own_slots(file, document, hook.name, native):
+            handler[entry.timeout_key] = seconds * (1 if entry.timeout_unit == "seconds" else 1000)
+        handler.update(entry.fail_closed if event in GATES else {})
+        item = {"hooks": [handler]} if entry.layout == "grouped" else handler
+        for slot in self._own_slots(file, document, native):
             if self._is_alone(document, slot):
                 return document.replace(self._item_key(slot), item)
-            if slot.matcher == tools.get(entry.matcher_key):
+            if slot.matcher is None:
                 return document.replace(slot.key, handler)
-        while shared := self._own_slots(file, document, hook.name, native):
+            break
+        while shared := self._own_slots(file, document, native):
             self._delete(document, shared[-1])
         document.append(file.key if entry.layout == "list" else [*file.key, self._event_key(native)], item)
 
-    def _drop(self, file: HookFile, document: Document, name: str, kept: Collection[str]) -> None:
-        """Remove the hook's entries, but for the first of each kept event."""
-        slots = self._own_slots(file, document, name)
+    def _drop(self, file: HookFile, document: Document, kept: Collection[str]) -> None:
+        """Remove our entries, but for the first of each kept event."""
+        slots = self._own_slots(file, document)
         for position, slot in reversed(list(enumerate(slots))):
             if slot.event not in kept or any(earlier.event == slot.event for earlier in slots[:position]):
                 self._delete(document, slot)
 
     def _delete(self, document: Document, slot: Slot) -> None:
         document.remove(self._item_key(slot) if self._is_alone(document, slot) else slot.key)
-
-    def _timeout(self, hook: Hook, native: str) -> int:
-        limits = self.agent.config.entry.longest_wait
-        return min(hook.timeout, limits.get(native, limits.get("*", hook.timeout)))
 
     def _event_key(self, native: str) -> str:
         return self.agent.config.entry.event_keys.get(native, native)
@@ -178,9 +181,9 @@ class Entries(Registry):
         """The person may have added a handler of their own to our group."""
         return self.agent.config.entry.layout != "grouped" or len(document.get(slot.key[:-1])) == 1
 
-    def _own_slots(self, file: HookFile, document: Document, name: str, native: str | None = None) -> list[Slot]:
+    def _own_slots(self, file: HookFile, document: Document, native: str | None = None) -> list[Slot]:
         slots = self._slots(file, document)
-        return [slot for slot in slots if name_in(slot.handler.get("command")) == name and native in (None, slot.event)]
+        return [slot for slot in slots if is_ours(slot) and native in (None, slot.event)]
 
     def _slots(self, file: HookFile, document: Document) -> Iterator[Slot]:
         entry, hooks = self.agent.config.entry, document.get(file.key)
@@ -199,6 +202,10 @@ class Entries(Registry):
             inner = [((*key, "hooks", index), handler) for index, handler in _tables(item.get("hooks"))]
             for handler_key, handler in inner if entry.layout == "grouped" else [(key, item)]:
                 yield Slot(document.path, event, handler_key, item.get(entry.matcher_key), handler)
+
+
+def is_ours(slot: Slot) -> bool:
+    return name_in(slot.handler.get("command")) is not None or any(map(OURS.search, slot.texts))
 
 
 def _commands(slot: Slot) -> list[Any]:

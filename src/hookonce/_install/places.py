@@ -7,7 +7,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from hookonce._dispatch.call import OWN_FOLDER
 from hookonce._generated.catalog import AGENTS, Agent, Config, HookFile
+from hookonce._project import FILE_NAME, home_path, user_folder
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,27 @@ class Scope:
     def is_project(self) -> bool:
         return self.name == "project"
 
+    @property
+    def flag(self) -> str:
+        """What a command needs after its name to act on this scope."""
+        return "" if self.is_project else " --user"
+
+    @property
+    def file(self) -> Path:
+        return (self.root if self.is_project else Path(user_folder())) / FILE_NAME
+
+    @property
+    def own_folder(self) -> Path:
+        """Of the launchers and the runtime."""
+        return self.root / OWN_FOLDER if self.is_project else Path(user_folder())
+
     def path(self, config: Config, path: str) -> Path:
         return user_path(config, path) if path.startswith("~") else self.root / path
 
     def hook_files(self, agent: Agent) -> list[HookFile]:
         return agent.config.project if self.is_project else agent.config.user
 
-    def own_folder(self, agent: Agent) -> str | None:
+    def agent_folder(self, agent: Agent) -> str | None:
         """Where hookonce keeps its files for this agent, as the data would write it. None if it has no hooks here."""
         if agent.bridge:
             return agent.bridge.project if self.is_project else agent.bridge.user
@@ -47,7 +63,8 @@ def project_scope() -> Scope:
         if folder == home:
             break
         scope = Scope("project", folder)
-        if (folder / ".git").exists() or any(_has_hooks(scope, agent) for agent in AGENTS.values()):
+        is_root = (folder / ".git").exists() or (os.path.lexists(scope.file) and scope.file != user_scope().file)
+        if is_root or any(_has_hooks(scope, agent) for agent in AGENTS.values()):
             return scope
     return Scope("project", here)
 
@@ -59,10 +76,7 @@ def scopes() -> list[Scope]:
 
 
 def user_path(config: Config, path: str) -> Path:
-    for variable, start in config.moved_by.items():
-        if os.environ.get(variable) and PurePosixPath(path).is_relative_to(start):
-            return Path(os.environ[variable]).expanduser().absolute() / PurePosixPath(path).relative_to(start)
-    return Path.home() / PurePosixPath(path).relative_to("~")
+    return Path(home_path(path, config.moved_by))
 
 
 def shown(path: Path, scope: Scope) -> str:
@@ -81,5 +95,5 @@ def found_at(agent: Agent) -> str | None:
 
 
 def _has_hooks(scope: Scope, agent: Agent) -> bool:
-    folder = scope.own_folder(agent)
+    folder = scope.agent_folder(agent)
     return folder is not None and os.path.exists(scope.root / folder / (agent.bridge.hook_list if agent.bridge else ""))

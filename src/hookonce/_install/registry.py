@@ -1,79 +1,87 @@
-"""One agent's hooks in one scope: what config entries and bridges have in common."""
+"""One agent's way to the dispatcher in one scope: what config entries and bridges have in common."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
 from pathlib import Path
 
 from hookonce._documents import Document
 from hookonce._generated.catalog import Agent
 from hookonce._install.changes import Changes
-from hookonce._install.hook import Hook, Installed
-from hookonce._install.selection import Selection
+from hookonce._install.installed import Installed, Slot
+from hookonce._install.runtime import Runtime
 from hookonce._install.undo import Undo
 
 
 class Registry(ABC):
     def __init__(self, agent: Agent, changes: Changes) -> None:
         self.agent, self.changes, self.scope = agent, changes, changes.scope
-        self.folder = self.path(str(self.scope.own_folder(agent)))
+        self.folder = self.path(str(self.scope.agent_folder(agent)))
 
     @abstractmethod
-    def installed(self) -> list[Installed]: ...
+    def first_hooks(self) -> list[Installed]:
+        """Those that are stored as the first release did it: each by itself."""
 
     @abstractmethod
-    def problems(self, hook: Installed) -> list[tuple[str, str]]:
-        """What in the files keeps the hook from running, each with its fix."""
+    def main_file(self) -> Path:
+        """Where the person would look for our entry."""
 
     @abstractmethod
     def _shared_files(self) -> list[Path]:
         """Those that hold the person's own settings too."""
 
     @abstractmethod
-    def _naming_files(self, name: str) -> list[Path]:
-        """Those in which an installed hook's name stands."""
+    def _naming_files(self) -> list[Path]:
+        """If we have anything here, one of these says `hookonce`."""
 
     @abstractmethod
-    def _add(self, hook: Hook, selection: Selection) -> None: ...
+    def _set(self, events: dict[str, str], runtime: Runtime | None) -> list[str]: ...
 
-    @abstractmethod
-    def _remove(self, name: str, events: Collection[str] | None) -> None: ...
+    def own_slots(self) -> list[Slot]:
+        return []
 
-    def install(self, hook: Hook, selection: Selection) -> None:
-        without = self._without(hook.name)
-        self._add(hook, selection)
-        trial = type(self)(self.agent, self.changes.fork())
-        trial._remove(hook.name, None)
-        undo = self._undo()
-        for path in self._shared_files():
-            undo.note_file(path, trial.changes.read(path), without.read(path))
-        undo.note_folder(self._undo_path())
+    def own_files(self) -> list[Path]:
+        """Those that the agent needs to come to the dispatcher."""
+        return [slot.file for slot in self.own_slots()]
 
-    def uninstall(self, name: str, events: Collection[str] | None = None) -> bool:
-        """Whether there was anything to remove. With `events`, the hook stays on its other native events."""
+    def problems(self) -> list[tuple[str, str]]:
+        """What else in the agent's files keeps it from loading ours, each with its fix."""
+        return []
+
+    def register(self, events: dict[str, str], runtime: Runtime) -> list[str]:
+        """Leave nothing of ours but the way in for these native events. Gives what was not so."""
+        without = self.changes.fork()
+        type(self)(self.agent, without)._remove()
+        if not events:
+            return self._remove()
         before = self.changes.changed()
-        self._remove(name, events)
-        if self.changes.changed() == before:
-            return False
-        undo = self._undo()
-        for path in self._shared_files():
-            if self.changes.changed().get(path) != before.get(path):
-                undo.restore(path)
-        if not self.installed():
-            undo.finish()
-        return True
+        drift = self._set(events, runtime)
+        if self.changes.changed() != before:
+            trial = type(self)(self.agent, self.changes.fork())
+            trial._set({}, None)
+            undo = self._undo()
+            for path in self._shared_files():
+                undo.note_file(path, trial.changes.read(path), without.read(path))
+            undo.note_folder(self._undo_path())
+        return drift
 
-    def find(self, name: str) -> Installed | None:
-        return next((hook for hook in self.installed() if hook.name == name), None)
-
-    def may_have(self, name: str) -> bool:
+    def may_have_ours(self) -> bool:
         """Told without parsing, so that an unrelated broken file stands in nobody's way."""
-        texts = [self.changes.read(path) or b"" for path in self._naming_files(name)]
-        return any(name.encode(errors="replace") in text for text in texts)
+        return any(b"hookonce" in (self.changes.read(path) or b"") for path in self._naming_files())
 
     def path(self, path: str) -> Path:
         return self.scope.path(self.agent.config, path)
+
+    def _remove(self) -> list[str]:
+        before = self.changes.changed()
+        drift = self._set({}, None)
+        if self.changes.changed() != before:
+            undo = self._undo()
+            for path in self._shared_files():
+                if self.changes.changed().get(path) != before.get(path):
+                    undo.restore(path)
+            undo.finish()
+        return drift
 
     def _open(self, path: Path) -> Document:
         return Document(path, self.changes.read(path))
@@ -83,11 +91,6 @@ class Registry(ABC):
         if document.content() != (self.changes.read(document.path) or b""):
             is_void = document.holds_only(needs) and not document.path.is_symlink()
             self.changes.write(document.path, None if is_void else document.content())
-
-    def _without(self, name: str) -> Changes:
-        fork = self.changes.fork()
-        type(self)(self.agent, fork).uninstall(name)
-        return fork
 
     def _undo_path(self) -> Path:
         # Agents may share a folder. The ending is none that an agent loads.

@@ -13,7 +13,7 @@ from typing import Any
 from hookonce._documents import Document, value_at
 from hookonce._generated.catalog import Setting, Trust
 from hookonce._install.changes import Changes
-from hookonce._install.hook import Installed, Slot
+from hookonce._install.installed import Installed, Slot
 from hookonce._install.places import Scope
 from hookonce._project import SetupError
 
@@ -82,6 +82,7 @@ def _slot_values(slot: Slot) -> Values:
         "$handler": positions[-1],
         "$matcher": slot.matcher,
         "$command": slot.handler.get("command"),
+        "$failure": slot.handler.get("onFailure"),
         "$timeout": slot.handler.get("timeout"),
     }
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from hookonce._core.dialect import load_dialect
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._generated.catalog import EVENTS, Agent
 from hookonce._install.conditions import is_conditional
 from hookonce._install.places import Scope, found_at, user_scope
-from hookonce._install.selection import answers_at, native_events, table_of
+from hookonce._install.selection import answers_at, native_events
 
 
 def support_of(agent: Agent) -> dict[str, Any]:
-    table = table_of(agent.dialect)
+    table = load_dialect(agent.dialect)
     events: dict[str, dict[str, list[str]]] = {}
     for event in EVENTS:
         if natives := native_events(agent, [event]):
@@ -25,7 +26,7 @@ def support_of(agent: Agent) -> dict[str, Any]:
         "name": agent.name,
         "found": found_at(agent) is not None,
         "through": "hooks" if agent.bridge is None else "launcher" if agent.bridge.launched else "plugin",
-        "scopes": [name for name in ("project", "user") if Scope(name, user_scope().root).own_folder(agent)],
+        "scopes": [name for name in ("project", "user") if Scope(name, user_scope().root).agent_folder(agent)],
         "evidence": agent.evidence,
         "version": agent.tested_version,
         "events": events,

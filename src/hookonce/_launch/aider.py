@@ -6,10 +6,11 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
+from hookonce._bridges.starter import Dispatcher
 from hookonce._launch.process import LaunchError, Start, bridge_command
+from hookonce._process.child import run_child
 
 UNGUARDED = "No hook sees /run, /test, /git, or the lint and test commands."
 PYTHON_NAME = re.compile(r"(python|pypy)[\d.]*t?(\.exe)?", re.IGNORECASE)
@@ -22,17 +23,19 @@ CHECK_SECONDS = 120
 
 
 def check_fit(program: str) -> None:
-    command = prepare(program, [], []).command
+    command = prepare(program, None, []).command
     try:
-        done = subprocess.run(command, input="", capture_output=True, errors="replace", timeout=CHECK_SECONDS)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise LaunchError(f"Aider's Python, {command[0]}, does not run: {type(error).__name__}.") from None
-    if done.returncode != 0:
-        raise LaunchError(done.stderr.strip().rpartition("\n")[2])
+        done = run_child(command, b"", os.environ, CHECK_SECONDS, is_apart=True)
+    except OSError as error:
+        raise LaunchError(f"Aider's Python, {command[0]}, does not run: {error.strerror}.") from None
+    if done.code != 0:
+        raise LaunchError(f"Aider {done.fault}." if done.fault else done.stderr.strip().rpartition("\n")[2])
 
 
-def prepare(program: str, lists: list[str], arguments: list[str]) -> Start:
-    return Start([*bridge_command(interpreter_of(program), "aider_launcher", lists=lists, program=program), *arguments])
+def prepare(program: str, dispatcher: Dispatcher | None, arguments: list[str]) -> Start:
+    return Start(
+        [*bridge_command(interpreter_of(program), "aider_launcher", dispatcher=dispatcher, program=program), *arguments]
+    )
 
 
 def interpreter_of(program: str) -> list[str]:

@@ -14,6 +14,7 @@ import uuid
 from pathlib import Path
 
 from hookonce._bridges.continue_shell import SESSION_VARIABLE, USUAL_SHELL
+from hookonce._bridges.starter import Dispatcher
 from hookonce._launch.process import LaunchError, Start, bridge_command
 
 UNGUARDED = "Hooks see only the Bash tool, before it runs: not Write, Edit, Search or any other."
@@ -48,10 +49,10 @@ def starts_our_shell(code: bytes) -> bool:
     return any(re.search(SPAWNS_IT % re.escape(found[1]), code) for found in choosers if found)
 
 
-def prepare(program: str, lists: list[str], arguments: list[str]) -> Start:
+def prepare(program: str, dispatcher: Dispatcher, arguments: list[str]) -> Start:
     check_fit(program)
     _keep_notices_in_a_log()
-    env = {"SHELL": str(_written_shell(lists, os.environ.get("SHELL"))), SESSION_VARIABLE: str(uuid.uuid4())}
+    env = {"SHELL": str(_written_shell(dispatcher, os.environ.get("SHELL"))), SESSION_VARIABLE: str(uuid.uuid4())}
     return Start([program, *arguments], env)
 
 
@@ -62,9 +63,9 @@ def _bundle_of(entry: Path) -> Path:
     return entry.with_name("index.js")
 
 
-def _written_shell(lists: list[str], own_shell: str | None) -> Path:
+def _written_shell(dispatcher: Dispatcher, own_shell: str | None) -> Path:
     """SHELL takes no arguments, so they go in a script. It outlives this process, which becomes cn."""
-    command = bridge_command([sys.executable, "-I", "-S"], "continue_shell", lists=lists, shell=own_shell)
+    command = bridge_command([sys.executable, "-I", "-S"], "continue_shell", dispatcher=dispatcher, shell=own_shell)
     script = os.fsencode(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
     # Programs tell the kind of shell by its name.

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn, Protocol
 
 from hookonce._bridges import start
+from hookonce._bridges.starter import Dispatcher
 
 
 class LaunchError(Exception):
@@ -31,7 +32,7 @@ class Launcher(Protocol):
 
     def check_fit(self, program: str) -> None: ...
 
-    def prepare(self, program: str, lists: list[str], arguments: list[str]) -> Start:
+    def prepare(self, program: str, dispatcher: Dispatcher, arguments: list[str]) -> Start:
         """Either this or the started bridge checks the fit."""
 
 

@@ -1,127 +1,255 @@
-"""Running a hook's program to its end. `subprocess` takes as long to import as Python takes to start."""
+"""Running a child to its end, within a time limit and a limit on what it prints. Every child is started here."""
 
 from __future__ import annotations
 
 import os
 import select
 import sys
+import time
 
-from hookonce._process.streams import write_aside
-from hookonce._sdk.json_text import PIECE, SPACE, to_json
+from hookonce._sdk.json_text import PIECE
 from hookonce._sdk.payload import MAX_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal as _signal
+    from collections.abc import Callable, Mapping, Sequence
+    from subprocess import Popen
+    from typing import IO
 else:
     import _signal
 
-BLOCKING_EXIT = 2
 KEPT_OF_STDERR = 64 * 1024
-QUOTED = 200
 CHECK_SECONDS = 0.02
-
-
-class ChildError(Exception):
-    """The program gave no answer, so `--on-error` applies. The message says why."""
+SHORTEST_PAUSE = 0.0001
+READS_TO_EMPTY_A_PIPE = 32
 
 
 class Finished:
-    def __init__(self, command: list[str], code: int, stdout: bytes, stderr: bytes) -> None:
-        self.name = command[0]
-        self.code = code
-        self.stdout = stdout.decode("utf-8", "replace").lstrip("\ufeff")
-        self.stderr = stderr.decode("utf-8", "replace")
+    def __init__(self) -> None:
+        self.code: int | None = None
+        """None if it had to be ended. Below 0, the signal that ended it."""
+        self.fault: str | None = None
+        """Why it had to be ended, as the end of a sentence about it."""
+        self.is_held_open = False
+        """A process that it left running still has its stdout or stderr."""
+        self.printed = bytearray()
+        self.remarked = bytearray()
 
-    def pass_on_stderr(self) -> None:
-        write_aside(self.stderr)
+    @property
+    def stdout(self) -> str:
+        return self.printed.decode("utf-8", "replace")
 
-    def failure(self) -> ChildError:
-        how = f"was ended by signal {-self.code}" if self.code < 0 else f"exited with {self.code}"
-        last_line = self.stderr.strip(SPACE).rpartition("\n")[2][:QUOTED]
-        return ChildError(f"{self.name} {how}: {last_line}" if last_line else f"{self.name} {how}")
+    @property
+    def stderr(self) -> str:
+        """Only its end, if it is long."""
+        return self.remarked.decode("utf-8", "replace")
 
-    def garbled(self) -> ChildError:
-        return ChildError(f"{self.name} printed what is no JSON answer: {to_json(self.stdout[:QUOTED])}")
+    def keep(self, piece: bytes, is_stdout: bool) -> None:
+        if not is_stdout:
+            self.remarked[:] = (self.remarked + piece)[-KEPT_OF_STDERR:]
+        elif len(self.printed) <= MAX_BYTES:
+            self.printed += piece
+        if len(self.printed) > MAX_BYTES:
+            self.fault = f"printed more than {MAX_BYTES >> 20} MiB"
 
 
-def run_child(command: list[str], stdin: str, env: dict[str, str]) -> Finished:
-    """It has no time limit of its own: the hook's deadline ends it."""
-    # Python exits with 2 for a missing script, which would read as a block.
-    is_script = command[0].endswith(".py") and os.path.isfile(command[0]) and not _has_own_interpreter(command[0])
-    argv = [sys.executable, *command] if is_script else command
+def run_child(
+    command: Sequence[str] | Callable[[], object],
+    stdin: bytes,
+    env: Mapping[str, str],
+    seconds: float | None,
+    *,
+    cwd: str | None = None,
+    is_merged: bool = False,
+    is_apart: bool = False,
+    drain_seconds: float = 0,
+) -> Finished:
+    """Raises OSError if it cannot be started. Past a limit it is ended, with its children.
+
+    A function runs in a fork, and must end it. `is_merged` sends stdout to stderr. `is_apart` gives the child a
+    session of its own, with no terminal. What it leaves running is waited for only for `drain_seconds`.
+    """
+    done = Finished()
+    deadline = time.monotonic() + seconds if seconds is not None else float("inf")
+    if sys.platform == "win32":
+        assert not callable(command)
+        child = _Child.start_with_pipes(command, env, cwd, is_merged)
+        pump = _pump_with_threads
+    else:
+        child = _Child.start(command, env, cwd, is_merged, is_apart)
+        pump = _pump
     try:
-        return Finished(command, *_communicate(argv, stdin.encode(), env))
-    except OSError as error:
-        raise ChildError(f"cannot start {command[0]}: {error.strerror}") from None
+        pump(child, stdin, done, deadline, drain_seconds)
+    finally:
+        if child.poll() is None:
+            from hookonce._process.descendants import end_tree
+
+            end_tree(child.id, is_apart)
+            child.wait()
+            done.fault = done.fault or f"did not answer within {round(seconds or 0, 1):g} s"
+        elif done.fault is None:
+            done.code = child.poll()
+    return done
 
 
-def _has_own_interpreter(script: str) -> bool:
-    return sys.platform != "win32" and os.sep in script and os.access(script, os.X_OK)
+class _Child:
+    """`subprocess` takes as long to import as Python takes to start, so it is used only where it is needed."""
 
+    def __init__(self, process: int | Popen[bytes], pipes: Sequence[int] = ()) -> None:
+        self.id = process if isinstance(process, int) else process.pid
+        self.process = None if isinstance(process, int) else process
+        self.pipes = pipes
+        """Our ends of its stdin, stdout and stderr."""
+        self._code: int | None = None
 
-def _flooded(argv: list[str]) -> ChildError:
-    return ChildError(f"{argv[0]} printed more than {MAX_BYTES >> 20} MiB")
-
-
-if sys.platform == "win32":
-
-    def _communicate(argv: list[str], stdin: bytes, env: dict[str, str]) -> tuple[int, bytes, bytes]:
-        import subprocess
-
-        done = subprocess.run(argv, input=stdin, env=env, capture_output=True)
-        if len(done.stdout) > MAX_BYTES:
-            raise _flooded(argv)
-        return done.returncode, done.stdout, done.stderr[:KEPT_OF_STDERR]
-
-else:
-
-    def _communicate(argv: list[str], stdin: bytes, env: dict[str, str]) -> tuple[int, bytes, bytes]:
-        child, inlet, out, err = _spawn(argv, env)
-        unsent = memoryview(stdin)
-        received = {out: bytearray(), err: bytearray()}
-        readers, writers = [out, err], [inlet]
-        ended = status = 0
-        while readers:
-            # What it left running in the background may hold the pipes open for ever.
-            ended, status = (ended, status) if ended else os.waitpid(child, os.WNOHANG)
-            readable, writable, _ = select.select(readers, writers, [], 0 if ended else CHECK_SECONDS)
-            if ended and out not in readable and (err not in readable or len(received[err]) >= KEPT_OF_STDERR):
-                break
-            if writable and not (unsent := _send(inlet, unsent)):
-                os.close(writers.pop())
-            for pipe in readable:
-                piece = os.read(pipe, PIECE)
-                if not piece:
-                    readers.remove(pipe)
-                elif pipe == out or len(received[err]) < KEPT_OF_STDERR:
-                    received[pipe] += piece
-            if len(received[out]) > MAX_BYTES:
-                from hookonce._process.descendants import end_descendants
-
-                end_descendants()
-                raise _flooded(argv)
-        for pipe in (out, err, *writers):
-            os.close(pipe)
-        status = status if ended else os.waitpid(child, 0)[1]
-        return os.waitstatus_to_exitcode(status), bytes(received[out]), bytes(received[err][:KEPT_OF_STDERR])
-
-    def _spawn(argv: list[str], env: dict[str, str]) -> tuple[int, int, int, int]:
-        """The process, and our ends of its stdin, stdout and stderr."""
+    @classmethod
+    def start(
+        cls,
+        command: Sequence[str] | Callable[[], object],
+        env: Mapping[str, str],
+        cwd: str | None,
+        is_merged: bool,
+        is_apart: bool,
+    ) -> _Child:
         (its_stdin, inlet), (out, its_stdout), (err, its_stderr) = os.pipe(), os.pipe(), os.pipe()
-        its_ends = [its_stdin, its_stdout, its_stderr]
-        actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(its_ends)]
-        ignored_by_python = [_signal.SIGPIPE, _signal.SIGXFSZ]
-        child = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsigdef=ignored_by_python)
-        for end in its_ends:
-            os.close(end)
-        os.set_blocking(inlet, False)
-        return child, inlet, out, err
-
-    def _send(inlet: int, unsent: memoryview) -> memoryview:
+        ours, its = [inlet, out, err], [its_stdin, its_stdout, its_stderr]
+        standard = [its_stdin, its_stderr if is_merged else its_stdout, its_stderr]
+        process: int | Popen[bytes]
         try:
-            return unsent[os.write(inlet, unsent) :]
-        except BlockingIOError:
-            return unsent
-        except BrokenPipeError:  # it need not read the event
-            return unsent[:0]
+            if callable(command):
+                process = os.fork()
+            elif cwd is None and not is_apart:
+                actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(standard)]
+                ignored_by_python = [_signal.SIGPIPE, _signal.SIGXFSZ]
+                process = os.posix_spawnp(
+                    command[0], [*command], env, file_actions=actions, setsigdef=ignored_by_python
+                )
+            else:
+                import subprocess
+
+                streams = {"stdin": standard[0], "stdout": standard[1], "stderr": standard[2]}
+                process = subprocess.Popen(command, cwd=cwd, env=env, start_new_session=is_apart, **streams)  # type: ignore[call-overload]
+        except BaseException:
+            _close(ours + its)
+            raise
+        if process == 0 and callable(command):
+            for number, end in enumerate(standard):
+                os.dup2(end, number)
+            _close(ours + its)
+            os.environ.update(env)
+            for name in os.environ.keys() - env.keys():
+                del os.environ[name]
+            command()
+        _close(its)
+        return cls(process, ours)
+
+    @classmethod
+    def start_with_pipes(
+        cls, command: Sequence[str], env: Mapping[str, str], cwd: str | None, is_merged: bool
+    ) -> _Child:
+        from subprocess import PIPE, STDOUT, Popen
+
+        # cmd.exe does not undo the quoting that other programs expect.
+        line = f'"{command[0]}" /d /s /c "{command[-1]}"' if list(command) == shell_command(command[-1]) else command
+        stderr = STDOUT if is_merged else PIPE
+        return cls(Popen(line, bufsize=0, cwd=cwd, env=env, stdin=PIPE, stdout=PIPE, stderr=stderr))
+
+    def poll(self) -> int | None:
+        if self.process is not None:
+            return self.process.poll()
+        if self._code is None:
+            ended, status = os.waitpid(self.id, os.WNOHANG)
+            self._code = os.waitstatus_to_exitcode(status) if ended else None
+        return self._code
+
+    def wait(self) -> None:
+        """After it was killed. One that is stuck in the kernel is left."""
+        deadline = time.monotonic() + CHECK_SECONDS * 10
+        while self.poll() is None and time.monotonic() < deadline:
+            time.sleep(CHECK_SECONDS / 20)
+
+
+def _close(descriptors: Sequence[int]) -> None:
+    for descriptor in descriptors:
+        os.close(descriptor)
+
+
+def _pump(child: _Child, stdin: bytes, done: Finished, deadline: float, drain_seconds: float) -> None:
+    inlet, out, err = child.pipes
+    os.set_blocking(inlet, False)
+    unsent, readers, writers, pause = memoryview(stdin), [out, err], [inlet], SHORTEST_PAUSE
+
+    def exchange(seconds: float) -> bool:
+        nonlocal unsent
+        readable, writable, _ = select.select(readers, writers, [], max(seconds, 0))
+        if writable and not (unsent := _send(inlet, unsent)):
+            os.close(writers.pop())
+        for pipe in readable:
+            piece = os.read(pipe, PIECE)
+            done.keep(piece, pipe == out)
+            if not piece:
+                readers.remove(pipe)
+        return bool(readable)
+
+    try:
+        while child.poll() is None and done.fault is None and time.monotonic() < deadline:
+            # Nothing announces its end but the end of its outputs, which may come sooner or never.
+            pause = pause if readers else pause * 2
+            exchange(min(CHECK_SECONDS if readers else pause, CHECK_SECONDS, deadline - time.monotonic()))
+        for _ in range(READS_TO_EMPTY_A_PIPE):
+            if not readers or not exchange(0):
+                break
+        drained_by = time.monotonic() + drain_seconds
+        while readers and child.poll() is not None and time.monotonic() < drained_by:
+            exchange(drained_by - time.monotonic())
+        done.is_held_open = bool(readers) and child.poll() is not None
+    finally:
+        _close([out, err, *writers])
+
+
+def _send(inlet: int, unsent: memoryview) -> memoryview:
+    try:
+        return unsent[os.write(inlet, unsent) :]
+    except BlockingIOError:
+        return unsent
+    except BrokenPipeError:  # it need not read the event
+        return unsent[:0]
+
+
+def _pump_with_threads(child: _Child, stdin: bytes, done: Finished, deadline: float, drain_seconds: float) -> None:
+    """Windows cannot wait for several pipes at once."""
+    import contextlib
+    import threading
+
+    process = child.process
+    assert process is not None
+
+    def feed(pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            unsent = memoryview(stdin)
+            while unsent:
+                unsent = unsent[pipe.write(unsent) :]
+
+    def read(pipe: IO[bytes]) -> None:
+        with pipe:
+            while piece := pipe.read(PIECE):
+                done.keep(piece, process.stderr is not None and pipe is process.stdout)
+
+    pipes = [pipe for pipe in (process.stdout, process.stderr) if pipe]
+    readers = [threading.Thread(target=read, args=[pipe], daemon=True) for pipe in pipes]
+    for thread in [threading.Thread(target=feed, args=[process.stdin], daemon=True), *readers]:
+        thread.start()
+    while child.poll() is None and done.fault is None and time.monotonic() < deadline:
+        time.sleep(CHECK_SECONDS / 10)
+    drained_by = time.monotonic() + max(drain_seconds, CHECK_SECONDS * 10)
+    for reader in readers:
+        reader.join(max(drained_by - time.monotonic(), 0))
+    done.is_held_open = child.poll() is not None and any(reader.is_alive() for reader in readers)
+
+
+def shell_command(line: str) -> list[str]:
+    """The argv that runs a line in this system's shell."""
+    return (
+        [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/c", line] if sys.platform == "win32" else ["/bin/sh", "-c", line]
+    )

@@ -9,17 +9,53 @@ import subprocess
 import sys
 
 LISTING_SECONDS = 1
+MOST_LISTINGS = 4
 
 
 def end_descendants() -> None:
+    _end([os.getpid()], spares_first=True)
+
+
+def end_tree(process: int, is_group: bool) -> None:
+    """A child of ours, and all that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/pid", str(process), "/t", "/f"], input=b"", capture_output=True)
+        return
+    _end([process], spares_first=False)
+    with contextlib.suppress(OSError):
+        if is_group:
+            os.killpg(process, signal.SIGKILL)
+
+
+def _end(found: list[int], spares_first: bool) -> None:
+    """Each is stopped first: one that still ran could start another, which would be orphaned unseen."""
+    # Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
+    if sys.platform == "win32":
+        return
+    try:
+        stopped = int(spares_first)
+        for _ in range(MOST_LISTINGS):
+            _signal(found[stopped:], signal.SIGSTOP)
+            stopped, known, children = len(found), set(found), _children()
+            for process in found:
+                found += [child for child in children.pop(process, []) if child not in known]
+            if len(found) == stopped:
+                break
+    finally:
+        _signal(found[spares_first:], signal.SIGKILL)
+
+
+def _signal(processes: list[int], number: int) -> None:
+    for process in processes:
+        with contextlib.suppress(OSError):
+            os.kill(process, number)
+
+
+def _children() -> dict[int, list[int]]:
     children: dict[int, list[int]] = {}
     for process, parent in _parents().items():
         children.setdefault(parent, []).append(process)
-    waiting = children.pop(os.getpid(), [])
-    for process in waiting:
-        waiting += children.pop(process, [])
-        with contextlib.suppress(OSError):
-            os.kill(process, getattr(signal, "SIGKILL", signal.SIGTERM))
+    return children
 
 
 def _parents() -> dict[int, int]:
@@ -29,8 +65,5 @@ def _parents() -> dict[int, int]:
             with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as status:
                 parents[int(name)] = int(status.read().rpartition(b")")[2].split()[1])
         return parents
-    # Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
-    if sys.platform == "win32":
-        return {}
     listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pid=", "-o", "ppid="], timeout=LISTING_SECONDS)
     return {int(process): int(parent) for process, parent in map(bytes.split, listing.splitlines())}

@@ -11,7 +11,6 @@ from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
 from hookonce._core.trace import trace_line
 from hookonce._process.deadline import Alarm
-from hookonce._process.ending import Ending
 from hookonce._process.streams import (
     Outputs,
     has_own_stdin,
@@ -28,6 +27,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from hookonce._process.ending import Ending
     from hookonce._sdk.json_text import Json, Object
 
 PIECES_OF_A_LARGE_INPUT = 4
@@ -46,21 +46,22 @@ class Exchange:
         self.outputs: Outputs | None = None
         self.ending: Ending | None = None
         self.is_real = has_own_stdin()
-        decoder = self._decoder = PayloadDecoder()
-        self._pieces = 0
         self.unreadable: str | None = None
-        try:
-            source = self._next_piece if self.is_real else reader_of(sys.stdin)
-            payload = decoder.read(source, lambda: self.is_real and is_stdin_ready())
-            self.event = event_of(payload, os.environ, None)
-        except Exception as error:
-            self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
-            self.event = HookEvent(salvage_event(decoder.start(), dict(os.environ)))
-        self._alarm.cancel()
-        del self._decoder  # it holds the whole input
+        self.event = self.read_event(PayloadDecoder())
         if self.is_real:
             self.outputs = self.outputs or Outputs(self.event.reads_stderr)
-            self.ending = Ending(self.end_by)
+
+    def read_event(self, decoder: PayloadDecoder) -> HookEvent:
+        self._decoder, self._pieces = decoder, 0
+        try:
+            source = self._next_piece if self.is_real else reader_of(sys.stdin)
+            return event_of(decoder.read(source, lambda: self.is_real and is_stdin_ready()), os.environ, None)
+        except Exception as error:
+            self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
+            return HookEvent(salvage_event(decoder.start(), dict(os.environ)))
+        finally:
+            self._alarm.cancel()
+            del self._decoder  # it holds the whole input
 
     def _next_piece(self, size: int) -> bytes:
         """Input can be made so large that reading it outlasts the agent. Its start then has to give the deadline."""
@@ -122,7 +123,10 @@ class Exchange:
                 os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
                 end_descendants()
         finally:
-            os._exit(code)
+            self.leave(code)
+
+    def leave(self, code: int) -> NoReturn:
+        os._exit(code)
 
     def exit(self, code: int) -> NoReturn:
         if self.ending is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from hookonce._process.ending import Ending
 from hookonce._process.exchange import Exchange
 from hookonce._process.streams import buffer_early_prints, drain_stdin
 from hookonce._sdk.answers import approve
@@ -21,11 +22,20 @@ buffer_early_prints()
 _current: Exchange | None = None
 
 
+def adopt_exchange(exchange: Exchange) -> Exchange:
+    """Make it the one that `read`, `respond` and `run` use, and that answers however the process ends."""
+    global _current
+    _current = exchange
+    if exchange.is_real:
+        exchange.ending = Ending(exchange.end_by)
+    return exchange
+
+
 def begin_exchange(on_error: str) -> Exchange:
     global _current
     is_valid = on_error in ("approve", "block")
     if _current is None or not (_current.is_real or _current.stdin is sys.stdin):
-        _current = Exchange(on_error)
+        _current = adopt_exchange(Exchange(on_error))
     _current.on_error = on_error if is_valid else "block"
     if not is_valid:
         # A misspelt "block" must not switch a guard off.

@@ -58,7 +58,7 @@ class PayloadDecoder:
                 self._follow_brackets()
         if not self._texts:
             raise ParseError("the input is empty: a hook expects the agent's JSON on stdin")
-        text = "".join(self._texts)
+        text = self.text()
         payload: Object | None = None if self._nesting.is_closed else unchecked_json(text)
         if payload is not None:
             return payload
@@ -69,6 +69,10 @@ class PayloadDecoder:
             return dict(first_json(text)[0])
         except ValueError as error:
             raise ParseError(f"the input is not valid JSON: {error}") from None
+
+    def text(self) -> str:
+        """All that was read."""
+        return "".join(self._texts)
 
     def start(self) -> str:
         """The beginning of what was read, from which the caller and the event may still be told."""

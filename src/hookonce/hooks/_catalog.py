@@ -1,13 +1,10 @@
-"""How `hookonce install NAME` registers each ready hook."""
+"""The ready hooks, and the defaults that each has in hookonce.toml."""
 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
-
-from hookonce.hooks._options import read_options
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,8 @@ READY = {
 }
 
 
-def check_options(name: str, words: Sequence[str]) -> None:
+def validate_options(name: str, options: dict[str, Any]) -> None:
     """Raises ValueError if the hook would refuse these options at every event."""
     hook = importlib.import_module(f"hookonce.hooks.{name}")
-    options = read_options(words, hook.OPTIONS)
     if hasattr(hook, "validate"):
         hook.validate(options)

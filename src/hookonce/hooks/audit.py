@@ -16,9 +16,9 @@ import sys
 import time
 
 from hookonce import paths
+from hookonce._state import state_file
 from hookonce.hooks._masking import masked
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import state_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

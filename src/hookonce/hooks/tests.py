@@ -13,8 +13,9 @@ import os
 from pathlib import Path
 
 from hookonce import approve, keep_working, paths
+from hookonce._state import state_file
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import deadline, run_program, state_file
+from hookonce.hooks._system import deadline, run_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

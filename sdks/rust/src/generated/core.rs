@@ -653,16 +653,20 @@ pub fn subagent_fields(v_payload: &Value, v_dialect: &Value, v_entry: &Value, v_
 
 // failure.py
 
-pub fn render_failure(v_event: &Value, v_on_error: &Value, v_cause: &Value) -> Value {
-    let mut v_answer = Value::Null;
+pub fn failure_answer(v_event: &Value, v_on_error: &Value, v_cause: &Value) -> Value {
     let mut v_blocks = Value::Null;
     let mut v_line = Value::Null;
-    let mut v_response = Value::Null;
     v_line = labelled(&ops::join(&Value::Literal(" "), &({ let mut built = ops::list(&[]); for v_part in ops::each(&ops::split(&ops::slice(&v_cause, &Value::Null, &LONGEST_CAUSE()), &Value::Literal("\u{a}"))) { ops::append(&mut built, ops::strip(&v_part, &SPACE())); } built })));
     v_blocks = ({ let first = Value::Bool((ops::equal(&v_on_error, &Value::Literal("block")))); if !ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&ops::index(&v_event, &Value::Literal("event")), &GATES()))) } });
-    v_answer = (if ops::is_true(&v_blocks) { ops::dict(&[(&Value::Literal("action"), &Value::Literal("block")), (&Value::Literal("message"), &v_line), (&Value::Literal("notice"), &v_line)]) } else { ops::dict(&[(&Value::Literal("action"), &Value::Literal("approve")), (&Value::Literal("notice"), &v_line)]) });
+    return (if ops::is_true(&v_blocks) { ops::dict(&[(&Value::Literal("action"), &Value::Literal("block")), (&Value::Literal("message"), &v_line), (&Value::Literal("notice"), &v_line)]) } else { ops::dict(&[(&Value::Literal("action"), &Value::Literal("approve")), (&Value::Literal("notice"), &v_line)]) });
+}
+
+pub fn render_failure(v_event: &Value, v_on_error: &Value, v_cause: &Value) -> Value {
+    let mut v_answer = Value::Null;
+    let mut v_response = Value::Null;
+    v_answer = failure_answer(&v_event, &v_on_error, &v_cause);
     v_response = ops::index(&render_answer(&v_event, &v_answer), &Value::Literal("ok"));
-    return ops::dict(&[(&Value::Null, &v_response), (&Value::Literal("stderr"), &({ let first = ops::index(&v_response, &Value::Literal("stderr")); if ops::is_true(&first) { first } else { ops::add(&v_line, &Value::Literal("\u{a}")) } }))]);
+    return ops::dict(&[(&Value::Null, &v_response), (&Value::Literal("stderr"), &({ let first = ops::index(&v_response, &Value::Literal("stderr")); if ops::is_true(&first) { first } else { ops::add(&ops::index(&v_answer, &Value::Literal("notice")), &Value::Literal("\u{a}")) } }))]);
 }
 
 pub fn salvage_event(v_start: &Value, v_env: &Value) -> Value {

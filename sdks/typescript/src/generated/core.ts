@@ -611,13 +611,18 @@ export function subagent_fields(payload, dialect, entry, session_id) {
 
 const LONGEST_CAUSE = 500;
 
-export function render_failure(event, on_error, cause) {
-  let answer, blocks, line, response;
+export function failure_answer(event, on_error, cause) {
+  let blocks, line;
   line = labelled(ops.join(' ', (function () { const built$ = []; for (let each$ = ops.each(ops.split(ops.slice(cause, null, LONGEST_CAUSE), '\n')), at$ = 0; at$ < each$.length; at$++) { const part = each$[at$]; built$.push(ops.strip(part, SPACE)); } return built$; })()));
   blocks = ((on_error === 'block') && (ops.isIn(ops.index(event, 'event'), GATES)));
-  answer = (ops.isTrue(blocks) ? new Map().set('action', 'block').set('message', line).set('notice', line) : new Map().set('action', 'approve').set('notice', line));
+  return (ops.isTrue(blocks) ? new Map().set('action', 'block').set('message', line).set('notice', line) : new Map().set('action', 'approve').set('notice', line));
+}
+
+export function render_failure(event, on_error, cause) {
+  let answer, response;
+  answer = failure_answer(event, on_error, cause);
   response = ops.index(render_answer(event, answer), 'ok');
-  return ops.update(new Map(), response).set('stderr', (ops.isTrue(operand$ = ops.index(response, 'stderr')) ? operand$ : ops.add(line, '\n')));
+  return ops.update(new Map(), response).set('stderr', (ops.isTrue(operand$ = ops.index(response, 'stderr')) ? operand$ : ops.add(ops.index(answer, 'notice'), '\n')));
 }
 
 export function salvage_event(start, env) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 import tempfile
@@ -11,14 +12,18 @@ from typing import Any
 import click
 
 from hookonce._cli.check_table import print_results
-from hookonce._cli.report import json_option, print_json, print_line
+from hookonce._cli.report import json_option, plain, print_json, print_line
 from hookonce._core.offers import PORTABLE_ACTIONS
+from hookonce._project import project_around
+from hookonce._sdk.json_text import from_json
 from hookonce.testing import AGENTS, Hook, Result, Results
 
 TITLES = {
     "shell": "If the agent is about to run: {}",
     "read": "If the agent is about to read: {}",
     "write": "If the agent is about to write: {}",
+    "edit": "If the agent is about to edit: {}",
+    "mcp": "If the agent is about to call: {}",
     "written": "If the agent has written: {}",
     "output": "If a command has printed: {}",
     "prompt": "If the person asks: {}",
@@ -26,19 +31,30 @@ TITLES = {
     "stop": "If the agent has finished its reply",
     "payload": "Replaying {}",
 }
+PATH_EVENTS = ("read", "write", "edit", "written")
+# For each option, the events that take it, and under which name.
+GOES_WITH = {
+    "content": {"write": "content", "edit": "new", "written": "content"},
+    "old": {"edit": "old"},
+    "input": {"mcp": "arguments"},
+}
 USUAL_EVENT = {"shell": "echo hello"}
 
 
 @click.command(
     "check",
     context_settings={"allow_interspersed_args": False},
-    short_help="Show what each agent would do with a hook's answer.",
+    short_help="Show what each agent would do with the hooks' answer.",
 )
 @click.option("--shell", metavar="CMD", help="The agent is about to run CMD. This is the default, with `echo hello`.")
 @click.option("--read", metavar="PATH", help="The agent is about to read a file.")
 @click.option("--write", metavar="PATH", help="The agent is about to write a file.")
+@click.option("--edit", metavar="PATH", help="The agent is about to replace a text in a file.")
+@click.option("--old", metavar="TEXT", help="What it replaces, with --edit.")
+@click.option("--mcp", metavar="SERVER/TOOL", help="The agent is about to call an MCP tool.")
+@click.option("--input", "given_input", metavar="JSON", help="That tool's arguments, with --mcp.")
 @click.option("--written", metavar="PATH", help="The agent has written a file.")
-@click.option("--content", metavar="TEXT", help="What it writes, with --write or --written.")
+@click.option("--content", metavar="TEXT", help="What it writes, with --write, --edit or --written.")
 @click.option("--output", metavar="TEXT", help="A command has printed TEXT.")
 @click.option("--prompt", metavar="TEXT", help="The person sends a prompt.")
 @click.option("--start", is_flag=True, help="A session starts.")
@@ -55,24 +71,29 @@ USUAL_EVENT = {"shell": "echo hello"}
 )
 @click.option("--timeout", type=click.IntRange(1, 86400), default=30, metavar="S", help="Seconds for each run (30).")
 @json_option
-@click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
+@click.argument("words", metavar="[-- COMMAND...]", nargs=-1)
 def command(
     words: tuple[str, ...],
     agents: tuple[str, ...],
     expected: tuple[str, ...],
     content: str | None,
+    old: str | None,
+    given_input: str | None,
     timeout: int,
     as_json: bool,
     **events: Any,
 ) -> None:
-    """Run a hook on each agent's real payload, and show what the agent would do with its output.
+    """Run the hooks on each agent's real payload, and show what the agent would do with their answer.
 
-    COMMAND is a script, a ready hook or any program. It really runs, once for each agent. No agent is needed,
-    and the command in the payload is never run.
+    Without a COMMAND it tries all of hookonce.toml. COMMAND is a script, a ready hook, any program, or another
+    hookonce.toml. The hooks really run, once for each agent. No agent is needed, and the command in the payload
+    is never run.
 
     \b
     Examples:
-      hookonce check --shell 'git push --force' -- guard.py
+      hookonce check --shell 'git push --force'
+      hookonce check --mcp github/merge_pull_request --input '{"number": 1}'
+      hookonce check --edit app.py --old 'a = 1' --content 'a = 2' -- guard.py
       hookonce check --read .env --expect block secrets
       hookonce check --stop --agent codex -- node hook.js
       tail -n 1 trace.jsonl | hookonce check --payload - -- guard.py
@@ -81,12 +102,21 @@ def command(
     if len(given) > 1:
         raise click.UsageError(f"Give one event, not {' and '.join('--' + kind for kind in given)}.")
     ((kind, value),) = given.items()
-    if content is not None and kind not in ("write", "written"):
-        raise click.UsageError("--content goes with --write or --written.")
+    arguments = _arguments(kind, {"content": content, "old": old, "input": given_input})
     try:
-        hook = Hook(*words, agents=agents, timeout=timeout)
-        arguments = [each for each in (value, content) if isinstance(each, str)]
-        results: Results = _replay(hook, value) if kind == "payload" else getattr(hook, kind)(*arguments)
+        folder = "." if words else project_around(".") or "."
+        hook = Hook(*words, agents=agents, timeout=timeout, cwd=folder)
+        # A path is from the current folder, wherever the project's root is.
+        subject = (
+            os.path.abspath(value) if kind in PATH_EVENTS and not value.startswith("~") and folder != "." else value
+        )
+        results: Results = (
+            _replay(hook, value)
+            if kind == "payload"
+            else getattr(hook, kind)(*[subject] * isinstance(value, str), **arguments)
+        )
+    except ValueError as error:
+        raise click.ClickException(str(plain(str(error)))) from None
     except OSError as error:
         raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
     if not results:
@@ -99,6 +129,20 @@ def command(
     if wrong and not as_json:
         print_line(f"\nExpected {' or '.join(expected)}: {len(wrong)} of {len(results)} differ.", "bold red")
     sys.exit(1 if wrong else 0)
+
+
+def _arguments(kind: str, given: dict[str, str | None]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    for option, value in given.items():
+        if value is not None and kind not in GOES_WITH[option]:
+            raise click.UsageError(f"--{option} goes with {' or '.join('--' + each for each in GOES_WITH[option])}.")
+        if value is not None:
+            arguments[GOES_WITH[option][kind]] = value
+    if "arguments" in arguments:
+        arguments["arguments"] = from_json(arguments["arguments"])
+        if not isinstance(arguments["arguments"], dict):
+            raise click.UsageError("""--input takes a JSON object, such as '{"number": 1}'.""")
+    return arguments
 
 
 def _replay(hook: Hook, name: str) -> Results:
@@ -120,6 +164,7 @@ def _as_json(result: Result) -> dict[str, Any]:
         "event": result.event.event,
         "nativeEvent": result.event.native_event,
         **{name: getattr(result, name) for name in [*names, "stdout", "stderr"]},
+        "decidedBy": result.decided_by,
         "exitCode": result.exit_code,
         "durationMs": round(result.seconds * 1000, 1),
     }

@@ -5,23 +5,27 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import click
+from rich.text import Text
 
-from hookonce._cli.report import json_option, print_json, print_line, print_table
+from hookonce._cli.report import json_option, plain, print_json, print_line, print_table
 from hookonce._doctor.diagnosis import Diagnosis, Finding, diagnose
 from hookonce._doctor.probe import version_of
 from hookonce._generated.catalog import AGENTS, Agent
+from hookonce._install.installed import Installed
 from hookonce._install.places import found_at, shown
 
 
 @click.command()
-@click.option("--no-probe", is_flag=True, help="Start no hook, as in a project that you do not trust yet.")
+@click.option(
+    "--no-probe", is_flag=True, help="Start nothing of the project's, as in a project that you do not trust yet."
+)
 @json_option
 def command(no_probe: bool, as_json: bool) -> None:
     """Find out why a hook does not fire.
 
-    Shows the agents on this machine against the tested versions, and for each installed hook whether it starts,
-    is untrusted or disabled, or would fire twice. Each hook is started once, on an event of kind `unknown`.
-    Exits with 1 if something needs fixing.
+    Shows the agents on this machine against the tested versions, and whether their hooks are broken, untrusted or
+    disabled, or would fire twice. Each entry is started as its agent would, and must carry a refusal. Each function
+    is loaded, and each program is started on an event of kind `unknown`. Exits with 1 if something needs fixing.
 
     \b
     Examples:
@@ -35,7 +39,7 @@ def command(no_probe: bool, as_json: bool) -> None:
     if as_json:
         print_json(_report(agents, diagnosis))
     else:
-        _print_agents(agents)
+        _print_agents(agents, diagnosis)
         _print_diagnosis(diagnosis)
     sys.exit(0 if diagnosis.is_healthy else 1)
 
@@ -57,33 +61,63 @@ def _report(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> dict[str, Any
     return {"healthy": diagnosis.is_healthy, "agents": agents, "hooks": hooks, "findings": general}
 
 
-def _print_agents(agents: list[dict[str, Any]]) -> None:
-    if not agents:
-        return print_line("No agent was found on this machine.")
-    rows = [
-        [AGENTS[each["agent"]].name, each["version"] or "?", each["tested"] or "never run", each["found"]]
-        for each in agents
-    ]
-    print_table(["Agent", "Version", "Tested", "Found at"], rows)
+def _print_agents(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> None:
+    found = {each["agent"]: each for each in agents}
+    rows = []
+    for agent in AGENTS.values():
+        own = [findings for hook, findings in diagnosis.hooks if hook.agent is agent]
+        if own or agent.id in found:
+            version = found[agent.id]["version"] or "?" if agent.id in found else "not found"
+            tested = agent.tested_version if agent.evidence == "run" else "never run"
+            rows.append([agent.name, version, str(tested), _state(own) if own else plain("no hooks")])
+    if rows:
+        print_table(["Agent", "Version", "Tested", "Hooks"], rows)
     if others := [
-        row[0] for row, each in zip(rows, agents) if each["version"] and each["tested"] not in (None, each["version"])
+        AGENTS[each["agent"]].name
+        for each in agents
+        if each["version"] and each["tested"] not in (None, each["version"])
     ]:
-        print_line(f"Not the tested version: {', '.join(others)}. See that your hook blocks a harmless command there.")
+        print_line(f"Not the tested version: {', '.join(others)}. See that a hook blocks a harmless command there.")
+
+
+def _state(findings: list[list[Finding]]) -> Text:
+    faults = dict.fromkeys(finding.kind for each in findings for finding in each if finding.kind != "note")
+    return plain(", ".join(faults) or "ok", "red" if faults else "green")
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:
-    print_line()
-    if not diagnosis.hooks:
-        print_line("No hooks are installed. Try: hookonce install guard")
+    """Each finding once, after the agents or the hooks that it is about."""
+    everything = [hook for hook, _ in diagnosis.hooks]
+    for scope in dict.fromkeys(hook.scope for hook in everything):
+        names = dict.fromkeys(_name(hook) for hook in everything if hook.scope == scope)
+        print_line(f"{shown(scope.file, scope)}: {', '.join(names)}")
+    if not everything and diagnosis.is_healthy:
+        print_line("There are no hooks. Try: hookonce init")
+    groups: dict[Finding, list[Installed]] = {finding: [] for finding in diagnosis.general}
     for hook, findings in diagnosis.hooks:
-        faults = dict.fromkeys(finding.kind for finding in findings if finding.kind != "note")
-        where = f"{hook.name}, {hook.agent.name} ({shown(hook.file, hook.scope)})"
-        print_line(f"{where}: {', '.join(faults) or 'ok'}", "red" if faults else "green")
-        _print_findings(findings, "  ")
-    _print_findings(diagnosis.general, "")
+        for finding in findings:
+            groups.setdefault(finding, []).append(hook)
+    for finding, hooks in sorted(groups.items(), key=lambda group: group[0].kind == "note"):
+        said = finding.fix if finding.kind == "untrusted" else f"{finding.text} {finding.fix}"
+        print_line(f"{_subject(hooks, everything)}{said}", "dim" if finding.kind == "note" else "red")
 
 
-def _print_findings(findings: list[Finding], indent: str) -> None:
-    for finding in findings:
-        print_line(f"{indent}{finding.text}")
-        print_line(f"{indent}  Fix: {finding.fix}", "dim" if finding.kind == "note" else "bold")
+def _subject(hooks: list[Installed], everything: list[Installed]) -> str:
+    agents, names = dict.fromkeys(hook.agent.name for hook in hooks), dict.fromkeys(map(_name, hooks))
+    in_scope = [hook for hook in everything if hooks and hook.scope == hooks[0].scope]
+    if len(agents) > 1 and all(hook in hooks for hook in in_scope) and len(names) > 1:
+        return ""
+    is_about_hooks = len(agents) > 1 and all(hook in hooks for hook in in_scope if _name(hook) in names)
+    is_about_agents = all(hook in hooks for hook in in_scope if hook.agent.name in agents)
+    told = (
+        ", ".join(names)
+        if is_about_hooks
+        else ", ".join(agents)
+        if is_about_agents
+        else f"{', '.join(names)} under {', '.join(agents)}"
+    )
+    return f"{told}: " if hooks else ""
+
+
+def _name(hook: Installed) -> str:
+    return hook.hook.name if hook.hook else hook.name

@@ -6,23 +6,17 @@ import click
 
 from hookonce._cli import installing
 from hookonce._cli.report import print_json, print_line
+from hookonce._dispatch.commands import is_python
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import plan
-from hookonce._install.caveats import hook_caveats, refuse_native_tools
-from hookonce._install.hook import (
-    MAIN_EVENTS,
-    USUAL_TIMEOUT,
-    Hook,
-    name_of,
-    ready_command,
-    stored_command,
-    with_policy,
-)
+from hookonce._install.caveats import refuse_native_tools
+from hookonce._install.names import name_of, ready_hook_name, stored_command
 from hookonce._install.places import found_at
+from hookonce._install.tables import command_table, ready_table, tool_in_the_file, with_settings
 from hookonce._project import SetupError
-from hookonce.hooks._catalog import READY, ReadyHook, check_options
+from hookonce._project.keys import ANY_OTHER_HOOK
+from hookonce.hooks._catalog import READY
 
-ANY_COMMAND = ReadyHook("", tuple(MAIN_EVENTS), timeout=USUAL_TIMEOUT)
 READY_HOOKS = "\b\nReady hooks:\n" + "\n".join(f"  {name:8} {hook.summary}" for name, hook in READY.items())
 
 
@@ -39,9 +33,10 @@ def command(
     as_json: bool,
     words: tuple[str, ...],
 ) -> None:
-    """Register a command, or a ready hook, with every agent on this machine.
+    """Add a command, or a ready hook, to hookonce.toml, and sync.
 
-    Installing the same hook again replaces its settings. Trusting it, where an agent asks for that, is left to you.
+    It is for the file's agents and those on this machine. Installing the same hook again replaces its settings.
+    Trusting it, where an agent asks for that, is left to you.
 
     \b
     Examples:
@@ -52,39 +47,38 @@ def command(
       hookonce install guard
     """
     scope, ready = installing.chosen_scope(user), installing.ready_name(words)
-    usual = READY[ready] if ready else ANY_COMMAND
     if not words[0].strip():
         raise click.UsageError("COMMAND is empty.")
     try:
         refuse_native_tools(list(tools))
-        if ready:
-            check_options(ready, words[1:])
-            words = tuple(ready_command(ready, words[1:]))
+        table = (
+            ready_table(ready, words[1:])
+            if ready
+            else command_table(stored_command(words, scope), scope, is_python(words[0]))
+        )
     except (SetupError, ValueError) as error:
         raise click.UsageError(str(error)) from None
-    hook = Hook(
-        name_of(words, scope),
-        with_policy(stored_command(words, scope), on_error or usual.on_error),
-        installing.chosen_events(events or usual.events),
-        list(dict.fromkeys(tools or usual.tools)),
-        timeout or usual.timeout,
-        on_error or usual.on_error,
+    usual = READY[table["use"]] if "use" in table else ANY_OTHER_HOOK
+    name = ready_hook_name(table["use"]) if "use" in table else name_of(words, scope)
+    own_tools = list(dict.fromkeys(map(tool_in_the_file, tools or usual.tools)))
+    own_events = installing.chosen_events(events or usual.events)
+    table = with_settings(
+        table, own_events, own_tools, timeout or table.get("timeout", usual.timeout), on_error or usual.on_error
     )
     chosen = [agent for agent in AGENTS.values() if (agent.id in agents if agents else found_at(agent))]
-    if not chosen:
-        raise click.ClickException(f"No agent was found on this machine. Name one with --agent: {', '.join(AGENTS)}.")
-    notes = list(hook_caveats(hook, scope))
-    outcomes, changes = installing.carry_out(scope, lambda changes: plan.install(hook, chosen, changes), dry_run)
+    if not chosen and not scope.file.exists():
+        raise click.ClickException(installing.NO_AGENT)
+    report, changes = installing.carry_out(
+        scope, lambda changes: plan.install(name, table, chosen, bool(agents), changes), dry_run
+    )
     if as_json:
-        print_json(
-            {**installing.json_report(hook.name, outcomes, changes, dry_run), "command": hook.command, "notes": notes}
-        )
+        whole = installing.json_report(name, report.outcomes, changes, dry_run)
+        print_json({**whole, "command": report.command, "notes": report.notes})
     else:
-        print_line(
-            f"{shlex.join(hook.command)}, {f'in {scope.root}' if scope.is_project else 'in all your projects'}", "bold"
-        )
-        for note in notes:
+        shown_command = shlex.join(words if ready else report.command or [])
+        print_line(f"{shown_command}, {f'in {scope.file}' if scope.is_project else 'in all your projects'}", "bold")
+        for note in report.notes:
             print_line(f"  {note}", "yellow")
-        installing.print_outcomes(outcomes, changes, dry_run)
-    if all(outcome.status in ("skipped", "removed") for outcome in outcomes):
+        installing.print_outcomes(report.outcomes, changes, dry_run)
+    if all(outcome.status in ("skipped", "removed") for outcome in report.outcomes):
         raise click.ClickException("The hook was installed for no agent.")

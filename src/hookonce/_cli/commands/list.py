@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import shlex
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ import click
 from hookonce._cli.report import json_option, print_error, print_json, print_line, print_table
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
-from hookonce._install.hook import Installed
+from hookonce._install.installed import Installed
 from hookonce._install.places import scopes
 from hookonce._install.survey import Survey
 
@@ -21,7 +22,7 @@ from hookonce._install.survey import Survey
 @click.option("--user", is_flag=True, help="Only the user's hooks, not this project's.")
 @json_option
 def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
-    """Show the hooks that hookonce has installed, in this project and for the user.
+    """Show the hooks of this project's hookonce.toml, and of your own.
 
     \b
     Examples:
@@ -34,17 +35,18 @@ def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
     if as_json:
         print_json({"hooks": hooks, "errors": errors})
     elif hooks:
-        print_table(["Name", "Scope", "Agent", "Events", "Tools", "On error", "Command"], map(_row, hooks))
-    else:
-        print_line("No hooks are installed. Try: hookonce install guard")
+        print_table(["Name", "Scope", "Agents", "Events", "Tools", "On error", "Runs"], _rows(survey))
+    elif not errors:
+        print_line("There are no hooks. Try: hookonce init")
     for error in errors:
-        print_error(f"Cannot read {error}")
+        print_error(f"Error: {error}")
     sys.exit(1 if errors else 0)
 
 
 def _described(hook: Installed) -> dict[str, Any]:
     return {
         "name": hook.name,
+        "id": hook.hook.name if hook.hook else None,
         "scope": hook.scope.name,
         "agent": hook.agent.id,
         "file": str(hook.file),
@@ -55,12 +57,23 @@ def _described(hook: Installed) -> dict[str, Any]:
     }
 
 
-def _row(hook: dict[str, Any]) -> list[str]:
-    tools = hook["nativeTools"] if isinstance(hook["nativeTools"], list) else []
-    return [
-        *(hook[key] for key in ("name", "scope", "agent")),
-        " ".join(hook["events"]),
-        " ".join(map(str, tools)) or "all",
-        str(hook["onError"] or "?"),
-        shlex.join(hook["command"]) if hook["command"] else "(its script is missing)",
-    ]
+def _rows(survey: Survey) -> Iterator[list[str]]:
+    """One for each table, in the order in which they run."""
+    for scope, file in survey.files.items():
+        for hook in (hook for hook in file.all_hooks if any(each.hook is hook for each in survey.hooks)):
+            place = "local" if hook in file.local_hooks else scope.name
+            runs = f"ready hook {hook.use}" if hook.use else hook.call or hook.shell or shlex.join(hook.program or [])
+            agents, tools = " ".join(hook.agents or ["all"]), " ".join(hook.tools or ["all"])
+            yield [hook.name, place, agents, " ".join(hook.events), tools, hook.on_error, runs]
+    for first in (hook for hook in survey.hooks if hook.hook is None):
+        tools, command = " ".join(first.settings.get("tools") or ["all"]), first.settings.get("command")
+        runs = shlex.join(command) if command else "(its script is missing)"
+        yield [
+            first.name,
+            first.scope.name,
+            first.agent.id,
+            " ".join(first.common_events()),
+            tools,
+            first.settings.get("onError", "?"),
+            runs,
+        ]

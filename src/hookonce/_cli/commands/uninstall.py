@@ -6,10 +6,13 @@ import click
 
 from hookonce._cli import installing
 from hookonce._cli.report import print_json, print_line
+from hookonce._dispatch.commands import is_python
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import plan
 from hookonce._install.changes import Changes
-from hookonce._install.hook import NAME, READY_PACKAGE, name_of
+from hookonce._install.names import NAME, name_of, ready_hook_name, stored_command
+from hookonce._install.tables import command_table
+from hookonce.hooks._catalog import READY
 
 
 @click.command(cls=installing.HookCommand)
@@ -23,7 +26,7 @@ def command(
     words: tuple[str, ...],
     **settings: object,
 ) -> None:
-    """Remove a hook, and leave the files as they were before it.
+    """Remove a hook from hookonce.toml, and sync.
 
     It takes the arguments of `install`, or a name that `hookonce list` shows. --agent and --on narrow what is
     removed. --tool, --timeout and --on-error make no difference.
@@ -35,19 +38,26 @@ def command(
       hookonce uninstall --agent codex guard.py-1a2b3c
     """
     scope, ready = installing.chosen_scope(user), installing.ready_name(words)
-    names = [name_of(words, scope), *([name_of([READY_PACKAGE + ready], scope)] if ready else [])]
-    names += [words[0]] if len(words) == 1 and re.fullmatch(NAME, words[0]) else []
+    may_be_a_name = len(words) == 1 and (ready or words[0] not in READY)
+    names = [*(words if may_be_a_name else []), name_of(words, scope)]
+    names += [ready_hook_name(ready)] if ready else []
     chosen = [agent for agent in AGENTS.values() if agent.id in agents or not agents]
+    try:
+        table = None if ready else command_table(stored_command(words, scope), scope, is_python(words[0]))
+    except ValueError:
+        table = None
 
-    def remove(changes: Changes) -> list[plan.Outcome]:
-        wanted = installing.chosen_events(events)
-        return [outcome for name in names for outcome in plan.uninstall(name, wanted, chosen, changes)]
+    def remove(changes: Changes) -> plan.Report:
+        return plan.uninstall(names, table, installing.chosen_events(events), chosen, changes)
 
-    outcomes, changes = installing.carry_out(scope, remove, dry_run)
+    report, changes = installing.carry_out(scope, remove, dry_run)
     if as_json:
-        print_json(installing.json_report(names[-1], outcomes, changes, dry_run))
-    elif outcomes:
-        installing.print_outcomes(outcomes, changes, dry_run)
+        is_named = len(words) == 1 and re.fullmatch(NAME, words[0])
+        print_json(installing.json_report(words[0] if is_named else names[-1], report.outcomes, changes, dry_run))
+    elif report.outcomes:
+        for note in report.notes:
+            print_line(note, "yellow")
+        installing.print_outcomes(report.outcomes, changes, dry_run)
     else:
         where = "for the user" if user else f"in {scope.root}"
         print_line(f"Nothing to remove: that hook is not installed {where}. `hookonce list` shows what is.")

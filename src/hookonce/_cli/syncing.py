@@ -1,0 +1,104 @@
+"""What `init` and `sync` share: making the changes, and the report."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from hookonce._cli import installing
+from hookonce._cli.report import print_json, print_line
+from hookonce._install.changes import Changes
+from hookonce._install.editor import Editor
+from hookonce._install.migration import move_first_hooks
+from hookonce._install.places import Scope, shown
+from hookonce._install.plan import Outcome, Report, moved_note, moves_trusted_entries
+from hookonce._install.remarks import agent_outcomes, file_notes
+from hookonce._install.survey import Survey
+from hookonce._install.sync import sync
+from hookonce._project import SetupError
+
+TITLES = {"updated": "Written for", "unchanged": "Already right for", "removed": "Removed from"}
+
+
+def run_sync(
+    scope: Scope,
+    agents: Sequence[str],
+    *,
+    only_checks: bool,
+    upgrades: bool,
+    as_json: bool,
+    first: Callable[[Changes], None] = lambda changes: None,
+) -> None:
+    """`first` may write the file."""
+    drift: list[str] = []
+
+    def plan(changes: Changes) -> Report:
+        before = Survey([Changes(scope)])
+        first(changes)
+        moved = move_first_hooks(changes)
+        if agents:
+            editor = Editor(changes)
+            editor.set_agents(list(dict.fromkeys([*editor.agents, *agents])))
+        synced = sync(changes, upgrades)
+        if synced.file is None and not synced.drift:
+            raise SetupError(f"there is no {scope.file}. Run: hookonce init{scope.flag}")
+        drift.extend([f"{shown(scope.file, scope)} is missing."] if synced.file is None else [])
+        drift.extend(dict.fromkeys(f"{hook.name} is not in {shown(scope.file, scope)} yet." for hook in moved))
+        drift.extend(text for _, text in synced.drift)
+        drift.extend(
+            ["The runtime is from a later hookonce, so this one cannot vouch for it."]
+            if synced.runtime and synced.runtime.is_later
+            else []
+        )
+        outcomes = list(agent_outcomes(synced, changes))
+        for outcome in (each for each in outcomes if moves_trusted_entries(each.agent, before, changes)):
+            outcome.steps.append("Your own entries have moved up, so they need approving again.")
+        return Report(outcomes, [*([] if only_checks else moved_note(moved)), *file_notes(synced, changes)])
+
+    report, changes = installing.carry_out(scope, plan, dry_run=only_checks)
+    if as_json:
+        whole: dict[str, Any] = installing.json_report(None, report.outcomes, changes, only_checks)
+        print_json({**whole, "drift": drift, "notes": report.notes})
+    elif only_checks:
+        _print_drift(scope, drift, report)
+    else:
+        _print_report(report, changes)
+    sys.exit(1 if only_checks and drift else 0)
+
+
+def _print_drift(scope: Scope, drift: list[str], report: Report) -> None:
+    for line in [*drift, *report.notes]:
+        print_line(line, "red" if line in drift else "yellow")
+    if drift:
+        print_line(f"Run: hookonce sync{scope.flag}", "bold")
+    else:
+        print_line(f"Everything agrees with {shown(scope.file, scope)}.", "green")
+
+
+def _print_report(report: Report, changes: Changes) -> None:
+    for status, title in TITLES.items():
+        if names := [each.agent.name for each in report.outcomes if each.status == status]:
+            print_line(f"{title} {', '.join(names)}.", "dim" if status == "unchanged" else "green")
+    changed = changes.changed()
+    for verb, is_gone in (("Wrote", False), ("Deleted", True)):
+        if paths := [shown(path, changes.scope) for path, (_, after) in changed.items() if (after is None) == is_gone]:
+            print_line(f"{verb} {', '.join(paths)}")
+    for note in report.notes:
+        print_line(note, "yellow")
+    # A teammate's `sync` changes nothing, and need not hear again what each agent cannot do.
+    _print_grouped("Good to know", report.outcomes if changed else [], lambda outcome: outcome.notes, "")
+    _print_grouped("To do", report.outcomes, lambda outcome: outcome.steps, "bold")
+    if changed and changes.scope.is_project:
+        print_line("\nCommit these files, and every teammate has the hooks.")
+
+
+def _print_grouped(title: str, outcomes: list[Outcome], texts_of: Callable[[Outcome], list[str]], style: str) -> None:
+    groups: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        for text in dict.fromkeys(texts_of(outcome)):
+            groups.setdefault(text, []).append(outcome.agent.name)
+    if groups:
+        print_line(f"\n{title}:", style)
+    for text, names in groups.items():
+        print_line(f"  {', '.join(names)}: {text}")

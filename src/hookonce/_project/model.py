@@ -1,0 +1,69 @@
+"""What a hookonce.toml says, once it is checked and its defaults are filled in."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce._sdk.json_text import Object
+
+FILE_NAME = "hookonce.toml"
+LOCAL_NAME = "hookonce.local.toml"
+READY_GUARDS = ("guard", "secrets")
+
+
+class SetupError(Exception):
+    """Something that the person can put right. Its text says what."""
+
+
+class Hook:
+    """One table of `hooks`. Exactly one of `use`, `call`, `program` and `shell` is set."""
+
+    def __init__(self, name: str, table: Object, folder: str, is_users: bool) -> None:
+        self.name = name
+        self.table = table
+        self.folder = folder
+        """Of its file."""
+        self.is_users = is_users
+        self.use: str | None = table.get("use")
+        self.options: Object = table.get("options", {})
+        """A ready hook's, by their names on its command line."""
+        self.call: str | None = table.get("call")
+        self.program: list[str] | None = table.get("program")
+        self.shell: str | None = table.get("shell")
+        self.form: str = table.get("as", "sdk")
+        self.events: list[str] = table["on"]
+        self.tools: list[str] = table["tools"]
+        """None at all means every tool."""
+        self.agents: list[str] | None = table.get("agents")
+        self.timeout: float = table["timeout"]
+        self.on_error: str = table["on_error"]
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """What it runs. Several tables have the same where a hook's settings differ by agent."""
+        return self.use, self.options, self.call, self.program, self.shell
+
+    @property
+    def is_guard(self) -> bool:
+        return self.on_error == "block" or self.use in READY_GUARDS
+
+    @property
+    def runs_untrusted(self) -> bool:
+        """Whether it runs no code and no command of its file's."""
+        return self.use in READY_GUARDS
+
+    def is_for(self, agent: str) -> bool:
+        return self.agents is None or agent in self.agents
+
+
+class HookFile:
+    def __init__(self, content: Object, folder: str, is_users: bool) -> None:
+        self.folder = folder
+        self.agents: list[str] = content["agents"]
+        self.is_vendored: bool = content["vendor"]
+        self.hooks = [Hook(name, table, folder, is_users) for name, table in content["hooks"].items()]
+        self.local_hooks: list[Hook] = []
+
+    @property
+    def all_hooks(self) -> list[Hook]:
+        return self.hooks + self.local_hooks
