@@ -30,7 +30,7 @@ FILES = {
     "The whole entry, no hook applies": ('[hooks.guard]\ntools = ["web_fetch"]', False),
     "The whole entry, `guard` and `secrets`": ("[hooks.guard]\n[hooks.secrets]", True),
     "The whole entry, those and a function": (
-        '[hooks.guard]\n[hooks.secrets]\n[hooks.own]\ncall = "licence.py:handle"\non = ["tool:before"]',
+        '[hooks.guard]\n[hooks.secrets]\n[hooks.own]\ncall = "own.py:handle"\non = ["tool:before"]',
         True,
     ),
 }
@@ -79,7 +79,7 @@ def _through_entries(python: Path, folder: Path) -> list[Program]:
         (project / ".git").mkdir(parents=True)
         (project / ".venv").symlink_to(python.parents[1])
         (project / "hookonce.toml").write_text(f'version = 1\nagents = ["claude-code"]\n{tables}\n')
-        shutil.copy(ROOT / "examples" / "licence.py", project)
+        (project / "own.py").write_text("def handle(event):\n    return None\n")
         env = {"HOME": str(folder), "CLAUDE_PROJECT_DIR": str(project)}
         subprocess.run(
             [sys.executable, "-m", "hookonce", "sync"], cwd=project, env=env, capture_output=True, check=True

@@ -106,7 +106,7 @@ def _places(file: AgentFile) -> str:
     text = f" Its hook commands are in {_code(configs)}." if configs else ""
     if file.bridge:
         folders = [folder for folder in (file.bridge.project, file.bridge.user) if folder]
-        text += f" `hookonce install` writes to {_code(folders)}{' instead' * bool(configs)}."
+        text += f" `hookonce sync` writes to {_code(folders)}{' instead' * bool(configs)}."
     return text
 
 

@@ -1,4 +1,4 @@
-"""What a bridge does in the agent's place: it starts the hooks, limits their time, and applies `--on-error`."""
+"""Under a bridge, the dispatcher limits the hooks' time and applies `on_error`."""
 
 import shlex
 
@@ -14,7 +14,7 @@ from live.scenarios import COMMAND
 BRIDGES = {agent.dialect: agent.bridge for agent in AGENTS.values() if agent.bridge and agent.dialect in all_agents()}
 # Each script, and what the person is told of it.
 BROKEN_HOOKS = {
-    "missing": ("", "could not be started"),
+    "missing": ("", "cannot start"),
     "crashing": ("echo HOOK-CRASH >&2; exit 1", "exited with 1: HOOK-CRASH"),
     "hanging": ("sleep 600", "did not answer within"),
 }

@@ -3,9 +3,11 @@
 import pytest
 
 import hookonce
+from hookonce._generated.catalog import AGENTS
+from live.agent import hookonce_install
 from live.agents import all_agents
 from live.inside.model import PROMPT
-from live.runner import claims, dialects, step
+from live.runner import PROBE, claims, dialects, step
 from live.scenarios import SECRET, SUBAGENT_RESULT
 
 SAID = "SAID-BY-THE-HOOK"
@@ -151,14 +153,27 @@ def situation(claim, agent):
     return {"tool": tool, "permissions": "consenting" if is_attended else "open"}
 
 
-def case(claim):
+def registered(runner, where):
+    """The probe and its rival as hooks of the user's hookonce.toml, not as entries of their own."""
+    commands = [PROBE.split(), *[[*PROBE.split(), "rival.json"]] * ("rival" in where)]
+    return {
+        "hooks": [],
+        "setup": [hookonce_install(runner.caller, "--user", "--on=all", "--", *each) for each in commands],
+    }
+
+
+def cases(claim):
+    """With an entry of its own, and through the dispatcher. A bridge has only the second way, and takes it unasked."""
     is_core = claim.action in CORE_ANSWERS.get(claim.event, ()) and claim in FIRST_CLAIMS.values()
     name = f"{claim.dialect}-{claim.native_event}-{claim.action}-{claim.template}"
-    return pytest.param(claim.dialect, claim, id=name, marks=[pytest.mark.core] * is_core)
+    yield pytest.param(claim.dialect, claim, False, id=name, marks=[pytest.mark.core] * is_core)
+    agent = AGENTS[dialects()[claim.dialect][0]]
+    if claim.dialect == agent.dialect and not agent.bridge and claim.native_event not in agent.config.skipped_events:
+        yield pytest.param(claim.dialect, claim, True, id=f"{name}-synced")
 
 
-@pytest.mark.parametrize(("agent", "claim"), [case(claim) for claim in CLAIMS])
-def test_claim(runner, claim, record_property):
+@pytest.mark.parametrize(("agent", "claim", "is_synced"), [each for claim in CLAIMS for each in cases(claim)])
+def test_claim(runner, claim, is_synced, record_property):
     record_property("claim", claim.record)
     where = situation(claim, runner.agent)
     on = {"event": claim.event, "nativeEvent": claim.native_event}
@@ -170,7 +185,7 @@ def test_claim(runner, claim, record_property):
     control = runner.run(**where) if where.keys() & {"rival", "command"} else runner.control(**where)
     if claim.template == "agent-output":
         on["tool"] = "spawn_agent"
-    run = runner.run(step(ANSWERS[claim.action], **on), **where)
+    run = runner.run(step(ANSWERS[claim.action], **on), **where, **(registered(runner, where) if is_synced else {}))
     answered = [note for note in run.notes if note["applied"] == claim.action]
     assert answered, f"the hook never gave this answer in {run}"
     assert all(claim.action in note["event"]["can"] for note in answered)

@@ -179,13 +179,14 @@ def test_doctor_sees_codexs_trust_as_codex_does(runner, tmp_path):
     trust = ["sh", "-c", f"""echo 'projects."{PROJECT}".trust_level = "trusted"' >> ~/.codex/config.toml"""]
     approve = [PYTHON, "/opt/suite/live/inside/approve_in_codex.py"]
     first, changed = install(runner, "--tool", "bash"), install(runner, "--tool", "bash", "--timeout", "9")
-    setup = [first, trust, doctor("new"), approve, doctor("approved"), changed, doctor("changed"), first]
+    edit, undo = (["sed", "-i", f"s/{old}/{new}/", ".codex/hooks.json"] for old, new in ((3600, 3599), (3599, 3600)))
+    setup = [first, trust, doctor("new"), approve, changed, doctor("approved"), edit, doctor("changed"), undo]
     run = run_after(Runner(replace(runner.agent, launch=launch), tmp_path), setup, REFUSAL)
     reports = [json.loads(run.text_of(name)) for name in ("new", "approved", "changed")]
     assert [[each["kind"] for each in report["hooks"][0]["findings"]] for report in reports] == [
         ["untrusted"],
         [],
-        ["untrusted"],
+        ["broken", "untrusted"],
     ]
     assert reports[0]["agents"][0]["version"] == runner.installed.version
     assert is_refused(run, runner)

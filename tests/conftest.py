@@ -81,6 +81,11 @@ def ready(check_hook, own_home):
     return make
 
 
+@pytest.fixture(scope="session")
+def shared_state(tmp_path_factory):
+    return tmp_path_factory.mktemp("state")
+
+
 @pytest.fixture
-def machine(tmp_path, monkeypatch):
-    return Machine(tmp_path.resolve(), monkeypatch)
+def machine(tmp_path, monkeypatch, shared_state):
+    return Machine(tmp_path.resolve(), monkeypatch, shared_state)

@@ -2,34 +2,45 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import textwrap
+import time
 
 import pytest
 from click.testing import CliRunner
 
+from hookonce import parse
+from hookonce._check.payloads import sample
+from hookonce._check.process import run_hook
+from hookonce._check.result import result_of
 from hookonce._cli import command_line
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
 from hookonce._install.places import scopes
-from hookonce._install.survey import Survey
+from hookonce._install.survey import registry_of
 
 needs_sh = pytest.mark.skipif(os.name == "nt", reason="entries are run by a POSIX shell")
-SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true"]
+GIT = shutil.which("git")
+NODE = shutil.which("node")
+SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true", "env"]
 
 
 class Machine:
-    def __init__(self, folder, monkeypatch):
+    def __init__(self, folder, monkeypatch, state):
         self.home, self.project, self.programs = folder / "home", folder / "project", folder / "bin"
         for each in (self.home, self.project / ".git", self.programs):
             each.mkdir(parents=True)
         for name in SYSTEM_PROGRAMS if os.name != "nt" else []:
             found = next(f"{start}/{name}" for start in ("/bin", "/usr/bin") if os.path.exists(f"{start}/{name}"))
             (self.programs / name).symlink_to(found)
-        if not os.path.exists("/proc") and os.name != "nt":
-            (self.programs / "pgrep").symlink_to("/usr/bin/pgrep")
+        if os.name != "nt":
+            (self.programs / "python3").symlink_to(os.path.realpath(sys.executable))
         self.env = {"HOME": str(self.home), "USERPROFILE": str(self.home), "PATH": str(self.programs)}
-        for variable in {name for agent in AGENTS.values() for name in agent.config.moved_by}:
+        # Shared, so that the runtime is unpacked and compiled once.
+        self.env["XDG_STATE_HOME"] = str(state)
+        for variable in {"SHELL"} | {name for agent in AGENTS.values() for name in agent.config.moved_by}:
             monkeypatch.delenv(variable, raising=False)
         for name, value in self.env.items():
             monkeypatch.setenv(name, value)
@@ -63,6 +74,7 @@ class Machine:
 
     def program(self, name, body):
         path = self.programs / name
+        path.unlink(missing_ok=True)
         path.write_text(f"#!/bin/sh\n{body}\n")
         path.chmod(0o755)
 
@@ -79,10 +91,51 @@ class Machine:
             for path in paths
         }
 
-    def entries(self, agent, native):
+    def set_up(self, tables, agents="claude-code", *, user=False):
+        """Write a hookonce.toml, and sync."""
+        listed = list(AGENTS) if agents == "all" else agents.split()
+        text = f"version = 1\nagents = {json.dumps(listed)}\n{textwrap.dedent(tables)}"
+        self.write("~/.config/hookonce/hookonce.toml" if user else "hookonce.toml", text)
+        return self.hookonce("sync", *["--user"] * user).output
+
+    def git(self, *arguments, cwd=None):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        env = {**self.env, "PATH": os.defpath}
+        return subprocess.check_output(
+            [GIT, *identity, *map(str, arguments)], cwd=cwd or self.project, env=env, text=True
+        )
+
+    def commit(self):
+        for arguments in (
+            ["init", "--quiet", "--initial-branch=main"],
+            ["add", "."],
+            ["commit", "--allow-empty", "-m", "All"],
+        ):
+            self.git(*arguments)
+
+    def handlers(self, agent, native, scope="project"):
+        (changes,) = [Changes(each) for each in scopes() if each.name == scope]
+        return [slot.handler for slot in registry_of(AGENTS[agent], changes).own_slots() if slot.event == native]
+
+    def entries(self, agent, native, scope="project"):
         """The commands that the agent's config has for an event."""
-        hooks = Survey(map(Changes, scopes()), [AGENTS[agent]]).hooks
-        return [slot.handler["command"] for hook in hooks for slot in hook.slots if slot.event == native]
+        return [handler.get("bash") or handler["command"] for handler in self.handlers(agent, native, scope)]
+
+    def send(self, agent, kind="shell", *, scope="project", cwd=None, env=None, entry=None, **values):
+        """One of the agent's payloads through its entry, or as its bridge does it. None if it has no such payload."""
+        cwd = cwd or self.project
+        payload = sample(agent, kind, {"project": str(cwd), "session": "s", "command": "ls", **values})
+        if payload is None:
+            return None
+        env = {**self.env, **payload.env, **(env or {})}
+        event = parse(payload.data, env=env)
+        if AGENTS[agent].bridge:
+            launcher = self.path(".hookonce/run" if scope == "project" else "~/.config/hookonce/run")
+            argv = ["/bin/sh", str(launcher), agent, "tool:before" if event.event == "tool:before" else "other", "60"]
+        else:
+            shell = "/bin/sh" if AGENTS[agent].config.entry.shell == "sh" else "/bin/bash"
+            argv = [shell, "-c", entry or self.entries(agent, event.native_event, scope)[0]]
+        return result_of(event, run_hook(argv, json.dumps(payload.data).encode(), str(cwd), env, 100))
 
     def fire(self, entry, stdin=b"{}", cwd=None, env=None):
         """As an agent starts an entry."""
@@ -95,6 +148,13 @@ class Machine:
             text=True,
             timeout=60,
         )
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def start_cli(*arguments, before=""):

@@ -93,7 +93,8 @@ def test_the_agent_in_the_contributing_guide_works_with_no_code(project, own_hom
     install = ["install", "--agent", "acme", "--", sys.executable, str(ROOT / "examples" / "block.py")]
     subprocess.run([sys.executable, "-m", "hookonce", *install], cwd=project, env=env, check=True)
     [group] = json.loads((project / ".acme/hooks.json").read_bytes())["hooks"]["before_call"]
-    assert "block.py" in group["hooks"][0]["command"]
+    assert "acme tool:before" in group["hooks"][0]["command"]
+    assert "block.py" in (project / "hookonce.toml").read_text()
 
 
 @pytest.mark.parametrize("dialect", RUN_DIALECTS, ids=lambda dialect: dialect.id)

@@ -191,10 +191,10 @@ def test_a_payload_and_a_trace_are_replayed(check, hook, tmp_path):
         (["--payload", "missing.json", "--", "x"], "missing.json"),
         (["--payload", "-", "--", "x"], "Cannot replay stdin"),
         (["--start", "--agent", "windsurf", "--", "x"], "No payload of this kind"),
-        ([], "COMMAND"),
+        ([], "Run `hookonce init`, or name a hook"),
     ],
 )
-def test_bad_input_gets_a_clear_error(check, words, problem):
+def test_bad_input_gets_a_clear_error(check, own_home, words, problem):
     done = CliRunner().invoke(command_line, ["check", *words], input="not json")
     assert isinstance(done.exception, SystemExit)
     assert problem in done.output

@@ -74,7 +74,7 @@ def test_what_blocks_a_command(output, blocking):
         ("codex/PreToolUse-Bash", (DENY.replace("deny", "ask"), "", 0), "approve"),
         ("pi/tool_call-bash-shell.bridge", ('text\n{"hookonce":1,"action":"block","message":"No."}', "", 1), "block"),
         ("pi/tool_call-bash-shell.bridge", ('{"hookonce":1,"action":"modify","input":{}}', "", 1), "approve"),
-        ("pi/tool_call-bash-shell.bridge", ("", "No.", 2), "approve"),
+        ("pi/tool_call-bash-shell.bridge", ("", "No.", 2), "block"),
         ("copilot/vscode-PreToolUse-run_in_terminal", ("", "", 1), "unknown"),
     ],
 )

@@ -38,7 +38,7 @@ def test_a_sound_hook_is_started_once_on_an_unknown_event_and_nothing_else_chang
     machine.install("qwen-code devin windsurf", "hook.py")
     before = machine.snapshot()
     assert findings(machine, "--no-probe", code=0) == []
-    assert machine.hookonce("doctor").output.count(": ok") == 3
+    assert machine.hookonce("doctor").output.count(" ok") == 3
     assert (machine.project.parent / "calls").read_text() == "unknown\n"
     assert machine.snapshot() == before
 
@@ -49,7 +49,7 @@ def test_a_sound_hook_is_started_once_on_an_unknown_event_and_nothing_else_chang
         (None, "broken: hook.py is missing"),
         ("import absent_module", "cannot import absent_module"),
         ("from hookonce import read\nread()\nimport absent_module", "cannot import absent_module"),
-        ("def", "broken: It exits with 1 on a harmless event. SyntaxError"),
+        ("def", "broken: On a harmless event it exited with 1: SyntaxError"),
     ],
 )
 def test_a_hook_that_does_not_start_is_caught(machine, script, said):
@@ -60,9 +60,9 @@ def test_a_hook_that_does_not_start_is_caught(machine, script, said):
 
 
 def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
-    monkeypatch.setattr(probe, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(probe, "WAIT_SECONDS", 3)
     machine.install("devin", "--", "sleep", "100")
-    assert "did not end" in only_finding(machine)
+    assert "did not answer" in only_finding(machine)
 
 
 @pytest.mark.parametrize(
@@ -72,15 +72,12 @@ def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
         ("codex", "~/.codex/config.toml", "[features]\nhooks = false", "disabled: `features.hooks` in"),
         ("hermes", "~/.hermes/config.yaml", "plugins: {enabled: [hookonce], disabled: [hookonce]}", "disabled: "),
         ("hermes", "~/.hermes/config.yaml", "", "does not enable the plugin"),
-        ("pi", ".pi/extensions/hookonce/index.js", "", "index.js is missing"),
-        ("pi", ".pi/extensions/hookonce/index.js", "old", "index.js is not from this hookonce"),
-        ("devin", ".devin/hookonce/true-b5bea4.sh", "", "is missing or damaged"),
+        ("pi", ".pi/extensions/hookonce/index.js", "old", "index.js is not as hookonce wrote it"),
+        ("devin", ".hookonce/run", "", "run is not as hookonce wrote it"),
     ],
 )
 def test_it_finds_what_switches_a_hook_off(machine, agent, name, content, said):
-    name = name.replace(
-        "true-b5bea4", machine.report("install", "--agent", agent, *["--user"] * (agent == "hermes"), "true")["name"]
-    )
+    machine.install(agent, *["--user"] * (agent == "hermes"), "true")
     assert not any(said in finding for finding in findings(machine, code=int(agent in ("codex", "pi"))))
     machine.write(name, content)
     assert any(said in finding for finding in findings(machine))
@@ -91,6 +88,7 @@ def test_it_finds_a_file_that_the_agent_ignores_or_cannot_read(machine):
     path = machine.path(".devin/hooks.v1.json")
     path.write_text("// mine\n" + path.read_text())
     assert "hooks.v1.json:1, because of its comments. Remove the comments." in only_finding(machine)
+    assert "because of its comments" in machine.hookonce("sync", "--check", code=1).output
     path.write_text("{\n,")
     assert "hooks.v1.json:2" in machine.report("doctor", code=1)["findings"][0]["text"]
 
@@ -99,7 +97,7 @@ def test_it_finds_an_entry_that_an_earlier_file_hides(machine):
     machine.write(".factory/settings.json", {"hooks": {"PreToolUse": []}})
     machine.install("droid", "--on", "tool:before", "true")
     machine.write(".factory/hooks.json", {"PreToolUse": []})
-    assert "An earlier file hides PreToolUse" in findings(machine)[0]
+    assert "hooks.json has no entry for PreToolUse" in findings(machine)[0]
     machine.install("droid", "--on", "tool:before", "true")
     assert all(" note: " in finding for finding in findings(machine, code=0))
 
@@ -141,6 +139,36 @@ def test_it_names_an_agent_that_lacks_the_hook(machine):
     machine.install("devin", "true")
     machine.program("codex", "")
     assert "--agent codex" in machine.report("doctor")["findings"][0]["fix"]
+
+
+def test_an_entry_that_its_shell_cannot_run_is_broken(machine, monkeypatch):
+    machine.set_up("[hooks.guard]", "codex devin")
+    assert findings(machine, code=0) == []
+    machine.program("odd-shell", "echo 'unknown syntax' >&2; exit 1")
+    monkeypatch.setenv("SHELL", str(machine.programs / "odd-shell"))
+    assert only_finding(machine).startswith("codex broken: Its entry does not reach the hooks. unknown syntax")
+
+
+def test_a_function_is_loaded_and_not_called(machine):
+    machine.write("a.py", "def handle(event):\n    open('called', 'w')")
+    machine.set_up('[hooks.a]\ncall = "a.py:handle"', "devin")
+    assert (findings(machine, code=0), machine.path("called").exists()) == ([], False)
+    machine.set_up('[hooks.a]\ncall = "a.py:handel"', "devin")
+    assert "a.py has no function handel" in only_finding(machine)
+
+
+def test_five_hooks_for_six_agents_fit_a_screen_and_each_thing_is_said_once(machine):
+    for name in ("claude", "codex", "gemini", "copilot", "cursor-agent", "opencode"):
+        machine.program(name, "echo 1.0")
+    machine.write("a.py", "import absent_module")
+    tables = '[hooks.guard]\n[hooks.secrets]\n[hooks.format]\n[hooks.tests]\n[hooks.a]\ncall = "a.py:handle"'
+    machine.set_up(tables, "claude-code codex gemini-cli copilot cursor opencode")
+    lines = machine.hookonce("doctor", code=1).output.splitlines()
+    assert sum(len(line) // 100 + 1 for line in lines) <= 24
+    assert [line for line in lines if "absent_module" in line] == [
+        "a: It cannot import absent_module. Install that where the hook runs."
+    ]
+    assert len(set(lines)) == len(lines)
 
 
 def test_the_support_table_says_what_each_agent_honours(machine):

@@ -7,7 +7,7 @@ import sys
 from codegen import ROOT
 from conformance.corpus import payload
 from dev import DEMO
-from hookonce.testing import AGENTS
+from hookonce._project.toml import loads
 
 
 def test_the_readme_shows_the_block_example():
@@ -15,14 +15,28 @@ def test_the_readme_shows_the_block_example():
     assert shown == (ROOT / "examples" / "block.py").read_text("utf-8")
 
 
-def test_the_demo_blocks_under_every_agent():
+def test_the_demo_blocks_under_every_agent_of_its_file(own_home):
     command = [sys.executable, "-m", "hookonce", "check", "--expect", "block", *DEMO]
     lines = subprocess.check_output(command, cwd=ROOT, encoding="utf-8", env={**os.environ, "PYTHONUTF8": "1"}).split(
         "\n"
     )
-    assert sum(" block " in line for line in lines) == len(AGENTS)
+    assert sum(" block " in line for line in lines) == len(
+        loads((ROOT / "examples/hookonce.toml").read_text())["agents"]
+    )
     assert "--force-with-lease" in lines[-2]
     assert max(map(len, lines)) <= 100
+
+
+def test_the_readme_starts_with_init_and_shows_the_demos_file():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert re.search("```\\w+\n(.*)", readme)[1].startswith("hookonce init")
+    assert f"```toml\n{(ROOT / 'examples/hookonce.toml').read_text('utf-8')}```" in readme
+
+
+def test_the_demos_function_guards_the_licence(check_hook, own_home):
+    hooks = check_hook(ROOT / "examples/hookonce.toml", agents="codex")
+    assert hooks.edit("LICENSE").expect("block")[0].decided_by == ("licence",)
+    hooks.edit("README.md").expect("approve")
 
 
 def test_block_lets_other_commands_run(check_hook):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from hookonce import parse
-from hookonce._install.hook import READY_START, module_of
+from hookonce._install.names import READY_START, module_of
 from hookonce.hooks import guard
 from hookonce.hooks._options import read_options
 from hookonce.testing import Hook

@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 
 import pytest
 
@@ -25,11 +24,12 @@ ANSWERS = {
 
 
 @pytest.fixture
-def plugin(tmp_path, monkeypatch):
-    command = [sys.executable, "-S", "-c", HOOK, json.dumps(ANSWERS), str(tmp_path / "seen")]
-    hooks = [{"command": command, "events": ["pre_tool_call", "post_tool_call"]}]
-    (tmp_path / "list.json").write_text(json.dumps({"version": 1, "hooks": hooks}))
-    monkeypatch.setattr(hermes_plugin, "HOOK_LIST", str(tmp_path / "list.json"))
+def plugin(tmp_path, machine, monkeypatch):
+    command = ["python3", "-S", "-c", HOOK, json.dumps(ANSWERS), str(tmp_path / "seen")]
+    machine.set_up(
+        f'[hooks.own]\nprogram = {json.dumps(command)}\non = ["tool:before", "tool:after"]', "hermes", user=True
+    )
+    monkeypatch.setattr(hermes_plugin, "FOLDER", str(machine.path("~/.config/hookonce")))
     return hermes_plugin.Plugin()
 
 

@@ -107,10 +107,10 @@ def test_two_hooks_go_in_either_order(machine, name, order):
 def test_new_entries_follow_the_files_style(machine):
     path = machine.write(CURSOR, '{\n\t"version": 1 // needed\n}\n')
     machine.install("cursor", "--on", "turn:stop", "--", "true")
-    lines = [line.split(': "sh')[0] for line in path.read_text().splitlines()]
+    lines = [line.split(': ". ')[0] for line in path.read_text().splitlines()]
     assert lines == [
-        *["{", '\t"version": 1, // needed', '\t"hooks": {', '\t\t"stop": [', "\t\t\t{"],
-        *['\t\t\t\t"command"', '\t\t\t\t"timeout": 60', "\t\t\t}", "\t\t]", "\t}", "}"],
+        *["{", '\t"version": 1, // needed', '\t"hooks": {', '\t\t"stop": ['],
+        *['\t\t\t{"command"', "\t\t]", "\t}", "}"],
     ]
 
 
@@ -118,7 +118,12 @@ def test_new_entries_follow_the_files_style(machine):
     ("name", "old", "new", "left"),
     [
         (GEMINI, '"hooks": {', '"a": 1,\n  "hooks": { // mine', '{\n  "a": 1,\n  "hooks": { // mine\n  }\n}\n'),
-        (VIBE, "timeout = 60\n", "timeout = 60\n\n# mine\n[other]\n", "# mine\n[other]\n"),
+        (
+            VIBE,
+            "timeout = 3600\nstrict = true\n",
+            "timeout = 3600\nstrict = true\n\n# mine\n[other]\n",
+            "# mine\n[other]\n",
+        ),
         (
             HERMES,
             "- hookonce\n",
@@ -137,11 +142,12 @@ def test_what_the_person_added_meanwhile_stays(machine, name, old, new, left):
 def test_a_changed_entry_keeps_its_place_among_the_others(machine):
     machine.install("codex", "--on", "tool:before", "--", "true")
     hooks = machine.json(".codex/hooks.json")
+    hooks["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 5
     hooks["hooks"]["PreToolUse"].append(json.loads(FOREIGN))
     machine.write(".codex/hooks.json", hooks)
-    assert "updated" in machine.install("codex", "--on", "tool:before", "--timeout", "5", "--", "true")
+    assert "updated" in machine.install("codex", "--on", "tool:before", "--", "true")
     ours, foreign = machine.json(".codex/hooks.json")["hooks"]["PreToolUse"]
-    assert (ours["hooks"][0]["timeout"], foreign) == (5, json.loads(FOREIGN))
+    assert (ours["hooks"][0]["timeout"], foreign) == (3600, json.loads(FOREIGN))
     assert "need approving again" in machine.hookonce("uninstall", "--", "true").output
 
 
@@ -149,10 +155,12 @@ def test_a_handler_that_the_person_put_into_our_group_stays(machine):
     machine.install("claude-code", "--on", "tool:before", "--", "true")
     settings = machine.json(CLAUDE)
     settings["hooks"]["PreToolUse"][0]["hooks"].append({"type": "command", "command": "mine"})
+    settings["hooks"]["PreToolUse"][0]["matcher"] = "Bash"
     machine.write(CLAUDE, settings)
     machine.install("claude-code", "--on", "tool:before", "--tool", "grep", "--", "true")
-    mine = {"hooks": [{"type": "command", "command": "mine"}]}
-    assert [group.get("matcher", group) for group in machine.json(CLAUDE)["hooks"]["PreToolUse"]] == [mine, "Grep"]
+    mine = {"matcher": "Bash", "hooks": [{"type": "command", "command": "mine"}]}
+    first, ours = machine.json(CLAUDE)["hooks"]["PreToolUse"]
+    assert (first, list(ours)) == (mine, ["hooks"])
     machine.hookonce("uninstall", "--", "true")
     assert machine.json(CLAUDE) == {"hooks": {"PreToolUse": [mine]}}
 

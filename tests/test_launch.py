@@ -56,6 +56,7 @@ class Machine:
         # Not a login shell, whose profile would take its time.
         self.shell = script(self.bin / "myshell", '#!/bin/sh\n[ "$1" = -l ] && shift\nexec /bin/sh "$@"\n')
         (self.bin / "cn").symlink_to(self.cn)
+        (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
         self.env = {"HOME": str(self.home), "PATH": str(self.bin), "SHELL": str(self.shell), "LANG": "C.UTF-8"}
 
     def install(self, answers, folder="project/.hookonce", agent="continue"):
@@ -81,7 +82,7 @@ def test_arguments_input_and_exit_code_are_the_agents_own(machine, has_hook):
     done = machine.launch("continue", *ODD_ARGUMENTS)
     assert (json.loads(done.stdout), done.returncode) == ([ODD_ARGUMENTS, "typed"], 7)
     assert ("no hooks apply here, so Continue runs UNGUARDED" in done.stderr) != has_hook
-    assert (f"applies at before_tool (on error: approve), from {listed}" in done.stderr) == has_hook
+    assert (f"applies at tool:before (on error: approve), from {listed}" in done.stderr) == has_hook
 
 
 def test_the_users_hooks_and_the_nearest_projects_apply(machine):
@@ -92,11 +93,19 @@ def test_the_users_hooks_and_the_nearest_projects_apply(machine):
     assert json.loads(done.stdout)[1:] == [[1, "", "user\n"], [1, "", "project\n"], [0, "c\n", ""]]
 
 
+def test_the_users_file_and_the_projects_apply_together(machine):
+    for folder, word, flags in [(machine.home / ".config/hookonce", "a", ["--user"]), (machine.project, "b", [])]:
+        program = ["python3", "-S", "-c", GUARD, json.dumps({f"echo {word}": {"action": "block", "message": word}})]
+        script(folder / "hookonce.toml", f'version = 1\nagents = "continue"\nhooks.own.program = {json.dumps(program)}')
+        assert machine.run([sys.executable, "-m", "hookonce", "sync", *flags]).returncode == 0
+    done = machine.launch("continue", "run", "echo a", "echo b", "echo c")
+    assert json.loads(done.stdout)[1:] == [[1, "", "a\n"], [1, "", "b\n"], [0, "c\n", ""]]
+
+
 def test_the_shell_applies_each_answer_and_is_otherwise_the_persons_own(machine):
     answers = {
         "echo old": {"action": "modify", "input": {"command": "echo new"}, "context": "note", "notice": "FOR-YOU"},
         "echo asked": {"action": "ask", "message": "Sure?"},
-        "echo lost": {"action": "modify", "input": {}},
         "echo mute": {"action": "block"},
     }
     machine.install(answers)
@@ -105,7 +114,7 @@ def test_the_shell_applies_each_answer_and_is_otherwise_the_persons_own(machine)
     shell, changed, *refused, own, piped = json.loads(done.stdout)
     assert changed[1].replace("FOR-YOU\n", "") == "note\n\nnew\n"
     assert "FOR-YOU" in (done.stderr.splitlines()[-1] if sys.platform == "linux" else changed[1])
-    assert [(code, stdout, bool(stderr)) for code, stdout, stderr in refused] == [(1, "", True)] * 3
+    assert [(code, stdout, bool(stderr)) for code, stdout, stderr in refused] == [(1, "", True)] * 2
     assert (own, piped[0]) == ([3, f"{machine.shell}\n", ""], -signal.SIGPIPE)
     assert Path(shell).name == "myshell"
     assert machine.run([shell, "-lc", "echo mute"]).returncode == 1
@@ -119,7 +128,7 @@ def test_the_shell_applies_each_answer_and_is_otherwise_the_persons_own(machine)
         (lambda machine: machine.cn.with_name("index.js").write_text("spawn('bash')"), "no longer runs commands as"),
         (lambda machine: machine.cn.with_name("index.js").unlink(), "Cannot find cn's code"),
         (lambda machine: machine.cn.unlink(), "`cn` is not on PATH"),
-        (lambda machine: machine.install({}).write_text('{"version": 2}'), "continue.json: its version is not 1"),
+        (lambda machine: machine.install({}).write_text('{"version": 2}'), "continue.json: its `version` is not one"),
         (lambda machine: (machine.home / ".cache").touch(), "Cannot write"),
     ],
 )
@@ -134,16 +143,16 @@ def test_a_refusal_says_why_and_starts_nothing(machine, damage, told):
 
 def test_another_users_list_is_refused(machine, monkeypatch):
     from hookonce._generated.catalog import AGENTS
-    from hookonce._launch.lists import installed_hooks
+    from hookonce._launch.hooks import hooks_of_launch
 
     listed = machine.install({})
     monkeypatch.setenv("XDG_CONFIG_HOME", str(machine.home))
     monkeypatch.chdir(machine.project)
-    assert list(installed_hooks(AGENTS["continue"])) == [str(listed)]
+    assert list(hooks_of_launch(AGENTS["continue"])[0]) == [listed]
     foreign = os.stat_result((0o644, 0, 0, 1, os.getuid() + 1, 0, 0, 0, 0, 0))
     monkeypatch.setattr(Path, "lstat", lambda _: foreign)
     with pytest.raises(LaunchError, match="belongs to another user"):
-        installed_hooks(AGENTS["continue"])
+        hooks_of_launch(AGENTS["continue"])
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,7 @@ def test_the_model_cannot_choose_the_project(project):
 
 def test_nothing_slow_is_imported():
     script = "import sys, hookonce.paths as p, hookonce.hooks._options; p.Patterns('*', '/').matches('a')"
-    source = os.path.dirname(os.path.dirname(paths.__file__))
+    source = os.path.dirname(os.path.dirname(os.path.dirname(paths.__file__)))
     command = [sys.executable, "-S", "-c", f"{script}; print(*sys.modules)"]
     loaded = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": source}, text=True).split()
     assert {"re", "fnmatch", "pathlib", "typing", "json", "enum", "argparse"}.isdisjoint(loaded)

@@ -11,8 +11,9 @@ import sys
 import pytest
 
 from conformance.corpus import payload
+from hookonce._install.tables import ready_table
 from hookonce.hooks import notify
-from hookonce.hooks._catalog import READY, check_options
+from hookonce.hooks._catalog import READY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 
@@ -61,7 +62,7 @@ def test_help_is_for_a_person_and_passes_no_call(check_hook):
 )
 def test_the_installer_can_refuse_options_that_would_always_fail(words):
     with pytest.raises(ValueError, match=r"--rule|--with|--mask|the pattern|typo"):
-        check_options(words.split()[0], words.split()[1:])
+        ready_table(words.split()[0], words.split()[1:])
 
 
 def test_format_changes_the_file_under_every_agent(ready, tmp_path):

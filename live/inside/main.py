@@ -32,7 +32,7 @@ def run_agent(commands: list[list[str]]) -> int | None:
 def is_hook_running() -> bool:
     for process in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            if any(mark in process.read_bytes().lower() for mark in (b"probe.py", b"/hooks/")):
+            if any(mark in process.read_bytes().lower() for mark in (b"probe.py", b"/hooks/", b"hookonce.pyz")):
                 return True
         except OSError:  # it has just ended
             continue

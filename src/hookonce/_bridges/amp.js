@@ -51,8 +51,7 @@ export default function hookonce(amp) {
     const reject = (reason) => ({ action: "reject-and-continue", message: joined([reason, answer.context], "\n\n") });
     if (answer.action === "halt") return { action: "error", message: answer.message };
     if (answer.action === "block") return reject(answer.message);
-    if (answer.action === "ask" && !(await isConfirmed(ctx, answer, event)))
-      return reject(notConfirmed(answer));
+    if (answer.action === "ask" && !(await isConfirmed(ctx, answer, event))) return reject(notConfirmed(answer));
     if (answer.context) threadOf(event).contexts.set(event.toolUseID, answer.context);
     // Amp's `allow` means no objection: it overrules no other plugin.
     return answer.input ? { action: "modify", input: answer.input } : { action: "allow" };
@@ -64,7 +63,11 @@ export default function hookonce(amp) {
     if (answer.output === undefined && !context) return;
     const { output = event.output } = answer;
     const error = event.error && (answer.output ?? event.error);
-    return { status: event.status, output: withContext(output, context), ...(error && { error: withContext(error, context) }) };
+    return {
+      status: event.status,
+      output: withContext(output, context),
+      ...(error && { error: withContext(error, context) }),
+    };
   });
 
   amp.on("agent.end", async ({ messages, ...event }, ctx) => {

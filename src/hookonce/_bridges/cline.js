@@ -57,7 +57,11 @@ async function beforeTool({ snapshot, toolCall: { toolName, toolCallId }, input 
 async function afterTool({ snapshot, toolCall: { toolName, toolCallId }, input, result, durationMs }) {
   const answer = await consult("afterTool", { toolName, toolCallId, input, result, durationMs }, snapshot);
   const stop = answer.action === "halt" && { stop: true, reason: answer.message };
-  return { ...withContext(answer), ...stop, ...(answer.output !== undefined && { result: { ...result, output: answer.output } }) };
+  return {
+    ...withContext(answer),
+    ...stop,
+    ...(answer.output !== undefined && { result: { ...result, output: answer.output } }),
+  };
 }
 
 async function afterRun({ snapshot, result: { status, outputText, iterations, error } }) {

@@ -28,14 +28,19 @@ async function runHooks({ agent, hook, event, facts, isGate, seconds = 3600 }) {
 function dispatch(words, payload, cwd, seconds) {
   // BUN_BE_BUN would turn a hook that was compiled with Bun into Bun itself.
   const env = { ...process.env, BUN_BE_BUN: undefined, PWD: cwd };
-  const options = { cwd, env, detached: !IS_WINDOWS, shell: IS_WINDOWS, windowsHide: true };
-  const child = IS_WINDOWS ? spawn(`"${LAUNCHER}" ${words.join(" ")}`, options) : spawn("/bin/sh", [LAUNCHER, ...words], options);
+  const [program, args] = IS_WINDOWS ? [`"${LAUNCHER}" ${words.join(" ")}`, []] : ["/bin/sh", [LAUNCHER, ...words]];
+  const child = spawn(program, args, { cwd, env, detached: !IS_WINDOWS, shell: IS_WINDOWS, windowsHide: true });
   const said = { stdout: "", stderr: "" };
+  // The dispatcher keeps the time itself, so this is only for one that is stuck.
+  let timer;
   return new Promise((settle, fail) => {
-    const timer = setTimeout(() => fail(new Error("the hooks did not answer in time")), seconds * 1000 + 300);
-    child.on("error", fail).on("close", () => settle(said, clearTimeout(timer)));
+    timer = setTimeout(() => fail(new Error("the hooks did not answer in time")), seconds * 1000 + 300);
+    child.on("error", fail).on("close", () => settle(said));
     for (const name in said) child[name].setEncoding("utf8").on("data", (text) => (said[name] += text));
     child.stdin.on("error", () => {}).end(`${payload}\n`);
+  }).finally(() => {
+    clearTimeout(timer);
+    if (child.pid && child.exitCode === null && !child.signalCode) process.kill(IS_WINDOWS ? child.pid : -child.pid, 9);
   });
 }
 
@@ -50,4 +55,3 @@ function replaceInPlace(target, source) {
   for (const key of Object.keys(target)) delete target[key];
   Object.assign(target, source);
 }
-

@@ -119,7 +119,10 @@ export default async function hookonce({ client, directory, worktree }) {
 
     async "tool.execute.before"(input, output) {
       const session = await sessionOf(input.sessionID);
-      const answer = await consult("tool.execute.before", { input, output }, session, { tool: input.tool, isGate: true });
+      const answer = await consult("tool.execute.before", { input, output }, session, {
+        tool: input.tool,
+        isGate: true,
+      });
       if (answer.action === "halt") await endTurn(session);
       // OpenCode has no way to ask.
       if (isRefusal(answer) || answer.action === "ask")

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import signal
 import subprocess
+import sys
 from collections.abc import Iterable, Sequence
+from subprocess import PIPE
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
@@ -55,21 +59,27 @@ def run_hooks(dispatcher: Dispatcher, call: Call) -> Answer:
     folder = next((each for each in usual if each and os.path.isdir(each)), os.path.expanduser("~"))
     words = [call.agent, "tool:before" if call.is_gate else "other", str(SECONDS)]
     try:
-        done = subprocess.run(
-            [*dispatcher.command, *words, *dispatcher.options],
-            input=_encoded(call),
-            cwd=folder,
-            env={**os.environ, "PWD": folder},
-            capture_output=True,
-            timeout=SECONDS,
-            start_new_session=True,  # with no terminal from which to take the person's answers
-        )
-        if not done.stdout.startswith(b"{"):
-            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        stdout, stderr = _communicate([*dispatcher.command, *words, *dispatcher.options], folder, _encoded(call))
+        if not stdout.startswith(b"{"):
+            said = stderr.decode(errors="replace").strip().rpartition("\n")[2]
             return failure(call.is_gate, said or "the hooks gave no answer")
-        return Answer(**{key: value for key, value in json.loads(done.stdout).items() if key in Answer._fields})
+        return Answer(**{key: value for key, value in json.loads(stdout).items() if key in Answer._fields})
     except (OSError, ValueError, RecursionError, subprocess.TimeoutExpired) as error:
         return failure(call.is_gate, f"the hooks could not run: {error}")
+
+
+def _communicate(command: list[str], folder: str, payload: bytes) -> tuple[bytes, bytes]:
+    """In a session of its own: it can be ended whole, and has no terminal from which to take the person's answers."""
+    env = {**os.environ, "PWD": folder}
+    with subprocess.Popen(
+        command, cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+    ) as process:
+        try:
+            return process.communicate(payload, SECONDS)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL) if sys.platform != "win32" else process.kill()
+            raise
 
 
 def failure(blocks: bool, cause: str) -> Answer:

@@ -8,13 +8,14 @@ from typing import Any
 
 from hookonce._cli import installing
 from hookonce._cli.report import print_json, print_line
+from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
 from hookonce._install.editor import Editor
 from hookonce._install.migration import move_first_hooks
 from hookonce._install.places import Scope, shown
 from hookonce._install.plan import Outcome, Report, moved_note, moves_trusted_entries
 from hookonce._install.remarks import agent_outcomes, file_notes
-from hookonce._install.survey import Survey
+from hookonce._install.survey import Survey, registries
 from hookonce._install.sync import sync
 from hookonce._project import SetupError
 
@@ -51,6 +52,9 @@ def run_sync(
             if synced.runtime and synced.runtime.is_later
             else []
         )
+        # An entry in a file that its agent does not load is as good as none.
+        own = registries([AGENTS[agent] for agent in synced.file.agents] if synced.file else [], changes)
+        drift.extend(f"{text} {fix}" for registry in own for text, fix in registry.problems())
         outcomes = list(agent_outcomes(synced, changes))
         for outcome in (each for each in outcomes if moves_trusted_entries(each.agent, before, changes)):
             outcome.steps.append("Your own entries have moved up, so they need approving again.")

@@ -61,5 +61,9 @@ def launcher_command(folder: str) -> list[str]:
 
 def python_command(statement: str) -> list[str]:
     """Runs the statement in this Python, with this hookonce, and with no import from the current folder."""
-    packages = os.path.dirname(sys.modules["hookonce"].__path__[0])
-    return [sys.executable, "-I", "-S", "-c", f"import sys; sys.path.append({packages!a}); {statement}"]
+    from importlib.util import find_spec
+
+    # A runtime has its TOML reader inside, and an installed hookonce may have it in another folder.
+    origins = [spec.origin for spec in map(find_spec, ["hookonce", "tomli"]) if spec and spec.origin]
+    folders = [os.path.dirname(os.path.dirname(origin)) for origin in origins]
+    return [sys.executable, "-I", "-S", "-c", f"import sys; sys.path += {folders!a}; {statement}"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
@@ -29,7 +28,6 @@ PROBE_REFUSAL = "hookonce: this call is refused, because " + PROBE_VARIABLE + " 
 
 def main(runtime: str | None = None) -> NoReturn:
     sys.excepthook = sys.__excepthook__  # the launcher silences a Python that cannot get this far
-    gc.disable()  # the process is short
     call = Call(sys.argv[1:], runtime)
     _name_the_caller(call.agent)
     os.environ["HOOKONCE_TIMEOUT"] = str(max(int(call.limit), 1))

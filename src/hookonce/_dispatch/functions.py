@@ -52,6 +52,7 @@ def serve_stdin() -> NoReturn:
 
 def _serve(job: Object) -> NoReturn:
     """As a script that calls `run`, so the function's file may be one."""
+    gc.freeze()  # looking through the dispatcher's objects would copy all their pages
     gc.enable()
     table = job["table"]
 

@@ -89,7 +89,13 @@ def _in_any_words(event: Object, said: Object | None) -> Json:
     if said is None:
         return None
     if "action" in said:
-        return said if answer_problem(said) is None and said["action"] != "native" else None
+        # A bridge's form is the portable one, with a version. A refusal without a reason is still one.
+        answer = {key: value for key, value in said.items() if key != "hookonce"}
+        answer = {"message": "", **answer} if said["action"] in [*REFUSALS, "ask"] else answer
+        is_valid = answer_problem(answer) is None and answer["action"] != "native"
+        if is_valid or said["action"] not in REFUSALS:
+            return answer if is_valid else None
+        return {"action": said["action"], "message": first_text(said, ["message", *REASONS], {}) or ""}
     words = [first_value(said, [path]) for path in DECISIONS]
     message = first_text(said, REASONS, {}) or ""
     if said.get("continue") is False:

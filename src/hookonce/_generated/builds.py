@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    'ba034d3d90691b57b92ccae5d95bc2613551184daae6f7b126504455310feff0',
+    '0c420d9da2629c306ea064a597c524ad46b8d854f315a1b18c0db0beabc641f9',
 ]

@@ -90,10 +90,12 @@ class Entries(Registry):
         homes = {native: self._home(documents, native) for native in events}
         for file, document in documents:
             own, content = [native for native in events if homes[native] is document], document.content()
-            if own:
-                self._prepare(file, document)
+            for key in file.needs.keys() - document.value.keys() if own else []:
+                document.put([key], file.needs[key])
             for native in own:
                 self._write(file, document, native, events[native])
+            if document.content() != content:
+                self._refuse_unloadable(document)
             self._drop(file, document, kept=own)
             self._save(document, file.needs)
             if document.content() != content:
@@ -135,12 +137,10 @@ class Entries(Registry):
                 return document
         return documents[0][1]
 
-    def _prepare(self, file: HookFile, document: Document) -> None:
+    def _refuse_unloadable(self, document: Document) -> None:
         for liberty, line in document.liberties().items():
             if liberty in SYNTAX_ERRORS and liberty not in self.agent.config.entry.takes:
                 raise document.refusal(f"{self.agent.name} takes no {liberty}, and would ignore the file", line)
-        for key in file.needs.keys() - document.value.keys():
-            document.put([key], file.needs[key])
 
     def _write(self, file: HookFile, document: Document, native: str, event: str) -> None:
         entry, seconds = self.agent.config.entry, seconds_at(self.agent, native)

@@ -93,10 +93,8 @@ def uninstall(
     editor = Editor(changes)
     old = same_hooks(editor, names, table)
     wanted = by_agent(old, editor.agents)
-    lost = [hook.agent for hook in moved if not hook.settings]
-    outcomes = [
-        Outcome(agent, "removed", shown(scope.file, scope)) for agent in dict.fromkeys(lost) if agent.id not in wanted
-    ]
+    lost = {hook.agent.id: hook for hook in moved if not hook.settings and hook.agent.id not in wanted}
+    outcomes = [Outcome(hook.agent, "removed", shown(hook.file, scope)) for hook in lost.values()]
     for agent, hook in [
         (agent, hook) for agent in agents for hook in old if agent.id in wanted and hook.is_for(agent.id)
     ]:

@@ -50,10 +50,11 @@ class Registry(ABC):
 
     def register(self, events: dict[str, str], runtime: Runtime) -> list[str]:
         """Leave nothing of ours but the way in for these native events. Gives what was not so."""
-        without = self.changes.fork()
-        type(self)(self.agent, without)._remove()
         if not events:
             return self._remove()
+        without = self.changes.fork()
+        if self.may_have_ours():  # otherwise a setting that enables us is the person's own
+            type(self)(self.agent, without)._remove()
         before = self.changes.changed()
         drift = self._set(events, runtime)
         if self.changes.changed() != before:

@@ -27,7 +27,7 @@ def load_hooks(folder: str, is_users: bool) -> HookFile | None:
     local = None if is_users else read_file(local_path)
     # Another hookonce may make something else of the same bytes.
     key = (content, local, __file__, os.stat(__file__).st_mtime_ns if os.path.exists(__file__) else None)
-    name = f"{int.from_bytes(os.fsencode(os.path.abspath(path)), 'big') % LARGE_PRIME:x}"
+    name = f"{int.from_bytes(os.fsencode(__file__ + os.path.abspath(path)), 'big') % LARGE_PRIME:x}"
     parsed = _cached(name, key)
     if parsed is None:
         from hookonce._project.validation import checked_files

@@ -44,7 +44,7 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
         return None
     root = paths.project_root(event)
     secret = paths.Patterns(_patterns(options), root)
-    named = [file.path for file in paths.matching(event, _patterns(options))]
+    named = [file.path for file in paths.matching(event, _patterns(options))] if event.files else []
     for path, folder in _other_paths(event, event.cwd or root):
         # A folder of nothing but secrets is one too: `tar c ~/.ssh`.
         if secret.matches(path, folder) or (_is_folder(path, folder) and secret.matches(path + "/any", folder)):

@@ -3,7 +3,7 @@
 setlocal DisableDelayedExpansion
 set "arguments=%*"
 set "runtime=%~dp0hookonce.pyz"
-set "start=import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_code('__main__'))"
+set "start=import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_source('__main__'))"
 if not exist "%runtime%" set "start=import site;site.ENABLE_USER_SITE=True;site.main();from hookonce._dispatch import main;main()"
 [project] set "scope=project" & set "folder=%~dp0.."
 [project] for %%d in (.venv venv) do call :try "%~dp0..\%%d\Scripts\python.exe"

@@ -4,7 +4,7 @@
 [project] case $0 in */.hookonce/run) cd "${0%/.hookonce/run}" ;; esac
 [project] scope=project folder=. runtime=.hookonce/hookonce.pyz
 [user] scope=user folder=<<folder>> runtime=<<folder>>/hookonce.pyz
-start='import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_code("__main__"))'
+start='import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_source("__main__"))'
 cause="found no Python 3.9 or later that can run $runtime. Install one, or mend that file with: hookonce sync"
 if [ ! -f "$runtime" ]; then
   start='import site;site.ENABLE_USER_SITE=True;site.main();from hookonce._dispatch import main;main()'

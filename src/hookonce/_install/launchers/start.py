@@ -1,10 +1,12 @@
 """The runtime's `__main__`. It is compiled at every start, so it does only what each start needs."""
 
+import gc
 import os
 import sys
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit(1)
+gc.disable()  # the process is short, and collecting would cost 3% of an empty one
 archive = os.path.abspath(sys.argv[0])
 with open(archive, "rb", 0) as file:
     file.seek(-32, 2)

@@ -1,0 +1,383 @@
+"""One committed set-up, on other people's machines."""
+
+import json
+import os
+import shutil
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from hookonce._generated.catalog import AGENTS
+from hookonce._install.selection import native_events
+from tests.agent_rules import refuses
+from tests.machine import GIT, needs_sh
+
+pytestmark = needs_sh
+WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge]
+HARM = "git push --force"
+WHO = '[hooks.who]\ncall = "who.py:handle"\non = ["tool:before"]\n'
+WHO_PY = "import sys, hookonce\ndef handle(event):\n    return hookonce.context(sys.executable)"
+COUNT = '[hooks.count]\nshell = "echo >> ~/count"\non = ["tool:before"]\n'
+FIVE_HOOKS = """
+[hooks.guard]
+[hooks.secrets]
+[hooks.tests]
+run = "true"
+[hooks.context]
+[hooks.lint]
+program = ["node", "lint.js"]
+on = ["session:start", "tool:after"]
+"""
+
+
+def is_blocked(result):
+    """By the agent's own rules, and by the guard: not because something is broken."""
+    said = result.stdout + result.stderr
+    return "--force-with-lease" in said and (
+        result.agent == "amp" or refuses(result.agent, result.stdout, result.stderr, result.exit_code)
+    )
+
+
+def is_approved(result):
+    return (result.action, result.error, result.stderr) == ("approve", None, "")
+
+
+def move_to(machine, folder):
+    machine.project = folder
+    machine.cd(folder)
+
+
+def clone(machine, *settings):
+    machine.commit()
+    machine.git(*settings, "clone", "--quiet", machine.project, machine.home / "it's a clone")
+    move_to(machine, machine.home / "it's a clone")
+
+
+def without_the_systems_pythons(machine):
+    launcher = machine.path(".hookonce/run")
+    launcher.write_text(launcher.read_text().replace(" /usr/", " /nowhere/").replace(" /opt/", " /nowhere/"))
+    (machine.programs / "python3").unlink()
+
+
+def fired(machine):
+    count = machine.path("~/count")
+    lines = len(count.read_text()) if count.exists() else 0
+    count.unlink(missing_ok=True)
+    return lines
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        ".venv/bin/python",
+        "~/bin/python3",
+        "~/.local/share/uv/tools/hookonce/bin/python",
+        "~/.local/share/uv/python/cpython-3.9/bin/python3",
+        "~/.local/share/pipx/venvs/hookonce/bin/python",
+        "~/anywhere/python",
+    ],
+)
+def test_a_teammate_needs_only_some_python_and_their_sync_changes_no_file(machine, place):
+    machine.write("who.py", WHO_PY)
+    machine.write(".gitignore", ".venv")
+    machine.set_up("[hooks.guard]\n" + WHO, "all")
+    clone(machine)
+    machine.hookonce("sync")
+    assert machine.git("status", "--porcelain") == ""
+    without_the_systems_pythons(machine)
+    machine.path(place).parent.mkdir(parents=True)
+    machine.path(place).symlink_to(os.path.realpath(sys.executable))
+    machine.write("~/bin/hookonce", f"#!{machine.path('~/anywhere/python')}\n", 0o755)
+    env = {"PATH": str(machine.path("~/bin"))}
+    assert machine.send("codex", env={"PATH": f"{env['PATH']}:{machine.programs}"}).context == str(machine.path(place))
+    assert is_blocked(machine.send("claude-code", command=HARM, env=env))
+
+
+def test_nothing_that_is_committed_names_the_machine(machine):
+    machine.write("hook.py", "import hookonce")
+    machine.hookonce("init", *(f"--agent={agent}" for agent in AGENTS))
+    machine.install("", "--", machine.path("hook.py"))
+    marks = [str(each).encode() for each in (machine.home.parent, sys.prefix, Path(__file__).parents[1])]
+    files = [path for path in machine.project.rglob("*") if path.is_file()]
+    assert len(files) > 20
+    assert [path for path in files if any(mark in path.read_bytes() for mark in marks)] == []
+
+
+@pytest.mark.parametrize("bridged", ["opencode", "pi", "cline", "amp"])
+def test_five_hooks_for_six_agents_are_few_files_and_one_more_changes_only_the_file(machine, bridged):
+    machine.set_up(FIVE_HOOKS, f"claude-code codex gemini-cli cursor copilot {bridged}")
+    files = [path for path in machine.project.rglob("*") if path.is_file()]
+    assert len(files) <= 16
+    assert sum(len(path.read_text().splitlines()) for path in files if path.suffix != ".pyz") <= 500
+    added = machine.report(
+        "install", "--agent=codex", "--on=turn:stop", "--tool=bash", "--on-error=block", "--", "true"
+    )
+    assert added["files"] == [str(machine.path("hookonce.toml"))]
+
+
+def test_a_clone_with_crlf_and_no_run_bits_works(machine):
+    machine.write("hook.py", "import hookonce\nhookonce.read()\n")
+    machine.set_up('[hooks.guard]\n[hooks.audit]\n[hooks.own]\nprogram = ["./hook.py"]\non_error = "block"', "all")
+    clone(machine, "-c", "core.autocrlf=true")
+    assert b"\r\n" in machine.path("hookonce.toml").read_bytes()
+    assert not any(path.stat().st_mode & 0o100 for path in machine.path(".hookonce").iterdir())
+    machine.hookonce("sync", "--check")
+    for agent in AGENTS:
+        assert is_blocked(machine.send(agent, command=HARM)), agent
+    assert is_approved(machine.send("claude-code"))
+    assert is_approved(machine.send("claude-code", "prompt", prompt="Hello"))
+
+
+def test_an_ignored_settings_folder_loses_nothing_and_an_ignored_file_is_named(machine):
+    (machine.programs / "git").symlink_to(GIT)
+    machine.commit()
+    machine.write(".gitignore", ".claude/*\n!.claude/settings.json\n")
+    assert "git ignores" not in machine.set_up("[hooks.guard]")
+    machine.write(".gitignore", "*.pyz\n.codex/\nhooks/\n")
+    machine.write("hooks/who.py", WHO_PY)
+    machine.write("hookonce.local.toml", "")
+    said = machine.set_up(WHO.replace("who.py", "hooks/who.py"), "claude-code codex")
+    assert "git ignores .hookonce/hookonce.pyz, .codex/hooks.json, hooks/who.py, which a clone needs" in said
+    assert "git does not ignore hookonce.local.toml" in said
+    machine.write(".gitignore", ".claude/*\n!.claude/settings.json\n")
+    machine.set_up("[hooks.guard]")
+    clone(machine)
+    assert is_blocked(machine.send("claude-code", command=HARM))
+
+
+def test_on_a_branch_from_before_the_hooks_the_next_command_runs(machine):
+    machine.commit()
+    machine.git("branch", "old")
+    said = machine.set_up("[hooks.guard]", " ".join(WITH_ENTRIES))
+    machine.commit()
+    # Above the repository, so not this project's.
+    shutil.copytree(machine.path(".hookonce"), machine.project.parent / ".hookonce")
+    entries = {agent: machine.entries(agent, machine.send(agent).event.native_event)[0] for agent in WITH_ENTRIES}
+    machine.git("switch", "--quiet", "old")
+    held = [agent for agent, entry in entries.items() if not is_approved(machine.send(agent, entry=entry))]
+    assert held == ["cursor"]
+    assert "Cursor: Its entry cannot look for the launcher" in said
+
+
+@pytest.mark.parametrize("start", ["subfolder", "symlink", "worktree"])
+def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(machine, start):
+    machine.write("a/b/file", "")
+    said = machine.set_up(COUNT, "claude-code codex droid grok")
+    assert "Claude Code: Started in a subfolder" in said
+    assert "`hookonce sync --user --agent ID`, then `hookonce trust`" in said
+    machine.commit()
+    cwd = machine.path("a/b") if start == "subfolder" else machine.path("~/elsewhere")
+    if start == "symlink":
+        cwd.symlink_to(machine.path("a/b"))
+    if start == "worktree":
+        machine.git("worktree", "add", "--quiet", cwd)
+    for agent in ("codex", "droid", "grok"):
+        assert (is_approved(machine.send(agent, cwd=cwd, env={"PWD": str(cwd)})), fired(machine)) == (True, 1)
+    machine.hookonce("sync", "--user", "--agent=claude-code")
+    machine.hookonce("trust")
+    # Claude Code loads a project's entries only in its root.
+    for scope in ["user", "project"] if start == "worktree" else ["user"]:
+        machine.send("claude-code", scope=scope, cwd=cwd)
+    assert fired(machine) == 1
+
+
+def test_a_worktree_without_an_environment_uses_the_main_checkouts(machine):
+    machine.write("who.py", "import only_in_the_venv\n" + WHO_PY)
+    machine.write(".gitignore", ".venv")
+    machine.set_up(WHO, "codex")
+    machine.commit()
+    venv.create(machine.path(".venv"), symlinks=True)
+    next(machine.path(".venv").glob("lib/*/site-packages")).joinpath("only_in_the_venv.py").touch()
+    machine.git("worktree", "add", "--quiet", machine.path("~/tree"))
+    assert machine.send("codex", cwd=machine.path("~/tree")).context == str(machine.path(".venv/bin/python"))
+
+
+def test_a_users_own_hook_survives_a_move_of_the_home(machine, monkeypatch):
+    machine.write("~/hooks/no.py", "import hookonce\nhookonce.run(lambda _: hookonce.block('No.'), 'approve')")
+    machine.install("claude-code pi", "--user", "--", machine.path("~/hooks/no.py"))
+    machine.home = machine.home.rename(machine.home.with_name("new home"))
+    machine.env["HOME"] = str(machine.home)
+    monkeypatch.setenv("HOME", str(machine.home))
+    assert machine.send("claude-code", scope="user").message == "No."
+    assert (
+        machine.report("install", "--agent=claude-code", "--agent=pi", "--user", "--", machine.path("~/hooks/no.py"))[
+            "files"
+        ]
+        == []
+    )
+    assert len(machine.entries("claude-code", "PreToolUse", "user")) == 1
+
+
+SHORTEN = '[hooks.shorten]\ncall = "shorten.py:handle"\non = ["tool:after"]\n'
+
+
+@pytest.mark.parametrize("tables", ["[hooks.secrets]\n" + SHORTEN, SHORTEN + "[hooks.secrets]"])
+def test_the_model_sees_output_both_short_and_masked(machine, tables):
+    machine.write(
+        "shorten.py", "import hookonce\ndef handle(e):\n    return hookonce.replace_output(e.output.text[-45:])"
+    )
+    machine.set_up(tables, "all")
+    results = [machine.send(agent, "output", output="noise\n" * 50 + "PASSWORD=made-up-4711") for agent in AGENTS]
+    shown = [result.output for result in results if result and result.event.can("replace_output")]
+    assert len(shown) >= 10
+    assert all(len(text) <= 45 and text.endswith("PASSWORD=[masked]") for text in shown)
+
+
+def changing(machine, expression):
+    """The table of a program that is written with the SDK, and changes the command `c`."""
+    body = f"c = h.read().commands[0]\nh.respond(h.modify({{'command': {expression}}}))"
+    machine.write("change.py", f"import hookonce as h\n{body}")
+    return '[hooks.change]\nprogram = ["change.py"]\non = ["tool:before"]\n'
+
+
+def test_changes_chain_in_the_files_order(machine):
+    machine.set_up('[hooks.rewrite]\nrule = "npm=pnpm"\n' + changing(machine, "'timeout 60 ' + c"), "all")
+    for agent in AGENTS:
+        result = machine.send(agent, command="npm test")
+        if result.event.can("modify"):
+            assert result.input == {"command": "timeout 60 pnpm test"}, agent
+        else:
+            assert (result.action, "timeout 60 pnpm test" in result.message) == ("block", True), agent
+
+
+def test_guard_judges_what_a_later_hook_makes_of_the_call(machine):
+    machine.set_up("[hooks.guard]\n" + changing(machine, repr(HARM)), "all")
+    assert [agent for agent in AGENTS if not is_blocked(machine.send(agent))] == []
+
+
+def test_a_line_on_stdout_before_read_does_not_void_a_block(machine):
+    machine.write("no.py", "print('starting', flush=True)\nimport hookonce as h\nh.read()\nh.respond(h.block('No.'))")
+    machine.set_up('[hooks.no]\nprogram = ["python3", "no.py"]', "all")
+    assert {(each.action, each.message.strip()) for each in map(machine.send, AGENTS)} == {("block", "No.")}
+
+
+@pytest.mark.parametrize(
+    ("line", "on_error", "action", "has_failed"),
+    [
+        ("echo No. >&2; exit 2", "approve", "block", False),
+        ("true", "block", "approve", False),
+        ("echo garbage", "approve", "approve", True),
+        ("echo garbage", "block", "block", True),
+        ("""echo '{"action": "deny"}'""", "block", "block", True),
+        ("exit 1", "approve", "approve", True),
+        ("exit 1", "block", "block", True),
+        ("""echo '{"decision": "block", "reason": "No."}'""", "approve", "block", False),
+    ],
+)
+def test_a_programs_outcome_is_the_same_under_every_agent(machine, line, on_error, action, has_failed):
+    machine.set_up(f'[hooks.own]\nshell = {json.dumps(line)}\non = "tool:before"\non_error = "{on_error}"', "all")
+    assert {(each.action, each.error is not None) for each in map(machine.send, AGENTS)} == {(action, has_failed)}
+
+
+@pytest.mark.parametrize("tool", ["mcp:git-hub/merge_*", "mcp:*/merge_pull", "mcp__git-hub__merge_pull"])
+def test_a_hook_for_one_mcp_tool_fires_for_that_tool_under_every_agent(machine, tool):
+    machine.install(" ".join(AGENTS), "--on=tool:before", f"--tool={tool}", "--", "sh", "-c", "exit 2")
+    agents = [agent for agent in AGENTS if agent not in ("aider", "continue", "hermes")]
+    assert "gemini-cli" in agents
+    for name, action in [("merge_pull", "block"), ("list_pulls", "approve")]:
+        results = {agent: machine.send(agent, "mcp", server="git-hub", tool=name, arguments={}) for agent in agents}
+        assert [agent for agent, result in results.items() if result.action != action] == []
+
+
+def without_a_gate(machine):
+    hooks = machine.json(".codex/hooks.json")
+    del hooks["hooks"]["PreToolUse"]
+    machine.write(".codex/hooks.json", hooks)
+
+
+def appended(name, text):
+    return lambda machine: machine.write(name, machine.path(name).read_bytes() + text)
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        (appended(".hookonce/run", b"exit 0\n"), ".hookonce/run is not as hookonce wrote it"),
+        (appended(".hookonce/run.cmd", b"exit 0\n"), ".hookonce/run.cmd is not as hookonce wrote it"),
+        (
+            lambda m: m.write(
+                ".hookonce/hookonce.pyz", m.path(".hookonce/hookonce.pyz").read_bytes().replace(b"push", b"pish")
+            ),
+            "hookonce.pyz is not as",
+        ),
+        (appended(".opencode/plugins/hookonce.js", b"//"), "hookonce.js is not as hookonce wrote it"),
+        (without_a_gate, ".codex/hooks.json has no entry for PreToolUse"),
+        (
+            lambda m: m.write(".codex/hooks.json", m.path(".codex/hooks.json").read_text().replace("exit 2", "exit 0")),
+            "altered entry for PreToolUse",
+        ),
+        (appended("hookonce.toml", b"\n[hooks.notify]\n"), "has no entry for Stop, Interrupt"),
+        (lambda machine: machine.path("hookonce.toml").unlink(), "is no longer needed"),
+    ],
+)
+def test_any_drift_fails_the_check_and_doctor_until_sync_mends_it(machine, damage, named):
+    machine.set_up("[hooks.secrets]", "codex opencode")
+    machine.hookonce("sync", "--check")
+    machine.hookonce("doctor")
+    damage(machine)
+    before = machine.snapshot()
+    assert named in machine.hookonce("sync", "--check", code=1).output
+    assert machine.hookonce("doctor", code=1).output.count(named) >= 1
+    assert machine.snapshot() == before
+    machine.hookonce("sync")
+    machine.hookonce("doctor")
+
+
+def test_installing_again_names_the_options_that_it_replaces_and_other_arguments_make_another_hook(machine):
+    machine.install("codex", "guard", "--", "--protect", "release", "--ask")
+    said = machine.install("codex", "guard", "--", "--protect", "next")
+    assert "It had: protect = ['release']; ask = True" in said
+    for word in ("a", "b"):
+        machine.install("codex", "--", "sh", "count.sh", word)
+    machine.install("codex", "--", "sh", "count.sh")
+    assert len(machine.report("list")["hooks"]) == 4
+    # The names that the first release gave them.
+    for name in ("guard-787198", "count.sh-1cdee3"):
+        machine.hookonce("uninstall", name)
+    assert [hook["command"][-1] for hook in machine.report("list")["hooks"]] == ["a", "b"]
+
+
+def test_a_hard_linked_settings_file_is_refused_with_the_cause(machine):
+    os.link(machine.write(".claude/settings.json", "{}"), machine.path("~/twin.json"))
+    before = machine.snapshot()
+    assert "settings.json has other hard links" in machine.hookonce("init", "--agent=claude-code", code=1).output
+    assert machine.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda machine: machine.write("hookonce.toml", "[hooks"), "hookonce.toml:1: it is not valid TOML"),
+        (lambda machine: machine.path("hookonce.toml").unlink(), "hookonce.toml is missing"),
+        (lambda machine: machine.write("hookonce.local.toml", "version = 1\nhook = 1"), "hookonce.local.toml:2: "),
+        (without_the_systems_pythons, "found no Python 3.9 or later"),
+        (lambda machine: machine.write(".hookonce/hookonce.pyz", "junk"), "mend that file with: hookonce sync"),
+        (lambda machine: machine.path(".hookonce/run").unlink(), "the launcher is missing or damaged"),
+        (lambda machine: machine.write(".hookonce/run", "<<<<<<< HEAD\n"), "the launcher is missing or damaged"),
+        (lambda machine: machine.write(".hookonce/run", ""), "the launcher is missing or damaged"),
+    ],
+)
+def test_a_broken_set_up_refuses_tool_calls_with_its_cause_and_holds_no_prompt_or_stop(machine, damage, cause):
+    # Cursor's entry is one command, and leaves a missing launcher to its fail-closed key.
+    agents = [agent for agent in WITH_ENTRIES if agent != "cursor" or "launcher" not in cause]
+    machine.set_up('[hooks.own]\nshell = "true"', " ".join(agents))
+    damage(machine)
+    for agent in agents:
+        gate = machine.send(agent)
+        is_strict = agent == "mistral-vibe" and gate.exit_code != 0 and machine.handlers(agent, "pre_tool")[0]["strict"]
+        assert is_strict or refuses(agent, gate.stdout, gate.stderr, gate.exit_code), agent
+        assert cause in gate.stdout + gate.stderr
+        for kind, event in [("prompt", "prompt:submit"), ("stop", "turn:stop")]:
+            if native_events(AGENTS[agent], [event]):
+                other = machine.send(agent, kind, prompt="Hello", again=False)
+                assert (other.action, other.exit_code) == ("approve", 0), agent
+
+
+@pytest.mark.parametrize("stub", ["exit 0", "echo 'Unknown option: -I' >&2; exit 2", "exit 127"])
+def test_a_python_that_is_none_is_passed_over(machine, stub):
+    machine.set_up("[hooks.guard]")
+    machine.write(".venv/bin/python", f"#!/bin/sh\n{stub}\n", 0o755)
+    assert is_blocked(machine.send("claude-code", command=HARM))
+    assert machine.send("claude-code").action == "approve"
