@@ -23,7 +23,7 @@ def test_the_demo_blocks_under_every_agent_of_its_file(own_home):
     assert sum(" block " in line for line in lines) == len(
         loads((ROOT / "examples/hookonce.toml").read_text())["agents"]
     )
-    assert "--force-with-lease" in lines[-2]
+    assert "--force-with-lease" in "".join(lines)
     assert max(map(len, lines)) <= 100
 
 

@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    '0c420d9da2629c306ea064a597c524ad46b8d854f315a1b18c0db0beabc641f9',
+    'cea17e39f84c89e44408eb107799a3e98827950a06022d9f34032fe17c023738',
 ]

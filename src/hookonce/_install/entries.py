@@ -95,7 +95,7 @@ class Entries(Registry):
             for native in own:
                 self._write(file, document, native, events[native])
             if document.content() != content:
-                self._refuse_unloadable(document)
+                self._refuse_unloadable(self._open(document.path))  # as the person has it, for the line
             self._drop(file, document, kept=own)
             self._save(document, file.needs)
             if document.content() != content:

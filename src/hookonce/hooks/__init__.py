@@ -1,4 +1,4 @@
-"""Ready hooks. Each runs as `python -m hookonce.hooks.NAME`, and `hookonce install NAME` registers it."""
+"""Ready hooks. Each runs as `python -m hookonce.hooks.NAME`, or as a table of hookonce.toml."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ if sys.argv[:1] == ["-m"] and sys.path[:1] == [os.getcwd()]:
 
 
 def start(name: str) -> None:
-    """Run a ready hook from `python -c`, as an installed entry does.
+    """Run a ready hook from `python -c`, as released start scripts do.
 
     `-m` is slower, and imports `types` and more before this package, from the project if it has them. That would
     end a guard with exit code 1, which most agents take for a pass.

@@ -2,7 +2,7 @@
 
 A hook declares its options as a dict of defaults, and each default says what the option takes: False is a
 switch, a number or a text is one value, and a list collects values. It may also define `validate(options)`, which
-raises ValueError, so that `hookonce install` refuses what would fail at every event.
+raises ValueError, so that the checks of hookonce.toml refuse what would fail at every event.
 """
 
 from __future__ import annotations
@@ -55,7 +55,7 @@ def run_with_options(
 ) -> NoReturn:
     """As `run`. The options are read inside the handler, so that `on_error` covers a wrong one."""
     words = sys.argv[1:]
-    # In an installed entry, help on stdout would pass every call.
+    # Under an agent, help on stdout would pass every call.
     if words[-1:] in (["-h"], ["--help"]) and "HOOKONCE_CALLER" not in os.environ:
         print((usage or "").strip())
         sys.exit(0)
