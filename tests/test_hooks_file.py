@@ -111,6 +111,11 @@ BEYOND_THE_SCHEMA = [
     ("[hooks.a]\nprogram = []", "4: `program` is empty"),
     ('[hooks.a]\nshell = "true"\nas = "pi"', "5: a program that is written for Pi can run only under that agent"),
     ("[hooks.guard]\n[hooks.guard]", "4: it is not valid TOML"),
+    ("[hooks.a]\nshell = \u201ctrue\u201d", "4: it is not valid TOML: Invalid value. It has a left double quotation"),
+    (
+        "[hooks.a]\nshell\xa0= 'true'",
+        "4: it is not valid TOML: Expected '=' after a key in a key/value pair. It has a no-break",
+    ),
     ('[hooks.a]\nshell = "\\u0000"', "4: `shell` does not take `\\x00`"),
 ]
 
@@ -184,3 +189,20 @@ def test_check_takes_an_edit_and_an_mcp_call(machine):
     assert told("--mcp", "db/query", "--input", '{"sql": "é"}') == ({"query {'sql': 'é'}"}, ["continue", "aider"])
     assert "--input takes a JSON object" in machine.hookonce("check", "--mcp", "a/b", "--input", "1", code=2).output
     assert "SERVER/TOOL" in machine.hookonce("check", "--mcp", "a", code=1).output
+
+
+def test_check_says_when_an_agent_would_not_ask_the_file(machine):
+    machine.set_up("[hooks.guard]", "codex gemini-cli")
+    assert machine.report("check")["notes"] == []
+    machine.path(".codex/hooks.json").unlink()
+    assert ".codex/hooks.json has no entry for PreToolUse. Run: hookonce sync" in machine.report("check")["notes"][0]
+    assert "Agents may not do this yet" in machine.hookonce("check").output
+    assert machine.report("check", "--agent", "gemini-cli")["notes"] == []
+
+
+def test_doctor_does_not_take_a_broken_file_for_an_empty_one(machine):
+    machine.set_up("[hooks.guard]", "codex")
+    machine.program("codex", "true")
+    machine.write("hookonce.toml", "oops")
+    said = machine.hookonce("doctor", code=1).output
+    assert ("hookonce.toml:1" in said, "unknown" in said, "no hooks" in said) == (True, True, False)

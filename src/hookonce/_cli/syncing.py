@@ -93,7 +93,7 @@ def _print_report(report: Report, changes: Changes) -> None:
     # A teammate's `sync` changes nothing, and need not hear again what each agent cannot do.
     _print_grouped("Good to know", report.outcomes if changed else [], lambda outcome: outcome.notes, "")
     _print_grouped("To do", report.outcomes, lambda outcome: outcome.steps, "bold")
-    if changed and changes.scope.is_project:
+    if changed and changes.scope.is_project and changes.read(changes.scope.file) is not None:
         print_line("\nCommit these files, and every teammate has the hooks.")
 
 

@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    'cea17e39f84c89e44408eb107799a3e98827950a06022d9f34032fe17c023738',
+    '3130457532048b8ccbbf582f2c1df8d9a38aa49473f19b76f5ef9acc3f3e83ab',
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -84,7 +85,10 @@ class _Checker:
         try:
             return loads(self._text)
         except TOMLDecodeError as error:
-            raise SetupError(f"{self._path}:{error.lineno}: it is not valid TOML: {error.msg}.") from None
+            found = error.doc[error.pos : error.pos + 1]
+            # A pasted space or quote looks right.
+            odd = "" if found.isascii() else f" It has a {unicodedata.name(found, 'character').lower()} there."
+            raise SetupError(f"{self._path}:{error.lineno}: it is not valid TOML: {error.msg}.{odd}") from None
         except (RecursionError, ValueError):
             raise SetupError(f"{self._path}: a value is nested too deeply, or a number is too long.") from None
 

@@ -14,7 +14,10 @@ import click
 from hookonce._cli.check_table import print_results
 from hookonce._cli.report import json_option, plain, print_json, print_line
 from hookonce._core.offers import PORTABLE_ACTIONS
-from hookonce._project import project_around
+from hookonce._install.changes import Changes
+from hookonce._install.places import scopes
+from hookonce._install.sync import sync
+from hookonce._project import SetupError, project_around
 from hookonce._sdk.json_text import from_json
 from hookonce.testing import AGENTS, Hook, Result, Results
 
@@ -122,13 +125,27 @@ def command(
     if not results:
         raise click.ClickException(f"No payload of this kind is known for {', '.join(results.absent)}.")
     wrong = [result for result in results if expected and not result.does(*expected)]
+    notes = [] if words else _unsynced(results)
     if as_json:
-        print_json({"results": list(map(_as_json, results)), "absent": results.absent, "ok": not wrong})
+        print_json({"results": list(map(_as_json, results)), "absent": results.absent, "notes": notes, "ok": not wrong})
     else:
         print_results(TITLES[kind].format(value), results, expected)
+        for note in notes:
+            print_line(f"\n{note}", "yellow")
     if wrong and not as_json:
         print_line(f"\nExpected {' or '.join(expected)}: {len(wrong)} of {len(results)} differ.", "bold red")
     sys.exit(1 if wrong else 0)
+
+
+def _unsynced(results: Results) -> list[str]:
+    """The table tells what the file answers, and an agent without an entry never asks it."""
+    scope = next(scope for scope in scopes() if scope.file.exists() or not scope.is_project)
+    tried = [result.agent for result in results]
+    try:
+        drift = [text for agent, text in sync(Changes(scope)).drift if agent is None or agent.id in tried]
+    except SetupError as error:
+        drift = [str(error)]
+    return [f"Agents may not do this yet: {drift[0]} Run: hookonce sync{scope.flag}"] if drift else []
 
 
 def _arguments(kind: str, given: dict[str, str | None]) -> dict[str, Any]:

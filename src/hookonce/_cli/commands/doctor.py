@@ -63,13 +63,14 @@ def _report(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> dict[str, Any
 
 def _print_agents(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> None:
     found = {each["agent"]: each for each in agents}
+    nothing = "unknown" if any(finding.kind == "broken" for finding in diagnosis.general) else "no hooks"
     rows = []
     for agent in AGENTS.values():
         own = [findings for hook, findings in diagnosis.hooks if hook.agent is agent]
         if own or agent.id in found:
             version = found[agent.id]["version"] or "?" if agent.id in found else "not found"
             tested = agent.tested_version if agent.evidence == "run" else "never run"
-            rows.append([agent.name, version, str(tested), _state(own) if own else plain("no hooks")])
+            rows.append([agent.name, version, str(tested), _state(own) if own else plain(nothing)])
     if rows:
         print_table(["Agent", "Version", "Tested", "Hooks"], rows)
     if others := [
