@@ -50,7 +50,7 @@ class Amp:
         notes = self.notes.read_text().splitlines() if self.notes.exists() else []
         return SimpleNamespace(
             **seen,
-            made=sorted(path.name for path in self.project.iterdir() if path.is_file()),
+            made=sorted(path.name for path in self.project.iterdir() if path.is_file() and path.suffix != ".toml"),
             told=[SAID in request for request in seen["requests"]],
             events=[json.loads(note) for note in notes],
         )

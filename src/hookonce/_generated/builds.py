@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    '3130457532048b8ccbbf582f2c1df8d9a38aa49473f19b76f5ef9acc3f3e83ab',
+    '29ad36511b20624459633f94f24d2af89452dcd07d8b640d4ca65e806ede807f',
 ]

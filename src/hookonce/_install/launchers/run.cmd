@@ -16,6 +16,7 @@ if "%2"=="tool:before" exit 2
 if "%2"=="permission:request" exit 2
 exit 0
 :try
+if "%~1"=="" exit /b
 if not exist "%~1" exit /b
 "%~1" -I -S -c "import sys;sys.excepthook=lambda*_:0;del sys.argv[0];%start%" "%runtime%" %scope% "%folder%" %arguments%
 set /a "code=%errorlevel%-100"
