@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    '29ad36511b20624459633f94f24d2af89452dcd07d8b640d4ca65e806ede807f',
+    'd7d7f2d3f947f8abc08ce41f65e2eb51ce5219a636c6e3347674265e0b308112',
 ]

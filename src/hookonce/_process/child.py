@@ -87,9 +87,11 @@ def run_child(
 
             end_tree(child.id, is_apart)
             child.wait()
-            done.fault = done.fault or f"did not answer within {round(seconds or 0, 1):g} s"
-        elif done.fault is None:
-            done.code = child.poll()
+        _close(child.pipes)  # not sooner: a broken pipe would end it, and leave its children running
+    if done.code is None:
+        done.fault = done.fault or f"did not answer within {round(seconds or 0, 1):g} s"
+    elif done.fault is not None:
+        done.code = None
     return done
 
 
@@ -99,8 +101,8 @@ class _Child:
     def __init__(self, process: int | Popen[bytes], pipes: Sequence[int] = ()) -> None:
         self.id = process if isinstance(process, int) else process.pid
         self.process = None if isinstance(process, int) else process
-        self.pipes = pipes
-        """Our ends of its stdin, stdout and stderr."""
+        self.pipes = list(pipes)
+        """Our ends of its stdin, stdout and stderr, while they are open."""
         self._code: int | None = None
 
     @classmethod
@@ -184,6 +186,7 @@ def _pump(child: _Child, stdin: bytes, done: Finished, deadline: float, drain_se
         nonlocal unsent
         readable, writable, _ = select.select(readers, writers, [], max(seconds, 0))
         if writable and not (unsent := _send(inlet, unsent)):
+            child.pipes.remove(inlet)
             os.close(writers.pop())
         for pipe in readable:
             piece = os.read(pipe, PIECE)
@@ -192,20 +195,18 @@ def _pump(child: _Child, stdin: bytes, done: Finished, deadline: float, drain_se
                 readers.remove(pipe)
         return bool(readable)
 
-    try:
-        while child.poll() is None and done.fault is None and time.monotonic() < deadline:
-            # Nothing announces its end but the end of its outputs, which may come sooner or never.
-            pause = pause if readers else pause * 2
-            exchange(min(CHECK_SECONDS if readers else pause, CHECK_SECONDS, deadline - time.monotonic()))
-        for _ in range(READS_TO_EMPTY_A_PIPE):
-            if not readers or not exchange(0):
-                break
-        drained_by = time.monotonic() + drain_seconds
-        while readers and child.poll() is not None and time.monotonic() < drained_by:
-            exchange(drained_by - time.monotonic())
-        done.is_held_open = bool(readers) and child.poll() is not None
-    finally:
-        _close([out, err, *writers])
+    while child.poll() is None and done.fault is None and time.monotonic() < deadline:
+        # Nothing announces its end but the end of its outputs, which may come sooner or never.
+        pause = pause if readers else pause * 2
+        exchange(min(CHECK_SECONDS if readers else pause, CHECK_SECONDS, deadline - time.monotonic()))
+    done.code = child.poll()  # an end after this is late, and its answer may be unread
+    for _ in range(READS_TO_EMPTY_A_PIPE):
+        if not readers or not exchange(0):
+            break
+    drained_by = time.monotonic() + drain_seconds
+    while readers and done.code is not None and time.monotonic() < drained_by:
+        exchange(drained_by - time.monotonic())
+    done.is_held_open = bool(readers) and done.code is not None
 
 
 def _send(inlet: int, unsent: memoryview) -> memoryview:
@@ -242,10 +243,11 @@ def _pump_with_threads(child: _Child, stdin: bytes, done: Finished, deadline: fl
         thread.start()
     while child.poll() is None and done.fault is None and time.monotonic() < deadline:
         time.sleep(CHECK_SECONDS / 10)
+    done.code = child.poll()
     drained_by = time.monotonic() + max(drain_seconds, CHECK_SECONDS * 10)
     for reader in readers:
         reader.join(max(drained_by - time.monotonic(), 0))
-    done.is_held_open = child.poll() is not None and any(reader.is_alive() for reader in readers)
+    done.is_held_open = done.code is not None and any(reader.is_alive() for reader in readers)
 
 
 def shell_command(line: str) -> list[str]:
