@@ -39,8 +39,7 @@ def run_sync(
         first(changes)
         moved = move_first_hooks(changes)
         if agents:
-            editor = Editor(changes)
-            editor.set_agents(list(dict.fromkeys([*editor.agents, *agents])))
+            Editor(changes).add_agents(agents)
         synced = sync(changes, upgrades)
         if synced.file is None and not synced.drift:
             raise SetupError(f"there is no {scope.file}. Run: hookonce init{scope.flag}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookonce._core.outcome import child_outcome, failed
+from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._process.streams import write_aside
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def hook_environment(runtime: str | None) -> dict[str, str]:
 
 def ending_of(done: Finished) -> Object:
     """As the core takes it. What the child said on stderr is passed on, unless it is the reason of its block."""
-    if done.code != 2:
+    if done.code != BLOCKING_EXIT:
         write_aside(done.stderr)
     return {"stdout": done.stdout.lstrip("\ufeff"), "stderr": done.stderr, "code": done.code, "fault": done.fault}
 

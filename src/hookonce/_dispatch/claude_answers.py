@@ -26,6 +26,7 @@ DECISIONS = ["hookSpecificOutput.permissionDecision", "hookSpecificOutput.decisi
 REASONS = ["hookSpecificOutput.permissionDecisionReason", "hookSpecificOutput.decision.message", "reason"]
 NEW_INPUTS = ["hookSpecificOutput.updatedInput", "hookSpecificOutput.decision.updatedInput"]
 NEW_OUTPUTS = ["hookSpecificOutput.updatedToolOutput", "hookSpecificOutput.updatedMCPToolOutput"]
+TAKE_TEXT_AS_CONTEXT = ("prompt:submit", "session:start")
 KNOWN_DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"]
 
 
@@ -81,7 +82,7 @@ def _meaning(ended: Object, payload: Object, event: str, dialect: Object) -> Obj
     if said is not printed:
         if said or stdout.lstrip(SPACE).startswith("{"):
             return None
-        is_context = event in ("prompt:submit", "session:start")
+        is_context = event in TAKE_TEXT_AS_CONTEXT
         return present({"action": "approve", "context": stdout.strip(SPACE) or None if is_context else None})
     if any(decision not in KNOWN_DECISIONS for decision in texts_at(said, DECISIONS)):
         return None

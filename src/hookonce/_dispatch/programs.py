@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookonce._core.outcome import child_outcome, failed
+from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._dispatch.call import OWN_FOLDER, launcher_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.commands import argv_of, script_of
@@ -98,7 +98,7 @@ def _own_record(trace: str, ended: Object) -> Object | None:
             record = first_json(line)[0]
             response = record["response"]
             if response["stdout"] in ended["stdout"] and (
-                ended["code"] == response["exitCode"] or ended["code"] not in (0, 2)
+                ended["code"] == response["exitCode"] or ended["code"] not in (0, BLOCKING_EXIT)
             ):
                 return dict(record)
         except (ValueError, RecursionError, KeyError, TypeError):

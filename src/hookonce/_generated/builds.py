@@ -2,5 +2,5 @@
 """The digest of each build of the runtime, from build 1. With these, `sync --check` knows an earlier release's."""
 
 BUILDS = [
-    'd7d7f2d3f947f8abc08ce41f65e2eb51ce5219a636c6e3347674265e0b308112',
+    'af856b041965445ecde6aa5a429d7186576a1c59fa64a604e9ff2c28cabbcf82',
 ]

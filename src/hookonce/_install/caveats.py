@@ -44,7 +44,7 @@ def refuse_native_tools(tools: list[str]) -> None:
 def hook_caveats(hook: Hook, scope: Scope) -> Iterator[str]:
     if missing := missing_part(hook):
         yield f'{missing} does not exist yet. Until it does, on_error = "{hook.on_error}" applies.'
-    program = hook.program or [(hook.call or "").rpartition(":")[0]]
+    program = hook.program or [hook.function_file]
     for word in dict.fromkeys([program[0], script_of(program) or ""]) if scope.is_project else []:
         if os.path.isabs(word) and not word.startswith(("/bin/", "/usr/bin/")):
             yield f"{word} is a path of this machine, which a teammate's clone may not have."
@@ -62,7 +62,7 @@ def missing_part(hook: Hook) -> str | None:
         return os.path.exists(os.path.join(hook.folder, os.path.expanduser(path)))
 
     if hook.program is None:
-        file = (hook.call or "").rpartition(":")[0]
+        file = hook.function_file
         return file if hook.call and not is_there(file) else None
     argv = argv_of(hook, hook.program)
     is_found = hook.program[0] in OUR_PYTHON or is_there(argv[0]) or shutil.which(argv[0])

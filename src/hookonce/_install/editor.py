@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import tomlkit
@@ -69,6 +68,9 @@ class Editor:
         if agents != self.agents:
             self._edit(lambda top: top.update(agents=agents))
 
+    def add_agents(self, agents: Iterable[str]) -> None:
+        self.set_agents(list(dict.fromkeys([*self.agents, *agents])))
+
     def add(self, name: str, table: Table) -> None:
         header = tomlkit.key(name).as_string()
         lines = "".join(f"{key} = {tomlkit.item(value).as_string()}\n" for key, value in table.items())
@@ -110,7 +112,7 @@ class Editor:
 
     def _edit(self, apply: Callable[[Any], object], text: str | None = None) -> None:
         """`text` is the result as we would cut it. In a file that is laid out otherwise, tomlkit makes the edit."""
-        wanted = copy.deepcopy(loads(self._text))
+        wanted = loads(self._text)
         apply(wanted)
         if text is None or not _says(text, wanted):
             with contextlib.suppress(TOMLKitError, ValueError):

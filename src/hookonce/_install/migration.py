@@ -16,8 +16,7 @@ from hookonce._install.survey import registries
 from hookonce._install.tables import by_agent, command_table, same_hooks, tool_in_the_file, with_settings, write_tables
 from hookonce._project import SetupError
 from hookonce._project.first_lists import whole_seconds
-from hookonce._project.keys import ANY_OTHER_HOOK, HOOK_NAME
-from hookonce.hooks._catalog import READY
+from hookonce._project.keys import HOOK_NAME, usual_settings
 
 
 def move_first_hooks(changes: Changes, replaced: Collection[str] = ()) -> list[Installed]:
@@ -36,7 +35,7 @@ def move_first_hooks(changes: Changes, replaced: Collection[str] = ()) -> list[I
     moved = [hook for hook in found if hook.settings and hook.common_events()]
     if moved:
         editor = Editor(changes)
-        editor.set_agents(list(dict.fromkeys([*editor.agents, *(hook.agent.id for hook in moved)])))
+        editor.add_agents(hook.agent.id for hook in moved)
         for name in _in_their_order(moved):
             _move(editor, name, [hook for hook in moved if _name(hook) == name])
     return found
@@ -69,7 +68,7 @@ def _table(hooks: Sequence[Installed]) -> Table:
         table = command_table(settings["command"], hooks[0].scope, keeps_python=False)
     except ValueError:  # It fails at every event, and goes on doing so.
         table = {"program": settings["command"]}
-    usual = READY[table["use"]] if "use" in table else ANY_OTHER_HOOK
+    usual = usual_settings(table.get("use"))
     tools = _tools(hooks)
     events = [event for event in EVENTS if any(event in hook.common_events() for hook in hooks)]
     # One native event may stand for several, of which only one was asked for.
@@ -100,7 +99,7 @@ def _has_events(hook: Installed, events: Sequence[str], tools: Sequence[str]) ->
 
 
 def _is_as_stored(hook: Installed, table: Table, first: Installed) -> bool:
-    usual = READY[table["use"]] if "use" in table else ANY_OTHER_HOOK
+    usual = usual_settings(table.get("use"))
     tools, timeout = table.get("tools", usual.tools), hook.settings["timeout"]
     return (
         all(hook.settings[key] == first.settings[key] for key in ("command", "onError"))

@@ -59,7 +59,7 @@ def install(name: str, table: Table, agents: Sequence[Agent], are_named: bool, c
     wanted = {agent: each for agent, each in had.items() if AGENTS[agent] not in chosen} | dict.fromkeys(
         everyone, table
     )
-    editor.set_agents(list(dict.fromkeys([*editor.agents, *reached])))
+    editor.add_agents(reached)
     write_tables(editor, name, old, wanted, are_named)
     _tidy(editor, changes, had.keys() - wanted.keys())
     synced = sync(changes)

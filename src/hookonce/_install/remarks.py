@@ -114,7 +114,7 @@ def _exists(path: Path, changes: Changes) -> bool:
 
 def _paths_named_by(hook: Hook) -> list[str]:
     """Its own script. What a package manager puts there is ignored on purpose."""
-    words = [hook.call.rpartition(":")[0]] if hook.call else (hook.program or [])[:2]
+    words = [hook.function_file] if hook.call else (hook.program or [])[:2]
     return [
         word for word in words if not word.startswith((".venv/", "venv/", "node_modules/", "..")) and len(word) < 200
     ]

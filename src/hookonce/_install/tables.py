@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ from hookonce._install.names import NAME, READY_PACKAGE, READY_START, module_of,
 from hookonce._install.places import Scope
 from hookonce._process.child import shell_command
 from hookonce._project import Hook
-from hookonce._project.keys import ANY_OTHER_HOOK, NATIVE, OTHER_TOOL, key_of, option_defaults
+from hookonce._project.keys import NATIVE, OTHER_TOOL, key_of, option_defaults, usual_settings
 from hookonce.hooks._catalog import READY, validate_options
 from hookonce.hooks._options import read_options
 
@@ -38,11 +39,11 @@ def command_table(command: list[str], scope: Scope, keeps_python: bool) -> Table
         at = next(at for at, word in enumerate(command) if word in ("-c", "-m"))
         return ready_table(ready, command[at + 2 :])
     table: Table = {}
-    if at := run_options_at(command) or 0:
-        options = Options(command[at:])
+    if options_at := run_options_at(command):
+        options = Options(command[options_at:])
         command, keeps_python = options.command, True
         table = {"as": options.form, **({"on_error": "block"} if options.on_error == "block" else {})}
-        table.update({"timeout": -int(-options.timeout // 1)} if options.timeout else {})
+        table.update({"timeout": math.ceil(options.timeout)} if options.timeout else {})
     is_own_python = scope.is_project and PROJECT_PYTHON.fullmatch(command[0])
     if is_own_python or (is_python(command[0]) and not keeps_python and _needs_only_hookonce(command, scope)):
         command = ["python3", *command[1:]]
@@ -53,7 +54,7 @@ def command_table(command: list[str], scope: Scope, keeps_python: bool) -> Table
 
 def with_settings(table: Table, events: Sequence[str], tools: Sequence[str], timeout: int, on_error: str) -> Table:
     """Without what the hook has by default. Where `hookonce run` had settings too, the stricter stand."""
-    usual = READY[table["use"]] if "use" in table else ANY_OTHER_HOOK
+    usual = usual_settings(table.get("use"))
     settings = {
         "on": ([event for event in EVENTS if event in events], [event for event in EVENTS if event in usual.events]),
         "tools": (list(tools), list(usual.tools)),

@@ -49,6 +49,10 @@ HOOK_KEYS = {
 }
 
 
+def usual_settings(ready: str | None) -> ReadyHook:
+    return READY[ready] if ready else ANY_OTHER_HOOK
+
+
 def option_defaults(ready: str) -> dict[str, Any]:
     defaults: dict[str, Any] = importlib.import_module(f"hookonce.hooks.{ready}").OPTIONS
     return defaults

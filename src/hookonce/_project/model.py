@@ -44,6 +44,11 @@ class Hook:
         return self.use, self.options, self.call, self.program, self.shell
 
     @property
+    def function_file(self) -> str:
+        """Empty if it is no function."""
+        return (self.call or "").rpartition(":")[0]
+
+    @property
     def is_guard(self) -> bool:
         return self.on_error == "block" or self.use in READY_GUARDS
 

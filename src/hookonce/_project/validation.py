@@ -111,7 +111,7 @@ class _Checker:
             self._value([*at, "use"], given.get("use", name), keys.HOOK_KEYS["use"]) if kinds in ([], ["use"]) else None
         )
         table = self._values(at, given, keys.ready_keys(ready) if ready else keys.HOOK_KEYS)
-        usual = READY[ready] if ready else keys.ANY_OTHER_HOOK
+        usual = keys.usual_settings(ready)
         defaults = {"on": list(usual.events), "tools": list(usual.tools), "timeout": usual.timeout}
         hook = {**defaults, "on_error": usual.on_error, **{key: table[key] for key in keys.HOOK_KEYS if key in table}}
         self._check_selection(at, hook, agents)
