@@ -6,6 +6,7 @@ python3 dev.py lint          check the generated files, the style, the types and
 python3 dev.py generate      rebuild the generated files
 python3 dev.py bench [ARGS]  time each SDK against an empty program and its peers; --language python needs only Python
 python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
+python3 dev.py windows       run the tests and five agents under Wine (Debian or Ubuntu); --help lists its parts
 python3 dev.py wasm          rebuild hookonce.wasm and its Go translation
 python3 dev.py sdks [ARGS]   build, lint and test the other languages' SDKs; ARGS go to pytest
 python3 dev.py fuzz NAME [S] fuzz one parser for S seconds (Linux or macOS)
@@ -32,7 +33,8 @@ TASKS = {
     ),
     "generate": ("test", [["codegen"], ["codegen.runtime"]]),
     "bench": ("test", [["benchmarks"]]),
-    "live": ("test", [["pytest", "live", "-n", "auto", "--dist", "loadgroup"]]),
+    "live": ("test", [["pytest", "live", "--ignore", "live/wine", "-n", "auto", "--dist", "loadgroup"]]),
+    "windows": ("test", [["live.wine"]]),
     "wasm": ("test", [["codegen"], ["codegen.runtime"], ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
     "fuzz": ("test,fuzz", [["fuzz"]]),

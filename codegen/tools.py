@@ -1,8 +1,7 @@
-"""Programs that the build and the suites need, kept in a cache outside the checkout. Not for Windows."""
+"""Programs that the build and the suites need, kept in a cache outside the checkout."""
 
 from __future__ import annotations
 
-import fcntl
 import functools
 import hashlib
 import os
@@ -10,6 +9,8 @@ import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+
+from filelock import FileLock
 
 from codegen import BuildError
 
@@ -25,6 +26,7 @@ SOURCES = {
     "dotnet": ("dotnet-sdk=10", "lib/dotnet"),
     "jq": ("jq", "bin"),
     "time": ("time", "bin"),
+    "uv": ("uv", "bin"),
     "bwrap": ("bubblewrap", "bin"),
 }
 QUIET = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "MSBUILDDISABLENODEREUSE": "1"}
@@ -47,8 +49,7 @@ def once(name: str, build: Callable[[Path], object]) -> Path:
     """A folder of the cache, built by whichever process comes first."""
     folder = CACHE / name
     CACHE.mkdir(parents=True, exist_ok=True)
-    with (CACHE / f"{name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(CACHE / f"{name}.lock"):
         if not (folder / ".complete").exists():
             shutil.rmtree(folder, ignore_errors=True)
             build(folder)
