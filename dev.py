@@ -23,13 +23,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 FRESHNESS = [["codegen", "--check"], ["codegen.runtime", "--check"]]
+TYPES = [["mypy"], ["mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/windows", "src"]]
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
     "demo": ("", [["hookonce", "check"]]),
     "test": ("test", [["pytest", "-n", "auto"]]),
     "lint": (
         "test,sdks,lint",
-        [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["codegen.imports"]],
+        [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], *TYPES, ["codegen.imports"]],
     ),
     "generate": ("test", [["codegen"], ["codegen.runtime"]]),
     "bench": ("test", [["benchmarks"]]),

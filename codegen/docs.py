@@ -35,7 +35,9 @@ def _heading(agent: str, data: Data) -> str:
 
 def _dialect_heading(dialect: Dialect) -> str:
     about = "a short form from polyhook's docs" if dialect.short_form else f"evidence: {dialect.evidence}"
-    return f"### Dialect `{dialect.id}` ({about}{', ' + dialect.version if dialect.version else ''})"
+    about += f", {dialect.version}" if dialect.version else ""
+    about += f"; a block on Windows: wine, {dialect.wine}" if dialect.wine else ""
+    return f"### Dialect `{dialect.id}` ({about})"
 
 
 def _known_agents(data: Data) -> list[str]:

@@ -158,6 +158,8 @@ class Dialect(Table):
     id: str
     evidence: Literal["run", "source", "docs"]
     version: Optional[str] = None
+    wine: Optional[str] = None
+    """The version of the Windows build that live/wine runs."""
     short_form: bool = False
     """No current agent was seen to send it."""
     extends: Several[str] = []

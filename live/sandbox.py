@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,16 +54,23 @@ class Outcome:
 
 def run_sandboxed(folder: Path, installed: Installed, launch: Launch, exchange: dict[str, Json]) -> Outcome:
     """`exchange` has the files that the processes inside read: job.json, and the probe's plans."""
-    files: dict[str, Json | str] = {f"home/project/{name}": text for name, text in PROJECT_FILES.items()}
-    files.update({f"home/{name}": content for name, content in launch.files.items()})
-    files.update({f"exchange/{name}": content for name, content in exchange.items()})
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+    write_files(folder / "home/project", PROJECT_FILES)
+    write_files(folder / "home", launch.files)
+    write_files(folder / "exchange", exchange)
     command = [str(program("bwrap")), *_isolation(folder, installed, launch), PYTHON, "-B", "-c", START]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=SANDBOX_SECONDS)
     if done.returncode != 0:
         raise RuntimeError(f"The sandbox failed: {done.stderr}")
+    return outcome_in(folder)
+
+
+def write_files(folder: Path, files: Mapping[str, Json | str]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+
+
+def outcome_in(folder: Path) -> Outcome:
     result = json.loads((folder / "exchange/result.json").read_bytes())
     notes = [json.loads(path.read_bytes()) for path in sorted(folder.glob("exchange/event-*.json"))]
     output = (folder / "exchange/output.txt").read_text(errors="replace")

@@ -2,8 +2,6 @@
 
 import copy
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -13,6 +11,7 @@ from hookonce._generated.catalog import AGENTS
 from hookonce._install.sync import is_carrier
 from live.agent import PYTHON
 from live.install import node_prefix
+from live.repository import committed_project
 from live.test_install import INSTALLED, WITH_ENTRIES, every_agent
 from live.test_ready_hooks import TOKEN, can
 from sdks.tests.packages import consumer
@@ -69,29 +68,7 @@ CARRIERS = [dialect for dialect, agent in INSTALLED.items() if agent.config.need
 
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
-    """Its branch `old` is from before the hooks."""
-    folder = tmp_path_factory.mktemp("team")
-    env = {"HOME": str(tmp_path_factory.mktemp("author")), "PATH": "/usr/bin:/bin"}
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for name, text in FILES.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text)
-    for command in (
-        [*git, "init", "--initial-branch=main"],
-        [*git, "add", "notes.txt"],
-        [*git, "commit", "-m", "Before"],
-        [*git, "branch", "old"],
-        [
-            sys.executable,
-            "-c",
-            f"import sys; sys.path[:0] = {sys.path}; from hookonce.__main__ import main; main()",
-            "sync",
-        ],
-        [*git, "add", "."],
-        [*git, "commit", "-m", "Hooks"],
-    ):
-        subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
-    return folder
+    return committed_project(tmp_path_factory.mktemp("team"), FILES)
 
 
 def hookonce(*arguments):

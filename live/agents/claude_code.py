@@ -4,7 +4,7 @@ from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 CONSENT = ["--permission-prompt-tool", "mcp__demo__consent"]
 PERMISSIONS = {
-    "open": ["--allowedTools", "Bash,Monitor,Write,Edit,Grep,mcp__demo__stamp"],
+    "open": ["--allowedTools", "Bash,PowerShell,Monitor,Write,Edit,Grep,mcp__demo__stamp"],
     "refusing": [],
     "consenting": CONSENT,
     "forbidden": [*CONSENT, "--disallowedTools", "Bash(touch:*)"],

@@ -108,4 +108,4 @@ def _is_standard(name: str) -> bool:
     spec = None if "." in name else importlib.util.find_spec(name)
     origin = (spec and spec.origin) or ""
     is_in_library = origin.startswith(sysconfig.get_path("stdlib")) and "-packages" not in origin
-    return is_in_library or name in sys.builtin_module_names or name in ("msvcrt", "winreg", "winsound")
+    return is_in_library or name in sys.builtin_module_names or name in ("_winapi", "msvcrt", "winreg", "winsound")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._dispatch.call import OWN_FOLDER, launcher_command
@@ -39,6 +40,8 @@ def outcome_of_program(
     argv: list[str], form: str, policy: Object, subject: Subject, env: dict[str, str], seconds: float | None
 ) -> Object:
     event = subject.event
+    if sys.platform == "win32":  # A plain Python script would read and print in the code page.
+        env = {"PYTHONIOENCODING": "utf-8", **env}
     try:
         if form == "claude-code":
             from hookonce._dispatch.claude_answers import outcome_of_claude_hook

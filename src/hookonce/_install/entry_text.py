@@ -17,6 +17,8 @@ from hookonce._project import FILE_NAME
 
 # Every agent with hook commands takes this for a block before a tool, given its fail-closed setting.
 REFUSING_EXIT = 2
+LAST_LINE = "exit /b"  # of run.cmd, in every build
+UNREACHED = "hookonce: cmd cannot work in a network folder. Map it to a drive, and start the agent there."
 OURS = re.compile(r"hookonce[/\\]run(\.cmd)?(?![\w.-])")
 PLAIN = re.compile(r"[\w/.~-]+", re.ASCII)
 
@@ -80,7 +82,8 @@ class _Entry:
         if not PLAIN.fullmatch(folder):
             folder = re.sub(r"[^\w/:.-]", r"`\g<0>", self._scope.own_folder.as_posix())
         launcher, file = f"{folder}/run.cmd", FILE_NAME if self._scope.is_project else f"{folder}/{FILE_NAME}"
-        failing = f'if(Test-Path {file}){{[Console]::Error.WriteLine("{self._told}");exit {self._code}}}'
+        is_absent = f"!(Test-Path {launcher}) -and !(Test-Path {file})"
+        refusing = f'[Console]::Error.WriteLine("{self._told}");exit {self._code}'
         if self._scope.is_project:
             start = (
                 f"if(Test-Path env:{self._variable}){{cd -LiteralPath (gc env:{self._variable})}};"
@@ -88,20 +91,31 @@ class _Entry:
                 else ""
             )
             at_top = "if((Test-Path .git) -or !(gi -Force .).Parent){exit 0}"
-            finding = f"{start}while(!(Test-Path {launcher})){{{failing};{at_top};cd ..}}"
+            finding = f"{start}while({is_absent}){{{at_top};cd ..}}"
         else:
-            finding = f"if(!(Test-Path {launcher})){{{failing};exit 0}}"
-        return f"{finding};& {launcher} {self.arguments};exit (gv LASTEXITCODE -ValueOnly)"
+            finding = f"if({is_absent}){{exit 0}}"
+        # A launcher that is cut off would end with 0, and one that cannot start leaves no code.
+        is_whole, code = f'(gc {launcher} -Tail 1 -ea 0) -eq "{LAST_LINE}"', "(gv LASTEXITCODE -ValueOnly -ea 0)"
+        return (
+            f"{finding};if({is_whole}){{& {launcher} {self.arguments};if({code} -in 0..3){{exit {code}}}}};{refusing}"
+        )
 
     def for_cmd(self) -> str:
-        """It has no quote, which Qwen Code would spoil. The agents that use cmd start a hook in the project's root."""
-        start, launcher = "", r".hookonce\run.cmd"
-        if not self._scope.is_project:  # Only `cd` takes a path with spaces and no quotes.
-            above = shell_word(self._scope.own_folder.parent)
-            above = (
-                above.replace("~", "%USERPROFILE%", 1) if PLAIN.fullmatch(above) else str(self._scope.own_folder.parent)
-            )
-            start, launcher = "cd /d " + above.replace("/", "\\") + "&", r".\hookonce\run.cmd"
-        file = FILE_NAME if self._scope.is_project else rf"hookonce\{FILE_NAME}"
-        failing = f"if exist {file} (echo {self._told} 1>&2&exit {self._code}) else (exit 0)"
-        return f"{start}if exist {launcher} ({launcher} {self.arguments}) else {failing}"
+        """It has no quote, which Qwen Code would spoil. The agents that use cmd start a hook in the project's root.
+
+        A sound launcher ends cmd itself, so what follows it is for one that is damaged.
+        """
+        if self._scope.is_project:
+            launcher, file = r".hookonce\run.cmd", FILE_NAME
+            # Started in a network folder, cmd goes to Windows's own, where the project would seem to have no hooks.
+            start = rf"(if exist System32\cmd.exe (echo {UNREACHED} 1>&2&exit {self._code}))"
+        else:
+            launcher, file = r"hookonce\run.cmd", rf"hookonce\{FILE_NAME}"
+            above = self._scope.own_folder.parent
+            path = re.sub(r"[&^()]", r"^\g<0>", str(above))
+            if PLAIN.fullmatch(shell_word(above)):
+                path = shell_word(above).replace("~", "%USERPROFILE:&=^&%", 1)
+            # Only `cd` takes a path with spaces and no quotes. The launcher goes back.
+            start = "set hookonce_from=%CD:&=^&%&cd /d " + path.replace("/", "\\") + "||exit 0"
+        running = f"(if exist {launcher} ({launcher} {self.arguments}) else if not exist {file} exit 0)"
+        return f"{start}&{running}&echo {self._told} 1>&2&exit {self._code}"

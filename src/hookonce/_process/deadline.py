@@ -14,6 +14,7 @@ else:
     import _signal  # `signal` imports `enum`
 
 SHORTEST_WAIT = 0.001  # zero would switch the timer off
+DEADLINE_SIGNAL = getattr(_signal, "SIGALRM", _signal.SIGTERM)  # Windows lacks the first, and never sends the second
 
 
 class Alarm:
@@ -31,10 +32,10 @@ class Alarm:
         self._expire = expire
         seconds = max(seconds, SHORTEST_WAIT)
         try:
-            if sys.platform != "win32" and _signal.getsignal(_signal.SIGALRM) in (_signal.SIG_DFL, self._ring):
-                _signal.signal(_signal.SIGALRM, self._ring)
-                _signal.setitimer(_signal.ITIMER_REAL, seconds)
-        except ValueError:  # not the main thread
+            if _signal.getsignal(DEADLINE_SIGNAL) in (_signal.SIG_DFL, self._ring):
+                _signal.signal(DEADLINE_SIGNAL, self._ring)
+                _send_signal_after(seconds)
+        except (ValueError, ImportError):  # not the main thread, or a Python without ctypes
             pass
         try:
             _thread.start_new_thread(self._sleep_and_ring, (seconds, expire))
@@ -52,3 +53,12 @@ class Alarm:
     def _ring(self, *_: object) -> None:
         if self._expire is not None and self._ringing.acquire(blocking=False):
             self._expire()
+
+
+def _send_signal_after(seconds: float) -> None:
+    if sys.platform == "win32":
+        from hookonce._process.windows import signal_after
+
+        signal_after(seconds, DEADLINE_SIGNAL)
+    else:
+        _signal.setitimer(_signal.ITIMER_REAL, seconds)

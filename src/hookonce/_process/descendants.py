@@ -8,6 +8,8 @@ import signal
 import subprocess
 import sys
 
+assert sys.platform != "win32"  # Windows has jobs for this
+
 LISTING_SECONDS = 1
 MOST_LISTINGS = 4
 
@@ -18,9 +20,6 @@ def end_descendants() -> None:
 
 def end_tree(process: int, is_group: bool) -> None:
     """A child of ours, and all that it started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/pid", str(process), "/t", "/f"], input=b"", capture_output=True)
-        return
     _end([process], spares_first=False)
     with contextlib.suppress(OSError):
         if is_group:
@@ -29,9 +28,6 @@ def end_tree(process: int, is_group: bool) -> None:
 
 def _end(found: list[int], spares_first: bool) -> None:
     """Each is stopped first: one that still ran could start another, which would be orphaned unseen."""
-    # Windows keeps a dead parent's id and gives it out again, so a listing there could name a stranger.
-    if sys.platform == "win32":
-        return
     try:
         stopped = int(spares_first)
         for _ in range(MOST_LISTINGS):

@@ -25,6 +25,7 @@ from hookonce._sdk.payload import ParseError, PayloadDecoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import NoReturn
 
     from hookonce._process.ending import Ending
@@ -41,6 +42,7 @@ class Exchange:
         self.trace = os.environ.get("HOOKONCE_TRACE", "")
         self.stdin = sys.stdin
         self._alarm = Alarm()
+        self._end_children: Callable[[], None] | None = None
         self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
@@ -108,6 +110,7 @@ class Exchange:
         allowed = self.event.deadline_ms if self.on_error == "block" else None
         limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
         if self.is_real and limit is not None:
+            self._end_children = self._end_children or _watch_children()
             self._alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
 
     def _expire(self, limit: int) -> None:
@@ -117,11 +120,9 @@ class Exchange:
         self.outputs = self.outputs or Outputs(self.event.reads_stderr)
         code = self.fail(f"the hook did not answer within {limit} ms")
         try:
-            if is_late:
-                from hookonce._process.descendants import end_descendants
-
+            if is_late and self._end_children:
                 os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
-                end_descendants()
+                self._end_children()
         finally:
             self.leave(code)
 
@@ -151,3 +152,22 @@ class Exchange:
         if self.is_real:
             write_aside("".join(traceback.format_exception(type(error), error, error.__traceback__)))
         return self.fail("the hook raised " + traceback.format_exception_only(type(error), error)[-1].strip())
+
+
+def _watch_children() -> Callable[[], None] | None:
+    """Gives what ends them. Windows must be told before they start."""
+    if sys.platform == "win32":
+        try:
+            from hookonce._process.windows import Job
+
+            return Job().end_at_exit
+        except (ImportError, OSError):  # the answer matters more
+            return None
+    else:
+
+        def end() -> None:
+            from hookonce._process.descendants import end_descendants
+
+            end_descendants()
+
+        return end

@@ -16,6 +16,7 @@ PAUSE_SECONDS = 0.01
 DRAIN_SECONDS = 2
 DRAIN_IDLE_SECONDS = 0.2
 STDIN, STDOUT, STDERR = 0, 1, 2
+INHERITED_HANDLES = range(4, 4096, 4)  # they keep their numbers, and a starter has few
 
 
 def has_own_stdin() -> bool:
@@ -58,7 +59,7 @@ def read_stdin(size: int) -> bytes:
 
 
 def is_stdin_ready() -> bool:
-    return sys.platform != "win32" and _wait_for_stdin(PAUSE_SECONDS)
+    return _wait_for_stdin(PAUSE_SECONDS)
 
 
 def drain_stdin() -> None:
@@ -72,11 +73,10 @@ def drain_stdin() -> None:
 
 
 def _read_within(size: int, seconds: float) -> bytes | None:
-    try:
-        was_blocking = os.get_blocking(STDIN)
-        os.set_blocking(STDIN, False)
-    except (AttributeError, OSError):  # Windows: a file, or Python before 3.12
-        return os.read(STDIN, size)
+    if sys.platform == "win32":
+        return os.read(STDIN, size) if _wait_for_stdin(seconds) else None
+    was_blocking = os.get_blocking(STDIN)
+    os.set_blocking(STDIN, False)
     deadline = time.monotonic() + seconds
     try:
         while True:
@@ -91,10 +91,20 @@ def _read_within(size: int, seconds: float) -> bytes | None:
 
 
 def _wait_for_stdin(seconds: float) -> bool:
-    """Whether it is known to be ready."""
+    """Whether it is ready."""
     if sys.platform == "win32":  # its select takes only sockets
-        time.sleep(0.001)
-        return False
+        import _winapi
+        import msvcrt
+
+        deadline = time.monotonic() + seconds
+        try:
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(STDIN), 0)[0]:
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(0.001)
+        except OSError:  # it has ended, or is a file
+            pass
+        return True
     import select
 
     return bool(select.select([STDIN], [], [], max(seconds, 0))[0])
@@ -114,7 +124,10 @@ class Outputs:
             os.close(nowhere)
         os.dup2(STDERR, STDOUT)
         flush_prints()
-        if sys.platform != "win32":
+        _print_any_text()
+        if sys.platform == "win32":
+            _keep_handles_from_children()
+        else:
             os.register_at_fork(after_in_child=self._let_go)
 
     def _let_go(self) -> None:
@@ -129,6 +142,29 @@ class Outputs:
             stdout += "\n"
         _write_all(self._stdout, stdout)
         _write_all(self._stderr, stderr)
+
+
+def _print_any_text() -> None:
+    """A pipe has the system's code page, and a print of a letter outside it would fail the hook. Agents read UTF-8."""
+    for stream in (sys.__stdout__, sys.__stderr__):
+        if stream is not None and stream.encoding != "utf-8":
+            try:  # noqa: SIM105
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            except ValueError:  # it is closed
+                pass
+
+
+def _keep_handles_from_children() -> None:
+    """A virtual environment's python.exe leaves us more handles of the agent's stdout, and nothing lists them."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        standard = [msvcrt.get_osfhandle(descriptor) for descriptor in (STDIN, STDOUT, STDERR)]
+        for handle in INHERITED_HANDLES:
+            try:  # noqa: SIM105
+                os.set_handle_inheritable(handle, handle in standard)
+            except OSError:  # there is no such handle
+                pass
 
 
 def flush_prints() -> None:
