@@ -1,5 +1,4 @@
 import importlib
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from codegen import ROOT
 from hookonce._bundle.link import write_linked_package
 from hookonce.hooks._options import read_options
 from tests.machine import Machine
+from tests.systems import bare_windows
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -32,7 +32,7 @@ class Hook:
     def __init__(self, folder, shipped):
         self.folder = folder
         self.path = folder / "hook.py"
-        self.env = {"PYTHONPATH": str(shipped), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+        self.env = {"PYTHONPATH": str(shipped), **bare_windows()}
 
     def write(self, body):
         self.path.write_text("import os, sys\nfrom hookonce import *\n" + textwrap.dedent(body), "utf-8")

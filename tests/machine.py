@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -16,14 +15,16 @@ from hookonce._check.payloads import sample
 from hookonce._check.process import run_hook
 from hookonce._check.result import result_of
 from hookonce._cli import command_line
+from hookonce._dispatch.call import launcher_command
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
 from hookonce._install.places import scopes
 from hookonce._install.survey import registry_of
+from hookonce._process.child import run_child
+from tests.systems import BASE_PYTHON, GIT, POWERSHELL, SH, WINDOWS, as_agent_starts, bare_windows, entry_in, stand_in
 
-needs_sh = pytest.mark.skipif(os.name == "nt", reason="entries are run by a POSIX shell")
-GIT = shutil.which("git")
-NODE = shutil.which("node")
+needs_sh = pytest.mark.skipif(WINDOWS, reason="entries are run by a POSIX shell")
+WHOLE_PATH = os.environ["PATH"]
 SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true", "env"]
 
 
@@ -32,20 +33,41 @@ class Machine:
         self.home, self.project, self.programs = folder / "home", folder / "project", folder / "bin"
         for each in (self.home, self.project / ".git", self.programs):
             each.mkdir(parents=True)
-        for name in SYSTEM_PROGRAMS if os.name != "nt" else []:
-            found = next(f"{start}/{name}" for start in ("/bin", "/usr/bin") if os.path.exists(f"{start}/{name}"))
-            (self.programs / name).symlink_to(found)
-        if os.name != "nt":
-            (self.programs / "python3").symlink_to(os.path.realpath(sys.executable))
-        self.env = {"HOME": str(self.home), "USERPROFILE": str(self.home), "PATH": str(self.programs)}
-        # Shared, so that the runtime is unpacked and compiled once.
-        self.env["XDG_STATE_HOME"] = str(state)
+        self._monkeypatch, self.env = monkeypatch, {}
         for variable in {"SHELL"} | {name for agent in AGENTS.values() for name in agent.config.moved_by}:
             monkeypatch.delenv(variable, raising=False)
-        for name, value in self.env.items():
-            monkeypatch.setenv(name, value)
+        # The state is shared, so that the runtime is unpacked and compiled once.
+        self.set_env(**bare_windows(), PATH=self.programs, XDG_STATE_HOME=state)
+        self.set_home(self.home)
+        if WINDOWS:
+            (self.programs / "true.cmd").write_text("@exit /b 0\n")
+            self.provide(*filter(None, [BASE_PYTHON, POWERSHELL, os.environ["COMSPEC"], SH]))
+        else:
+            for name in SYSTEM_PROGRAMS:
+                self.provide(next(filter(os.path.exists, [f"/bin/{name}", f"/usr/bin/{name}"])))
+            (self.programs / "python3").symlink_to(BASE_PYTHON)
         self.cd = monkeypatch.chdir
         self.cd(self.project)
+
+    def set_env(self, **values):
+        """For the commands in this process, and for the entries."""
+        for name, value in values.items():
+            self.env[name] = str(value)
+            self._monkeypatch.setenv(name, str(value))
+
+    def set_home(self, home):
+        self.home = home
+        self.set_env(HOME=home, USERPROFILE=home)
+        if WINDOWS:
+            self.set_env(APPDATA=home / "AppData/Roaming", LOCALAPPDATA=home / "AppData/Local")
+
+    def provide(self, *programs):
+        """Put real programs on PATH. On Windows each brings its folder, where its libraries are."""
+        for program in programs:
+            if WINDOWS:
+                self.set_env(PATH=f"{self.env['PATH']};{os.path.dirname(program)}")
+            else:
+                (self.programs / os.path.basename(program)).symlink_to(program)
 
     def hookonce(self, *arguments, code=0):
         runner = CliRunner()
@@ -72,18 +94,17 @@ class Machine:
             path.chmod(mode)
         return path
 
-    def program(self, name, body):
-        path = self.programs / name
-        path.unlink(missing_ok=True)
-        path.write_text(f"#!/bin/sh\n{body}\n")
-        path.chmod(0o755)
+    def program(self, name, code=""):
+        return stand_in(self.programs / name, code)
 
     def json(self, name):
         return json.loads(self.path(name).read_bytes())
 
     def snapshot(self):
         """Every file's bytes and mode, every symlink, and every folder."""
+        caches = self.home / "AppData/Local/Microsoft"  # PowerShell's
         paths = [*self.home.rglob("*"), *self.project.rglob("*")]
+        paths = [path for path in paths if not (path.is_relative_to(caches) or caches.is_relative_to(path))]
         return {
             path: os.readlink(path)
             if path.is_symlink()
@@ -100,7 +121,7 @@ class Machine:
 
     def git(self, *arguments, cwd=None):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        env = {**self.env, "PATH": os.defpath}
+        env = {**self.env, "PATH": WHOLE_PATH, "GIT_CONFIG_NOSYSTEM": "1"}
         return subprocess.check_output(
             [GIT, *identity, *map(str, arguments)], cwd=cwd or self.project, env=env, text=True
         )
@@ -119,7 +140,7 @@ class Machine:
 
     def entries(self, agent, native, scope="project"):
         """The commands that the agent's config has for an event."""
-        return [handler.get("bash") or handler["command"] for handler in self.handlers(agent, native, scope)]
+        return [entry_in(handler) for handler in self.handlers(agent, native, scope)]
 
     def send(self, agent, kind="shell", *, scope="project", cwd=None, env=None, entry=None, **values):
         """One of the agent's payloads through its entry, or as its bridge does it. None if it has no such payload."""
@@ -130,24 +151,17 @@ class Machine:
         env = {**self.env, **payload.env, **(env or {})}
         event = parse(payload.data, env=env)
         if AGENTS[agent].bridge:
-            launcher = self.path(".hookonce/run" if scope == "project" else "~/.config/hookonce/run")
-            argv = ["/bin/sh", str(launcher), agent, "tool:before" if event.event == "tool:before" else "other", "60"]
+            launcher = launcher_command(str(self.path(".hookonce" if scope == "project" else "~/.config/hookonce")))
+            argv = [*launcher, agent, "tool:before" if event.event == "tool:before" else "other", "60"]
         else:
-            shell = "/bin/sh" if AGENTS[agent].config.entry.shell == "sh" else "/bin/bash"
-            argv = [shell, "-c", entry or self.entries(agent, event.native_event, scope)[0]]
+            argv = as_agent_starts(agent, entry or self.entries(agent, event.native_event, scope)[0])
         return result_of(event, run_hook(argv, json.dumps(payload.data).encode(), str(cwd), env, 100))
 
-    def fire(self, entry, stdin=b"{}", cwd=None, env=None):
-        """As an agent starts an entry."""
-        return subprocess.run(
-            ["/bin/sh", "-c", entry],
-            input=stdin.decode(),
-            cwd=cwd or self.project,
-            env={**self.env, **(env or {})},
-            capture_output=True,
-            text=True,
-            timeout=60,
-        )
+    def fire(self, agent, native, stdin, cwd=None, env=None):
+        """These very bytes through the agent's entry for an event."""
+        argv = as_agent_starts(agent, self.entries(agent, native)[0])
+        done = run_child(argv, stdin, {**self.env, **(env or {})}, 60, cwd=str(cwd or self.project))
+        return subprocess.CompletedProcess(argv, done.code, done.stdout, done.stderr)
 
 
 def wait_until(holds):

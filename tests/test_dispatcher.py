@@ -177,7 +177,7 @@ def test_a_program_gets_the_agents_own_text_in_the_root_with_its_own_time(machin
         table("own", shell='{ cat; echo "$PWD $HOOKONCE_CALLER $HOOKONCE_TIMEOUT"; } > seen', timeout=7), "codex"
     )
     text = json.dumps({**payload("codex/PreToolUse-Bash").data, "note": "é"}, ensure_ascii=False, indent=1)
-    machine.fire(machine.entries("codex", "PreToolUse")[0], text.encode(), cwd=machine.path("sub"))
+    machine.fire("codex", "PreToolUse", text.encode(), cwd=machine.path("sub"))
     assert machine.path("seen").read_text("utf-8") == f"{text}\n{machine.project} codex 7\n"
 
 
@@ -199,7 +199,7 @@ def test_an_sdks_own_on_error_holds_also_for_input_that_cannot_be_read(machine):
     shutil.copy(ROOT / "examples/block.py", machine.project)
     machine.set_up(table("own", program=["block.py"]) + function(machine, "return block('RAN')", "function"))
     gate, prompt = (
-        machine.fire(machine.entries("claude-code", name)[0], b'{"tool_in')
+        machine.fire("claude-code", name, b'{"tool_in')
         for name in ("PreToolUse", "UserPromptSubmit")
     )
     assert json.loads(gate.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
@@ -210,7 +210,7 @@ def test_an_sdks_own_on_error_holds_also_for_input_that_cannot_be_read(machine):
 def test_a_gate_whose_payload_reads_as_another_event_is_closed(machine):
     machine.set_up(GUARD)
     sent = payload("claude-code/PreToolUse-Bash", {"hook_event_name": "RenamedByAnUpdate"})
-    assert "deny" in machine.fire(machine.entries("claude-code", "PreToolUse")[0], sent.stdin, env=sent.env).stdout
+    assert "deny" in machine.fire("claude-code", "PreToolUse", sent.stdin, env=sent.env).stdout
 
 
 def saying(value):
@@ -270,7 +270,7 @@ def test_the_trace_has_one_line_with_each_hooks_part(machine):
     machine.set_up(GUARD + table("own", program=["python3", "-c", "import hookonce; hookonce.read()"]))
     sent = payload("claude-code/PreToolUse-Bash")
     machine.fire(
-        machine.entries("claude-code", "PreToolUse")[0], sent.stdin, env={"HOOKONCE_TRACE": str(machine.path("trace"))}
+        "claude-code", "PreToolUse", sent.stdin, env={"HOOKONCE_TRACE": str(machine.path("trace"))}
     )
     (line,) = machine.path("trace").read_text().splitlines()
     assert [(each["name"], each["action"]) for each in json.loads(line)["response"]["hooks"]] == [

@@ -24,7 +24,7 @@ def only_finding(machine, code=1):
 
 
 def test_it_gives_each_agents_version_against_the_tested_one(machine):
-    machine.program("codex", "echo codex-cli 9.8.7")
+    machine.program("codex", "print('codex-cli 9.8.7')")
     machine.path("~/.cursor").mkdir()
     codex, cursor = machine.report("doctor")["agents"]
     assert (codex["agent"], codex["version"], codex["tested"][0]) == ("codex", "9.8.7", "0")
@@ -137,14 +137,14 @@ def test_it_finds_a_hook_that_would_fire_twice(machine):
 
 def test_it_names_an_agent_that_lacks_the_hook(machine):
     machine.install("devin", "true")
-    machine.program("codex", "")
+    machine.program("codex")
     assert "--agent codex" in machine.report("doctor")["findings"][0]["fix"]
 
 
 def test_an_entry_that_its_shell_cannot_run_is_broken(machine, monkeypatch):
     machine.set_up("[hooks.guard]", "codex devin")
     assert findings(machine, code=0) == []
-    machine.program("odd-shell", "echo 'unknown syntax' >&2; exit 1")
+    machine.program("odd-shell", "sys.exit('unknown syntax')")
     monkeypatch.setenv("SHELL", str(machine.programs / "odd-shell"))
     assert only_finding(machine).startswith("codex broken: Its entry does not reach the hooks. unknown syntax")
 
@@ -159,7 +159,7 @@ def test_a_function_is_loaded_and_not_called(machine):
 
 def test_five_hooks_for_six_agents_fit_a_screen_and_each_thing_is_said_once(machine):
     for name in ("claude", "codex", "gemini", "copilot", "cursor-agent", "opencode"):
-        machine.program(name, "echo 1.0")
+        machine.program(name, "print(1.0)")
     machine.write("a.py", "import absent_module")
     tables = '[hooks.guard]\n[hooks.secrets]\n[hooks.format]\n[hooks.tests]\n[hooks.a]\ncall = "a.py:handle"'
     machine.set_up(tables, "claude-code codex gemini-cli copilot cursor opencode")
@@ -172,7 +172,7 @@ def test_five_hooks_for_six_agents_fit_a_screen_and_each_thing_is_said_once(mach
 
 
 def test_the_support_table_says_what_each_agent_honours(machine):
-    machine.program("qwen", "")
+    machine.program("qwen")
     claude, qwen = machine.report("agents", "claude-code", "qwen-code")["agents"]
     assert {"block", "modify", "ask"} <= set(claude["events"]["tool:before"]["answers"])
     assert (claude["found"], qwen["found"], "modify" in qwen["events"]["tool:before"]["answers"]) == (

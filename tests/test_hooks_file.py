@@ -165,7 +165,7 @@ def test_init_takes_a_project_from_nothing_to_guarded(machine, check_hook):
     assert "--agent" in machine.hookonce("init", code=1).output
     assert "hookonce init" in machine.hookonce("sync", code=1).output
     for name in ("claude", "codex"):
-        machine.program(name, "")
+        machine.program(name)
     machine.hookonce("init")
     jsonschema.validate(loads(machine.path("hookonce.toml").read_text()), json.loads(machine.hookonce("schema").output))
     assert "exists already" in machine.hookonce("init", code=1).output
@@ -202,7 +202,7 @@ def test_check_says_when_an_agent_would_not_ask_the_file(machine):
 
 def test_doctor_does_not_take_a_broken_file_for_an_empty_one(machine):
     machine.set_up("[hooks.guard]", "codex")
-    machine.program("codex", "true")
+    machine.program("codex")
     machine.write("hookonce.toml", "oops")
     said = machine.hookonce("doctor", code=1).output
     assert ("hookonce.toml:1" in said, "unknown" in said, "no hooks" in said) == (True, True, False)

@@ -240,7 +240,7 @@ def test_a_file_in_another_layout_is_edited_too(machine, hooks):
     ],
 )
 def test_a_project_entry_has_no_path_of_this_machine(machine, typed, stored):
-    machine.program("python3", "exit 0")
+    machine.program("python3")
     for name in ("hook.py", "hook.sh", "hook.mjs", "sub/data.txt", "sub/test/a"):
         machine.write(name, "")
     machine.write("run", "#!/bin/sh", 0o755)
@@ -256,7 +256,7 @@ def test_a_project_entry_has_no_path_of_this_machine(machine, typed, stored):
 @needs_sh
 @pytest.mark.parametrize(("imported", "is_named"), [("hookonce, json", False), ("click", True)])
 def test_this_machines_python_is_named_only_for_a_hook_that_needs_its_packages(machine, imported, is_named):
-    machine.program("python3", "exit 1")
+    machine.program("python3", "sys.exit(1)")
     machine.write("hook.py", f"import {imported}")
     report = machine.report("install", "--agent=codex", "hook.py")
     assert report["command"] == [sys.executable if is_named else "python3", "hook.py"]

@@ -12,7 +12,8 @@ from codegen import ROOT
 from hookonce._bridges.starter import Call, run_hooks
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch.hooks import hooks_of_launch
-from tests.machine import NODE, needs_sh, start_cli
+from tests.machine import needs_sh, start_cli
+from tests.systems import NODE
 
 pytestmark = needs_sh
 STORED = ROOT / "tests/released"
@@ -37,8 +38,8 @@ print(answer["message"] if answer else "")
 def released(machine):
     for name, folder in {"project": machine.project, "home": machine.home}.items():
         shutil.copytree(STORED / name, folder, dirs_exist_ok=True)
-    machine.program("python3", f'exec "{sys.executable}" "$@"')
-    machine.program("hookonce", f'exec "{sys.executable}" -m hookonce "$@"')
+    machine.program("python3", "os.execv(sys.executable, [sys.executable, *sys.argv[1:]])")
+    machine.program("hookonce", "from hookonce.__main__ import main\nmain()")
     machine.write(".pi/package.json", {"type": "module"})
     return machine
 

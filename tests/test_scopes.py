@@ -93,7 +93,7 @@ def test_a_carried_file_that_does_not_parse_refuses_tool_calls(machine):
 
 
 def test_hermes_needs_the_users_entry_and_sync_and_doctor_say_so(machine):
-    machine.program("hermes", "")
+    machine.program("hermes")
     steps = "Run `hookonce sync --user --agent hermes`, then `hookonce trust`."
     assert steps in machine.set_up("[hooks.guard]", "hermes")
     assert steps in machine.hookonce("doctor", code=1).output

@@ -9,7 +9,8 @@ from codegen import ROOT
 from conformance.corpus import agrees
 from hookonce._bridges import hermes_plugin
 from hookonce._bridges.starter import Call
-from tests.machine import NODE, needs_sh
+from tests.machine import needs_sh
+from tests.systems import NODE
 
 pytestmark = needs_sh
 JS_DRIVER = "console.log(JSON.stringify(await runHooks(JSON.parse(process.argv[2]))));"

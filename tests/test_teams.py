@@ -12,7 +12,8 @@ import pytest
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.selection import native_events
 from tests.agent_rules import refuses
-from tests.machine import GIT, needs_sh
+from tests.machine import needs_sh
+from tests.systems import GIT
 
 pytestmark = needs_sh
 WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge]
