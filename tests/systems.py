@@ -1,5 +1,6 @@
 """What a test must do differently on Windows: stand-in programs, and the shell in which each agent starts an entry."""
 
+import ctypes
 import io
 import os
 import shlex
@@ -30,6 +31,10 @@ windows_only = pytest.mark.skipif(not WINDOWS, reason="it is about Windows")
 
 def windows_lacks(what):
     return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
+
+
+def wine_lacks(what):
+    return pytest.mark.skipif(WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version"), reason=f"Wine has no {what}")
 
 
 def either(posix, windows):

@@ -1,11 +1,11 @@
 """A guard cannot be passed by making it slow. No test here is timed: without the deadline each would hang."""
 
 import json
-import os
 
 import pytest
 
 from hookonce import parse
+from tests.systems import windows_lacks
 
 GATE = {
     "session_id": "s",
@@ -45,6 +45,7 @@ def test_only_a_gate_has_a_deadline():
     assert parse(STOP).deadline_ms is None
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("body", STUCK.values(), ids=STUCK)
 def test_a_stuck_guard_blocks(hook, body):
     done = hook.write(handler(body) + "run(handle, 'block', deadline=0.05)").run(json.dumps(GATE).encode())
@@ -57,8 +58,11 @@ def test_a_stuck_guard_blocks(hook, body):
     [
         "run(handle, 'block')",
         "handle(read('block'))",
-        "signal.signal(signal.SIGALRM, print); run(handle, 'block')",
-        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM]); run(handle, 'block')",
+        "signal.signal(getattr(signal, 'SIGALRM', signal.SIGTERM), print); run(handle, 'block')",
+        pytest.param(
+            "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM]); run(handle, 'block')",
+            marks=windows_lacks("signal mask"),
+        ),
         "threading.Thread(target=run, args=(handle, 'block')).start()",
     ],
 )
@@ -101,10 +105,22 @@ def test_a_later_deadline_replaces_the_default(hook):
     assert "OWN" in hook.run(json.dumps(GATE).encode(), {"HOOKONCE_TIMEOUT": "1"}).stdout
 
 
-@pytest.mark.skipif(os.name == "nt", reason="children are left there")
-def test_no_child_keeps_the_agent_waiting_for_the_end_of_stderr(hook):
-    hook.write(handler("os.system('/bin/sleep 100 & /bin/sleep 100; true')") + "run(handle, 'block', 0.3)")
-    assert decision(hook.run(json.dumps(GATE).encode())) == "deny"
+@pytest.mark.core
+@pytest.mark.parametrize(
+    "starting",
+    [
+        "os.system(f'{sys.executable} child.py')",
+        "subprocess.call([sys.executable, 'child.py'], close_fds=False)",
+        "subprocess.Popen([sys.executable, 'child.py'], close_fds=False); re.match('(a+)+$', 'a' * 80 + 'b')",
+    ],
+    ids=["system", "call", "in the background"],
+)
+def test_no_child_keeps_the_agent_waiting_for_the_end_of_the_outputs(hook, starting):
+    sleeping = "[sys.executable, '-c', 'import time; time.sleep(100)']"
+    child = f"import subprocess, sys\nprint('STARTED', flush=True)\nsubprocess.call({sleeping}, close_fds=False)"
+    (hook.folder / "child.py").write_text(child)
+    done = hook.write(handler(f"import subprocess; {starting}") + "run(handle, 'block', 3)").run(json.dumps(GATE).encode())
+    assert (decision(done), done.stderr.split()[0]) == ("deny", "STARTED")
 
 
 def test_input_that_takes_long_to_read_does_not_pass_a_guard(hook):

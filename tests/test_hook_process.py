@@ -13,6 +13,8 @@ import hookonce
 from conformance.corpus import payload
 from hookonce._core.failure import render_failure, salvage_event
 from tests.agent_rules import AGENTS, OBEY_UNKNOWN_BLOCK, grants, keeps_working, refuses
+from tests.machine import wait_until
+from tests.systems import either, windows_lacks
 
 GATE = payload("claude-code/PreToolUse-Bash")
 EXIT_CODE_GATE = payload("windsurf/pre_run_command")
@@ -37,7 +39,7 @@ FAULTS = {
     "respond(block(42))": "wrong answer",
 }
 each_gate = pytest.mark.parametrize("call", GATES, ids=lambda call: call.agent)
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal, fork or non-blocking pipe")
+needs_fork = windows_lacks("fork")
 
 
 def running(name, command):
@@ -146,7 +148,7 @@ def test_what_the_script_left_unfinished_is_not_lost(hook, unfinished, ending):
     assert (hook.folder / "log").read_text() == "kept"
 
 
-@posix_only
+@needs_fork
 def test_an_open_file_is_not_taken_for_a_standard_stream_that_is_closed(hook):
     hook.write("read(); first = open('a', 'w'); log = open('log', 'w'); first.close(); del first; log.write('kept')")
     hook.start(preexec_fn=lambda: os.close(2)).communicate(GATE.stdin, timeout=60)
@@ -165,12 +167,12 @@ def test_finalizers_still_run(hook):
     assert (hook.folder / "tidied").is_dir()
 
 
-@posix_only
+@needs_fork
 def test_a_forked_child_does_not_answer(hook):
     assert is_refused(hook.write("read()\nif os.fork() == 0: sys.exit()\nos.wait()\nrespond(block('no'))").run(GATE))
 
 
-@posix_only
+@needs_fork
 def test_a_fork_of_a_fork_keeps_its_own_files(hook):
     hook.write("""
         read()
@@ -195,7 +197,41 @@ def test_warnings_reach_stderr(hook):
     )
 
 
-@pytest.mark.parametrize("env", [{"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}, {"PYTHONIOENCODING": "cp1252"}])
+each_locale = pytest.mark.parametrize(
+    "env", [{"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}, {"PYTHONIOENCODING": "cp1252"}], ids=["bare", "cp1252"]
+)
+
+
+@pytest.mark.core
+@each_locale
+def test_printing_text_outside_the_code_page_is_no_fault(hook, env):
+    stdin = json.dumps({**GATE.data, "tool_input": {"command": "é 日本 😀"}}).encode()
+    hook.write("command = read('block').commands[0]; print(command); print(command, file=sys.stderr)")
+    done = hook.run(stdin, {**env, "PYTHONUTF8": "0"})
+    assert (done.stdout, done.stderr.splitlines()) == ("", ["é 日本 😀"] * 2)
+
+
+@pytest.mark.core
+def test_what_a_hook_leaves_running_lives_on_and_does_not_hold_the_answer(hook):
+    (hook.folder / "child.py").write_text(
+        "import os, time\nwhile not os.path.exists('release'): time.sleep(0.05)\nos.mkdir('finished')"
+    )
+    hook.write("""
+        from subprocess import DEVNULL, Popen
+        read("block")
+        Popen([sys.executable, "child.py"], stdin=DEVNULL, close_fds=False)
+        respond(block("no"))
+    """)
+    with hook.start(stderr=subprocess.DEVNULL) as process:
+        try:
+            answer = process.communicate(GATE.stdin, timeout=60)[0]
+        finally:
+            (hook.folder / "release").touch()
+    assert refuses("claude-code", answer.decode(), "", process.returncode)
+    wait_until((hook.folder / "finished").exists)
+
+
+@each_locale
 def test_the_locale_does_not_matter(hook, env):
     call = payload("windsurf/pre_run_command", {"tool_info": {"command_line": "é 日本 😀"}})
     stdin = json.dumps(call.data, ensure_ascii=False).encode()
@@ -260,7 +296,7 @@ def test_input_that_is_too_large_is_refused_and_drained(hook):
     assert "too large" in done.stderr
 
 
-@posix_only
+@pytest.mark.core
 def test_a_pipe_that_stays_open_and_silent_does_not_hang(hook):
     process = hook.write("read('block')").start(bufsize=0)
     process.stdin.write(GATE.stdin[:-9])
@@ -269,7 +305,7 @@ def test_a_pipe_that_stays_open_and_silent_does_not_hang(hook):
     assert "nothing came" in done.stderr
 
 
-@posix_only
+@windows_lacks("openpty")
 def test_a_terminal_is_told_how_to_try_the_hook(hook):
     keyboard, terminal = os.openpty()
     done = finished(hook.write("read(); respond(block('tried'))").start(stdin=terminal))
@@ -279,7 +315,7 @@ def test_a_terminal_is_told_how_to_try_the_hook(hook):
     assert "tried" in hook.run(done.stderr.split("'")[-2].encode()).stdout
 
 
-@posix_only
+@needs_fork
 @pytest.mark.parametrize("descriptor", [0, 1, 2])
 def test_a_closed_stream_leaves_the_exit_code(hook, descriptor):
     process = hook.write("read('block'); respond(block('no'))").start(preexec_fn=lambda: os.close(descriptor))
@@ -308,4 +344,4 @@ def test_a_hook_imports_next_to_nothing(hook):
     """).run(GATE)
     bare = subprocess.check_output([sys.executable, "-S", "-c", "import os, sys; print(*sys.modules)"], env=hook.env)
     added = set(done.stderr.split()) - set(bare.decode().split())
-    assert {"hookonce"} <= added <= {"hookonce", "_json", "atexit", "gc", "select"}
+    assert {"hookonce"} <= added <= {"hookonce", "_json", "atexit", "gc", *either(["select"], ["_winapi", "msvcrt"])}

@@ -11,12 +11,12 @@ import pytest
 from conformance.corpus import cases, payload, payload_of
 from hookonce import parse
 from tests.agent_rules import grants, refuses
+from tests.systems import either
 
 GATE = payload("claude-code/PreToolUse-Bash")
 CODEX_GATE = payload("codex/PreToolUse-Bash")
 PATCH = "*** Begin Patch\n*** Add File: a.md\n+text\n*** Delete File: .env\n*** End Patch"
 AS_CLAUDE = ("--as", "claude-code")
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals or /bin/sh")
 
 
 def shell_gate(agent):
@@ -93,7 +93,7 @@ def test_a_fault_follows_on_error_and_the_person_is_told(run, body, command, cau
     assert cause in json.loads(done.stdout)["systemMessage"]
 
 
-@posix_only
+@pytest.mark.core
 @pytest.mark.parametrize("body", ["time.sleep(600)", "while True: sys.stderr.write('x' * 100000)"])
 def test_a_program_that_never_ends_times_out(run, body):
     done = run(body, options=["--timeout", "0.5", "--on-error", "block"])
@@ -101,10 +101,9 @@ def test_a_program_that_never_ends_times_out(run, body):
     assert "within 500 ms" in done.stdout
 
 
-@posix_only
 def test_a_background_process_does_not_delay_the_answer(run, hook):
-    os.mkfifo(hook.folder / "release")
-    done = run("", command=["sh", "-c", "cat release & echo no >&2; exit 2"])
+    waiting = "import os, time\nwhile not os.path.exists('release'): time.sleep(0.05)"
+    done = run(f"subprocess.Popen([sys.executable, '-c', {waiting!r}], close_fds=False); sys.exit(2)")
     (hook.folder / "release").write_text("")
     assert done.refuses()
     assert "within" not in done.stdout
@@ -215,13 +214,12 @@ def test_a_claude_hook_gets_the_projects_root(run, hook):
     assert (hook.folder / "root").read_text() == str(hook.folder)
 
 
-@posix_only
 def test_it_loads_none_of_the_command_lines_libraries(hook):
     script = (
         "import atexit, sys; from hookonce.__main__ import main; atexit.register(lambda: print(*sys.modules)); main()"
     )
-    command = [sys.executable, "-S", "-c", script, "run", *AS_CLAUDE, "--", "/bin/sh", "-c", "exit 2"]
+    command = [sys.executable, "-S", "-c", script, "run", *AS_CLAUDE, "--", sys.executable, "-c", "exit(2)"]
     done = subprocess.run(command, input=CODEX_GATE.stdin, env=hook.env, capture_output=True)
     loaded = set(done.stderr.decode().split())
     assert "hookonce._dispatch.adapter" in loaded
-    assert not loaded & {"click", "json", "re", "enum", "typing", "subprocess"}
+    assert not loaded & {"click", "json", "typing", *either(["re", "enum", "subprocess"], [])}

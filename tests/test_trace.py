@@ -49,6 +49,24 @@ def test_a_trace_that_cannot_be_written_changes_no_answer(hook, place):
     assert (traced.stdout, traced.returncode) == (plain.stdout, plain.returncode)
 
 
+@pytest.mark.core
+def test_hooks_that_append_at_once_lose_no_line(hook):
+    hook.write("""
+        from hookonce._process.trace_file import append_to_trace
+        sys.stdin.read()
+        for number in range(300):
+            assert append_to_trace("trace", f"{os.environ['WRITER']} {number}\\n") is None
+    """)
+    writers = [hook.start({"WRITER": name}) for name in "abcd"]
+    for writer in writers:
+        writer.stdin.close()
+    for writer in writers:
+        with writer:
+            assert writer.stderr.read() == b""
+    written = (hook.folder / "trace").read_bytes().decode().split("\n")
+    assert sorted(written) == sorted(["", *(f"{name} {number}" for name in "abcd" for number in range(300))])
+
+
 def test_version_1_is_read(tmp_path):
     (tmp_path / "trace").write_text(VERSION_1)
     assert json.loads(shown(tmp_path / "trace", "--json").output) == [{"line": 1, **json.loads(VERSION_1)}]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
 
 from live.inside.model import ScriptedModel
 
-EXCHANGE = Path("/exchange")
-AGENT_SECONDS = 120
+EXCHANGE = Path("C:/exchange" if sys.platform == "win32" else "/exchange")
+AGENT_SECONDS = 240 if sys.platform == "win32" else 120
 STRAGGLER_SECONDS = 5
 
 

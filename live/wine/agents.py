@@ -77,7 +77,7 @@ def run_agent(
     write_files(folder / "exchange", {"job.json": job})
     package = npm_folder(recipe.package.removeprefix("npm:"), str(dialects()[agent][1].wine))
     env = {**{name: moved(value) for name, value in launch.env.items()}, **build.env}
-    inside = Job([PYTHON, "-B", "-c", START], start, env, {r"C:\agent": package, **readable})
+    inside = Job([PYTHON, "-B", "-c", START.replace("/opt", "C:/opt")], start, env, {r"C:\agent": package, **readable})
     with (folder / "wine.txt").open("wb") as said:
         code = run_in_wine(folder, inside, SANDBOX_SECONDS, said.fileno())
     if code != 0:

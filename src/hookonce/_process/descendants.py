@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 
-assert sys.platform != "win32"  # Windows has jobs for this
+assert sys.platform != "win32"  # for the type checker
 
 LISTING_SECONDS = 1
 MOST_LISTINGS = 4

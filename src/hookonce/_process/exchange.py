@@ -25,14 +25,13 @@ from hookonce._sdk.payload import ParseError, PayloadDecoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import NoReturn
 
     from hookonce._process.ending import Ending
     from hookonce._sdk.json_text import Json, Object
 
 PIECES_OF_A_LARGE_INPUT = 4
-LONGEST_DEADLINE = 10**8  # seconds; a timer takes no more
+LONGEST_DEADLINE = 10**6  # seconds; Windows's timers take little more
 
 
 class Exchange:
@@ -42,7 +41,6 @@ class Exchange:
         self.trace = os.environ.get("HOOKONCE_TRACE", "")
         self.stdin = sys.stdin
         self._alarm = Alarm()
-        self._end_children: Callable[[], None] | None = None
         self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
@@ -110,7 +108,6 @@ class Exchange:
         allowed = self.event.deadline_ms if self.on_error == "block" else None
         limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
         if self.is_real and limit is not None:
-            self._end_children = self._end_children or _watch_children()
             self._alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
 
     def _expire(self, limit: int) -> None:
@@ -120,9 +117,9 @@ class Exchange:
         self.outputs = self.outputs or Outputs(self.event.reads_stderr)
         code = self.fail(f"the hook did not answer within {limit} ms")
         try:
-            if is_late and self._end_children:
+            if is_late:
                 os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
-                self._end_children()
+                _end_descendants()
         finally:
             self.leave(code)
 
@@ -154,20 +151,9 @@ class Exchange:
         return self.fail("the hook raised " + traceback.format_exception_only(type(error), error)[-1].strip())
 
 
-def _watch_children() -> Callable[[], None] | None:
-    """Gives what ends them. Windows must be told before they start."""
+def _end_descendants() -> None:
     if sys.platform == "win32":
-        try:
-            from hookonce._process.windows import Job
-
-            return Job().end_at_exit
-        except (ImportError, OSError):  # the answer matters more
-            return None
+        from hookonce._process.windows_descendants import end_descendants
     else:
-
-        def end() -> None:
-            from hookonce._process.descendants import end_descendants
-
-            end_descendants()
-
-        return end
+        from hookonce._process.descendants import end_descendants
+    end_descendants()
