@@ -123,6 +123,21 @@ def test_no_child_keeps_the_agent_waiting_for_the_end_of_the_outputs(hook, start
     assert (decision(done), done.stderr.split()[0]) == ("deny", "STARTED")
 
 
+@pytest.mark.parametrize("start", ["run(handle, 'block', 1)", "handle(read('block'))"])
+def test_a_handler_that_wakes_does_not_cut_the_ending_of_its_children_short(hook, start):
+    slow_ending = """
+def end():
+    open("release", "w").close()
+    time.sleep(0.5)
+    os.mkdir("ended")
+sys.modules["hookonce._process.exchange"]._end_descendants = end
+signal.signal(getattr(signal, "SIGALRM", signal.SIGTERM), print)
+"""
+    hook.write(handler("while not os.path.exists('release'): time.sleep(0.01)") + slow_ending + start)
+    assert decision(hook.run(json.dumps(GATE).encode(), {"HOOKONCE_TIMEOUT": "2"})) == "deny"
+    assert (hook.folder / "ended").exists()
+
+
 def test_input_that_takes_long_to_read_does_not_pass_a_guard(hook):
     slow_core = "import hookonce, time\nhookonce.parse_payload = lambda *_: time.sleep(600)\n"
     stdin = json.dumps({**GATE, "tool_input": {"command": "x" * 1_000_000}}).encode()

@@ -118,6 +118,7 @@ class Exchange:
         code = self.fail(f"the hook did not answer within {limit} ms")
         try:
             if is_late:
+                self._sending.acquire()  # a child's end wakes the handler, which must not exit before the others' end
                 os.closerange(1, 3)  # the handler may still run, and its next child must inherit neither
                 _end_descendants()
         finally:
@@ -136,8 +137,9 @@ class Exchange:
 
     def end_by(self, error: BaseException | None) -> int:
         """Answer for a hook that ended with this exception, or with none."""
-        if self.exit_code is not None and (error is None or isinstance(error, SystemExit)):
-            return self.exit_code
+        with self._sending:
+            if self.exit_code is not None and (error is None or isinstance(error, SystemExit)):
+                return self.exit_code
         if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
             return self.answer(approve())
         if isinstance(error, SystemExit):
