@@ -13,6 +13,7 @@ ANSWERS = ["block", "modify", "ask", "skip_prompt", "context", "replace_output",
 LEGEND = [
     ["run", "The [live suite](live-suite.md) saw its effect under the real agent, at the version shown."],
     ["untested", "The agent runs and `event.can()` says yes, but the live suite has not seen this answer's effect."],
+    ["wine", "A block had its effect under the agent's Windows build, [run under Wine](windows.md)."],
     ["source, docs", "The agent was not run. This comes from its source, or its documentation."],
     ["†", "Only for some tools or results: ask `event.can()`."],
     ["→ block", "The agent cannot, so the answer becomes a block."],

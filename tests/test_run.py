@@ -11,7 +11,7 @@ import pytest
 from conformance.corpus import cases, payload, payload_of
 from hookonce import parse
 from tests.agent_rules import grants, refuses
-from tests.systems import either
+from tests.systems import either, stand_in, windows_only
 
 GATE = payload("claude-code/PreToolUse-Bash")
 CODEX_GATE = payload("codex/PreToolUse-Bash")
@@ -36,7 +36,7 @@ def run(hook):
     def start(body, call=GATE, options=(), command=None):
         hook.path.write_text("import json, os, subprocess, sys, time\n" + textwrap.dedent(body))
         words = [sys.executable, "-S", "-m", "hookonce", "run", *options, "--", *(command or ["hook.py"])]
-        env = {**hook.env, **call.env, "PATH": os.defpath}
+        env = {"PATH": os.defpath, **hook.env, **call.env}
         done = subprocess.run(words, input=call.stdin, cwd=hook.folder, env=env, capture_output=True, timeout=60)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         done.refuses = lambda agent="claude-code": refuses(agent, done.stdout, done.stderr, done.returncode)
@@ -67,6 +67,16 @@ def test_the_program_gets_the_event_and_gives_an_answer(run):
 def test_exit_2_blocks_with_the_reason(run):
     done = run("sys.stderr.write('REASON'); sys.exit(2)", CODEX_GATE)
     assert json.loads(done.stdout) == nested(permissionDecision="deny", permissionDecisionReason="REASON")
+
+
+@pytest.mark.core
+@windows_only
+@pytest.mark.parametrize("name", ["pwsh", "powershell"])
+def test_a_powershell_script_runs_in_whichever_windows_has(run, hook, name):
+    stand_in(hook.folder / f"bin/{name}.exe", "sys.stderr.write(' '.join(sys.argv[1:])); sys.exit(2)")
+    (hook.folder / "hook.ps1").touch()
+    hook.env["PATH"] = str(hook.folder / "bin")
+    assert "-ExecutionPolicy Bypass -File hook.ps1" in run("", command=["hook.ps1"]).stdout
 
 
 def test_silence_approves(run):

@@ -67,7 +67,7 @@ def run_agent(
 
     def moved(text: str) -> str:
         text = text.replace(linux.PROJECT, start).replace(linux.HOME, HOME.replace("\\", "/"))
-        return text.replace(linux.PYTHON, PYTHON.replace("\\", "/"))
+        return text.replace(linux.PYTHON, PYTHON.replace("\\", "/")).replace("/opt/suite", "C:/opt/suite")
 
     files = {name: moved(each if isinstance(each, str) else json.dumps(each)) for name, each in launch.files.items()}
     commands = [[*build.command, *map(moved, words[1:])] for words in launch.commands]
@@ -77,7 +77,7 @@ def run_agent(
     write_files(folder / "exchange", {"job.json": job})
     package = npm_folder(recipe.package.removeprefix("npm:"), str(dialects()[agent][1].wine))
     env = {**{name: moved(value) for name, value in launch.env.items()}, **build.env}
-    inside = Job([PYTHON, "-B", "-c", START.replace("/opt", "C:/opt")], start, env, {r"C:\agent": package, **readable})
+    inside = Job([PYTHON, "-B", "-c", moved(START)], start, env, {r"C:\agent": package, **readable})
     with (folder / "wine.txt").open("wb") as said:
         code = run_in_wine(folder, inside, SANDBOX_SECONDS, said.fileno())
     if code != 0:

@@ -58,7 +58,20 @@ def with_interpreter(command: list[str]) -> list[str]:
     if is_runnable or not os.path.isfile(program):
         return command
     suffix = os.path.splitext(program)[1]
+    if suffix == ".ps1" and sys.platform == "win32":
+        return [*_windows_powershell(), *command]
     return [*([sys.executable] if suffix == ".py" else INTERPRETERS.get(suffix, [])), *command]
+
+
+def _windows_powershell() -> list[str]:
+    """Windows comes with only the old one, which by default runs no script."""
+    from hookonce._process.windows_commands import find_program
+
+    try:
+        program = find_program("pwsh", os.environ.get("PATH", ""), None)
+    except OSError:
+        program = "powershell"
+    return [program, "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]
 
 
 def argv_of(hook: Hook, program: list[str]) -> list[str]:
