@@ -41,6 +41,8 @@ class Entry(Table):
     command in both sh and PowerShell."""
     shell: Literal["sh", "bash", "user"] = "sh"
     """What starts the command on Linux and macOS. `user` is the person's own."""
+    windows_shells: list[Literal["pwsh", "powershell", "cmd", "git-bash", "outer-git-bash"]] = ["pwsh", "powershell"]
+    """On Windows, the first of these that is installed. The last kind counts only if the agent was started from it."""
     timeout_key: str = "timeout"
     """Empty if the agent has none."""
     timeout_unit: Literal["seconds", "milliseconds"] = "seconds"
@@ -104,6 +106,8 @@ class Config(Table):
     """If this exists, the agent counts as found without its program, as an editor does."""
     moved_by: dict[str, str] = {}
     """Variables whose value stands in for the start of a `~/` path, and that start."""
+    windows_folders: dict[str, str] = {}
+    """Starts of `~/` paths that on Windows lie under `%APPDATA%` or `%LOCALAPPDATA%`, unless a variable moves them."""
 
     project: HookFiles = []
     user: HookFiles = []

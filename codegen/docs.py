@@ -110,6 +110,8 @@ def _places(file: AgentFile) -> str:
     if file.bridge:
         folders = [folder for folder in (file.bridge.project, file.bridge.user) if folder]
         text += f" `hookonce sync` writes to {_code(folders)}{' instead' * bool(configs)}."
+    for start, folder in file.config.windows_folders.items():
+        text += f" On Windows, `{start}` is `{folder}`."
     return text
 
 

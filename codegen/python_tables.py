@@ -52,7 +52,7 @@ def _route(file: AgentFile) -> dict[str, Any]:
     }
     if config.also_reads:
         route.update(project=[each.path for each in config.project], user=[each.path for each in config.user])
-        route.update(moved_by=config.moved_by)
+        route.update(moved_by=config.moved_by, windows_folders=config.windows_folders)
     return {key: value for key, value in route.items() if value}
 
 

@@ -40,9 +40,9 @@ def _apply(answer: Answer, shell: list[str]) -> NoReturn:
         _refuse("hookonce: a hook changed the call to one without a command.")
     if remarks:
         _write(1, f"{remarks}\n")
-    # Python ignores these, and the command would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
+    if sys.platform != "win32":  # Python ignores these, and the command would inherit that.
+        for number in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
     try:
         os.execvp(shell[0], [*shell[:-1], command])
     except (OSError, ValueError) as error:
@@ -53,7 +53,7 @@ def _tell_the_person(notice: str) -> bool:
     """On the terminal, or else on cn's stderr. Our own output goes to the model."""
     for place in ("/dev/tty", f"/proc/{os.getppid()}/fd/2"):
         with contextlib.suppress(OSError):
-            descriptor = os.open(place, os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
+            descriptor = os.open(place, os.O_WRONLY | os.O_APPEND | getattr(os, "O_NONBLOCK", 0))
             _write(descriptor, notice)
             return True
     return False

@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 const FOLDER = resolve(dirname(fileURLToPath(import.meta.url)), "<<folder>>".replace(/^~/, homedir));
 const IS_WINDOWS = process.platform === "win32";
 const LAUNCHER = join(FOLDER, IS_WINDOWS ? "<<launcher>>.cmd" : "<<launcher>>");
+const CMD = [join(process.env.SystemRoot ?? "C:\\Windows", "System32", "cmd.exe"), "/d", "/v:off", "/s", "/c"];
 
 /** The one answer of all hooks. `facts` is what the event lacks, with `cwd`. It never throws. */
 async function runHooks({ agent, hook, event, facts, isGate, seconds = 3600 }) {
@@ -28,8 +29,10 @@ async function runHooks({ agent, hook, event, facts, isGate, seconds = 3600 }) {
 function dispatch(words, payload, cwd, seconds) {
   // BUN_BE_BUN would turn a hook that was compiled with Bun into Bun itself.
   const env = { ...process.env, BUN_BE_BUN: undefined, PWD: cwd };
-  const [program, args] = IS_WINDOWS ? [`"${LAUNCHER}" ${words.join(" ")}`, []] : ["/bin/sh", [LAUNCHER, ...words]];
-  const child = spawn(program, args, { cwd, env, detached: !IS_WINDOWS, shell: IS_WINDOWS, windowsHide: true });
+  // cmd reads its line as code. What it takes from a variable, within quotes, stays text.
+  if (IS_WINDOWS) env.HOOKONCE_LAUNCHER = LAUNCHER;
+  const [program, ...args] = IS_WINDOWS ? [...CMD, `""%HOOKONCE_LAUNCHER%" ${words.join(" ")}"`] : ["/bin/sh", LAUNCHER, ...words];
+  const child = spawn(program, args, { cwd, env, detached: !IS_WINDOWS, windowsVerbatimArguments: true, windowsHide: true });
   const said = { stdout: "", stderr: "" };
   // The dispatcher keeps the time itself, so this is only for one that is stuck.
   let timer;

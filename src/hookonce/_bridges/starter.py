@@ -69,17 +69,29 @@ def run_hooks(dispatcher: Dispatcher, call: Call) -> Answer:
 
 
 def _communicate(command: list[str], folder: str, payload: bytes) -> tuple[bytes, bytes]:
-    """In a session of its own: it can be ended whole, and has no terminal from which to take the person's answers."""
-    env = {**os.environ, "PWD": folder}
-    with subprocess.Popen(
-        command, cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
-    ) as process:
+    with _started(command, {**os.environ, "PWD": folder}, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
         try:
             return process.communicate(payload, SECONDS)
         except BaseException:
             with contextlib.suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL) if sys.platform != "win32" else process.kill()
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
             raise
+
+
+def _started(command: list[str], env: dict[str, str], **options: Any) -> subprocess.Popen[bytes]:
+    """Apart from the agent: it can be ended whole, and has no terminal from which to take the person's answers."""
+    if sys.platform != "win32":
+        return subprocess.Popen(command, env=env, start_new_session=True, **options)
+    line = subprocess.list2cmdline(command)
+    if command[0].endswith(".cmd"):
+        # cmd reads its line as code. What it takes from a variable, within quotes, stays text.
+        env = {**env, "HOOKONCE_LAUNCHER": command[0]}
+        cmd = os.path.join(env.get("SYSTEMROOT", "C:\\Windows"), "System32", "cmd.exe")
+        line = f'"{cmd}" /d /v:off /s /c ""%HOOKONCE_LAUNCHER%" {" ".join(command[1:])}"'
+    return subprocess.Popen(line, env=env, creationflags=subprocess.CREATE_NO_WINDOW, **options)
 
 
 def failure(blocks: bool, cause: str) -> Answer:

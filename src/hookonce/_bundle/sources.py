@@ -106,6 +106,7 @@ def _is_standard(name: str) -> bool:
     if sys.version_info >= (3, 10):
         return name in sys.stdlib_module_names
     spec = None if "." in name else importlib.util.find_spec(name)
-    origin = (spec and spec.origin) or ""
-    is_in_library = origin.startswith(sysconfig.get_path("stdlib")) and "-packages" not in origin
+    origin = Path((spec and spec.origin) or "")
+    folders = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "DLLs")]
+    is_in_library = any(map(origin.is_relative_to, folders)) and "-packages" not in str(origin)
     return is_in_library or name in sys.builtin_module_names or name in ("_winapi", "msvcrt", "winreg", "winsound")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,12 +13,14 @@ import click
 
 from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
-from hookonce._install.changes import Changes, locked
+from hookonce._install.changes import Changes
+from hookonce._install.lock import locked
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome, Report
 from hookonce._project import SetupError
 from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT
 from hookonce.hooks._catalog import READY
+from hookonce.hooks._system import which
 
 NO_AGENT = f"No agent was found on this machine. Name one with --agent: {', '.join(AGENTS)}."
 STYLES = {"skipped": "yellow", "unchanged": "dim"}
@@ -70,7 +71,7 @@ def hook_options(function: Callable[..., None]) -> Callable[..., None]:
 
 def ready_name(words: Sequence[str]) -> str | None:
     is_before_dashes = len(words) > click.get_current_context().meta["after_dashes"]
-    is_program = not is_before_dashes and (os.path.isfile(words[0]) or shutil.which(words[0]))
+    is_program = not is_before_dashes and (os.path.isfile(words[0]) or which(words[0]))
     return words[0] if words[0] in READY and not is_program else None
 
 

@@ -70,8 +70,10 @@ def _outcome_of_payload(
         ended = ending_of(run_child(argv, subject.payload(), {**env, "HOOKONCE_TRACE": trace}, seconds))
         record = _own_record(trace, ended)
     finally:
-        if os.path.lexists(trace):
+        try:  # noqa: SIM105 - contextlib is slow to import
             os.unlink(trace)
+        except OSError:  # There is none, or Windows keeps it for a process that has it open.
+            pass
     if record is None and ended["code"] == 0 and not ended["stdout"] and not ended["stderr"]:
         return child_outcome(subject.event, policy, ended, None)  # the usual case, without the slow import below
     if record is None:

@@ -84,7 +84,9 @@ class Scopes:
             return False
         for path in route[scope]:
             try:
-                with open(home_path(path, route.get("moved_by", {})), "rb") as settings:
+                with open(
+                    home_path(path, route.get("moved_by", {}), route.get("windows_folders", {})), "rb"
+                ) as settings:
                     if b"hookonce/run" in settings.read():
                         return True
             except OSError:

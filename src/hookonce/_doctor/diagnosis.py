@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookonce._doctor import probe
+from hookonce._doctor.shells import in_its_shell
 from hookonce._generated.catalog import AGENTS, Agent
 from hookonce._install.caveats import launch_step, missing_part
 from hookonce._install.changes import Changes
@@ -136,8 +137,16 @@ class _Doctor:
         agent = AGENTS[agent_id]
         registry = registry_of(agent, Changes(scope))
         slots = registry.own_slots() if registry else []
-        gate = next((slot for slot in slots if "tool:before" in common_events(agent, slot.event)), None)
-        fault = probe.entry_fault(agent, scope, gate) if gate or agent.bridge else None
+        gates = [slot for slot in slots if "tool:before" in common_events(agent, slot.event)]
+        slot = next(iter(gates or slots), None)
+        if slot is None and agent.bridge is None:
+            return []
+        start = in_its_shell(agent, slot.command) if slot else None
+        if slot and start is None:
+            # A team's file names agents that this person does not use.
+            text = f"Its entry needs {' or '.join(agent.config.entry.windows_shells)}, which is not installed."
+            return [Finding("broken" if found_at(agent) else "note", text, "Install that.")]
+        fault = probe.entry_fault(agent, scope, start, is_gate=bool(gates) or slot is None)
         return [Finding("broken", fault, RUN_IT)] if fault else []
 
     def _agent_findings(self, hook: Installed) -> Iterator[Finding]:

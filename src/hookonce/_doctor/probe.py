@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +15,9 @@ from hookonce._dispatch.call import PROBE_VARIABLE, launcher_command
 from hookonce._dispatch.entry import PROBE_REFUSAL
 from hookonce._dispatch.verdict import judge
 from hookonce._generated.catalog import Agent
-from hookonce._install.installed import Slot
 from hookonce._install.places import Scope
-from hookonce._process.child import run_child, shell_command
+from hookonce._process.child import run_child
+from hookonce.hooks._system import which
 
 WAIT_SECONDS = 30
 # No agent has this event, so a hook sees `unknown`, and has nothing to format, test or block.
@@ -27,7 +25,7 @@ PROBE_EVENT = {"hook_event_name": "HookonceDoctor", "session_id": "hookonce-doct
 
 
 def version_of(agent: Agent) -> str | None:
-    program = shutil.which(agent.config.program) if agent.config.program else None
+    program = which(agent.config.program) if agent.config.program else None
     if program is None:
         return None
     try:
@@ -39,24 +37,29 @@ def version_of(agent: Agent) -> str | None:
     return found[0] if found else None
 
 
-def entry_fault(agent: Agent, scope: Scope, gate: Slot | None) -> str | None:
-    """Why a refusal would not get from the dispatcher to the agent. No hook runs. A bridge has no `gate`."""
+def entry_fault(agent: Agent, scope: Scope, start: list[str] | None, is_gate: bool) -> str | None:
+    """Why an event would not get to the dispatcher, or at a gate a refusal not back. No hook runs.
+
+    `start` starts the entry. A bridge has none.
+    """
     folder = _folder(scope)
     payload = sample(agent.id, "shell", {"command": "echo hello", "project": folder, "session": "hookonce-doctor"})
     assert payload is not None
-    launcher = [*launcher_command(str(scope.own_folder)), agent.id, "tool:before", str(WAIT_SECONDS)]
+    argv = start or [*launcher_command(str(scope.own_folder)), agent.id, "tool:before", str(WAIT_SECONDS)]
     env = {**outside_any_agent(), **payload.env, PROBE_VARIABLE: "1"}
+    stdin = json.dumps(payload.data).encode() if is_gate else _probe_event(scope)
     try:
-        argv = _in_its_shell(agent, gate.handler) if gate else launcher
-        output = run_hook(argv, json.dumps(payload.data).encode(), folder, env, WAIT_SECONDS)
+        output = run_hook(argv, stdin, folder, env, WAIT_SECONDS)
     except OSError as error:
         return f"Its shell does not start: {error.strerror}."
     if output.exit_code is None:
         return "Its entry did not end."
-    verdict = judge(parse(payload.data, env=env).to_dict(), output.stdout, output.stderr, output.exit_code)
-    if verdict.action == "block" and PROBE_REFUSAL in output.stdout + output.stderr:
-        return None
-    return f"Its entry does not reach the hooks. {_last_line(output.stderr)}".strip()
+    if is_gate:
+        verdict = judge(parse(payload.data, env=env).to_dict(), output.stdout, output.stderr, output.exit_code)
+        is_sound = verdict.action == "block" and PROBE_REFUSAL in output.stdout + output.stderr
+    else:
+        is_sound = bool(output.trace)
+    return None if is_sound else f"Its entry does not reach the hooks. {_last_line(output.stderr)}".strip()
 
 
 def hook_reports(scope: Scope) -> list[dict[str, Any]] | str:
@@ -80,19 +83,6 @@ def first_hook_error(command: list[str], scope: Scope) -> str | None:
         return "it did not answer"
     is_sound = output.exit_code in (0, 2) and "can't open file" not in output.stderr
     return output.trace.get("error") if is_sound else f"it exited with {output.exit_code}: {_last_line(output.stderr)}"
-
-
-def _in_its_shell(agent: Agent, handler: dict[str, Any]) -> list[str]:
-    entry = agent.config.entry
-    if sys.platform != "win32":
-        shells = {"user": os.environ.get("SHELL"), "bash": shutil.which("bash")}
-        return [shells.get(entry.shell) or "/bin/sh", "-c", str(handler.get("bash") or handler.get("command"))]
-    command = str(handler.get("commandWindows") or handler.get("powershell") or handler.get("command"))
-    if "$sh_or_cmd" in entry.handler.values():
-        return shell_command(command)
-    if entry.handler["command"] == "$sh" and command == handler.get("command"):
-        return ["sh", "-c", command]
-    return [shutil.which("pwsh") or "powershell", "-NoProfile", "-NonInteractive", "-Command", command]
 
 
 def _folder(scope: Scope) -> str:

@@ -174,7 +174,7 @@ ROUTES: dict[str, Object] = {
     'hermes': {'lacks_project_hooks': True},
     'cursor': {'also_match': {'edit_file': ['Write']}, 'hook_variable': 'CURSOR_PROJECT_DIR', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.cursor/hooks.json'], 'user': ['~/.cursor/hooks.json']},
     'windsurf': {'also_match': {'write_file': ['write_code']}},
-    'devin': {'hook_variable': 'DEVIN_PROJECT_DIR', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.devin/hooks.v1.json', '.devin/config.json', '.devin/config.local.json'], 'user': ['~/.config/devin/config.json']},
+    'devin': {'hook_variable': 'DEVIN_PROJECT_DIR', 'also_reads': {'claude-code': ['project', 'user']}, 'project': ['.devin/hooks.v1.json', '.devin/config.json', '.devin/config.local.json'], 'user': ['~/.config/devin/config.json'], 'windows_folders': {'~/.config/devin': '%APPDATA%/devin'}},
     'pi': {'needs_root_start': True},
     'continue': {},
     'amp': {},

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import os
-import shutil
 from collections.abc import Iterator
 
 from hookonce._core.dialect import GATES, TOOL_EVENTS
@@ -19,6 +18,7 @@ from hookonce._install.survey import registry_of
 from hookonce._project import Hook, SetupError
 from hookonce._project.keys import NATIVE
 from hookonce._project.validation import common_name_of
+from hookonce.hooks._system import which
 
 # The answers that people count on at each event.
 USUAL_ANSWERS = {
@@ -65,7 +65,7 @@ def missing_part(hook: Hook) -> str | None:
         file = hook.function_file
         return file if hook.call and not is_there(file) else None
     argv = argv_of(hook, hook.program)
-    is_found = hook.program[0] in OUR_PYTHON or is_there(argv[0]) or shutil.which(argv[0])
+    is_found = hook.program[0] in OUR_PYTHON or is_there(argv[0]) or which(argv[0])
     script = script_of(argv)
     return hook.program[0] if not is_found else script if script and not is_there(script) else None
 

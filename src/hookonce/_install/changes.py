@@ -9,8 +9,6 @@ import os
 import shutil
 import stat
 import sys
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from hookonce._install.places import Scope, shown
@@ -119,28 +117,6 @@ class Changes:
             while folder not in self.kept_folders and not self.scope.root.is_relative_to(folder):
                 folder.rmdir()
                 folder = folder.parent
-
-
-@contextlib.contextmanager
-def locked(scope: Scope) -> Iterator[None]:
-    """One installer at a time. The lock is on the folder itself, so it leaves no file, and ends with the process."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        with Path(tempfile.gettempdir(), "hookonce-install.lock").open("a") as file:
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-            yield
-    else:
-        import fcntl
-
-        descriptor = os.open(scope.root, os.O_RDONLY)
-        try:
-            # Some network file systems have no such lock. `commit` still notices another writer.
-            with contextlib.suppress(OSError):
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)
 
 
 def _content(path: Path) -> bytes | None:

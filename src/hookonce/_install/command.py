@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from hookonce._bundle import is_bundle
 from hookonce._dispatch.commands import INTERPRETERS, is_python
 from hookonce._process.child import run_child
+from hookonce.hooks._system import which
 
 PROGRAMS_FOLDER = "Scripts" if os.name == "nt" else "bin"
 PROBE_SECONDS = 30
@@ -25,9 +25,9 @@ def runnable(words: Sequence[str]) -> list[str]:
         return [*hookonce_program(), *arguments]
     script = Path(program)
     if not os.path.isfile(script):
-        is_script = script.suffix == ".py" and not shutil.which(program)
+        is_script = script.suffix == ".py" and not which(program)
         return [python_with_hookonce(), *words] if is_script else list(words)
-    if script.name == program and not script.suffix and shutil.which(program):
+    if script.name == program and not script.suffix and which(program):
         return list(words)
     shebang = _shebang(script)
     if script.suffix == ".py" and (not shebang or is_python(shebang[-1])):
@@ -41,7 +41,7 @@ def runnable(words: Sequence[str]) -> list[str]:
 def python_with_hookonce() -> str:
     """The one that a teammate is most likely to have too: the project's, then the machine's, then our own."""
     for python in _other_pythons():
-        if _imports_hookonce(shutil.which(python) or python):
+        if _imports_hookonce(which(python) or python):
             return python
     return sys.executable
 
@@ -49,12 +49,12 @@ def python_with_hookonce() -> str:
 def isolated_python() -> list[str]:
     """With `-m` or `-c`, Python would first import a `hookonce` folder that a project or the agent put there."""
     python = python_with_hookonce()
-    flags = next(([flag] for flag in ("-I", "-P") if _imports_hookonce(shutil.which(python) or python, flag)), [])
+    flags = next(([flag] for flag in ("-I", "-P") if _imports_hookonce(which(python) or python, flag)), [])
     return [python, *flags]
 
 
 def hookonce_program() -> list[str]:
-    found = shutil.which("hookonce")
+    found = which("hookonce")
     if found is None:
         return [*isolated_python(), "-m", "hookonce"]
     return [os.path.abspath(found)] if is_in_environment(found) else ["hookonce"]
@@ -67,18 +67,18 @@ def is_in_environment(program: str) -> bool:
 
 
 def _bare_python() -> str:
-    return next((name for name in ("python3", "python") if shutil.which(name)), sys.executable)
+    return next((name for name in ("python3", "python") if which(name)), sys.executable)
 
 
 def _other_pythons() -> Iterator[str]:
     for folder in [Path.cwd(), *Path.cwd().parents]:
         for name in (".venv", "venv"):
-            if found := shutil.which("python", path=folder / name / PROGRAMS_FOLDER):
+            if found := which("python", str(folder / name / PROGRAMS_FOLDER)):
                 yield found
         if (folder / ".git").exists():
             break
     for name in ("python3", "python"):
-        if found := shutil.which(name):
+        if found := which(name):
             yield os.path.abspath(found) if is_in_environment(found) else name
 
 
@@ -107,4 +107,5 @@ def _shebang(script: Path) -> list[str]:
         return []
     if words and Path(words[0]).name == "env":
         return [word for word in words[1:] if word != "-S"]
-    return words
+    # Windows has no /bin/sh, and the file is for every system.
+    return [Path(words[0]).name, *words[1:]] if words and os.name == "nt" and words[0].startswith("/") else words

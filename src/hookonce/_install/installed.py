@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,12 @@ class Slot:
     """Of its handler."""
     matcher: str | None
     handler: dict[str, Any]
+
+    @property
+    def command(self) -> str:
+        """The one that the agent runs on this system."""
+        keys = ["commandWindows", "powershell", "command"] if os.name == "nt" else ["bash", "command"]
+        return next((str(self.handler[key]) for key in keys if key in self.handler), "")
 
     @property
     def texts(self) -> list[str]:

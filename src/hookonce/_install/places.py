@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from hookonce._dispatch.call import OWN_FOLDER
 from hookonce._generated.catalog import AGENTS, Agent, Config, HookFile
 from hookonce._project import FILE_NAME, home_path, user_folder
+from hookonce.hooks._system import which
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def scopes() -> list[Scope]:
 
 
 def user_path(config: Config, path: str) -> Path:
-    return Path(home_path(path, config.moved_by))
+    return Path(home_path(path, config.moved_by, config.windows_folders))
 
 
 def shown(path: Path, scope: Scope) -> str:
@@ -89,7 +89,7 @@ def shown(path: Path, scope: Scope) -> str:
 def found_at(agent: Agent) -> str | None:
     """The agent's program, or else its folder of settings."""
     config = agent.config
-    if config.program and (program := shutil.which(config.program)):
+    if config.program and (program := which(config.program)):
         return program
     return str(folder) if config.folder and os.path.isdir(folder := user_path(config, config.folder)) else None
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from hookonce._install.sync import CARRIED_EVENTS, Synced, events_in_use, is_car
 from hookonce._process.child import run_child
 from hookonce._project import FILE_NAME, LOCAL_NAME, Hook, HookFile, SetupError
 from hookonce._state.trust import is_trusted
+from hookonce.hooks._system import which
 
 GIT_SECONDS = 10
 
@@ -79,7 +79,7 @@ def unheard_local_hooks(file: HookFile) -> Iterator[tuple[Hook, str, str]]:
 
 def hidden_files(synced: Synced, changes: Changes) -> Iterator[tuple[str, str]]:
     """What git would leave out of a teammate's clone, or put into it by mistake."""
-    scope, git = changes.scope, shutil.which("git")
+    scope, git = changes.scope, which("git")
     if not scope.is_project or synced.file is None or git is None:
         return
     registries = filter(None, (registry_of(AGENTS[agent], changes) for agent in synced.file.agents))

@@ -45,9 +45,10 @@ class Settings:
         root = self._project.root
         folders = [root, *root.parents] if step.inherited else [root]
         return any(
-            self._holds_in(setting, hook, {**values, "$project": str(folder)})
+            self._holds_in(setting, hook, {**values, "$project": spelling})
             for setting in step.taken
             for folder in folders
+            for spelling in _spellings(folder)
         )
 
     def _holds_in(self, setting: Setting, hook: Installed, values: Values) -> Path | None:
@@ -69,6 +70,12 @@ class Settings:
         return self._files[path]
 
 
+def _spellings(folder: Path) -> set[str]:
+    """On Windows, agents store a path with either slash, and some in lower case."""
+    own = [str(folder), folder.as_posix()]
+    return {*own, *(each.lower() for each in own if os.name == "nt")}
+
+
 def _entry_values(hook: Installed) -> list[Values]:
     return [_slot_values(slot) for slot in hook.slots] or [{}]
 
@@ -81,7 +88,7 @@ def _slot_values(slot: Slot) -> Values:
         "$group": positions[0],
         "$handler": positions[-1],
         "$matcher": slot.matcher,
-        "$command": slot.handler.get("command"),
+        "$command": slot.command,
         "$failure": slot.handler.get("onFailure"),
         "$timeout": slot.handler.get("timeout"),
     }

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import shutil
-
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch import aider, continue_cli
 from hookonce._launch.process import Launcher, LaunchError
+from hookonce.hooks._system import which
 
 LAUNCHERS: dict[str, Launcher] = {"aider": aider, "continue": continue_cli}
 
 
 def program_of(agent_id: str) -> str:
     agent = AGENTS[agent_id]
-    program = shutil.which(agent.config.program or "")
+    program = which(agent.config.program or "")
     if program is None:
         raise LaunchError(f"{agent.name} is not installed: `{agent.config.program}` is not on PATH.")
     return program

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 from hookonce._bridges.starter import Dispatcher
 from hookonce._launch.process import LaunchError, Start, bridge_command
 from hookonce._process.child import run_child
+from hookonce.hooks._system import which
 
 UNGUARDED = "No hook sees /run, /test, /git, or the lint and test commands."
 PYTHON_NAME = re.compile(r"(python|pypy)[\d.]*t?(\.exe)?", re.IGNORECASE)
@@ -48,7 +48,7 @@ def interpreter_of(program: str) -> list[str]:
         raise LaunchError(f"Cannot read {script}: {error.strerror}.") from None
     # A relocatable environment and a folder of shims name no Python, and have one beside the script.
     for words in [named] if named else [[str(script.with_name(name))] for name in ("python", "python.exe")]:
-        if python := shutil.which(words[0]):
+        if python := which(words[0]):
             return [python, *words[1:]]
     if named:
         raise LaunchError(f"{script} starts {named[0]}, which is gone. Install Aider again.")

@@ -13,6 +13,7 @@ from typing import NoReturn, Protocol
 
 from hookonce._bridges import start
 from hookonce._bridges.starter import Dispatcher
+from hookonce._process.windows_commands import command_line
 
 
 class LaunchError(Exception):
@@ -45,8 +46,11 @@ def become(agent: Start) -> NoReturn:
     env = {**os.environ, **agent.env}
     try:
         if sys.platform == "win32":  # There, exec returns to the shell at once.
+            line, needed = command_line(agent.command, env, None)
+            # Only the words of the line. The agent's own commands must find programs as they do without us.
+            env.update({name: value for name, value in needed.items() if f"%{name}%" in line})
             signal.signal(signal.SIGINT, lambda *_: None)
-            sys.exit(subprocess.call(agent.command, env=env))
+            sys.exit(subprocess.call(line, env=env))
         # Python ignores these, and the agent would inherit that.
         for number in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(number, signal.SIG_DFL)

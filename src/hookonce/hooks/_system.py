@@ -1,8 +1,9 @@
-"""What the ready hooks need of the machine: running a program within the hook's time."""
+"""What the ready hooks need of the machine: finding a program, and running it within the hook's time."""
 
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -16,7 +17,23 @@ SHARE_OF_TIME = 0.9
 def project_path(root: str) -> str:
     """PATH, with the project's own programs first."""
     folders = [os.path.join(root, name) for name in (".venv/bin", ".venv/Scripts", "node_modules/.bin")]
-    return os.pathsep.join([*filter(os.path.isdir, folders), os.environ.get("PATH", os.defpath)])
+    # On Windows people write `gradlew` for `./gradlew`. Last, so that such a file replaces no installed program.
+    last = [os.curdir, root] if sys.platform == "win32" else []
+    return os.pathsep.join([*filter(os.path.isdir, folders), os.environ.get("PATH", os.defpath), *last])
+
+
+def which(name: str, search_path: str | None = None) -> str | None:
+    """As `shutil.which`, which on Windows would look in the current folder first."""
+    if sys.platform == "win32":
+        from hookonce._process.windows_commands import find_program
+
+        try:
+            return find_program(name, os.environ.get("PATH", "") if search_path is None else search_path, None)
+        except OSError:
+            return None
+    import shutil
+
+    return shutil.which(name, path=search_path)
 
 
 def deadline() -> float | None:
@@ -33,6 +50,8 @@ def run_program(
 
     # The project's own tests may run hooks, which must not take themselves for this one.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HOOKONCE_")}
+    if sys.platform == "win32":  # A Python would print in the code page, or fail to.
+        inherited.setdefault("PYTHONIOENCODING", "utf-8")
     done = run_child(
         shell_command(command) if isinstance(command, str) else command,
         b"",
@@ -41,5 +60,6 @@ def run_program(
         cwd=root,
         is_merged=True,
     )
-    text = "…" * (len(done.stderr) > LONGEST_OUTPUT) + done.stderr[-LONGEST_OUTPUT:].rstrip()
+    output = done.stderr.replace("\r\n", "\n")
+    text = "…" * (len(output) > LONGEST_OUTPUT) + output[-LONGEST_OUTPUT:].rstrip()
     return done.code == 0, text + ("\n(It did not finish in time, and was ended.)" if done.fault else "")

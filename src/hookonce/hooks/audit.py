@@ -16,6 +16,7 @@ import sys
 import time
 
 from hookonce import paths
+from hookonce._process.trace_file import open_to_append
 from hookonce._state import state_file
 from hookonce.hooks._masking import masked
 from hookonce.hooks._options import run_with_options
@@ -51,7 +52,7 @@ def handle(event: HookEvent, options: Options) -> None:
 
 def _append(path: str, line: bytes) -> None:
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    with open(path, "ab", buffering=0, opener=_open_privately) as file:
+    with open(open_to_append(path), "wb", buffering=0) as file:
         if sys.platform != "win32":
             import fcntl
 
@@ -60,11 +61,6 @@ def _append(path: str, line: bytes) -> None:
         if file.write(line) != len(line):
             file.truncate(size)  # half a line would spoil the next one too
             raise OSError("the disk is full")
-
-
-def _open_privately(path: str, flags: int) -> int:
-    # Without O_NONBLOCK, a named pipe that nobody reads would hang the hook.
-    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o600)
 
 
 if __name__ == "__main__":

@@ -12,12 +12,11 @@ from __future__ import annotations
 
 import os
 import shlex
-import shutil
 from pathlib import Path
 
 from hookonce import block, context, paths
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import deadline, project_path, run_program
+from hookonce.hooks._system import deadline, project_path, run_program, which
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,9 +72,7 @@ def _parts(rule: str) -> tuple[list[str], list[str]]:
 def _formatter(path: str, root: str, options: Options) -> list[str] | None:
     for patterns, (name, *arguments) in map(_parts, options["--with"] or USUAL):
         if paths.Patterns(patterns, root).matches(path):
-            program = shutil.which(os.path.join(root, name) if "/" in name else name, path=project_path(root))
-            if program and program.lower().endswith((".cmd", ".bat")) and set(path) & set('&|<>^%!"'):
-                raise ValueError(f"cmd.exe would take a part of {path} for a command")
+            program = which(os.path.join(root, name) if "/" in name else name, project_path(root))
             if program:
                 return [program, *arguments]
             if options["--with"]:

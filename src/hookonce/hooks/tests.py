@@ -9,11 +9,10 @@ Usage: python -m hookonce.hooks.tests [OPTIONS]
 from __future__ import annotations
 
 import hashlib
-import os
 from pathlib import Path
 
 from hookonce import approve, keep_working, paths
-from hookonce._state import state_file
+from hookonce._state import save_state, state_file
 from hookonce.hooks._options import run_with_options
 from hookonce.hooks._system import deadline, run_program
 
@@ -71,13 +70,10 @@ class Retries:
 
     def _save(self, text: str | None) -> bool:
         try:
-            file = Path(state_file(self._name))
             if text is None:
-                file.unlink(missing_ok=True)
+                Path(state_file(self._name)).unlink(missing_ok=True)
             else:
-                draft = file.with_suffix(f".{os.getpid()}")
-                draft.write_text(text)
-                draft.replace(file)
+                save_state(text.encode(), self._name)
         except OSError:
             return False
         return True

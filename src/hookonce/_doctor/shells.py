@@ -1,0 +1,37 @@
+"""The shell in which an agent starts an entry on this system."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+from hookonce._generated.catalog import Agent
+from hookonce._process.child import shell_command
+from hookonce.hooks._system import which
+
+
+def in_its_shell(agent: Agent, command: str) -> list[str] | None:
+    """None if no shell of the agent's is installed."""
+    entry = agent.config.entry
+    if sys.platform != "win32":
+        shells = {"user": os.environ.get("SHELL"), "bash": which("bash")}
+        return [shells.get(entry.shell) or "/bin/sh", "-c", command]
+    return next(filter(None, (_on_windows(shell, command) for shell in entry.windows_shells)), None)
+
+
+def _on_windows(shell: str, command: str) -> list[str] | None:
+    if shell == "cmd":
+        return shell_command(command)
+    if shell in ("pwsh", "powershell"):
+        program = which(shell)
+        return [program, "-NoProfile", "-NonInteractive", "-Command", command] if program else None
+    bash = _git_bash() if shell == "git-bash" or os.environ.get("MSYSTEM") else None
+    return [bash, "-c", command] if bash else None
+
+
+def _git_bash() -> str | None:
+    """Not the `bash` on PATH, which is usually WSL's."""
+    git, programs = which("git"), os.environ.get("PROGRAMFILES")
+    folders = [*(list(Path(git).parents)[1:3] if git else []), *([Path(programs, "Git")] if programs else [])]
+    return next(filter(os.path.isfile, (str(folder / "bin/bash.exe") for folder in folders)), None)
