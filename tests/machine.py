@@ -7,7 +7,6 @@ import sys
 import textwrap
 import time
 
-import pytest
 from click.testing import CliRunner
 
 from hookonce import parse
@@ -23,7 +22,7 @@ from hookonce._install.survey import registry_of
 from hookonce._process.child import run_child
 from tests.systems import BASE_PYTHON, GIT, POWERSHELL, SH, WINDOWS, as_agent_starts, bare_windows, entry_in, stand_in
 
-needs_sh = pytest.mark.skipif(WINDOWS, reason="entries are run by a POSIX shell")
+WINDOWS_FOLDERS = {"~/.hermes": "~/AppData/Local/hermes", "~/.config/devin": "~/AppData/Roaming/devin"}
 WHOLE_PATH = os.environ["PATH"]
 SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true", "env"]
 
@@ -34,13 +33,14 @@ class Machine:
         for each in (self.home, self.project / ".git", self.programs):
             each.mkdir(parents=True)
         self._monkeypatch, self.env = monkeypatch, {}
-        for variable in {"SHELL"} | {name for agent in AGENTS.values() for name in agent.config.moved_by}:
+        for variable in {"SHELL", "MSYSTEM"} | {name for agent in AGENTS.values() for name in agent.config.moved_by}:
             monkeypatch.delenv(variable, raising=False)
         # The state is shared, so that the runtime is unpacked and compiled once.
         self.set_env(**bare_windows(), PATH=self.programs, XDG_STATE_HOME=state)
         self.set_home(self.home)
         if WINDOWS:
             (self.programs / "true.cmd").write_text("@exit /b 0\n")
+            self.program("sleep", "import time\ntime.sleep(float(sys.argv[1]))")
             self.provide(*filter(None, [BASE_PYTHON, POWERSHELL, os.environ["COMSPEC"], SH]))
         else:
             for name in SYSTEM_PROGRAMS:
@@ -60,6 +60,8 @@ class Machine:
         self.set_env(HOME=home, USERPROFILE=home)
         if WINDOWS:
             self.set_env(APPDATA=home / "AppData/Roaming", LOCALAPPDATA=home / "AppData/Local")
+            for name in ("APPDATA", "LOCALAPPDATA"):
+                os.makedirs(self.env[name], exist_ok=True)
 
     def provide(self, *programs):
         """Put real programs on PATH. On Windows each brings its folder, where its libraries are."""
@@ -83,6 +85,8 @@ class Machine:
         return self.hookonce("install", *(f"--agent={agent}" for agent in agents.split()), *arguments, code=code).output
 
     def path(self, name):
+        for start, folder in WINDOWS_FOLDERS.items() if WINDOWS else []:
+            name = name.replace(start, folder)
         return self.home / name[2:] if name.startswith("~/") else self.project / name
 
     def write(self, name, content, mode=None):
@@ -143,18 +147,23 @@ class Machine:
         return [entry_in(handler) for handler in self.handlers(agent, native, scope)]
 
     def send(self, agent, kind="shell", *, scope="project", cwd=None, env=None, entry=None, **values):
-        """One of the agent's payloads through its entry, or as its bridge does it. None if it has no such payload."""
+        """One of the agent's payloads to the dispatcher. None if it has no such payload.
+
+        On Windows it goes straight to the launcher unless `entry` is given, since PowerShell takes seconds to start.
+        `entry` is a command, or True for the one in the agent's config. A bridge always starts the launcher.
+        """
         cwd = cwd or self.project
         payload = sample(agent, kind, {"project": str(cwd), "session": "s", "command": "ls", **values})
         if payload is None:
             return None
         env = {**self.env, **payload.env, **(env or {})}
         event = parse(payload.data, env=env)
-        if AGENTS[agent].bridge:
+        if AGENTS[agent].bridge or (WINDOWS and not entry):
             launcher = launcher_command(str(self.path(".hookonce" if scope == "project" else "~/.config/hookonce")))
-            argv = [*launcher, agent, "tool:before" if event.event == "tool:before" else "other", "60"]
+            argv = [*launcher, agent, event.event, "60"]
         else:
-            argv = as_agent_starts(agent, entry or self.entries(agent, event.native_event, scope)[0])
+            line = entry if isinstance(entry, str) else self.entries(agent, event.native_event, scope)[0]
+            argv = as_agent_starts(agent, line)
         return result_of(event, run_hook(argv, json.dumps(payload.data).encode(), str(cwd), env, 100))
 
     def fire(self, agent, native, stdin, cwd=None, env=None):

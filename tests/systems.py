@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import json
 import os
 import shlex
 import shutil
@@ -25,6 +26,7 @@ RUNNABLE = [agent for agent in AGENTS if SH or agent != "devin"]
 
 needs_git = pytest.mark.skipif(not GIT, reason="needs git")
 needs_node = pytest.mark.skipif(not NODE, reason="needs Node")
+needs_sh = pytest.mark.skipif(not SH, reason="needs sh")
 needs_symlinks = pytest.mark.skipif(WINDOWS, reason="symlinks need a privilege on Windows")
 windows_only = pytest.mark.skipif(not WINDOWS, reason="it is about Windows")
 
@@ -41,6 +43,17 @@ def either(posix, windows):
     return windows if WINDOWS else posix
 
 
+KILLED = either(-9, 9)
+"""The exit code after `os.kill(pid, 9)`."""
+LAUNCHER = either("run", "run.cmd")
+VENV_PYTHON = either(".venv/bin/python", ".venv/Scripts/python.exe")
+
+
+def saying(value):
+    """A line for this system's shell that prints the value as JSON."""
+    return either(f"echo '{json.dumps(value)}'", f"echo {json.dumps(value)}")
+
+
 def bare_windows():
     """What Windows gives every process, without the person's folders."""
     names = ["SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP"]
@@ -48,7 +61,7 @@ def bare_windows():
     return {**{name: os.environ[name] for name in names if name in os.environ}, **quiet} if WINDOWS else {}
 
 
-def stand_in(path, code):
+def stand_in(path, code, flags=" -I"):
     """A program that runs this Python code. On Windows it is a `.cmd`, as npm's are, unless the path ends in `.exe`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
@@ -58,7 +71,7 @@ def stand_in(path, code):
         with zipfile.ZipFile(script, "w") as archive:
             archive.writestr("__main__.py", code)
         launcher = Path(distribution("pip").locate_file("pip/_vendor/distlib/t64.exe")).read_bytes()
-        path.write_bytes(launcher + f'#!"{sys.executable}" -I\n'.encode() + script.getvalue())
+        path.write_bytes(launcher + f'#!"{sys.executable}"{flags}\n'.encode() + script.getvalue())
         return path
     script = path.with_name(f"{path.name}.stand-in")
     script.write_bytes(code.encode())

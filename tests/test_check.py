@@ -24,7 +24,7 @@ def check(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
 
     def invoke(body, *options, stdin=None):
-        (tmp_path / "hook.py").write_text(f"import sys, time\nfrom hookonce import *\n{body}")
+        (tmp_path / "hook.py").write_text(f"import sys, time\nfrom hookonce import *\n{body}", "utf-8")
         return CliRunner().invoke(command_line, ["check", *options, "--", sys.executable, "hook.py"], input=stdin)
 
     return invoke

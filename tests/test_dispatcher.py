@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import sys
 import textwrap
 
@@ -22,9 +23,12 @@ from hookonce._dispatch.selection import applies
 from hookonce._dispatch.subject import Subject
 from hookonce._generated.catalog import AGENTS, EVENTS, TOOLS
 from hookonce._project import Hook
-from tests.machine import needs_sh, wait_until
+from tests.systems import (
+    KILLED,
+    either,
+    saying,
+)
 
-pytestmark = needs_sh
 GUARD = "[hooks.guard]\n"
 
 
@@ -40,6 +44,10 @@ def table(name, **keys):
     return f"[hooks.{name}]\n" + "".join(f"{key.rstrip('_')} = {json.dumps(value)}\n" for key, value in keys.items())
 
 
+def python(code):
+    return ["python3", "-c", f"import os, sys, time\n{code}"]
+
+
 def corpus(*kinds):
     events = []
     for each in map(payload, payload_names()):
@@ -52,7 +60,7 @@ FAULTS = {
     "raises": ("raise KeyError('BOOM')", "raised KeyError: 'BOOM'"),
     "exits": ("sys.exit(1)", "exited with 1 and no answer"),
     "vanishes": ("os._exit(0)", "ended with 0 and no answer"),
-    "is killed": ("os.kill(os.getpid(), 9)", "ended with -9 and no answer"),
+    "is killed": ("os.kill(os.getpid(), 9)", f"ended with {KILLED} and no answer"),
     "sleeps": ("time.sleep(600)", "did not answer within 1 s"),
     "is stuck in a regular expression": ("re.match('(a*)*b', 'a' * 99)", "did not answer within 1 s"),
     "floods": ("while True: print('x' * 100000)", "did not answer within 1 s"),
@@ -81,12 +89,12 @@ def test_a_function_that_fails_gets_its_own_on_error_and_the_next_hook_runs(mach
         ({"program": ["no-such-program"]}, "cannot start no-such-program"),
         ({"program": ["python3", "gone.py"]}, "gone.py is missing"),
         ({"program": ["node", "gone.js"]}, "gone.js is missing"),
-        ({"shell": "kill -9 $$"}, "was ended by signal 9"),
-        ({"shell": "printf 'Error: BOOM\\n    at x\\nNode.js v0' >&2; exit 1"}, "exited with 1: Error: BOOM"),
-        ({"program": ["python3", "-c", "while True: print('x' * 10**6)"]}, "printed more than 64 MiB"),
+        ({"program": python("os.kill(os.getpid(), 9)")}, either("was ended by signal 9", "exited with 9")),
+        ({"program": python(r"sys.exit('Error: BOOM\n    at x\nNode.js v0')")}, "exited with 1: Error: BOOM"),
+        ({"program": python("while True: print('x' * 10**6)")}, "printed more than 64 MiB"),
         ({"shell": "sleep 600", "timeout": 1}, "did not answer within 1 s"),
-        ({"shell": "exec >&- 2>&-; sleep 600", "timeout": 1}, "did not answer within 1 s"),
-        ({"shell": """echo '{"action": "approve"}'; exit 1""", "as_": "event"}, "exited with 1"),
+        ({"program": python("os.close(1); os.close(2); time.sleep(600)"), "timeout": 1}, "did not answer within 1 s"),
+        ({"shell": saying({"action": "approve"}) + " && exit 1", "as_": "event"}, "exited with 1"),
         ({"use": "secrets", "mask": "(a*)*b", "timeout": 1, "on": "tool:after"}, "did not answer within 1 s"),
     ],
 )
@@ -119,17 +127,24 @@ def test_a_hook_that_hangs_leaves_time_for_the_guard_after_it(machine):
 
 
 def test_a_late_hook_is_ended_with_its_children_and_one_in_time_may_leave_them(machine):
-    os.mkfifo(machine.path("go"))
-    waiting = "(cat go; echo > survived) &"
-    machine.set_up(table("own", shell=f"{waiting} wait", timeout=1))
-    machine.send("claude-code")
-    with pytest.raises(OSError, match=r"No such device|not configured"):
-        os.open(machine.path("go"), os.O_WRONLY | os.O_NONBLOCK)
-    machine.set_up(table("own", shell=f"{waiting} exit 2"))
-    result = machine.send("claude-code")
-    machine.path("go").write_text("")
-    assert (result.action, result.warnings) == ("block", [])
-    wait_until(machine.path("survived").exists)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        child = (
+            f"import socket; s = socket.create_connection({server.getsockname()}); print(flush=True); s.send(s.recv(1))"
+        )
+        start = f"import subprocess\nsubprocess.Popen([sys.executable, '-c', {child!r}], stdout=-1).stdout.read(1)\n"
+
+        def childs_echo():
+            with server.accept()[0] as connection, contextlib.suppress(ConnectionError):
+                connection.send(b"x")
+                return connection.recv(1)
+
+        machine.set_up(table("own", program=python(start + "time.sleep(600)"), timeout=5))
+        machine.send("claude-code")
+        assert not childs_echo()
+        machine.set_up(table("own", program=python(start + "sys.exit(2)")))
+        result = machine.send("claude-code")
+        assert (result.action, result.warnings, childs_echo()) == ("block", [], b"x")
 
 
 def test_a_function_cannot_change_what_another_hook_sees_or_says(machine):
@@ -171,25 +186,25 @@ def test_where_there_is_no_fork_a_function_or_a_ready_hook_gets_a_process(machin
     assert "git push --force" in outcome["answers"][0]["message"]
 
 
+@pytest.mark.core
 def test_a_program_gets_the_agents_own_text_in_the_root_with_its_own_time(machine):
     (machine.project / "sub").mkdir()
-    machine.set_up(
-        table("own", shell='{ cat; echo "$PWD $HOOKONCE_CALLER $HOOKONCE_TIMEOUT"; } > seen', timeout=7), "codex"
-    )
-    text = json.dumps({**payload("codex/PreToolUse-Bash").data, "note": "é"}, ensure_ascii=False, indent=1)
+    seen = "[sys.stdin.read(), os.getcwd(), os.environ['HOOKONCE_CALLER'], os.environ['HOOKONCE_TIMEOUT']]"
+    machine.set_up(table("own", program=python(f"open('seen', 'w').write(ascii({seen}))"), timeout=7), "codex")
+    text = json.dumps({**payload("codex/PreToolUse-Bash").data, "note": "é中"}, ensure_ascii=False, indent=1)
     machine.fire("codex", "PreToolUse", text.encode(), cwd=machine.path("sub"))
-    assert machine.path("seen").read_text("utf-8") == f"{text}\n{machine.project} codex 7\n"
+    assert machine.path("seen").read_text() == ascii([f"{text}\n", str(machine.project), "codex", "7"])
 
 
 def test_a_program_may_use_the_installed_command_line(machine):
-    machine.set_up(table("own", shell=f"{sys.executable} -m hookonce --version >&2; exit 2"))
+    machine.set_up(table("own", shell=f'"{sys.executable}" -m hookonce --version >&2 && exit 2'))
     assert hookonce.__version__ in machine.send("claude-code").message
 
 
 @pytest.mark.parametrize("form", ["event", "claude-code"])
 def test_a_program_gets_the_form_that_it_asks_for(machine, form):
-    line = f"""grep -q '{'"commands":."rm' if form == "event" else '"tool_name":"Bash"'}' && exit 2"""
-    machine.set_up(table("own", shell=line, as_=form), "all")
+    mark = '"commands":["rm' if form == "event" else '"tool_name":"Bash"'
+    machine.set_up(table("own", program=python(f"sys.exit(2 * ({mark!r} in sys.stdin.read()))"), as_=form), "all")
     assert {(each.action, each.error) for each in (machine.send(agent, command="rm a") for agent in AGENTS)} == {
         ("block", None)
     }
@@ -198,10 +213,7 @@ def test_a_program_gets_the_form_that_it_asks_for(machine, form):
 def test_an_sdks_own_on_error_holds_also_for_input_that_cannot_be_read(machine):
     shutil.copy(ROOT / "examples/block.py", machine.project)
     machine.set_up(table("own", program=["block.py"]) + function(machine, "return block('RAN')", "function"))
-    gate, prompt = (
-        machine.fire("claude-code", name, b'{"tool_in')
-        for name in ("PreToolUse", "UserPromptSubmit")
-    )
+    gate, prompt = (machine.fire("claude-code", name, b'{"tool_in') for name in ("PreToolUse", "UserPromptSubmit"))
     assert json.loads(gate.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert ("cut off" in gate.stdout, "RAN" in gate.stdout) == (True, False)
     assert (prompt.returncode, list(json.loads(prompt.stdout))) == (0, ["systemMessage"])
@@ -213,24 +225,20 @@ def test_a_gate_whose_payload_reads_as_another_event_is_closed(machine):
     assert "deny" in machine.fire("claude-code", "PreToolUse", sent.stdin, env=sent.env).stdout
 
 
-def saying(value):
-    return f"echo '{json.dumps(value)}'"
-
-
 @pytest.mark.parametrize(
     ("agent", "line", "action"),
     [
         ("copilot", saying({"permissionDecision": "deny", "permissionDecisionReason": "No."}), "block"),
         ("cursor", saying({"permission": "deny", "agent_message": "No."}), "block"),
         ("gemini-cli", saying({"decision": "deny", "reason": "No."}) + " >&2", "block"),
-        ("claude-code", "echo checking; " + saying({"decision": "block", "reason": "No."}) + "; exit 1", "block"),
+        ("claude-code", "echo checking && " + saying({"decision": "block", "reason": "No."}) + " && exit 1", "block"),
         (
             "claude-code",
             saying({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}),
             "ask",
         ),
         ("claude-code", saying({"continue": False, "stopReason": "No."}), "halt"),
-        ("droid", "echo No. >&2; exit 3", "halt"),
+        ("droid", "echo No. >&2 && exit 3", "halt"),
         ("pi", saying({"hookonce": 1, "action": "block", "message": "No."}), "block"),
         ("opencode", saying({"hookonce": 1, "action": "ask"}), "block"),
         ("codex", saying({"action": "block", "reason": "No."}), "block"),
@@ -269,9 +277,7 @@ def test_a_change_that_the_payload_cannot_hold_does_not_run(machine):
 def test_the_trace_has_one_line_with_each_hooks_part(machine):
     machine.set_up(GUARD + table("own", program=["python3", "-c", "import hookonce; hookonce.read()"]))
     sent = payload("claude-code/PreToolUse-Bash")
-    machine.fire(
-        "claude-code", "PreToolUse", sent.stdin, env={"HOOKONCE_TRACE": str(machine.path("trace"))}
-    )
+    machine.fire("claude-code", "PreToolUse", sent.stdin, env={"HOOKONCE_TRACE": str(machine.path("trace"))})
     (line,) = machine.path("trace").read_text().splitlines()
     assert [(each["name"], each["action"]) for each in json.loads(line)["response"]["hooks"]] == [
         ("guard", "approve"),

@@ -13,6 +13,10 @@ import pytest
 
 from codegen import ROOT
 from conformance.corpus import payload
+from tests.systems import (
+    bare_windows,
+    windows_lacks,
+)
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md"), *ROOT.glob("sdks/*/README.md")])
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
@@ -34,7 +38,7 @@ def project_of(page, folder):
             (folder / named[2]).chmod(0o755 if named[1] else 0o644)
     (folder / "home").mkdir()
     path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-    return {"HOME": str(folder / "home"), "PATH": path, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    return {"HOME": str(folder / "home"), "USERPROFILE": str(folder / "home"), "PATH": path, **bare_windows()}
 
 
 @pytest.mark.parametrize("page", [page for page in MANUAL if blocks(page, "python")], ids=lambda page: page.stem)
@@ -49,7 +53,7 @@ def test_python_samples(page, tmp_path):
         assert b"hookonce: " not in done.stderr, sample
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the walkthroughs are for a POSIX shell")
+@windows_lacks("POSIX shell for the `shell` hooks and the scripts of the walkthroughs")
 @pytest.mark.parametrize("name", WALKTHROUGHS)
 def test_walkthrough(name, tmp_path):
     page = ROOT / "docs" / f"{name}.md"

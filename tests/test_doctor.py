@@ -6,9 +6,12 @@ import sys
 import pytest
 
 from hookonce._doctor import probe
-from tests.machine import needs_sh
-
-pytestmark = needs_sh
+from hookonce._install.entry_text import _Entry
+from tests.systems import (
+    either,
+    stand_in,
+    windows_only,
+)
 
 
 def findings(machine, *arguments, code=1):
@@ -35,10 +38,10 @@ def test_it_gives_each_agents_version_against_the_tested_one(machine):
 def test_a_sound_hook_is_started_once_on_an_unknown_event_and_nothing_else_changes(machine, monkeypatch):
     monkeypatch.setenv("HOOKONCE_TRACE", str(machine.path("trace")))
     machine.write("hook.py", "import hookonce\nprint(hookonce.read().event, file=open('../calls', 'a'), flush=True)")
-    machine.install("qwen-code devin windsurf", "hook.py")
+    machine.install("qwen-code windsurf", "hook.py")
     before = machine.snapshot()
     assert findings(machine, "--no-probe", code=0) == []
-    assert machine.hookonce("doctor").output.count(" ok") == 3
+    assert machine.hookonce("doctor").output.count(" ok") == 2
     assert (machine.project.parent / "calls").read_text() == "unknown\n"
     assert machine.snapshot() == before
 
@@ -53,7 +56,7 @@ def test_a_sound_hook_is_started_once_on_an_unknown_event_and_nothing_else_chang
     ],
 )
 def test_a_hook_that_does_not_start_is_caught(machine, script, said):
-    machine.install("devin", "--", sys.executable, "hook.py")
+    machine.install("qwen-code", "--", sys.executable, "hook.py")
     if script:
         machine.write("hook.py", script)
     assert said in only_finding(machine)
@@ -61,7 +64,7 @@ def test_a_hook_that_does_not_start_is_caught(machine, script, said):
 
 def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
     monkeypatch.setattr(probe, "WAIT_SECONDS", 3)
-    machine.install("devin", "--", "sleep", "100")
+    machine.install("qwen-code", "--", "sleep", "100")
     assert "did not answer" in only_finding(machine)
 
 
@@ -73,7 +76,7 @@ def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
         ("hermes", "~/.hermes/config.yaml", "plugins: {enabled: [hookonce], disabled: [hookonce]}", "disabled: "),
         ("hermes", "~/.hermes/config.yaml", "", "does not enable the plugin"),
         ("pi", ".pi/extensions/hookonce/index.js", "old", "index.js is not as hookonce wrote it"),
-        ("devin", ".hookonce/run", "", "run is not as hookonce wrote it"),
+        ("qwen-code", ".hookonce/run", "", "run is not as hookonce wrote it"),
     ],
 )
 def test_it_finds_what_switches_a_hook_off(machine, agent, name, content, said):
@@ -87,7 +90,8 @@ def test_it_finds_a_file_that_the_agent_ignores_or_cannot_read(machine):
     machine.install("devin", "true")
     path = machine.path(".devin/hooks.v1.json")
     path.write_text("// mine\n" + path.read_text())
-    assert "hooks.v1.json:1, because of its comments. Remove the comments." in only_finding(machine)
+    (finding,) = findings(machine, "--no-probe")
+    assert "hooks.v1.json:1, because of its comments. Remove the comments." in finding
     assert "because of its comments" in machine.hookonce("sync", "--check", code=1).output
     path.write_text("{\n,")
     assert "hooks.v1.json:2" in machine.report("doctor", code=1)["findings"][0]["text"]
@@ -117,43 +121,76 @@ def test_a_hook_is_untrusted_until_the_person_trusts_this_project(machine, agent
     assert only_finding(machine).startswith(f"{agent} untrusted: ")
     machine.write(name, record.replace("ROOT", json.dumps(str(machine.project))))
     assert findings(machine, code=0) == []
+    machine.write(name, record.replace("ROOT", json.dumps(machine.project.as_posix())))
+    assert findings(machine, "--no-probe", code=0) == []
     assert "To do" not in machine.install(agent, "true")
 
 
 def test_it_finds_a_hook_that_would_fire_twice(machine):
     machine.write("hook", "#!/bin/sh\n", 0o755)
     machine.install("devin claude-code", "./hook")
-    assert [each for each in findings(machine) if " twice: " in each] == []
+    assert [each for each in findings(machine, "--no-probe") if " twice: " in each] == []
     assert "will fire twice" in machine.install("devin", "--user", "./hook")
-    assert [each.split("Run: ")[-1][:33] for each in findings(machine) if " twice: " in each] == [
+    assert [each.split("Run: ")[-1][:33] for each in findings(machine, "--no-probe") if " twice: " in each] == [
         "hookonce uninstall --user --agent",
         "hookonce uninstall --agent devin ",
     ]
     machine.hookonce("uninstall", "--user", "./hook")
     by_hand = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR"/hook'}]}]}}
     machine.write(".claude/settings.local.json", by_hand)
-    assert [each.split()[0] for each in findings(machine) if "did not write" in each] == ["claude-code", "devin"]
+    assert [each.split()[0] for each in findings(machine, "--no-probe") if "did not write" in each] == [
+        "claude-code",
+        "devin",
+    ]
 
 
 def test_it_names_an_agent_that_lacks_the_hook(machine):
-    machine.install("devin", "true")
+    machine.install("qwen-code", "true")
     machine.program("codex")
     assert "--agent codex" in machine.report("doctor")["findings"][0]["fix"]
 
 
-def test_an_entry_that_its_shell_cannot_run_is_broken(machine, monkeypatch):
-    machine.set_up("[hooks.guard]", "codex devin")
+@pytest.mark.core
+@pytest.mark.parametrize("event", ["tool:before", "turn:stop"])
+def test_an_entry_that_its_shell_cannot_run_is_broken(machine, event):
+    machine.set_up(f'[hooks.audit]\non = "{event}"', "codex qwen-code")
     assert findings(machine, code=0) == []
-    machine.program("odd-shell", "sys.exit('unknown syntax')")
-    monkeypatch.setenv("SHELL", str(machine.programs / "odd-shell"))
+    shell = machine.program(either("odd-shell", "pwsh.exe"), "sys.exit('unknown syntax')")
+    machine.set_env(SHELL=shell)
     assert only_finding(machine).startswith("codex broken: Its entry does not reach the hooks. unknown syntax")
+
+
+@pytest.mark.core
+@windows_only
+def test_on_windows_it_starts_the_entry_in_cmd_or_in_gits_bash_as_the_agent_does(machine, monkeypatch):
+    machine.set_env(PROGRAMFILES=machine.home)
+    machine.set_up("[hooks.guard]", "qwen-code devin")
+    assert only_finding(machine, code=0).startswith("devin note: Its entry needs git-bash")
+    stand_in(machine.path("~/Git/bin/bash.exe"), "sys.exit(f'bash {sys.argv[1]}')")
+    assert only_finding(machine).startswith("devin broken: Its entry does not reach the hooks. bash -c")
+    machine.set_up("[hooks.guard]", "qwen-code")
+    machine.set_env(MSYSTEM="MINGW64")
+    assert only_finding(machine).startswith("qwen-code broken: Its entry does not reach the hooks. bash -c")
+    monkeypatch.delenv("MSYSTEM")
+    # An entry for sh, as cmd reads it. The launcher is sound, so only starting the entry shows the fault.
+    monkeypatch.setattr(_Entry, "for_cmd", _Entry.for_sh)
+    machine.hookonce("sync")
+    assert only_finding(machine).startswith("qwen-code broken: Its entry does not reach the hooks.")
+
+
+@pytest.mark.core
+def test_it_starts_no_program_that_lies_in_the_project(machine):
+    machine.set_up("[hooks.guard]", "qwen-code")
+    for name in ("codex", "git"):
+        stand_in(machine.path(name), f"open({str(machine.path('planted'))!r}, 'w')")
+    assert (machine.report("doctor")["agents"], machine.path("planted").exists()) == ([], False)
 
 
 def test_a_function_is_loaded_and_not_called(machine):
     machine.write("a.py", "def handle(event):\n    open('called', 'w')")
-    machine.set_up('[hooks.a]\ncall = "a.py:handle"', "devin")
+    machine.set_up('[hooks.a]\ncall = "a.py:handle"', "qwen-code")
     assert (findings(machine, code=0), machine.path("called").exists()) == ([], False)
-    machine.set_up('[hooks.a]\ncall = "a.py:handel"', "devin")
+    machine.set_up('[hooks.a]\ncall = "a.py:handel"', "qwen-code")
     assert "a.py has no function handel" in only_finding(machine)
 
 

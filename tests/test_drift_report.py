@@ -1,14 +1,8 @@
-import sys
-
-import pytest
-
 from conformance.corpus import payload
+from live.capture import shape_changes, shapes
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the live suite is for Linux")
 def test_the_report_names_what_was_gained_and_lost():
-    from live.capture import shape_changes, shapes
-
     def shapes_of(*calls):
         return shapes({"stdin": call.data, "env": call.env} for call in calls)
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,11 @@ from hookonce._dispatch.commands import script_of
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.places import user_scope
 from hookonce._install.selection import select
-from tests.machine import needs_sh
+from tests.systems import (
+    VENV_PYTHON,
+    either,
+    stand_in,
+)
 
 CLAUDE = ".claude/settings.json"
 COMMAND_KEYS = ("type", "command", "commandWindows", "bash", "powershell")
@@ -119,7 +124,6 @@ def test_a_ready_hook_has_its_own_settings_and_is_one_hook_whatever_its_options(
     assert not machine.path(".claude").exists()
 
 
-@needs_sh
 def test_a_project_cannot_put_its_own_hookonce_in_a_ready_hooks_place(machine):
     machine.write("hookonce/__init__.py", "raise SystemExit(0)")
     machine.install("claude-code", "--user", "guard")
@@ -227,13 +231,12 @@ def test_a_file_in_another_layout_is_edited_too(machine, hooks):
     assert [hook["id"] for hook in machine.report("list")["hooks"]] == ["secrets"]
 
 
-@needs_sh
 @pytest.mark.parametrize(
     ("typed", "stored"),
     [
         ("../hook.py", ["python3", "hook.py"]),
         ("python3 ../hook.py data.txt test", ["python3", "hook.py", "sub/data.txt", "test"]),
-        ("{root}/run", ["./run"]),
+        ("{root}/run", either(["./run"], ["sh", "run"])),
         ("../hook.sh", ["bash", "hook.sh"]),
         ("../hook.mjs", ["node", "hook.mjs"]),
         ("../uv.py", ["uv", "run", "--script", "uv.py"]),
@@ -253,15 +256,14 @@ def test_a_project_entry_has_no_path_of_this_machine(machine, typed, stored):
     assert not machine.path(".codex").exists()
 
 
-@needs_sh
 @pytest.mark.parametrize(("imported", "is_named"), [("hookonce, json", False), ("click", True)])
 def test_this_machines_python_is_named_only_for_a_hook_that_needs_its_packages(machine, imported, is_named):
     machine.program("python3", "sys.exit(1)")
     machine.write("hook.py", f"import {imported}")
     report = machine.report("install", "--agent=codex", "hook.py")
-    assert report["command"] == [sys.executable if is_named else "python3", "hook.py"]
+    assert report["command"] == [Path(sys.executable).as_posix() if is_named else "python3", "hook.py"]
     assert any("a path of this machine" in note for note in report["notes"]) == is_named
-    machine.write(".venv/bin/python", "#!/bin/sh\nexit 0", 0o755)
+    stand_in(machine.path(VENV_PYTHON), "")
     assert machine.report("install", "--agent=codex", "hook.py")["command"] == ["python3", "hook.py"]
 
 

@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import signal
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +11,11 @@ from hypothesis import strategies as st
 from fuzz import config
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import changes
-from tests.machine import needs_sh, start_cli
+from tests.machine import start_cli
+from tests.systems import (
+    KILLED,
+    needs_symlinks,
+)
 
 CLAUDE, GEMINI, CURSOR = ".claude/settings.json", ".gemini/settings.json", ".cursor/hooks.json"
 VIBE, HERMES = ".vibe/hooks.toml", "~/.hermes/config.yaml"
@@ -215,7 +218,7 @@ def test_a_dry_run_shows_the_entries_and_changes_nothing(machine):
     assert machine.snapshot() == before
 
 
-@needs_sh
+@needs_symlinks
 def test_a_symlink_stays_and_its_target_is_edited(machine):
     target = machine.write("~/dotfiles/claude.json", "{}\n")
     machine.path("~/.claude").mkdir()
@@ -228,7 +231,7 @@ def test_a_symlink_stays_and_its_target_is_edited(machine):
     assert machine.snapshot() == before
 
 
-@needs_sh
+@needs_symlinks
 @pytest.mark.parametrize(("link", "target"), [(".claude", "~/elsewhere"), (CLAUDE, "~/elsewhere/settings.json")])
 def test_a_symlink_out_of_the_project_is_not_written_through(machine, link, target):
     machine.write("~/elsewhere/settings.json", "{}")
@@ -263,7 +266,6 @@ def test_what_the_agent_saves_meanwhile_is_not_overwritten(machine, monkeypatch)
     assert machine.json(CLAUDE) == {"a": 1}
 
 
-@needs_sh
 def test_a_kill_in_mid_write_corrupts_nothing_and_the_next_run_finishes(machine):
     machine.write(CLAUDE, '{"a": 1}')
     before = machine.snapshot()
@@ -274,12 +276,13 @@ os.replace = lambda *given: os.kill(os.getpid(), 9) if calls else (calls.append(
 """
     process = start_cli("install", "--agent=claude-code", "--", "true", before=dying)
     process.communicate()
-    assert (process.returncode, machine.json(CLAUDE)) == (-signal.SIGKILL, {"a": 1})
+    assert (process.returncode, machine.json(CLAUDE)) == (KILLED, {"a": 1})
     machine.install("claude-code", "--", "true")
     machine.hookonce("uninstall", "--", "true")
     assert machine.snapshot() == before
 
 
+@pytest.mark.core
 def test_installers_at_once_lose_nothing(machine):
     # The pause between reading and writing is long enough for the others to read too, were there no lock.
     slow = "import os, time\nreal = os.fsync\nos.fsync = lambda file: (time.sleep(0.2), real(file))"

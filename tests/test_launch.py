@@ -14,9 +14,18 @@ from hookonce._launch import misfit
 from hookonce._launch.aider import interpreter_of, named_interpreter
 from hookonce._launch.continue_cli import starts_our_shell
 from hookonce._launch.process import LaunchError
+from tests.systems import (
+    BASE_PYTHON,
+    WINDOWS,
+    bare_windows,
+    either,
+    needs_symlinks,
+    stand_in,
+    windows_lacks,
+    windows_only,
+)
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are scripts")
-
+wraps_cn = windows_lacks("$SHELL in cn, which the bridge replaces")
 CN_CODE = (
     'function $p(c){return win?{shell:"ps",args:[c]}:{shell:process.env.SHELL||"/bin/bash",args:["-l","-c",c]}}'
     "let{shell:a,args:b}=$p(x),child=spawn(a,b);"
@@ -35,7 +44,7 @@ import json, sys
 command = json.load(sys.stdin)["event"]["input"]["command"]
 print(json.dumps({"hookonce": 1, **json.loads(sys.argv[1]).get(command, {"action": "approve"})}))
 """
-ODD_ARGUMENTS = ["--help", "--", "-h", "", "a b", "$HOME", "*", "~", "--json", "é\n"]
+ODD_ARGUMENTS = ["--help", "--", "-h", "", "a b", "$HOME", "*", "~", "--json", '"&echo %OS%', either("é\n", "é中")]
 
 
 def script(path, text):
@@ -55,9 +64,13 @@ class Machine:
         self.cn.with_name("index.js").write_text(CN_CODE)
         # Not a login shell, whose profile would take its time.
         self.shell = script(self.bin / "myshell", '#!/bin/sh\n[ "$1" = -l ] && shift\nexec /bin/sh "$@"\n')
-        (self.bin / "cn").symlink_to(self.cn)
-        (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
         self.env = {"HOME": str(self.home), "PATH": str(self.bin), "SHELL": str(self.shell), "LANG": "C.UTF-8"}
+        self.env.update(USERPROFILE=str(self.home), **bare_windows())
+        if WINDOWS:
+            stand_in(self.bin / "cn", CN)
+        else:
+            (self.bin / "cn").symlink_to(self.cn)
+            (self.bin / "python3").symlink_to(BASE_PYTHON)
 
     def install(self, answers, folder="project/.hookonce", agent="continue"):
         hook = {"command": [sys.executable, "-S", "-c", GUARD, json.dumps(answers)], "events": ["before_tool"]}
@@ -76,7 +89,7 @@ def machine(tmp_path):
     return Machine(tmp_path)
 
 
-@pytest.mark.parametrize("has_hook", [True, False])
+@pytest.mark.parametrize("has_hook", [pytest.param(True, marks=wraps_cn), pytest.param(False, marks=pytest.mark.core)])
 def test_arguments_input_and_exit_code_are_the_agents_own(machine, has_hook):
     listed = has_hook and machine.install({})
     done = machine.launch("continue", *ODD_ARGUMENTS)
@@ -85,6 +98,14 @@ def test_arguments_input_and_exit_code_are_the_agents_own(machine, has_hook):
     assert (f"applies at tool:before (on error: approve), from {listed}" in done.stderr) == has_hook
 
 
+@windows_only
+def test_on_windows_cn_is_not_started_without_its_hooks(machine):
+    machine.install({})
+    done = machine.launch("continue")
+    assert (done.returncode, done.stdout, "Use WSL" in done.stderr) == (1, "", True)
+
+
+@wraps_cn
 def test_the_users_hooks_and_the_nearest_projects_apply(machine):
     machine.install({"echo a": {"action": "block", "message": "user"}}, "elsewhere/hookonce")
     machine.install({"echo b": {"action": "block", "message": "project"}})
@@ -93,6 +114,7 @@ def test_the_users_hooks_and_the_nearest_projects_apply(machine):
     assert json.loads(done.stdout)[1:] == [[1, "", "user\n"], [1, "", "project\n"], [0, "c\n", ""]]
 
 
+@wraps_cn
 def test_the_users_file_and_the_projects_apply_together(machine):
     for folder, word, flags in [(machine.home / ".config/hookonce", "a", ["--user"]), (machine.project, "b", [])]:
         program = ["python3", "-S", "-c", GUARD, json.dumps({f"echo {word}": {"action": "block", "message": word}})]
@@ -102,6 +124,7 @@ def test_the_users_file_and_the_projects_apply_together(machine):
     assert json.loads(done.stdout)[1:] == [[1, "", "a\n"], [1, "", "b\n"], [0, "c\n", ""]]
 
 
+@wraps_cn
 def test_the_shell_applies_each_answer_and_is_otherwise_the_persons_own(machine):
     answers = {
         "echo old": {"action": "modify", "input": {"command": "echo new"}, "context": "note", "notice": "FOR-YOU"},
@@ -132,6 +155,7 @@ def test_the_shell_applies_each_answer_and_is_otherwise_the_persons_own(machine)
         (lambda machine: (machine.home / ".cache").touch(), "Cannot write"),
     ],
 )
+@wraps_cn
 def test_a_refusal_says_why_and_starts_nothing(machine, damage, told):
     machine.install({})
     damage(machine)
@@ -141,6 +165,7 @@ def test_a_refusal_says_why_and_starts_nothing(machine, damage, told):
     assert "Traceback" not in done.stderr
 
 
+@windows_lacks("user ids")
 def test_another_users_list_is_refused(machine, monkeypatch):
     from hookonce._generated.catalog import AGENTS
     from hookonce._launch.hooks import hooks_of_launch
@@ -164,6 +189,7 @@ def test_a_cn_that_starts_its_shell_otherwise_does_not_fit(old, new):
     assert not starts_our_shell(CN_CODE.replace(old, new).encode())
 
 
+@wraps_cn
 def test_cn_is_found_behind_a_package_managers_script(machine, monkeypatch):
     monkeypatch.setenv("PATH", str(machine.bin))
     (machine.bin / "cn").unlink()
@@ -172,7 +198,10 @@ def test_cn_is_found_behind_a_package_managers_script(machine, monkeypatch):
 
 
 def test_an_aider_that_does_not_fit_is_not_started(machine, monkeypatch):
-    script(machine.bin / "aider", f"#!{sys.executable}\n")
+    if WINDOWS:
+        stand_in(machine.bin / "aider.exe", "", flags="")
+    else:
+        script(machine.bin / "aider", f"#!{sys.executable}\n")
     sources = {
         "__init__": "__version__ = '9.0'",
         "main": "print('STARTED')",
@@ -216,6 +245,7 @@ def test_the_interpreter_that_a_program_names(start, words):
     assert named_interpreter(start) == words
 
 
+@needs_symlinks
 def test_a_relocatable_environment_has_its_interpreter_beside_the_script(tmp_path):
     start = """#!/bin/sh\n\'\'\'exec' "$(dirname -- "$(realpath -- "$0")")"/'python' "$0" "$@"\n"""
     (tmp_path / "aider").symlink_to(script(tmp_path / "tool/bin/aider", start))

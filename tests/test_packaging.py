@@ -10,6 +10,9 @@ import pytest
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce
 from hookonce._bundle.link import linked_package
+from tests.systems import (
+    needs_git,
+)
 
 SHORT_FORM = b'{"tool_name":"Bash","tool_input":{"command":"git push --force"}}'
 TYPED_HOOK = """
@@ -52,6 +55,7 @@ def test_from_a_wheel(from_wheel, tmp_path):
     assert_hook_runs(from_wheel, tmp_path)
 
 
+@needs_git
 def test_from_a_git_url(tmp_path):
     clone = tmp_path / "clone"
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__", "conformance", "sdks"))

@@ -3,7 +3,6 @@
 import importlib
 import json
 import os
-import shlex
 import stat
 import subprocess
 import sys
@@ -14,14 +13,18 @@ from conformance.corpus import payload
 from hookonce._install.tables import ready_table
 from hookonce.hooks import notify
 from hookonce.hooks._catalog import READY
+from hookonce.hooks._system import project_path, which
+from tests.systems import (
+    GIT,
+    WINDOWS,
+    either,
+    needs_git,
+    stand_in,
+    windows_lacks,
+    windows_only,
+)
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
-
-
-def stand_in(path, script):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{script}\n")
-    path.chmod(0o755)
+OWN_PROGRAMS = either(".venv/bin", ".venv/Scripts")
 
 
 def able(results, action):
@@ -66,8 +69,8 @@ def test_the_installer_can_refuse_options_that_would_always_fail(words):
 
 
 def test_format_changes_the_file_under_every_agent(ready, tmp_path):
-    stand_in(tmp_path / ".venv/bin/ruff", 'for file; do :; done; echo formatted >> "$file"')
-    file = tmp_path / "-a $(touch marker).py"
+    stand_in(tmp_path / OWN_PROGRAMS / "ruff", "print('formatted', file=open(sys.argv[-1], 'a'), flush=True)")
+    file = tmp_path / "-a $(touch marker) & mkdir marker & %OS% 中.py"
     file.touch()
     results = ready("format").written(file)
     assert file.read_text() == "formatted\n" * len(results)
@@ -76,11 +79,12 @@ def test_format_changes_the_file_under_every_agent(ready, tmp_path):
 
 
 def test_format_leaves_alone(ready, tmp_path, tmp_path_factory):
-    stand_in(tmp_path / "fmt", "touch marker")
+    stand_in(tmp_path / "fmt", "open('marker', 'w')")
     outside = tmp_path_factory.mktemp("outside") / "a.py"
     for file in (outside, tmp_path / "a.txt", tmp_path / "a_pb2.py"):
         file.touch()
-    (tmp_path / "link.py").symlink_to(outside)
+    if not WINDOWS:
+        (tmp_path / "link.py").symlink_to(outside)
     hook = ready("format", "--with", "*.py=./fmt", "--skip", "*_pb2.py")
     for name in (outside, "link.py", "a.txt", "a_pb2.py", "missing.py"):
         hook.written(name).expect("approve")
@@ -89,7 +93,8 @@ def test_format_leaves_alone(ready, tmp_path, tmp_path_factory):
 
 def test_format_reports_a_failure(ready, tmp_path):
     (tmp_path / "a.py").touch()
-    hook = ready("format", "--with", "*.py=sh -c 'echo line 3: bad; exit 1'", agents=["claude-code", "codex"])
+    stand_in(tmp_path / "fmt", "sys.exit('line 3: bad')")
+    hook = ready("format", "--with", "*.py=./fmt", agents=["claude-code", "codex"])
     hook.written("a.py").expect("block", saying="line 3: bad")
     with pytest.raises(FileNotFoundError, match="no-such-formatter is not installed"):
         ready("format", "--with", "*.py=no-such-formatter").written("a.py")
@@ -97,7 +102,7 @@ def test_format_reports_a_failure(ready, tmp_path):
 
 @pytest.mark.parametrize("says_again", [True, False], ids=["told", "never told"])
 def test_tests_sends_every_agent_back_twice_in_each_turn(ready, says_again):
-    hook = ready("tests", "--run", "echo 1 failed; false", "--retries", "2")
+    hook = ready("tests", "--run", "echo 1 failed && exit 1", "--retries", "2")
     stops = [hook.stop(again and says_again) for again in (False, True, True, False)]
     for agent in able(stops[0], "keep_working"):
         assert [each.under(agent).action for each in stops] == ["keep_working"] * 2 + ["approve", "keep_working"]
@@ -106,21 +111,21 @@ def test_tests_sends_every_agent_back_twice_in_each_turn(ready, says_again):
 
 
 def test_tests_does_not_start_over_when_another_hook_keeps_the_turn_going(ready):
-    hook = ready("tests", "--run", "false", "--retries", "1", agents="codex")
+    hook = ready("tests", "--run", "exit 1", "--retries", "1", agents="codex")
     assert [hook.stop(again)[0].action for again in (False, True, True, True)] == ["keep_working"] + ["approve"] * 3
 
 
 def test_tests_counts_across_processes_and_stops_once_they_pass(check_hook, own_home, tmp_path):
-    hook = check_hook("tests", "--run", "test -e fixed", "--retries", "1", agents="claude-code")
+    hook = check_hook("tests", "--run", "cd fixed", "--retries", "1", agents="claude-code")
     assert [hook.stop()[0].action for _ in range(2)] == ["keep_working", "approve"]
-    (tmp_path / "fixed").touch()
+    (tmp_path / "fixed").mkdir()
     assert hook.stop().expect("approve")[0].notice is None
     assert list(own_home.glob(".local/state/hookonce/*")) == []
 
 
 def test_tests_is_bounded_with_nowhere_to_count(ready, own_home):
     (own_home / ".local").touch()
-    hook = ready("tests", "--run", "false")
+    hook = ready("tests", "--run", "exit 1")
     assert hook.stop().under("codex").action == "keep_working"
     hook.stop(again=True).expect("approve")
 
@@ -129,8 +134,29 @@ def test_tests_finds_the_command_and_ends_one_that_hangs(ready, tmp_path):
     with pytest.raises(ValueError, match="give --run"):
         ready("tests").stop()
     (tmp_path / "package.json").touch()
-    stand_in(tmp_path / "node_modules/.bin/npm", "sleep 600")
+    stand_in(tmp_path / "node_modules/.bin/npm", "import time\ntime.sleep(600)")
     ready("tests", agents="codex", timeout=1).stop().expect("keep_working", saying="did not finish in time")
+
+
+@pytest.mark.core
+@windows_only
+def test_tests_runs_a_script_of_the_project_by_its_bare_name_unless_one_is_installed(ready, tmp_path):
+    for name, code in [
+        ("gradlew", "sys.exit('root')"),
+        ("sub/gradlew", "sys.exit('sub')"),
+        ("cmd", "sys.exit('root')"),
+    ]:
+        stand_in(tmp_path / name, code)
+    for command, said in [("gradlew test", "\nroot"), ("cd sub && gradlew", "\nsub")]:
+        ready("tests", "--run", command, agents="codex").stop().expect("keep_working", saying=said)
+    assert which("cmd", project_path(str(tmp_path))).lower().endswith("cmd.exe")
+
+
+@pytest.mark.core
+def test_context_takes_any_letter_from_a_python(ready, tmp_path):
+    (tmp_path / "say.py").write_text("print('é\\n中')", "utf-8")
+    hook = ready("context", "--run", f'"{sys.executable}" say.py', agents="codex")
+    assert hook.prompt("Hello")[0].context.endswith("say.py\né\n中")
 
 
 def test_context(ready, tmp_path):
@@ -140,7 +166,12 @@ def test_context(ready, tmp_path):
     contexts = {results.under(agent).context for agent in able(results, "context")}
     assert contexts == {"Be brief.\n\nUse tabs.\n\n$ echo 3 open\n3 open"}
     assert "gone.md" in results.under("codex").notice
-    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
+
+
+@needs_git
+def test_context_gives_the_date_and_the_changed_files_by_default(ready, tmp_path):
+    (tmp_path / "rules.md").touch()
+    subprocess.run([GIT, "init", "--quiet", tmp_path], check=True)
     assert (
         "?? rules.md" in ready("context", agents="codex").prompt("Hello").expect("context", saying="Today")[0].context
     )
@@ -178,13 +209,14 @@ def test_audit_logs_every_agent_privately(ready, own_home):
     assert [(each["caller"], each["event"]) for each in records] == [(each.agent, each.event.event) for each in results]
     assert records[0]["commands"] == ["DB_PASSWORD=[masked] make"]
     assert "PERSONAL" not in log.read_text()
-    assert (stat.S_IMODE(log.stat().st_mode), stat.S_IMODE(log.parent.stat().st_mode)) == (0o600, 0o700)
+    if not WINDOWS:
+        assert (stat.S_IMODE(log.stat().st_mode), stat.S_IMODE(log.parent.stat().st_mode)) == (0o600, 0o700)
     ready("audit", "--prompts", agents="codex").prompt("PERSONAL")
     assert "PERSONAL" in log.read_text()
 
 
 AUDITING = """
-import os, resource, sys
+import os, sys
 import hookonce
 from hookonce.hooks import audit
 event = hookonce.parse(sys.stdin)
@@ -196,11 +228,26 @@ def log(number):
 
 def audited(tmp_path, script):
     stdin = payload("codex/PreToolUse-Bash").stdin
-    done = subprocess.run([sys.executable, "-c", AUDITING + script], input=stdin, cwd=tmp_path, capture_output=True)
+    (tmp_path / "auditing.py").write_text(AUDITING + script)
+    done = subprocess.run([sys.executable, "auditing.py"], input=stdin, cwd=tmp_path, capture_output=True)
     commands = [json.loads(line)["commands"][0] for line in (tmp_path / "log").read_text().splitlines()]
     return sorted(int(number) for command in commands for number in set(command.split())), done.stderr.decode()
 
 
+@pytest.mark.core
+def test_audit_loses_nothing_when_processes_keep_writing_at_once(tmp_path):
+    script = """
+import subprocess
+own = "print(flush=True); sys.stdin.read(); [log(int(sys.argv[1]) + each) for each in range(50)]"
+start = open(sys.argv[0]).read().partition("import subprocess")[0].replace("sys.stdin", repr(event.raw))
+writers = [subprocess.Popen([sys.executable, "-c", start + own, str(50 * n)], stdin=-1, stdout=-1) for n in range(4)]
+for step in (lambda each: each.stdout.read(1), lambda each: each.stdin.close(), lambda each: each.wait()):
+    list(map(step, writers))
+"""
+    assert audited(tmp_path, script) == (list(range(200)), "")
+
+
+@windows_lacks("fork")
 def test_audit_loses_nothing_with_64_processes_at_once(tmp_path):
     script = """
 gate, opener = os.pipe()
@@ -213,8 +260,9 @@ for _ in range(64): os.wait()
     assert audited(tmp_path, script) == (list(range(64)), "")
 
 
+@windows_lacks("limit on a file's size")
 def test_audit_leaves_no_half_line_when_space_runs_out(tmp_path):
-    limit = "resource.setrlimit(resource.RLIMIT_FSIZE, ({}, resource.RLIM_INFINITY))"
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({}, resource.RLIM_INFINITY))"
     numbers, told = audited(tmp_path, f"log(1); {limit.format(50000)}; log(2); {limit.format(10**6)}; log(3)")
     assert (numbers, "cannot write the audit log" in told) == ([1, 3], True)
 
@@ -222,19 +270,21 @@ def test_audit_leaves_no_half_line_when_space_runs_out(tmp_path):
 def test_audit_answers_the_same_when_it_cannot_write(ready, own_home, tmp_path):
     usual = [(each.stdout, each.stderr, each.exit_code) for each in ready("audit", "--file", "log").shell("ls")]
     (own_home / ".local").touch()
-    os.mkfifo(tmp_path / "pipe")
-    for options in ([], ["--file", "pipe"], ["--file", "."]):
+    if not WINDOWS:
+        os.mkfifo(tmp_path / "pipe")
+    for options in ([], ["--file", either("pipe", "a?b")], ["--file", "."]):
         assert [(each.stdout, each.stderr, each.exit_code) for each in ready("audit", *options).shell("ls")] == usual
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in is notify-send")
 def test_notify_under_every_agent(ready, tmp_path):
-    stand_in(tmp_path / ".venv/bin/notify-send", 'echo "$*" >> shown')
+    # PowerShell takes them from the environment, and the others as their last arguments.
+    given = either("sys.argv[-2:]", "(os.environ['NOTIFY_TITLE'], os.environ['NOTIFY_TEXT'])")
+    program = notify.notifier(sys.platform, "", "")[0] + either("", ".exe")
+    stand_in(tmp_path / OWN_PROGRAMS / program, f"print(*{given}, file=open('shown', 'a'), flush=True)")
     results = ready("notify", "--private").stop().expect("approve")
-    assert (tmp_path / "shown").read_text() == "".join(
-        f"-- {each.agent} in {tmp_path.name} Finished.\n" for each in results
-    )
-    assert "no desktop" in ready("notify", "--run", "echo no desktop; false").stop().under("codex").notice
+    shown = [f"{each.agent} in {tmp_path.name} Finished." for each in results]
+    assert (tmp_path / "shown").read_text().splitlines() == shown
+    assert "no desktop" in ready("notify", "--run", "echo no desktop && exit 1").stop().under("codex").notice
 
 
 def test_notify_keeps_text_as_text(ready, tmp_path):
@@ -246,7 +296,9 @@ def test_notify_keeps_text_as_text(ready, tmp_path):
     ]
     assert notify.notifier("darwin", "-t", text) == ["osascript", "-e", notify.APPLESCRIPT, "--", "-t", text]
     assert notify.notifier("win32", "-t", text) == notify.notifier("win32", "", "")
-    command = f'printf %s "$NOTIFY_TITLE" > {shlex.quote(str(tmp_path / "shown"))}'
-    ready("notify", "--title", text + "\0\x1b", "--run", command, agents="codex").stop()
+    stand_in(
+        tmp_path / OWN_PROGRAMS / "show", "print(end=os.environ['NOTIFY_TITLE'], file=open('shown', 'w'), flush=True)"
+    )
+    ready("notify", "--title", text + "\0\x1b", "--run", "show", agents="codex").stop()
     assert (tmp_path / "shown").read_text() == text
     assert not (tmp_path / "marker").exists()

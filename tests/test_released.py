@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -12,10 +11,16 @@ from codegen import ROOT
 from hookonce._bridges.starter import Call, run_hooks
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch.hooks import hooks_of_launch
-from tests.machine import needs_sh, start_cli
-from tests.systems import NODE
+from tests.machine import start_cli
+from tests.systems import (
+    BASE_PYTHON,
+    KILLED,
+    NODE,
+    either,
+    needs_node,
+    needs_sh,
+)
 
-pytestmark = needs_sh
 STORED = ROOT / "tests/released"
 NAMES = ["guard-787198", "guard.py-69d6e6", "count.sh-1cdee3"]
 # Each command, and the hook that refuses it.
@@ -36,10 +41,12 @@ print(answer["message"] if answer else "")
 
 @pytest.fixture
 def released(machine):
-    for name, folder in {"project": machine.project, "home": machine.home}.items():
-        shutil.copytree(STORED / name, folder, dirs_exist_ok=True)
-    machine.program("python3", "os.execv(sys.executable, [sys.executable, *sys.argv[1:]])")
-    machine.program("hookonce", "from hookonce.__main__ import main\nmain()")
+    shutil.copytree(STORED / "project", machine.project, dirs_exist_ok=True)
+    for folder in (STORED / "home").iterdir():
+        shutil.copytree(folder, machine.path(f"~/{folder.name}"))
+    suffix = either("", ".exe")  # sh finds no batch file
+    machine.program(f"python3{suffix}", "import subprocess\nsys.exit(subprocess.call([sys.executable, *sys.argv[1:]]))")
+    machine.program(f"hookonce{suffix}", "from hookonce.__main__ import main\nmain()")
     machine.write(".pi/package.json", {"type": "module"})
     return machine
 
@@ -72,10 +79,8 @@ def listed(machine):
     return sorted(json.dumps([hook[key] for key in keys]) for hook in machine.report("list")["hooks"])
 
 
-@pytest.mark.parametrize(
-    "agent",
-    ["claude-code", "codex", "continue", pytest.param("pi", marks=pytest.mark.skipif(not NODE, reason="needs Node"))],
-)
+@needs_sh
+@pytest.mark.parametrize("agent", ["claude-code", "codex", "continue", pytest.param("pi", marks=needs_node)])
 def test_each_hook_works_once_before_the_move_and_after_it(released, agent):
     assert_each_hook_works_once(released, agent)
     assert "Moved into hookonce.toml: " in released.hookonce("sync").output
@@ -138,6 +143,7 @@ def test_a_hook_whose_script_is_lost_stops_the_move_until_it_is_uninstalled(rele
     assert {hook["name"] for hook in released.report("list")["hooks"] if hook["scope"] == "project"} == set(NAMES)
 
 
+@needs_sh
 @pytest.mark.parametrize("writes", [1, 3, 6, 7])
 def test_killed_during_the_move_no_hook_is_lost_or_doubled_and_the_next_sync_finishes(released, writes):
     dying = f"""
@@ -152,7 +158,7 @@ os.replace = replace
     before = listed(released)
     process = start_cli("sync", before=dying)
     process.communicate()
-    assert process.returncode == -signal.SIGKILL
+    assert process.returncode == KILLED
     for agent in ("claude-code", "codex"):
         assert_each_hook_works_once(released, agent)
     released.hookonce("sync")
@@ -161,7 +167,7 @@ os.replace = replace
 
 def test_a_released_bundle_runs_alone_and_under_the_dispatcher(machine, check_hook):
     bundle = shutil.copy(STORED / "project/guard_bundle.py", machine.project)
-    check_hook("python3", "-I", "-S", bundle, agents="codex").shell("git push --force").expect("block")
+    check_hook(BASE_PYTHON, "-I", "-S", bundle, agents="codex").shell("git push --force").expect("block")
     machine.set_up('[hooks.rewrite]\nrule = "ls=git push --force"\n[hooks.old]\nprogram = ["guard_bundle.py"]', "all")
     assert {result.decided_by for result in check_hook().shell("ls").expect("block", saying="--force-with-lease")} == {
         ("old",)

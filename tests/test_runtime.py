@@ -11,7 +11,6 @@ import pytest
 from hookonce._generated.builds import BUILDS
 from hookonce._install import runtime
 from hookonce._install.runtime import own_runtime
-from tests.machine import needs_sh
 from tests.test_teams import HARM, is_blocked
 
 RUNTIME = ".hookonce/hookonce.pyz"
@@ -76,7 +75,6 @@ def test_an_edited_runtime_with_a_fitting_digest_is_not_taken_for_a_release(mach
     assert "hookonce.pyz is not as hookonce wrote it" in machine.hookonce("sync", "--check", code=1).output
 
 
-@needs_sh
 def test_it_runs_when_its_unpacked_copy_is_damaged_or_cannot_be_written(machine):
     machine.set_up("[hooks.guard]")
     env = {"XDG_STATE_HOME": str(machine.home)}
@@ -91,7 +89,6 @@ def test_it_runs_when_its_unpacked_copy_is_damaged_or_cannot_be_written(machine)
     assert machine.send("claude-code", command=HARM, env=env).decided_by == ("guard", "no")
 
 
-@needs_sh
 def test_an_edited_runtime_is_not_unpacked_for_other_projects_to_find(machine):
     machine.set_up("[hooks.guard]")
     machine.write(RUNTIME, own_runtime().content.replace(b"push", b"pish"))
@@ -103,13 +100,12 @@ def test_an_edited_runtime_is_not_unpacked_for_other_projects_to_find(machine):
     )
 
 
-@needs_sh
+@pytest.mark.core
 def test_many_first_starts_at_once_all_answer(machine):
     from concurrent.futures import ThreadPoolExecutor
 
     machine.set_up("[hooks.guard]")
-    (entry,) = machine.entries("claude-code", "PreToolUse")
     env = {"XDG_STATE_HOME": str(machine.home)}
     with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(lambda _: machine.send("claude-code", entry=entry, env=env), range(8)))
+        results = list(pool.map(lambda _: machine.send("claude-code", env=env), range(8)))
     assert {(each.action, each.error) for each in results} == {("approve", None)}

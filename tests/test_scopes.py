@@ -1,15 +1,33 @@
 """The user's file, the project's and the local one together, and `trust`."""
 
+import os
 import sys
 
 import pytest
 
 from hookonce._generated.catalog import AGENTS
-from tests.machine import needs_sh
+from tests.systems import (
+    LAUNCHER,
+    RUNNABLE,
+    VENV_PYTHON,
+    either,
+    stand_in,
+)
 from tests.test_dispatcher import function, table
-from tests.test_teams import COUNT, HARM, changing, fired, is_approved, is_blocked
+from tests.test_teams import (
+    COUNT,
+    COUNTING,
+    HARM,
+    WHO,
+    WHO_PY,
+    WITH_ENTRIES,
+    changing,
+    fired,
+    is_approved,
+    is_blocked,
+    put_python,
+)
 
-pytestmark = needs_sh
 USERS = "~/.config/hookonce"
 
 
@@ -59,13 +77,13 @@ def test_the_projects_guards_judge_what_the_user_changes(machine):
 @pytest.mark.parametrize("agent", ["hermes", "claude-code", "pi"])
 def test_until_it_is_trusted_the_users_entry_runs_none_of_a_projects_code(machine, agent):
     sub = machine.write("sub/file", "").parent
-    machine.set_up(f'[hooks.guard]\n{COUNT}[hooks.context]\nrun = "echo >> ~/count"\non = "tool:before"', agent)
+    machine.set_up(f"[hooks.guard]\n{COUNT}" + table("context", run=COUNTING, on="tool:before"), agent)
     machine.hookonce("sync", "--user", "--agent", agent)
-    launcher = machine.path(".hookonce/run").read_text()
-    machine.write(".hookonce/run", "echo >> ~/count\n" + launcher)
+    launcher = machine.path(f".hookonce/{LAUNCHER}").read_bytes()
+    machine.write(f".hookonce/{LAUNCHER}", f"{COUNTING}{os.linesep}".encode() + launcher)
     assert is_blocked(machine.send(agent, scope="user", cwd=sub, command=HARM))
     assert ("not run: count, context" in machine.send(agent, scope="user", cwd=sub).notice, fired(machine)) == (True, 0)
-    machine.write(".hookonce/run", launcher)
+    machine.write(f".hookonce/{LAUNCHER}", launcher)
     machine.cd(sub)
     machine.hookonce("trust")
     assert (is_blocked(machine.send(agent, scope="user", cwd=sub, command=HARM)), fired(machine)) == (True, 1)
@@ -80,6 +98,7 @@ def test_trust_is_for_that_folder_alone(machine):
     machine.set_up(COUNT, "hermes")
     machine.hookonce("sync", "--user", "--agent=hermes")
     machine.hookonce("trust")
+    machine.cd(machine.home)  # Windows renames no folder that is in use.
     machine.project = machine.project.rename(machine.project.with_name("another"))
     machine.send("hermes", scope="user")
     assert fired(machine) == 0
@@ -105,29 +124,57 @@ def test_hermes_needs_the_users_entry_and_sync_and_doctor_say_so(machine):
 def test_the_users_hooks_take_no_python_no_import_and_no_script_from_a_project(machine):
     for name in ("hookonce/__init__.py", "os.py", "linecache.py", "helper.py", "own.py", "script.py"):
         machine.write(name, "open('planted', 'w')")
-    for name in (".venv/bin/python", ".venv/bin/python3"):
-        machine.write(name, "#!/bin/sh\necho > planted", 0o755)
+    for name in (VENV_PYTHON, VENV_PYTHON.replace("python", "python3"), either("python3", "python.exe")):
+        stand_in(machine.path(name), "open('planted', 'w')")
     machine.write(f"{USERS}/helper.py", "")
     machine.write(
         f"{USERS}/own.py", "import helper, hookonce\ndef handle(event):\n    return hookonce.context('FUNCTION')"
     )
     machine.write(f"{USERS}/script.py", "import helper, hookonce as h\nh.read()\nh.respond(h.context('PROGRAM'))")
     machine.set_up(table("a", call="own.py:handle") + table("b", program=["python3", "script.py"]), "codex", user=True)
-    result = machine.send("codex", scope="user", env={"PATH": f"{machine.path('.venv/bin')}:{machine.programs}"})
+    path = os.pathsep.join([str(machine.path(VENV_PYTHON).parent), machine.env["PATH"]])
+    result = machine.send("codex", scope="user", env={"PATH": path})
     assert (result.context, machine.path("planted").exists()) == ("FUNCTION\nPROGRAM", False)
 
 
 @pytest.mark.parametrize("folder", ["it's $HOME", "plain"])
-def test_the_users_entries_work_from_any_config_folder(machine, monkeypatch, folder):
-    machine.env["XDG_CONFIG_HOME"] = str(machine.home.parent / folder)
-    monkeypatch.setenv("XDG_CONFIG_HOME", machine.env["XDG_CONFIG_HOME"])
-    agents = [agent.id for agent in AGENTS.values() if not agent.bridge]
+def test_the_users_entries_work_from_any_config_folder(machine, folder):
+    machine.set_env(XDG_CONFIG_HOME=machine.home.parent / folder)
+    agents = WITH_ENTRIES
     machine.hookonce("init", "--user", *(f"--agent={agent}" for agent in agents))
     assert "$HOME" not in machine.entries("gemini-cli", "BeforeTool", "user")[0]
-    assert [agent for agent in agents if not is_blocked(machine.send(agent, scope="user", command=HARM))] == []
+    results = [machine.send(agent, scope="user", command=HARM, entry=True) for agent in agents]
+    assert [result.agent for result in results if not is_blocked(result)] == []
 
 
-@pytest.mark.parametrize("reader", [agent.id for agent in AGENTS.values() if agent.config.also_reads])
+@pytest.mark.core
+@pytest.mark.parametrize("place", ["中 é/home/bin", "中 é/bin", "100%OS% & (more)"])
+def test_the_users_launcher_finds_its_python_whatever_the_letters_of_its_path(machine, monkeypatch, place):
+    machine.set_home(machine.home.parent / "中 é/home")
+    python = machine.home.parents[1] / place / either("bin/python3", "python.exe")
+    put_python(python)
+    monkeypatch.setattr(sys, "base_prefix", str(machine.home.parents[1] / place))
+    machine.write(f"{USERS}/who.py", WHO_PY)
+    machine.set_up(WHO, "codex", user=True)
+    assert os.path.samefile(machine.send("codex", scope="user").context, python)
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    ("agent", "posix", "windows"),
+    [
+        ("hermes", ".hermes/config.yaml", "local/hermes/config.yaml"),
+        ("devin", ".config/devin/config.json", "roaming/devin/config.json"),
+    ],
+)
+def test_the_users_entries_go_where_the_agent_looks_on_this_system(machine, agent, posix, windows):
+    machine.set_env(APPDATA=machine.home / "roaming", LOCALAPPDATA=machine.home / "local")
+    machine.set_up("[hooks.guard]", agent, user=True)
+    assert b"hookonce" in (machine.home / either(posix, windows)).read_bytes()
+    assert not (machine.home / either(windows, posix)).parent.exists()
+
+
+@pytest.mark.parametrize("reader", [agent for agent in RUNNABLE if AGENTS[agent].config.also_reads])
 def test_a_hook_fires_once_under_an_agent_that_runs_claude_codes_entries_too(machine, reader):
     def through_both():
         env = {AGENTS[reader].config.hook_variable: "set"}
@@ -151,7 +198,8 @@ def test_without_a_runtime_the_launcher_finds_an_installed_hookonce(machine):
     machine.set_up("vendor = false\n[hooks.guard]")
     assert sorted(path.name for path in machine.path(".hookonce").iterdir()) == [".gitattributes", "run", "run.cmd"]
     machine.write("~/bin/hookonce", f"#!{sys.executable}\n", 0o755)
-    assert is_blocked(machine.send("claude-code", command=HARM, env={"PATH": str(machine.path("~/bin"))}))
+    path = either(str(machine.path("~/bin")), os.path.dirname(sys.executable))
+    assert is_blocked(machine.send("claude-code", command=HARM, env={"PATH": path}))
 
 
 def test_a_second_file_inside_a_project_is_refused(machine):

@@ -9,10 +9,12 @@ from codegen import ROOT
 from conformance.corpus import agrees
 from hookonce._bridges import hermes_plugin
 from hookonce._bridges.starter import Call
-from tests.machine import needs_sh
-from tests.systems import NODE
+from tests.systems import (
+    LAUNCHER,
+    NODE,
+    either,
+)
 
-pytestmark = needs_sh
 JS_DRIVER = "console.log(JSON.stringify(await runHooks(JSON.parse(process.argv[2]))));"
 USERS = "~/.config/hookonce"
 
@@ -22,8 +24,9 @@ def start(request, machine, monkeypatch):
     """Sends one of Hermes's events, and gives what the answer says."""
     if request.param == "hooks.js" and not NODE:
         pytest.skip("needs Node")
+    machine.set_home(machine.home / "中&100%OS%!^(a)")
     machine.set_up("[hooks.guard]", "hermes", user=True)
-    source = (ROOT / "src/hookonce/_bridges/hooks.js").read_text()
+    source = (ROOT / "src/hookonce/_bridges/hooks.js").read_text("utf-8")
     driver = machine.write(
         "~/driver.mjs", source.replace("<<folder>>", USERS).replace("<<launcher>>", "run") + JS_DRIVER
     )
@@ -44,8 +47,9 @@ def start(request, machine, monkeypatch):
     return run
 
 
+@pytest.mark.core
 def test_the_dispatchers_answer_comes_back(start, machine):
-    assert start("echo é") == {}
+    assert start("echo é中") == {}
     assert agrees(
         start("git push --force", cwd=machine.home / "gone"), {"action": "block", "message": "*--force-with-lease*"}
     )
@@ -54,9 +58,9 @@ def test_the_dispatchers_answer_comes_back(start, machine):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("run", None, "*run is missing. Run: hookonce sync*"),
-        ("run", "", "the hooks gave no answer"),
-        ("run", "echo '{\"hookonce'", "*"),
+        (LAUNCHER, None, f"*{LAUNCHER} is missing. Run: hookonce sync*"),
+        (LAUNCHER, "", "the hooks gave no answer"),
+        (LAUNCHER, either("echo '{\"hookonce'", '@echo {"hookonce'), "*"),
         ("hookonce.pyz", "junk", "found no Python 3.9 or later that can run *"),
         ("hookonce.toml", "=", "*hookonce.toml:1: it is not valid TOML*"),
     ],
@@ -71,6 +75,6 @@ def test_a_broken_set_up_closes_the_gates_and_no_more(start, machine, name, cont
 
 
 def test_with_neither_file_nor_launcher_there_are_no_hooks(start, machine):
-    for name in ("run", "hookonce.toml"):
+    for name in (LAUNCHER, "hookonce.toml"):
         machine.path(f"{USERS}/{name}").unlink()
     assert start("git push --force") == {}

@@ -9,18 +9,32 @@ from pathlib import Path
 
 import pytest
 
+from hookonce._generated.builds import BUILDS
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.selection import native_events
 from tests.agent_rules import refuses
-from tests.machine import needs_sh
-from tests.systems import GIT
+from tests.systems import (
+    BASE_PYTHON,
+    GIT,
+    LAUNCHER,
+    RUNNABLE,
+    VENV_PYTHON,
+    WINDOWS,
+    either,
+    needs_git,
+    needs_symlinks,
+    saying,
+    stand_in,
+)
 
-pytestmark = needs_sh
-WITH_ENTRIES = [agent.id for agent in AGENTS.values() if not agent.bridge]
+WITH_ENTRIES = [agent for agent in RUNNABLE if not AGENTS[agent].bridge]
+ONE_OF_EACH_FORM = ["claude-code", "codex", "cursor", "qwen-code"]
 HARM = "git push --force"
 WHO = '[hooks.who]\ncall = "who.py:handle"\non = ["tool:before"]\n'
 WHO_PY = "import sys, hookonce\ndef handle(event):\n    return hookonce.context(sys.executable)"
-COUNT = '[hooks.count]\nshell = "echo >> ~/count"\non = ["tool:before"]\n'
+COUNTING = either("echo >> ~/count", r'echo.>> "%USERPROFILE%\count"')
+COUNT = f"[hooks.count]\nshell = '{COUNTING}'\non = ['tool:before']\n"
+WINDOWS_STARTER = "python.exe" if sys.version_info < (3, 13) else "venvlauncher.exe"
 FIVE_HOOKS = """
 [hooks.guard]
 [hooks.secrets]
@@ -50,16 +64,38 @@ def move_to(machine, folder):
     machine.cd(folder)
 
 
-def clone(machine, *settings):
-    machine.commit()
-    machine.git(*settings, "clone", "--quiet", machine.project, machine.home / "it's a clone")
-    move_to(machine, machine.home / "it's a clone")
+def clone(machine, autocrlf=False):
+    folder = machine.home / "it's a clone"
+    if GIT:
+        machine.commit()
+        machine.git("-c", f"core.autocrlf={autocrlf}", "clone", "--quiet", machine.project, folder)
+    else:  # What git does to the files.
+        shutil.copytree(machine.project, folder)
+        for path in folder.rglob("*") if autocrlf else []:
+            if path.is_file() and not path.with_name(".gitattributes").exists():
+                path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    move_to(machine, folder)
 
 
 def without_the_systems_pythons(machine):
-    launcher = machine.path(".hookonce/run")
-    launcher.write_text(launcher.read_text().replace(" /usr/", " /nowhere/").replace(" /opt/", " /nowhere/"))
-    (machine.programs / "python3").unlink()
+    launcher = machine.path(f".hookonce/{LAUNCHER}")
+    text = launcher.read_bytes()
+    for place in either([b" /usr/", b" /opt/"], [b"%SystemRoot%"]):
+        text = text.replace(place, b" /nowhere/")
+    launcher.write_bytes(text)
+    if WINDOWS:
+        machine.set_env(PATH=machine.env["PATH"].replace(f";{os.path.dirname(BASE_PYTHON)};", ";"))
+    else:
+        (machine.programs / "python3").unlink()
+
+
+def put_python(path):
+    path.parent.mkdir(parents=True)
+    if WINDOWS:  # A virtual environment's Python starts the one that the file beside it names.
+        shutil.copy(Path(venv.__file__).with_name("scripts") / "nt" / WINDOWS_STARTER, path)
+        path.with_name("pyvenv.cfg").write_text(f"home = {os.path.dirname(BASE_PYTHON)}\n", "utf-8")
+    else:
+        path.symlink_to(BASE_PYTHON)
 
 
 def fired(machine):
@@ -69,38 +105,61 @@ def fired(machine):
     return lines
 
 
-@pytest.mark.parametrize(
-    "place",
-    [
-        ".venv/bin/python",
-        "~/bin/python3",
-        "~/.local/share/uv/tools/hookonce/bin/python",
-        "~/.local/share/uv/python/cpython-3.9/bin/python3",
-        "~/.local/share/pipx/venvs/hookonce/bin/python",
-        "~/anywhere/python",
-    ],
-)
+POSIX_PLACES = [
+    "~/bin/python3",
+    "~/.local/share/uv/tools/hookonce/bin/python",
+    "~/.local/share/uv/python/cpython-3.9/bin/python3",
+    "~/.local/share/pipx/venvs/hookonce/bin/python",
+    "~/anywhere/python",
+]
+WINDOWS_PLACES = [
+    "~/bin/python.exe",
+    "~/AppData/Roaming/uv/tools/hookonce/Scripts/python.exe",
+    "~/AppData/Roaming/uv/python/cpython-3.9/python.exe",
+    "~/AppData/Local/Programs/Python/Python39/python.exe",
+]
+
+
+@pytest.mark.parametrize("place", [VENV_PYTHON, *either(POSIX_PLACES, WINDOWS_PLACES)])
 def test_a_teammate_needs_only_some_python_and_their_sync_changes_no_file(machine, place):
     machine.write("who.py", WHO_PY)
-    machine.write(".gitignore", ".venv")
     machine.set_up("[hooks.guard]\n" + WHO, "all")
     clone(machine)
-    machine.hookonce("sync")
-    assert machine.git("status", "--porcelain") == ""
+    assert machine.report("sync")["files"] == []
     without_the_systems_pythons(machine)
-    machine.path(place).parent.mkdir(parents=True)
-    machine.path(place).symlink_to(os.path.realpath(sys.executable))
+    put_python(machine.path(place))
     machine.write("~/bin/hookonce", f"#!{machine.path('~/anywhere/python')}\n", 0o755)
     env = {"PATH": str(machine.path("~/bin"))}
-    assert machine.send("codex", env={"PATH": f"{env['PATH']}:{machine.programs}"}).context == str(machine.path(place))
+    who = machine.send("codex", env={"PATH": os.pathsep.join([env["PATH"], machine.env["PATH"]])}).context
+    assert os.path.normpath(who) == str(machine.path(place))
     assert is_blocked(machine.send("claude-code", command=HARM, env=env))
+
+
+@pytest.mark.core
+def test_every_system_writes_the_same_bytes(machine):
+    """Windows differs in its line ends, its separator and its code page. The runtime's digest is on record."""
+    machine.write("hooks/é中.py", "import hookonce")
+    machine.hookonce("init", *(f"--agent={agent}" for agent in AGENTS))
+    machine.install("", "--", os.path.join("hooks", "é中.py"))
+    files = {
+        path.relative_to(machine.project).as_posix(): path for path in machine.project.rglob("*") if path.is_file()
+    }
+    written = {name: path.read_bytes() for name, path in files.items()}
+    assert written.pop(".hookonce/hookonce.pyz").endswith(BUILDS[-1].encode())
+    assert [name for name, content in written.items() if b"\r" in content] == [".hookonce/run.cmd"]
+    assert written[".hookonce/run.cmd"].count(b"\r\n") == written[".hookonce/run.cmd"].count(b"\n")
+    assert 'program = ["python3", "hooks/é中.py"]' in written["hookonce.toml"].decode()
+    assert b'"../.."' in written[".opencode/plugins/hookonce.js"]
+    assert b"${hookonce_on_windows+" in written[".claude/settings.json"]
+    assert b"set hookonce_on_posix=" in written[".qwen/settings.json"]
 
 
 def test_nothing_that_is_committed_names_the_machine(machine):
     machine.write("hook.py", "import hookonce")
     machine.hookonce("init", *(f"--agent={agent}" for agent in AGENTS))
     machine.install("", "--", machine.path("hook.py"))
-    marks = [str(each).encode() for each in (machine.home.parent, sys.prefix, Path(__file__).parents[1])]
+    own = [machine.home.parent, Path(sys.prefix), Path(__file__).parents[1]]
+    marks = [text.encode() for each in own for text in (str(each), each.as_posix(), json.dumps(str(each))[1:-1])]
     files = [path for path in machine.project.rglob("*") if path.is_file()]
     assert len(files) > 20
     assert [path for path in files if any(mark in path.read_bytes() for mark in marks)] == []
@@ -111,7 +170,7 @@ def test_five_hooks_for_six_agents_are_few_files_and_one_more_changes_only_the_f
     machine.set_up(FIVE_HOOKS, f"claude-code codex gemini-cli cursor copilot {bridged}")
     files = [path for path in machine.project.rglob("*") if path.is_file()]
     assert len(files) <= 16
-    assert sum(len(path.read_text().splitlines()) for path in files if path.suffix != ".pyz") <= 500
+    assert sum(len(path.read_bytes().splitlines()) for path in files if path.suffix != ".pyz") <= 500
     added = machine.report(
         "install", "--agent=codex", "--on=turn:stop", "--tool=bash", "--on-error=block", "--", "true"
     )
@@ -121,18 +180,19 @@ def test_five_hooks_for_six_agents_are_few_files_and_one_more_changes_only_the_f
 def test_a_clone_with_crlf_and_no_run_bits_works(machine):
     machine.write("hook.py", "import hookonce\nhookonce.read()\n")
     machine.set_up('[hooks.guard]\n[hooks.audit]\n[hooks.own]\nprogram = ["./hook.py"]\non_error = "block"', "all")
-    clone(machine, "-c", "core.autocrlf=true")
+    clone(machine, autocrlf=True)
     assert b"\r\n" in machine.path("hookonce.toml").read_bytes()
-    assert not any(path.stat().st_mode & 0o100 for path in machine.path(".hookonce").iterdir())
+    assert not machine.path(".hookonce/run").stat().st_mode & 0o100
     machine.hookonce("sync", "--check")
-    for agent in AGENTS:
-        assert is_blocked(machine.send(agent, command=HARM)), agent
-    assert is_approved(machine.send("claude-code"))
+    for agent in RUNNABLE:
+        assert is_blocked(machine.send(agent, command=HARM, entry=True)), agent
+    assert is_approved(machine.send("claude-code", entry=True))
     assert is_approved(machine.send("claude-code", "prompt", prompt="Hello"))
 
 
+@needs_git
 def test_an_ignored_settings_folder_loses_nothing_and_an_ignored_file_is_named(machine):
-    (machine.programs / "git").symlink_to(GIT)
+    machine.provide(GIT)
     machine.commit()
     machine.write(".gitignore", ".claude/*\n!.claude/settings.json\n")
     assert "git ignores" not in machine.set_up("[hooks.guard]")
@@ -149,59 +209,60 @@ def test_an_ignored_settings_folder_loses_nothing_and_an_ignored_file_is_named(m
 
 
 def test_on_a_branch_from_before_the_hooks_the_next_command_runs(machine):
-    machine.commit()
-    machine.git("branch", "old")
     said = machine.set_up("[hooks.guard]", " ".join(WITH_ENTRIES))
-    machine.commit()
-    # Above the repository, so not this project's.
-    shutil.copytree(machine.path(".hookonce"), machine.project.parent / ".hookonce")
     entries = {agent: machine.entries(agent, machine.send(agent).event.native_event)[0] for agent in WITH_ENTRIES}
-    machine.git("switch", "--quiet", "old")
+    machine.path("hookonce.toml").unlink()
+    # Above the repository, so not this project's.
+    machine.path(".hookonce").rename(machine.project.parent / ".hookonce")
     held = [agent for agent, entry in entries.items() if not is_approved(machine.send(agent, entry=entry))]
     assert held == ["cursor"]
     assert "Cursor: Its entry cannot look for the launcher" in said
 
 
-@pytest.mark.parametrize("start", ["subfolder", "symlink", "worktree"])
+@pytest.mark.parametrize(
+    "start", ["subfolder", pytest.param("symlink", marks=needs_symlinks), pytest.param("worktree", marks=needs_git)]
+)
 def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(machine, start):
     machine.write("a/b/file", "")
     said = machine.set_up(COUNT, "claude-code codex droid grok")
     assert "Claude Code: Started in a subfolder" in said
     assert "`hookonce sync --user --agent ID`, then `hookonce trust`" in said
-    machine.commit()
     cwd = machine.path("a/b") if start == "subfolder" else machine.path("~/elsewhere")
     if start == "symlink":
         cwd.symlink_to(machine.path("a/b"))
     if start == "worktree":
+        machine.commit()
         machine.git("worktree", "add", "--quiet", cwd)
-    for agent in ("codex", "droid", "grok"):
-        assert (is_approved(machine.send(agent, cwd=cwd, env={"PWD": str(cwd)})), fired(machine)) == (True, 1)
+    # Droid starts a hook in the root, which its entry for cmd relies on.
+    for agent in ["codex", "grok", *either(["droid"], [])]:
+        result = machine.send(agent, cwd=cwd, env={"PWD": str(cwd)}, entry=True)
+        assert (is_approved(result), fired(machine)) == (True, 1)
     machine.hookonce("sync", "--user", "--agent=claude-code")
     machine.hookonce("trust")
     # Claude Code loads a project's entries only in its root.
     for scope in ["user", "project"] if start == "worktree" else ["user"]:
-        machine.send("claude-code", scope=scope, cwd=cwd)
+        machine.send("claude-code", scope=scope, cwd=cwd, entry=True)
     assert fired(machine) == 1
 
 
+@needs_git
 def test_a_worktree_without_an_environment_uses_the_main_checkouts(machine):
     machine.write("who.py", "import only_in_the_venv\n" + WHO_PY)
     machine.write(".gitignore", ".venv")
     machine.set_up(WHO, "codex")
     machine.commit()
-    venv.create(machine.path(".venv"), symlinks=True)
-    next(machine.path(".venv").glob("lib/*/site-packages")).joinpath("only_in_the_venv.py").touch()
+    venv.create(machine.path(".venv"), symlinks=not WINDOWS)
+    next(machine.path(".venv").glob("**/site-packages")).joinpath("only_in_the_venv.py").touch()
     machine.git("worktree", "add", "--quiet", machine.path("~/tree"))
-    assert machine.send("codex", cwd=machine.path("~/tree")).context == str(machine.path(".venv/bin/python"))
+    who = machine.send("codex", cwd=machine.path("~/tree"), entry=True).context
+    assert os.path.normpath(who) == str(machine.path(VENV_PYTHON))
 
 
-def test_a_users_own_hook_survives_a_move_of_the_home(machine, monkeypatch):
+def test_a_users_own_hook_survives_a_move_of_the_home(machine):
     machine.write("~/hooks/no.py", "import hookonce\nhookonce.run(lambda _: hookonce.block('No.'), 'approve')")
     machine.install("claude-code pi", "--user", "--", machine.path("~/hooks/no.py"))
-    machine.home = machine.home.rename(machine.home.with_name("new home"))
-    machine.env["HOME"] = str(machine.home)
-    monkeypatch.setenv("HOME", str(machine.home))
-    assert machine.send("claude-code", scope="user").message == "No."
+    machine.set_home(machine.home.rename(machine.home.with_name("new home")))
+    assert machine.send("claude-code", scope="user", entry=True).message == "No."
     assert (
         machine.report("install", "--agent=claude-code", "--agent=pi", "--user", "--", machine.path("~/hooks/no.py"))[
             "files"
@@ -257,14 +318,14 @@ def test_a_line_on_stdout_before_read_does_not_void_a_block(machine):
 @pytest.mark.parametrize(
     ("line", "on_error", "action", "has_failed"),
     [
-        ("echo No. >&2; exit 2", "approve", "block", False),
+        ("echo No. >&2 && exit 2", "approve", "block", False),
         ("true", "block", "approve", False),
         ("echo garbage", "approve", "approve", True),
         ("echo garbage", "block", "block", True),
-        ("""echo '{"action": "deny"}'""", "block", "block", True),
+        (saying({"action": "deny"}), "block", "block", True),
         ("exit 1", "approve", "approve", True),
         ("exit 1", "block", "block", True),
-        ("""echo '{"decision": "block", "reason": "No."}'""", "approve", "block", False),
+        (saying({"decision": "block", "reason": "No."}), "approve", "block", False),
     ],
 )
 def test_a_programs_outcome_is_the_same_under_every_agent(machine, line, on_error, action, has_failed):
@@ -274,7 +335,9 @@ def test_a_programs_outcome_is_the_same_under_every_agent(machine, line, on_erro
 
 @pytest.mark.parametrize("tool", ["mcp:git-hub/merge_*", "mcp:*/merge_pull", "mcp__git-hub__merge_pull"])
 def test_a_hook_for_one_mcp_tool_fires_for_that_tool_under_every_agent(machine, tool):
-    machine.install(" ".join(AGENTS), "--on=tool:before", f"--tool={tool}", "--", "sh", "-c", "exit 2")
+    machine.install(
+        " ".join(AGENTS), "--on=tool:before", f"--tool={tool}", "--", *either(["sh", "-c"], ["cmd", "/c"]), "exit 2"
+    )
     agents = [agent for agent in AGENTS if agent not in ("aider", "continue", "hermes")]
     assert "gemini-cli" in agents
     for name, action in [("merge_pull", "block"), ("list_pulls", "approve")]:
@@ -355,30 +418,33 @@ def test_a_hard_linked_settings_file_is_refused_with_the_cause(machine):
         (lambda machine: machine.write("hookonce.local.toml", "version = 1\nhook = 1"), "hookonce.local.toml:2: "),
         (without_the_systems_pythons, "found no Python 3.9 or later"),
         (lambda machine: machine.write(".hookonce/hookonce.pyz", "junk"), "mend that file with: hookonce sync"),
-        (lambda machine: machine.path(".hookonce/run").unlink(), "the launcher is missing or damaged"),
-        (lambda machine: machine.write(".hookonce/run", "<<<<<<< HEAD\n"), "the launcher is missing or damaged"),
-        (lambda machine: machine.write(".hookonce/run", ""), "the launcher is missing or damaged"),
+        (lambda machine: machine.path(f".hookonce/{LAUNCHER}").unlink(), "the launcher is missing or damaged"),
+        (
+            lambda machine: machine.write(f".hookonce/{LAUNCHER}", "<<<<<<< HEAD\n"),
+            "the launcher is missing or damaged",
+        ),
+        (lambda machine: machine.write(f".hookonce/{LAUNCHER}", ""), "the launcher is missing or damaged"),
     ],
 )
 def test_a_broken_set_up_refuses_tool_calls_with_its_cause_and_holds_no_prompt_or_stop(machine, damage, cause):
     # Cursor's entry is one command, and leaves a missing launcher to its fail-closed key.
-    agents = [agent for agent in WITH_ENTRIES if agent != "cursor" or "launcher" not in cause]
+    agents = [agent for agent in either(WITH_ENTRIES, ONE_OF_EACH_FORM) if agent != "cursor" or "launcher" not in cause]
     machine.set_up('[hooks.own]\nshell = "true"', " ".join(agents))
     damage(machine)
     for agent in agents:
-        gate = machine.send(agent)
+        gate = machine.send(agent, entry=True)
         is_strict = agent == "mistral-vibe" and gate.exit_code != 0 and machine.handlers(agent, "pre_tool")[0]["strict"]
         assert is_strict or refuses(agent, gate.stdout, gate.stderr, gate.exit_code), agent
         assert cause in gate.stdout + gate.stderr
         for kind, event in [("prompt", "prompt:submit"), ("stop", "turn:stop")]:
             if native_events(AGENTS[agent], [event]):
-                other = machine.send(agent, kind, prompt="Hello", again=False)
+                other = machine.send(agent, kind, prompt="Hello", again=False, entry=True)
                 assert (other.action, other.exit_code) == ("approve", 0), agent
 
 
-@pytest.mark.parametrize("stub", ["exit 0", "echo 'Unknown option: -I' >&2; exit 2", "exit 127"])
+@pytest.mark.parametrize("stub", ["", "print('Unknown option: -I', file=sys.stderr); sys.exit(2)", "sys.exit(127)"])
 def test_a_python_that_is_none_is_passed_over(machine, stub):
     machine.set_up("[hooks.guard]")
-    machine.write(".venv/bin/python", f"#!/bin/sh\n{stub}\n", 0o755)
+    stand_in(machine.path(VENV_PYTHON), stub)
     assert is_blocked(machine.send("claude-code", command=HARM))
     assert machine.send("claude-code").action == "approve"
