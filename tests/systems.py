@@ -36,7 +36,9 @@ def windows_lacks(what):
 
 
 def wine_lacks(what):
-    return pytest.mark.skipif(WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version"), reason=f"Wine has no {what}")
+    return pytest.mark.skipif(
+        WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version"), reason=f"Wine has no {what}"
+    )
 
 
 def either(posix, windows):

@@ -13,7 +13,21 @@ from tests.machine import wait_until
 from tests.systems import NODE, WINDOWS, needs_node, stand_in, windows_lacks, windows_only, wine_lacks
 
 pytestmark = pytest.mark.core
-WORDS = ["", "a b", "a&echo b", "%PATH%", "!PATH!", 'a"b', '"&echo b&"', "^", "a\\", 'a\\"', "(a|b)>c", "é中", "a;b,c=d"]
+WORDS = [
+    "",
+    "a b",
+    "a&echo b",
+    "%PATH%",
+    "!PATH!",
+    'a"b',
+    '"&echo b&"',
+    "^",
+    "a\\",
+    'a\\"',
+    "(a|b)>c",
+    "é中",
+    "a;b,c=d",
+]
 SHOWING = "import json; print(json.dumps(sys.argv[1:]))"
 
 

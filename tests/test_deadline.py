@@ -119,7 +119,9 @@ def test_no_child_keeps_the_agent_waiting_for_the_end_of_the_outputs(hook, start
     sleeping = "[sys.executable, '-c', 'import time; time.sleep(100)']"
     child = f"import subprocess, sys\nprint('STARTED', flush=True)\nsubprocess.call({sleeping}, close_fds=False)"
     (hook.folder / "child.py").write_text(child)
-    done = hook.write(handler(f"import subprocess; {starting}") + "run(handle, 'block', 3)").run(json.dumps(GATE).encode())
+    done = hook.write(handler(f"import subprocess; {starting}") + "run(handle, 'block', 3)").run(
+        json.dumps(GATE).encode()
+    )
     assert (decision(done), done.stderr.split()[0]) == ("deny", "STARTED")
 
 

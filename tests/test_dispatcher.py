@@ -196,6 +196,14 @@ def test_a_program_gets_the_agents_own_text_in_the_root_with_its_own_time(machin
     assert machine.path("seen").read_text() == ascii([f"{text}\n", str(machine.project), "codex", "7"])
 
 
+@pytest.mark.core
+def test_a_script_without_a_suffix_or_a_run_bit_is_started_by_its_first_line(machine):
+    machine.write("hook", "#!/usr/bin/env python3\r\nimport sys\nprint('No.', file=sys.stderr)\nsys.exit(2)")
+    machine.set_up(table("own", program=["./hook"]))
+    result = machine.send("claude-code")
+    assert (result.action, result.message, result.error) == ("block", "No.", None)
+
+
 def test_a_program_may_use_the_installed_command_line(machine):
     machine.set_up(table("own", shell=f'"{sys.executable}" -m hookonce --version >&2 && exit 2'))
     assert hookonce.__version__ in machine.send("claude-code").message

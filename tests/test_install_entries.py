@@ -13,7 +13,6 @@ from hookonce._install.places import user_scope
 from hookonce._install.selection import select
 from tests.systems import (
     VENV_PYTHON,
-    either,
     stand_in,
 )
 
@@ -236,7 +235,7 @@ def test_a_file_in_another_layout_is_edited_too(machine, hooks):
     [
         ("../hook.py", ["python3", "hook.py"]),
         ("python3 ../hook.py data.txt test", ["python3", "hook.py", "sub/data.txt", "test"]),
-        ("{root}/run", either(["./run"], ["sh", "run"])),
+        ("{root}/run", ["./run"]),
         ("../hook.sh", ["bash", "hook.sh"]),
         ("../hook.mjs", ["node", "hook.mjs"]),
         ("../uv.py", ["uv", "run", "--script", "uv.py"]),

@@ -190,7 +190,12 @@ def test_context_gives_the_date_and_the_changed_files_by_default(ready, tmp_path
 )
 def test_rewrite_under_every_agent_and_only_once(ready, command, expected):
     rules = ["npm=pnpm", "pip install=uv add", "ls=ls -a", "make=timeout 60 make"]
-    hook = ready("rewrite", *(f"--rule={rule}" for rule in rules))
+    # On Windows many agents run another shell, in which only the plain lines mean the same.
+    is_plain = not set(command) & set(";$")
+    agents = [
+        each.agent for each in ready("rewrite", "--rule=a=b").shell("true") if is_plain or each.event.shell == "sh"
+    ]
+    hook = ready("rewrite", *(f"--rule={rule}" for rule in rules), agents=agents)
     for result in hook.shell(command).expect("modify", "block"):
         assert (
             result.input == {"command": expected}

@@ -24,7 +24,7 @@ def start(request, machine, monkeypatch):
     """Sends one of Hermes's events, and gives what the answer says."""
     if request.param == "hooks.js" and not NODE:
         pytest.skip("needs Node")
-    machine.set_home(machine.home / "中&100%OS%!^(a)")
+    machine.set_home(machine.home / "中&!^(a)")
     machine.set_up("[hooks.guard]", "hermes", user=True)
     source = (ROOT / "src/hookonce/_bridges/hooks.js").read_text("utf-8")
     driver = machine.write(
@@ -53,6 +53,14 @@ def test_the_dispatchers_answer_comes_back(start, machine):
     assert agrees(
         start("git push --force", cwd=machine.home / "gone"), {"action": "block", "message": "*--force-with-lease*"}
     )
+
+
+@pytest.mark.core
+def test_no_variable_is_expanded_in_the_launchers_path(start, machine, monkeypatch):
+    machine.set_home(machine.home / "%PATH%$PATH")
+    monkeypatch.setattr(hermes_plugin, "FOLDER", str(machine.path(USERS)))
+    machine.write(f"{USERS}/{LAUNCHER}", either("", "@") + saying({"action": "block", "message": "No."}))
+    assert start() == {"action": "block", "message": "No."}
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ import click
 from hookonce._cli.report import json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.changes import Changes
-from hookonce._install.lock import locked
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome, Report
 from hookonce._project import SetupError
 from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT
+from hookonce._state.lock import locked
 from hookonce.hooks._catalog import READY
 from hookonce.hooks._system import which
 
@@ -88,7 +88,7 @@ def chosen_scope(user: bool) -> Scope:
 
 def carry_out(scope: Scope, plan: Callable[[Changes], Report], dry_run: bool) -> tuple[Report, Changes]:
     try:
-        with locked(scope):
+        with locked(str(scope.root)):
             changes = Changes(scope)
             report = plan(changes)
             if not dry_run:

@@ -60,18 +60,36 @@ def with_interpreter(command: list[str]) -> list[str]:
     suffix = os.path.splitext(program)[1]
     if suffix == ".ps1" and sys.platform == "win32":
         return [*_windows_powershell(), *command]
-    return [*([sys.executable] if suffix == ".py" else INTERPRETERS.get(suffix, [])), *command]
+    if suffix in (".py", *INTERPRETERS) or not os.path.dirname(program):
+        return [*([sys.executable] if suffix == ".py" else INTERPRETERS.get(suffix, [])), *command]
+    words = shebang_of(program)
+    if words and sys.platform == "win32" and words[0].startswith("/"):
+        words[0] = os.path.basename(words[0])
+    return [*([sys.executable, *words[1:]] if words and words[0] in OUR_PYTHON else words), *command]
+
+
+def shebang_of(script: str) -> list[str]:
+    """The words of its `#!` line, without `env`."""
+    try:
+        with open(script, "rb") as file:
+            line = file.readline(1000).decode()
+        if not line.startswith("#!"):
+            return []
+        import shlex
+
+        words = shlex.split(line[2:])
+    except (OSError, ValueError):
+        return []
+    if words and os.path.basename(words[0]) == "env":
+        return [word for word in words[1:] if word != "-S"]
+    return words
 
 
 def _windows_powershell() -> list[str]:
     """Windows comes with only the old one, which by default runs no script."""
-    from hookonce._process.windows_commands import find_program
+    from hookonce.hooks._system import which
 
-    try:
-        program = find_program("pwsh", os.environ.get("PATH", ""), None)
-    except OSError:
-        program = "powershell"
-    return [program, "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]
+    return [which("pwsh") or "powershell", "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]
 
 
 def argv_of(hook: Hook, program: list[str]) -> list[str]:

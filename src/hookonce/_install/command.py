@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import os
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookonce._bundle import is_bundle
-from hookonce._dispatch.commands import INTERPRETERS, is_python
+from hookonce._dispatch.commands import INTERPRETERS, is_python, shebang_of
 from hookonce._process.child import run_child
 from hookonce.hooks._system import which
 
@@ -29,11 +28,11 @@ def runnable(words: Sequence[str]) -> list[str]:
         return [python_with_hookonce(), *words] if is_script else list(words)
     if script.name == program and not script.suffix and which(program):
         return list(words)
-    shebang = _shebang(script)
+    shebang = shebang_of(program)
     if script.suffix == ".py" and (not shebang or is_python(shebang[-1])):
         needs_nothing = os.access(script, os.R_OK) and is_bundle(script)
         return [_bare_python() if needs_nothing else python_with_hookonce(), *words]
-    if os.name != "nt" and os.access(script, os.X_OK) and (shebang or script.suffix not in INTERPRETERS):
+    if os.access(script, os.X_OK) and (shebang or script.suffix not in INTERPRETERS):
         return [program if script.name != program else f"./{program}", *arguments]
     return [*(shebang or INTERPRETERS.get(script.suffix, [])), *words]
 
@@ -96,16 +95,3 @@ def _imports_hookonce(python: str, *flags: str) -> bool:
         return run_child(probe, b"", os.environ, PROBE_SECONDS).code == 0
     except OSError:
         return False
-
-
-def _shebang(script: Path) -> list[str]:
-    try:
-        with script.open("rb") as file:
-            line = file.readline(1000).decode()
-        words = shlex.split(line[2:]) if line.startswith("#!") else []
-    except (OSError, ValueError):
-        return []
-    if words and Path(words[0]).name == "env":
-        return [word for word in words[1:] if word != "-S"]
-    # Windows has no /bin/sh, and the file is for every system.
-    return [Path(words[0]).name, *words[1:]] if words and os.name == "nt" and words[0].startswith("/") else words

@@ -18,6 +18,7 @@ import time
 from hookonce import paths
 from hookonce._process.trace_file import open_to_append
 from hookonce._state import state_file
+from hookonce._state.lock import locked
 from hookonce.hooks._masking import masked
 from hookonce.hooks._options import run_with_options
 
@@ -52,11 +53,7 @@ def handle(event: HookEvent, options: Options) -> None:
 
 def _append(path: str, line: bytes) -> None:
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    with open(open_to_append(path), "wb", buffering=0) as file:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
+    with open(open_to_append(path), "wb", buffering=0) as file, locked(path):
         size = os.fstat(file.fileno()).st_size
         if file.write(line) != len(line):
             file.truncate(size)  # half a line would spoil the next one too
