@@ -9,7 +9,7 @@ from codegen import ROOT
 from conformance.corpus import agrees
 from hookonce._bridges import hermes_plugin
 from hookonce._bridges.starter import Call
-from tests.systems import (
+from tests.systems import saying, (
     LAUNCHER,
     NODE,
     either,

@@ -77,6 +77,16 @@ def clone(machine, autocrlf=False):
     move_to(machine, folder)
 
 
+def add_worktree(machine, folder):
+    if GIT:
+        machine.commit()
+        machine.git("worktree", "add", "--quiet", folder)
+    else:  # What git writes.
+        shutil.copytree(machine.project, folder, ignore=shutil.ignore_patterns(".git", ".venv"))
+        own = machine.write(f".git/worktrees/{folder.name}/commondir", "../..\n").parent
+        (folder / ".git").write_bytes(f"gitdir: {own.as_posix()}\n".encode())
+
+
 def without_the_systems_pythons(machine):
     launcher = machine.path(f".hookonce/{LAUNCHER}")
     text = launcher.read_bytes()
@@ -219,9 +229,7 @@ def test_on_a_branch_from_before_the_hooks_the_next_command_runs(machine):
     assert "Cursor: Its entry cannot look for the launcher" in said
 
 
-@pytest.mark.parametrize(
-    "start", ["subfolder", pytest.param("symlink", marks=needs_symlinks), pytest.param("worktree", marks=needs_git)]
-)
+@pytest.mark.parametrize("start", ["subfolder", pytest.param("symlink", marks=needs_symlinks), "worktree"])
 def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(machine, start):
     machine.write("a/b/file", "")
     said = machine.set_up(COUNT, "claude-code codex droid grok")
@@ -231,8 +239,7 @@ def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(ma
     if start == "symlink":
         cwd.symlink_to(machine.path("a/b"))
     if start == "worktree":
-        machine.commit()
-        machine.git("worktree", "add", "--quiet", cwd)
+        add_worktree(machine, cwd)
     # Droid starts a hook in the root, which its entry for cmd relies on.
     for agent in ["codex", "grok", *either(["droid"], [])]:
         result = machine.send(agent, cwd=cwd, env={"PWD": str(cwd)}, entry=True)
@@ -245,15 +252,13 @@ def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(ma
     assert fired(machine) == 1
 
 
-@needs_git
 def test_a_worktree_without_an_environment_uses_the_main_checkouts(machine):
     machine.write("who.py", "import only_in_the_venv\n" + WHO_PY)
     machine.write(".gitignore", ".venv")
     machine.set_up(WHO, "codex")
-    machine.commit()
     venv.create(machine.path(".venv"), symlinks=not WINDOWS)
     next(machine.path(".venv").glob("**/site-packages")).joinpath("only_in_the_venv.py").touch()
-    machine.git("worktree", "add", "--quiet", machine.path("~/tree"))
+    add_worktree(machine, machine.path("~/tree"))
     who = machine.send("codex", cwd=machine.path("~/tree"), entry=True).context
     assert os.path.normpath(who) == str(machine.path(VENV_PYTHON))
 

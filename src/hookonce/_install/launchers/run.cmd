@@ -8,6 +8,11 @@ set "hookonce_start=import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get
 if not exist "%hookonce_runtime%" set "hookonce_start=import site;site.ENABLE_USER_SITE=True;site.main();from hookonce._dispatch import main;main()"
 [project] set "hookonce_scope=project" & set "hookonce_folder=%~dp0.."
 [project] for %%d in (.venv venv) do (set "hookonce_python=%hookonce_folder%\%%d\Scripts\python.exe" & call :try)
+[project] rem A git worktree may use its main checkout's.
+[project] set "hookonce_python="
+[project] for %%g in ("%hookonce_folder%\.git") do set "hookonce_kind=%%~ag?"
+[project] if "%hookonce_kind:~0,1%"=="-" for /f "usebackq tokens=1*" %%a in ("%hookonce_folder%\.git") do if exist "%%b\commondir" set "hookonce_python=%%b\..\..\..\.venv\Scripts\python.exe"
+[project] call :try
 [project] for %%p in (python3.exe python.exe py.exe) do (set "hookonce_python=%%~$PATH:p" & call :try)
 [user] set "hookonce_scope=user" & set "hookonce_folder=%~dp0."
 [user] if defined hookonce_from cd /d "%hookonce_from%"
