@@ -23,11 +23,7 @@ from hookonce._dispatch.selection import applies
 from hookonce._dispatch.subject import Subject
 from hookonce._generated.catalog import AGENTS, EVENTS, TOOLS
 from hookonce._project import Hook
-from tests.systems import (
-    KILLED,
-    either,
-    saying,
-)
+from tests.systems import KILLED, either, saying
 
 GUARD = "[hooks.guard]\n"
 

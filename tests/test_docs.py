@@ -13,10 +13,7 @@ import pytest
 
 from codegen import ROOT
 from conformance.corpus import payload
-from tests.systems import (
-    bare_windows,
-    windows_lacks,
-)
+from tests.systems import bare_windows, windows_lacks
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md"), *ROOT.glob("sdks/*/README.md")])
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]

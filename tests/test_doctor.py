@@ -7,11 +7,7 @@ import pytest
 
 from hookonce._doctor import probe
 from hookonce._install.entry_text import _Entry
-from tests.systems import (
-    either,
-    stand_in,
-    windows_only,
-)
+from tests.systems import either, stand_in, windows_only
 
 
 def findings(machine, *arguments, code=1):

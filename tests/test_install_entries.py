@@ -11,10 +11,7 @@ from hookonce._dispatch.commands import script_of
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.places import user_scope
 from hookonce._install.selection import select
-from tests.systems import (
-    VENV_PYTHON,
-    stand_in,
-)
+from tests.systems import VENV_PYTHON, stand_in
 
 CLAUDE = ".claude/settings.json"
 COMMAND_KEYS = ("type", "command", "commandWindows", "bash", "powershell")

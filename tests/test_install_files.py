@@ -12,10 +12,7 @@ from fuzz import config
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import changes
 from tests.machine import start_cli
-from tests.systems import (
-    KILLED,
-    needs_symlinks,
-)
+from tests.systems import KILLED, needs_symlinks
 
 CLAUDE, GEMINI, CURSOR = ".claude/settings.json", ".gemini/settings.json", ".cursor/hooks.json"
 VIBE, HERMES = ".vibe/hooks.toml", "~/.hermes/config.yaml"

@@ -10,9 +10,7 @@ import pytest
 from codegen import ROOT
 from codegen.environments import bare_python, install_hookonce
 from hookonce._bundle.link import linked_package
-from tests.systems import (
-    needs_git,
-)
+from tests.systems import needs_git
 
 SHORT_FORM = b'{"tool_name":"Bash","tool_input":{"command":"git push --force"}}'
 TYPED_HOOK = """

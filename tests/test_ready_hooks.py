@@ -14,15 +14,7 @@ from hookonce._install.tables import ready_table
 from hookonce.hooks import notify
 from hookonce.hooks._catalog import READY
 from hookonce.hooks._system import project_path, which
-from tests.systems import (
-    GIT,
-    WINDOWS,
-    either,
-    needs_git,
-    stand_in,
-    windows_lacks,
-    windows_only,
-)
+from tests.systems import GIT, WINDOWS, either, needs_git, stand_in, windows_lacks, windows_only
 
 OWN_PROGRAMS = either(".venv/bin", ".venv/Scripts")
 

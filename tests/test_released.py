@@ -12,14 +12,7 @@ from hookonce._bridges.starter import Call, run_hooks
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch.hooks import hooks_of_launch
 from tests.machine import start_cli
-from tests.systems import (
-    BASE_PYTHON,
-    KILLED,
-    NODE,
-    either,
-    needs_node,
-    needs_sh,
-)
+from tests.systems import BASE_PYTHON, KILLED, NODE, either, needs_node, needs_sh
 
 STORED = ROOT / "tests/released"
 NAMES = ["guard-787198", "guard.py-69d6e6", "count.sh-1cdee3"]

@@ -6,13 +6,7 @@ import sys
 import pytest
 
 from hookonce._generated.catalog import AGENTS
-from tests.systems import (
-    LAUNCHER,
-    RUNNABLE,
-    VENV_PYTHON,
-    either,
-    stand_in,
-)
+from tests.systems import LAUNCHER, RUNNABLE, VENV_PYTHON, either, stand_in
 from tests.test_dispatcher import function, table
 from tests.test_teams import (
     COUNT,

@@ -9,11 +9,7 @@ from codegen import ROOT
 from conformance.corpus import agrees
 from hookonce._bridges import hermes_plugin
 from hookonce._bridges.starter import Call
-from tests.systems import saying, (
-    LAUNCHER,
-    NODE,
-    either,
-)
+from tests.systems import LAUNCHER, NODE, either, saying
 
 JS_DRIVER = "console.log(JSON.stringify(await runHooks(JSON.parse(process.argv[2]))));"
 USERS = "~/.config/hookonce"
