@@ -7,6 +7,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -37,9 +38,8 @@ def output_of(
 ) -> str:
     path = os.pathsep.join([*map(str, search_path), os.environ["PATH"]])
     words = list(map(str, command))
-    done = subprocess.run(
-        words, cwd=cwd, env={**os.environ, **QUIET, **env, "PATH": path}, capture_output=True, text=True
-    )
+    variables = {**os.environ, **QUIET, **env, "PATH": path}
+    done = subprocess.run(words, cwd=cwd, env=variables, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode != 0:
         raise BuildError(f"{' '.join(words)} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
     return done.stdout.strip()
@@ -69,7 +69,13 @@ def from_conda_forge(*packages: str) -> Path:
 @functools.cache
 def program(name: str) -> Path:
     package, folder = SOURCES[name]
-    return Path(shutil.which(name) or from_conda_forge(package) / folder / name)
+    is_namesake = name == "time" and sys.platform == "darwin"  # not GNU's
+    if not is_namesake and (found := shutil.which(name)):
+        return Path(found)
+    prefix = from_conda_forge(package)
+    # On Windows it has a suffix, and lies in one of the last two.
+    places = os.pathsep.join(str(prefix / each) for each in (folder, "", "Library/bin"))
+    return Path(shutil.which(name, path=places) or prefix / folder / name)
 
 
 def run_tool(name: str, *arguments: str | Path, cwd: Path, env: Mapping[str, str] = {}) -> str:

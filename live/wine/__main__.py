@@ -17,7 +17,7 @@ import sys
 from live.wine.sandbox import OLDEST_PYTHON
 from live.wine.suites import run_pytest
 
-NODE_TESTS = ["sdks/tests/test_processes.py", "sdks/tests/test_deadline.py", "sdks/tests/test_typescript.py"]
+NODE_TESTS = [f"sdks/tests/test_{name}.py" for name in ("processes", "deadline", "trace", "typescript")]
 
 
 def run(task: str, arguments: list[str], python: str) -> int:

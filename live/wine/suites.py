@@ -12,6 +12,7 @@ from codegen.tools import digest, once, output_of, program
 from live.wine.programs import precompile
 from live.wine.sandbox import OLDEST_PYTHON, PYTHON, Job, run_in_wine
 from sdks.tests.packages import consumer
+from sdks.tests.typescript_tools import build_tools
 
 CHECKOUT, ENVIRONMENT, CACHE = r"C:\hookonce", r"C:\venv", r"C:\cache"
 ITS_PYTHON = rf"{ENVIRONMENT}\Scripts\python.exe"
@@ -20,8 +21,8 @@ ITS_PYTHON = rf"{ENVIRONMENT}\Scripts\python.exe"
 def run_pytest(arguments: Sequence[str], python: str) -> int:
     readable = {ENVIRONMENT: virtual_environment(python)}
     if any(word.startswith("sdks") for word in arguments):  # Linux builds the package, and Windows's Node runs it.
-        built = consumer("typescript").folder.parent
-        readable[rf"{CACHE}\{built.name}"] = built
+        for built in (consumer("typescript").folder.parent, build_tools("win32")):
+            readable[rf"{CACHE}\{built.name}"] = built
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         job = Job(

@@ -3,6 +3,7 @@
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -37,7 +38,7 @@ const ctx = {
 async function loadPlugins() {
   // On equal names the project's plugin wins.
   const entries = new Map();
-  for (const folder of [join(process.env.HOME, ".config/amp/plugins"), join(root, ".amp/plugins")]) {
+  for (const folder of [join(homedir(), ".config/amp/plugins"), join(root, ".amp/plugins")]) {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) entries.set(name, join(folder, name, "index.js"));
   }
   for (const entry of entries.values()) {
@@ -63,7 +64,7 @@ async function callTool() {
   if (verdict?.action === "reject-and-continue") return verdict.message;
   if (verdict && verdict.action !== "modify") throw new Error(`no such action: ${verdict.action}`);
   const input = verdict?.input ?? call.input;
-  const done = spawnSync("/bin/sh", ["-c", input.command], { cwd: input.workdir, encoding: "utf8" });
+  const done = spawnSync(input.command, { shell: true, cwd: input.workdir, encoding: "utf8" });
   const result = { status: "done", output: { output: done.stdout, exitCode: done.status } };
   const [replacement = result] = await emit("tool.result", { ...call, input, ...result });
   return JSON.stringify(replacement.output);

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from sdks.tests.drivers import command
+from sdks.tests.drivers import command, environment
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def start(sdk, tmp_path):
     def start(name, *arguments, env=(), before=(), **streams):
         words = [*before, *command(sdk, name), *arguments]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        variables = {"HOME": str(tmp_path), **dict(env)}
+        variables = environment(tmp_path, dict(env))
         started.append(subprocess.Popen(words, cwd=tmp_path, env=variables, bufsize=0, **pipes))
         return started[-1]
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +15,26 @@ from codegen import ROOT
 from codegen.binaries import WASM
 from codegen.tools import program
 from hookonce._sdk.json_text import to_json
-from sdks.tests.packages import LANGUAGES, consumer
+from sdks.tests.packages import IS_WINDOWS, LANGUAGES, consumer
 from sdks.wasm.examples.host import Host
 
 Json = dict[str, Any]
 OTHER_RUNTIMES = {"bun": [], "deno": ["run", "--allow-read", "--allow-env", "--allow-write"]}
-SDKS = [*LANGUAGES, *OTHER_RUNTIMES]
-# .NET with an engine of the user's does its own process work.
-PROCESSES = ["python", *SDKS, "dotnet-own-engine"]
+SDKS = LANGUAGES if IS_WINDOWS else [*LANGUAGES, *OTHER_RUNTIMES]
+# .NET with an engine of the user's does its own process work. Python on Windows is left to tests/.
+PROCESSES = SDKS if IS_WINDOWS else ["python", *SDKS, "dotnet-own-engine"]
+
+
+def built_here(*sdks: str) -> list[str]:
+    return [sdk for sdk in sdks if sdk in PROCESSES]
+
+
+def environment(home: Path, variables: Mapping[str, str]) -> dict[str, str]:
+    """These variables, and the least that a program needs."""
+    if not IS_WINDOWS:
+        return {"HOME": str(home), **variables}
+    system = {name: os.environ[name] for name in ("SYSTEMROOT", "COMSPEC", "TEMP")}
+    return {**system, "USERPROFILE": str(home), **variables}
 
 
 def command(sdk: str, name: str, root: Path = ROOT) -> list[str]:

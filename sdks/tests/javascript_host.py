@@ -2,37 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import json
 import subprocess
 from pathlib import Path
 
-from codegen import ROOT
-from codegen.tools import digest, once, program, run_tool
+from codegen.tools import program
+from sdks.tests.typescript_tools import SDK, bundled
 from sdks.wasm.examples.host import SCAN_DONE
-
-SDK = ROOT / "sdks/typescript"
-
-
-@functools.cache
-def build_tools() -> Path:
-    """A folder with the SDK's development packages, so that the checkout stays clean."""
-    files = {name: (SDK / name).read_bytes() for name in ("package.json", "package-lock.json")}
-
-    def install(folder: Path) -> None:
-        folder.mkdir()
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
-        run_tool("npm", "ci", "--ignore-scripts", cwd=folder)
-
-    return once(f"typescript-tools-{digest(files['package-lock.json'])}", install)
-
-
-def bundled(entry: Path, folder: Path) -> Path:
-    script = folder / f"{entry.stem}.cjs"
-    esbuild = build_tools() / "node_modules/esbuild/bin/esbuild"
-    run_tool("node", esbuild, entry, "--bundle", "--platform=node", f"--outfile={script}", cwd=folder)
-    return script
 
 
 class JavaScriptHost:

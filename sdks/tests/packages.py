@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from codegen import ROOT
 from codegen.tools import CACHE, digest, once, program, run_tool
 
+IS_WINDOWS = os.name == "nt"
 NOT_SOURCES = ("target", "node_modules", "dist", "bin", "obj", "__pycache__")
 EXAMPLES = ("block", "modify", "context", "log")
 DOTNET_PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
@@ -94,7 +96,8 @@ BUILDERS: dict[str, Callable[[Path, Path], None]] = {
     "go": _go,
     "dotnet": _dotnet,
 }
-LANGUAGES = list(BUILDERS)
+# The other builders name their outputs as POSIX does.
+LANGUAGES = ["typescript"] if IS_WINDOWS else list(BUILDERS)
 
 
 def copy_sdks(root: Path, destination: Path) -> None:
@@ -109,8 +112,8 @@ def consumer(language: str, root: Path = ROOT) -> Consumer:
     folders = [root / "sdks" / name for name in {language, "rust", "wasm", f"tests/probes/{language}"}]
     files = [
         path
-        for folder in sorted(folders)
-        for path in sorted(folder.rglob("*"))
+        for folder in folders
+        for path in folder.rglob("*")
         if path.is_file() and not set(path.relative_to(folder).parts[:-1]) & (set(NOT_SOURCES) - {"bin"})
     ]
 
@@ -120,5 +123,7 @@ def consumer(language: str, root: Path = ROOT) -> Consumer:
         BUILDERS[language](folder / "sdks", folder / "project")
         shutil.rmtree(folder / "sdks")  # what runs must not depend on the sources
 
+    # Windows orders paths without case, and under Wine the name must be the one that Linux built.
+    files.sort(key=Path.as_posix)
     name = digest(b"".join(path.read_bytes() for path in [*files, Path(__file__)]))
     return Consumer(language, once(f"sdk-{language}-{name}", build) / "project")

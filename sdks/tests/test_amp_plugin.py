@@ -1,6 +1,7 @@
 """Amp's bridge, installed by `hookonce install`, against a stand-in for Amp's documented API."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,10 +12,12 @@ import pytest
 import hookonce
 from codegen.tools import program
 from conformance.corpus import payload, payload_names
+from sdks.tests.drivers import environment
+from sdks.tests.packages import IS_WINDOWS
 
 STAND_IN = Path(__file__).with_name("amp_stand_in.mjs")
 SAID = "SAID-BY-THE-HOOK"
-COMMAND = "touch marker; echo SECRET"
+COMMAND = "echo made > marker && echo SECRET"
 HOOK = """
 import json, sys
 from hookonce import approve, read, respond
@@ -33,7 +36,7 @@ class Amp:
         self.notes = home / "notes"
         self.hook = home / "hook.py"
         self.hook.write_text(HOOK)
-        self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin"}
+        self.env = environment(home, {"PATH": os.environ["PATH"] if IS_WINDOWS else "/usr/bin:/bin"})
 
     def start(self, *command):
         return subprocess.check_output(command, cwd=self.project, env=self.env, text=True, timeout=120)
@@ -84,7 +87,7 @@ def shape(data):
         ("tool:before", hookonce.block(SAID), [], [False, True]),
         ("tool:before", hookonce.block("No.", context=SAID), [], [False, True]),
         ("tool:before", hookonce.halt("No."), [], [False]),
-        ("tool:before", hookonce.modify({"command": "touch changed"}), ["changed"], [False, False]),
+        ("tool:before", hookonce.modify({"command": "echo made > changed"}), ["changed"], [False, False]),
         ("tool:before", hookonce.context(SAID), ["marker"], [False, True]),
         ("tool:after", hookonce.context(SAID), ["marker"], [False, True]),
         ("tool:after", hookonce.block(SAID), ["marker"], [False, True]),
@@ -108,9 +111,9 @@ def test_the_output_is_replaced(amp):
 
 @pytest.mark.parametrize(("person", "made"), [("yes", ["changed"]), ("no", []), (None, [])])
 def test_the_person_decides(amp, person, made):
-    run = amp.answer({"tool:before": hookonce.ask(SAID, {"command": "touch changed"})}).run(person)
+    run = amp.answer({"tool:before": hookonce.ask(SAID, {"command": "echo made > changed"})}).run(person)
     assert (run.made, run.told) == (made, [False, not made])
-    assert ["touch changed" in question["message"] for question in run.asked] == [True] * bool(person)
+    assert ["echo made > changed" in question["message"] for question in run.asked] == [True] * bool(person)
 
 
 def test_a_halt_outranks_keep_working(amp):
@@ -129,8 +132,13 @@ def test_the_projects_hooks_do_not_hide_the_users(amp):
 
 
 @pytest.mark.parametrize("on_error", ["approve", "block"])
-@pytest.mark.parametrize(("script", "cause"), [("exit 3", "exited with 3"), ("sleep 60", "did not answer within 1 s")])
-def test_a_broken_hook_does_what_on_error_says(amp, on_error, script, cause):
-    amp.install("--on", "tool:before", "--on-error", on_error, "--timeout", "1", "--", "sh", "-c", script)
+@pytest.mark.parametrize(
+    ("script", "timeout", "cause"),
+    [("raise SystemExit(3)", "60", "exited with 3"), ("import time; time.sleep(60)", "1", "did not answer within 1 s")],
+)
+def test_a_broken_hook_does_what_on_error_says(amp, on_error, script, timeout, cause):
+    amp.install(
+        "--on", "tool:before", "--on-error", on_error, "--timeout", timeout, "--", sys.executable, "-Sc", script
+    )
     run = amp.run()
     assert (run.made, [cause in text for text in run.shown]) == (["marker"] * (on_error == "approve"), [True])

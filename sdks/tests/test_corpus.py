@@ -14,6 +14,7 @@ from hookonce import block
 from hookonce._core.answer import answer_problem
 from sdks.tests.drivers import SDKS, case, outcomes
 from sdks.tests.packages import LANGUAGES, copy_sdks
+from sdks.tests.systems import needs_other_toolchains
 from tests.test_agent_data import add_guide_agent
 from tests.test_decoding import FORMS, nested
 
@@ -66,6 +67,7 @@ def test_whole_events_and_errors_are_pythons(implementation):
         assert comparable(own) == comparable(pythons)
 
 
+@needs_other_toolchains
 def test_an_agent_added_as_data_is_in_every_sdk(tmp_path):
     copy_sdks(ROOT, tmp_path / "sdks")
     for name in ("agents", "src", "codegen", "live/generated"):

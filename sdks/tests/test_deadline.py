@@ -9,13 +9,14 @@ import pytest
 
 from conformance.corpus import payload
 from sdks.tests.drivers import OTHER_RUNTIMES, PROCESSES
+from sdks.tests.packages import IS_WINDOWS
+from sdks.tests.systems import TWO_SLEEPS
 from tests.agent_rules import keeps_working
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
 every_sdk = pytest.mark.parametrize("sdk", PROCESSES)
 ONE_SECOND = {"HOOKONCE_TIMEOUT": "1"}
-# It holds stderr for longer than a test waits.
-LINGERING = ": > started; /bin/sleep 150 & /bin/sleep 150; true"
+LINGERING = f"echo yes > started && {TWO_SLEEPS}"
 
 
 @every_sdk
@@ -28,6 +29,7 @@ def test_a_deadline_of_its_own(run, on_error):
 
 
 @every_sdk
+@pytest.mark.core
 def test_a_guard_has_the_agents_deadline_unless_it_names_one(run):
     for own, limit in [((), 500), (("900",), 900)]:
         done = run(GATE.stdin, "probe", "slow", "block", *own, env=ONE_SECOND)
@@ -42,6 +44,7 @@ def test_read_has_that_deadline_too(run):
 
 
 @pytest.mark.parametrize("sdk", ["deno-allow-all" if sdk == "deno" else sdk for sdk in PROCESSES])
+@pytest.mark.core
 def test_no_child_keeps_the_agent_waiting_for_the_end_of_stderr(run, tmp_path):
     done = run(GATE.stdin, "probe", "child", "block", env={"HOOKONCE_TIMEOUT": "4", "PROBE_SCRIPT": LINGERING})
     assert (is_refused(done), "within 3000 ms" in done.stderr) == (True, True)
@@ -67,7 +70,8 @@ def test_a_deadline_never_keeps_a_stopping_agent_working(run, tmp_path):
 def test_the_deadline_does_not_wait_for_a_large_input_to_be_parsed(start, tmp_path):
     stdin = payload(GATE.name, {"tool_input": {"command": "ls", "many": [[0]] * 400_000}}).stdin
     process = start("probe", "block", "block", env={**ONE_SECOND, "HOOKONCE_TRACE": "trace"})
-    with contextlib.suppress(BrokenPipeError), open(process.stdin.fileno(), "wb", closefd=False) as pipe:
+    broken_pipe = OSError if IS_WINDOWS else BrokenPipeError
+    with contextlib.suppress(broken_pipe), open(process.stdin.fileno(), "wb", closefd=False) as pipe:
         pipe.write(stdin[:-9])
         time.sleep(0.6)
         pipe.write(stdin[-9:])

@@ -7,6 +7,7 @@ import pytest
 from codegen import ROOT
 from codegen.tools import CACHE, output_of, program, run_tool
 from sdks.tests.packages import consumer, copy_sdks
+from sdks.tests.systems import needs_other_toolchains
 
 CARGO = {"CARGO_TARGET_DIR": str(CACHE / "cargo-lint")}
 
@@ -42,6 +43,7 @@ def test_bridges(sdks):
         run_tool(*biome, "lint", "--error-on-warnings", rules, "joined", cwd=folder)
 
 
+@needs_other_toolchains
 def test_rust(sdks):
     (sdks / "tests/probes/rust/package").symlink_to(sdks / "rust")
     for crate in ("rust", "wasm", "tests/probes/rust"):
@@ -51,6 +53,7 @@ def test_rust(sdks):
     (sdks / "tests/probes/rust/package").unlink()
 
 
+@needs_other_toolchains
 def test_go(sdks):
     gofmt = f"{run_tool('go', 'env', 'GOROOT', cwd=sdks)}/bin/gofmt"
     assert output_of(shutil.which(gofmt) or program("go").with_name("gofmt"), "-l", sdks) == ""
@@ -60,6 +63,7 @@ def test_go(sdks):
         run_tool("go", "vet", ".", "./examples/...", cwd=sdks / "go", env={"GOOS": system})
 
 
+@needs_other_toolchains
 def test_dotnet(sdks):
     assert run_tool("dotnet", "format", "--verify-no-changes", cwd=sdks / "dotnet/Hookonce") == ""
     assert run_tool("dotnet", "format", "whitespace", "--folder", "--verify-no-changes", cwd=sdks) == ""
@@ -71,4 +75,4 @@ def test_dotnet(sdks):
 )
 def test_the_readme_shows_the_block_example(sdk, example):
     folder = ROOT / "sdks" / sdk
-    assert (folder / "examples" / example).read_text() in (folder / "README.md").read_text()
+    assert (folder / "examples" / example).read_text("utf-8") in (folder / "README.md").read_text("utf-8")

@@ -2,17 +2,17 @@
 
 import json
 import os
-import subprocess
 import time
 
 import pytest
 
 from conformance.corpus import payload
-from sdks.tests.drivers import PROCESSES, SDKS
+from sdks.tests.drivers import PROCESSES, SDKS, built_here
+from sdks.tests.systems import windows_lacks
 from tests.agent_rules import OBEY_UNKNOWN_BLOCK, keeps_working, refuses
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused, running
 
-OTHERS = [*SDKS, "dotnet-own-engine"]
+OTHERS = built_here(*SDKS, "dotnet-own-engine")
 every_sdk = pytest.mark.parametrize("sdk", OTHERS)
 FAULTS = {"crash": "boom", "run-crash": "boom", "wrong": "wrong answer", "exit": "no answer"}
 
@@ -49,6 +49,7 @@ def test_an_error_never_keeps_a_stopping_agent_working(run):
 
 
 @every_sdk
+@pytest.mark.core
 def test_stray_output_stays_out_of_the_answer(run):
     done = run(GATE.stdin, "probe", "block", "approve")
     assert (is_refused(done), done.stderr) == (True, "stray\n")
@@ -58,8 +59,9 @@ def test_stray_output_stays_out_of_the_answer(run):
 
 # Deno gives a child its own copy of stdout, and the README says so.
 @pytest.mark.parametrize("sdk", [sdk for sdk in PROCESSES if sdk != "deno"])
+@pytest.mark.core
 def test_so_does_a_childs(run):
-    env = {"PROBE_SCRIPT": "echo out; echo err >&2"}
+    env = {"PROBE_SCRIPT": "echo out && echo err >&2"}
     done = run(GATE.stdin, "probe", "child", "approve", env=env)
     assert (is_refused(done), sorted(done.stderr.split())) == (True, ["err", "out", "stray"])
     done = run(EXIT_CODE_GATE.stdin, "probe", "child", "approve", env=env)
@@ -67,6 +69,7 @@ def test_so_does_a_childs(run):
 
 
 @every_sdk
+@pytest.mark.core
 def test_a_large_answer_is_written_whole_to_a_slow_reader(start):
     process = start("probe", "large", "approve")
     process.stdin.write(payload("gemini-cli/BeforeTool-glob").stdin)
@@ -82,14 +85,15 @@ def test_arguments_that_modify_leaves_alone_come_back_as_they_were(run):
 
 
 @every_sdk
+@pytest.mark.core
 def test_input_in_two_pieces_with_the_pipe_left_open(start):
-    stdin = json.dumps({**EXIT_CODE_GATE.data, "tool_info": {"command_line": "é"}}, ensure_ascii=False).encode()
+    stdin = json.dumps({**EXIT_CODE_GATE.data, "tool_info": {"command_line": "é中😀"}}, ensure_ascii=False).encode()
     cut = stdin.index("é".encode()) + 1
     process = start("probe", "block", "approve")
     process.stdin.write(stdin[:cut])
     time.sleep(0.3)
     process.stdin.write(stdin[cut:])
-    assert finished(process).stderr == "é\n"
+    assert finished(process).stderr == "é中😀\n"
 
 
 @every_sdk
@@ -114,22 +118,29 @@ def test_input_that_is_too_large_is_refused_and_drained(start):
 
 
 @every_sdk
-def test_neither_a_silent_pipe_nor_a_terminal_hangs(start):
+@pytest.mark.core
+def test_a_silent_pipe_does_not_hang(start):
+    done = finished(start("probe", "block", "block"))
+    assert (done.returncode, "nothing came" in done.stderr) == (2, True)
+
+
+@every_sdk
+@windows_lacks("pty")
+def test_nor_does_a_terminal(start):
     keyboard, terminal = os.openpty()
-    for stdin, cause in [(subprocess.PIPE, "nothing came"), (terminal, "To try it")]:
-        done = finished(start("probe", "block", "block", stdin=stdin))
-        assert (done.returncode, cause in done.stderr) == (2, True)
+    done = finished(start("probe", "block", "block", stdin=terminal))
+    assert (done.returncode, "To try it" in done.stderr) == (2, True)
     os.close(keyboard), os.close(terminal)
 
 
-@pytest.mark.parametrize("sdk", ["typescript", "go"])
+@pytest.mark.parametrize("sdk", built_here("typescript", "go"))
 def test_the_shipped_module_runs_on_a_runtime_of_the_users(run):
     done = run(GATE.stdin, "probe", "own-runtime", "approve")
     assert is_refused(done)
     assert {"own parse", "own serialize"} <= set(done.stderr.splitlines())
 
 
-@pytest.mark.parametrize("sdk", ["typescript", "go", "dotnet"])
+@pytest.mark.parametrize("sdk", built_here("typescript", "go", "dotnet"))
 @pytest.mark.parametrize(("on_error", "code"), [("approve", 0), ("block", 2)])
 def test_a_broken_engine_of_the_users_does_what_on_error_says(start, on_error, code):
     process = start("probe", "broken-engine", on_error)

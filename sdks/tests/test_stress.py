@@ -10,7 +10,8 @@ import pytest
 from conformance.corpus import payload
 from sdks.tests.drivers import PROCESSES, case, command, outcomes
 from sdks.tests.memory import measuring, peak_memory, reported_bytes
-from sdks.tests.packages import LANGUAGES
+from sdks.tests.packages import IS_WINDOWS, LANGUAGES
+from sdks.tests.systems import windows_lacks
 from tests.heavy_inputs import HEAVY, LIMITS
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, finished, is_refused
 
@@ -31,6 +32,7 @@ def large_payloads(size):
 
 
 @every_language
+@windows_lacks("GNU time to measure with")
 @pytest.mark.parametrize("size", [8 * MIB, 64 * MIB])
 def test_peak_memory_is_at_most_six_times_the_payload(sdk, run, tmp_path, size):
     run(GATE.stdin, "probe", "block", "approve")  # the first run of a package may write a cache
@@ -43,6 +45,7 @@ def test_peak_memory_is_at_most_six_times_the_payload(sdk, run, tmp_path, size):
 
 
 @every_language
+@windows_lacks("GNU time to measure with")
 @pytest.mark.parametrize("filling", [b"x", b'","', b"["])
 def test_endless_input_is_refused_under_a_cap_on_memory(start, tmp_path, filling):
     cap = ["/bin/sh", "-c", 'ulimit -d 786432 && exec "$@"', "sh", *measuring(tmp_path / "peak")]
@@ -58,6 +61,7 @@ def test_endless_input_is_refused_under_a_cap_on_memory(start, tmp_path, filling
 
 
 @every_language
+@windows_lacks("GNU time to measure with")
 @pytest.mark.parametrize("name", HEAVY)
 def test_input_that_is_built_to_be_heavy_is_refused_in_little_memory(run, tmp_path, name):
     cause, make = HEAVY[name]
@@ -78,7 +82,8 @@ def test_each_limit_is_where_python_has_it(implementation):
 @every_sdk
 def test_stdin_a_byte_at_a_time_and_non_blocking(start):
     reading, writing = os.pipe()
-    os.set_blocking(reading, False)
+    if not IS_WINDOWS:
+        os.set_blocking(reading, False)
     process = start("probe", "block", "approve", stdin=reading)
     stdin = json.dumps({**EXIT_CODE_GATE.data, "tool_info": {"command_line": 'é"}\\😀'}}, ensure_ascii=False)
     for byte in stdin.encode():
@@ -100,6 +105,7 @@ def test_a_stdout_that_nobody_reads_leaves_the_exit_code(run):
 
 
 @every_sdk
+@windows_lacks("sh to close a descriptor with")
 def test_no_stdout_at_all_leaves_the_exit_code(run):
     done = run(EXIT_CODE_GATE.stdin, "probe", "block", "approve", before=["/bin/sh", "-c", 'exec "$@" >&-', "sh"])
     assert (done.returncode, done.stderr) == (2, "touch marker\n")

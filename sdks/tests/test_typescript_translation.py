@@ -11,7 +11,7 @@ from codegen.javascript import javascript_module
 from codegen.subset import check_sources
 from codegen.tools import run_tool
 from hookonce._sdk.json_text import to_json
-from sdks.tests.javascript_host import SDK, bundled
+from sdks.tests.typescript_tools import SDK, bundled
 
 TEXTS = ["", "a", "$&", " a😀é😀b ", "😀", "😁", "__proto__", "1"]
 NUMBERS = [0, 1, 3, 2**53 - 1, 2**53, 10**30]
@@ -71,7 +71,7 @@ def pythons(function, a, b):
 
 def results_of(source, tables, calls, tmp_path):
     folder = shutil.copytree(SDK / "src", tmp_path / "src")
-    (folder / "generated/core.ts").write_text(javascript_module({"cases.py": source}, tables, {}))
+    (folder / "generated/core.ts").write_text(javascript_module({"cases.py": source}, tables, {}), "utf-8")
     (folder / "runner.ts").write_text(RUNNER)
     (folder / "calls.json").write_text(json.dumps(calls))
     return run_tool("node", bundled(folder / "runner.ts", folder), cwd=folder).split("\n")

@@ -10,7 +10,9 @@ import wasmtime
 from codegen import ROOT
 from codegen.binaries import WASM, built_binaries
 from conformance.corpus import payload
+from sdks.tests.drivers import environment
 from sdks.tests.packages import copy_sdks
+from sdks.tests.systems import needs_other_toolchains
 from sdks.wasm.examples import host as example
 from tests.agent_rules import refuses
 
@@ -26,6 +28,7 @@ def test_it_is_small_and_imports_nothing():
     }
 
 
+@needs_other_toolchains
 def test_a_build_in_another_folder_gives_the_committed_bytes(tmp_path):
     copy_sdks(ROOT, tmp_path / "sdks")
     stale = [name for name, content in built_binaries(tmp_path).items() if content != (ROOT / name).read_bytes()]
@@ -33,8 +36,9 @@ def test_a_build_in_another_folder_gives_the_committed_bytes(tmp_path):
 
 
 @pytest.mark.parametrize(("stdin", "is_refused"), [(GATE.stdin, True), (GATE.stdin[:-9], True), (b"{}", False)])
-def test_the_example_host_is_a_hook(stdin, is_refused):
-    done = subprocess.run([sys.executable, example.__file__], input=stdin, env={}, capture_output=True)
+def test_the_example_host_is_a_hook(tmp_path, stdin, is_refused):
+    env = environment(tmp_path, {})
+    done = subprocess.run([sys.executable, example.__file__], input=stdin, env=env, capture_output=True)
     assert refuses("claude-code", done.stdout, done.stderr, done.returncode) == is_refused
     assert done.returncode == 0
 

@@ -46,7 +46,7 @@ export function runLimited<T>(deadline: Deadline, graceMs: number, work: () => T
 /** Covers one that becomes busy later, and costs a thread. */
 function startWatcher(deadline: Deadline): void {
   const call = callOf("hookonce.expire", () => {
-    // Node would add a line about the debugger, and some agents read stderr as the answer.
+    // Node would add a line about the debugger, and some agents give stderr as the reason. On Windows it stays open.
     process.on("exit", () => builtin("node:fs").closeSync(2));
     deadline.expire();
   });

@@ -1,5 +1,6 @@
 // Keeps a child's output out of the answer. JavaScript has no `dup2`, so each runtime needs a way of its own.
 import { builtin, ifPossible, isNode, nodeBinding, type Stdio } from "./node.js";
+import { copySpool, spoolDescriptor } from "./spool.js";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -30,13 +31,18 @@ function redirectEachStart(isMuted: boolean): void {
       // Later versions of Node pass the options one by one.
       const streams = given.flatMap((each) => (each as { stdio?: unknown })?.stdio ?? each);
       for (const stream of streams as (Stdio | undefined)[]) {
-        if (stream?.fd === STDOUT) stream.fd = STDERR;
-        if (stream?.fd === STDERR && isMuted) Object.assign(stream, { type: "ignore", fd: undefined });
+        if (stream?.fd !== STDOUT && stream?.fd !== STDERR) continue;
+        stream.fd = isMuted ? undefined : strayDescriptor();
+        if (stream.fd === undefined) stream.type = "ignore";
       }
-      return Reflect.apply(spawn, this, given);
+      const result = Reflect.apply(spawn, this, given);
+      copySpool();
+      return result;
     };
   }
 }
+
+const strayDescriptor = () => (process.platform === "win32" && !process.stderr.isTTY ? spoolDescriptor() : STDERR);
 
 /** Bun's shell starts its programs in native code. */
 function moveDescriptors(isMuted: boolean): void {

@@ -86,7 +86,6 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
     return process.exit(exchange.exitCode);
   }
   const event = eventOf(source, result);
-  releaseStdin();
   divertPrints(event.readsStderr);
   if (problem) process.exit(exchange.fail(problem));
   process.on("uncaughtException", crash).on("unhandledRejection", crash);
@@ -98,6 +97,7 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
     if (wanted !== (code ?? 0)) process.exit(wanted);
   });
   current = exchange;
+  await releaseStdin();
   return { exchange, event, deadlineMs: onError === "block" ? event.deadlineMs : undefined };
 }
 

@@ -6,6 +6,7 @@ import { builtin, errorCode, isNode, nodeBinding, sleep } from "./node.js";
 const IDLE_MS = 4000;
 const DRAIN_MS = 2000;
 const DRAIN_IDLE_MS = 200;
+const CLOSING_MS = 20;
 const FIRST_PAUSE_MS = 0.02;
 const LONGEST_PAUSE_MS = 5;
 const TERMINAL = `stdin is a terminal, and a hook expects an agent's JSON there. To try it: echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | HOOK`;
@@ -115,8 +116,19 @@ export async function readStdin(isEnough: Take): Promise<Input> {
 }
 
 /** A pipe that the agent leaves open must not keep the process alive. */
-export function releaseStdin(): void {
-  if (listen === stream) process.stdin.destroy();
+export function releaseStdin(): Promise<void> | undefined {
+  if (listen !== stream || process.stdin.destroyed) return undefined;
+  process.stdin.destroy();
+  if (!isNode()) return undefined;
+  // The deadline would take the closing's callbacks for the hook's own, and start a thread.
+  return new Promise((resolve) => {
+    const timer = setTimeout(finish, CLOSING_MS);
+    function finish() {
+      clearTimeout(timer);
+      resolve();
+    }
+    process.stdin.once("close", finish);
+  });
 }
 
 /** An agent that cannot finish writing may count the hook as failed, and ignore its answer. */

@@ -72,7 +72,8 @@ if (mode === "batch") {
   console.log("stray");
   if (mode === "read-slow") for (;;);
   while (mode === "child") {
-    const child = (await import("node:child_process")).spawn("/bin/sh", ["-c", process.env.PROBE_SCRIPT], {
+    const child = (await import("node:child_process")).spawn(process.env.PROBE_SCRIPT, {
+      shell: true,
       stdio: "inherit",
     });
     if ((await new Promise((resolve) => child.on("exit", resolve))) === 0) break;
