@@ -17,7 +17,7 @@ from codegen.config_model import Config
 from codegen.model_base import Several, Table
 
 Pattern = dict[str, Union[StrictBool, list[Union[StrictStr, StrictBool]]]]
-Shell = Literal["sh", "powershell"]
+Shell = Literal["sh", "powershell", "cmd"]
 CommonKey = Literal[
     "command", "file_path", "content", "old_string", "new_string", "patch", "pattern", "path", "url", "query",
     "destination",
@@ -139,6 +139,14 @@ class Relabel(Table):
     dialects: list[str]
 
 
+class ShellSign(Table):
+    """The agent runs `shell` if the first of `variables` that is set has one of `values`, as in a pattern."""
+
+    shell: Shell
+    variables: Several[str]
+    values: list[str]
+
+
 class Reading(Table):
     """How the agent takes an output that is not one of its templates. Only `hookonce check` uses this."""
 
@@ -196,6 +204,9 @@ class Dialect(Table):
     mcp_arguments: str = ""
     """The key that holds an MCP tool's own arguments, where the agent wraps them."""
     windows_shell: Shell = "sh"
+    """What runs a command in a Windows folder, unless the tool says."""
+    windows_shell_signs: list[ShellSign] = []
+    """The first that holds in the hook's environment outranks `windows_shell`."""
     path_prefix: str = ""
     """A prefix that the agent's tools drop from a path."""
     not_arguments: list[str] = []

@@ -30,7 +30,7 @@ USUAL_ARGUMENTS = {
 PLAIN_KEYS = {
     "id", "nameless", "fields", "output", "subagent", "main_agent", "transcript_names_session", "prompt_preamble",
     "prompt_wrapper", "mcp", "windows_shell", "path_prefix", "not_arguments", "answers", "context_limit", "timeout",
-    "unreadable", "mcp_arguments",
+    "unreadable", "mcp_arguments", "windows_shell_signs",
 }  # fmt: skip
 
 

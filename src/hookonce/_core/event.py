@@ -11,12 +11,21 @@ from hookonce._core.limits import files_excess, patch_excess
 from hookonce._core.offers import honoured_actions, offered_templates
 from hookonce._core.output import call_outcome
 from hookonce._core.paths import is_windows_path, resolve_path
-from hookonce._core.values import first_text, first_value, is_integer, matches, matches_any, present, texts_at
+from hookonce._core.values import (
+    first_text,
+    first_value,
+    has_wanted,
+    is_integer,
+    matches,
+    matches_any,
+    present,
+    texts_at,
+)
 from hookonce._sdk.json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._sdk.json_text import Json, Object
 
 FIELDS_AS_SENT = ["turnId", "toolUseId", "parentToolUseId", "transcriptPath", "model"]
 EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]
@@ -101,7 +110,7 @@ def subject_fields(call: Object | None, named: list[Object], sent: list[str], di
         return {**place, "commands": [], "files": [], "paths": []}
     spec = call["spec"]
     files = resolved_files(named, dialect, place["cwd"] or first_text({}, ["$PWD"], env), home)
-    usual_shell = dialect["windows_shell"] if is_windows_path(place["cwd"] or "") else "sh"
+    usual_shell = windows_shell(dialect, env) if is_windows_path(place["cwd"] or "") else "sh"
     return {
         **place,
         "tool": spec.get("tool", call["name"]),
@@ -113,6 +122,13 @@ def subject_fields(call: Object | None, named: list[Object], sent: list[str], di
         "files": files,
         "paths": [file["path"] for file in files],
     }
+
+
+def windows_shell(dialect: Object, env: Object) -> Json:
+    for sign in dialect["windows_shell_signs"]:
+        if has_wanted([first_text({}, sign["variables"], env)], sign["values"]):
+            return sign["shell"]
+    return dialect["windows_shell"]
 
 
 def event_fields(payload: Object, dialect: Object, entry: Object, call: Object | None) -> Object:

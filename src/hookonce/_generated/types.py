@@ -33,7 +33,7 @@ Access = Literal['read', 'write', 'delete']
 """What a tool does to a file."""
 
 
-Shell = Literal['sh', 'powershell']
+Shell = Literal['sh', 'powershell', 'cmd']
 """A language of shell commands."""
 
 

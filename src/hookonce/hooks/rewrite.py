@@ -40,10 +40,13 @@ def _rewritten(script: str, shell: str | None, rules: list[str]) -> str:
     for program in programs(script, shell):
         for old, _, new in (rule.partition("=") for rule in rules):
             spans = [word.span for word in program.argv[: len(old.split())] if word.span]
-            if [script[start:end] for start, end in spans] == old.split():
+            written = [script[start:end] for start, end in spans]
+            if _plain(written, program.shell) == _plain(old.split(), program.shell):
                 start, end = spans[0][0], spans[-1][1]
                 # Otherwise `ls=ls -a` would refuse the very call that it asked the model for.
-                if script[start:end].split() == old.split() and not _is_there(new.split(), script, start, end):
+                if script[start:end].split() == written and not _is_there(
+                    new.split(), script, start, end, program.shell
+                ):
                     edits[start, end] = new.strip()
                 break
     for (start, end), new in sorted(edits.items(), reverse=True):
@@ -51,12 +54,21 @@ def _rewritten(script: str, shell: str | None, rules: list[str]) -> str:
     return script
 
 
-def _is_there(new: list[str], script: str, start: int, end: int) -> bool:
+def _plain(words: list[str], shell: str) -> list[str]:
+    """On Windows `NPM` and `npm.cmd` are `npm`."""
+    name = "".join(words[:1])
+    has_ending = name.lower().endswith((".exe", ".cmd", ".bat"))
+    return [name[:-4].lower() if has_ending else name if shell == "sh" else name.lower(), *words[1:]]
+
+
+def _is_there(new: list[str], script: str, start: int, end: int, shell: str) -> bool:
     """Whether the new words already stand around the old ones."""
-    separators = str.maketrans(";&|()`", "      ")
+    separators = str.maketrans(";&|(){}`", " " * 8)
     before, old, after = (
         part.translate(separators).split() for part in (script[:start], script[start:end], script[end:])
     )
+    old = _plain(old, shell)
+    new = [_plain([word], shell)[0] if _plain([word], shell) == old[:1] else word for word in new]
     places = [place for place in range(len(new)) if new[place : place + len(old)] == old]
     return any((before[len(before) - place :] + old + after)[: len(new)] == new for place in places)
 

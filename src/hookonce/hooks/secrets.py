@@ -28,6 +28,7 @@ SECRET_FILES = """
     *.env .env.* !.env/ *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk id_rsa* id_dsa* id_ecdsa* id_ed25519*
     .netrc .pgpass .pypirc .git-credentials ~/.npmrc ~/.ssh/* ~/.gnupg/* ~/.aws/* ~/.kube/config
     ~/.docker/config.json ~/.config/gh/hosts.yml
+    _netrc pgpass.conf **/GitHub?CLI/hosts.yml **/AppData/Roaming/gnupg/*
     !*.example !*.sample !*.template !*.dist !.env.example.* !example.env !sample.env !.env.d.ts
     !*.pub !*.pub.pem !public.pem !public.key !public[-_]key.pem !pubkey.pem !cert.pem !cacert.pem !*chain.pem
     !~/.ssh/config !~/.ssh/known_hosts !~/.aws/config
@@ -84,7 +85,8 @@ def _other_paths(event: HookEvent, cwd: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_folder(path: str, cwd: str) -> bool:
-    return os.path.isdir(paths.resolve(path, cwd))
+    real = paths.resolve(path, cwd)
+    return paths.is_foreign(real) or os.path.isdir(real)
 
 
 if __name__ == "__main__":

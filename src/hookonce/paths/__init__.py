@@ -14,7 +14,7 @@ from __future__ import annotations
 import os
 import sys
 
-from hookonce._core.paths import LETTERS, is_windows_path, plain_path, resolve_path
+from hookonce._core.paths import LETTERS, has_drive, is_windows_path, plain_path, resolve_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def project_root(event: HookEvent) -> str:
     start = _by_text(session_folder if isinstance(session_folder, str) and session_folder else event.cwd or ".", None)
     folder = start
     # A home folder that is kept in git is nobody's project.
-    while folder not in (os.path.expanduser("~"), os.path.dirname(folder)):
+    while folder not in (_home(start), os.path.dirname(folder)):
         if os.path.lexists(os.path.join(folder, ".git")):
             return folder
         folder = os.path.dirname(folder)
@@ -52,10 +52,10 @@ def resolve(path: str, cwd: str | None = None, *, follow: bool = True) -> str:
     It need not exist. Without `follow`, a symlink at the very end stays itself, as it does for `rm`.
     """
     by_text = _by_text(path, cwd)
-    if is_windows_path(by_text) != (os.name == "nt") or "\0" in path + by_text:
+    if is_foreign(by_text) or "\0" in path + by_text:
         return by_text
     # Windows drops `..` by text. Elsewhere it leads up from a symlink's target.
-    whole = by_text if os.name == "nt" else os.path.join(_by_text(cwd or ".", None), _expanded(path))
+    whole = by_text if os.name == "nt" else os.path.join(_by_text(cwd or ".", None), _expanded(path, cwd))
     folder, name = os.path.split(whole)
     try:
         if follow or name in ("", ".", ".."):
@@ -102,7 +102,7 @@ class Patterns:
 
     def matches(self, path: str, cwd: str | None = None) -> bool:
         """Whether the path matches as it is written, or where its symlinks lead. By default `cwd` is the root."""
-        home = os.path.expanduser("~")
+        home = _home(self._root)
         written = (_by_text(path, cwd or self._root), _by_text(self._root, None), home)
         real = (resolve(path, cwd or self._root), resolve(self._root), resolve(home))
         is_folder = path.endswith(("/", "\\")) or os.path.isdir(real[0])
@@ -173,7 +173,32 @@ def _files(event: HookEvent, access: str | None) -> list[tuple[FileAccess, list[
     return [(file, [file.path, *sent.get(file.path, [])]) for file in event.files if file.access in ACCESSES[access]]
 
 
-def _expanded(path: str) -> str:
+def is_foreign(path: str) -> bool:
+    """Whether this absolute path is of another system than the hook's, so that the disk tells nothing about it."""
+    return is_windows_path(path) != (os.name == "nt")
+
+
+def known_variables(cwd: str) -> dict[str, str]:
+    """The variables that name the system's folders, for a shell in this folder."""
+    if is_windows_path(cwd):
+        from hookonce.paths._windows import windows_variables
+
+        return windows_variables(cwd)
+    return {"HOME": _home(cwd), "TMPDIR": os.environ.get("TMPDIR") or "/tmp"}
+
+
+def _home(cwd: str | None) -> str:
+    if cwd and is_windows_path(cwd) and os.name != "nt":
+        from hookonce.paths._windows import windows_home
+
+        return windows_home(cwd)
+    is_posix_on_windows = os.name == "nt" and (cwd or "").startswith("/") and os.environ.get("HOME", "").startswith("/")
+    return os.environ["HOME"] if is_posix_on_windows else os.path.expanduser("~")
+
+
+def _expanded(path: str, cwd: str | None) -> str:
+    if path[:2] in ("~", "~/") or (path[:2] == "~\\" and is_windows_path(cwd or "")):
+        return _home(cwd) + path[1:]
     try:
         return os.path.expanduser(plain_path(path))
     except ValueError:  # no user can have this name
@@ -181,10 +206,13 @@ def _expanded(path: str) -> str:
 
 
 def _by_text(path: str, cwd: str | None) -> str:
-    path = _expanded(path)
+    path = _expanded(path, cwd)
     base = os.getcwd() if cwd is None and not path.startswith("/") else cwd and _by_text(cwd, None)
-    if is_windows_path(base or ""):
+    if base and is_windows_path(base):
         path = _with_drive(path)
+        # Of another drive's current folder nothing is known, and at first it is the top.
+        if has_drive(path) and path[:2].lower() != base[:2].lower():
+            path = f"{path[:2]}/{path[2:]}"
     absolute = resolve_path(path, base, None)
     if not is_windows_path(absolute):
         return absolute

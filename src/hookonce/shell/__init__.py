@@ -6,8 +6,9 @@ for program in programs("cd /srv && sudo rm -fr data"):
 
 from __future__ import annotations
 
+from hookonce.shell._limits import Budget
 from hookonce.shell._model import Gap, Options, Program, Redirect, Word
-from hookonce.shell._walk import Walker
+from hookonce.shell._walk import follower_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +20,10 @@ __all__ = ["Gap", "Options", "Program", "Redirect", "Word", "programs"]
 def programs(
     script: str, shell: str | None = None, *, cwd: str | None = None, env: Mapping[str, str] | None = None
 ) -> list[Program]:
-    """Each simple command that a Bash or POSIX script may run. A wrapper comes before what it starts.
+    """Each simple command that a script may run. A wrapper comes before what it starts.
 
-    `shell` is `event.shell`. `cwd` is where the script starts, and `env` has the variables to take as known.
+    `shell` is `event.shell`: "powershell", "cmd", or anything else for Bash and POSIX shells.
+    `cwd` is where the script starts, and `env` has the variables to take as known.
     Nothing is run or read, and no text raises: what cannot be told is a program whose `unknown` says why.
     """
-    if shell == "powershell":
-        return [Program([], Word(cwd or "."), unknown="it is PowerShell")]
-    return Walker(len(script)).programs_of(script, cwd or ".", env or {})
+    return follower_of(shell)(Budget(len(script)), []).programs_of(script, cwd or ".", env or {})

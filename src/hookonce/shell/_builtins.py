@@ -24,7 +24,7 @@ def assigned_name(text: str) -> str | None:
 
 
 def is_absolute_path(path: str) -> bool:
-    return path.startswith("/") or path[1:3] == ":/"
+    return path.startswith("/") or path[1:3] in (":/", ":")
 
 
 class State(Expander):
@@ -43,13 +43,20 @@ class State(Expander):
             self.variables[name] = before + BREAK * bool(before and is_array) + value
             self.budget.spend(len(before))
 
+    def with_slashes(self, path: str) -> str:
+        return path.replace("\\", "/") if path[1:2] == ":" or path.startswith("\\\\") else path
+
     def enter(self, target: Word) -> None:
         """Change the folder."""
+        self._move_to(self.located(target))
+
+    def located(self, target: Word) -> str:
+        """The path, counted from the folder."""
         folders = self.values_of(self.word_of(self.variables[FOLDER]))
-        paths = [self.marked(each) for each in self.values_of(target)]
+        paths = [self.with_slashes(self.marked(each)) for each in self.values_of(target)]
         self.budget.spend(len(paths) * sum(map(len, folders)) + len(folders) * sum(map(len, paths)))
         places = [_joined_path(self.marked(folder), path) for folder in folders for path in paths]
-        self._move_to(self.one_of("$PWD", places))
+        return self.one_of("$PWD", places)
 
     def _move_to(self, folder: str) -> None:
         self.variables["OLDPWD"] = self.lookup("PWD")
@@ -144,10 +151,12 @@ class State(Expander):
 
 def _joined_path(folder: str, path: str) -> str:
     whole = path if is_absolute_path(path) or path.startswith(GAP) else f"{folder}/{path}"
+    is_share = whole.startswith("//") and (folder[1:2] == ":" or folder.startswith("//"))
+    root = "//" if is_share else "/" if whole.startswith("/") else whole[:2] + "/" if is_absolute_path(whole) else ""
     names: list[str] = []
-    for name in whole.split("/"):
+    for name in whole[len(root) :].split("/"):
         if name == ".." and names and names[-1] != ".." and GAP not in names[-1]:
             names.pop()
-        elif name not in ("", ".") and not (name == ".." and not names and whole.startswith("/")):
+        elif name not in ("", ".") and not (name == ".." and not names and root):
             names.append(name)
-    return "/" * whole.startswith("/") + "/".join(names) or "."
+    return root + "/".join(names) or "."

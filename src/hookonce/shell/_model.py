@@ -144,6 +144,8 @@ class Program:
 
     argv       its words. Empty for a bare redirection, and for text that could not be read
     name       `argv[0]` without its folder, or "" if that is not known
+    plain_name the name in lower case, without an ending such as `.exe`
+    shell      the language that it is written in: "sh", "powershell" or "cmd"
     redirects  its own, after those of the commands around it
     folder     where it runs, after each `cd`
     stdin      what a pipe or a here-document feeds it, or None
@@ -152,15 +154,23 @@ class Program:
     unknown    why what it runs cannot be told, or None
     """
 
+    shell = "sh"
+
     def __init__(self, argv: list[Word], folder: Word, unknown: str | None = None) -> None:
         self.argv = argv
-        self.name = _name_of(argv[0]) if argv else ""
+        self.name = self._name_of(argv[0]) if argv else ""
+        self.plain_name = plain_name_of(self.name)
         self.folder = folder
         self.unknown = unknown or (f"the program's name comes from {argv[0]}" if self._lacks_name() else None)
         self.redirects: list[Redirect] = []
         self.stdin: Word | None = None
         self.wrapper: Program | None = None
         self.span: tuple[int, int] | None = None
+
+    def _name_of(self, word: Word) -> str:
+        name = "".join([part if isinstance(part, str) else "*" for part in word.parts]).rpartition("/")[2]
+        is_pattern = "*" in name or "?" in name or "(" in name or ("[" in name and "]" in name)
+        return "" if is_pattern else name
 
     def _lacks_name(self) -> bool:
         return bool(self.argv and not self.name and self.argv[0][-1:] not in ("", "/"))
@@ -172,8 +182,6 @@ class Program:
         return f"Program({self.argv!r}{f', unknown={self.unknown!r}' if self.unknown else ''})"
 
 
-def _name_of(word: Word) -> str:
-    known = "".join([part if isinstance(part, str) else "*" for part in word.parts])
-    name = known.rpartition("/")[2]
-    is_pattern = "*" in name or "?" in name or "(" in name or ("[" in name and "]" in name)
-    return "" if is_pattern else name
+def plain_name_of(path: str) -> str:
+    name = path.rpartition("/")[2].rpartition("\\")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".com")) else name

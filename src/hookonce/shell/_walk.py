@@ -1,22 +1,19 @@
-"""Following a script's commands in order, with what is known of its variables at each.
-
-A command is taken to succeed, unless it is a test. Where the script may go two ways, both are followed, and a
-variable that they leave different has both values as its choices.
-"""
+"""Following a Bash or POSIX script."""
 
 from __future__ import annotations
 
-from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, State, assigned_name
-from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD, without_marks
-from hookonce.shell._limits import BadSyntax, Budget, Unreadable
+from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, assigned_name
+from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD
+from hookonce.shell._follower import Follower, Surroundings, span_of
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
 from hookonce.shell._wrappers import is_wrapper, launches, script_file, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
+    from hookonce.shell._limits import Budget
     from hookonce.shell._scanner import Node
     from hookonce.shell._wrappers import Launch
 
@@ -24,46 +21,21 @@ TESTS = ("[", "test", "false", "grep", "command", "which", "type")
 SILENT = ("cd", "pushd", "popd", "set", ":", "true", "false", "[", "test", "exit", *DECLARING)
 
 
-class Surroundings:
-    """What a command takes from those around it. `writers` collects the programs that print to the same place."""
-
-    def __init__(
-        self, stdin: Word | None, writers: list[Program], redirects: list[Redirect], wrapper: Program | None
-    ) -> None:
-        self.stdin = stdin
-        self.writers = writers
-        self.redirects = redirects
-        self.wrapper = wrapper
-
-
-class Walker(State):
-    def __init__(self, size: int) -> None:
-        super().__init__(Budget(size))
-        self._found: list[Program] = []
-        self._around = Surroundings(None, [], [], None)
+class Walker(Follower):
+    def __init__(self, budget: Budget, found: list[Program]) -> None:
+        super().__init__(budget, found)
         self._functions: dict[str, list[Node]] = {}
         self._uncalled: dict[Node, None] = {}
-        self._traps: list[Word] = []
 
-    def programs_of(self, script: str, cwd: str, env: Mapping[str, str]) -> list[Program]:
-        try:
-            self.variables = {name: without_marks(value) for name, value in env.items() if name != "IFS"}
-            self.exported = set(env)
-            self.start_in(without_marks(cwd.replace("\\", "/") if cwd[1:2] == ":" else cwd))
-            self._script(without_marks(script), 0)
-            self._finish()
-        except (Unreadable, RecursionError) as error:
-            reason = str(error) if isinstance(error, Unreadable) else "it is nested too deeply"
-            self._found.append(Program([], Word(cwd), reason))
-        return self._found
+    def _inherit(self, env: Mapping[str, str]) -> None:
+        self.variables = {name: value for name, value in env.items() if name != "IFS"}
+        self.exported = set(env)
 
-    def _script(self, text: str, offset: int | None = None) -> None:
-        self.budget.spend(len(text))
-        try:
-            for command in Parser(text.replace("\0", "\ufffd"), self.budget, offset).lines():
-                self._walk(command)
-        except BadSyntax as error:
-            self._record(Program([], self._folder(), str(error)))
+    def _environment(self) -> dict[str, str]:
+        return {name: self.variables[name] for name in self.exported if name in self.variables}
+
+    def _commands_in(self, text: str, offset: int | None) -> Iterable[Node]:
+        return Parser(text, self.budget, offset).lines()
 
     def _finish(self) -> None:
         """Traps run last. A function that nothing called may still be called, by a later script."""
@@ -73,26 +45,6 @@ class Walker(State):
             else:
                 self.variables.pop(PARAMETERS, None)
                 self._walk(self._uncalled.popitem()[0])
-
-    def _folder(self) -> Word:
-        return self.word_of(self.variables[FOLDER])
-
-    def _record(self, program: Program) -> None:
-        program.stdin, program.wrapper = self._around.stdin, self._around.wrapper
-        program.redirects = list(self._around.redirects)
-        self.budget.spend(STEPS_PER_WORD + len(program.redirects) + len(program.argv))
-        self._found.append(program)
-
-    def _snapshot(self) -> dict[str, str]:
-        self.budget.spend(len(self.variables) // 8)
-        return dict(self.variables)
-
-    def _merge(self, other: dict[str, str]) -> None:
-        """Join the variables of another way through the script."""
-        self.budget.spend((len(other) + len(self.variables)) // 8)
-        for name in sorted({name for name, _ in self.variables.items() ^ other.items()}):
-            values = [each[name] if name in each else self.gap("$" + name) for each in (other, self.variables)]
-            self.variables[name] = self.one_of("$PWD" if name == FOLDER else "$" + name, values)
 
     def _walk(self, node: Node) -> None:
         self.budget.spend(STEPS_PER_WORD)
@@ -147,37 +99,6 @@ class Walker(State):
             self._walk(link)
         for variables in stopped:
             self._merge(variables)
-
-    def _if(self, children: Sequence[Node]) -> None:
-        outcomes = []
-        for condition, body in zip(children[::2], children[1::2]):
-            self._walk(condition)
-            otherwise = self._snapshot()
-            self._walk(body)
-            outcomes.append(self.variables)
-            self.variables = otherwise
-        if len(children) % 2:
-            self._walk(children[-1])
-        for variables in outcomes:
-            self._merge(variables)
-
-    def _loop(self, commands: Sequence[Node], counter: dict[str, str]) -> None:
-        """What a round changes is unknown at the start of the next, so the body is followed again without it."""
-        start = self._snapshot()
-        count, writers, traps = len(self._found), len(self._around.writers), len(self._traps)
-        unsettled = set(counter)
-        while True:
-            self.variables = {**start, **counter}
-            self.budget.spend(len(start) // 8)
-            for command in commands:
-                self._walk(command)
-            changed = [name for name in start if name not in unsettled and self.variables.get(name) != start[name]]
-            if not changed:
-                break
-            unsettled.update(changed)
-            start.update({name: self.gap("$PWD" if name == FOLDER else "$" + name) for name in changed})
-            del self._found[count:], self._around.writers[writers:], self._traps[traps:]
-        self._merge(start)
 
     def _subshell(self, command: Node, around: Surroundings) -> None:
         outer = self.variables, self.exported, self.shadowed, self._around, self._traps
@@ -265,13 +186,6 @@ class Walker(State):
             self._run([], node.span)
         self._around = outer
 
-    def _restore(self, hidden: dict[str, str | None]) -> None:
-        for name, value in hidden.items():
-            if value is None:
-                self.variables.pop(name, None)
-            else:
-                self.variables[name] = value
-
     def _run(self, argv: list[Word], span: tuple[int, int] | None) -> None:
         names = self.values_of(argv[0]) if argv else []
         if len(names) > 1:
@@ -318,9 +232,11 @@ class Walker(State):
         started = launches(program)
         for launch in started:
             if program.name in ("command", "builtin", "time"):
-                self._run(launch.argv, _span_of(launch.argv))
-            else:
+                self._run(launch.argv, span_of(launch.argv))
+            elif launch.shell in (None, "sh"):
                 self._launch(launch)
+            else:
+                self._hand_over(launch, follower_of(launch.shell))
         return bool(started)
 
     def _call(self, bodies: list[Node], arguments: list[Word]) -> None:
@@ -332,13 +248,6 @@ class Walker(State):
             self._walk(body)
         self._restore(self.shadowed)
         self.shadowed = outer
-
-    def _scripts(self, script: Word) -> None:
-        for index, each in enumerate(self.values_of(script)):
-            before = self._snapshot()
-            self._script(self.marked(each))
-            if index:
-                self._merge(before)
 
     def _launch(self, launch: Launch) -> None:
         """In a new process, which has only the exported variables."""
@@ -361,15 +270,19 @@ class Walker(State):
             self._scripts(launch.script)
         elif launch.argv:
             self.budget.spend(sum(map(len, launch.argv)))
-            self._run(launch.argv, _span_of(launch.argv))
+            self._run(launch.argv, span_of(launch.argv))
         while self._traps:
             self._script(self.marked(self._traps.pop()))
         self.variables, self.exported, self.shadowed, self._around, self._traps = outer
 
 
-def _span_of(argv: list[Word]) -> tuple[int, int] | None:
-    spans = [word.span for word in argv if word.span]
-    return (spans[0][0], spans[-1][1]) if argv[0].span and spans == sorted(spans) else None
+def follower_of(shell: str | None) -> type[Follower]:
+    """Those for Windows load only when a line needs them."""
+    if shell not in ("powershell", "cmd"):
+        return Walker
+    from hookonce.shell._windows import CmdWalker, PowerShellWalker
+
+    return CmdWalker if shell == "cmd" else PowerShellWalker
 
 
 def _is_test(link: Node) -> bool:

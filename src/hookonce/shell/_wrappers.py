@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookonce.shell._model import Gap, Options, Word
+from hookonce.shell._model import Gap, Options, Word, plain_name_of
 from hookonce.shell._scanner import is_variable_name
 
 TYPE_CHECKING = False
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from hookonce.shell._model import Program
 
 SHELL_NAMES = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh")
-FOREIGN_SHELLS = {"pwsh": "PowerShell", "powershell": "PowerShell", "cmd": "for cmd.exe"}
+WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
+WINDOWS_WRAPPERS = (*WINDOWS_SHELLS, "wsl", "forfiles", "runas")
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 # For each, its options that take a value, and how many operands come before the command.
 PREFIXES = {
@@ -32,6 +33,7 @@ PREFIXES = {
     "fakeroot": ("-i -s", 0),
     "flock": ("-w --wait --timeout -E --conflict-exit-code", 1),
     "gtimeout": ("-s --signal -k --kill-after", 1),
+    "gsudo": ("-u --user -i --integrity", 0),
     "ionice": ("-c --class -n --classdata", 0),
     "nice": ("-n --adjustment", 0),
     "noglob": ("", 0),
@@ -48,6 +50,7 @@ PREFIXES = {
     "time": ("-f --format -o --output", 0),
     "timeout": ("-s --signal -k --kill-after", 1),
     "unbuffer": ("", 0),
+    "winpty": ("", 0),
     "xvfb-run": ("-n -s --server-args -f -e", 0),
     "bundle exec": ("", 0),
     "conda run": ("-n --name -p --prefix --cwd", 0),
@@ -72,9 +75,19 @@ SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 
 class Launch:
-    """A command that a wrapper starts: `argv`, or a `script` with `argv` as its parameters."""
+    """A command that a wrapper starts: `argv`, or a `script` with `argv` as its parameters.
 
-    def __init__(self, argv: Sequence[Word] = (), script: Word | None = None, folder: Word | None = None) -> None:
+    Without a `shell`, a script is for sh, and `argv` is in the wrapper's own language.
+    """
+
+    def __init__(
+        self,
+        argv: Sequence[Word] = (),
+        script: Word | None = None,
+        folder: Word | None = None,
+        shell: str | None = None,
+    ) -> None:
+        self.shell = shell
         self.argv = list(argv)
         self.script = script
         self.folder = folder
@@ -85,24 +98,29 @@ class Launch:
 
 def launches(program: Program) -> list[Launch]:
     """Sets `program.unknown` if it starts something that cannot be read."""
-    name, arguments = program.name.removesuffix(".exe"), program.argv[1:]
+    name, arguments = program.plain_name, program.argv[1:]
     if arguments and f"{name} {arguments[0]}" in PREFIXES:
         return _prefix(program, f"{name} {arguments[0]}", arguments[1:])
     if name in PREFIXES:
         return _prefix(program, name, arguments)
     if name in SHELL_NAMES:
         return _shell(program, arguments)
-    if name.lower() in FOREIGN_SHELLS:
-        program.unknown = f"it is {FOREIGN_SHELLS[name.lower()]}"
+    if name in WINDOWS_WRAPPERS:
+        from hookonce.shell._windows import windows_launches
+
+        return windows_launches(program)
     reader = READERS.get(name)
     return reader(program, arguments) if reader else _unlisted(program, arguments)
 
 
 def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
     """There is no end to wrappers, but a program with `sh -c SCRIPT` among its arguments is one."""
-    if program.name not in NO_WRAPPERS:
+    if program.plain_name not in NO_WRAPPERS:
         for index, word in enumerate(arguments):
-            if word.rpartition("/")[2] in SHELL_NAMES:
+            name, flag = plain_name_of(word), "".join(arguments[index + 1 : index + 2]).lower()
+            if name in WINDOWS_SHELLS and flag.lstrip("/-").startswith(("c", "nop", "non", "enc")) and flag[0] in "/-":
+                return [Launch(arguments[index:])]
+            if name in SHELL_NAMES:
                 options = _shell_options(arguments[index + 1 : index + 9])
                 if options.has("-c") and options.operands:
                     return [Launch(arguments[index:])]
@@ -110,7 +128,7 @@ def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
 
 
 def is_wrapper(program: Program) -> bool:
-    return program.name in PREFIXES or program.name in SHELL_NAMES or program.name in READERS
+    return program.plain_name in PREFIXES or program.plain_name in SHELL_NAMES or program.plain_name in READERS
 
 
 def spaced(words: Sequence[Word]) -> Word:
@@ -138,7 +156,7 @@ def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
     elif name == "flock" and argv[:1] in (["-c"], ["--command"]):
         launch.script, argv = spaced(argv[1:2]), []
     elif not argv:
-        return _from_stdin(program) if name in ("sudo", "doas") and options.has("-s -i --shell --login") else []
+        return from_stdin(program) if name in ("sudo", "doas") and options.has("-s -i --shell --login") else []
     launch.argv = argv
     return [launch]
 
@@ -156,26 +174,26 @@ def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
     if options.has("-c"):
         return [Launch(operands[2:], operands[0])] if operands else []
     if options.has("-s") or not operands:
-        return _from_stdin(program, operands)
+        return from_stdin(program, operands)
     return script_file(program, operands)
 
 
 def script_file(program: Program, operands: list[Word]) -> list[Launch]:
     """A file on disk is a program like any other, but a pipe in its place holds commands that we should see."""
     if operands[0] in STANDARD_INPUT:
-        return _from_stdin(program, operands[1:])
+        return from_stdin(program, operands[1:])
     if operands[0].startswith("<("):
         program.unknown = f"it runs the output of {operands[0]}"
     return []
 
 
-def _from_stdin(program: Program, parameters: Sequence[Word] = ()) -> list[Launch]:
+def from_stdin(program: Program, parameters: Sequence[Word] = (), shell: str | None = None) -> list[Launch]:
     if program.stdin is None:
         return []
     if all(isinstance(part, Gap) and not part.choices for part in program.stdin.parts):
         program.unknown = "it runs what a pipe feeds it"
         return []
-    launch = Launch(parameters, program.stdin)
+    launch = Launch(parameters, program.stdin, shell=shell)
     launch.keeps_stdin = False
     return [launch]
 
@@ -183,9 +201,9 @@ def _from_stdin(program: Program, parameters: Sequence[Word] = ()) -> list[Launc
 def _su(program: Program, arguments: list[Word]) -> list[Launch]:
     options = Options(arguments, "-c --command -s --shell -u --user -g --group")
     script = options.value("-c --command")
-    if program.name == "runuser" and options.has("-u --user"):
+    if program.plain_name == "runuser" and options.has("-u --user"):
         return [Launch(options.operands)]
-    started = _from_stdin(program) if script is None else [Launch(script=script)]
+    started = from_stdin(program) if script is None else [Launch(script=script)]
     for launch in started:
         launch.folder = Word(Gap("~user")) if "-" in arguments or options.has("-l --login") else None
     return started
@@ -194,7 +212,7 @@ def _su(program: Program, arguments: list[Word]) -> list[Launch]:
 def _ssh(program: Program, arguments: list[Word]) -> list[Launch]:
     after_host = Options(arguments, SSH_VALUED, in_front=True).operands[1:]
     command = Options(after_host, SSH_VALUED, in_front=True).operands
-    started = [Launch(script=spaced(command))] if command else _from_stdin(program)
+    started = [Launch(script=spaced(command))] if command else from_stdin(program)
     for launch in started:
         launch.folder, launch.keeps_variables = Word(Gap("~remote")), False
     return started
@@ -218,7 +236,7 @@ def _xargs(program: Program, arguments: list[Word]) -> list[Launch]:
     fed = None if options.has("-a --arg-file") else program.stdin
     items = _items(fed, options.has("-0 --null -d --delimiter"), by_line=bool(placeholder))
     argv = options.operands or [Word("echo")]
-    launch = Launch(_filled(argv, placeholder, _any_of(items)) if placeholder else argv + items)
+    launch = Launch(filled(argv, placeholder, _any_of(items)) if placeholder else argv + items)
     launch.keeps_stdin = False
     return [launch]
 
@@ -228,7 +246,7 @@ def _parallel(program: Program, arguments: list[Word]) -> list[Launch]:
     end = words.index(Word(":::")) if ":::" in words else len(words)
     item = _any_of(words[end + 1 :] or _items(program.stdin, False, by_line=True))
     command = words[:end] if any("{}" in word for word in words[:end]) else [*words[:end], Word("{}")]
-    launch = Launch(script=spaced(_filled(command, "{}", item)))
+    launch = Launch(script=spaced(filled(command, "{}", item)))
     launch.keeps_stdin = False
     return [launch]
 
@@ -249,7 +267,7 @@ def _any_of(items: list[Word]) -> Word:
     return items[0] if len(items) == 1 else Word(Gap("{}", choices=items))
 
 
-def _filled(argv: Sequence[Word], placeholder: str, item: Word) -> list[Word]:
+def filled(argv: Sequence[Word], placeholder: str, item: Word) -> list[Word]:
     if len(item) > 200:
         item = Word(Gap(placeholder, [source for gap in item.gaps for source in gap.sources][:1]))
 
@@ -270,7 +288,7 @@ def _find(program: Program, arguments: list[Word]) -> list[Launch]:
                 if word == ";" or (word == "+" and argv[-1:] == ["{}"]):
                     break
                 argv.append(word)
-            started.append(Launch(_filled(argv, "{}", found), folder=found if action.endswith("dir") else None))
+            started.append(Launch(filled(argv, "{}", found), folder=found if action.endswith("dir") else None))
     return started
 
 
@@ -279,7 +297,7 @@ def _fd(program: Program, arguments: list[Word]) -> list[Launch]:
         if word in ("-x", "--exec", "-X", "--exec-batch"):
             argv = [each for each in arguments[index + 1 :] if each != ";"]
             argv += [] if any("{}" in each for each in argv) else [Word("{}")]
-            return [Launch(_filled(argv, "{}", Word(Gap("{}", [program]))))]
+            return [Launch(filled(argv, "{}", Word(Gap("{}", [program]))))]
     return []
 
 

@@ -160,6 +160,8 @@ public static class Shells
     public const string Sh = "sh";
     /// <summary><c>powershell</c></summary>
     public const string Powershell = "powershell";
+    /// <summary><c>cmd</c></summary>
+    public const string Cmd = "cmd";
 }
 
 /// <summary>A file that a tool names.</summary>

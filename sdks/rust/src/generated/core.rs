@@ -574,8 +574,19 @@ pub fn subject_fields(v_call: &Value, v_named: &Value, v_sent: &Value, v_dialect
     }
     v_spec = ops::index(&v_call, &Value::Literal("spec"));
     v_files = resolved_files(&v_named, &v_dialect, &({ let first = ops::index(&v_place, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { first_text(&ops::dict(&[]), &ops::list(&[&Value::Literal("$PWD")]), &v_env) } }), &v_home);
-    v_usual_shell = (if ops::is_true(&is_windows_path(&({ let first = ops::index(&v_place, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { Value::Literal("") } }))) { ops::index(&v_dialect, &Value::Literal("windows_shell")) } else { Value::Literal("sh") });
+    v_usual_shell = (if ops::is_true(&is_windows_path(&({ let first = ops::index(&v_place, &Value::Literal("cwd")); if ops::is_true(&first) { first } else { Value::Literal("") } }))) { windows_shell(&v_dialect, &v_env) } else { Value::Literal("sh") });
     return ops::dict(&[(&Value::Null, &v_place), (&Value::Literal("tool"), &ops::get(&v_spec, &Value::Literal("tool"), &ops::index(&v_call, &Value::Literal("name")))), (&Value::Literal("nativeTool"), &ops::index(&v_call, &Value::Literal("name"))), (&Value::Null, &ops::index(&v_call, &Value::Literal("mcp"))), (&Value::Literal("shell"), &(if (ops::equal(&ops::get(&v_spec, &Value::Literal("tool"), &Value::Null), &Value::Literal("bash"))) { ops::get(&v_spec, &Value::Literal("shell"), &v_usual_shell) } else { Value::Null })), (&Value::Literal("input"), &common_input(&v_call)), (&Value::Literal("commands"), &argument_texts(&v_call, &Value::Literal("command"))), (&Value::Literal("files"), &v_files), (&Value::Literal("paths"), &({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { ops::append(&mut built, ops::index(&v_file, &Value::Literal("path"))); } built }))]);
+}
+
+pub fn windows_shell(v_dialect: &Value, v_env: &Value) -> Value {
+    let mut v_sign = Value::Null;
+    for next_sign in ops::each(&ops::index(&v_dialect, &Value::Literal("windows_shell_signs"))) {
+        v_sign = next_sign;
+        if ops::is_true(&has_wanted(&ops::list(&[&first_text(&ops::dict(&[]), &ops::index(&v_sign, &Value::Literal("variables")), &v_env)]), &ops::index(&v_sign, &Value::Literal("values")))) {
+            return ops::index(&v_sign, &Value::Literal("shell"));
+        }
+    }
+    return ops::index(&v_dialect, &Value::Literal("windows_shell"));
 }
 
 pub fn event_fields(v_payload: &Value, v_dialect: &Value, v_entry: &Value, v_call: &Value) -> Value {

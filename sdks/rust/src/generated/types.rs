@@ -101,6 +101,7 @@ open_enum! {
     Shell
     Sh = "sh",
     Powershell = "powershell",
+    Cmd = "cmd",
 }
 
 /// A file that a tool names.

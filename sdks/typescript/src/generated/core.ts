@@ -537,8 +537,19 @@ export function subject_fields(call, named, sent, dialect, env) {
   }
   spec = ops.index(call, 'spec');
   files = resolved_files(named, dialect, (ops.isTrue(operand$ = ops.index(place, 'cwd')) ? operand$ : first_text(new Map(), ['$PWD'], env)), home);
-  usual_shell = (ops.isTrue(is_windows_path((ops.isTrue(operand$ = ops.index(place, 'cwd')) ? operand$ : ''))) ? ops.index(dialect, 'windows_shell') : 'sh');
+  usual_shell = (ops.isTrue(is_windows_path((ops.isTrue(operand$ = ops.index(place, 'cwd')) ? operand$ : ''))) ? windows_shell(dialect, env) : 'sh');
   return ops.update(ops.update(new Map(), place).set('tool', ops.get(spec, 'tool', ops.index(call, 'name'))).set('nativeTool', ops.index(call, 'name')), ops.index(call, 'mcp')).set('shell', ((ops.get(spec, 'tool') === 'bash') ? ops.get(spec, 'shell', usual_shell) : null)).set('input', common_input(call)).set('commands', argument_texts(call, 'command')).set('files', files).set('paths', (function () { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(ops.index(file, 'path')); } return built$; })());
+}
+
+export function windows_shell(dialect, env) {
+  let sign;
+  for (let each$ = ops.each(ops.index(dialect, 'windows_shell_signs')), at$ = 0; at$ < each$.length; at$++) {
+    sign = each$[at$];
+    if (ops.isTrue(has_wanted([first_text(new Map(), ops.index(sign, 'variables'), env)], ops.index(sign, 'values')))) {
+      return ops.index(sign, 'shell');
+    }
+  }
+  return ops.index(dialect, 'windows_shell');
 }
 
 export function event_fields(payload, dialect, entry, call) {

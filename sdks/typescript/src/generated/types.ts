@@ -19,7 +19,7 @@ export type OnError = "approve" | "block";
 export type Access = "read" | "write" | "delete";
 
 /** A language of shell commands. */
-export type Shell = "sh" | "powershell";
+export type Shell = "sh" | "powershell" | "cmd";
 
 /** A file that a tool names. */
 export interface FileAccess {

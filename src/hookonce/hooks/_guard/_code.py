@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Options, Word
 
 TYPE_CHECKING = False
@@ -21,8 +22,10 @@ INTERPRETERS = {
     "ruby": ("-e", "-I -r"),
     "php": ("-r", "-d -f"),
     "lua": ("-e", ""),
-    "pwsh": ("-c", ""),
+    "py": ("-c", "-m -W -X"),
 }
+# They run the file or the address that they are given.
+OPENERS = ("mshta", "msiexec", "regsvr32", "cscript", "wscript", "invoke-item", "import-module")
 DELETING_CALLS = ("rmtree(", "rmSync(", "rmdirSync(", "rm_rf(", "rm_r(", "remove_tree(")
 RUNNING_CALLS = ("system(", "execSync(", "subprocess.run(", "subprocess.call(", "check_call(", "check_output(")
 LITERAL_WRAPPERS = ("os.path.expanduser(", "expanduser(", "pathlib.Path(", "Path(")
@@ -33,8 +36,12 @@ class Code:
 
     def __init__(self, program: Program) -> None:
         self.text: Word | None = None
-        self.file: Word | None = program.argv[0] if program.argv and "/" in program.argv[0] else None
-        name = program.name.rstrip("0123456789.") or program.name
+        self.file: Word | None = None
+        if program.argv and ("/" in program.argv[0] or program.shell != "sh"):
+            self.file = program.argv[0]
+        if program.plain_name in OPENERS:
+            self.file = next((word for word in program.argv[1:] if "." in word), None)
+        name = program.plain_name.rstrip("0123456789.") or program.plain_name
         self.is_shell = name in SHELLS
         if not self.is_shell and name not in INTERPRETERS:
             return
@@ -43,7 +50,7 @@ class Code:
         first = options.operands[0] if options.operands else None
         if options.has(inline):
             self.text = first if self.is_shell else options.value(inline)
-        elif options.has("-m" if name == "python" else "-n --version" if self.is_shell else "--version"):
+        elif options.has("-m" if name in ("python", "py") else "-n --version" if self.is_shell else "--version"):
             pass
         elif (
             first is None
@@ -78,12 +85,38 @@ def upstream(word: Word | None, seen: set[Program]) -> Iterator[Program]:
                     yield source
 
 
+def downloads(program: Program) -> bool:
+    if program.plain_name in DOWNLOADERS or (program.plain_name == "gh" and program.argv[1:2] == ["api"]):
+        return True
+    if not is_for_windows(program):
+        return False
+    from hookonce.hooks._guard._windows import downloads_on_windows
+
+    return downloads_on_windows(program)
+
+
 def downloaded_names(program: Program) -> list[str]:
-    """The names under which curl or wget saves, where no option gives one."""
+    """The names under which it saves, besides those that `written_files` gives."""
+    if is_for_windows(program):
+        from hookonce.hooks._guard._windows import saved_on_windows
+
+        if saved := saved_on_windows(program):
+            return saved
     keeps_name = program.options().has("-O --remote-name")
-    if (program.name == "curl" and keeps_name) or (program.name == "wget" and not keeps_name):
+    if (program.plain_name == "curl" and keeps_name) or (program.plain_name == "wget" and not keeps_name):
         return [word.partition("?")[0].rpartition("/")[2] for word in program.argv[1:] if "/" in word]
     return []
+
+
+def written_text(program: Program) -> Word | None:
+    """What it writes to its files, where the line shows that."""
+    if is_for_windows(program):
+        from hookonce.hooks._guard._windows import text_written_on_windows
+
+        return text_written_on_windows(program)
+    if program.plain_name == "echo":
+        return Word(" ".join(program.argv[1:]))
+    return program.stdin if program.plain_name in ("cat", "tee") else None
 
 
 def literal_arguments(code: str, calls: tuple[str, ...]) -> Iterator[str]:
@@ -94,6 +127,7 @@ def literal_arguments(code: str, calls: tuple[str, ...]) -> Iterator[str]:
                 yield "~"
             for wrapper in LITERAL_WRAPPERS:
                 rest = rest.lstrip().removeprefix(wrapper)
+            rest = rest.removeprefix("r")
             if rest[:1] in ("'", '"'):
                 literal, _, after = rest[1:].partition(rest[0])
                 if after.lstrip()[:1] in (",", ")"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookonce.hooks._guard._findings import Finding
 from hookonce.hooks._guard._listings import found_paths, walks_folders
 from hookonce.hooks._guard._places import HISTORY, OUTSIDE, PROJECT, UNKNOWN
+from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Gap, Word
 
 TYPE_CHECKING = False
@@ -61,7 +62,7 @@ def deletes(program: Program, places: Places) -> Iterator[Finding]:
 
 
 def _deleted_trees(program: Program) -> list[Word]:
-    name = program.name
+    name = program.plain_name
     if name in ("rm", "grm", "unlink", "shred"):
         return _reached_recursively(program, "-r -R --recursive", program.options("-n -s").operands)
     if name.partition("@")[0] in ("rimraf", "del-cli"):
@@ -75,6 +76,10 @@ def _deleted_trees(program: Program) -> list[Word]:
             if ":" in target.partition("/")[0][2:]:
                 return [Word(Gap(target))]
             return [Word(target, "/", source.rpartition("/")[2]) for source in sources]
+    if is_for_windows(program):
+        from hookonce.hooks._guard._windows import deleted_on_windows
+
+        return deleted_on_windows(program)
     return []
 
 
@@ -89,13 +94,23 @@ def _unknown_part(target: Word, program: Program) -> str:
     return f"the folder {program.folder}" if target.is_known else target
 
 
-def permission_changes(program: Program, places: Places) -> Iterator[Finding]:
-    if program.name not in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
-        return
-    options = program.options("-m -x -M -X --set" if program.name == "setfacl" else "")
+def _permitted_trees(program: Program) -> list[Word]:
+    if program.plain_name not in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
+        if not is_for_windows(program):
+            return []
+        from hookonce.hooks._guard._windows import permitted_on_windows
+
+        return permitted_on_windows(program)
+    options = program.options("-m -x -M -X --set" if program.plain_name == "setfacl" else "")
     # The mode or the owner comes first, unless an option gave it, as in `chmod -w`.
-    has_setting = program.name == "setfacl" or options.has("--reference -r -w -x -i -a") or len(options.operands) == 1
-    for target in _reached_recursively(program, "-R --recursive", options.operands[0 if has_setting else 1 :]):
+    has_setting = (
+        program.plain_name == "setfacl" or options.has("--reference -r -w -x -i -a") or len(options.operands) == 1
+    )
+    return _reached_recursively(program, "-R --recursive", options.operands[0 if has_setting else 1 :])
+
+
+def permission_changes(program: Program, places: Places) -> Iterator[Finding]:
+    for target in _permitted_trees(program):
         for place in places.of(target, program.folder):
             if place.kind == OUTSIDE:
                 deed = f"changes permissions all through {place.path}, outside the project"
@@ -106,10 +121,14 @@ def permission_changes(program: Program, places: Places) -> Iterator[Finding]:
 
 
 def device_writes(program: Program, places: Places) -> Iterator[Finding]:
+    if is_for_windows(program):
+        from hookonce.hooks._guard._windows import machine_findings
+
+        yield from machine_findings(program)
     disks = _disks(program)
-    if disks and program.name == "diskutil":
+    if disks and program.plain_name == "diskutil":
         yield Finding("device", program, "erases a disk")
-    if program.name == "mv" and program.argv[-1] == "/dev/null":
+    if program.plain_name == "mv" and program.argv[-1] == "/dev/null":
         yield Finding("device", program, "replaces the device /dev/null")
     for target in disks:
         if any(place.kind == UNKNOWN for place in places.of(target, program.folder)):
@@ -118,8 +137,10 @@ def device_writes(program: Program, places: Places) -> Iterator[Finding]:
         # These are links, which would lead to the hook's own streams.
         if target not in ("/dev/null", "/dev/stdout", "/dev/stderr") and not target.removeprefix("/dev/fd/").isdigit():
             for place in places.of(target, program.folder):
-                if _is_device(place.path):
-                    yield Finding("device", program, f"writes to the device {place.path}")
+                # Git Bash and WSL have a /dev, which is not C:\dev.
+                path = target if places.is_on_windows else place.path
+                if _is_device(path):
+                    yield Finding("device", program, f"writes to the device {path}")
 
 
 def _is_device(path: str) -> bool:
@@ -128,7 +149,7 @@ def _is_device(path: str) -> bool:
 
 def _disks(program: Program) -> list[Word]:
     """What a tool that is made for disks writes to."""
-    name, arguments = program.name.partition(".")[0].partition("_")[0], program.argv[1:]
+    name, arguments = program.plain_name.partition(".")[0].partition("_")[0], program.argv[1:]
     if name in ("dd", "dcfldd"):
         return [word.removeprefix("of=") for word in arguments if word.startswith("of=")]
     if name not in DISK_TOOLS and name not in DISK_ACTIONS:
@@ -142,13 +163,17 @@ def _disks(program: Program) -> list[Word]:
 
 def written_files(program: Program) -> list[Word]:
     files = [redirect.target for redirect in program.redirects if redirect.access == "write"]
-    if program.name in ("tee", "shred", "truncate"):
+    if program.plain_name in ("tee", "shred", "truncate"):
         files += program.options().operands
-    elif program.name in ("cp", "mv", "install"):
+    elif program.plain_name in ("cp", "mv", "install"):
         files += program.options().operands[-1:]
-    elif program.name == "ddrescue":
+    elif program.plain_name == "ddrescue":
         files += program.options().operands[1:2]
-    elif program.name in ("curl", "wget", "pv"):
-        option = "-O --output-document" if program.name == "wget" else "-o --output"
+    elif program.plain_name in ("curl", "wget", "pv"):
+        option = "-O --output-document" if program.plain_name == "wget" else "-o --output"
         files += filter(None, [program.options(option).value(option)])
+    elif is_for_windows(program):
+        from hookonce.hooks._guard._windows import written_on_windows
+
+        return written_on_windows(program)
     return files

@@ -6,6 +6,7 @@ import os
 
 from hookonce.hooks._guard._findings import Finding
 from hookonce.hooks._guard._places import PROJECT, THROWAWAY
+from hookonce.paths import is_foreign
 from hookonce.shell import Options, Word
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ SHARED_BRANCHES = ("main", "master")
 
 def git_findings(program: Program, places: Places, protected: Sequence[str]) -> Iterator[Finding]:
     own = Options(program.argv[1:], GIT_VALUED, in_front=True)
-    if program.name != "git" or not own.operands or "--help" in program.argv:
+    if program.plain_name != "git" or not own.operands or "--help" in program.argv:
         return
     command, *arguments = own.operands
     tree = own.value("--work-tree -C") or Word(".")
@@ -77,6 +78,8 @@ def _forced_push(arguments: list[Word], protected: list[str], folder: str) -> st
 
 def _head_of(folder: str) -> str:
     """The branch that is checked out, or "" if that cannot be read."""
+    if is_foreign(folder):
+        return ""
     while not os.path.exists(git := os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
     if os.path.isfile(git):  # a linked work tree
@@ -127,7 +130,7 @@ def _keeps_changes(arguments: list[Word]) -> bool:
 
 def _is_pathspec(word: Word) -> bool:
     """No branch can have this name."""
-    return word.startswith((".", "/", ":")) or word.endswith("/") or ("*" in word and word.is_known)
+    return word.startswith((".", "/", ":")) or word.endswith("/") or "\\" in word or ("*" in word and word.is_known)
 
 
 def _may_be_file(word: Word, folder: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Options, Word
 
 TYPE_CHECKING = False
@@ -25,23 +26,41 @@ def unfiltered(program: Program) -> tuple[Program, bool]:
     is_picked = False
     for _ in range(8):
         gaps = program.stdin.gaps if program.stdin is not None else []
-        if program.name not in LINE_FILTERS or len(gaps) != 1 or len(gaps[0].sources) != 1:
+        picks = _picks(program) if len(gaps) == 1 and len(gaps[0].sources) == 1 else None
+        if picks is None:
             break
-        if program.name.endswith("grep") and program.options().has("-o -l -r -R"):
-            break
-        is_picked |= program.name in ("grep", "egrep", "head", "tail") and not program.options().has("-v")
+        is_picked |= picks
         program = gaps[0].sources[0]
     return program, is_picked
 
 
+def _picks(program: Program) -> bool | None:
+    """None if it is no filter."""
+    name = program.plain_name
+    if name in LINE_FILTERS:
+        is_search = name.endswith("grep") and program.options().has("-o -l -r -R")
+        return None if is_search else name in ("grep", "egrep", "head", "tail") and not program.options().has("-v")
+    if not is_for_windows(program):
+        return None
+    from hookonce.hooks._guard._windows import filters_on_windows
+
+    return filters_on_windows(program)
+
+
+def is_git(program: Program, *arguments: str) -> bool:
+    return program.plain_name == "git" and program.argv[1 : len(arguments) + 1] == list(arguments)
+
+
 def walks_folders(program: Program) -> bool:
     lister = unfiltered(program)[0]
-    return lister.name in ("find", "fd", "fdfind") or lister.argv[:2] == ["git", "ls-files"]
+    if lister.plain_name in ("find", "fd", "fdfind") or is_git(lister, "ls-files"):
+        return True
+    return is_for_windows(lister) and listed_paths(lister, False) is not None
 
 
 def listed_paths(program: Program, is_picked: bool) -> list[Word] | None:
     """Patterns for them, relative to the program's folder. None if it is no program that lists paths."""
-    name, operands = program.name, program.options().operands
+    name, operands = program.plain_name, program.options().operands
     if name == "find":
         paths = found_paths(program)
     elif name in ("fd", "fdfind"):
@@ -59,9 +78,13 @@ def listed_paths(program: Program, is_picked: bool) -> list[Word] | None:
         return [Word(operands[0], "/")]
     elif name == "dirname" and len(operands) == 1:
         return [Word(operands[0], "/..")]
+    elif is_for_windows(program):
+        from hookonce.hooks._guard._windows import listed_on_windows
+
+        paths = listed_on_windows(program) or []
     else:
         return None
-    return [Word(path, "/", SOME_NAME) for path in paths] if is_picked else paths
+    return ([Word(path, "/", SOME_NAME) for path in paths] if is_picked else paths) or None
 
 
 def found_paths(find: Program) -> list[Word]:

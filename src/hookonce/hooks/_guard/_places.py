@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hookonce.hooks._guard._listings import SOME_NAME, is_everything, listed_paths, unfiltered
-from hookonce.paths import project_root, resolve
+from hookonce._core.paths import is_windows_path
+from hookonce.hooks._guard._listings import SOME_NAME, is_everything, is_git, listed_paths, unfiltered
+from hookonce.paths import known_variables, project_root, resolve
 from hookonce.shell import Gap, Word
 
 TYPE_CHECKING = False
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 
 INSIDE, PROJECT, HISTORY, THROWAWAY, OUTSIDE, UNKNOWN = "inside", "project", "history", "throwaway", "outside", "?"
 TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
+NAMING_VARIABLES = ("$$", "$RANDOM", "$USER", "$PID", "%RANDOM%")
+NAMING_PROGRAMS = (
+    *("date", "uuidgen", "whoami", "id"),
+    *("get-date", "get-random", "new-guid", "[guid]::newguid", "[path]::getrandomfilename"),
+)
 MOST_LOOKUPS = 20_000
 
 
@@ -31,8 +37,11 @@ class Place:
 
 class Places:
     def __init__(self, event: HookEvent, allowed: Sequence[str]) -> None:
-        self.root = _resolved(project_root(event), None)
-        self._allowed = [_resolved(folder, self.root) for folder in allowed]
+        self._project = project_root(event)
+        self.root = _resolved(self._project, None)
+        self.is_on_windows = is_windows_path(self._project)
+        self.variables = known_variables(self._project)
+        self._allowed = [_resolved(folder, self._project) for folder in allowed]
         self._temporary: list[str] = []
         self._lookups = 0
 
@@ -45,7 +54,7 @@ class Places:
         """Each place that the word may name, for a program that runs in `folder`. `follow` is as for `resolve`."""
         places = []
         for path, is_certain in self._paths(word, folder, 0):
-            real = None if path is None else _resolved(path, self.root, follow)
+            real = None if path is None else _resolved(path, self._project, follow)
             places.append(Place(UNKNOWN, word, False) if real is None else Place(self._kind(real), real, is_certain))
         return places
 
@@ -56,6 +65,7 @@ class Places:
             parts = value.parts[isinstance(first, Gap) :]
             rest = "".join([part if isinstance(part, str) else _stand_in(part) for part in parts])
             is_certain = all(isinstance(part, str) or _stand_in(part) != "*" for part in parts)
+            rest = rest if self.is_on_windows else rest.replace("\\", "/")  # as PowerShell takes it everywhere
             self._lookups += 1 + len(rest) // 64
             if depth > 8 or self.is_exhausted:
                 return [(None, False)]
@@ -79,16 +89,16 @@ class Places:
             self._lookups += 1 + len(lister.argv) // 8
             if self.is_exhausted:
                 return [(None, False)]
-            if lister.name == "mktemp":
+            if lister.plain_name == "mktemp":
                 paths.append((f"{TEMPORARY_FOLDERS[0]}/{SOME_NAME}", True))
-            elif lister.argv == ["git", "rev-parse", "--show-toplevel"]:
+            elif is_git(lister, "rev-parse", "--show-toplevel"):
                 for path, is_certain in self._paths(lister.folder, None, depth):
-                    is_ours = path is not None and _is_under(_resolved(path, self.root), self.root)
+                    is_ours = path is not None and _is_under(_resolved(path, self._project), self.root)
                     paths.append((self.root, is_certain) if is_ours else (None, False))
             else:
                 listed = listed_paths(lister, is_picked)
                 # A relative path is printed as it is, so it counts from where it is used.
-                base = folder if folder and lister.name in ("find", "ls") and folder.is_known else lister.folder
+                base = folder if folder and lister.plain_name in ("find", "ls") and folder.is_known else lister.folder
                 paths += (
                     [each for word in listed for each in self._paths(word, base, depth)] if listed else [(None, False)]
                 )
@@ -113,9 +123,9 @@ class Places:
     def _is_temporary(self, path: str) -> bool:
         """Not the whole temporary folder, nor a folder in it that holds the project or the home."""
         if not self._temporary:
-            own = [os.environ.get(name) for name in ("TMPDIR", "TEMP")]
-            self._temporary = [_resolved(folder, self.root) for folder in (*TEMPORARY_FOLDERS, *own) if folder]
-        kept = (self.root, _resolved("~", self.root))
+            own = [self.variables.get(name) or os.environ.get(name) for name in ("TMPDIR", "TEMP")]
+            self._temporary = [_resolved(folder, self._project) for folder in (*TEMPORARY_FOLDERS, *own) if folder]
+        kept = (self.root, _resolved("~", self._project))
         for folder in self._temporary:
             if path != folder and _is_under(path, folder) and folder not in ("/", kept[1]):
                 top, *tops = (each[len(folder) + 1 :].split("/")[0] for each in (path, *kept))
@@ -142,5 +152,11 @@ def _may_match(pattern: str, name: str) -> bool:
 def _stand_in(gap: Gap) -> str:
     """A gap further on in a path may be any name, or empty. A number or a date is some name."""
     sources: Sequence[Program] = gap.sources
-    is_name = gap.text in ("$$", "$RANDOM", "$USER") or gap.text.startswith("$((")
-    return SOME_NAME if is_name or (sources and sources[0].name in ("date", "uuidgen", "whoami", "id")) else "*"
+    is_name = gap.text.upper() in NAMING_VARIABLES or gap.text.startswith("$((")
+    return SOME_NAME if is_name or (sources and _gives_a_name(sources[0])) else "*"
+
+
+def _gives_a_name(program: Program) -> bool:
+    formatted = program.stdin.gaps if program.plain_name == ".tostring" and program.stdin else []
+    sources = [source for gap in formatted for source in gap.sources]
+    return (sources or [program])[0].plain_name in NAMING_PROGRAMS

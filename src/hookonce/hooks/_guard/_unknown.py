@@ -12,36 +12,24 @@ if TYPE_CHECKING:
 # What `eval "$(pyenv init -)"` and its like ask a tool for.
 SETUP_WORDS = {"init", "env", "shellenv", "hook", "shell", "activate", "export", "completion", "completions"}
 SETUP_TOOLS = ("ssh-agent", "dircolors", "lesspipe", "dbus-launch", "keychain", "fzf")
-TEXT_TOOLS = ("echo", "printf", "cat", "sed", "awk", "grep", "base64")
-# PowerShell and cmd are not parsed. A line with none of these words is left alone.
-RISKY_FOREIGN_WORDS = {
-    *("remove", "rm", "ri", "rd", "rmdir", "del", "erase", "delete", "rimraf", "rmtree", "mir", "purge"),
-    *("format", "diskpart", "disk", "dd", "physicaldrive", "icacls", "takeown", "acl", "chmod", "chown"),
-    *("iex", "expression", "scriptblock", "enc", "encodedcommand", "e", "ec", "sh", "bash", "wsl"),
-}
-RISKY_GIT_WORDS = {"push", "reset", "checkout", "restore", "clean", "drop", "clear", "switch"}
+LOOKING_UP = ("find", "ls", "which", "command", "where", "get-childitem")
+TEXT_TOOLS = ("echo", "printf", "cat", "sed", "awk", "grep", "base64", "type", "get-content", "select-string")
 
 
-def has_risky_words(text: str) -> bool:
-    plain = text.lower().replace("`", "").replace("^", "").replace("format-table", "").replace("format-list", "")
-    words = "".join([letter if letter.isalpha() else " " for letter in plain]).split()
-    return not RISKY_FOREIGN_WORDS.isdisjoint(words) or ("git" in words and not RISKY_GIT_WORDS.isdisjoint(words))
-
-
-def is_risky_on_windows(program: Program) -> bool:
-    """Not every agent says which shell it uses."""
-    name = program.name.lower()
+def is_for_another_shell(program: Program) -> bool:
+    """Not every agent says which shell it uses, so a line that was read as Bash may be run by PowerShell or cmd."""
+    name = program.plain_name if program.shell == "sh" else ""
     has_tree_flag = any(word.lower() in ("/s", "/s/q") for word in program.argv)
     is_cmdlet = name in ("remove-item", "iex", "invoke-expression", "format-volume", "clear-disk")
-    return is_cmdlet or (name in ("rd", "rmdir", "del") and has_tree_flag)
+    return is_cmdlet or (name in ("rd", "rmdir", "del", "erase") and has_tree_flag)
 
 
 def is_tool_setup(word: Word) -> bool:
     """Running what an installed tool prints for the shell is no worse than running the tool."""
     sources = [source for gap in word.gaps for source in gap.sources]
     return bool(sources) and all(
-        source.name in SETUP_TOOLS
-        or (source.name not in TEXT_TOOLS and any(_asks_for_setup(each) for each in source.argv[1:4]))
+        source.plain_name in SETUP_TOOLS
+        or (source.plain_name not in TEXT_TOOLS and any(_asks_for_setup(each) for each in source.argv[1:4]))
         for source in sources
     )
 
@@ -53,9 +41,9 @@ def _asks_for_setup(argument: str) -> bool:
 def may_be_any_command(program: Program) -> bool:
     """As `$LINE` may. A path, or a name with arguments, is one program, and those are not read in any case."""
     name = program.argv[0]
-    listers = [unfiltered(source)[0].name for gap in name.gaps for source in gap.sources[:8]]
-    is_path = any("/" in part for part in name.parts if isinstance(part, str))
-    is_looked_up = bool(listers) and all(lister in ("find", "ls", "which", "command") for lister in listers)
+    listers = [unfiltered(source)[0].plain_name for gap in name.gaps for source in gap.sources[:8]]
+    is_path = any("/" in part or "\\" in part for part in name.parts if isinstance(part, str))
+    is_looked_up = bool(listers) and all(lister in LOOKING_UP for lister in listers)
     return len(program.argv) == 1 and not (is_path or is_looked_up or is_tool_setup(name))
 
 
@@ -66,9 +54,11 @@ def guesses(program: Program) -> Iterator[Program]:
     names = ["git"]
     if all(flag in ("-r", "-R", "-f", "-v", "--recursive", "--force", "--no-preserve-root") for flag in flags):
         names.append("rm")
+    if program.shell != "sh" and any(word.lower() in ("-recurse", "/s") for word in arguments):
+        names.append("rd")
     if any(word.startswith("of=") for word in arguments):
         names.append("dd")
     for argv in [*([Word(name), *arguments] for name in names), arguments]:
-        guess = Program(argv, program.folder)
+        guess = type(program)(argv, program.folder)
         guess.stdin = program.stdin
         yield guess

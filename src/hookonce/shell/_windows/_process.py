@@ -1,0 +1,61 @@
+"""What following PowerShell and following cmd have in common: the environment, paths, and starting programs."""
+
+from __future__ import annotations
+
+from hookonce.shell._builtins import FOLDER
+from hookonce.shell._follower import Follower, Surroundings
+from hookonce.shell._walk import follower_of
+from hookonce.shell._wrappers import launches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from hookonce.shell._model import Program
+    from hookonce.shell._wrappers import Launch
+
+# The environment is kept among the variables, under this and each name in upper case.
+ENV = "env:"
+
+
+class WindowsFollower(Follower):
+    def _inherit(self, env: Mapping[str, str]) -> None:
+        self.variables = {ENV + name.upper(): value for name, value in env.items()}
+
+    def _environment(self) -> dict[str, str]:
+        self.budget.spend(len(self.variables))
+        return {name[len(ENV) :]: value for name, value in self.variables.items() if name.startswith(ENV)}
+
+    def with_slashes(self, path: str) -> str:
+        return path.replace("\\", "/")
+
+    def _current_folder(self, variables: dict[str, str]) -> str:
+        """As the shell would print it."""
+        folder = variables[FOLDER]
+        return folder.replace("/", "\\") if folder[1:2] == ":" or folder.startswith("//") else folder
+
+    def _percent_value(self, name: str) -> str:
+        key = ENV + name.upper()
+        return self.variables[key] if key in self.variables else self.gap(f"%{name}%")
+
+    def _with_percents_filled(self, text: str) -> str:
+        pieces = text.split("%")
+        if len(pieces) % 2 == 0:
+            pieces[-2:] = ["%".join(pieces[-2:])]
+        filled = [self._percent_value(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+        self.budget.spend(sum(map(len, filled)))
+        return "".join(filled)
+
+    def _start(self, program: Program, started: list[Launch] | None = None) -> list[Program]:
+        """Follow what the program starts, by default as a wrapper. Gives the programs whose output its own is."""
+        # Windows has a `timeout` and a `time` that start nothing.
+        is_own_tool = program.name in ("timeout", "time") and not any(map(str.isalpha, program.argv[2:]))
+        writers: list[Program] = []
+        outer = self._around
+        self._around = Surroundings(program.stdin, writers, program.redirects, program)
+        with self.budget:
+            for launch in started if started is not None else [] if is_own_tool else launches(program):
+                shell = launch.shell or ("sh" if launch.script is not None else program.shell)
+                self._hand_over(launch, follower_of(shell))
+        self._around = outer
+        return writers or [program]
