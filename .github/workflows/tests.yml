@@ -22,6 +22,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python dev.py test
+      - uses: mamba-org/setup-micromamba@v2
+      # What `dev.py windows node` runs under Wine.
+      - run: >-
+          python dev.py sdks
+          -k "typescript and (test_processes or test_deadline or test_trace or test_typescript)"
 
   all:
     runs-on: ubuntu-latest
