@@ -50,6 +50,8 @@ class Entry(Table):
     """The most seconds that the agent gives a hook, by native event or `*`."""
     fail_closed: dict[str, Union[StrictStr, StrictBool]] = {}
     """Added to a gate's handler, so that a hook that fails or times out blocks."""
+    refusal_stdout: Optional[str] = None
+    """What an entry or a launcher prints when it refuses by itself, where exit 2 alone does not block."""
     matcher_key: str = "matcher"
     event_keys: dict[str, str] = {}
     """Native events that the config spells otherwise than the payload."""

@@ -26,7 +26,7 @@ def refuses(agent, stdout, stderr, code):
             "claude-code": code == 2 or (answer.get("decision") != "deny" and (nested_deny or top_block)),
             "codex": stderr.strip() if code == 2 else code == 0 and codex_deny and answer.keys() <= CODEX_KEYS,
             "gemini-cli": answer.get("decision") in ("deny", "block") if answer else code == 2 and stderr,
-            "copilot": code != 0 or answer.get("permissionDecision") == "deny",
+            "copilot": code not in (0, 2) or answer.get("permissionDecision") == "deny",  # 2 is not enough for 1.0.60
             "cline": answer.get("cancel") is True,
             "hermes": answer.get("action") == "block" or top_block,
             "cursor": code == 2 or answer.get("permission") == "deny",

@@ -23,7 +23,7 @@ from hookonce._process.child import run_child
 from tests.systems import BASE_PYTHON, GIT, POWERSHELL, SH, WINDOWS, as_agent_starts, bare_windows, entry_in, stand_in
 
 WINDOWS_FOLDERS = {"~/.hermes": "~/AppData/Local/hermes", "~/.config/devin": "~/AppData/Roaming/devin"}
-WHOLE_PATH = os.environ["PATH"]
+WHOLE_PATH, CMD = os.environ["PATH"], os.environ.get("COMSPEC")
 SYSTEM_PROGRAMS = ["sh", "bash", "grep", "cat", "sed", "sleep", "true", "env"]
 
 
@@ -41,7 +41,7 @@ class Machine:
         if WINDOWS:
             (self.programs / "true.cmd").write_text("@exit /b 0\n")
             self.program("sleep", "import time\ntime.sleep(float(sys.argv[1]))")
-            self.provide(*filter(None, [BASE_PYTHON, POWERSHELL, os.environ["COMSPEC"], SH]))
+            self.provide(*filter(None, [BASE_PYTHON, POWERSHELL, CMD, SH]))
         else:
             for name in SYSTEM_PROGRAMS:
                 self.provide(next(filter(os.path.exists, [f"/bin/{name}", f"/usr/bin/{name}"])))

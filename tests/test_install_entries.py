@@ -11,7 +11,7 @@ from hookonce._dispatch.commands import script_of
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.places import user_scope
 from hookonce._install.selection import select
-from tests.systems import VENV_PYTHON, stand_in
+from tests.systems import VENV_PYTHON, either, stand_in
 
 CLAUDE = ".claude/settings.json"
 COMMAND_KEYS = ("type", "command", "commandWindows", "bash", "powershell")
@@ -235,7 +235,7 @@ def test_a_file_in_another_layout_is_edited_too(machine, hooks):
         ("{root}/run", ["./run"]),
         ("../hook.sh", ["bash", "hook.sh"]),
         ("../hook.mjs", ["node", "hook.mjs"]),
-        ("../uv.py", ["uv", "run", "--script", "uv.py"]),
+        ("../uv.py", either(["uv", "run", "--script", "uv.py"], ["./uv.py"])),  # there every file may run
     ],
 )
 def test_a_project_entry_has_no_path_of_this_machine(machine, typed, stored):

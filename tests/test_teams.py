@@ -28,7 +28,7 @@ from tests.systems import (
 )
 
 WITH_ENTRIES = [agent for agent in RUNNABLE if not AGENTS[agent].bridge]
-ONE_OF_EACH_FORM = ["claude-code", "codex", "cursor", "qwen-code"]
+ONE_OF_EACH_FORM = ["claude-code", "codex", "copilot", "cursor", "qwen-code"]
 HARM = "git push --force"
 WHO = '[hooks.who]\ncall = "who.py:handle"\non = ["tool:before"]\n'
 WHO_PY = "import sys, hookonce\ndef handle(event):\n    return hookonce.context(sys.executable)"
@@ -99,6 +99,12 @@ def without_the_systems_pythons(machine):
         (machine.programs / "python3").unlink()
 
 
+def with_a_conflict_in_the_launcher(machine):
+    launcher = machine.path(f".hookonce/{LAUNCHER}")
+    first, second, *rest = launcher.read_bytes().splitlines(keepends=True)
+    launcher.write_bytes(b"".join([first, b"<<<<<<< HEAD\n", second, b"=======\n", second, b">>>>>>> main\n", *rest]))
+
+
 def put_python(path):
     path.parent.mkdir(parents=True)
     if WINDOWS:  # A virtual environment's Python starts the one that the file beside it names.
@@ -139,7 +145,7 @@ def test_a_teammate_needs_only_some_python_and_their_sync_changes_no_file(machin
     without_the_systems_pythons(machine)
     put_python(machine.path(place))
     machine.write("~/bin/hookonce", f"#!{machine.path('~/anywhere/python')}\n", 0o755)
-    env = {"PATH": str(machine.path("~/bin"))}
+    env = {"PATH": str(machine.path("~/bin")) + either("", ";C:\\Windows\\System32")}  # Wine's cmd finds itself there
     who = machine.send("codex", env={"PATH": os.pathsep.join([env["PATH"], machine.env["PATH"]])}).context
     assert os.path.normpath(who) == str(machine.path(place))
     assert is_blocked(machine.send("claude-code", command=HARM, env=env))
@@ -198,6 +204,13 @@ def test_a_clone_with_crlf_and_no_run_bits_works(machine):
         assert is_blocked(machine.send(agent, command=HARM, entry=True)), agent
     assert is_approved(machine.send("claude-code", entry=True))
     assert is_approved(machine.send("claude-code", "prompt", prompt="Hello"))
+
+
+def test_a_python_script_without_its_run_bit_keeps_the_program_that_its_first_line_names(machine):
+    machine.program("uv", 'print(\'{"action": "block", "message": "BY UV"}\')')
+    machine.write("hook.py", "#!/usr/bin/env -S uv run --script\n")
+    machine.set_up('[hooks.own]\nprogram = ["./hook.py"]\nas = "event"', "codex")
+    assert machine.send("codex").message == "BY UV"
 
 
 @needs_git
@@ -428,6 +441,7 @@ def test_a_hard_linked_settings_file_is_refused_with_the_cause(machine):
             lambda machine: machine.write(f".hookonce/{LAUNCHER}", "<<<<<<< HEAD\n"),
             "the launcher is missing or damaged",
         ),
+        (with_a_conflict_in_the_launcher, "the launcher is missing or damaged"),
         (lambda machine: machine.write(f".hookonce/{LAUNCHER}", ""), "the launcher is missing or damaged"),
     ],
 )

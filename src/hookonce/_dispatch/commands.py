@@ -60,9 +60,11 @@ def with_interpreter(command: list[str]) -> list[str]:
     suffix = os.path.splitext(program)[1]
     if suffix == ".ps1" and sys.platform == "win32":
         return [*_windows_powershell(), *command]
-    if suffix in (".py", *INTERPRETERS) or not os.path.dirname(program):
-        return [*([sys.executable] if suffix == ".py" else INTERPRETERS.get(suffix, [])), *command]
-    words = shebang_of(program)
+    words = shebang_of(program) if os.path.dirname(program) else []
+    if suffix == ".py" and (not words or is_python(words[0])):
+        return [sys.executable, *command]
+    if suffix in INTERPRETERS:
+        return [*INTERPRETERS[suffix], *command]
     if words and sys.platform == "win32" and words[0].startswith("/"):
         words[0] = os.path.basename(words[0])
     return [*([sys.executable, *words[1:]] if words and words[0] in OUR_PYTHON else words), *command]

@@ -15,9 +15,10 @@ from hookonce._generated.catalog import Agent
 from hookonce._install.places import Scope
 from hookonce._project import FILE_NAME
 
-# Every agent with hook commands takes this for a block before a tool, given its fail-closed setting.
+# Every agent with hook commands takes this for a block before a tool, given its `fail_closed` and `refusal_stdout`.
 REFUSING_EXIT = 2
 LAST_LINE = "exit /b"  # of run.cmd, in every build
+CONFLICT = "<<<<<<<"  # a syntax error, at which cmd gives up with a code that may not refuse
 UNREACHED = "hookonce: cmd cannot work in a network folder. Map it to a drive, and start the agent there."
 OURS = re.compile(r"hookonce[/\\]run(\.cmd)?(?![\w.-])")
 PLAIN = re.compile(r"[\w/.~-]+", re.ASCII)
@@ -58,6 +59,7 @@ class _Entry:
         self._scope = scope
         self._variable = agent.config.entry.project_variable
         self._code = REFUSING_EXIT if event in GATES else 0
+        self._refusal = agent.config.entry.refusal_stdout if event in GATES else None
         self._folder = "./.hookonce" if scope.is_project else shell_word(scope.own_folder.parent) + "/hookonce"
         self._file = FILE_NAME if scope.is_project else f"{self._folder}/{FILE_NAME}"
         self._told = f"hookonce: the launcher is missing or damaged. Run hookonce sync{scope.flag}"
@@ -73,17 +75,19 @@ class _Entry:
             finding = f"{start}until {is_set_up}; do if {is_top}; then exit 0; elif ! cd -P ..; then break; fi; done"
         else:
             finding = f"if ! {is_set_up}; then exit 0; fi"
-        failing = f"broken() {{ echo {self._told} >&2; exit {self._code}; }}; trap broken 0"
+        printing = f"echo {shlex.quote(self._refusal)}; " if self._refusal else ""
+        failing = f"broken() {{ {printing}echo {self._told} >&2; exit {self._code}; }}; trap broken 0"
         return f"{finding}; {failing}; set -- {self.arguments}; . {self.launcher}"
 
     def for_powershell(self) -> str:
         """It has no single quote, and no variable: some agents expand those, or skip an entry for one that is unset."""
         folder = self._folder
         if not PLAIN.fullmatch(folder):
-            folder = re.sub(r"[^\w/:.-]", r"`\g<0>", self._scope.own_folder.as_posix())
+            folder = re.sub(r"[^\w/:.-]", r"`\g<0>", self._scope.own_folder.as_posix()).replace("$", '$""')
         launcher, file = f"{folder}/run.cmd", FILE_NAME if self._scope.is_project else f"{folder}/{FILE_NAME}"
         is_absent = f"!(Test-Path {launcher}) -and !(Test-Path {file})"
-        refusing = f'[Console]::Error.WriteLine("{self._told}");exit {self._code}'
+        printing = '"{}";'.format(self._refusal.replace('"', '`"')) if self._refusal else ""
+        refusing = f'{printing}[Console]::Error.WriteLine("{self._told}");exit {self._code}'
         if self._scope.is_project:
             start = (
                 f"if(Test-Path env:{self._variable}){{cd -LiteralPath (gc env:{self._variable})}};"
@@ -95,7 +99,8 @@ class _Entry:
         else:
             finding = f"if({is_absent}){{exit 0}}"
         # A launcher that is cut off would end with 0, and one that cannot start leaves no code.
-        is_whole, code = f'(gc {launcher} -Tail 1 -ea 0) -eq "{LAST_LINE}"', "(gv LASTEXITCODE -ValueOnly -ea 0)"
+        is_whole = f'(gc {launcher} -Tail 1 -ea 0) -eq "{LAST_LINE}" -and !((gc {launcher}) -like "{CONFLICT}*")'
+        code = "(gv LASTEXITCODE -ValueOnly -ea 0)"
         return (
             f"{finding};if({is_whole}){{& {launcher} {self.arguments};if({code} -in 0..3){{exit {code}}}}};{refusing}"
         )
@@ -117,5 +122,9 @@ class _Entry:
                 path = shell_word(above).replace("~", "%USERPROFILE:&=^&%", 1)
             # Only `cd` takes a path with spaces and no quotes. The launcher goes back.
             start = "set hookonce_from=%CD:&=^&%&cd /d " + path.replace("/", "\\") + "||exit 0"
-        running = f"(if exist {launcher} ({launcher} {self.arguments}) else if not exist {file} exit 0)"
-        return f"{start}&{running}&echo {self._told} 1>&2&exit {self._code}"
+        refusing = f"echo {self._told} 1>&2&exit {self._code}"
+        mark = CONFLICT.replace("<", "^<")
+        checking = f"(for %m in ({mark}) do for /f %w in ({launcher}) do if %w==%m ({refusing}))"
+        running = f"(if exist {launcher} ({checking}&{launcher} {self.arguments}) else if not exist {file} exit 0)"
+        # Without `echo off`, a damaged launcher's lines would reach the model as context.
+        return f"echo off&{start}&{running}&{refusing}"

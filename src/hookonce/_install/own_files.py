@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
+from hookonce._generated.catalog import AGENTS
 from hookonce._install.entry_text import shell_word
 from hookonce._install.places import Scope
 from hookonce._install.runtime import RUNTIME_NAME, Runtime
@@ -24,6 +26,9 @@ def own_files(scope: Scope, runtime: Runtime, is_vendored: bool) -> dict[Path, b
     python = python if python.exists() else Path(sys.executable)
     posix = {"folder": shell_word(scope.own_folder), "python": shell_word(python)}
     windows = {} if scope.is_project else {"python": _batch_text(python)}
+    refusals = {name: text for name, agent in AGENTS.items() if (text := agent.config.entry.refusal_stdout)}
+    posix["refusals"] = " ".join(f"{name}) echo {shlex.quote(text)} ;;" for name, text in refusals.items())
+    windows["refusals"] = "\n".join(f'if "%~1"=="{name}" echo {text}' for name, text in refusals.items())
     contents = [
         runtime.content if is_vendored else None,
         _filled(runtime.template("run.sh"), scope, posix),

@@ -18,12 +18,11 @@ if not exist "%hookonce_runtime%" set "hookonce_start=import site;site.ENABLE_US
 [user] if defined hookonce_from cd /d "%hookonce_from%"
 [user] set "hookonce_from=" & set "hookonce_python=<<python>>" & call :try
 for %%p in ("%SystemRoot%\py.exe" "%LOCALAPPDATA%\Programs\Python\Launcher\py.exe" "%APPDATA%\uv\tools\hookonce\Scripts\python.exe") do (set "hookonce_python=%%~p" & call :try)
-for /d %%d in ("%APPDATA%\uv\python\*" "%LOCALAPPDATA%\Programs\Python\*" "%LOCALAPPDATA%\Python\*") do (set "hookonce_python=%%~d\python.exe" & call :try)
+for %%q in ("%APPDATA%\uv\python" "%LOCALAPPDATA%\Programs\Python" "%LOCALAPPDATA%\Python") do if exist "%%~q" for /f "delims=" %%d in ('dir /b /ad "%%~q"') do (set "hookonce_python=%%~q\%%d\python.exe" & call :try)
 >&2 echo hookonce: found no Python 3.9 or later that can run hookonce.pyz. Install one, or mend that file with: hookonce sync
-if "%~2"=="" exit 2
-if "%~2"=="tool:before" exit 2
-if "%~2"=="permission:request" exit 2
-exit 0
+if not "%~2"=="" if not "%~2"=="tool:before" if not "%~2"=="permission:request" exit 0
+<<refusals>>
+exit 2
 :try
 if not defined hookonce_python exit /b
 if not exist "%hookonce_python%" exit /b

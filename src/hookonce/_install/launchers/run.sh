@@ -13,7 +13,9 @@ fi
 fail() {
   echo "hookonce: $cause" >&2
   trap - 0
-  case ${2-tool:before} in tool:before | permission:request) exit 2 ;; *) exit 0 ;; esac
+  case ${2-tool:before} in tool:before | permission:request) ;; *) exit 0 ;; esac
+  case ${1-} in <<refusals>> esac
+  exit 2
 }
 # The dispatcher adds 100 to its exit code, so that no other program's can pass for an answer.
 try() {
