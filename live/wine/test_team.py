@@ -108,12 +108,11 @@ def test_on_a_branch_from_before_the_hooks_a_call_runs(repository, tmp_path, age
     assert made(project) == {"by-name"}
 
 
-def test_codex_may_start_in_a_subfolder(repository, tmp_path):
+@pytest.mark.parametrize("agent", ["codex"])
+def test_the_agent_may_start_in_a_subfolder(repository, tmp_path, agent):
     """Copilot asks git for the root, and the sandbox has none. The others load no project's hooks there."""
     project = cloned(repository, tmp_path, SPACED)
-    run_agent(
-        "codex", tmp_path, [making("codex", f"{SPACED}/sub", name) for name in ("by-name", "ran")], f"{SPACED}/sub"
-    )
+    run_agent(agent, tmp_path, [making(agent, f"{SPACED}/sub", name) for name in ("by-name", "ran")], f"{SPACED}/sub")
     assert made(project / "sub") == {"ran"}
 
 
