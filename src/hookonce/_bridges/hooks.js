@@ -31,8 +31,16 @@ function dispatch(words, payload, cwd, seconds) {
   const env = { ...process.env, BUN_BE_BUN: undefined, PWD: cwd };
   // cmd reads its line as code. What it takes from a variable, within quotes, stays text.
   if (IS_WINDOWS) env.HOOKONCE_LAUNCHER = LAUNCHER;
-  const [program, ...args] = IS_WINDOWS ? [...CMD, `""%HOOKONCE_LAUNCHER%" ${words.join(" ")}"`] : ["/bin/sh", LAUNCHER, ...words];
-  const child = spawn(program, args, { cwd, env, detached: !IS_WINDOWS, windowsVerbatimArguments: true, windowsHide: true });
+  const [program, ...args] = IS_WINDOWS
+    ? [...CMD, `""%HOOKONCE_LAUNCHER%" ${words.join(" ")}"`]
+    : ["/bin/sh", LAUNCHER, ...words];
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: !IS_WINDOWS,
+    windowsVerbatimArguments: true,
+    windowsHide: true,
+  });
   const said = { stdout: "", stderr: "" };
   // The dispatcher keeps the time itself, so this is only for one that is stuck.
   let timer;
