@@ -1,93 +1,85 @@
-"""How a hook's process ends: always with an answer and its exit code, and without wasted time."""
+"""How a hook's process ends: with an answer, then Python's own clean-up, then the answer's exit code."""
 
 from __future__ import annotations
 
 import atexit
+import codecs
 import gc
 import os
 import sys
 from _io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
+from os import _exit
 
+from hookonce._process.script_end import ScriptEnd, WatchedExit
 from hookonce._process.streams import flush_prints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType, TracebackType
-    from typing import Any, NoReturn
+    from typing import NoReturn
+
+    from hookonce._process.exchange import Exchange
 
 OUR_DESCRIPTORS = 6  # the standard three, our copies of stdout and stderr, and the one that lists them
 
 
 class Ending:
-    """Calls `finish` with what ends the script (an exception, or None), and exits with the code it gives."""
-
-    def __init__(self, finish: Callable[[BaseException | None], int]) -> None:
-        self._finish = finish
-        self._exit: SystemExit | None = None
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
         self._process = os.getpid()
-        self._usual_excepthook = sys.excepthook
-        self._earlier_handlers = atexit._ncallbacks()
-        sys.excepthook = self._on_uncaught
-        atexit.register(self._at_exit)
+        self.script = ScriptEnd()
+        # Python drops the arguments of exit handlers when all have run, also those that are older than this one.
+        atexit.register(id, _WhenDropped(self._after_exit_handlers))
+        os._exit = self._exit_at_once
 
-    def watch_for_exit(self) -> None:
-        """Python tells no exit handler the status. Only a trace of the outermost frame sees it go by."""
-        if sys.gettrace() is not None:  # a debugger's, or our own
-            return
-        outermost = sys._getframe()
-        while outermost.f_back is not None:
-            outermost = outermost.f_back
-        outermost.f_trace = self._trace
-        outermost.f_trace_lines = False
-        sys.settrace(_trace_nothing)
+    def exit(self, code: int) -> NoReturn:
+        raise WatchedExit(code, self.script) from None
 
-    def stop_watching(self) -> None:
-        """Tracing slows every call a little."""
-        if sys.gettrace() is _trace_nothing:
-            sys.settrace(None)
+    def _is_a_fork(self) -> bool:
+        """A fork of the hook does not answer for it."""
+        return os.getpid() != self._process
 
-    def _trace(self, frame: FrameType, kind: str, argument: Any) -> Any:
-        if kind == "exception" and isinstance(argument[1], SystemExit):
-            self._exit = SystemExit(argument[1].code)  # not the original, which keeps the script's frames alive
-        elif kind == "return" and frame.f_code.co_code[frame.f_lasti] == _trace_nothing.__code__.co_code[-2]:
-            self._exit = None  # its last instruction is `return None`, so the script caught the exit
-        return self._trace
+    def _exit_at_once(self, status: int) -> NoReturn:
+        exchange = self._exchange
+        if self._is_a_fork():
+            _exit(status)
+        if status == 0 and not self.script.is_running():  # an exit handler's
+            _exit(self._answer())
+        _exit(0 if status == 0 and exchange.exit_code is None else exchange.end_by(SystemExit(status)))
 
-    def _on_uncaught(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if os.getpid() != self._process:
-            self._usual_excepthook(kind, error, trace)
-            return
-        self._finish(error)
-        self._exit = SystemExit(1)  # what Python is about to do
-
-    def _at_exit(self) -> None:
-        self.stop_watching()
-        if os.getpid() != self._process:  # a fork of the hook does not answer for it
-            return
-        code = self._finish(self._exit)
-        if self._earlier_handlers == 0 and _has_nothing_to_tidy():
+    def _after_exit_handlers(self) -> None:
+        if self._exchange.exit_code is None and not self._is_a_fork():
             flush_prints()
-            os._exit(code)
-        if code != ((self._exit and self._exit.code) or 0):
-            self._tidy_and_leave(code)
+            if (seen := self.script.exit_by_fork()) is not None:
+                _exit(self._exchange.end_by(seen))
+        if not self._is_a_fork():
+            self._leave(self._answer())
+        self.script.let_go()
 
-    def _tidy_and_leave(self, code: int) -> NoReturn:
-        """It is too late to raise SystemExit, so do what matters of Python's teardown by hand."""
-        import contextlib
-        import io
+    def _answer(self) -> int:
+        exchange, seen, crash = self._exchange, self.script.seen_exit(), self.script.crash()
+        if seen is None and crash is None:
+            return exchange.fail("the hook exited with an unknown status and no answer")
+        return exchange.end_by(seen or crash, is_printed=True)
 
-        atexit.unregister(self._at_exit)
-        atexit._run_exitfuncs()
-        for value in gc.get_objects():
-            with contextlib.suppress(Exception):
-                if isinstance(value, io.IOBase):
-                    value.flush()
-        os._exit(code)
+    def _leave(self, code: int) -> None:
+        if _has_nothing_to_tidy():
+            flush_prints()
+            _exit(code)
+        seen = self.script.seen_exit()
+        if seen is None or (seen.code or 0) != code:
+            # It is too late for SystemExit. Python drops its codecs' handlers after it has closed all modules.
+            codecs.register_error("hookonce", _WhenDropped(_exit, code))  # type: ignore[arg-type]
 
 
-def _trace_nothing(frame: FrameType, kind: str, argument: Any) -> None:
-    return None
+class _WhenDropped:
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+        self._function, self._arguments = function, arguments
+
+    def __call__(self) -> None:
+        self._function(*self._arguments)
+
+    __del__ = __call__
 
 
 def _has_nothing_to_tidy() -> bool:
@@ -101,7 +93,8 @@ def _has_nothing_to_tidy() -> bool:
             return False
     except OSError:  # Windows
         return False
-    for kind in set(map(type, gc.get_objects())) - {FileIO, BufferedReader, BufferedWriter, TextIOWrapper}:
+    harmless = {FileIO, BufferedReader, BufferedWriter, TextIOWrapper, _WhenDropped}
+    for kind in set(map(type, gc.get_objects())) - harmless:
         if hasattr(kind, "__del__"):
             return False
     for module in sys.modules.values():

@@ -6,6 +6,7 @@ import _thread
 import os
 import sys
 import time
+from os import _exit  # `Ending` puts its own in the module
 
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
@@ -125,17 +126,17 @@ class Exchange:
             self.leave(code)
 
     def leave(self, code: int) -> NoReturn:
-        os._exit(code)
+        _exit(code)
 
     def exit(self, code: int) -> NoReturn:
         if self.ending is not None:
-            self.ending.watch_for_exit()  # the script's `except` and `finally` may still exit otherwise
+            self.ending.exit(code)
         raise SystemExit(code) from None
 
     def fail(self, cause: str) -> int:
         return self.send(render_failure(self.event._wire, self.on_error, cause), error=cause)
 
-    def end_by(self, error: BaseException | None) -> int:
+    def end_by(self, error: BaseException | None, is_printed: bool = False) -> int:
         """Answer for a hook that ended with this exception, or with none."""
         with self._sending:
             if self.exit_code is not None and (error is None or isinstance(error, SystemExit)):
@@ -148,7 +149,7 @@ class Exchange:
             return self.fail(f"wrong answer: {error}")
         import traceback
 
-        if self.is_real:
+        if self.is_real and not is_printed:
             write_aside("".join(traceback.format_exception(type(error), error, error.__traceback__)))
         return self.fail("the hook raised " + traceback.format_exception_only(type(error), error)[-1].strip())
 

@@ -27,7 +27,7 @@ def adopt_exchange(exchange: Exchange) -> Exchange:
     global _current
     _current = exchange
     if exchange.is_real:
-        exchange.ending = Ending(exchange.end_by)
+        exchange.ending = Ending(exchange)
     return exchange
 
 
@@ -64,7 +64,7 @@ def read(on_error: OnError = "approve") -> HookEvent:
     exchange = begin_exchange(on_error)
     exchange.set_deadline(None)
     if exchange.ending is not None:
-        exchange.ending.watch_for_exit()
+        exchange.ending.script.watch_for_exit()
     return exchange.event
 
 
@@ -73,8 +73,6 @@ def respond(answer: Answer) -> NoReturn:
     exchange = _current
     if exchange is None:
         exchange = begin_exchange("approve" if answer == approve() else "block")
-    if exchange.ending is not None:
-        exchange.ending.stop_watching()
     exchange.exit(exchange.answer(answer))
 
 
