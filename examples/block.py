@@ -1,7 +1,10 @@
-from hookonce import approve, block, read, respond
+from hookonce import block, run
 
-event = read(on_error="block")
-if event.event == "tool:before" and any("git push --force" in c for c in event.commands):
-    respond(block("Use --force-with-lease on a branch of your own."))
-else:
-    respond(approve())
+
+def handle(event):
+    if event.event == "tool:before" and any("git push --force" in c for c in event.commands):
+        return block("Use --force-with-lease on a branch of your own.")
+    return None
+
+
+run(handle, on_error="block")

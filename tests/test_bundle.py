@@ -8,6 +8,10 @@ import pytest
 
 from codegen import ROOT
 from conformance.corpus import payload
+from hookonce._install.changes import Changes
+from hookonce._install.editor import Editor
+from hookonce._install.places import scopes
+from hookonce.hooks._catalog import READY
 from tests.agent_rules import refuses
 
 FORCE_PUSH = payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git push --force"}})
@@ -78,3 +82,35 @@ def test_what_cannot_be_bundled_is_refused_and_nothing_is_written(bundle, tmp_pa
     done = bundle(*arguments)
     assert (done.returncode, error in done.stderr, "Traceback" in done.stderr) == (1, True, False)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"hook.py": source}
+
+
+def test_the_second_run_uses_the_bytecode_of_the_first_until_the_bundle_changes(bundle, tmp_path):
+    (tmp_path / "hook.py").write_text("from hookonce import *\nrun(lambda event: block('first'), 'block')")
+    bundle("hook.py")
+    on_bare_python(tmp_path / "hook_bundle.py")
+    cached = list((tmp_path / "elsewhere/__pycache__").iterdir())
+    for path in cached:
+        os.utime(path, (1, 1))
+    assert "first" in on_bare_python(tmp_path / "hook_bundle.py")
+    assert {path.stat().st_mtime for path in cached} == {1}
+    alone = tmp_path / "elsewhere/hook_bundle.py"
+    alone.write_bytes(alone.read_bytes().replace(b"block('first')", b"block('second')"))
+    assert "second" in on_bare_python(tmp_path / "hook_bundle.py")
+
+
+@pytest.mark.parametrize("name", READY)
+def test_a_ready_hook_keeps_its_defaults_as_a_bundle(machine, name):
+    machine.hookonce("bundle", name)
+    machine.install("claude-code", "--", f"{name}_bundle.py")
+    (hook,) = Editor(Changes(next(scope for scope in scopes() if scope.is_project))).file.hooks
+    usual = READY[name]
+    assert (set(hook.events), tuple(hook.tools)) == (set(usual.events), usual.tools)
+    assert (hook.on_error, hook.timeout) == (usual.on_error, usual.timeout)
+
+
+def test_a_bundled_guard_that_is_damaged_refuses(machine):
+    machine.hookonce("bundle", "guard")
+    machine.install("claude-code", "--", "guard_bundle.py")
+    assert machine.send("claude-code", command="ls").action == "approve"
+    machine.write("guard_bundle.py", "<<<<<<< HEAD")
+    assert machine.send("claude-code", command="ls").action == "block"

@@ -2,12 +2,16 @@
 
 import json
 import os
+import signal
 import socket
+import subprocess
 import sys
 import time
 
 import pytest
 
+from hookonce._check.payloads import sample
+from hookonce._dispatch.call import launcher_command
 from hookonce._process.child import run_child, shell_command
 from tests.machine import wait_until
 from tests.systems import NODE, WINDOWS, needs_node, stand_in, windows_lacks, windows_only, wine_lacks
@@ -90,3 +94,23 @@ def test_a_late_program_is_ended_with_all_that_it_started(tmp_path):
 def is_free(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) != 0
+
+
+@windows_lacks("process groups and signals")
+@pytest.mark.parametrize("is_dispatched", [False, True], ids=["alone", "dispatched"])
+@pytest.mark.parametrize(
+    ("end", "number"), [("killpg", "SIGKILL"), ("killpg", "SIGTERM"), ("kill", "SIGTERM"), ("kill", "SIGHUP")]
+)
+def test_a_test_run_ends_with_its_hook(machine, is_dispatched, end, number):
+    holding = "import socket, time\ns = socket.create_server(('127.0.0.1', 0))\n"
+    machine.program("slow", holding + "print(s.getsockname()[1], file=open('port', 'w'), flush=True); time.sleep(60)")
+    machine.set_up("[hooks.tests]\nrun = 'slow; true'")
+    launcher = [*launcher_command(str(machine.path(".hookonce"))), "claude-code", "turn:stop", "60"]
+    command = launcher if is_dispatched else [sys.executable, "-m", "hookonce.hooks.tests", "--run", "slow; true"]
+    stop = sample("claude-code", "stop", {"project": str(machine.project), "session": "s"})
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=machine.env, start_new_session=True) as hook:
+        hook.stdin.write(json.dumps(stop.data).encode())
+        hook.stdin.close()
+        wait_until(lambda: machine.path("port").exists() and machine.path("port").read_text())
+        getattr(os, end)(hook.pid, getattr(signal, number))
+    wait_until(lambda: is_free(int(machine.path("port").read_text())))

@@ -134,6 +134,6 @@ def test_a_crash_is_printed_once(hook):
 
 
 def test_code_after_read_is_not_traced(hook):
-    """A trace or a profile function makes it 2 to 10 times slower. The benchmarks have the ratio."""
+    """A trace or a profile function makes it 2 to 10 times slower."""
     done = hook.write("read(); respond(block(str([sys.gettrace(), sys.getprofile()])))").run(GATE)
     assert ("[None, None]" in done.stdout) == (not WINDOWS or sys.version_info >= (3, 12))

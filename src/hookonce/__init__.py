@@ -1,11 +1,12 @@
 """Write a coding-agent hook once. It does the same thing under every agent.
 
-from hookonce import approve, block, read, respond
+from hookonce import block, run
 
-event = read(on_error="block")
-if any("git push --force" in command for command in event.commands):
-    respond(block("Use --force-with-lease on a branch of your own."))
-respond(approve())
+def handle(event):
+    if any("git push --force" in command for command in event.commands):
+        return block("Use --force-with-lease on a branch of your own.")
+
+run(handle, on_error="block")
 """
 
 from __future__ import annotations

@@ -17,7 +17,8 @@ class BundledLoader(SourceFileLoader):
         return ModuleSpec(name, cls(name, f"{__file__}.{name}.py"), is_package=MODULES[name][0])
 
     def path_stats(self, path: str) -> "dict[str, float]":
-        return dict(super().path_stats(__file__))
+        # The cache records the size of the module's own source, and is used only if that agrees.
+        return {**super().path_stats(__file__), "size": len(self.get_data(path))}
 
     def get_data(self, path: str) -> bytes:
         return MODULES[self.name][1].encode() if path == self.path else super().get_data(path)

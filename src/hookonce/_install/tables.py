@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hookonce._bundle import is_bundle
+from hookonce._bundle import is_bundle, ready_hook_in
 from hookonce._bundle.sources import BundleError, sources_of
 from hookonce._dispatch.adapter import FORMS, Options
 from hookonce._dispatch.commands import is_python, script_of
@@ -50,6 +50,17 @@ def command_table(command: list[str], scope: Scope, keeps_python: bool) -> Table
     home = Path.home().as_posix() + "/"
     words = [f"~/{word[len(home) :]}" if not scope.is_project and word.startswith(home) else word for word in command]
     return {"program": words, **table}
+
+
+def bundled_ready_hook(table: Table, scope: Scope) -> str | None:
+    """The ready hook that the table's program is a bundle of. It needs that hook's events and `on_error`."""
+    command = table["program"]
+    script = os.path.expanduser(script_of(command) or command[0])
+    try:
+        ready = ready_hook_in(scope.root / script)
+    except (OSError, ValueError):
+        return None
+    return ready if ready in READY else None
 
 
 def with_settings(table: Table, events: Sequence[str], tools: Sequence[str], timeout: int, on_error: str) -> Table:

@@ -52,7 +52,7 @@ def begin_exchange(on_error: str) -> Exchange:
 
 
 def read(on_error: OnError = "approve") -> HookEvent:
-    """Read the agent's event from stdin. Call it first, and end with `respond`.
+    """Read the agent's event from stdin. Call it first, and end with `respond`. `run` does both.
 
     `on_error` says what happens if the input cannot be read, or the hook then raises, exits with a failure
     or gives a wrong answer. "approve" lets the agent go on. "block", for guards, refuses at "tool:before"

@@ -24,6 +24,7 @@ assert sys.platform != "win32"  # for the type checker
 CHECK_SECONDS = 0.02
 SHORTEST_PAUSE = 0.0001
 READS_TO_EMPTY_A_PIPE = 32
+ENDING_SIGNALS = (_signal.SIGTERM, _signal.SIGHUP)
 
 
 class PosixChild:
@@ -70,6 +71,17 @@ class PosixChild:
         self._pipes = ours
         self._is_apart = is_apart
         self._code: int | None = None
+        # An agent may end us alone, and not our group. The child must not run on.
+        self._taken_signals = [each for each in ENDING_SIGNALS if _signal.getsignal(each) == _signal.SIG_DFL]
+        try:
+            for taken in self._taken_signals:
+                _signal.signal(taken, self._end_with_child)
+        except ValueError:  # not the main thread
+            self._taken_signals = []
+
+    def _end_with_child(self, number: int, frame: object) -> None:
+        self.finish()
+        os.kill(os.getpid(), number)
 
     def pump(self, stdin: bytes, done: Finished, deadline: float, drain_seconds: float) -> None:
         inlet, out, err = self._pipes
@@ -103,6 +115,8 @@ class PosixChild:
         done.is_held_open = bool(readers) and done.code is not None
 
     def finish(self) -> None:
+        for number in self._taken_signals:
+            _signal.signal(number, _signal.SIG_DFL)
         if self._poll() is None:
             from hookonce._process.descendants import end_tree
 

@@ -34,10 +34,11 @@ def command(hook: Path, output: Path | None) -> None:
       hookonce install -- guard_bundle.py
     """
     output = output or hook.with_name(f"{hook.stem}_bundle.py")
-    if str(hook) in READY and not hook.exists():
+    ready = str(hook) if str(hook) in READY and not hook.exists() else None
+    if ready:
         hook = Path(hookonce.hooks.__file__).with_name(f"{hook}.py")
     try:
-        text = bundle_text(hook)
+        text = bundle_text(hook, ready)
         if output.exists() and not is_bundle(output):
             raise BundleError(f"{output} exists and is no bundle. Name another file with --output.")
         output.parent.mkdir(parents=True, exist_ok=True)

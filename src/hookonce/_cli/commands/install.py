@@ -12,7 +12,7 @@ from hookonce._install import plan
 from hookonce._install.caveats import refuse_native_tools
 from hookonce._install.names import name_of, ready_hook_name, stored_command
 from hookonce._install.places import found_at
-from hookonce._install.tables import command_table, ready_table, tool_in_the_file, with_settings
+from hookonce._install.tables import bundled_ready_hook, command_table, ready_table, tool_in_the_file, with_settings
 from hookonce._project import SetupError
 from hookonce._project.keys import usual_settings
 from hookonce.hooks._catalog import READY
@@ -58,7 +58,7 @@ def command(
         )
     except (SetupError, ValueError) as error:
         raise click.UsageError(str(error)) from None
-    usual = usual_settings(table.get("use"))
+    usual = usual_settings(table.get("use") or bundled_ready_hook(table, scope))
     name = ready_hook_name(table["use"]) if "use" in table else name_of(words, scope)
     own_tools = list(dict.fromkeys(map(tool_in_the_file, tools or usual.tools)))
     own_events = installing.chosen_events(events or usual.events)
