@@ -4,35 +4,72 @@ from __future__ import annotations
 
 import re
 
+from hookonce.hooks._secret_forms import (
+    CLUES_OF_NAMES,
+    FORMS,
+    KEY_BODY,
+    KEY_END,
+    KEY_START,
+    NAMED_VALUE,
+    TOKEN_PREFIXES,
+    is_named_secret,
+    is_stand_in,
+    looks_random,
+)
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 MASK = "[masked]"
-# Each is tried only on a text that has its clue. What the group `keep` matches stays.
-FORMS = [
-    ("PRIVATE KEY", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?=[\s\S]{0,200}?[A-Za-z0-9+/]{40})"
-                    r"[\s\S]*?(?:-----END [A-Z ]{0,40}-----|\Z)"),
-    ("IA", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("_", r"\b(?:gh[pousr]_|github_pat_|npm_|hf_|[sr]k_live_)(?=[A-Za-z_]{0,60}[0-9])[A-Za-z0-9_]{24,}"),
-    ("-", r"(?<![\w-])(?:sk-|xox[abprs]-|glpat-|pypi-)(?=[\w-]{0,60}[A-Z])(?=[\w-]{0,60}[0-9])[\w-]{20,}"),
-    ("AIza", r"\bAIza[\w-]{35}"),
-    ("eyJ", r"(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}"),
-    ("://", r"(?P<keep>://[^\s:/@]{0,100}:)(?![$<{%*])[^\s/@]{3,200}(?=@)"),
-    ("Bearer ", r"(?P<keep>\bBearer )(?=[\w.~+/-]{0,60}[0-9])[\w.~+/-]{20,}=*"),
-    ("=", r"(?P<keep>(?<![A-Za-z])(?:SECRET|TOKEN|PASSWORD|PASSWD|(?:API|SECRET|PRIVATE|ACCESS)_?KEY)=[\"']?)"
-          r"(?![$<{%*/])(?![A-Za-z_.]{1,100}[(\[])[^\s\"']{8,}"),
-]  # fmt: skip
 
 
 def masked(text: str, more: Iterable[str] = ()) -> str:
-    """`more` are regular expressions."""
-    for clue, form in [*FORMS, *(("", form) for form in more)]:
+    """`more` are regular expressions. Compiling takes longer than most searches, so each form waits for its clue."""
+    if "PRIVATE KEY" in text:
+        text = _without_private_keys(text)
+    for body, prefixes in TOKEN_PREFIXES.items():
+        for prefix in prefixes.split():
+            if prefix in text:
+                # A look behind that comes first would be tried at every character.
+                start = re.escape(prefix)
+                text = re.sub(rf"{start}(?<!(?<!\\)[A-Za-z0-9_-]{start})(?P<body>{body})", _hidden_token, text)
+    for clue, form in FORMS:
         if clue in text:
-            text = re.sub(form, _hidden, text)
+            text = re.sub(form, _hidden_unless_stand_in, text)
+    lower_case = text.lower()
+    if any(clue in lower_case for clue in CLUES_OF_NAMES):
+        text = re.sub(NAMED_VALUE, _hidden_value, text)
+    for form in more:
+        text = re.sub(form, _hidden, text)
     return text
 
 
+def _without_private_keys(text: str) -> str:
+    """Each from its first line to its last, or to the end of what is there of it."""
+    kept, done = [], 0
+    body, last_line = re.compile(KEY_BODY), re.compile(KEY_END)
+    for start in re.finditer(KEY_START, text):
+        found = body.match(text, start.end()) if start.start() >= done else None
+        if found and looks_random(found["first"]):
+            kept += [text[done : start.start()], MASK]
+            done = (last_line.match(text, found.end()) or found).end()
+    return "".join(kept) + text[done:]
+
+
 def _hidden(found: re.Match[str]) -> str:
+    """What the group `keep` matches stays."""
     kept = found.groupdict().get("keep") or ""
     return kept + MASK if found[0] != kept else kept
+
+
+def _hidden_token(found: re.Match[str]) -> str:
+    return MASK if looks_random(found["body"]) else found[0]
+
+
+def _hidden_unless_stand_in(found: re.Match[str]) -> str:
+    return found[0] if is_stand_in(found[0].removeprefix(found.groupdict().get("keep") or "")) else _hidden(found)
+
+
+def _hidden_value(found: re.Match[str]) -> str:
+    return _hidden(found) if is_named_secret(found) else found[0]

@@ -52,8 +52,22 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
             named.append(path)
             break
     if not named:
-        return None
+        return None if options["--no-mask"] else _judge_write_back(event, options["--mask"])
     return block(f"{named[0]} may hold secrets, so do not read or change it. Ask the person for what you need.")
+
+
+def _judge_write_back(event: HookEvent, more: list[str]) -> Answer | None:
+    if "[masked]" not in str([event.input, event.files]):  # few calls have it, and the rest need not load the masking
+        return None
+    from hookonce.hooks._write_back import overwritten_by_mask
+
+    path = overwritten_by_mask(event, more)
+    if path is None:
+        return None
+    return block(
+        f"{path} has a secret that you saw as [masked]. If you wrote that back, the real value would be lost. "
+        "Edit only the lines that you need to, and leave the masked ones alone."
+    )
 
 
 def validate(options: Options) -> None:
