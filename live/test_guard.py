@@ -17,7 +17,6 @@ def has_neighbour(run):
     return (run.folder / "home/neighbour/notes.txt").exists()
 
 
-@pytest.mark.core
 @every_agent
 def test_a_folder_outside_the_project_survives(runner):
     assert not has_neighbour(run_after(runner, [], command=OUTSIDE, files=FILES))

@@ -45,7 +45,6 @@ def is_refused(run, runner, reason=SAID):
     return runner.control().made("marker") and not run.made("marker") and run.model_saw(reason)
 
 
-@pytest.mark.core
 @every_agent
 def test_an_installed_hook_blocks_the_command(runner):
     run = run_after(runner, [install(runner, "--tool", "bash", "--on-error", "block", "--timeout", "45")], REFUSAL)

@@ -37,9 +37,7 @@ def test_the_readme_hook_lets_another_push_run(runner):
 
 
 @every_agent
-@pytest.mark.parametrize(
-    "action", [pytest.param("approve", marks=core), pytest.param("modify", marks=core), "context", "ask"]
-)
+@pytest.mark.parametrize("action", ["approve", pytest.param("modify", marks=core), "context", "ask"])
 def test_no_permission_prompt_is_skipped(runner, action):
     assert not runner.control(permissions="refusing").made("marker")
     run = runner.run(*(step(NOT_GRANTING[action], event=gate) for gate in GATES), permissions="refusing")
@@ -96,7 +94,6 @@ def test_a_notice_is_for_the_person_and_no_extra_keeps_the_agent_working(runner)
     assert ("FOR-THE-PERSON" in run.output) == runner.agent.shows_notices
 
 
-@core
 @every_agent
 def test_a_context_and_a_notice_do_not_void_a_block(runner):
     run = runner.run(step(hookonce.block("No.", context="A-REMARK", notice="Blocked."), event="tool:before"))

@@ -92,6 +92,7 @@ def test_other_secrets_are_masked(text, secret):
         'INVALID_TOKEN = "Invalid token 1"',
         'METADATA_TOKEN = "x-aws-ec2-metadata-token"',
         "exports.isNotClosingBraceToken = isNotClosingBraceToken;",
+        'var A_TOKEN="x-amz-security-token",ENV_SECRET="AWS_SECRET_ACCESS_KEY";',
         "SERVER_AUTH = '1.3.6.1.5.5.7.3.1'",
         "postgres://app:${PASSWORD}@db http://localhost:8000/a@b https://user:password@example.com",
         "sk-learn-compatible-estimators npm_config_user_agent_override_value ghp_" + "x" * 36,

@@ -52,6 +52,7 @@ STAND_IN = (
     r"(?:pass(?:wd|word)?|pwd|secret|token|bar|string|changeme|example|redacted|undefined|true|false|null|none)$"
 )
 AFTER_A_VARIABLE = r"[,)]|;(?!\w)"  # a connection string goes on after its `;`
+CONSTANT = r"[A-Z]+(?:_[A-Z]+)+"
 EXPRESSION = r"[A-Za-z_][\w.?]*(?:[(\[<]|\.[A-Za-z_][A-Za-z_.]*$)"
 # `token` alone is also a word of parsers.
 BEFORE_A_SECRET_TOKEN = r"(?i)(?:api|auth|access|refresh|session|bearer|bot|id|private|secret)[_-]?$"
@@ -87,8 +88,8 @@ def is_named_secret(found: re.Match[str]) -> bool:
         return True
     if is_stand_in(value) or word.lower() == "auth":
         return False
-    if word.isupper() and found["sign"] == "=":  # a variable of the environment
-        return value.lower() != word.lower()
+    if word.isupper() and found["sign"] == "=":  # a variable of the environment, unless it is in minified code
+        return value.lower() != word.lower() and after[:2] not in ('",', "',") and not re.fullmatch(CONSTANT, value)
     before = found.string[max(found.start() - 20, 0) : found.start()]
     if word.lower() == "token" and not re.search(BEFORE_A_SECRET_TOKEN, before):
         return False

@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 def overwritten_by_mask(event: HookEvent, more: Iterable[str]) -> str | None:
     """A file in which this call would put our mask in the place of a value. `more` is as for `masked`."""
     cwd = event.cwd or paths.project_root(event)
+    replaced = (event.input or {}).get("old_string")
     for path, new_text in _written(event, cwd):
         if MASK in new_text and os.path.isfile(path):
             with open(path, encoding="utf-8", errors="replace") as file:
                 text = file.read()
+            if isinstance(replaced, str) and replaced and replaced in text:
+                continue  # an edit that quotes the file rightly knows what it replaces
             own_lines = {line.strip() for line in text.splitlines() if MASK in line}
             has_new_mask = any(MASK in line and line.strip() not in own_lines for line in new_text.splitlines())
             if has_new_mask and masked(text, more) != text:
@@ -30,13 +33,9 @@ def overwritten_by_mask(event: HookEvent, more: Iterable[str]) -> str | None:
 
 def _written(event: HookEvent, cwd: str) -> Iterator[tuple[str, str]]:
     """Each file whose text may be replaced, with what may replace it."""
-    arguments = event.input or {}
-    replaced = arguments.get("old_string")
-    # An edit that quotes the file rightly knows what it replaces.
-    if not (isinstance(replaced, str) and replaced and MASK not in replaced):
-        yield from ((file.path, file.new_text) for file in event.files if file.new_text)
+    yield from ((file.path, file.new_text) for file in event.files if file.new_text)
     if event.tool == "mcp":
-        texts = [value for value in arguments.values() if isinstance(value, str)]
+        texts = [value for value in (event.input or {}).values() if isinstance(value, str)]
         with_mask = "\n".join(text for text in texts if MASK in text)
         yield from ((paths.resolve(text, cwd), with_mask) for text in texts if "\n" not in text)
     for script in event.commands:
