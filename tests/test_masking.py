@@ -93,6 +93,7 @@ def test_other_secrets_are_masked(text, secret):
         'METADATA_TOKEN = "x-aws-ec2-metadata-token"',
         "exports.isNotClosingBraceToken = isNotClosingBraceToken;",
         'var A_TOKEN="x-amz-security-token",ENV_SECRET="AWS_SECRET_ACCESS_KEY";',
+        "const fetchWithAuth = x509Authentication ? a : b; exports.TOKEN=exports.HEX=void 0",
         "SERVER_AUTH = '1.3.6.1.5.5.7.3.1'",
         "postgres://app:${PASSWORD}@db http://localhost:8000/a@b https://user:password@example.com",
         "sk-learn-compatible-estimators npm_config_user_agent_override_value ghp_" + "x" * 36,

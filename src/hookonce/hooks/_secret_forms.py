@@ -53,7 +53,7 @@ STAND_IN = (
 )
 AFTER_A_VARIABLE = r"[,)]|;(?!\w)"  # a connection string goes on after its `;`
 CONSTANT = r"[A-Z]+(?:_[A-Z]+)+"
-EXPRESSION = r"[A-Za-z_][\w.?]*(?:[(\[<]|\.[A-Za-z_][A-Za-z_.]*$)"
+EXPRESSION = r"[A-Za-z_][\w.?]*(?:[(\[<]|\.[A-Za-z_][A-Za-z_.]*(?:$|=))"
 # `token` alone is also a word of parsers.
 BEFORE_A_SECRET_TOKEN = r"(?i)(?:api|auth|access|refresh|session|bearer|bot|id|private|secret)[_-]?$"
 MOST_IN_WORDS = 0.8
@@ -84,9 +84,11 @@ def is_named_secret(found: re.Match[str]) -> bool:
     is_sentence = is_quoted and after[:1].isspace()
     if is_code or is_sentence:
         return False
+    if word.lower() == "auth":  # Docker's and npm's logins; anywhere else it names code
+        return (is_quoted or found["sign"] == "=") and _is_generated(value)
     if _is_generated(value):
         return True
-    if is_stand_in(value) or word.lower() == "auth":
+    if is_stand_in(value):
         return False
     if word.isupper() and found["sign"] == "=":  # a variable of the environment, unless it is in minified code
         return value.lower() != word.lower() and after[:2] not in ('",', "',") and not re.fullmatch(CONSTANT, value)
