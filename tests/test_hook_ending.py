@@ -11,6 +11,7 @@ import pytest
 from tests.systems import WINDOWS, windows_lacks
 from tests.test_hook_process import EXIT_CODE_GATE, GATE, is_refused
 
+NEEDS_A_TRACE = WINDOWS and sys.version_info < (3, 12)
 # What libraries do to the hooks that Python offers.
 MEDDLING = {
     "nothing": "pass",
@@ -71,7 +72,8 @@ def test_the_status_of_a_main_function_counts(hook, status, is_blocked):
 def test_the_main_thread_decides_where_another_has_read(hook):
     start = "import threading\nreader = threading.Thread(target=read, args=['block'])\nreader.start(); reader.join()\n"
     assert is_refused(hook.write(start + "sys.exit(1)").run(GATE))
-    assert not is_refused(hook.write(start + "sys.exit(0)").run(GATE))
+    assert not is_refused(hook.write(start).run(GATE))
+    assert is_refused(hook.write(start + "sys.exit(0)").run(GATE)) == NEEDS_A_TRACE
 
 
 @windows_lacks("SIGCHLD")
@@ -136,4 +138,4 @@ def test_a_crash_is_printed_once(hook):
 def test_code_after_read_is_not_traced(hook):
     """A trace or a profile function makes it 2 to 10 times slower."""
     done = hook.write("read(); respond(block(str([sys.gettrace(), sys.getprofile()])))").run(GATE)
-    assert ("[None, None]" in done.stdout) == (not WINDOWS or sys.version_info >= (3, 12))
+    assert ("[None, None]" not in done.stdout) == NEEDS_A_TRACE
