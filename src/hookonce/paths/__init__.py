@@ -31,19 +31,36 @@ ACCESSES = {None: ("read", "write", "delete"), "read": ("read",), "write": ("wri
 
 
 def project_root(event: HookEvent) -> str:
-    """The project as the agent names it. Otherwise the git checkout around the session's folder, or that folder."""
-    if event.project_dir:
-        return event.project_dir
+    """The project as the agent names it, or its place in the git worktree to which the session has moved.
+
+    If the agent names none, the git checkout around the session's folder, or that folder.
+    """
     # `event.cwd` may be a folder that the model chose for this one call.
-    session_folder = event.raw.get("cwd")
-    start = _by_text(session_folder if isinstance(session_folder, str) and session_folder else event.cwd or ".", None)
-    folder = start
-    # A home folder that is kept in git is nobody's project.
-    while folder not in (_home(start), os.path.dirname(folder)):
-        if os.path.lexists(os.path.join(folder, ".git")):
-            return folder
-        folder = os.path.dirname(folder)
-    return start
+    sent = event.raw.get("cwd")
+    session_folder = sent if isinstance(sent, str) and sent else event.cwd or "."
+    if event.project_dir and session_folder == event.project_dir:
+        return event.project_dir
+    from hookonce.paths._checkouts import checkout_around, in_worktree
+
+    start = _by_text(session_folder, event.project_dir or None)
+    if not event.project_dir:
+        return checkout_around(start) or start
+    is_on_disk = _is_on_disk(event.project_dir) and _is_on_disk(start)
+    return (in_worktree(event.project_dir, start) if is_on_disk else None) or event.project_dir
+
+
+def other_roots(root: str) -> list[str]:
+    """The same project in the other checkouts of its repository: the main one, and each worktree."""
+    from hookonce.paths._checkouts import in_other_checkouts
+
+    return in_other_checkouts(root) if _is_on_disk(_by_text(root, None)) else []
+
+
+def main_root(root: str) -> str | None:
+    """The same project in the main checkout, if it is in a worktree."""
+    from hookonce.paths._checkouts import in_main_checkout
+
+    return in_main_checkout(root) if _is_on_disk(_by_text(root, None)) else None
 
 
 def resolve(path: str, cwd: str | None = None, *, follow: bool = True) -> str:
@@ -67,8 +84,7 @@ def resolve(path: str, cwd: str | None = None, *, follow: bool = True) -> str:
 
 def is_inside(path: str, folder: str, cwd: str | None = None, *, follow: bool = True) -> bool:
     """Whether `path` is `folder` or lies under it, once both are resolved. By default `cwd` is `folder`."""
-    top = _names(resolve(folder))
-    return _names(resolve(path, cwd or folder, follow=follow))[: len(top)] == top
+    return _holds(resolve(folder), resolve(path, cwd or folder, follow=follow))
 
 
 def outside(event: HookEvent, access: Access | None = None) -> list[FileAccess]:
@@ -90,7 +106,8 @@ def matching(event: HookEvent, patterns: str | Iterable[str], access: Access | N
 class Patterns:
     """Lines of a .gitignore in `root`. Also, `~/x` starts at home, and `//x` at the top of the file system.
 
-    A pattern with no `/` before its end, or that starts with `**/`, matches outside `root` too.
+    A pattern with no `/` before its end, or that starts with `**/`, matches outside `root` too. One that
+    starts at `root` does so in each git worktree of the project, and in its main checkout.
     Raises ValueError for a malformed pattern, where git would match nothing.
     """
 
@@ -99,6 +116,7 @@ class Patterns:
         lines = [line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")]
         self._rules = [_Rule(line) for line in lines if line.strip(" ") and not line.startswith("#")]
         self._root = root
+        self._other_roots = other_roots(root) if any(rule.start == "project" for rule in self._rules) else []
 
     def matches(self, path: str, cwd: str | None = None) -> bool:
         """Whether the path matches as it is written, or where its symlinks lead. By default `cwd` is the root."""
@@ -106,7 +124,17 @@ class Patterns:
         written = (_by_text(path, cwd or self._root), _by_text(self._root, None), home)
         real = (resolve(path, cwd or self._root), resolve(self._root), resolve(home))
         is_folder = path.endswith(("/", "\\")) or os.path.isdir(real[0])
-        return any(self._matches(*places, is_folder) for places in {written, real})
+        for spelling, own_root, its_home in {written, real}:
+            if any(self._matches(spelling, root, its_home, is_folder) for root in self._roots(spelling, own_root)):
+                return True
+        return False
+
+    def _roots(self, path: str, own: str) -> list[str]:
+        """That of the checkout in which the path lies. A worktree inside the root is under both."""
+        other = max([root for root in self._other_roots if _holds(root, path)], key=len, default=None)
+        if other is None or (_holds(own, path) and _holds(other, own)):
+            return [own]
+        return [own, other] if _holds(own, path) else [other]
 
     def _matches(self, path: str, root: str, home: str, is_folder: bool) -> bool:
         names = _names(path)
@@ -178,6 +206,10 @@ def is_foreign(path: str) -> bool:
     return is_windows_path(path) != (os.name == "nt")
 
 
+def _is_on_disk(path: str) -> bool:
+    return not is_foreign(path) and "\0" not in path
+
+
 def known_variables(cwd: str) -> dict[str, str]:
     """The variables that name the system's folders, for a shell in this folder."""
     if is_windows_path(cwd):
@@ -230,6 +262,11 @@ def _with_drive(path: str) -> str:
         if path.startswith(prefix) and len(drive) == 1 and drive in LETTERS:
             return f"{drive}:/{rest}"
     return "\\\\" + path[2:] if path.startswith("//") else path
+
+
+def _holds(folder: str, path: str) -> bool:
+    top = _names(folder)
+    return _names(path)[: len(top)] == top
 
 
 def _names(path: str) -> list[str]:
