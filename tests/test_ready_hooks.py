@@ -62,6 +62,7 @@ def test_the_installer_can_refuse_options_that_would_always_fail(words):
 
 def test_format_changes_the_file_under_every_agent(ready, tmp_path):
     stand_in(tmp_path / OWN_PROGRAMS / "ruff", "print('formatted', file=open(sys.argv[-1], 'a'), flush=True)")
+    (tmp_path / "ruff.toml").touch()
     file = tmp_path / "-a $(touch marker) & mkdir marker & %OS% 中.py"
     file.touch()
     results = ready("format").written(file)
@@ -93,13 +94,15 @@ def test_format_reports_a_failure(ready, tmp_path):
 
 
 @pytest.mark.parametrize("says_again", [True, False], ids=["told", "never told"])
-def test_tests_sends_every_agent_back_twice_in_each_turn(ready, says_again):
+def test_tests_sends_every_agent_back_twice_in_each_turn(ready, says_again, tmp_path):
     hook = ready("tests", "--run", "echo 1 failed && exit 1", "--retries", "2")
-    stops = [hook.stop(again and says_again) for again in (False, True, True, False)]
+    stops = [hook.stop(again and says_again) for again in (False, True, True)]
+    (tmp_path / "changed").touch()
+    stops.append(hook.stop())
     for agent in able(stops[0], "keep_working"):
         assert [each.under(agent).action for each in stops] == ["keep_working"] * 2 + ["approve", "keep_working"]
         assert "1 failed" in stops[0].under(agent).message
-    assert all("fails" in each.stdout + each.stderr for each in stops[2])
+    assert all("fail" in each.stdout + each.stderr for each in stops[2])
 
 
 def test_tests_does_not_start_over_when_another_hook_keeps_the_turn_going(ready):
@@ -111,6 +114,7 @@ def test_tests_counts_across_processes_and_stops_once_they_pass(check_hook, own_
     hook = check_hook("tests", "--run", "cd fixed", "--retries", "1", agents="claude-code")
     assert [hook.stop()[0].action for _ in range(2)] == ["keep_working", "approve"]
     (tmp_path / "fixed").mkdir()
+    (tmp_path / "fixed/a").touch()
     assert hook.stop().expect("approve")[0].notice is None
     assert list(own_home.glob(".local/state/hookonce/*")) == []
 
@@ -125,7 +129,7 @@ def test_tests_is_bounded_with_nowhere_to_count(ready, own_home):
 def test_tests_finds_the_command_and_ends_one_that_hangs(ready, tmp_path):
     with pytest.raises(ValueError, match="give --run"):
         ready("tests").stop()
-    (tmp_path / "package.json").touch()
+    (tmp_path / "package.json").write_text('{"scripts": {"test": "jest"}}')
     stand_in(tmp_path / "node_modules/.bin/npm", "import time\ntime.sleep(600)")
     ready("tests", agents="codex", timeout=1).stop().expect("keep_working", saying="did not finish in time")
 

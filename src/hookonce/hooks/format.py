@@ -5,7 +5,7 @@ Usage: python -m hookonce.hooks.format [OPTIONS]
   --with PATTERN=COMMAND  a formatter, such as '*.py=black -q'. It gets the file's path as its last argument
   --skip PATTERN          files to leave alone, as in .gitignore
 
-Without --with, it uses the first that is installed of: ruff, black, biome, prettier, gofmt, rustfmt.
+Without --with, it uses the one that the file's package has chosen: ruff, black, biome, prettier, gofmt or rustfmt.
 """
 
 from __future__ import annotations
@@ -14,9 +14,12 @@ import os
 import shlex
 from pathlib import Path
 
-from hookonce import block, context, paths
+from hookonce import approve, block, context, paths
+from hookonce.hooks._formatter_choice import Choices
+from hookonce.hooks._formatters import FORMATTERS, CannotFormat, Job
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import deadline, project_path, run_program, which
+from hookonce.hooks._project_files import ignored_by_git
+from hookonce.hooks._system import LONGEST_OUTPUT, deadline, project_path, which
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,36 +27,31 @@ if TYPE_CHECKING:
     from hookonce.hooks._options import Options
 
 OPTIONS: Options = {"--with": [], "--skip": []}
-WEB = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.css"
-USUAL = [
-    "*.py *.pyi=ruff format --quiet --force-exclude",
-    "*.py *.pyi=black --quiet",
-    f"{WEB}=biome format --write --no-errors-on-unmatched",
-    f"{WEB} *.scss *.html *.vue *.md *.yaml *.yml=prettier --write",
-    "*.go=gofmt -w",
-    "*.rs=rustfmt --edition 2021",
-]
+MOST_NAMED = 20
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
     if event.event != "tool:after" or event.error or event.tool not in ("write_file", "edit_file"):
         return None
-    root, end = paths.project_root(event), deadline()
-    left_alone = [file.path for file in paths.outside(event) + paths.matching(event, options["--skip"])]
-    changed, failures = [], []
-    for path in dict.fromkeys(event.paths):
-        command = _formatter(path, root, options) if path not in left_alone and os.path.isfile(path) else None
-        if command:
-            before = Path(path).read_bytes()
-            succeeded, output = run_program([*command, path], root, end)
-            if not succeeded:
-                failures.append(f"{Path(command[0]).name} could not format {path}:\n{output}")
-            elif Path(path).read_bytes() != before:
-                changed.append(path)
-    remark = f"A hook has formatted {', '.join(changed)}. Read it again before you edit it." if changed else None
+    end = deadline()
+    changed, failures, problems = [], [], []
+    for root, files in _files_by_root(event, options["--skip"]).items():
+        jobs = _given_jobs(files, root, options["--with"], end) if options["--with"] else _chosen_jobs(files, root, end)
+        for job in jobs:
+            before = {path: Path(path).read_bytes() for path in job.files}
+            try:
+                FORMATTERS.get(job.formatter, Job.run_on_each)(job)
+            except CannotFormat as cause:
+                problems.append((str(cause), job.unfinished))
+            failures += job.failures
+            changed += [path for path in job.files if Path(path).read_bytes() != before[path]]
+    remark = f"A hook has formatted {_named(changed)}. Read it again before you edit it." if changed else None
+    notice = _notice(problems)
     if failures:
-        return block("\n".join(failures), context=remark)
-    return context(remark) if remark and event.can("context") else None
+        return block(_first_of(failures), context=remark, notice=notice)
+    if remark and event.can("context"):
+        return context(remark, notice=notice)
+    return approve(notice=notice) if notice else None
 
 
 def validate(options: Options) -> None:
@@ -69,15 +67,64 @@ def _parts(rule: str) -> tuple[list[str], list[str]]:
     return patterns.split(), shlex.split(command.replace(os.sep, "/"))
 
 
-def _formatter(path: str, root: str, options: Options) -> list[str] | None:
-    for patterns, (name, *arguments) in map(_parts, options["--with"] or USUAL):
-        if paths.Patterns(patterns, root).matches(path):
-            program = which(os.path.join(root, name) if "/" in name else name, project_path(root))
-            if program:
-                return [program, *arguments]
-            if options["--with"]:
-                raise FileNotFoundError(f"the formatter {name} is not installed")
-    return None
+def _files_by_root(event: HookEvent, skip: list[str]) -> dict[str, list[str]]:
+    """An agent may write into any worktree of the project, wherever its session is."""
+    root = paths.project_root(event)
+    # The longest first, since a worktree may lie in the main checkout.
+    roots = sorted([paths.resolve(root), *paths.other_roots(root)], key=len, reverse=True)
+    skipped = {each: paths.Patterns(skip, each) for each in roots}
+    files: dict[str, list[str]] = {}
+    for real, written in {paths.resolve(path): path for path in event.paths if os.path.isfile(path)}.items():
+        own = next((each for each in roots if Path(real).is_relative_to(each)), None)
+        if own and not skipped[own].matches(written):
+            files.setdefault(own, []).append(real)
+    return files
+
+
+def _given_jobs(files: list[str], root: str, rules: list[str], end: float | None) -> list[Job]:
+    jobs = []
+    for patterns, (name, *arguments) in map(_parts, rules):
+        wanted = set(filter(paths.Patterns(patterns, root).matches, files))
+        if not wanted:
+            continue
+        program = which(os.path.join(root, name) if "/" in name else name, project_path(root))
+        if program is None:
+            raise FileNotFoundError(f"the formatter {name} is not installed")
+        jobs.append(Job(program, root, root, [path for path in files if path in wanted], end, arguments))
+        files = [path for path in files if path not in wanted]
+    return jobs
+
+
+def _chosen_jobs(files: list[str], root: str, end: float | None) -> list[Job]:
+    choices = Choices(root)
+    chosen = {path: choice for path in files if (choice := choices.of(path))}
+    ignored = ignored_by_git(list(chosen), end)
+    groups: dict[tuple[str, str], list[str]] = {}
+    for path, choice in chosen.items():
+        if path not in ignored:
+            groups.setdefault(choice, []).append(path)
+    return [Job(formatter, folder, root, own, end) for (formatter, folder), own in groups.items()]
+
+
+def _named(files: list[str]) -> str:
+    more = len(files) - MOST_NAMED
+    return ", ".join(files[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _notice(problems: list[tuple[str, list[str]]]) -> str | None:
+    by_cause: dict[str, list[str]] = {}
+    for cause, files in problems:
+        by_cause.setdefault(cause, []).extend(files)
+    return "\n".join(f"Not formatted: {_named(files)}. {cause}" for cause, files in by_cause.items()) or None
+
+
+def _first_of(failures: list[str]) -> str:
+    text = failures[0]
+    for shown, failure in enumerate(failures[1:], 1):
+        if len(text) + len(failure) > LONGEST_OUTPUT:
+            return f"{text}\n(And {len(failures) - shown:,} more failures.)"
+        text += "\n" + failure
+    return text
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import os
 import sys
 
 from hookonce import approve, paths
+from hookonce.hooks._background import waits_for_subagents
 from hookonce.hooks._masking import masked
 from hookonce.hooks._options import run_with_options
 from hookonce.hooks._system import deadline, run_program
@@ -37,7 +38,7 @@ POWERSHELL = (
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
-    if event.event not in HEADLINES or event.reason == "aborted":
+    if event.event not in HEADLINES or event.reason == "aborted" or waits_for_subagents(event):
         return None
     root = paths.project_root(event)
     title = _one_line(options["--title"] or f"{event.caller} in {os.path.basename(root)}")

@@ -2,19 +2,20 @@
 
 Usage: python -m hookonce.hooks.tests [OPTIONS]
 
-  --run COMMAND  the shell command, run in the project. By default that of Cargo, Go, npm or pytest
+  --run COMMAND  the shell command, run in the project. By default that of each Rust, Go, Python or Node package
   --retries N    how often in one turn the agent is sent back (3). Then it may stop, and the person is told
 """
 
 from __future__ import annotations
 
-import hashlib
-from pathlib import Path
-
 from hookonce import approve, keep_working, paths
-from hookonce._state import save_state, state_file
+from hookonce.hooks._background import waits_for_subagents
 from hookonce.hooks._options import run_with_options
-from hookonce.hooks._system import deadline, run_program
+from hookonce.hooks._project_files import MOST_FILES_WITHOUT_GIT, fingerprint
+from hookonce.hooks._retries import Retries
+from hookonce.hooks._suite_run import first_failure
+from hookonce.hooks._suites import Suite, suites_of
+from hookonce.hooks._system import deadline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,61 +23,33 @@ if TYPE_CHECKING:
     from hookonce.hooks._options import Options
 
 OPTIONS: Options = {"--run": "", "--retries": 3}
-USUAL = {
-    "Cargo.toml": "cargo test --quiet",
-    "go.mod": "go test ./...",
-    **dict.fromkeys(["pyproject.toml", "pytest.ini", "setup.py"], "pytest -q"),
-    "package.json": "npm test",
-}
+TOO_MANY_FILES = f"With over {MOST_FILES_WITHOUT_GIT:,} files outside git, it will run again even if none changes."
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
-    if event.event not in ("turn:stop", "agent:stop"):
+    if event.event not in ("turn:stop", "agent:stop") or waits_for_subagents(event):
         return None
-    root = paths.project_root(event)
-    command = options["--run"] or next((USUAL[name] for name in USUAL if Path(root, name).exists()), None)
-    if command is None:
-        raise ValueError(f"cannot tell how to test {root}; give --run COMMAND")
-    retries = Retries(event, root, command)
-    passed, output = run_program(command, root, deadline()) if event.reason == "completed" else (True, "")
-    if not passed and event.can("keep_working") and retries.take(options["--retries"]):
-        return keep_working(f"`{command}` fails. Fix the cause before you finish.\n\n{output}")
-    retries.end_turn()
-    return None if passed else approve(notice=f"The agent has stopped, and `{command}` fails.")
-
-
-class Retries:
-    """Counts in a file, since each stop starts a new process, and not every agent says that it was sent back."""
-
-    def __init__(self, event: HookEvent, root: str, command: str) -> None:
-        key = repr((event.caller, event.session_id, event.agent_id, root, command))
-        self._name = "retries-" + hashlib.sha256(key.encode()).hexdigest()[:24]
-        self._was_sent_back = event.stop_hook_active
-        try:
-            count, _, state = Path(state_file(self._name)).read_text().partition(" ")
-            # After we let the agent stop, another hook may keep the same turn going.
-            self._count = 0 if state == "ended" and not self._was_sent_back else int(count)
-        except (OSError, ValueError):
-            self._count = 0
-
-    def take(self, most: int) -> bool:
-        if self._count >= most:
-            return False
-        # With nowhere to count, only the agent's own word can end the loop.
-        return self._save(f"{self._count + 1} going") or self._was_sent_back is False
-
-    def end_turn(self) -> None:
-        self._save(f"{self._count} ended" if self._count else None)
-
-    def _save(self, text: str | None) -> bool:
-        try:
-            if text is None:
-                Path(state_file(self._name)).unlink(missing_ok=True)
-            else:
-                save_state(text.encode(), self._name)
-        except OSError:
-            return False
-        return True
+    root, end = paths.resolve(paths.project_root(event)), deadline()
+    retries = Retries(event, root, options["--run"])
+    if event.reason != "completed":
+        retries.end_turn(retries.given_up_at)
+        return None
+    if retries.given_up_at and retries.given_up_at == fingerprint(root, end):
+        retries.end_turn(retries.given_up_at)
+        return approve(notice="No file has changed since the tests failed, so they were not run again.")
+    suites = [Suite(options["--run"], root, root)] if options["--run"] else suites_of(root, end)
+    failure, notices = first_failure(suites, end)
+    if failure is None:
+        retries.end_turn()
+        return approve(notice="\n".join(notices)) if notices else None
+    if event.can("keep_working") and retries.take(options["--retries"]):
+        message = f"{failure.suite} fails. Fix the cause before you finish.\n\n{failure.output}"
+        return keep_working(message, notice="\n".join(notices) or None)
+    # After the run, which may itself write files, and in the time that was kept for the answer.
+    files = fingerprint(root, None)
+    retries.end_turn(files)
+    notices += [f"The agent has stopped, and {failure.suite} fails.", *([] if files else [TOO_MANY_FILES])]
+    return approve(notice="\n".join(notices))
 
 
 if __name__ == "__main__":
