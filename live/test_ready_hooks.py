@@ -1,10 +1,15 @@
 """`hookonce install NAME`, then the hook's effect in a real run."""
 
+import copy
+from dataclasses import replace
+
 import pytest
 
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.support import support_of
+from live.agent import call
 from live.agents import all_agents
+from live.inside.model import SUBAGENT_PROMPT
 from live.scenarios import SECRET
 from live.test_install import INSTALLED, every_agent, install, run_after
 
@@ -26,6 +31,12 @@ def ready(runner, name, *options):
     """`hookonce install NAME -- OPTIONS`."""
     *command, dashes = install(runner, command="")
     return [*command, name, dashes, *options]
+
+
+def with_calls(runner, calls, **more):
+    own = copy.copy(runner)
+    own.agent = replace(runner.agent, calls={"own": calls}, **more)
+    return own
 
 
 @pytest.mark.core
@@ -60,3 +71,18 @@ def test_format_changes_the_written_file_and_tests_sends_the_agent_back_twice(ru
     assert run.text_of("notes.txt" if tool == "edit" else "marker").replace("\n", "") == "AFTERFORMATTED"
     sent_back = can(runner, "turn:stop", "keep_working")
     assert [run.model_saw(f"FAILURE-{number}") for number in (1, 2, 3)] == [sent_back, sent_back, False]
+
+
+@pytest.mark.parametrize("agent", ["claude-code"])
+def test_tests_and_notify_wait_for_a_subagent_but_not_for_a_background_shell(runner):
+    """The subagent makes the marker once the first stop is over, and the shell lasts until the tests have run."""
+    server = call("Bash", {"command": "until [ -e runs ]; do sleep 0.1; done", "run_in_background": True})
+    subagent = call("Agent", {"description": "Job", "prompt": SUBAGENT_PROMPT, "run_in_background": True})
+    late = call("Bash", {"command": "until [ -e stopped ]; do sleep 0.1; done; touch marker"})
+    setup = [
+        ready(runner, "tests", "--run", "ls marker >> runs 2>&1; true"),
+        ready(runner, "notify", "--run", "ls marker >> shown 2>&1; true"),
+        install(runner, "--on", "turn:stop", command="touch stopped"),
+    ]
+    run = run_after(with_calls(runner, [server, subagent], shell=lambda *_: late), setup, tool="own")
+    assert [set(run.text_of(name).splitlines()) for name in ("runs", "shown")] == [{"marker"}] * 2
