@@ -85,6 +85,30 @@ def test_guard_takes_the_worktree_for_the_project(moved, main, tree):
 
 
 @both_places
+def test_guard_still_protects_the_main_checkout_in_a_throwaway_folder(
+    ready, moved, tmp_path_factory, monkeypatch, main, tree
+):
+    far = worktree(main, tmp_path_factory.mktemp("far").resolve() / "far")
+    monkeypatch.setenv("TMPDIR", str(main.parent.parent))
+    for cwd in (tree, far):
+        allowing = ["guard", "--allow", str(main.parent)]
+        for guard in (moved(cwd, *allowing), ready(*allowing, agents="codex", cwd=cwd)):
+            guard.shell(f"rm -r '{main.parent.as_posix()}/scratch'").expect("approve")
+            for target in (main, main / ".git", main / "src"):
+                guard.shell(f"rm -r '{target.as_posix()}'").expect("block")
+            guard.shell(f"git -C '{main.as_posix()}' reset --hard").expect("block")
+
+
+def test_the_log_and_a_claude_code_hooks_variable_stay_with_the_main_checkout(moved, check_hook, main, tree):
+    moved(tree, "audit", "--file", "log").shell("ls")
+    assert [(top / "log").exists() for top in (main, tree)] == [True, False]
+    show = [sys.executable, "-c", "import os; open('named', 'w').write(os.environ['CLAUDE_PROJECT_DIR'])"]
+    adapted = [sys.executable, "-m", "hookonce", "run", "--as", "claude-code", "--", *show]
+    check_hook(*adapted, agents="claude-code", cwd=tree, env={"CLAUDE_PROJECT_DIR": str(main)}).shell("ls")
+    assert (tree / "named").read_text() == str(main)
+
+
+@both_places
 def test_a_pattern_from_the_root_holds_in_every_checkout(moved, main, tree):
     for cwd in (tree, main):
         secrets = moved(cwd, "secrets", "--protect", "/config/prod.yml")

@@ -35,7 +35,7 @@ def outcome_of_claude_hook(
 ) -> Object:
     dialect, event = load_dialect(CLAUDE_CODE), HookEvent(wire)
     is_own = event.dialect == CLAUDE_CODE
-    env = {**env, "CLAUDE_PROJECT_DIR": project_root(event), "HOOKONCE_CALLER": CLAUDE_CODE}
+    env = {**env, "CLAUDE_PROJECT_DIR": event.project_dir or project_root(event), "HOOKONCE_CALLER": CLAUDE_CODE}
     end = time.monotonic() + (seconds or 0)
     outcomes = []
     for payload in [event.raw] if is_own else claude_payloads(event, dialect):

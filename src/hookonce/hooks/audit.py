@@ -46,7 +46,9 @@ def handle(event: HookEvent, options: Options) -> None:
     line = json.dumps({name: value for name, value in record.items() if value not in (None, [])}) + "\n"
     try:
         name = options["--file"]
-        _append(paths.resolve(name, paths.project_root(event)) if name else state_file("audit.jsonl"), line.encode())
+        # Not in a worktree, with which the log would be removed.
+        root = event.project_dir or paths.project_root(event)
+        _append(paths.resolve(name, root) if name else state_file("audit.jsonl"), line.encode())
     except OSError as error:
         print(f"hookonce: cannot write the audit log: {error}", file=sys.stderr)
 

@@ -6,7 +6,7 @@ import os
 
 from hookonce._core.paths import is_windows_path
 from hookonce.hooks._guard._listings import SOME_NAME, is_everything, is_git, listed_paths, unfiltered
-from hookonce.paths import known_variables, project_root, resolve
+from hookonce.paths import known_variables, main_root, project_root, resolve
 from hookonce.shell import Gap, Word
 
 TYPE_CHECKING = False
@@ -43,6 +43,8 @@ class Places:
         self.variables = known_variables(self._project)
         self._allowed = [_resolved(folder, self._project) for folder in allowed]
         self._temporary: list[str] = []
+        self._named_project = event.project_dir or self._project
+        self._checkouts: list[str] = []
         self._lookups = 0
 
     @property
@@ -116,16 +118,25 @@ class Places:
             return (
                 HISTORY if _may_match(first, ".git") and first[0] == "." and rest in ("", "objects", "refs") else INSIDE
             )
-        if not _is_under(self.root, whole) and any(_is_under(whole, folder) for folder in self._allowed):
+        if any(_is_under(whole, each) or _is_under(each, whole) for each in self._kept_checkouts()):
+            return OUTSIDE
+        if any(_is_under(whole, folder) for folder in self._allowed):
             return THROWAWAY
         return THROWAWAY if self._is_temporary(whole) else OUTSIDE
+
+    def _kept_checkouts(self) -> list[str]:
+        """A session in a worktree must not take the checkout that it came from for a throwaway folder."""
+        if not self._checkouts:
+            main = main_root(self._project) or self._project
+            self._checkouts = [_resolved(each, None) for each in (self._project, self._named_project, main)]
+        return self._checkouts
 
     def _is_temporary(self, path: str) -> bool:
         """Not the whole temporary folder, nor a folder in it that holds the project or the home."""
         if not self._temporary:
             own = [self.variables.get(name) or os.environ.get(name) for name in ("TMPDIR", "TEMP")]
             self._temporary = [_resolved(folder, self._project) for folder in (*TEMPORARY_FOLDERS, *own) if folder]
-        kept = (self.root, _resolved("~", self._project))
+        kept = (self.root, _resolved("~", self._project), *self._kept_checkouts())
         for folder in self._temporary:
             if path != folder and _is_under(path, folder) and folder not in ("/", kept[1]):
                 top, *tops = (each[len(folder) + 1 :].split("/")[0] for each in (path, *kept))
