@@ -9,23 +9,32 @@ The first rule that fits is used. The rest of the line stays as it is, and so do
 
 from __future__ import annotations
 
-from hookonce import modify
+from hookonce import ask, modify
 from hookonce.hooks._options import run_with_options
 from hookonce.shell import programs
+from hookonce.shell._limits import LIMITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
+    from hookonce.shell import Program
 
 OPTIONS: Options = {"--rule": []}
+SEPARATORS = ";&|(){}`"
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
     validate(options)
     if event.event != "tool:before":
         return None
-    changed = [_rewritten(script, event.shell, options["--rule"]) for script in event.commands]
+    changed = []
+    for script in event.commands:
+        found = programs(script, event.shell)
+        old_names = [rule.partition("=")[0].split()[0] for rule in options["--rule"]]
+        if found and found[-1].unknown in LIMITS and any(name.lower() in script.lower() for name in old_names):
+            return ask(f"This command cannot be rewritten: {found[-1].unknown}. Split it up.")
+        changed.append(_rewritten(script, found, options["--rule"]))
     return modify({"command": "\n".join(changed)}) if changed != event.commands else None
 
 
@@ -35,9 +44,9 @@ def validate(options: Options) -> None:
             raise ValueError(f"give --rule OLD=NEW, such as 'npm=pnpm'{f', not {rule!r}' if rule else ''}")
 
 
-def _rewritten(script: str, shell: str | None, rules: list[str]) -> str:
+def _rewritten(script: str, found: list[Program], rules: list[str]) -> str:
     edits = {}
-    for program in programs(script, shell):
+    for program in found:
         for old, _, new in (rule.partition("=") for rule in rules):
             spans = [word.span for word in program.argv[: len(old.split())] if word.span]
             written = [script[start:end] for start, end in spans]
@@ -49,9 +58,12 @@ def _rewritten(script: str, shell: str | None, rules: list[str]) -> str:
                 ):
                     edits[start, end] = new.strip()
                 break
-    for (start, end), new in sorted(edits.items(), reverse=True):
-        script = script[:start] + new + script[end:]
-    return script
+    pieces, done = [], 0
+    for (start, end), new in sorted(edits.items()):
+        if start >= done:
+            pieces += [script[done:start], new]
+            done = end
+    return "".join(pieces) + script[done:]
 
 
 def _plain(words: list[str], shell: str) -> list[str]:
@@ -63,14 +75,25 @@ def _plain(words: list[str], shell: str) -> list[str]:
 
 def _is_there(new: list[str], script: str, start: int, end: int, shell: str) -> bool:
     """Whether the new words already stand around the old ones."""
-    separators = str.maketrans(";&|(){}`", " " * 8)
+    separators = str.maketrans(dict.fromkeys(SEPARATORS, " "))
+    first, last = _past_words(script, start - 1, -1, len(new)) + 1, _past_words(script, end, 1, len(new))
     before, old, after = (
-        part.translate(separators).split() for part in (script[:start], script[start:end], script[end:])
+        part.translate(separators).split() for part in (script[first:start], script[start:end], script[end:last])
     )
     old = _plain(old, shell)
     new = [_plain([word], shell)[0] if _plain([word], shell) == old[:1] else word for word in new]
     places = [place for place in range(len(new)) if new[place : place + len(old)] == old]
     return any((before[len(before) - place :] + old + after)[: len(new)] == new for place in places)
+
+
+def _past_words(script: str, at: int, step: int, count: int) -> int:
+    """The place that lies so many words further, forwards or backwards."""
+    was_in_word = False
+    while 0 <= at < len(script) and count:
+        is_in_word = not (script[at].isspace() or script[at] in SEPARATORS)
+        count -= was_in_word and not is_in_word
+        at, was_in_word = at + step, is_in_word
+    return at
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ joined and parsed again: a gap inside `bash -c "rm $x"` is still that gap.
 
 from __future__ import annotations
 
+from hookonce.shell._choices import Numbers, every_value
+from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import MOST_VALUES, Gap, Word
 from hookonce.shell._scanner import NAME_LETTERS, is_variable_name
 
@@ -24,7 +26,6 @@ OPEN, COMMA, CLOSE, TILDE = "\ud803", "\ud804", "\ud805", "\ud806"  # these char
 MARK_SYNTAX = str.maketrans("{,}~", OPEN + COMMA + CLOSE + TILDE)
 UNMARK_SYNTAX = str.maketrans(OPEN + COMMA + CLOSE + TILDE, "{,}~", KEEP)
 BREAK_AT_BLANKS = str.maketrans(" \t\n", BREAK * 3)
-STEPS_PER_WORD = 10
 
 
 def without_marks(text: str) -> str:
@@ -50,18 +51,20 @@ class Expander:
         """A value that is any of these. Equal choices give equal values, so that a loop can be seen to settle."""
         choices: dict[str, Word] = {}
         for value in dict.fromkeys(values):
-            choices.update({self.marked(each): each for each in self.values_of(self.word_of(value))})
+            choices.update({self.marked(each): each for each in self._paid(self.word_of(value).values())})
         key = tuple(sorted(choices))
         if len(key) == 1:
             return key[0]
-        if not key or len(key) > MOST_VALUES or any(BREAK in value for value in key):
+        if not key or any(BREAK in value for value in key):
             return self.gap(text)
         if key not in self._choices:
             self._choices[key] = self.marked(Word(Gap(str(self.word_of(text)), choices=list(choices.values()))))
         return self._choices[key]
 
     def values_of(self, word: Word) -> list[Word]:
-        values = word.values()
+        return self._paid(every_value(word, self.budget))
+
+    def _paid(self, values: list[Word]) -> list[Word]:
         self.budget.spend(sum(map(len, values)) + STEPS_PER_WORD * len(values))
         return values
 
@@ -128,6 +131,7 @@ class Expander:
             return value
         # What the splitting gives is not known if IFS was set, or if only some of the choices have blanks.
         gaps = self.word_of(value).gaps
+        self.budget.spend(sum([len(gap.choices) for gap in gaps]))
         if "IFS" in self.variables and not gaps:
             return self.gap(part.text)
         if any(len(choice.split()) > 1 for gap in gaps for choice in gap.choices if choice.is_known):
@@ -229,7 +233,7 @@ class Expander:
         items = [value[start + 1 : end] for start, end in zip(first, first[1:])]
         if len(items) == 1:
             steps = _range_in(items[0]) or []
-            items = steps if len(steps) <= MOST_VALUES else [self.gap("{" + items[0] + "}")]
+            items = steps if len(steps) <= MOST_VALUES else [self.marked(Word(Numbers("{" + items[0] + "}")))]
         return first[0], first[-1] + 1, items
 
 

@@ -7,8 +7,8 @@ variable that they leave different has both values as its choices.
 from __future__ import annotations
 
 from hookonce.shell._builtins import FOLDER, PARAMETERS, State
-from hookonce.shell._expand import BREAK, STEPS_PER_WORD, without_marks
-from hookonce.shell._limits import BadSyntax, Unreadable
+from hookonce.shell._expand import BREAK, without_marks
+from hookonce.shell._limits import STEPS_PER_WORD, TOO_DEEP, BadSyntax, Unreadable
 from hookonce.shell._model import Program, Word
 
 TYPE_CHECKING = False
@@ -73,7 +73,7 @@ class Follower(State):
             self._script(without_marks(script), 0)
             self._finish()
         except (Unreadable, RecursionError) as error:
-            reason = str(error) if isinstance(error, Unreadable) else "it is nested too deeply"
+            reason = str(error) if isinstance(error, Unreadable) else TOO_DEEP
             self._found.append(self.program_type([], Word(cwd), reason))
         return self._found
 
@@ -106,13 +106,16 @@ class Follower(State):
         child.start_in(child.marked(self._folder()))
         if launch.folder is not None:
             child.enter(launch.folder)
+        child._run_launched(launch)
+        child._finish()
+
+    def _run_launched(self, launch: Launch) -> None:
         if launch.script is not None:
-            child.variables[PARAMETERS] = BREAK.join(map(child.marked, launch.argv))
-            child._scripts(launch.script)
+            self.variables[PARAMETERS] = BREAK.join(map(self.marked, launch.argv))
+            self._scripts(launch.script)
         elif launch.argv:
             self.budget.spend(sum(map(len, launch.argv)))
-            child._run(launch.argv, span_of(launch.argv))
-        child._finish()
+            self._run(launch.argv, span_of(launch.argv))
 
     def _folder(self) -> Word:
         return self.word_of(self.variables[FOLDER])

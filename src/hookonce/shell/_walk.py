@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, assigned_name
-from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD
+from hookonce.shell._expand import BREAK, GAP
 from hookonce.shell._follower import Follower, Surroundings, span_of
+from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
 from hookonce.shell._wrappers import is_wrapper, launches, script_file, spaced
@@ -156,7 +157,7 @@ class Walker(Follower):
                 for choice in choices:
                     self.variables = {**start, part.name: self.marked(choice)}
                     self.budget.spend(len(start) // 8 + len(node.children))
-                    self._command(node)
+                    self._simple(node)
                     outcomes.append(self.variables)
                 for variables in outcomes:
                     self._merge(variables)
@@ -265,12 +266,7 @@ class Walker(Follower):
             self.exported.add(word.partition("=")[0])
         if not launch.keeps_stdin:
             self._around = Surroundings(None, around.writers, around.redirects, around.wrapper)
-        if launch.script is not None:
-            self.variables[PARAMETERS] = BREAK.join(map(self.marked, launch.argv))
-            self._scripts(launch.script)
-        elif launch.argv:
-            self.budget.spend(sum(map(len, launch.argv)))
-            self._run(launch.argv, span_of(launch.argv))
+        self._run_launched(launch)
         while self._traps:
             self._script(self.marked(self._traps.pop()))
         self.variables, self.exported, self.shadowed, self._around, self._traps = outer

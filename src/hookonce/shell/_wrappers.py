@@ -122,7 +122,8 @@ def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
                 return [Launch(arguments[index:])]
             if name in SHELL_NAMES:
                 options = _shell_options(arguments[index + 1 : index + 9])
-                if options.has("-c") and options.operands:
+                has_more_options = not options.operands and len(arguments) > index + 9
+                if (options.has("-c") and options.operands) or has_more_options:
                     return [Launch(arguments[index:])]
     return []
 
@@ -268,8 +269,8 @@ def _any_of(items: list[Word]) -> Word:
 
 
 def filled(argv: Sequence[Word], placeholder: str, item: Word) -> list[Word]:
-    if len(item) > 200:
-        item = Word(Gap(placeholder, [source for gap in item.gaps for source in gap.sources][:1]))
+    if len(item) > 200:  # a copy for each placeholder would take quadratic room
+        item = Word(Gap(placeholder, [source for gap in item.gaps for source in gap.sources], [item]))
 
     def pieces(part: str | Gap) -> Sequence[str | Gap]:
         return [part] if isinstance(part, Gap) else [x for text in part.split(placeholder) for x in (item, text)][1:]

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from hookonce.shell import Program
+    from hookonce.shell import Gap, Program
 
 DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c", "lynx", "nc", "ncat", "socat")
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "source", ".")
@@ -72,11 +72,14 @@ def evaluates(code: str) -> bool:
     return any(not (letter.isalnum() or letter in ("_", ".")) for letter in befores)
 
 
-def upstream(word: Word | None, seen: set[Program]) -> Iterator[Program]:
+def upstream(word: Word | None, seen: set[Program | Gap]) -> Iterator[Program]:
     """Each program whose output reaches this word, however indirectly, but for those already seen."""
     waiting = [word] if word else []
     while waiting:
         for gap in waiting.pop().gaps:
+            if gap in seen:
+                continue
+            seen.add(gap)
             waiting += gap.choices
             for source in gap.sources:
                 if source not in seen:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._findings import Finding
-from hookonce.hooks._guard._listings import found_paths, walks_folders
+from hookonce.hooks._guard._listings import comes_from_a_walk, found_paths
 from hookonce.hooks._guard._places import HISTORY, OUTSIDE, PROJECT, UNKNOWN
 from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Gap, Word
@@ -87,7 +87,7 @@ def _reached_recursively(program: Program, flags: str, operands: list[Word]) -> 
     """All operands with one of these flags. Without, those that `find` or its like supplies."""
     if program.options().has(flags):
         return operands
-    return [word for word in operands if any(walks_folders(each) for gap in word.gaps for each in gap.sources[:1])]
+    return list(filter(comes_from_a_walk, operands))
 
 
 def _unknown_part(target: Word, program: Program) -> str:

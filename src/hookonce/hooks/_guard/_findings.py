@@ -32,5 +32,12 @@ class Finding:
         return f"{command} {_shortened(self.deed, 240)}. {ADVICE[self.rule]}"
 
 
+class PastLimit(Finding):
+    """A doubt that comes from the size of a command, and not from what its text leaves open."""
+
+    def __init__(self, rule: str, program: Program, deed: str) -> None:
+        super().__init__(rule, program, deed, is_certain=False)
+
+
 def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[:most] + "…"

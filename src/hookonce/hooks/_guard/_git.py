@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hookonce.hooks._guard._findings import Finding
+from hookonce.hooks._guard._findings import Finding, PastLimit
 from hookonce.hooks._guard._places import PROJECT, THROWAWAY
 from hookonce.paths import is_foreign
 from hookonce.shell import Options, Word
+from hookonce.shell._choices import has_numbers, with_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ def git_findings(program: Program, places: Places, protected: Sequence[str]) -> 
         deed = _forced_push(arguments, [*SHARED_BRANCHES, *protected], _folder_of(tree, program, places))
         if deed:
             yield Finding("push", program, deed)
+        elif named := _with_numbers_of(protected, arguments):
+            deed = _forced_push(arguments + named, list(protected), places.root)
+            yield from [PastLimit("push", program, deed)] if deed else []
     elif command == "rm":
         options = Options(arguments)
         kinds = [place.kind for word in options.operands for place in places.of(word, program.folder)]
@@ -74,6 +78,13 @@ def _forced_push(arguments: list[Word], protected: list[str], folder: str) -> st
             if branch in protected:
                 return f"{'deletes' if deletes_it else 'overwrites'} the shared branch {branch}"
     return None
+
+
+def _with_numbers_of(branches: Sequence[str], arguments: list[Word]) -> list[Word]:
+    """`v{1..1000}` may be the branch `v2`."""
+    ranged = filter(has_numbers, arguments)
+    numbers = "".join([letter if letter.isdigit() else " " for letter in " ".join(branches)]).split()
+    return [with_number(word, number) for word in ranged for number in numbers]
 
 
 def _head_of(folder: str) -> str:

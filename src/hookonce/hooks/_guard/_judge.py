@@ -15,25 +15,29 @@ from hookonce.hooks._guard._code import (
     written_text,
 )
 from hookonce.hooks._guard._files import deletes, device_writes, permission_changes, written_files
-from hookonce.hooks._guard._findings import ADVICE, Finding
+from hookonce.hooks._guard._findings import ADVICE, Finding, PastLimit
 from hookonce.hooks._guard._git import git_findings
 from hookonce.hooks._guard._places import Places
 from hookonce.hooks._guard._unknown import guesses, is_for_another_shell, is_tool_setup, may_be_any_command
+from hookonce.hooks._guard._variants import variants
 from hookonce.paths import resolve
 from hookonce.shell import Program, Word, programs
+from hookonce.shell._choices import Allowance, has_too_many_values
+from hookonce.shell._limits import LIMITS, SYNTAX_ERROR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from hookonce import HookEvent
+    from hookonce.shell import Gap
 
 RULES = [rule for rule in ADVICE if rule != "unknown"]
 SHELLS_BY_ENDING = {"ps1": "powershell", "psm1": "powershell", "bat": "cmd", "cmd": "cmd"}
 SCRIPT_ENDINGS = ("sh", "py", "vbs", "hta", "msi", "exe", *SHELLS_BY_ENDING)
-MOST_INNER_SCRIPTS = 32
-MOST_VARIANTS = 64
-LONGEST_KEPT = 100_000
+PRINTERS = ("echo", "printf", "write-host", "write-output")
+DEEPEST_SCRIPT = 32
+STEPS_PER_SCRIPT = 100
 
 
 class Guard:
@@ -41,29 +45,55 @@ class Guard:
         self._event = event
         self._skipped = skipped
         self._protected = protected
-        self._places = Places(event, allowed)
-        self._not_downloads: set[Program] = set()
+        self._allowance = Allowance()
+        self._places = Places(event, allowed, self._allowance)
+        self._not_downloads: set[Program | Gap] = set()
         # The files that the call has written so far, by their last names.
         self._downloaded: set[str] = set()
-        self._written: dict[str, Word] = {}
-        self._inner_scripts = 0
+        self._written: dict[str, list[Word]] = {}
+        self._depth = 0
 
     def findings(self) -> list[Finding]:
         folder = self._event.cwd or self._places.root
-        found = [each for script in self._event.commands for each in self._script(script, self._event.shell, folder)]
-        if self._places.is_exhausted:
-            found.append(Finding("unknown", Program([], Word()), "cannot be checked: it names too many paths", False))
+        found = list(self._of_mcp_call(folder)) if self._event.tool == "mcp" else []
+        for script in self._event.commands:
+            self._allowance.grow(len(script))
+            found += self._script(script, self._event.shell, folder)
+        if self._allowance.is_used_up:
+            found.append(
+                PastLimit("unknown", Program([], Word()), "cannot be checked: it has too many paths or values")
+            )
         return [finding for finding in found if finding.rule not in self._skipped]
+
+    def _of_mcp_call(self, cwd: str) -> Iterator[Finding]:
+        from hookonce.hooks._tool_arguments import mcp_commands
+
+        for script, shell, folder in mcp_commands(self._event.input or {}, cwd):
+            self._allowance.grow(len(script))
+            found = list(self._script(script, shell, folder))
+            # Text that no shell could read is most likely in another language, so doubts about it mean nothing.
+            is_shell = not any((each.program.unknown or "").startswith(SYNTAX_ERROR) for each in found)
+            yield from (each for each in found if is_shell or each.rule != "unknown" or isinstance(each, PastLimit))
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:
         for program in programs(script, shell, cwd=folder, env=self._places.variables):
-            for variant in _variants(program):
+            for variant in variants(program, [word.values() for word in program.argv], self._allowance):
                 yield from self._known(variant)
-            if program.unknown:
+            if program.plain_name not in PRINTERS and any(map(has_too_many_values, program.argv)):
+                yield from self._with_any_value(program)
+            if program.unknown in LIMITS:
+                yield PastLimit("unknown", program, f"cannot be checked: {program.unknown}")
+            elif program.unknown:
                 yield from self._unknown(program, program.unknown)
             elif is_for_another_shell(program):
                 yield Finding("unknown", program, "cannot be checked: it is for a Windows shell", False)
             self._note_files(program)
+
+    def _with_any_value(self, program: Program) -> Iterator[Finding]:
+        """Past the limit of a word's values, a harmful one is worth a question, and harmless ones are not."""
+        columns = [self._allowance.values_of(word) for word in program.argv]
+        for variant in variants(program, columns, self._allowance):
+            yield from (PastLimit(each.rule, variant, each.deed) for each in self._known(variant))
 
     def _known(self, program: Program) -> Iterator[Finding]:
         yield from deletes(program, self._places)
@@ -89,7 +119,7 @@ class Guard:
         elif file_name in self._downloaded and (code.is_shell or ending in SCRIPT_ENDINGS):
             yield Finding("download", program, f"runs {file_name} as soon as it is downloaded", False)
         elif file_name in self._written:
-            text = self._written.pop(file_name)
+            text = "\n".join(self._written.pop(file_name))
             is_script = code.is_shell or (code.file is program.argv[0] and "python" not in text.partition("\n")[0])
             yield from self._inner(text, SHELLS_BY_ENDING.get(ending), program) if is_script else ()
         elif code.text is not None and not code.is_shell:
@@ -99,16 +129,20 @@ class Guard:
                 yield from (Finding("delete", program, each.deed, False) for each in deletes(remover, self._places))
             for script in literal_arguments(code.text, RUNNING_CALLS):
                 shells = [None, "cmd"] if self._places.is_on_windows else [None]
-                found = [each for shell in shells for each in self._inner(script, shell, program) if each.is_certain]
-                yield from (Finding(each.rule, program, each.deed, False) for each in found)
+                for each in [each for shell in shells for each in self._inner(script, shell, program)]:
+                    if isinstance(each, PastLimit):
+                        yield each
+                    elif each.is_certain:
+                        yield Finding(each.rule, program, each.deed, False)
 
     def _inner(self, script: str, shell: str | None, runner: Program) -> Iterator[Finding]:
-        self._inner_scripts += 1
-        if self._inner_scripts > MOST_INNER_SCRIPTS:
-            yield Finding("unknown", runner, "cannot be checked: it runs too many scripts", False)
-            return
-        for place in self._places.of(Word("."), runner.folder)[:4]:
+        for place in self._places.of(Word("."), runner.folder):
+            if self._depth == DEEPEST_SCRIPT or not self._allowance.covers(STEPS_PER_SCRIPT + len(script)):
+                yield PastLimit("unknown", runner, "cannot be checked: it runs too many scripts")
+                return
+            self._depth += 1
             yield from self._script(script, shell, place.path if place.is_certain else "/")
+            self._depth -= 1
 
     def _is_download(self, word: Word | None) -> bool:
         seen = self._not_downloads
@@ -147,29 +181,10 @@ class Guard:
         elif text is not None:
             is_added = program.plain_name == "add-content" or any(each.operator == ">>" for each in program.redirects)
             for name in names:
-                before = self._written.get(name, "") if is_added else ""
-                self._written[name] = Word(f"{before}\n{text}" if before and len(before) < LONGEST_KEPT else text)
+                if not is_added:
+                    self._written.pop(name, None)
+                self._written.setdefault(name, []).append(text)
 
 
 def _file_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].lower()
-
-
-def _variants(program: Program) -> list[Program]:
-    """The program with each choice made that a loop or a branch leaves. Of too many, each value comes once."""
-    columns = [word.values() for word in program.argv]
-    longest = max(map(len, columns), default=1)
-    if longest == 1:
-        return [program]
-    rows: list[list[Word]] = [[]]
-    for values in columns:
-        if len(rows) * len(values) > MOST_VARIANTS:
-            rows = [[each[index % len(each)] for each in columns] for index in range(longest)]
-            break
-        rows = [row if len(values) == 1 else row.copy() for row in rows for _ in values]
-        for index, row in enumerate(rows):
-            row.append(values[index % len(values)])
-    variants = [type(program)(row, program.folder) for row in rows]
-    for variant in variants:
-        variant.redirects, variant.stdin = program.redirects, program.stdin
-    return variants

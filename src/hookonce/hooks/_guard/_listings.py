@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._systems import is_for_windows
-from hookonce.shell import Options, Word
+from hookonce.shell import Gap, Options, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from hookonce.shell import Program
 
 SOME_NAME = "…"
@@ -14,6 +16,9 @@ NAME_TESTS = ("-name", "-iname")
 NARROWING_TESTS = ("-path", "-ipath", "-wholename", "-regex", "-iregex", "-lname", "-empty", "-xtype", "-inum")
 FIND_ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf")
 LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "tee", "tac", "cat")
+MOST_FILTERS = 8
+MOST_SOURCES = 64
+MOST_PAIRS = 10_000
 
 
 def is_everything(pattern: str) -> bool:
@@ -24,14 +29,19 @@ def is_everything(pattern: str) -> bool:
 def unfiltered(program: Program) -> tuple[Program, bool]:
     """The program whose lines reach this one's output, and whether only some of them are picked."""
     is_picked = False
-    for _ in range(8):
-        gaps = program.stdin.gaps if program.stdin is not None else []
-        picks = _picks(program) if len(gaps) == 1 and len(gaps[0].sources) == 1 else None
-        if picks is None:
+    for _ in range(MOST_FILTERS):
+        source = _filtered_by(program)
+        if source is None:
             break
-        is_picked |= picks
-        program = gaps[0].sources[0]
+        is_picked |= bool(_picks(program))
+        program = source
     return program, is_picked
+
+
+def _filtered_by(program: Program) -> Program | None:
+    gaps = program.stdin.gaps if program.stdin is not None else []
+    has_one_source = len(gaps) == 1 and len(gaps[0].sources) == 1
+    return gaps[0].sources[0] if has_one_source and _picks(program) is not None else None
 
 
 def _picks(program: Program) -> bool | None:
@@ -51,9 +61,29 @@ def is_git(program: Program, *arguments: str) -> bool:
     return program.plain_name == "git" and program.argv[1 : len(arguments) + 1] == list(arguments)
 
 
-def walks_folders(program: Program) -> bool:
+def few_sources(word: Word) -> list[Program] | None:
+    """The programs whose output is in it. None if they are too many to look at for each use of the word."""
+    if sum(len(gap.sources) for gap in word.gaps) > MOST_SOURCES:
+        return None
+    return [source for gap in word.gaps for source in gap.sources]
+
+
+def comes_from_a_walk(word: Word) -> bool:
+    """Whether `find` or its like supplies it. Past a limit, it may."""
+    sources = few_sources(word)
+    return sources is None or any(map(_walks_folders, sources))
+
+
+def pairs_of(folders: list[Word], names: Sequence[str]) -> list[tuple[Word, str]]:
+    """Each name with each folder. Too many are one place that is not known."""
+    if len(folders) * len(names) > MOST_PAIRS:
+        return [(Word(Gap("the list of paths")), "*")]
+    return [(folder, name) for folder in folders for name in names]
+
+
+def _walks_folders(program: Program) -> bool:
     lister = unfiltered(program)[0]
-    if lister.plain_name in ("find", "fd", "fdfind") or is_git(lister, "ls-files"):
+    if lister.plain_name in ("find", "fd", "fdfind") or is_git(lister, "ls-files") or _filtered_by(lister):
         return True
     return is_for_windows(lister) and listed_paths(lister, False) is not None
 
@@ -94,7 +124,7 @@ def found_paths(find: Program) -> list[Word]:
         words = words[1:]
     count = next((index for index, word in enumerate(words) if word[:1] in ("-", "(", "!")), len(words))
     names = _wanted_names(words[count:])
-    return [Word(root, "/", name) for root in words[:count] or [Word(".")] for name in names]
+    return [Word(root, "/", name) for root, name in pairs_of(words[:count] or [Word(".")], names)]
 
 
 def _wanted_names(expression: list[Word]) -> list[str]:
@@ -123,4 +153,4 @@ def _wanted_names(expression: list[Word]) -> list[str]:
         elif word in NARROWING_TESTS:
             alternatives[index].append("*" if is_everything(after.replace("/", "")) else SOME_NAME)
     counted = acting or set(range(len(alternatives))) - pruning or pruning
-    return list(dict.fromkeys(name for index in sorted(counted) for name in alternatives[index] or ["*"]))[:64]
+    return list(dict.fromkeys(name for index in sorted(counted) for name in alternatives[index] or ["*"]))

@@ -8,6 +8,7 @@ from hookonce._core.paths import is_windows_path
 from hookonce.hooks._guard._listings import SOME_NAME, is_everything, is_git, listed_paths, unfiltered
 from hookonce.paths import known_variables, main_root, project_root, resolve
 from hookonce.shell import Gap, Word
+from hookonce.shell._choices import has_too_many_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     from hookonce import HookEvent
     from hookonce.shell import Program
+    from hookonce.shell._choices import Allowance
 
 INSIDE, PROJECT, HISTORY, THROWAWAY, OUTSIDE, UNKNOWN = "inside", "project", "history", "throwaway", "outside", "?"
 TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
@@ -24,6 +26,7 @@ NAMING_PROGRAMS = (
     *("get-date", "get-random", "new-guid", "[guid]::newguid", "[path]::getrandomfilename"),
 )
 MOST_LOOKUPS = 20_000
+DEEPEST_LOOKUP = 8
 
 
 class Place:
@@ -36,7 +39,8 @@ class Place:
 
 
 class Places:
-    def __init__(self, event: HookEvent, allowed: Sequence[str]) -> None:
+    def __init__(self, event: HookEvent, allowed: Sequence[str], allowance: Allowance) -> None:
+        self._allowance = allowance
         self._project = project_root(event)
         self.root = _resolved(self._project, None)
         self.is_on_windows = is_windows_path(self._project)
@@ -47,8 +51,7 @@ class Places:
         self._checkouts: list[str] = []
         self._lookups = 0
 
-    @property
-    def is_exhausted(self) -> bool:
+    def _is_exhausted(self) -> bool:
         """From then on, every place is unknown."""
         return self._lookups > MOST_LOOKUPS
 
@@ -62,14 +65,16 @@ class Places:
 
     def _paths(self, word: Word, folder: Word | None, depth: int) -> list[tuple[str | None, bool]]:
         paths: list[tuple[str | None, bool]] = []
-        for value in filter(None, word.values()):
+        is_past_limit = has_too_many_values(word)
+        for value in filter(None, self._allowance.values_of(word)):
             first = value.parts[0]
             parts = value.parts[isinstance(first, Gap) :]
             rest = "".join([part if isinstance(part, str) else _stand_in(part) for part in parts])
-            is_certain = all(isinstance(part, str) or _stand_in(part) != "*" for part in parts)
+            is_certain = not is_past_limit and all(isinstance(part, str) or _stand_in(part) != "*" for part in parts)
             rest = rest if self.is_on_windows else rest.replace("\\", "/")  # as PowerShell takes it everywhere
             self._lookups += 1 + len(rest) // 64
-            if depth > 8 or self.is_exhausted:
+            if depth > DEEPEST_LOOKUP or self._is_exhausted():
+                self._allowance.give_up()
                 return [(None, False)]
             if isinstance(first, Gap):
                 starts = self._printed(first, folder, depth + 1)
@@ -89,7 +94,8 @@ class Places:
         for source in gap.sources:
             lister, is_picked = unfiltered(source)
             self._lookups += 1 + len(lister.argv) // 8
-            if self.is_exhausted:
+            if self._is_exhausted():
+                self._allowance.give_up()
                 return [(None, False)]
             if lister.plain_name == "mktemp":
                 paths.append((f"{TEMPORARY_FOLDERS[0]}/{SOME_NAME}", True))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._guard._listings import unfiltered
+from hookonce.hooks._guard._listings import few_sources, unfiltered
 from hookonce.shell import Program, Word
 
 TYPE_CHECKING = False
@@ -41,7 +41,7 @@ def _asks_for_setup(argument: str) -> bool:
 def may_be_any_command(program: Program) -> bool:
     """As `$LINE` may. A path, or a name with arguments, is one program, and those are not read in any case."""
     name = program.argv[0]
-    listers = [unfiltered(source)[0].plain_name for gap in name.gaps for source in gap.sources[:8]]
+    listers = [unfiltered(source)[0].plain_name for source in few_sources(name) or []]
     is_path = any("/" in part or "\\" in part for part in name.parts if isinstance(part, str))
     is_looked_up = bool(listers) and all(lister in LOOKING_UP for lister in listers)
     return len(program.argv) == 1 and not (is_path or is_looked_up or is_tool_setup(name))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hookonce.shell._builtins import FOLDER
-from hookonce.shell._expand import GAP, STEPS_PER_WORD
+from hookonce.shell._expand import GAP
 from hookonce.shell._follower import Surroundings
+from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word, plain_name_of
 from hookonce.shell._windows._cmd_parser import CMD_DELIMITERS, CmdParser
 from hookonce.shell._windows._cmd_words import LOOP, CmdExpander, without_carets
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from hookonce.shell._scanner import Node
 
 SILENT_IN_CMD = ("cd", "chdir", "pushd", "popd", "set", "setlocal", "endlocal")
+TOKENS_IN_CMD = 32
 
 
 class CmdWalker(CmdExpander):
@@ -128,7 +130,7 @@ class CmdWalker(CmdExpander):
         tokens = options.partition("tokens=")[2].partition(" ")[0]
         delimiters = options.partition("delims=")[2].partition(" ")[0] if "delims=" in options else " "
         is_whole = tokens == "*" or (not tokens and not any(each in value for each in delimiters))
-        later = [LOOP + chr(ord(letter) + step) for step in range(1, 5) if tokens and letter < "\x7f"]
+        later = [LOOP + chr(ord(letter) + step) for step in range(1, _token_count(tokens)) if letter < "\x7f"]
         return {name: self.gap(name) for name in [LOOP + letter, *later]} | ({LOOP + letter: value} if is_whole else {})
 
     def _simple(self, node: Node) -> None:
@@ -201,6 +203,16 @@ class CmdWalker(CmdExpander):
             # Without /d the drive stays, whatever the author meant.
             if not switches.has("/d") and target[1:2] == ":" and target[0].upper() != before[FOLDER][0].upper():
                 self._merge(before)
+
+
+def _token_count(tokens: str) -> int:
+    """How many variables `tokens=1,3-5*` sets."""
+    count = tokens.count("*")
+    for item in tokens.replace("*", "").split(","):
+        first, _, last = item.partition("-")
+        is_range = first.isdecimal() and last.isdecimal() and len(item) < 9
+        count += int(last) - int(first) + 1 if is_range else bool(item)
+    return min(count, TOKENS_IN_CMD)
 
 
 def _name_and_rest(text: str) -> tuple[str, str]:

@@ -31,7 +31,7 @@ class CmdExpander(WindowsFollower):
     def _expanded(self, text: str) -> str:
         pieces, at = [], 0
         for start in [index for index, letter in enumerate(text) if letter in "%!"]:
-            found = self._reference(text[start : start + LONGEST_VARIABLE]) if start >= at else None
+            found = self._reference(_as_far_as_closed(text, start)) if start >= at else None
             if found is not None:
                 self.budget.spend(STEPS_PER_LETTER * len(found[1]))
                 pieces += [text[at:start], found[1]]
@@ -107,3 +107,8 @@ def without_carets(text: str) -> str:
         is_quoted ^= letter == '"' and not is_escaped
         is_escaped = letter == "^" and not is_quoted and not is_escaped
     return "".join(letters)
+
+
+def _as_far_as_closed(text: str, start: int) -> str:
+    """The text from a percent sign or an exclamation mark on, at least up to the next one."""
+    return text[start : max(start + LONGEST_VARIABLE, text.find(text[start], start + 2) + 2)]

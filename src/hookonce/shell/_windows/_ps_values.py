@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from hookonce.shell._expand import BREAK, GAP, STEPS_PER_WORD
+from hookonce.shell._expand import BREAK, GAP
+from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word
 from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._parameters import Method, Parameter, PowerShellProgram

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hookonce.shell._builtins import FOLDER
-from hookonce.shell._expand import BREAK, STEPS_PER_WORD
+from hookonce.shell._expand import BREAK
 from hookonce.shell._follower import Surroundings
+from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word
 from hookonce.shell._scanner import Node
 from hookonce.shell._windows._command_line import split_line

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._guard._listings import SOME_NAME, is_everything
+from hookonce.hooks._guard._listings import SOME_NAME, is_everything, pairs_of
 from hookonce.shell import Word
 from hookonce.shell._windows import Switches, on_its_drive
 
@@ -33,7 +33,7 @@ def item_paths(program: Program, options: Options) -> list[Word]:
 def narrowed(paths: list[Word], options: Options) -> list[Word] | None:
     """What `-Filter` or `-Include` leaves under each path. None without them."""
     names = [name for word in filter(None, [options.value("-Filter -Include")]) for name in word.values()]
-    return [under(path, name) for path in paths for name in names[:16]] if names else None
+    return [under(path, Word(name)) for path, name in pairs_of(paths, names)] if names else None
 
 
 def under(folder: Word, name: Word) -> Word:

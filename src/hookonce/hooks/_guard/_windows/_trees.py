@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookonce.hooks._guard._listings import walks_folders
+from hookonce.hooks._guard._listings import comes_from_a_walk
 from hookonce.hooks._guard._windows._listers import has_wildcard, item_paths, last_name, narrowed
 from hookonce.paths import is_foreign, resolve
 from hookonce.shell import Word
@@ -76,7 +76,7 @@ def _is_flag(word: Word) -> bool:
 
 
 def _is_many(word: Word) -> bool:
-    return has_wildcard(word) or any(walks_folders(source) for gap in word.gaps for source in gap.sources[:1])
+    return has_wildcard(word) or comes_from_a_walk(word)
 
 
 def _may_be_folder(word: Word, folder: Word) -> bool:

@@ -1,0 +1,139 @@
+"""The commands and the files among an MCP tool's arguments. No schema says which they are, so their keys have to."""
+
+from __future__ import annotations
+
+from hookonce._core.paths import is_windows_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+# fmt: off
+COMMAND_WORDS = {"command", "commands", "cmd", "cmds", "cmdline", "commandline", "script", "scripts", "argv"}
+PROGRAM_KEYS = ("command", "cmd", "program", "executable")
+FOLDER_KEYS = {"cwd", "workdir", "workingdir", "workingdirectory", "directory", "dir"}
+FILE_WORDS = {
+    "path", "paths", "pathname", "file", "files", "filename", "filenames", "filepath", "filepaths", "dir", "dirs",
+    "directory", "directories", "folder", "folders",
+}
+# Under these a value is as often something else, such as the expression `process.env`.
+PLACE_WORDS = {
+    "source", "sources", "src", "destination", "dest", "dst", "target", "targets", "from", "to", "input", "inputs",
+    "output", "location", "uri", "uris", "url", "attachment", "attachments", "document", "resource", "args",
+}
+NO_FILE_WORDS = {"text", "content", "contents", "type", "types", "exclude", "excluded", "excludes", "ignore", "ignored"}
+# fmt: on
+SHELLS_BY_NAME = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd", "bash": "sh", "sh": "sh", "zsh": "sh"}
+
+
+def mcp_commands(arguments: dict[str, Any], cwd: str) -> Iterator[tuple[str, str, str]]:
+    """Each text that may be a command line, with its shell and its folder. It may as well be SQL or JavaScript."""
+    for _, table in _tables(arguments):
+        scripts = [script for key, value in table.items() if _names_a_command(key) for script in _scripts(key, value)]
+        lines = [(script, shell) for script in scripts for shell in _shells(table, cwd)]
+        program = next((table[key] for key in PROGRAM_KEYS if isinstance(table.get(key), str)), None)
+        rest = table.get("args") or table.get("arguments")
+        if program and isinstance(rest, (str, list)):
+            lines.append((f"{program} {rest if isinstance(rest, str) else _quoted(rest)}", "sh"))
+        folder = _folder(table, cwd) if lines else cwd
+        yield from ((script, shell, folder) for script, shell in lines)
+
+
+def mcp_files(arguments: dict[str, Any]) -> Iterator[tuple[str, bool]]:
+    """Each text that may be a path, and whether its key says that it is one."""
+    for is_under_files, table in _tables(arguments):
+        for key, value in table.items():
+            if key == "args" and any(name in table for name in PROGRAM_KEYS):
+                continue  # what they are to that program is for the shell's reader to say
+            words = _words_of(key)
+            is_file = _names_a_file(words) or (is_under_files and key == "name")
+            if is_file or (words and words[-1] in PLACE_WORDS):
+                yield from ((_without_scheme(text), is_file) for text in _texts(value) if _may_be_path(text))
+            if is_under_files:  # as in {"files": {".env": "A=1"}}
+                yield key, False
+
+
+def _tables(arguments: dict[str, Any]) -> Iterator[tuple[bool, dict[str, Any]]]:
+    """Each table at any depth, and whether the key above it names files."""
+    waiting: list[tuple[bool, Any]] = [(False, arguments)]
+    while waiting:
+        is_under_files, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += [(is_under_files, item) for item in value]
+        elif isinstance(value, dict):
+            yield is_under_files, value
+            waiting += [(_names_a_file(_words_of(k)), v) for k, v in value.items() if isinstance(v, (dict, list))]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, list):
+            waiting += reversed(item)
+        elif isinstance(item, str):
+            yield item
+
+
+def _words_of(key: str) -> list[str]:
+    """`filePath`, `file_path` and `FILE-PATH2` have the same."""
+    letters = []
+    for before, letter in zip(" " + key, key):
+        if letter.isupper() and before.islower():
+            letters.append(" ")
+        letters.append(letter if letter.isalpha() else " ")
+    return "".join(letters).lower().split()
+
+
+def _names_a_file(words: list[str]) -> bool:
+    if not NO_FILE_WORDS.isdisjoint([*words[:1], *words[-1:]]) and words[0] not in ("text", "content"):
+        return False
+    return any(word in FILE_WORDS or word.endswith(("path", "filename")) for word in words)
+
+
+def _names_a_command(key: str) -> bool:
+    words = [word for word in _words_of(key) if word not in ("line", "string", "text", "to", "run")]
+    return bool(words) and words[-1] in COMMAND_WORDS
+
+
+def _may_be_path(text: str) -> bool:
+    return "\n" not in text and ("://" not in text or text.startswith("file://"))
+
+
+def _without_scheme(path: str) -> str:
+    if not path.startswith("file://"):
+        return path
+    from urllib.parse import unquote
+
+    return unquote(path.removeprefix("file://").removeprefix("localhost"))
+
+
+def _scripts(key: str, value: Any) -> list[str]:
+    """A list may be the words of one command, or several commands."""
+    if not isinstance(value, list):
+        return [value] if isinstance(value, str) else []
+    lists = [item for item in [value, *value] if isinstance(item, list) and item and isinstance(item[0], str)]
+    lines = [item for item in value if isinstance(item, str)]
+    are_several = key.lower().endswith("s") or " " in "".join(lines[:1])
+    return [*map(_quoted, lists), *(lines if are_several else [])]
+
+
+def _quoted(argv: list[Any]) -> str:
+    import shlex
+
+    return shlex.join(str(word) for word in argv if not isinstance(word, (dict, list)))
+
+
+def _shells(table: dict[str, Any], cwd: str) -> list[str]:
+    named = str(table.get("shell")).lower().replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+    if named in SHELLS_BY_NAME:
+        return [SHELLS_BY_NAME[named]]
+    return ["powershell", "cmd"] if is_windows_path(cwd) else ["sh"]
+
+
+def _folder(table: dict[str, Any], cwd: str) -> str:
+    from hookonce.paths import resolve
+
+    given = [value for key, value in table.items() if "".join(_words_of(key)) in FOLDER_KEYS]
+    return resolve(given[0], cwd) if given and isinstance(given[0], str) else cwd
