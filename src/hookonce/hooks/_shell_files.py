@@ -5,117 +5,139 @@ from __future__ import annotations
 import os
 
 from hookonce import paths
-from hookonce.shell import programs
+from hookonce.hooks._file_words import LOADS, OPENS, SEPARATORS, FileWord, file_words, redirected_files
+from hookonce.shell import Word, programs
+from hookonce.shell._choices import Allowance, has_numbers, has_too_many_values, with_number
+from hookonce.shell._limits import LIMITS, STEPS_PER_WORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from hookonce.shell import Program, Word
+    from hookonce.shell import Program
 
-# fmt: off
-NAMES_ONLY = {
-    "ls", "tree", "stat", "test", "[", "[[", "echo", "printf", "find", "fd", "du", "wc", "file", "basename", "dirname",
-    "realpath", "readlink", "cd", "pushd", "mkdir", "chmod", "chown", "export", "ssh", "ssh-add",
-}
-NAMES_ONLY_IN_GIT = {"check-ignore", "status", "ls-files", "config"}
-TEXT_FIRST = {"grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "jq", "yq"}
-FILE_TOOLS = TEXT_FIRST | {
-    "cat", "tac", "nl", "head", "tail", "less", "more", "bat", "cut", "sort", "diff", "strings", "xxd", "od", "base64",
-    "source", ".", "cp", "mv", "ln", "rm", "tee", "touch", "dd", "install", "tar", "zip", "scp", "rsync", "curl", "git",
-    "openssl", "ssh-keygen", "vi", "vim", "nano", "",
-}
-INTERPRETERS = {"python", "py", "node", "ruby", "perl", "php", "deno", "bun"}
-TEXT_OPTIONS = {"--exclude", "--exclude-dir", "--ignore", "--message", "--grep", "--regexp"}
-SEARCH_OPTIONS = "-e -f -A -B -C -m -t -g --regexp --file --expression --glob --include --exclude"
-# fmt: on
-SEPARATORS = str.maketrans(dict.fromkeys("\"'`;|&<>(){},=", " "))
-MOST_MATCHES = 1000
+LISTERS = ("find", "fd", "ls", "echo")
 
 
-def shell_files(script: str, shell: str | None, cwd: str) -> Iterator[tuple[str, str]]:
-    """Each path, with the folder that it starts from. To `jq .key` or `make prod.env`, a word may be no file."""
+class Use:
+    """What a command does with a path that starts from `folder`. `access` is one of those in `_file_words`.
+
+    With `is_past_limit`, the path is one of more values than the reader follows.
+    """
+
+    def __init__(self, folder: str, access: str = OPENS, is_past_limit: bool = False) -> None:
+        self.folder = folder
+        self.access = access
+        self.is_past_limit = is_past_limit
+
+
+def shell_files(
+    script: str, shell: str | None, cwd: str, allowance: Allowance | None = None, *, is_surely_shell: bool = True
+) -> Iterator[tuple[str, Use]]:
+    """Each path, with its use. To `jq .key` or `make prod.env`, a word may be no file.
+
+    If the `allowance` is used up afterwards, there may be more. Without `is_surely_shell` the text may be in another
+    language, where `x => x.key` writes no file.
+    """
+    allowance = allowance or Allowance()
+    allowance.grow(len(script))
     found = programs(script, shell, cwd=cwd, env=paths.known_variables(cwd))
+    unread = [program.unknown for program in found if program.unknown and not program.argv]
+    if any(reason in LIMITS for reason in unread):
+        allowance.give_up()
+    for text in dict.fromkeys(script.translate(SEPARATORS).split() if unread else []):
+        if is_surely_shell or may_exist(text, cwd):
+            yield text, Use(cwd)
     wrappers = {id(program.wrapper) for program in found}
+    seen: set[tuple[str, str, str, bool, bool]] = set()
     for program in found:
-        if program.unknown and not program.argv:
-            yield from ((word, cwd) for word in script.translate(SEPARATORS).split())
-        targets = [value for each in program.redirects if each.access for value in each.target.values()]
-        is_wrapper = id(program) in wrappers and program.plain_name not in ("xargs", "source", ".")
-        words, are_files = _words_by_shell(program, is_wrapper)
-        for folder in program.folder.values():
-            yield from ((path, folder) for target in targets for path in _expanded(target, folder))
-            for path in [path for word in words for path in _expanded(word, folder)]:
-                if are_files or _may_exist(path, folder):
-                    yield path, folder
+        is_wrapper = id(program) in wrappers and program.plain_name not in ("source", ".")
+        for path, use, is_sure in _paths_of(program, is_wrapper, is_surely_shell, allowance):
+            key = (path, use.folder, use.access, use.is_past_limit, is_sure)
+            if key not in seen:
+                seen.add(key)
+                matches = _expanded(path, use.folder, allowance)
+                yield from ((each, use) for each in matches if is_sure or may_exist(each, use.folder))
 
 
-def _words_by_shell(program: Program, is_wrapper: bool) -> tuple[list[str], bool]:
-    """The words that may be files, and whether the program takes them for files."""
-    words, is_file_tool = [] if is_wrapper else _words(program), program.plain_name in FILE_TOOLS
-    if program.shell == "sh":
-        return words, is_file_tool
-    from hookonce.hooks._windows_files import windows_files, with_slashes
-
-    files = windows_files(program)
-    return (with_slashes(words), is_file_tool) if files is None else (files, True)
-
-
-def _may_exist(path: str, folder: str) -> bool:
+def may_exist(path: str, folder: str) -> bool:
     """Where the disk is another system's, a word counts if it is spelled like a path."""
     real = paths.resolve(path, folder)
     return (path.startswith(".") or "/" in path or "\\" in path) if paths.is_foreign(real) else os.path.lexists(real)
 
 
-def _words(program: Program) -> list[str]:
-    if _only_names_files(program):
-        return []
-    arguments, texts = program.argv[1:], _texts(program)
-    words: list[str] = []
-    for word in arguments:
-        if any(word is text for text in texts) or word.partition("=")[0] in TEXT_OPTIONS or word.startswith("!"):
-            continue
-        words += word.values()
-        # What `find` or `ls` prints has the names that it was asked for.
-        sources = [
-            source for gap in word.gaps for source in gap.sources if source.plain_name in ("find", "fd", "ls", "echo")
-        ]
-        words += [each for source in sources if not {"!", "-not", "-prune"} & set(source.argv) for each in source.argv]
-    if program.plain_name.rstrip("0123456789.") in INTERPRETERS:
-        code = " ".join([*arguments, program.stdin or ""])
-        words += code.replace('"', "'").split("'")[1::2]
-    # As in `if=.env`, `@.env` and `HEAD:.env`.
-    return words + [word.rpartition(mark)[2] for word in words for mark in "=@:" if mark in word and "://" not in word]
+def _paths_of(
+    program: Program, is_wrapper: bool, is_surely_shell: bool, allowance: Allowance
+) -> Iterator[tuple[str, Use, bool]]:
+    """Each path or file pattern, its use, and whether it is surely a file."""
+    named = [FileWord(each.word, each.access, is_surely_shell) for each in redirected_files(program)]
+    named += _words_by_shell(program, is_wrapper)
+    if not named:
+        return
+    folders, has_many_folders = allowance.values_of(program.folder), has_too_many_values(program.folder)
+    for each in named:
+        is_past_limit = has_many_folders or has_too_many_values(each.word)
+        spellings = list(_spellings(each.word, program, allowance))
+        for index, folder in enumerate(folders):
+            if index and not allowance.covers(len(spellings)):
+                break
+            for path, is_exact in spellings:
+                # What a copy replaces can be told only where its place is known.
+                is_placed = is_exact and folder.is_known and not _is_pattern(path)
+                access = each.access if is_placed or each.access == LOADS else OPENS
+                yield path, Use(folder, access, is_past_limit), each.is_sure
+        for value in filter(has_numbers, allowance.values_of(each.word)):
+            yield with_number(value, "[0-9]*"), Use(folders[0], each.access, is_past_limit=True), False
 
 
-def _only_names_files(program: Program) -> bool:
-    if program.plain_name != "git":
-        return program.plain_name in NAMES_ONLY
-    subcommand = "".join(program.options("-C -c").operands[:1])
-    return subcommand in NAMES_ONLY_IN_GIT or (subcommand == "rm" and "--cached" in program.argv)
+def _words_by_shell(program: Program, is_wrapper: bool) -> list[FileWord]:
+    if program.shell == "sh":
+        return file_words(program, is_wrapper)
+    from hookonce.hooks._windows_files import windows_files
+
+    files = windows_files(program)
+    return file_words(program, is_wrapper) if files is None else files
 
 
-def _texts(program: Program) -> list[Word | None]:
-    """The arguments that are a message or a search pattern."""
-    texts: list[Word | None] = [word for option, word in zip(program.argv, program.argv[1:]) if option in TEXT_OPTIONS]
-    if program.plain_name == "git":
-        texts.append(program.options("-m").value("-m"))
-    elif program.plain_name in ("jq", "yq"):
-        texts += program.options().operands[:1]
-    elif program.plain_name in TEXT_FIRST:
-        options = program.options(SEARCH_OPTIONS)
-        has_own_pattern = options.has("-e --regexp --expression -f --file")
-        texts += [options.value("-e --regexp --expression")] if has_own_pattern else options.operands[:1]
-    return texts
+def _spellings(word: Word, program: Program, allowance: Allowance) -> Iterator[tuple[str, bool]]:
+    """The paths that a word may stand for, and whether each is the whole of a known value."""
+    if program.shell == "sh":
+        values = [(str(value), value.is_known) for value in allowance.values_of(word)]
+        values += [(name, False) for name in _listed_names(word, allowance)]
+    else:
+        from hookonce.hooks._windows_files import windows_paths
+
+        values = [(path, word.is_known) for path in windows_paths(word, program, allowance)]
+    for value, is_known in values:
+        yield value, is_known
+        if "://" not in value:  # as in `if=.env`, `@.env;type=text/plain` and `HEAD:.env`
+            yield from ((value.rpartition(mark)[2], False) for mark in "=@:<" if mark in value)
+            yield from [(value.partition("@")[2].partition(";")[0], False)] if ";" in value else []
 
 
-def _expanded(word: str, folder: str) -> list[str]:
-    if "://" in word.replace("file://", "") or "\n" in word:
-        return []
-    if not any(mark in word for mark in "*?[") or "\0" in word:
-        return [word]
+def _listed_names(word: Word, allowance: Allowance) -> Iterator[Word]:
+    """What `find` or `ls` prints has the names that it was asked for."""
+    for source in (source for gap in word.gaps for source in gap.sources):
+        if not allowance.covers(len(source.argv)):
+            return
+        if source.plain_name in LISTERS and not {"!", "-not", "-prune"} & set(source.argv):
+            yield from (value for each in source.argv for value in allowance.values_of(each))
+
+
+def _is_pattern(path: str) -> bool:
+    return "*" in path or "?" in path or "[" in path
+
+
+def _expanded(path: str, folder: str, allowance: Allowance) -> Iterator[str]:
+    if not path or "://" in path.replace("file://", "") or "\n" in path:
+        return
+    if not _is_pattern(path) or "\0" in path + folder:
+        yield path
+        return
     import glob
-    import itertools
 
-    matches = glob.iglob(os.path.join(glob.escape(folder), word))
-    return [word.rstrip("*"), *itertools.islice(matches, MOST_MATCHES)]
+    yield path.rstrip("*")
+    for match in glob.iglob(os.path.join(glob.escape(folder), path)):
+        if not allowance.covers(STEPS_PER_WORD):
+            return
+        yield match

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from hookonce.hooks._file_words import OPENS, REPLACES, FileWord
 from hookonce.paths._wildcards import name_fits, steps_by_name
 from hookonce.shell import Gap, Word
 from hookonce.shell._windows import Method, Switches, is_cmdlet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
 
     from hookonce.shell import Options, Program
+    from hookonce.shell._choices import Allowance
 
 # fmt: off
 FILE_CMDLETS = {
@@ -40,18 +42,32 @@ SEARCHES = ("select-string", "findstr", "find")
 PASSING_ON = ("where-object", ".where", "select-object", "sort-object")
 # A pattern that fits one of these counts even if no such file is there, as it may apply in folders below.
 USUAL_NAMES = (".env", ".env.local", "id_rsa", "id_ed25519")
-DEEPEST_PIPE = 8
+DEEPEST_PIPE = 32
+STEPS_PER_SOURCE = 50
 
 
-def windows_files(program: Program) -> list[str] | None:
+def windows_files(program: Program) -> list[FileWord] | None:
     """None for a program of which nothing is known here."""
-    words = _file_words(program)
-    is_search = program.plain_name in SEARCHES
-    return None if words is None else [each for path in with_slashes(words) for each in _with_hidden(path, is_search)]
+    words, target = _file_words(program), _copy_target(program)
+    return None if words is None else [FileWord(word, REPLACES if word == target else OPENS, True) for word in words]
 
 
-def with_slashes(words: Sequence[str]) -> list[str]:
-    return [path.replace("\\", "/") for word in words for path in _spelled_out(word, 0)]
+def windows_paths(word: Word, program: Program, allowance: Allowance) -> list[str]:
+    """The paths and patterns that a word of this program stands for, with slashes."""
+    found = [path.replace("\\", "/") for path in _spelled_out(word, 0, allowance)]
+    name = program.plain_name
+    if name not in FILE_CMDLETS and name not in FILE_COMMANDS and not name.startswith(("[", ".")):
+        return found
+    return [each for path in found for each in _with_hidden(path, name in SEARCHES)]
+
+
+def _copy_target(program: Program) -> Word | None:
+    if program.plain_name in ("copy-item", "move-item"):
+        options = program.options()
+        source, target = options.value("-Path -LiteralPath"), options.value("-Destination")
+        return target if source not in (None, target) else None
+    operands = Switches(program.argv[1:]).operands if program.plain_name in ("copy", "move") else []
+    return operands[1] if len(operands) == 2 and "+" not in "".join(operands) else None
 
 
 def _file_words(program: Program) -> list[Word] | None:
@@ -96,35 +112,34 @@ def _command_files(name: str, arguments: list[Word]) -> list[Word]:
     return operands + [Word(each) for word in operands if name == "copy" for each in word.split("+")]
 
 
-def _spelled_out(word: str, depth: int) -> Iterator[str]:
-    if not isinstance(word, Word):
-        yield word
-        return
-    items = word.gaps[0].choices if len(word.parts) == 1 and word.gaps else ()
-    for value in items or word.values():
+def _spelled_out(word: Word, depth: int, allowance: Allowance) -> Iterator[str]:
+    for value in allowance.values_of(word):
         end = value.parts[-1] if value.parts else ""
         # `$_.Key` is a property, whatever it looks like.
         if not isinstance(end, Gap):
             yield value
-        elif depth < DEEPEST_PIPE:
-            yield from (path for source in end.sources[:2] for path in _listed_by(source, depth + 1))
+        elif end.sources and depth == DEEPEST_PIPE:
+            allowance.give_up()
+        elif end.sources and allowance.covers(STEPS_PER_SOURCE * len(end.sources)):
+            yield from (path for source in end.sources for path in _listed_by(source, depth + 1, allowance))
 
 
-def _listed_by(program: Program, depth: int) -> Iterator[str]:
+def _listed_by(program: Program, depth: int, allowance: Allowance) -> Iterator[str]:
     """What a listing prints has the names that it was asked for."""
     name, options = program.plain_name, program.options()
     if name in PASSING_ON:
         test = " ".join(program.argv[1:]).replace('"', "'")
         if "where" in name and not any(each in test.lower() for each in ("-not", "-ne ", "!")):
             yield from test.split("'")[1::2] if "{" in test else program.argv[-1:]
-        yield from _spelled_out(program.stdin or Word(), depth)
+        yield from _spelled_out(program.stdin or Word(), depth, allowance)
     elif name in ("get-childitem", "get-item", "dir"):
         given = options.operands if name == "dir" else _values(options, "-Path -LiteralPath")
-        folders = [path for word in given for path in _spelled_out(word, depth)] or ["."]
-        names = [each for word in _values(options, "-Filter -Include") for each in _spelled_out(word, depth)]
-        if names:
-            yield from (f"{folder.rstrip('*') or '.'}/{each}" for folder in folders[:16] for each in names[:16])
-        else:
+        folders = [path for word in given for path in _spelled_out(word, depth, allowance)] or ["."]
+        filters = _values(options, "-Filter -Include")
+        names = [each for word in filters for each in _spelled_out(word, depth, allowance)]
+        if names and allowance.covers(STEPS_PER_SOURCE * len(folders) * len(names)):
+            yield from (f"{folder.rstrip('*') or '.'}/{each}" for folder in folders for each in names)
+        elif not names:
             yield from folders
             is_all_at_hand = depth == 1 and not options.has("-Recurse -Exclude -Directory /s")
             yield from (folder + "/*" for folder in folders if is_all_at_hand)
@@ -138,7 +153,7 @@ def _with_hidden(path: str, is_search: bool) -> list[str]:
     if pattern in ("*", "*.*"):
         return [folder or "."] if is_search else [path, f"{folder}{slash}.?*"]
     try:
-        steps = steps_by_name(pattern[:256])[0]
+        steps = steps_by_name(pattern)[0]
     except ValueError:
         return [path]
     fitting = [folder + slash + name for name in USUAL_NAMES if name_fits(steps, name, ignore_case=True)]

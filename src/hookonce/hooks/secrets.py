@@ -6,13 +6,14 @@ Usage: python -m hookonce.hooks.secrets [OPTIONS]
   --allow PATTERN    a file that the agent may use after all
   --mask REGEX       one more form of secret to mask
   --no-mask          leave output as it is
+  --unknown ANSWER   ask (the default), block or approve, where a command is too large to check
 """
 
 from __future__ import annotations
 
 import os
 
-from hookonce import block, paths, replace_output
+from hookonce import ask, block, paths, replace_output
 from hookonce.hooks._options import run_with_options
 
 TYPE_CHECKING = False
@@ -21,18 +22,12 @@ if TYPE_CHECKING:
 
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
+    from hookonce.hooks._secret_files import SecretFiles
+    from hookonce.hooks._shell_files import Use
 
-OPTIONS: Options = {"--protect": [], "--allow": [], "--mask": [], "--no-mask": False}
-# A folder called .env is a virtual environment.
-SECRET_FILES = """
-    *.env .env.* !.env/ *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk id_rsa* id_dsa* id_ecdsa* id_ed25519*
-    .netrc .pgpass .pypirc .git-credentials ~/.npmrc ~/.ssh/* ~/.gnupg/* ~/.aws/* ~/.kube/config
-    ~/.docker/config.json ~/.config/gh/hosts.yml
-    _netrc pgpass.conf **/GitHub?CLI/hosts.yml **/AppData/Roaming/gnupg/*
-    !*.example !*.sample !*.template !*.dist !.env.example.* !example.env !sample.env !.env.d.ts
-    !*.pub !*.pub.pem !public.pem !public.key !public[-_]key.pem !pubkey.pem !cert.pem !cacert.pem !*chain.pem
-    !~/.ssh/config !~/.ssh/known_hosts !~/.aws/config
-"""
+OPTIONS: Options = {"--protect": [], "--allow": [], "--mask": [], "--no-mask": False, "--unknown": "ask"}
+SEARCH_KEYS = ("path", "glob", "include", "include_pattern")
+PATH_KEYS = ("file_path", "path", "destination")
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
@@ -43,17 +38,16 @@ def handle(event: HookEvent, options: Options) -> Answer | None:
         return replace_output(text) if text != event.output.text else None
     if event.event not in ("tool:before", "permission:request") or event.tool in ("list_dir", "glob"):
         return None
+    from hookonce.hooks._secret_files import SecretFiles
+
+    _check_unknown(options["--unknown"])
     root = paths.project_root(event)
-    secret = paths.Patterns(_patterns(options), root)
-    named = [file.path for file in paths.matching(event, _patterns(options))] if event.files else []
-    for path, folder in _other_paths(event, event.cwd or root):
-        # A folder of nothing but secrets is one too: `tar c ~/.ssh`.
-        if secret.matches(path, folder) or (_is_folder(path, folder) and secret.matches(path + "/any", folder)):
-            named.append(path)
-            break
-    if not named:
-        return None if options["--no-mask"] else _judge_write_back(event, options["--mask"])
-    return block(f"{named[0]} may hold secrets, so do not read or change it. Ask the person for what you need.")
+    secrets, cwd = SecretFiles(root, options["--protect"], options["--allow"]), event.cwd or root
+    for path in _tool_paths(event, cwd):
+        if secrets.include(path, cwd):
+            return _refusal(path)
+    refusal = None if options["--no-mask"] else _judge_write_back(event, options["--mask"])
+    return refusal or _judge_commands(event, secrets, root, options["--unknown"])
 
 
 def _judge_write_back(event: HookEvent, more: list[str]) -> Answer | None:
@@ -73,7 +67,10 @@ def _judge_write_back(event: HookEvent, more: list[str]) -> Answer | None:
 def validate(options: Options) -> None:
     import re
 
-    paths.Patterns(_patterns(options), ".")
+    from hookonce.hooks._secret_files import SecretFiles
+
+    _check_unknown(options["--unknown"])
+    SecretFiles(".", options["--protect"], options["--allow"])
     for form in options["--mask"]:
         try:
             re.compile(form)
@@ -81,26 +78,73 @@ def validate(options: Options) -> None:
             raise ValueError(f"--mask {form!r} is no regular expression: {error}") from None
 
 
-def _patterns(options: Options) -> list[str]:
-    return [*SECRET_FILES.split(), *options["--protect"], *("!" + pattern for pattern in options["--allow"])]
+def _check_unknown(answer: str) -> None:
+    if answer not in ("ask", "block", "approve"):
+        raise ValueError(f"--unknown takes ask, block or approve, not {answer!r}")
 
 
-def _other_paths(event: HookEvent, cwd: str) -> Iterator[tuple[str, str]]:
-    """What a search is told to look into, an MCP tool's paths, and the files in shell commands."""
-    for key, value in (event.input or {}).items():
-        is_filter = event.tool == "grep" and key in ("path", "glob", "include", "include_pattern")
-        if is_filter or (event.tool == "mcp" and ("path" in key.lower() or key.startswith("file"))):
-            values = value if isinstance(value, list) else [value]
-            yield from ((each.rstrip("*"), cwd) for each in values if isinstance(each, str) and each[:1] != "!")
-    for script in event.commands:
-        from hookonce.hooks._shell_files import shell_files
-
-        yield from dict.fromkeys(shell_files(script, event.shell, cwd))
+def _refusal(path: str) -> Answer:
+    return block(f"{path} may hold secrets, so do not read or change it. Ask the person for what you need.")
 
 
-def _is_folder(path: str, cwd: str) -> bool:
-    real = paths.resolve(path, cwd)
-    return paths.is_foreign(real) or os.path.isdir(real)
+def _tool_paths(event: HookEvent, cwd: str) -> Iterator[str]:
+    """The files of a call, what a search is told to look into, and an MCP tool's paths."""
+    arguments = event.input or {}
+    yield from (file.path for file in event.files)
+    # The event's paths have lost any `..`, which after a symlink leads elsewhere.
+    sent = [arguments.get(key) for key in PATH_KEYS if event.files]
+    yield from (path for path in sent if isinstance(path, str) and ".." in path)
+    for value in [arguments.get(key) for key in SEARCH_KEYS if event.tool == "grep"]:
+        filters = value if isinstance(value, list) else [value]
+        yield from (each.rstrip("*") for each in filters if isinstance(each, str) and each[:1] != "!")
+    if event.tool == "mcp":
+        from hookonce.hooks._tool_arguments import mcp_files
+
+        for path, is_sure in dict.fromkeys(mcp_files(arguments)):
+            is_like_a_path = path.startswith((".", "~", "/")) or path[1:3] in (":/", ":\\")
+            if path[:1] != "!" and (is_sure or is_like_a_path or os.path.lexists(paths.resolve(path, cwd))):
+                yield path.rstrip("*")
+
+
+def _judge_commands(event: HookEvent, secrets: SecretFiles, root: str, unknown: str) -> Answer | None:
+    cwd = event.cwd or root
+    scripts: list[tuple[str, str | None, str]] = [(script, event.shell, cwd) for script in event.commands]
+    is_mcp = event.tool == "mcp"
+    if is_mcp:
+        from hookonce.hooks._tool_arguments import mcp_commands
+
+        scripts += mcp_commands(event.input or {}, cwd)
+    if not scripts:
+        return None
+    from hookonce.hooks._shell_files import shell_files
+    from hookonce.shell._choices import Allowance
+
+    allowance, doubt = Allowance(), None
+    for script, shell, folder in scripts:
+        for path, use in shell_files(script, shell, folder, allowance, is_surely_shell=not is_mcp):
+            if use.access == "loads" or not secrets.include(path, use.folder):
+                continue
+            # An MCP tool may run its command on another machine, with other files.
+            if not is_mcp and _is_a_first_copy(path, use, root, cwd):
+                continue
+            if not use.is_past_limit:
+                return _refusal(path)
+            doubt = f"{path} may hold secrets, and is among the many files of this command. Leave it out."
+    if doubt is None and allowance.is_used_up:
+        doubt = "This command is too large to check for files that hold secrets. Split it up."
+    if doubt is None or unknown == "approve":
+        return None
+    return block(doubt) if unknown == "block" else ask(doubt)
+
+
+def _is_a_first_copy(path: str, use: Use, root: str, cwd: str) -> bool:
+    """Whether it is a copy into the project that replaces nothing, as `cp .env.example .env` in a new clone."""
+    real = paths.resolve(path, use.folder)
+    if use.access not in ("creates", "replaces") or paths.is_foreign(real) or not paths.is_inside(real, root):
+        return False
+    # After a `cd` that fails, the copy is made where the command started.
+    places = [real] if os.path.isdir(use.folder) else [real, paths.resolve(path, cwd)]
+    return use.access == "creates" or not any(map(os.path.lexists, places))
 
 
 if __name__ == "__main__":
