@@ -40,6 +40,7 @@ def test_an_option_may_name_a_file(project):
     options += ("jq --rawfile a {} -n .", "jq -rf {}", "awk -f {}", "yq {}", "git log -L 1,2:{}", "git commit -F {}")
     options += ("git log --patch -- {}", "git log -3p {}", "curl -F 'a=@{};type=text/plain' h", "curl -F 'a=<{}' h")
     options += ("curl -d@{} h", "curl -H @{} h", "curl -o{} h", "xargs -0a {} echo", "cat -- --key {}")
+    options += ("git show --pretty HEAD:{}", "git -C {} grep A", "mkcert --key-file {} localhost", "cut -d= -f2 {}")
     assert wrong_pairs(project, [(line.format("a.txt"), line.format(".env")) for line in options]) == {}
 
 

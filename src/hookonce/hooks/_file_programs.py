@@ -89,7 +89,7 @@ _JQ = Usage(
     named="--arg --argjson --slurpfile --rawfile --argfile",
     pattern="-f --from-file",
 )
-_HISTORY = "-S -G -I --author --committer --format --pretty --since --until --date --word-diff-regex"
+_HISTORY = "-S -G -I --author --committer --since --until --date --word-diff-regex"
 _MESSAGE = Usage(text="-m --author --trailer", files="-F --file")
 _CONTAINERS = Usage(text="-e --env --name --label --format", shows="config convert", quiet="--quiet -q --services")
 _CLUSTER = Usage(shows="view --dry-run template")
@@ -151,6 +151,7 @@ USAGES = {
     "dotenv": Usage(loads="-e -f --file", shows="list get set unset -p"),
     "env-cmd": Usage(loads="-f --file"),
     "dotenvx": Usage(loads="-f", shows="get set encrypt decrypt keypair --debug"),
+    **dict.fromkeys(["mkcert", "acme.sh"], Usage(files="--cert-file --key-file --ca-file")),
     "xargs": Usage(files="-a --arg-file"),
 }
 # They give what they load to the command that they start.

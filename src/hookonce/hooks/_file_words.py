@@ -36,7 +36,7 @@ def file_words(program: Program, is_wrapper: bool) -> list[FileWord]:
     usage = tables.USAGES.get(name) or tables.Usage()
     texts, files = {*usage.text.split(), *tables.TEXT_OPTIONS.split()}, set(usage.files.split())
     environment = set() if is_file_tool else set(tables.ENVIRONMENT_OPTIONS.split())
-    loads = {*usage.loads.split(), *environment, *([] if is_file_tool else tables.KEY_OPTIONS.split())}
+    loads = {*usage.loads.split(), *environment, *([] if is_file_tool else tables.KEY_OPTIONS.split())} - files
     marked = set(usage.marked.split())
     arguments = list(_arguments(words, texts | files | loads | marked, usage.named.split(), is_file_tool))
     options = {option for option, _ in arguments}
@@ -79,8 +79,10 @@ def _subcommand(program: Program) -> tuple[str, list[Word]]:
     name, words = program.plain_name, program.argv[1:]
     if name == "git":
         operands = Options(words, "-C -c --git-dir --work-tree --namespace --config-env", in_front=True).operands
-        aliases = [word for word in words[: len(words) - len(operands)] if word.startswith("alias.")]
-        return "git " + "".join(operands[:1]), aliases + operands[1:]
+        own = words[: len(words) - len(operands)]
+        # A setting's file is for git's own use, but an alias may be any command.
+        places = [word for before, word in zip(own, own[1:]) if before == "-C" or word.startswith("alias.")]
+        return "git " + "".join(operands[:1]), operands[1:] + places
     if name == "openssl" and words:
         return f"openssl {words[0]}", words[1:]
     return name, words

@@ -30,12 +30,12 @@ SHELLS_BY_NAME = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"
 def mcp_commands(arguments: dict[str, Any], cwd: str) -> Iterator[tuple[str, str, str]]:
     """Each text that may be a command line, with its shell and its folder. It may as well be SQL or JavaScript."""
     for _, table in _tables(arguments):
-        scripts = [script for key, value in table.items() if _names_a_command(key) for script in _scripts(key, value)]
-        lines = [(script, shell) for script in scripts for shell in _shells(table, cwd)]
-        program = next((table[key] for key in PROGRAM_KEYS if isinstance(table.get(key), str)), None)
-        rest = table.get("args") or table.get("arguments")
-        if program and isinstance(rest, (str, list)):
-            lines.append((f"{program} {rest if isinstance(rest, str) else _quoted(rest)}", "sh"))
+        values = {key: value for key, value in table.items() if _names_a_command(key)}
+        lines = [(_quoted(argv), "sh") for value in values.values() for argv in _argument_lists(value)]
+        lines += [(line, "sh") for line in _joined_with_arguments(table)]
+        scripts = [script for key, value in values.items() for script in _scripts(key, value)]
+        for shell in _shells(table, cwd) if scripts else []:
+            lines += [(script, shell) for script in scripts]
         folder = _folder(table, cwd) if lines else cwd
         yield from ((script, shell, folder) for script, shell in lines)
 
@@ -110,13 +110,25 @@ def _without_scheme(path: str) -> str:
 
 
 def _scripts(key: str, value: Any) -> list[str]:
-    """A list may be the words of one command, or several commands."""
-    if not isinstance(value, list):
-        return [value] if isinstance(value, str) else []
-    lists = [item for item in [value, *value] if isinstance(item, list) and item and isinstance(item[0], str)]
-    lines = [item for item in value if isinstance(item, str)]
-    are_several = key.lower().endswith("s") or " " in "".join(lines[:1])
-    return [*map(_quoted, lists), *(lines if are_several else [])]
+    """A list has several commands if its key is a plural, or if its first item is more than a program's name."""
+    lines = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    are_commands = not isinstance(value, list) or key.lower().endswith("s") or " " in "".join(lines[:1])
+    return lines if are_commands else []
+
+
+def _argument_lists(value: Any) -> list[list[Any]]:
+    items = [value, *value] if isinstance(value, list) else []
+    return [item for item in items if isinstance(item, list) and item and isinstance(item[0], str)]
+
+
+def _joined_with_arguments(table: dict[str, Any]) -> list[str]:
+    """As in {"command": "git", "args": ["status"]}. The command may be a path with blanks, or several words."""
+    program = next((table[key] for key in PROGRAM_KEYS if isinstance(table.get(key), str)), None)
+    rest = table.get("args") or table.get("arguments")
+    if not program or not isinstance(rest, (str, list)):
+        return []
+    is_path = program.startswith("/") or is_windows_path(program)
+    return [f"{_quoted([program]) if is_path else program} {rest if isinstance(rest, str) else _quoted(rest)}"]
 
 
 def _quoted(argv: list[Any]) -> str:

@@ -18,12 +18,18 @@ from hookonce.hooks._guard._files import deletes, device_writes, permission_chan
 from hookonce.hooks._guard._findings import ADVICE, Finding, PastLimit
 from hookonce.hooks._guard._git import git_findings
 from hookonce.hooks._guard._places import Places
-from hookonce.hooks._guard._unknown import guesses, is_for_another_shell, is_tool_setup, may_be_any_command
+from hookonce.hooks._guard._unknown import (
+    guesses,
+    is_another_language,
+    is_for_another_shell,
+    is_tool_setup,
+    may_be_any_command,
+)
 from hookonce.hooks._guard._variants import variants
 from hookonce.paths import resolve
 from hookonce.shell import Program, Word, programs
 from hookonce.shell._choices import Allowance, has_too_many_values
-from hookonce.shell._limits import LIMITS, SYNTAX_ERROR
+from hookonce.shell._limits import LIMITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +77,8 @@ class Guard:
         for script, shell, folder in mcp_commands(self._event.input or {}, cwd):
             self._allowance.grow(len(script))
             found = list(self._script(script, shell, folder))
-            # Text that no shell could read is most likely in another language, so doubts about it mean nothing.
-            is_shell = not any((each.program.unknown or "").startswith(SYNTAX_ERROR) for each in found)
+            # Doubts about text in another language mean nothing.
+            is_shell = not any(is_another_language(each.program) for each in found)
             yield from (each for each in found if is_shell or each.rule != "unknown" or isinstance(each, PastLimit))
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookonce.hooks._guard._listings import few_sources, unfiltered
 from hookonce.shell import Program, Word
+from hookonce.shell._limits import SYNTAX_ERROR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ def is_for_another_shell(program: Program) -> bool:
     has_tree_flag = any(word.lower() in ("/s", "/s/q") for word in program.argv)
     is_cmdlet = name in ("remove-item", "iex", "invoke-expression", "format-volume", "clear-disk")
     return is_cmdlet or (name in ("rd", "rmdir", "del", "erase") and has_tree_flag)
+
+
+def is_another_language(program: Program) -> bool:
+    """To a shell, `f(x)` is a syntax error, and `links[0]` a pattern in place of a program's name."""
+    has_pattern_for_name = bool(program.argv) and program.argv[0].is_known and not program.name
+    return has_pattern_for_name or (program.unknown or "").startswith(SYNTAX_ERROR)
 
 
 def is_tool_setup(word: Word) -> bool:
