@@ -85,6 +85,10 @@ def test_guard(project, name):
     assert actions(guard, line, [harmless, harmful], project) == ["approve", expected]
 
 
+def test_a_device_among_many_words_in_bash_on_windows():
+    assert actions(guard, GUARD_LINES["redirection"][0], ["/dev/null", "/dev/sdz"], "C:\\app") == ["approve", "block"]
+
+
 @pytest.mark.parametrize("name", SECRETS_LINES)
 def test_secrets(project, name):
     line, harmful, expected = SECRETS_LINES[name]

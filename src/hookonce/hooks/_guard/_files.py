@@ -136,11 +136,10 @@ def device_writes(program: Program, places: Places) -> Iterator[Finding]:
     for target in disks + written_files(program):
         # These are links, which would lead to the hook's own streams.
         if target not in ("/dev/null", "/dev/stdout", "/dev/stderr") and not target.removeprefix("/dev/fd/").isdigit():
-            for place in places.of(target, program.folder):
-                # Git Bash and WSL have a /dev, which is not C:\dev.
-                path = target if places.is_on_windows else place.path
-                if _is_device(path):
-                    yield Finding("device", program, f"writes to the device {path}")
+            resolved = [place.path for place in places.of(target, program.folder)]
+            # Git Bash and WSL have a /dev, which is not C:\dev.
+            for path in filter(_is_device, places.values_of(target) if places.is_on_windows else resolved):
+                yield Finding("device", program, f"writes to the device {path}")
 
 
 def _is_device(path: str) -> bool:

@@ -63,10 +63,13 @@ class Places:
             places.append(Place(UNKNOWN, word, False) if real is None else Place(self._kind(real), real, is_certain))
         return places
 
+    def values_of(self, word: Word) -> list[Word]:
+        return self._allowance.values_of(word)
+
     def _paths(self, word: Word, folder: Word | None, depth: int) -> list[tuple[str | None, bool]]:
         paths: list[tuple[str | None, bool]] = []
         is_past_limit = has_too_many_values(word)
-        for value in filter(None, self._allowance.values_of(word)):
+        for value in filter(None, self.values_of(word)):
             first = value.parts[0]
             parts = value.parts[isinstance(first, Gap) :]
             rest = "".join([part if isinstance(part, str) else _stand_in(part) for part in parts])
