@@ -57,7 +57,7 @@ def test_each_hook_gets_its_defaults_in_the_files_order(load):
         "use": "guard",
         "options": options,
         "on": ["tool:before"],
-        "tools": ["bash"],
+        "tools": ["bash", "mcp"],
         "timeout": 30,
         "on_error": "block",
     }

@@ -1,7 +1,10 @@
 """`guard` and `secrets` on the arguments of MCP tools."""
 
+import json
+
 import pytest
 
+from conformance.corpus import payload
 from hookonce.hooks import guard, secrets
 from tests.hook_calls import action_on, make_files
 
@@ -75,3 +78,14 @@ def test_the_folder_and_the_shell_of_the_call_count(project):
     lines = ["Remove-Item -Recurse build", "Remove-Item -Recurse ..", "rd /s /q ..", "git reset --hard"]
     actions = [action_on(guard, TOOL, {"command": line}, "C:\\work\\app") for line in lines]
     assert actions == ["approve", "block", "block", "block"]
+
+
+def test_guard_gets_mcp_calls_by_default(machine):
+    machine.set_up("[hooks.guard]", "claude-code")
+
+    def is_denied(line):
+        changes = {"cwd": str(machine.project), "tool_name": TOOL, "tool_input": {"command": line}}
+        stdin = json.dumps(payload("claude-code/PreToolUse-Bash", changes).data).encode()
+        return "discards uncommitted work" in machine.fire("claude-code", "PreToolUse", stdin).stdout
+
+    assert [is_denied("git reset --hard"), is_denied("git status")] == [True, False]

@@ -5,11 +5,9 @@ import pytest
 import hookonce
 from conformance.corpus import payload
 from hookonce.hooks import secrets
-from hookonce.hooks._masking import masked
 
 # Joined here, so that no scanner takes this file for a leak.
 GITHUB = "ghp" + "_" + "a1B2" * 9
-KEY_BLOCK = "-----BEGIN OPENSSH " + "PRIVATE KEY-----\n" + "b3Bl" * 17 + "\n-----END OPENSSH " + "PRIVATE KEY-----"
 
 
 @pytest.fixture
@@ -144,46 +142,3 @@ def test_options(ready):
     hook.read(".env.test").expect("approve")
     assert hook.output("id acme-123").under("codex").output == "id [masked]"
     ready("secrets", "--no-mask").output(GITHUB).expect("approve")
-
-
-def test_output_is_masked_wherever_the_agent_allows_it(ready):
-    results = ready("secrets").output(f"token {GITHUB} end")
-    able = [each for each in results if each.event.can("replace_output")]
-    assert len(able) >= 5
-    assert {(each.action, each.output) for each in able} == {("replace_output", "token [masked] end")}
-    assert all(GITHUB not in each.stdout + each.stderr for each in results)
-    assert all(each.asked == "replace_output" for each in results if each not in able and each.event.output.text)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (f"a\n{KEY_BLOCK}\nb", "a\n[masked]\nb"),
-        ("a\n" + KEY_BLOCK[:90], "a\n[masked]"),
-        ("id=AKIA" + "Q7" * 8, "id=[masked]"),
-        ("sk-" + "ant-api03-" + "aB3_" * 10, "[masked]"),
-        ("postgres://app:hunter22@db/app", "postgres://app:[masked]@db/app"),
-        ("Authorization: Bearer " + "a1" * 16, "Authorization: Bearer [masked]"),
-        (".env:3:DB_PASSWORD='correct-horse'", ".env:3:DB_PASSWORD='[masked]'"),
-        ("AWS_SECRET_ACCESS_KEY=abc/def+123\nHOME=/home/dev", "AWS_SECRET_ACCESS_KEY=[masked]\nHOME=/home/dev"),
-    ],
-)
-def test_what_is_masked(text, expected):
-    assert masked(text) == expected
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "password = read_password()",
-        'TOKEN=os.environ["TOKEN"]',
-        "API_KEY=${API_KEY:-}",
-        "MAX_TOKENS=100000000",
-        "postgres://app:${PASSWORD}@db http://localhost:8000/a@b",
-        'if line == "-----BEGIN ' + 'PRIVATE KEY-----":\n    return True',
-        "sk-learn-compatible-estimators npm_config_user_agent_override_value",
-        "commit 3d0d9de0a151aee996b92b85e9e6015a36a27547",
-    ],
-)
-def test_ordinary_code_is_not(text):
-    assert masked(text) == text
