@@ -17,6 +17,7 @@ from codegen.config_model import Config
 from codegen.model_base import Several, Table
 
 Pattern = dict[str, Union[StrictBool, list[Union[StrictStr, StrictBool]]]]
+Variable = Annotated[str, Field(pattern=r"^\$\w+$")]
 Shell = Literal["sh", "powershell", "cmd"]
 CommonKey = Literal[
     "command", "file_path", "content", "old_string", "new_string", "patch", "pattern", "path", "url", "query",
@@ -139,6 +140,39 @@ class Relabel(Table):
     dialects: list[str]
 
 
+class Store(Table):
+    """A transcript in `subfolder` is the agent's own if that lies in `folder`, or if `session` is the payload's."""
+
+    subfolder: Annotated[str, Field(pattern="^/.+/$")]
+    folder: Variable
+    session: Variable
+
+
+class Imitated(Table):
+    """Others send this dialect's shape. With a mark of theirs, and no proof from here, the caller is `unknown`."""
+
+    genuine: list[Pattern] = []
+    """Payloads that are the agent's own, whatever else they have."""
+    store: Optional[Store] = None
+    names: list[str] = []
+    """What the agent may call itself in a key that names a client, as in a pattern."""
+
+
+class OtherSenders(Table):
+    """The marks of a sender that only imitates a dialect. Texts are as in a pattern.
+
+    Where no sign holds, a command or a file that the dialect would not read is a mark too.
+    """
+
+    payloads: list[Pattern] = []
+    keys: list[str] = []
+    """Top-level keys whose text or object names a client."""
+    folders: list[str] = []
+    """Where programs keep their transcripts."""
+    scratch: list[str] = []
+    """Among those, where a test keeps one that it made up."""
+
+
 class ShellSign(Table):
     """The agent runs `shell` if the first of `variables` that is set has one of `values`, as in a pattern."""
 
@@ -180,6 +214,7 @@ class Dialect(Table):
     fits: list[Pattern] = []
     """Payloads that it may send, though others may too."""
     relabels: Optional[Relabel] = None
+    imitated: Optional[Imitated] = None
 
     unreadable: dict[str, Pattern] = {}
     """Payloads that hide what a hook must see, by the cause to give. `parse` fails, and `on_error` applies."""
@@ -208,7 +243,9 @@ class Dialect(Table):
     windows_shell_signs: list[ShellSign] = []
     """The first that holds in the hook's environment outranks `windows_shell`."""
     path_prefix: str = ""
-    """A prefix that the agent's tools drop from a path."""
+    """A prefix that the agent's tools may drop from a path. `files` has both spellings."""
+    path_spaces: str = ""
+    """Characters in a path that they may take for a plain space. Likewise."""
     not_arguments: list[str] = []
     """Keys that stand among the arguments and are none."""
 
@@ -223,6 +260,24 @@ class Dialect(Table):
     `hookonce check` says that it does not know what a failure or stray text means."""
     timeout: Annotated[int, Field(ge=1)] = 30
     """The seconds that the agent waits for a hook whose entry names no limit. Leave it out if that is not known."""
+
+
+class Scripts(Table):
+    """Hook files, named after their events, for a form of the agent that loads no bridge: `EVENT` and `EVENT.ps1`."""
+
+    name: str
+    """That form's, for messages."""
+    dialect: str
+    project: str
+    user: str
+    seconds: int
+    """What the hooks of an event get together."""
+    refusal_stdout: str
+    """What a file prints at a gate when the launcher gives no answer."""
+    event_key: str
+    """Where that form's payloads have the file's name."""
+    bridged_key: str
+    """A key that only the other form sends. It runs the files too, and there they stand aside for the bridge."""
 
 
 class Bridge(Table):
@@ -240,6 +295,7 @@ class Bridge(Table):
     """Each file's name in the folder, and the files of src/hookonce/_bridges that are joined to make it."""
     longest_timeout: Optional[int] = None
     """The seconds that the agent gives the bridge for all hooks of one event, if it sets a limit."""
+    scripts: Optional[Scripts] = None
     launched: bool = False
     """The agent loads no plugin, and must be started by `hookonce launch`."""
 
@@ -251,6 +307,8 @@ class AgentFile(Table):
     """What a hook's author should know. It goes into docs/agents.md."""
     unlike_polyhook: list[str] = []
     """What polyhook's documentation claims for this agent, and it cannot do."""
+    other_senders: OtherSenders = OtherSenders()
+    """Only in agents/unknown.toml."""
     config: Config = Config()
     bridge: Optional[Bridge] = None
     dialect: Annotated[list[Dialect], Field(min_length=1)]

@@ -26,6 +26,8 @@ DECLARATIONS = {
     "SIGNS": ("list[Object]", "A payload that matches is in that dialect. The strongest come first."),
     "FITS": ("dict[str, list[Object]]", "The shapes of payload that each dialect may send."),
     "RELABELS": ("list[Object]", "With the variable set to the agent, those dialects become this one."),
+    "IMITATED": ("dict[str, Object]", "For each dialect whose shape others copy, what proves the agent itself."),
+    "OTHER_SENDERS": ("Object", "The marks of those others."),
     "ANSWER_KEYS": ("dict[str, Object]", "The keys that each action takes."),
     "EVENTS_OF_ACTION": ("dict[str, list[str]]", "Where each action that is not for every event belongs."),
     "EVENT_FIELDS": ("dict[str, dict[str, str]]", "The wire keys of the event's objects, by snake_case name."),

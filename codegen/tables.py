@@ -30,7 +30,7 @@ USUAL_ARGUMENTS = {
 PLAIN_KEYS = {
     "id", "nameless", "fields", "output", "subagent", "main_agent", "transcript_names_session", "prompt_preamble",
     "prompt_wrapper", "mcp", "windows_shell", "path_prefix", "not_arguments", "answers", "context_limit", "timeout",
-    "unreadable", "mcp_arguments", "windows_shell_signs",
+    "unreadable", "mcp_arguments", "windows_shell_signs", "path_spaces",
 }  # fmt: skip
 
 
@@ -55,6 +55,10 @@ def constants(data: Data) -> dict[str, Any]:
             for agent, dialect in data.dialects()
             if dialect.relabels
         ],
+        "IMITATED": {
+            each.id: each.imitated.model_dump(exclude_none=True) for _, each in data.dialects() if each.imitated
+        },
+        "OTHER_SENDERS": data.agents[UNKNOWN].other_senders.model_dump(),
         "ANSWER_KEYS": {answer["properties"]["action"]["const"]: _answer_keys(answer) for answer in answers},
         "EVENTS_OF_ACTION": {action: list(events) for action, events in EVENTS_OF_ACTION.items()},
         "EVENT_FIELDS": {

@@ -7,6 +7,7 @@ agents run the hooks that are registered for Claude Code.
 from __future__ import annotations
 
 from hookonce._core.dialect import load_dialect, may_hide_a_gate, recognises
+from hookonce._core.imitation import is_imitation
 from hookonce._core.values import first_text, matches
 from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, DIALECT_TABLES, FITS, RELABELS, SIGNS
 
@@ -21,7 +22,10 @@ def detect(payload: Object, env: Object, caller: str | None) -> str:
     if caller is not None:
         own = AGENT_DIALECTS[caller]
         return signed_dialect(payload, own) or closest_dialect(payload, own)
-    found = signed_dialect(payload, list(DIALECT_TABLES)) or inferred_dialect(payload, env)
+    signed = signed_dialect(payload, list(DIALECT_TABLES))
+    found = signed or inferred_dialect(payload, env)
+    if is_imitation(payload, env, found, signed is not None):
+        return UNKNOWN
     for rule in RELABELS:
         if found in rule["dialects"] and env.get(rule["variable"]) == rule["agent"]:
             return str(rule["dialect"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookonce._core.detect import UNKNOWN, announced_agents, hinted_dialects, signed_dialect
 from hookonce._core.dialect import GATES, load_dialect, native_event, native_name_of
 from hookonce._core.event import event_without_call
+from hookonce._core.imitation import is_imitation
 from hookonce._core.render import labelled, render_answer
 from hookonce._generated.tables import AGENT_DIALECTS, DIALECT_TABLES
 from hookonce._sdk.json_text import SPACE, from_json
@@ -32,7 +33,9 @@ def render_failure(event: Object, on_error: str, cause: str) -> Object:
 def salvage_event(start: str, env: Object) -> Object:
     """As much of an event as the start of unreadable input and the environment tell. In doubt, a gate."""
     payload = readable_members(start)
-    dialect = load_dialect(signed_dialect(payload, list(DIALECT_TABLES)) or dialect_by_environment(env))
+    signed = signed_dialect(payload, list(DIALECT_TABLES))
+    found = signed or dialect_by_environment(env)
+    dialect = load_dialect(UNKNOWN if is_imitation(payload, env, found, signed is not None) else found)
     name = native_event(payload, dialect)
     if name is None:
         # The fields that tell a nameless event may be the ones that were lost.

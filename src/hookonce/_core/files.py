@@ -24,16 +24,22 @@ ACCESS = {
 
 
 def resolved_files(files: list[Object], dialect: Object, base: str | None, home: str | None) -> list[Object]:
-    prefix = dialect["path_prefix"]
     return [
-        {**file, "path": resolve_path(without_prefix(file["path"], prefix), base, home)}
+        {**file, "path": resolve_path(path, base, home)}
         for file in files
         if not is_blank(file["path"])
+        for path in path_spellings(file["path"], dialect)
     ]
 
 
-def without_prefix(path: str, prefix: str) -> str:
-    return path[len(prefix) :] if path.startswith(prefix) else path
+def path_spellings(path: str, dialect: Object) -> list[str]:
+    """As sent, and as some versions of the agent read it. A guard must judge them all."""
+    prefix = dialect["path_prefix"]
+    plain = path
+    for space in dialect["path_spaces"]:
+        plain = plain.replace(space, " ")
+    bare = plain[len(prefix) :] if plain.startswith(prefix) else plain
+    return [path] + ([plain] if plain != path else []) + ([bare] if bare != plain else [])
 
 
 def named_files(call: Object, patches: list[str]) -> list[Object]:
