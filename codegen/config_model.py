@@ -66,15 +66,20 @@ class Entry(Table):
 
 
 class Setting(Table):
-    """It holds if, in one of the files, the value at the key is one of `values`, or a list that has one.
+    """It holds if, in the first file that has the key, its value is one of `values`, or a list that has one.
 
-    The key and the values may use `$project` (its root), and for one entry `$file`, `$event` (in snake_case),
-    `$group` and `$handler` (their positions), `$command` and `$hash`.
+    All three may use `$project` (its root) and `$file` (the entry's or the bridge's), and for one entry `$event`
+    (in snake_case), `$group` and `$handler` (their positions), `$command` and `$hash`. A file with no ending is
+    the list of its lines.
     """
 
     files: Several[str]
     key: list[str]
     values: Several[Union[StrictStr, StrictBool]]
+    under: dict[str, list[str]] = {}
+    """By a file's name, the steps that come before the key there."""
+    scopes: list[Scope] = ["project", "user"]
+    """Whose hooks it concerns."""
 
 
 class Trust(Table):

@@ -82,6 +82,53 @@ def test_it_finds_what_switches_a_hook_off(machine, agent, name, content, said):
     assert any(said in finding for finding in findings(machine))
 
 
+OFF, ON = {"disableAllHooks": True}, {"disableAllHooks": False}
+COPILOTS, CLAUDES = ".github/copilot/settings", ".claude/settings"
+GROKS, GROKS_ENTRY = "~/.grok/disabled-hooks", "hookonce:pre_tool_use[0].hooks[0]"
+
+
+@pytest.mark.parametrize(
+    ("agent", "files", "named"),
+    [
+        ("droid", {"~/.factory/hooks.json": {"hooksDisabled": True}}, "hooksDisabled"),
+        ("droid", {"~/.factory/settings.json": {"hooks": {"hooksDisabled": True}}}, "hooks.hooksDisabled"),
+        ("droid", {".factory/settings.json": {"hooks": {"hooksDisabled": True}}}, "hooks.hooksDisabled"),
+        ("droid --user", {".factory/hooks.json": {"hooksDisabled": True}}, "hooksDisabled"),
+        ("droid", {".factory/settings.json": {"hooksDisabled": True}}, None),
+        ("copilot", {f"{COPILOTS}.local.json": OFF, f"{COPILOTS}.json": ON}, "disableAllHooks"),
+        ("copilot", {f"{CLAUDES}.local.json": OFF}, "disableAllHooks"),
+        ("copilot", {f"{CLAUDES}.json": '\ufeff{\r\n"disableAllHooks": true}\r\n'}, "disableAllHooks"),
+        ("copilot", {f"{CLAUDES}.local.json": OFF, f"{COPILOTS}.json": ON}, None),
+        ("copilot", {f"~/{CLAUDES}.json": OFF}, None),
+        ("copilot --user", {".github/hooks/hookonce.json": {"version": 1, **OFF}}, None),
+        ("copilot", {".vscode/settings.json": '// mine\n{"chat.useHooks": false,}'}, "chat.useHooks"),
+        ("grok", {GROKS: f"# mine\r\n\r\n  project/{GROKS_ENTRY} \r\n"}, f"project/{GROKS_ENTRY}"),
+        ("grok --user", {GROKS: f"global/{GROKS_ENTRY}"}, f"global/{GROKS_ENTRY}"),
+        ("grok", {GROKS: f"global/{GROKS_ENTRY}\n# project/{GROKS_ENTRY}\nproject/hookonce\n"}, None),
+        ("cline", {"~/.cline/data/globalState.json": {"hooksEnabled": False}}, "hooksEnabled"),
+    ],
+)
+def test_it_names_a_switch_exactly_where_the_agent_obeys_it(machine, agent, files, named):
+    machine.install(*agent.split(), "--on", "tool:before", "true")
+    for name, content in files.items():
+        machine.write(name, content)
+    is_untrusted = agent == "copilot"
+    found = findings(machine, "--no-probe", code=int(bool(named) or is_untrusted))
+    said = [text for text in found if " disabled: " in text]
+    first = machine.path(next(iter(files)))
+    expected = f"{agent.split()[0]} disabled: `{named}` in {first} turns it off. Change that setting."
+    assert said == ([expected] if named else [])
+
+
+def test_it_names_a_plugin_that_cline_has_turned_off(machine):
+    machine.install("cline", "true")
+    settings = "~/.cline/data/settings/global-settings.json"
+    machine.write(settings, {"disabledPlugins": [str(machine.path("other.js"))]})
+    assert findings(machine, "--no-probe", code=0) == []
+    machine.write(settings, {"disabledPlugins": [str(machine.path(".cline/plugins/hookonce/index.js"))]})
+    assert "disabled: `disabledPlugins` in" in findings(machine, "--no-probe")[0]
+
+
 def test_it_finds_a_file_that_the_agent_ignores_or_cannot_read(machine):
     machine.install("devin", "true")
     path = machine.path(".devin/hooks.v1.json")

@@ -31,12 +31,10 @@ class Settings:
         return [step for step in steps if not all(self._is_taken(step, hook, each) for each in _entry_values(hook))]
 
     def switches(self, hook: Installed) -> Iterator[tuple[Path, str]]:
-        """The file and the key of each setting that turns the hook off."""
+        """The file, and the key or the line, of each setting that turns the hook off."""
         for switch in hook.agent.config.switches:
-            for values in _entry_values(hook):
-                if file := self._holds_in(switch, hook, values):
-                    yield file, ".".join(_filled(switch.key, values))
-                    break
+            found = [self._holds_in(switch, hook, values) for values in _entry_values(hook)]
+            yield from dict.fromkeys(filter(None, found))
 
     def _is_taken(self, step: Trust, hook: Installed, values: Values) -> bool:
         if step.hashed:
@@ -51,23 +49,30 @@ class Settings:
             for spelling in _spellings(folder)
         )
 
-    def _holds_in(self, setting: Setting, hook: Installed, values: Values) -> Path | None:
+    def _holds_in(self, setting: Setting, hook: Installed, values: Values) -> tuple[Path, str] | None:
         """The first file that has the key decides."""
-        for name in setting.files:
+        for name in _filled(setting.files, values) if hook.scope.name in setting.scopes else []:
             path = self._project.path(hook.agent.config, name)
-            found = value_at(self._read(path), _filled(setting.key, values))
+            key = [*setting.under.get(path.name, []), *_filled(setting.key, values)]
+            found = value_at(self._read(path), key)
             if found is not None:
                 items = found if isinstance(found, list) else [found]
-                return path if any(value in items for value in _filled(setting.values, values)) else None
+                held = [value for value in _filled(setting.values, values) if value in items]
+                return (path, ".".join(key) or held[0]) if held else None
         return None
 
     def _read(self, path: Path) -> Any:
         if path not in self._files:
             try:
-                self._files[path] = Document(path, Changes(self._project).read(path)).value
+                content = Changes(self._project).read(path)
+                self._files[path] = Document(path, content).value if path.suffix else _lines(content)
             except SetupError:
                 self._files[path] = None
         return self._files[path]
+
+
+def _lines(content: bytes | None) -> list[str]:
+    return [line.strip() for line in (content or b"").decode("utf-8-sig", "replace").splitlines()]
 
 
 def _spellings(folder: Path) -> set[str]:
@@ -77,7 +82,7 @@ def _spellings(folder: Path) -> set[str]:
 
 
 def _entry_values(hook: Installed) -> list[Values]:
-    return [_slot_values(slot) for slot in hook.slots] or [{}]
+    return [_slot_values(slot) for slot in hook.slots] or [{"$file": os.fspath(hook.file)}]
 
 
 def _slot_values(slot: Slot) -> Values:
