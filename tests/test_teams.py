@@ -185,6 +185,10 @@ def test_nothing_that_is_committed_names_the_machine(machine):
 def test_five_hooks_for_six_agents_are_few_files_and_one_more_changes_only_the_file(machine, bridged):
     machine.set_up(FIVE_HOOKS, f"claude-code codex gemini-cli cursor copilot {bridged}")
     files = [path for path in machine.project.rglob("*") if path.is_file()]
+    # Cline's editor extension takes no less than a file for each event and system.
+    scripts = [path for path in files if path.parent == machine.path(".clinerules/hooks")]
+    assert len(scripts) == (15 if bridged == "cline" else 0)
+    files = [path for path in files if path not in scripts]
     assert len(files) <= 16
     assert sum(len(path.read_bytes().splitlines()) for path in files if path.suffix != ".pyz") <= 500
     added = machine.report(

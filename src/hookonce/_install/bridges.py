@@ -9,10 +9,13 @@ from pathlib import Path
 
 from hookonce._generated.catalog import Agent
 from hookonce._install.changes import Changes
+from hookonce._install.editor import file_in
 from hookonce._install.installed import Installed
 from hookonce._install.places import shown
 from hookonce._install.registry import Registry
 from hookonce._install.runtime import Runtime
+from hookonce._install.scripts import HookScripts
+from hookonce._install.selection import native_events
 from hookonce._project.first_lists import settings_in_list
 
 
@@ -22,6 +25,7 @@ class Bridged(Registry):
         assert agent.bridge is not None
         self._files = list(agent.bridge.files)
         self._list = self.folder / agent.bridge.hook_list
+        self._scripts = HookScripts(agent, agent.bridge.scripts, changes) if agent.bridge.scripts else None
 
     def first_hooks(self) -> list[Installed]:
         content = self.changes.read(self._list)
@@ -34,10 +38,19 @@ class Bridged(Registry):
         return self.folder / self._files[0] if self._files else self.scope.file
 
     def own_files(self) -> list[Path]:
-        return self._naming_files()
+        return self._naming_files() + (self._scripts.own_files() if self._scripts else [])
+
+    def problems(self) -> list[tuple[str, str]]:
+        file = file_in(self.changes) if self._scripts else None
+        if self._scripts is None or file is None or self.agent.id not in file.agents:
+            return []
+        events = native_events(self.agent, [event for hook in file.hooks for event in hook.events])
+        return list(self._scripts.problems(events.values()))
 
     def may_have_ours(self) -> bool:
-        return self.changes.read(self._list) is not None or super().may_have_ours()
+        # Not the user's scripts: on macOS, a look into their folder makes the system ask for permission.
+        has_scripts = self.scope.is_project and self._scripts is not None and bool(self._scripts.own_files())
+        return self.changes.read(self._list) is not None or has_scripts or super().may_have_ours()
 
     def _shared_files(self) -> list[Path]:
         return [self.path(self.agent.config.enabling.file)] if self.agent.config.enabling else []
@@ -52,6 +65,7 @@ class Bridged(Registry):
             text = self._filled(runtime.template(f"{self.agent.id}/{name}")) if events and runtime else None
             drift += self.changes.put(self.folder / name, None if text is None else text.encode(), takes_crlf=True)
         self.changes.write(self._list, None)
+        drift += self._scripts.set(events.values()) if self._scripts else []
         return drift + (self._set_enabled(True) if events else [])
 
     def _filled(self, template: str) -> str:

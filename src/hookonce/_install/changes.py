@@ -25,12 +25,14 @@ class Changes:
         self._before: dict[Path, bytes | None] = {}
         self._after: dict[Path, bytes | None] = {}
         self._names: dict[Path, Path] = {}
+        self._runnable: set[Path] = set()
         self._target = functools.cache(lambda path: Path(os.path.realpath(path)))
 
     def fork(self) -> Changes:
         """For trying something out."""
         fork = copy.copy(self)
         fork._after, fork.kept_folders = dict(self._after), set(self.kept_folders)
+        fork._runnable = set(self._runnable)
         return fork
 
     def read(self, path: Path) -> bytes | None:
@@ -67,8 +69,16 @@ class Changes:
         )
         return [f"{shown(path, self.scope)} {how}."]
 
+    def make_runnable(self, path: Path) -> list[str]:
+        """Gives a line if the file is there without its run bit, as after a commit on Windows."""
+        if sys.platform == "win32" or os.access(path, os.X_OK):
+            return []
+        self._runnable.add(self._target(path))
+        return [f"{shown(path, self.scope)} is not executable."] if path.exists() else []
+
     def discard(self) -> None:
         self._after.clear()
+        self._runnable.clear()
 
     def changed(self) -> dict[Path, tuple[bytes | None, bytes | None]]:
         """Before and after, by the name under which each was written."""
@@ -87,6 +97,8 @@ class Changes:
                     raise SetupError(f"{target} was changed by another program just now. Try again.")
                 done.append(target)
                 _put_in_place(target, self._after[target])
+            for target in filter(Path.exists, self._runnable):
+                _let_readers_run(target)
         except BaseException as error:
             self._roll_back(targets, done, new_folders)
             if isinstance(error, OSError):
@@ -153,6 +165,11 @@ def _stage(target: Path, content: bytes | None) -> None:
             with contextlib.suppress(PermissionError):
                 os.chown(staged, old.st_uid, old.st_gid)
         staged.chmod(mode)
+
+
+def _let_readers_run(target: Path) -> None:
+    mode = stat.S_IMODE(target.stat().st_mode)
+    target.chmod(mode | (mode & 0o444) >> 2)
 
 
 def _put_in_place(target: Path, content: bytes | None) -> None:
