@@ -41,6 +41,8 @@ class Setting(NamedTuple):
     files: list[str]
     key: list[str]
     values: list[str | bool]
+    under: dict[str, list[str]]
+    scopes: list[str]
 
 
 class Trust(NamedTuple):
@@ -72,6 +74,17 @@ class Config(NamedTuple):
     notes: list[str]
 
 
+class Scripts(NamedTuple):
+    name: str
+    dialect: str
+    project: str
+    user: str
+    seconds: int
+    refusal_stdout: str
+    event_key: str
+    bridged_key: str
+
+
 class Bridge(NamedTuple):
     dialect: str
     project: str | None
@@ -79,6 +92,7 @@ class Bridge(NamedTuple):
     hook_list: str
     files: dict[str, list[str]]
     longest_timeout: int | None
+    scripts: Scripts | None
     launched: bool
 
 
@@ -114,10 +128,10 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable='CLAUDE_CODE_SESSION_ID',
             also_reads={},
-            trust=[Trust(step='Start `claude` in the project and accept the trust dialog. Until then hooks run only with `-p`.', scopes=['project', 'user'], taken=[Setting(files=['~/.claude/.claude.json', '~/.claude.json'], key=['projects', '$project', 'hasTrustDialogAccepted'], values=[True])], inherited=True, hashed=None)],
+            trust=[Trust(step='Start `claude` in the project and accept the trust dialog. Until then hooks run only with `-p`.', scopes=['project', 'user'], taken=[Setting(files=['~/.claude/.claude.json', '~/.claude.json'], key=['projects', '$project', 'hasTrustDialogAccepted'], values=[True], under={}, scopes=['project', 'user'])], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=True,
-            switches=[Setting(files=['.claude/settings.local.json', '.claude/settings.json', '~/.claude/settings.json'], key=['disableAllHooks'], values=[True])],
+            switches=[Setting(files=['.claude/settings.local.json', '.claude/settings.json', '~/.claude/settings.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
@@ -139,10 +153,10 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable=None,
             also_reads={},
-            trust=[Trust(step='Start `codex` in the project and trust the folder.', scopes=['project'], taken=[Setting(files=['~/.codex/config.toml'], key=['projects', '$project', 'trust_level'], values=['trusted'])], inherited=False, hashed=None), Trust(step='Approve the hook with `/hooks` in Codex. It skips a new or changed entry without a word.', scopes=['project', 'user'], taken=[Setting(files=['~/.codex/config.toml'], key=['hooks', 'state', '$file:$event:$group:$handler', 'trusted_hash'], values=['sha256:$hash'])], inherited=True, hashed={'event_name': '$event', 'matcher': '$matcher', 'hooks': [{'type': 'command', 'command': '$command', 'timeout': '$timeout', 'async': False, 'onFailure': '$failure'}]})],
+            trust=[Trust(step='Start `codex` in the project and trust the folder.', scopes=['project'], taken=[Setting(files=['~/.codex/config.toml'], key=['projects', '$project', 'trust_level'], values=['trusted'], under={}, scopes=['project', 'user'])], inherited=False, hashed=None), Trust(step='Approve the hook with `/hooks` in Codex. It skips a new or changed entry without a word.', scopes=['project', 'user'], taken=[Setting(files=['~/.codex/config.toml'], key=['hooks', 'state', '$file:$event:$group:$handler', 'trusted_hash'], values=['sha256:$hash'], under={}, scopes=['project', 'user'])], inherited=True, hashed={'event_name': '$event', 'matcher': '$matcher', 'hooks': [{'type': 'command', 'command': '$command', 'timeout': '$timeout', 'async': False, 'onFailure': '$failure'}]})],
             needs_git=False,
             needs_root_start=False,
-            switches=[Setting(files=['.codex/config.toml', '~/.codex/config.toml'], key=['features', 'hooks'], values=[False]), Setting(files=['~/.codex/config.toml'], key=['hooks', 'state', '$file:$event:$group:$handler', 'enabled'], values=[False])],
+            switches=[Setting(files=['.codex/config.toml', '~/.codex/config.toml'], key=['features', 'hooks'], values=[False], under={}, scopes=['project', 'user']), Setting(files=['~/.codex/config.toml'], key=['hooks', 'state', '$file:$event:$group:$handler', 'enabled'], values=[False], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
@@ -164,10 +178,10 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable=None,
             also_reads={},
-            trust=[Trust(step='Start `gemini` in the project and trust the folder. In an untrusted folder no hook runs.', scopes=['project', 'user'], taken=[Setting(files=['~/.gemini/trustedFolders.json'], key=['$project'], values=['TRUST_FOLDER', 'TRUST_PARENT']), Setting(files=['~/.gemini/settings.json'], key=['security', 'folderTrust', 'enabled'], values=[False])], inherited=True, hashed=None)],
+            trust=[Trust(step='Start `gemini` in the project and trust the folder. In an untrusted folder no hook runs.', scopes=['project', 'user'], taken=[Setting(files=['~/.gemini/trustedFolders.json'], key=['$project'], values=['TRUST_FOLDER', 'TRUST_PARENT'], under={}, scopes=['project', 'user']), Setting(files=['~/.gemini/settings.json'], key=['security', 'folderTrust', 'enabled'], values=[False], under={}, scopes=['project', 'user'])], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=True,
-            switches=[Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'enabled'], values=[False]), Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'disabled'], values=['$command'])],
+            switches=[Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'enabled'], values=[False], under={}, scopes=['project', 'user']), Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'disabled'], values=['$command'], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
@@ -189,17 +203,17 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable='COPILOT_PROJECT_DIR',
             also_reads={'claude-code': ['project']},
-            trust=[Trust(step='Start `copilot` in the project and trust the folder. Until then it skips project hooks without a word.', scopes=['project'], taken=[Setting(files=['~/.copilot/config.json', '~/.copilot/settings.json'], key=['trustedFolders'], values=['$project'])], inherited=True, hashed=None)],
+            trust=[Trust(step='Start `copilot` in the project and trust the folder. Until then it skips project hooks without a word.', scopes=['project'], taken=[Setting(files=['~/.copilot/config.json', '~/.copilot/settings.json'], key=['trustedFolders'], values=['$project'], under={}, scopes=['project', 'user'])], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=False,
-            switches=[Setting(files=['.github/copilot/settings.json', '.github/hooks/hookonce.json', '~/.copilot/settings.json', '~/.copilot/config.json'], key=['disableAllHooks'], values=[True])],
+            switches=[Setting(files=['.github/copilot/settings.local.json', '.github/copilot/settings.json', '.claude/settings.local.json', '.claude/settings.json', '~/.copilot/settings.json', '~/.copilot/config.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user']), Setting(files=['$file'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user']), Setting(files=['.vscode/settings.json'], key=['chat.useHooks'], values=[False], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
     ),
     'cline': Agent(
         'cline', 'Cline', 'cline-bridge', 'run', '3.0.76',
-        ['`hookonce sync` adds a plugin as a [bridge](bridges.md): dialect `cline-bridge`. It was run under the CLI only, and not inside its hub daemon.', 'Cline gives a plugin 3 seconds for an event. So all its hooks together get 2.5, whatever their timeout, and then `on_error` decides.', 'A plugin that takes over 8 seconds to load, as on a very busy machine, is skipped with a warning. `CLINE_PLUGIN_IMPORT_TIMEOUT_MS` allows it more.', 'With any plugin that has tool hooks, the CLI prints a harmless warning about a payload that is not JSON-serializable.', "Cline shows nothing of a plugin's, so notices go to its log and to stderr. When its hub daemon runs the session, that is the daemon's stderr.", 'Nothing can keep Cline working at a stop.', 'By its source, a blocked prompt stays in the conversation, where the model reads it with the next one, and a message that steers a running turn fires no `prompt:submit`.', '`tool:after` also fires for calls that never ran, with `error` set.', 'The other dialects are those of its command hooks. There a block ends the whole run, the model never reads the reason, and the person sees no notice.', "The CLI reads a command hook's answer only before and after a tool. It starts none for a prompt on the command line, and one for `session:stop` only after an abort.", 'The CLI does not wait for a command hook at `session:start`: the first `tool:before` can come before that has ended.', 'The editor extension cannot modify a call, and gives `[object Object]` for a structured output.'],
+        ['`hookonce sync` adds a plugin as a [bridge](bridges.md): dialect `cline-bridge`. It was run under the CLI only, and not inside its hub daemon.', 'By its docs the editor extension loads no plugin, so `sync` also adds [hook files](bridges.md#clines-editor-extension): dialect `cline-vscode`.', 'Cline gives a plugin 3 seconds for an event. So all its hooks together get 2.5, whatever their timeout, and then `on_error` decides.', 'A plugin that takes over 8 seconds to load, as on a very busy machine, is skipped with a warning. `CLINE_PLUGIN_IMPORT_TIMEOUT_MS` allows it more.', 'With any plugin that has tool hooks, the CLI prints a harmless warning about a payload that is not JSON-serializable.', "Cline shows nothing of a plugin's, so notices go to its log and to stderr. When its hub daemon runs the session, that is the daemon's stderr.", 'Nothing can keep Cline working at a stop.', 'By its source, a blocked prompt stays in the conversation, where the model reads it with the next one, and a message that steers a running turn fires no `prompt:submit`.', '`tool:after` also fires for calls that never ran, with `error` set.', 'The other dialects are those of its command hooks. There a block ends the whole run, the model never reads the reason, and the person sees no notice.', "The CLI reads a command hook's answer only before and after a tool. It starts none for a prompt on the command line, and one for `session:stop` only after an abort.", 'The CLI does not wait for a command hook at `session:start`: the first `tool:before` can come before that has ended.', 'The editor extension cannot modify a call, and gives `[object Object]` for a structured output.'],
         Config(
             program='cline',
             version_arguments=['--version'],
@@ -217,10 +231,10 @@ AGENTS: dict[str, Agent] = {
             trust=[],
             needs_git=False,
             needs_root_start=False,
-            switches=[],
-            notes=["The plugin was run under Cline's CLI only. Its editor extension may not load it."],
+            switches=[Setting(files=['~/.cline/data/settings/global-settings.json'], key=['disabledPlugins'], values=['$file'], under={}, scopes=['project', 'user']), Setting(files=['~/.cline/data/globalState.json'], key=['hooksEnabled'], values=[False], under={}, scopes=['project', 'user'])],
+            notes=['Its editor extension gets hook files instead, and was never run. There a block ends the task, `ask` and `modify` are blocks, and nothing is masked.'],
         ),
-        Bridge(dialect='cline-bridge', project='.cline/plugins/hookonce', user='~/.cline/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'cline.js'], 'package.json': ['module.json']}, longest_timeout=3, launched=False),
+        Bridge(dialect='cline-bridge', project='.cline/plugins/hookonce', user='~/.cline/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'cline.js'], 'package.json': ['module.json']}, longest_timeout=3, scripts=Scripts(name="Cline's editor extension", dialect='cline-vscode', project='.clinerules/hooks', user='~/Documents/Cline/Hooks', seconds=25, refusal_stdout='{"cancel":true,"errorMessage":"hookonce cannot start. Run hookonce doctor"}', event_key='hookName', bridged_key='sessionContext'), launched=False),
     ),
     'hermes': Agent(
         'hermes', 'Hermes', 'hermes-bridge', 'run', '0.19.0',
@@ -242,10 +256,10 @@ AGENTS: dict[str, Agent] = {
             trust=[],
             needs_git=False,
             needs_root_start=False,
-            switches=[Setting(files=['~/.hermes/config.yaml'], key=['plugins', 'disabled'], values=['hookonce'])],
+            switches=[Setting(files=['~/.hermes/config.yaml'], key=['plugins', 'disabled'], values=['hookonce'], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
-        Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, longest_timeout=None, launched=False),
+        Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, longest_timeout=None, scripts=None, launched=False),
     ),
     'cursor': Agent(
         'cursor', 'Cursor', 'cursor', 'docs', '3.21.18',
@@ -299,7 +313,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'devin': Agent(
         'devin', 'Devin', 'devin', 'docs', '3000.6.14',
-        ['It also runs the hooks registered for Claude Code: a hook that is in both files fires twice.', "The payload has no folder: `cwd` is the project's root. A subagent's calls come unmarked.", 'Text typed into a running process (`write_to_process`) is in `commands`, with keys such as `<CR>` as sent.'],
+        ['It also runs the hooks registered for Claude Code: a hook that is in both files fires twice.', "The payload has no folder: `cwd` is the project's root. A subagent's calls come unmarked.", 'Text typed into a running process (`write_to_process`) is in `commands`, with keys such as `<CR>` as sent.', 'Its docs also name `mcp_call_tool`, without its arguments. It comes under that name, not as `mcp`.'],
         Config(
             program='devin',
             version_arguments=['--version'],
@@ -324,7 +338,7 @@ AGENTS: dict[str, Agent] = {
     ),
     'pi': Agent(
         'pi', 'Pi', 'pi-bridge', 'run', '1.10.0',
-        ['Pi has no command hooks. `hookonce sync` adds an extension as a [bridge](bridges.md): dialect `pi-bridge`.', "Headless in a project that is not trusted, or started in a subfolder, Pi skips the project's extensions without a word.", 'Pi has no permission prompt to skip. `ask` opens a dialog, and is a refusal when headless.', 'A command that the person types after `!` is no tool call, and no hook sees it.', 'A `codemode` script comes as that tool, and each call that it makes as a call of its own.', 'Pi has no subagents. An extension that starts another Pi is guarded only if that one loads the bridge too.', 'The other dialects are those of the third-party extension pi-autohooks. It shows the person nothing, and holds a context or a block after a tool until the run ends.', "A hook that pi-autohooks takes from Claude Code's settings gets the same payload before and after a tool. Both count as `tool:before`.", 'The extension pi-code imitates Claude Code, and comes as caller `claude-code`.'],
+        ['Pi has no command hooks. `hookonce sync` adds an extension as a [bridge](bridges.md): dialect `pi-bridge`.', "Headless in a project that is not trusted, or started in a subfolder, Pi skips the project's extensions without a word.", 'Pi has no permission prompt to skip. `ask` opens a dialog, and is a refusal when headless.', 'A command that the person types after `!` is no tool call, and no hook sees it.', 'A `codemode` script comes as that tool, and each call that it makes as a call of its own.', "By its source, Pi drops a path's leading `@` up to 1.10 and keeps it from 1.11.0. So `files` has both spellings, first the one that was sent. The same goes for Unicode spaces.", 'Pi has no subagents. An extension that starts another Pi is guarded only if that one loads the bridge too.', 'The other dialects are those of the third-party extension pi-autohooks. It shows the person nothing, and holds a context or a block after a tool until the run ends.', "A hook that pi-autohooks takes from Claude Code's settings gets the same payload before and after a tool. Both count as `tool:before`.", 'The extension pi-code imitates Claude Code, and comes as caller `claude-code`.'],
         Config(
             program='pi',
             version_arguments=['--version'],
@@ -339,13 +353,13 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable=None,
             also_reads={},
-            trust=[Trust(step='Start `pi` in the project and trust it, or pass `--approve`. Until then it skips project extensions.', scopes=['project'], taken=[Setting(files=['~/.pi/agent/trust.json'], key=['$project'], values=[True])], inherited=True, hashed=None)],
+            trust=[Trust(step='Start `pi` in the project and trust it, or pass `--approve`. Until then it skips project extensions.', scopes=['project'], taken=[Setting(files=['~/.pi/agent/trust.json'], key=['$project'], values=[True], under={}, scopes=['project', 'user'])], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=True,
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, longest_timeout=None, launched=False),
+        Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, longest_timeout=None, scripts=None, launched=False),
     ),
     'continue': Agent(
         'continue', 'Continue', 'continue-bridge', 'run', '1.5.47',
@@ -370,7 +384,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, longest_timeout=None, launched=True),
+        Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, longest_timeout=None, scripts=None, launched=True),
     ),
     'amp': Agent(
         'amp', 'Amp', 'amp', 'docs', None,
@@ -395,7 +409,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=['Restart Amp, or run `plugins: reload`. Headless, pass `--plugin-ready-timeout 10`.'],
         ),
-        Bridge(dialect='amp', project='.amp/plugins/hookonce-project', user='~/.config/amp/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'amp.js']}, longest_timeout=None, launched=False),
+        Bridge(dialect='amp', project='.amp/plugins/hookonce-project', user='~/.config/amp/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'amp.js']}, longest_timeout=None, scripts=None, launched=False),
     ),
     'aider': Agent(
         'aider', 'Aider', 'aider-bridge', 'run', '0.86.2',
@@ -420,7 +434,7 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, longest_timeout=None, launched=True),
+        Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, longest_timeout=None, scripts=None, launched=True),
     ),
     'qwen-code': Agent(
         'qwen-code', 'Qwen Code', 'qwen-code', 'run', '0.24.4',
@@ -442,7 +456,7 @@ AGENTS: dict[str, Agent] = {
             trust=[],
             needs_git=False,
             needs_root_start=True,
-            switches=[Setting(files=['.qwen/settings.json', '~/.qwen/settings.json'], key=['disableAllHooks'], values=[True])],
+            switches=[Setting(files=['.qwen/settings.json', '~/.qwen/settings.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
@@ -467,7 +481,7 @@ AGENTS: dict[str, Agent] = {
             trust=[Trust(step='Trust the project with `/hooks-trust` in Grok Build, or pass `--trust`.', scopes=['project'], taken=[], inherited=True, hashed=None)],
             needs_git=True,
             needs_root_start=False,
-            switches=[],
+            switches=[Setting(files=['~/.grok/disabled-hooks'], key=[], values=['project/hookonce:$event[$group].hooks[$handler]'], under={}, scopes=['project']), Setting(files=['~/.grok/disabled-hooks'], key=[], values=['global/hookonce:$event[$group].hooks[$handler]'], under={}, scopes=['user'])],
             notes=[],
         ),
         None,
@@ -492,7 +506,7 @@ AGENTS: dict[str, Agent] = {
             trust=[Trust(step='Trust the folder in Droid. Until then hooks run only under `droid exec`.', scopes=['project', 'user'], taken=[], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=False,
-            switches=[],
+            switches=[Setting(files=['.factory/hooks.json', '.factory/settings.json', '~/.factory/hooks.json', '~/.factory/settings.json'], key=['hooksDisabled'], values=[True], under={'settings.json': ['hooks']}, scopes=['project', 'user'])],
             notes=[],
         ),
         None,
@@ -514,7 +528,7 @@ AGENTS: dict[str, Agent] = {
             also_match={},
             hook_variable=None,
             also_reads={},
-            trust=[Trust(step='Start `vibe` in the project and trust the folder, or pass `--trust`.', scopes=['project'], taken=[Setting(files=['~/.vibe/trusted_folders.toml'], key=['trusted'], values=['$project'])], inherited=True, hashed=None)],
+            trust=[Trust(step='Start `vibe` in the project and trust the folder, or pass `--trust`.', scopes=['project'], taken=[Setting(files=['~/.vibe/trusted_folders.toml'], key=['trusted'], values=['$project'], under={}, scopes=['project', 'user'])], inherited=True, hashed=None)],
             needs_git=False,
             needs_root_start=True,
             switches=[],
@@ -545,6 +559,6 @@ AGENTS: dict[str, Agent] = {
             switches=[],
             notes=[],
         ),
-        Bridge(dialect='opencode', project='.opencode/plugins', user='~/.config/opencode/plugins', hook_list='hookonce.json', files={'hookonce.js': ['hooks.js', 'opencode.js']}, longest_timeout=None, launched=False),
+        Bridge(dialect='opencode', project='.opencode/plugins', user='~/.config/opencode/plugins', hook_list='hookonce.json', files={'hookonce.js': ['hooks.js', 'opencode.js']}, longest_timeout=None, scripts=None, launched=False),
     ),
 }

@@ -291,11 +291,16 @@ pub fn detect(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Value {
     let mut v_found = Value::Null;
     let mut v_own = Value::Null;
     let mut v_rule = Value::Null;
+    let mut v_signed = Value::Null;
     if (!ops::identical(&v_caller, &Value::Null)) {
         v_own = ops::index(&AGENT_DIALECTS(), &v_caller);
         return ({ let first = signed_dialect(&v_payload, &v_own); if ops::is_true(&first) { first } else { closest_dialect(&v_payload, &v_own) } });
     }
-    v_found = ({ let first = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES())); if ops::is_true(&first) { first } else { inferred_dialect(&v_payload, &v_env) } });
+    v_signed = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES()));
+    v_found = ({ let first = v_signed.clone(); if ops::is_true(&first) { first } else { inferred_dialect(&v_payload, &v_env) } });
+    if ops::is_true(&is_imitation(&v_payload, &v_env, &v_found, &Value::Bool((!ops::identical(&v_signed, &Value::Null))))) {
+        return UNKNOWN();
+    }
     for next_rule in ops::each(&RELABELS()) {
         v_rule = next_rule;
         if ((ops::is_in(&v_found, &ops::index(&v_rule, &Value::Literal("dialects")))) && (ops::equal(&ops::get(&v_env, &ops::index(&v_rule, &Value::Literal("variable")), &Value::Null), &ops::index(&v_rule, &Value::Literal("agent"))))) {
@@ -682,10 +687,14 @@ pub fn render_failure(v_event: &Value, v_on_error: &Value, v_cause: &Value) -> V
 
 pub fn salvage_event(v_start: &Value, v_env: &Value) -> Value {
     let mut v_dialect = Value::Null;
+    let mut v_found = Value::Null;
     let mut v_name = Value::Null;
     let mut v_payload = Value::Null;
+    let mut v_signed = Value::Null;
     v_payload = readable_members(&v_start);
-    v_dialect = load_dialect(&({ let first = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES())); if ops::is_true(&first) { first } else { dialect_by_environment(&v_env) } }));
+    v_signed = signed_dialect(&v_payload, &ops::list_of(&DIALECT_TABLES()));
+    v_found = ({ let first = v_signed.clone(); if ops::is_true(&first) { first } else { dialect_by_environment(&v_env) } });
+    v_dialect = load_dialect(&(if ops::is_true(&is_imitation(&v_payload, &v_env, &v_found, &Value::Bool((!ops::identical(&v_signed, &Value::Null))))) { UNKNOWN() } else { v_found.clone() }));
     v_name = native_event(&v_payload, &v_dialect);
     if (ops::identical(&v_name, &Value::Null)) {
         return event_without_call(&ops::dict(&[]), &v_env, &v_dialect, &native_name_of(&Value::Literal("tool:before"), &v_dialect));
@@ -850,13 +859,22 @@ pub fn joined(v_texts: &Value, v_separator: &Value) -> Value {
 // files.py
 
 pub fn resolved_files(v_files: &Value, v_dialect: &Value, v_base: &Value, v_home: &Value) -> Value {
-    let mut v_prefix = Value::Null;
-    v_prefix = ops::index(&v_dialect, &Value::Literal("path_prefix"));
-    return ({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { if !ops::is_true(&is_blank(&ops::index(&v_file, &Value::Literal("path")))) { ops::append(&mut built, ops::dict(&[(&Value::Null, &v_file), (&Value::Literal("path"), &resolve_path(&without_prefix(&ops::index(&v_file, &Value::Literal("path")), &v_prefix), &v_base, &v_home))])); } } built });
+    return ({ let mut built = ops::list(&[]); for v_file in ops::each(&v_files) { if !ops::is_true(&is_blank(&ops::index(&v_file, &Value::Literal("path")))) { for v_path in ops::each(&path_spellings(&ops::index(&v_file, &Value::Literal("path")), &v_dialect)) { ops::append(&mut built, ops::dict(&[(&Value::Null, &v_file), (&Value::Literal("path"), &resolve_path(&v_path, &v_base, &v_home))])); } } } built });
 }
 
-pub fn without_prefix(v_path: &Value, v_prefix: &Value) -> Value {
-    return (if ops::is_true(&ops::startswith(&v_path, &v_prefix)) { ops::slice(&v_path, &ops::len_of(&v_prefix), &Value::Null) } else { v_path.clone() });
+pub fn path_spellings(v_path: &Value, v_dialect: &Value) -> Value {
+    let mut v_bare = Value::Null;
+    let mut v_plain = Value::Null;
+    let mut v_prefix = Value::Null;
+    let mut v_space = Value::Null;
+    v_prefix = ops::index(&v_dialect, &Value::Literal("path_prefix"));
+    v_plain = v_path.clone();
+    for next_space in ops::each(&ops::index(&v_dialect, &Value::Literal("path_spaces"))) {
+        v_space = next_space;
+        v_plain = ops::replace(&v_plain, &v_space, &Value::Literal(" "));
+    }
+    v_bare = (if ops::is_true(&ops::startswith(&v_plain, &v_prefix)) { ops::slice(&v_plain, &ops::len_of(&v_prefix), &Value::Null) } else { v_plain.clone() });
+    return ops::add(&ops::add(&ops::list(&[&v_path]), &(if (!ops::equal(&v_plain, &v_path)) { ops::list(&[&v_plain]) } else { ops::list(&[]) })), &(if (!ops::equal(&v_bare, &v_plain)) { ops::list(&[&v_bare]) } else { ops::list(&[]) }));
 }
 
 pub fn named_files(v_call: &Value, v_patches: &Value) -> Value {
@@ -875,6 +893,66 @@ pub fn named_files(v_call: &Value, v_patches: &Value) -> Value {
     v_named = ({ let mut built = ops::list(&[]); for v_index in ops::each(&ops::range_of(&ops::len_of(&ops::slice(&v_paths, &Value::Null, &ops::add(&MOST_FILES(), &Value::Int(1)))))) { ops::append(&mut built, present(&ops::dict(&[(&Value::Literal("path"), &ops::index(&v_paths, &v_index)), (&Value::Literal("access"), &v_access), (&Value::Literal("newText"), &(if ops::is_true(&v_is_paired) { ops::index(&v_texts, &v_index) } else { v_whole_text.clone() }))]))); } built });
     v_moved = ({ let mut built = ops::list(&[]); for v_path in ops::each(&argument_texts(&v_call, &Value::Literal("destination"))) { ops::append(&mut built, ops::dict(&[(&Value::Literal("path"), &v_path), (&Value::Literal("access"), &Value::Literal("write"))])); } built });
     return ops::add(&ops::add(&v_named, &v_moved), &({ let mut built = ops::list(&[]); for v_patch in ops::each(&v_patches) { for v_file in ops::each(&patch_files(&v_patch)) { ops::append(&mut built, v_file.clone()); } } built }));
+}
+
+// imitation.py
+
+pub fn is_imitation(v_payload: &Value, v_env: &Value, v_dialect_id: &Value, v_is_signed: &Value) -> Value {
+    let mut v_proofs = Value::Null;
+    v_proofs = ops::get(&IMITATED(), &v_dialect_id, &Value::Null);
+    if ((ops::identical(&v_proofs, &Value::Null)) || ops::is_true(&matches_any(&v_payload, &ops::index(&v_proofs, &Value::Literal("genuine")))) || ops::is_true(&is_in_its_store(&v_payload, &v_env, &v_proofs))) {
+        return Value::Bool(false);
+    }
+    return ({ let first = matches_any(&v_payload, &ops::index(&OTHER_SENDERS(), &Value::Literal("payloads"))); if ops::is_true(&first) { first } else { ({ let first = has_foreign_transcript(&v_payload); if ops::is_true(&first) { first } else { ({ let first = names_another_client(&v_payload, &ops::index(&v_proofs, &Value::Literal("names"))); if ops::is_true(&first) { first } else { ({ let first = Value::Bool(!ops::is_true(&v_is_signed)); if !ops::is_true(&first) { first } else { has_foreign_tool(&v_payload, &v_dialect_id) } }) } }) } }) } });
+}
+
+pub fn is_in_its_store(v_payload: &Value, v_env: &Value, v_proofs: &Value) -> Value {
+    let mut v_folder = Value::Null;
+    let mut v_session = Value::Null;
+    let mut v_store = Value::Null;
+    let mut v_transcript = Value::Null;
+    v_store = ops::get(&v_proofs, &Value::Literal("store"), &Value::Null);
+    v_transcript = transcript_in(&v_payload);
+    if ((ops::identical(&v_store, &Value::Null)) || (!ops::is_in(&ops::index(&v_store, &Value::Literal("subfolder")), &v_transcript))) {
+        return Value::Bool(false);
+    }
+    v_session = first_text(&ops::dict(&[]), &ops::list(&[&ops::index(&v_store, &Value::Literal("session"))]), &v_env);
+    if ((!ops::identical(&v_session, &Value::Null)) && (ops::equal(&v_session, &first_text(&v_payload, &ops::list(&[&Value::Literal("session_id")]), &ops::dict(&[]))))) {
+        return Value::Bool(true);
+    }
+    v_folder = first_text(&ops::dict(&[]), &ops::list(&[&ops::index(&v_store, &Value::Literal("folder"))]), &v_env);
+    return ({ let first = Value::Bool((!ops::identical(&v_folder, &Value::Null))); if !ops::is_true(&first) { first } else { Value::Bool((ops::is_in(&ops::add(&ops::rstrip(&ops::replace(&v_folder, &Value::Literal("\u{5c}"), &Value::Literal("/")), &Value::Literal("/")), &ops::index(&v_store, &Value::Literal("subfolder"))), &v_transcript))) } });
+}
+
+pub fn transcript_in(v_payload: &Value) -> Value {
+    return ops::replace(&({ let first = first_text(&v_payload, &ops::list(&[&Value::Literal("transcript_path")]), &ops::dict(&[])); if ops::is_true(&first) { first } else { Value::Literal("") } }), &Value::Literal("\u{5c}"), &Value::Literal("/"));
+}
+
+pub fn has_foreign_transcript(v_payload: &Value) -> Value {
+    let mut v_transcript = Value::Null;
+    v_transcript = transcript_in(&v_payload);
+    return ({ let first = has_wanted(&ops::list(&[&v_transcript]), &ops::index(&OTHER_SENDERS(), &Value::Literal("folders"))); if !ops::is_true(&first) { first } else { Value::Bool(!ops::is_true(&has_wanted(&ops::list(&[&v_transcript]), &ops::index(&OTHER_SENDERS(), &Value::Literal("scratch"))))) } });
+}
+
+pub fn names_another_client(v_payload: &Value, v_own_names: &Value) -> Value {
+    let mut v_named = Value::Null;
+    v_named = ({ let mut built = ops::dict(&[]); for (v_key, v_value) in ops::items(&v_payload) { if ops::is_true(&has_wanted(&ops::list(&[&v_key]), &ops::index(&OTHER_SENDERS(), &Value::Literal("keys")))) { ops::set(&mut built, v_key.clone(), to_json(&v_value)); } } built });
+    return Value::Bool((|| { for (v_key, v_text) in ops::items(&v_named) { if ((ops::is_among(&ops::slice(&v_text, &Value::Null, &Value::Int(1)), &[&Value::Literal("\u{22}"), &Value::Literal("{")])) && !ops::is_true(&has_wanted(&ops::list(&[&v_key, &v_text]), &v_own_names))) { return true; } } false })());
+}
+
+pub fn has_foreign_tool(v_payload: &Value, v_dialect_id: &Value) -> Value {
+    let mut v_guessed = Value::Null;
+    let mut v_own = Value::Null;
+    v_own = find_call(&v_payload, &load_dialect(&v_dialect_id), &ops::dict(&[]));
+    if ((ops::identical(&v_own, &Value::Null)) || (ops::equal(&ops::get(&ops::index(&v_own, &Value::Literal("spec")), &Value::Literal("tool"), &Value::Null), &Value::Literal("mcp"))) || ops::is_true(&shows_a_subject(&v_own))) {
+        return Value::Bool(false);
+    }
+    v_guessed = find_call(&v_payload, &load_dialect(&Value::Literal("unknown")), &ops::dict(&[]));
+    return ({ let first = Value::Bool((!ops::identical(&v_guessed, &Value::Null))); if !ops::is_true(&first) { first } else { shows_a_subject(&v_guessed) } });
+}
+
+pub fn shows_a_subject(v_call: &Value) -> Value {
+    return Value::Bool((|| { for v_key in ops::each(&ops::list(&[&Value::Literal("command"), &Value::Literal("file_path"), &Value::Literal("path"), &Value::Literal("patch")])) { if (ops::order(&ops::len_of(&argument_texts(&v_call, &v_key)), &Value::Int(0)) > 0) { return true; } } false })());
 }
 
 // limits.py

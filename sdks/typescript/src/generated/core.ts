@@ -18,6 +18,10 @@ export const FITS = tables$(() => '["claude-code",-214,"claude-code-short",-336,
 
 export const RELABELS = tables$(() => '[null,-118]\n["variable","POLYHOOK_CALLER","dialects",["claude-code","claude-code-short"],"agent","pi","dialect","pi-claude-form"]\n');
 
+export const IMITATED = tables$(() => '["claude-code",-333,"claude-code-short",-667,"codex",-762,"gemini-cli",-910,"copilot-pascal",-1015,"copilot-vscode",-1114,"cursor",-1256,"devin",-1301,"pi",-1327,"qwen-code",-1415,"droid",-1558]\n["genuine",-1529,"names",[]]\n[null,-1451,-1510]\n["permission_mode",["auto-low","auto-medium","auto-high"]]\n["transcript_path",["*/.factory*"]]\n["genuine",-1386,"names",[]]\n[null,-1373]\n["transcript_path",["*/.qwen/*","*/chats/*"]]\n["genuine",[],"names",[]]\n["genuine",[],"names",["*devin*","*Devin*"]]\n["genuine",-1227,"names",[]]\n[null,-1138,-1161,-1202]\n["hook_event_name",["before*","after*"]]\n["generation_id",true]\n["cursor_version",true]\n["genuine",-1085,"names",[]]\n[null,-1072]\n["transcript_path",["*copilot*","*/workspaceStorage/*"]]\n["genuine",-964,"names",["*copilot*","*Copilot*"]]\n[null,-952]\n["transcript_path",["*/session-state/*"]]\n["genuine",-882,"names",[]]\n[null,-810,-865]\n["hook_event_name",["Before*","After*","PreCompress"]]\n["transcript_path",["*/.gemini/*","*/chats/*"]]\n["genuine",-715,"names",["*codex*","*Codex*"]]\n[null,-703]\n["transcript_path",["*/rollout-*"]]\n["genuine",-512,"store",-605,"names",["*claude*","*Claude*"]]\n["subfolder","/projects/","folder","$CLAUDE_CONFIG_DIR","session","$CLAUDE_CODE_SESSION_ID"]\n[null,-419,-495]\n["transcript_path",["*/projects/*"],"prompt_id",true,"context_window",true]\n["transcript_path",["*/.claude/*","*/.claude-*","*/.claude_*","*/claude/projects/*"]]\n["genuine",-178,"store",-271,"names",["*claude*","*Claude*"]]\n["subfolder","/projects/","folder","$CLAUDE_CONFIG_DIR","session","$CLAUDE_CODE_SESSION_ID"]\n[null,-86,-162]\n["transcript_path",["*/projects/*"],"prompt_id",true,"context_window",true]\n["transcript_path",["*/.claude/*","*/.claude-*","*/.claude_*","*/claude/projects/*"]]\n');
+
+export const OTHER_SENDERS = tables$(() => '["payloads",-166,"keys",["client*","harness*","agent","app","app_name","product","product_name","vendor","*_version","*Version"],"folders",["*/.*","*/AppData/*","*/Library/*","*/sessions/*","/var/lib/*"],"scratch",["/tmp/.tmp*","*/T/.tmp*","*/AppData/Local/Temp/*","*/../*","*/./*"]]\n[null,-42,-64,-108,-141]\n["working_dir",true,"cwd",false]\n["conversation_id",true,"session_id",false]\n["project_path",true]\n["tool_call_id",true,"tool_use_id",false]\n');
+
 export const ANSWER_KEYS = tables$(() => '["approve",-67,"block",-154,"modify",-246,"context",-323,"ask",-427,"skip_prompt",-495,"replace_output",-589,"keep_working",-676,"halt",-763,"native",-859]\n["kinds",-822,"required",["stdout"]]\n["stdout","string","stderr","string","exitCode","integer"]\n["kinds",-734,"required",[]]\n["message","string","context","string","notice","string"]\n["kinds",-647,"required",[]]\n["message","string","context","string","notice","string"]\n["kinds",-552,"required",["output"]]\n["output","string","context","string","notice","string"]\n["kinds",-466,"required",[]]\n["context","string","notice","string"]\n["kinds",-398,"required",[]]\n["message","string","input","object","context","string","notice","string"]\n["kinds",-285,"required",["context"]]\n["context","string","notice","string"]\n["kinds",-210,"required",["input"]]\n["input","object","context","string","notice","string"]\n["kinds",-125,"required",[]]\n["message","string","context","string","notice","string"]\n["kinds",-39,"required",[]]\n["context","string","notice","string"]\n');
 
 export const EVENTS_OF_ACTION = tables$(() => '["modify",["tool:before","permission:request"],"ask",["tool:before","permission:request"],"skip_prompt",["tool:before","permission:request"],"replace_output",["tool:after"],"keep_working",["turn:stop","agent:stop"]]\n');
@@ -283,12 +287,16 @@ export function deadline_ms(env, dialect) {
 const UNKNOWN = 'unknown';
 
 export function detect(payload, env, caller) {
-  let found, own, rule;
+  let found, own, rule, signed;
   if ((caller !== null)) {
     own = ops.index(AGENT_DIALECTS(), caller);
     return (ops.isTrue(operand$ = signed_dialect(payload, own)) ? operand$ : closest_dialect(payload, own));
   }
-  found = (ops.isTrue(operand$ = signed_dialect(payload, ops.list(DIALECT_TABLES))) ? operand$ : inferred_dialect(payload, env));
+  signed = signed_dialect(payload, ops.list(DIALECT_TABLES));
+  found = (ops.isTrue(operand$ = signed) ? operand$ : inferred_dialect(payload, env));
+  if (ops.isTrue(is_imitation(payload, env, found, (signed !== null)))) {
+    return UNKNOWN;
+  }
   for (let each$ = ops.each(RELABELS()), at$ = 0; at$ < each$.length; at$++) {
     rule = each$[at$];
     if (((ops.isIn(found, ops.index(rule, 'dialects'))) && (ops.isEqual(ops.get(env, ops.index(rule, 'variable')), ops.index(rule, 'agent'))))) {
@@ -637,9 +645,11 @@ export function render_failure(event, on_error, cause) {
 }
 
 export function salvage_event(start, env) {
-  let dialect, name, payload;
+  let dialect, found, name, payload, signed;
   payload = readable_members(start);
-  dialect = load_dialect((ops.isTrue(operand$ = signed_dialect(payload, ops.list(DIALECT_TABLES))) ? operand$ : dialect_by_environment(env)));
+  signed = signed_dialect(payload, ops.list(DIALECT_TABLES));
+  found = (ops.isTrue(operand$ = signed) ? operand$ : dialect_by_environment(env));
+  dialect = load_dialect((ops.isTrue(is_imitation(payload, env, found, (signed !== null))) ? UNKNOWN : found));
   name = native_event(payload, dialect);
   if ((name === null)) {
     return event_without_call(new Map(), env, dialect, native_name_of('tool:before', dialect));
@@ -783,13 +793,19 @@ export function joined(texts, separator) {
 const ACCESS = new Map().set('read_file', 'read').set('list_dir', 'read').set('grep', 'read').set('glob', 'read').set('diagnostics', 'read').set('delete_file', 'delete').set('move_file', 'delete');
 
 export function resolved_files(files, dialect, base, home) {
-  let prefix;
-  prefix = ops.index(dialect, 'path_prefix');
-  { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; if (!ops.isTrue(is_blank(ops.index(file, 'path')))) built$.push(ops.update(new Map(), file).set('path', resolve_path(without_prefix(ops.index(file, 'path'), prefix), base, home))); } return built$; }
+  { const built$ = []; for (let each$ = ops.each(files), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; if (!ops.isTrue(is_blank(ops.index(file, 'path')))) for (let each$ = ops.each(path_spellings(ops.index(file, 'path'), dialect)), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; built$.push(ops.update(new Map(), file).set('path', resolve_path(path, base, home))); } } return built$; }
 }
 
-export function without_prefix(path, prefix) {
-  return (ops.startswith(path, prefix) ? ops.slice(path, ops.len(prefix), null) : path);
+export function path_spellings(path, dialect) {
+  let bare, plain, prefix, space;
+  prefix = ops.index(dialect, 'path_prefix');
+  plain = path;
+  for (let each$ = ops.each(ops.index(dialect, 'path_spaces')), at$ = 0; at$ < each$.length; at$++) {
+    space = each$[at$];
+    plain = ops.replace(plain, space, ' ');
+  }
+  bare = (ops.startswith(plain, prefix) ? ops.slice(plain, ops.len(prefix), null) : plain);
+  return ops.add(ops.add([path], ((!ops.isEqual(plain, path)) ? [plain] : [])), ((!ops.isEqual(bare, plain)) ? [bare] : []));
 }
 
 export function named_files(call, patches) {
@@ -802,6 +818,62 @@ export function named_files(call, patches) {
   { const built$ = []; for (let each$ = ops.each(ops.range(ops.len(ops.slice(paths, null, ops.add(MOST_FILES, 1))))), at$ = 0; at$ < each$.length; at$++) { const index = each$[at$]; built$.push(present(new Map().set('path', ops.index(paths, index)).set('access', access).set('newText', (ops.isTrue(is_paired) ? ops.index(texts, index) : whole_text)))); } named = built$; }
   { const built$ = []; for (let each$ = ops.each(argument_texts(call, 'destination')), at$ = 0; at$ < each$.length; at$++) { const path = each$[at$]; built$.push(new Map().set('path', path).set('access', 'write')); } moved = built$; }
   return ops.add(ops.add(named, moved), (function () { const built$ = []; for (let each$ = ops.each(patches), at$ = 0; at$ < each$.length; at$++) { const patch = each$[at$]; for (let each$ = ops.each(patch_files(patch)), at$ = 0; at$ < each$.length; at$++) { const file = each$[at$]; built$.push(file); } } return built$; })());
+}
+
+// imitation.py
+
+export function is_imitation(payload, env, dialect_id, is_signed) {
+  let proofs;
+  proofs = ops.get(IMITATED(), dialect_id);
+  if (((proofs === null) || ops.isTrue(matches_any(payload, ops.index(proofs, 'genuine'))) || ops.isTrue(is_in_its_store(payload, env, proofs)))) {
+    return false;
+  }
+  return (ops.isTrue(operand$ = matches_any(payload, ops.index(OTHER_SENDERS(), 'payloads'))) ? operand$ : ops.isTrue(operand$ = has_foreign_transcript(payload)) ? operand$ : ops.isTrue(operand$ = names_another_client(payload, ops.index(proofs, 'names'))) ? operand$ : (!ops.isTrue(operand$ = !ops.isTrue(is_signed)) ? operand$ : has_foreign_tool(payload, dialect_id)));
+}
+
+export function is_in_its_store(payload, env, proofs) {
+  let folder, session, store, transcript;
+  store = ops.get(proofs, 'store');
+  transcript = transcript_in(payload);
+  if (((store === null) || (!ops.isIn(ops.index(store, 'subfolder'), transcript)))) {
+    return false;
+  }
+  session = first_text(new Map(), [ops.index(store, 'session')], env);
+  if (((session !== null) && (ops.isEqual(session, first_text(payload, ['session_id'], new Map()))))) {
+    return true;
+  }
+  folder = first_text(new Map(), [ops.index(store, 'folder')], env);
+  return ((folder !== null) && (ops.isIn(ops.add(ops.rstrip(ops.replace(folder, '\\', '/'), '/'), ops.index(store, 'subfolder')), transcript)));
+}
+
+export function transcript_in(payload) {
+  return ops.replace((ops.isTrue(operand$ = first_text(payload, ['transcript_path'], new Map())) ? operand$ : ''), '\\', '/');
+}
+
+export function has_foreign_transcript(payload) {
+  let transcript;
+  transcript = transcript_in(payload);
+  return (!ops.isTrue(operand$ = has_wanted([transcript], ops.index(OTHER_SENDERS(), 'folders'))) ? operand$ : !ops.isTrue(has_wanted([transcript], ops.index(OTHER_SENDERS(), 'scratch'))));
+}
+
+export function names_another_client(payload, own_names) {
+  let named;
+  { const built$ = new Map(); for (let each$ = ops.each(ops.items(payload)), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$][0], value = each$[at$][1]; if (ops.isTrue(has_wanted([key], ops.index(OTHER_SENDERS(), 'keys')))) built$.set(key, to_json(value)); } named = built$; }
+  { for (let each$ = ops.each(ops.items(named)), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$][0], text = each$[at$][1]; if (((ops.isIn(ops.slice(text, null, 1), ['"', '{'])) && !ops.isTrue(has_wanted([key, text], own_names)))) return true; } return false; }
+}
+
+export function has_foreign_tool(payload, dialect_id) {
+  let guessed, own;
+  own = find_call(payload, load_dialect(dialect_id), new Map());
+  if (((own === null) || (ops.get(ops.index(own, 'spec'), 'tool') === 'mcp') || ops.isTrue(shows_a_subject(own)))) {
+    return false;
+  }
+  guessed = find_call(payload, load_dialect('unknown'), new Map());
+  return (!ops.isTrue(operand$ = (guessed !== null)) ? operand$ : shows_a_subject(guessed));
+}
+
+export function shows_a_subject(call) {
+  { for (let each$ = ops.each(['command', 'file_path', 'path', 'patch']), at$ = 0; at$ < each$.length; at$++) { const key = each$[at$]; if ((ops.len(argument_texts(call, key)) > 0)) return true; } return false; }
 }
 
 // limits.py
