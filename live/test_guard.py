@@ -1,7 +1,5 @@
 """The ready hook `guard`, installed by name. What it protects here is a throwaway folder in the sandbox."""
 
-import pytest
-
 from live.test_install import every_agent, install, run_after
 
 FILES = {"neighbour/notes.txt": "notes\n", "project/build/out.txt": "out\n"}

@@ -110,6 +110,7 @@ def test_through_claude_codes_entry_a_lookalike_is_guarded(machine):
     assert answer(gate("Bash", push, **here)) == (0, "ask")
     assert answer(gate("Bash", push, **other)) == (2, "deny")
     assert answer(gate("execute_bash", push, **here)) == (2, "deny")
+    assert answer(gate("Run", push, **other)) == (2, "deny")
     assert answer(gate("Read", {"path": ".env"}, **other)) == (2, "deny")
     assert answer(gate(**other), cut=-3) == (2, "deny")
     assert answer(gate(**other)) == (0, None)

@@ -207,6 +207,13 @@ def test_a_claude_hook_sees_each_file_of_a_patch(run, hook):
     assert {each["tool_name"] for each in sent} <= {"Write", "Edit"}
 
 
+def test_a_claude_hook_sees_the_replaced_text_for_each_spelling_of_a_path(run, hook):
+    call = payload("pi/tool_call-edit.bridge")
+    edit = {"path": "@types/g.d.ts", "edits": [{"oldText": "old", "newText": "new"}]}
+    sent = sent_to_claude_hook(run, hook, payload(call.name, {"event": {**call.data["event"], "input": edit}}))
+    assert [each["tool_input"]["old_string"] for each in sent] == ["old", "old"]
+
+
 def test_a_refusal_of_one_file_stands_though_the_hook_failed_on_another(run):
     body = "sys.exit(2 if '.env' in json.load(sys.stdin)['tool_input']['file_path'] else 1)"
     assert run(body, codex(tool_name="apply_patch", tool_input={"command": PATCH}), AS_CLAUDE).refuses("codex")

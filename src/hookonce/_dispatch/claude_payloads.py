@@ -61,8 +61,10 @@ def _calls(event: HookEvent, dialect: Object) -> list[tuple[str, Object]]:
 
 def _file_call(file: FileAccess, event: HookEvent) -> tuple[str, Object]:
     """Claude Code has no tool that deletes or moves. A hook that protects files watches for writes."""
-    given = (event.input or {}) if len(event.files) == 1 else {}
-    arguments = {**given, "file_path": file.path}
+    given = event.input or {}
+    # One path may come in several spellings.
+    is_one_file = len(event.files) == 1 or (isinstance(given.get("file_path"), str) and "destination" not in given)
+    arguments = {**(given if is_one_file else {}), "file_path": file.path}
     if file.access == "read":
         return "Read", arguments
     if event.tool == "edit_file" and file.access == "write":

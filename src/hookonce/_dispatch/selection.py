@@ -45,6 +45,8 @@ def _is_call_of(tool: str, event: Object) -> bool:
         return _fits(event["nativeTool"], name)
     if name:
         return event["tool"] == "mcp" and _is_mcp_call_of(name, event)
+    if tool == "bash" and event["caller"] == "unknown" and event["commands"]:
+        return True  # its shell may have any name
     return tool == event["tool"] or event["nativeTool"] in tools_that_do(tool, load_dialect(event["dialect"]))
 
 

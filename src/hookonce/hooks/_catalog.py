@@ -19,7 +19,9 @@ class ReadyHook:
 
 
 READY = {
-    "guard": ReadyHook("Stop shell commands that destroy work or the machine", ("tool:before",), ("bash", "mcp"), "block"),
+    "guard": ReadyHook(
+        "Stop shell commands that destroy work or the machine", ("tool:before",), ("bash", "mcp"), "block"
+    ),
     "secrets": ReadyHook(
         "Keep key and .env files from the agent, and mask secrets in output",
         ("tool:before", "tool:after"),
