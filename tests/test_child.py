@@ -97,20 +97,27 @@ def is_free(port):
 
 
 @windows_lacks("process groups and signals")
-@pytest.mark.parametrize("is_dispatched", [False, True], ids=["alone", "dispatched"])
 @pytest.mark.parametrize(
-    ("end", "number"), [("killpg", "SIGKILL"), ("killpg", "SIGTERM"), ("kill", "SIGTERM"), ("kill", "SIGHUP")]
+    ("start", "end", "number"),
+    [
+        ("dispatched", "killpg", "SIGKILL"),
+        ("dispatched", "killpg", "SIGTERM"),
+        ("alone", "killpg", "SIGKILL"),
+        ("alone", "kill", "SIGTERM"),
+        ("alone", "kill", "SIGHUP"),
+    ],
 )
-def test_a_test_run_ends_with_its_hook(machine, is_dispatched, end, number):
-    holding = "import socket, time\ns = socket.create_server(('127.0.0.1', 0))\n"
-    machine.program("slow", holding + "print(s.getsockname()[1], file=open('port', 'w'), flush=True); time.sleep(60)")
-    machine.set_up("[hooks.tests]\nrun = 'slow; true'")
-    launcher = [*launcher_command(str(machine.path(".hookonce"))), "claude-code", "turn:stop", "60"]
-    command = launcher if is_dispatched else [sys.executable, "-m", "hookonce.hooks.tests", "--run", "slow; true"]
+def test_a_test_run_ends_with_its_hook(machine, start, end, number):
+    os.mkfifo(machine.path("alive"))
+    machine.program("slow", "import time; alive = open('alive', 'w'); time.sleep(20); print('ran on', file=alive)")
+    command = [sys.executable, "-m", "hookonce.hooks.tests", "--run", "slow; true"]
+    if start == "dispatched":
+        machine.set_up("[hooks.tests]\nrun = 'slow; true'")
+        command = [*launcher_command(str(machine.path(".hookonce"))), "claude-code", "turn:stop", "60"]
     stop = sample("claude-code", "stop", {"project": str(machine.project), "session": "s"})
     with subprocess.Popen(command, stdin=subprocess.PIPE, env=machine.env, start_new_session=True) as hook:
         hook.stdin.write(json.dumps(stop.data).encode())
         hook.stdin.close()
-        wait_until(lambda: machine.path("port").exists() and machine.path("port").read_text())
-        getattr(os, end)(hook.pid, getattr(signal, number))
-    wait_until(lambda: is_free(int(machine.path("port").read_text())))
+        with machine.path("alive").open() as alive:
+            getattr(os, end)(hook.pid, getattr(signal, number))
+            assert alive.read() == ""

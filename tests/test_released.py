@@ -101,7 +101,7 @@ def test_the_move_keeps_every_setting_and_leaves_nothing_of_the_old_form(release
     released.hookonce("sync")
     assert listed(released) == before
     assert released.path("hookonce.toml").read_text().split("\n\n")[1:] == [
-        '[hooks.guard]\nprotect = ["release"]',
+        '[hooks.guard]\nprotect = ["release"]\ntools = ["bash"]',
         '[hooks."guard.py-69d6e6"]\nprogram = ["python3", "guard.py"]\n'
         'on = ["tool:before"]\ntools = ["bash"]\non_error = "block"',
         '[hooks."count.sh-1cdee3"]\nprogram = ["sh", "count.sh"]\non = ["tool:before"]',

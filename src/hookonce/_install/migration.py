@@ -55,16 +55,10 @@ def _in_their_order(hooks: list[Installed]) -> list[str]:
 def _move(editor: Editor, name: str, hooks: list[Installed]) -> None:
     shared = _table(hooks)
     is_one = all(_is_as_stored(hook, shared, hooks[0]) for hook in hooks)
-    tables = {hook.agent.id: _with_todays_tools(shared if is_one else _table([hook])) for hook in hooks}
+    tables = {hook.agent.id: shared if is_one else _table([hook]) for hook in hooks}
     old = same_hooks(editor, [name], shared)
     # What the file says already stands: a `sync` may have been killed, or the person may have written it.
     write_tables(editor, name, old, {**tables, **by_agent(old, editor.agents)}, names_agents=False)
-
-
-def _with_todays_tools(table: Table) -> Table:
-    """The first release's `guard` saw only the shell by default. It now reads MCP calls too."""
-    had_default = table.get("use") == "guard" and table.get("tools") == ["bash"]
-    return {key: value for key, value in table.items() if not (had_default and key == "tools")}
 
 
 def _table(hooks: Sequence[Installed]) -> Table:
