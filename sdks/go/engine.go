@@ -21,6 +21,8 @@ type Engine interface {
 type translatedEngine struct {
 	lock   sync.Mutex
 	module *generated.Module
+	// reserved holds the module's memory, from a large input until the memory outgrows it.
+	reserved pages
 }
 
 var shippedEngine Engine = &translatedEngine{}
@@ -62,6 +64,9 @@ func (e *translatedEngine) call(inputs [][]byte, room int, use func(in []int32))
 		if recover() != nil {
 			e.module, err = nil, errors.New("the engine is out of memory")
 		}
+		if e.module == nil || cap(*e.module.Xmemory().Slice()) > cap(e.reserved.bytes) {
+			e.replaceReserved(pages{})
+		}
 	}()
 	if e.module == nil {
 		e.module = generated.New()
@@ -81,12 +86,19 @@ func (e *translatedEngine) call(inputs [][]byte, room int, use func(in []int32))
 	return nil
 }
 
-// reserve spares the memory from being copied as it grows. Pages that are never used cost nothing.
+// reserve spares the memory from being copied as it grows.
 func (e *translatedEngine) reserve(room int) {
 	memory := e.module.Xmemory().Slice()
 	if room > cap(*memory) {
-		*memory = append(make([]byte, 0, len(*memory)+room+4<<20), *memory...)
+		larger := newPages(len(*memory) + room + 4<<20)
+		*memory = append(larger.bytes[:0], *memory...)
+		e.replaceReserved(larger)
 	}
+}
+
+func (e *translatedEngine) replaceReserved(next pages) {
+	e.reserved.release()
+	e.reserved = next
 }
 
 func (e *translatedEngine) memoryAt(pointer int32) []byte {

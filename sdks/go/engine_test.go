@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"unicode/utf8"
 )
@@ -117,4 +118,27 @@ func FuzzMisuse(f *testing.F) {
 			t.Fatal(trap)
 		}
 	})
+}
+
+// The first input reserves memory, the second a larger one, and the third outgrows that.
+func TestLargeInputsKeepOneReservation(t *testing.T) {
+	engine := &translatedEngine{}
+	for _, each := range []struct {
+		value      string
+		isReserved bool
+	}{
+		{`"` + strings.Repeat("x", 400_000) + `"`, true},
+		{`"` + strings.Repeat("x", 1_500_000) + `"`, true},
+		{`[` + strings.Repeat("[0],", 200_000) + `0]`, false},
+		{`0`, false},
+	} {
+		payload := `{"tool_name":"Bash","tool_input":{"command":"ls","more":` + each.value + `}}`
+		event, err := Parse([]byte(payload), ParseOptions{Engine: engine})
+		if err != nil || event.Commands[0] != "ls" {
+			t.Fatal(err)
+		}
+		if isReserved := engine.reserved.bytes != nil; isReserved != each.isReserved {
+			t.Errorf("after %d bytes, reserved is %v", len(payload), isReserved)
+		}
+	}
 }

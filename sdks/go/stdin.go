@@ -50,7 +50,8 @@ func readStdin(engine Engine) (payload []byte, err error) {
 	payload = make([]byte, 0, pieceSize)
 	for state := uint32(0); state != scanDone && len(payload) <= maxBytes && err == nil; {
 		if len(payload) == cap(payload) {
-			payload = append(make([]byte, 0, nextCapacity(len(payload))), payload...)
+			// Never released: a read that was given up, or an engine of the user's, may still hold it.
+			payload = append(newPages(maxBytes + 1).bytes[:0], payload...)
 		}
 		piece := payload[len(payload):min(len(payload)+pieceSize, cap(payload))]
 		var size int
@@ -63,14 +64,6 @@ func readStdin(engine Engine) (payload []byte, err error) {
 		return payload, nil
 	}
 	return payload, err
-}
-
-// nextCapacity takes few steps, since each leaves a copy behind. Pages that are never used cost nothing.
-func nextCapacity(size int) int {
-	if size < 1<<19 {
-		return 1 << 19
-	}
-	return maxBytes + 1
 }
 
 // drainStdin lets the agent finish writing. One that cannot may count the hook as failed, and ignore its answer.
