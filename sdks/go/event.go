@@ -90,13 +90,16 @@ func engineOr(engine Engine) Engine {
 	return engine
 }
 
-func sourceOf(engine Engine, payload []byte, caller Caller, env members) (*eventSource, error) {
+// sourceOf gives a source even with an error.
+func sourceOf(engine Engine, payload []byte, caller Caller, env members) (source *eventSource, err error) {
+	defer recoverAsError(&err)
 	options := members{}.object("env", env)
 	if caller != "" {
 		options = options.text("caller", string(caller))
 	}
-	wire, err := engine.Parse(payload, wantingPacked(options))
-	return &eventSource{engine, wire}, err
+	source = &eventSource{engine: engine}
+	source.wire, err = engine.Parse(payload, wantingPacked(options))
+	return source, err
 }
 
 func wantingPacked(wishes members) []byte {
@@ -118,7 +121,8 @@ func (s *eventSource) response(request members) (*Response, error) {
 	return optional(value, responseOf), err
 }
 
-func (s *eventSource) serialize(request members) (any, error) {
+func (s *eventSource) serialize(request members) (value any, err error) {
+	defer recoverAsError(&err)
 	result, err := s.engine.Serialize(s.wire, wantingPacked(request))
 	if err != nil {
 		return nil, err
@@ -126,7 +130,8 @@ func (s *eventSource) serialize(request members) (any, error) {
 	return unwrap(result)
 }
 
-func unwrap(wire []byte) (any, error) {
+func unwrap(wire []byte) (ok any, err error) {
+	defer recoverAsError(&err)
 	if len(wire) < headSize || wire[0] != 'o' {
 		return nil, errors.New("the engine did not give a packed result")
 	}
@@ -136,7 +141,10 @@ func unwrap(wire []byte) (any, error) {
 		told := terms{optional(event["deadlineMs"], numberOf), flagOf(event["readsStderr"])}
 		return nil, &engineError{textOf[string](failure["kind"]), textOf[string](failure["message"]), told}
 	}
-	return objectOf(value)["ok"], nil
+	if ok = objectOf(value)["ok"]; ok == nil {
+		return nil, errors.New("the engine gave neither a result nor an error")
+	}
+	return ok, nil
 }
 
 // UnmarshalJSON reads by exact key. The agent's own keys stand beside ours, and Go would match "Text" too.

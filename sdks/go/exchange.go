@@ -70,6 +70,11 @@ func fail(cause string) int {
 	request := members{}.object("failure", members{}.text("onError", string(onError)).text("cause", cause))
 	response, err := exchange.source.response(request)
 	if err != nil {
+		// An engine of the user's may be broken, and the built-in one can read its event.
+		exchange.source = &eventSource{shippedEngine, exchange.source.wire}
+		response, err = exchange.source.response(request)
+	}
+	if err != nil {
 		response = &Response{Stderr: "hookonce: " + cause + "\n", ExitCode: code}
 	}
 	return send(response, request)

@@ -2,9 +2,7 @@ package hookonce
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 )
@@ -33,7 +31,7 @@ func Respond(given Answer) {
 }
 
 // Run reads the event, gives it to handler, and responds with what that returns.
-// onError also covers the handler's error or panic.
+// onError also covers the handler's error, panic or runtime.Goexit. The handler's deferred calls run first.
 func Run(onError OnError, handler func(*HookEvent) (Answer, error)) {
 	finish(Read(onError), handler)
 }
@@ -44,11 +42,7 @@ func RunWithin(deadline time.Duration, onError OnError, handler func(*HookEvent)
 }
 
 func finish(event *HookEvent, handler func(*HookEvent) (Answer, error)) {
-	defer func() {
-		cause := recover()
-		debug.PrintStack()
-		os.Exit(fail(fmt.Sprint("the hook panicked: ", cause)))
-	}()
+	defer failOnUnwinding()
 	given, err := handler(event)
 	if err != nil {
 		os.Exit(fail("the hook failed: " + err.Error()))
@@ -66,6 +60,7 @@ func guard(engine Engine, onError OnError, deadline *time.Duration) *HookEvent {
 	}
 	exchange.answering.Lock()
 	exchange.onError = onError
+	setFatalEnd(onError == OnErrorBlock && exchange.event.DeadlineMs != nil) // only a gate has that
 	if exchange.deadline != nil {
 		exchange.deadline.Stop()
 	}
@@ -95,7 +90,13 @@ func begin(engine Engine, onError OnError) {
 	if err == nil {
 		exchange.event, err = source.event()
 	}
-	exchange.opened.Do(func() { take(source, termsOf(exchange.event, err)) })
+	told := termsOf(exchange.event, err)
+	if err != nil && engine != shippedEngine {
+		// The user's may be broken, and the failure still has to be in the agent's form.
+		source, _ = sourceOf(shippedEngine, payload, "", env)
+		told = termsOf(source.event())
+	}
+	exchange.opened.Do(func() { take(source, told) })
 	if err != nil {
 		if unread != nil {
 			err = unread

@@ -44,6 +44,7 @@ func readWithin(buffer []byte, patience time.Duration) (int, error) {
 
 // readStdin ends with the first complete value: some agents leave the pipe open after it.
 func readStdin(engine Engine) (payload []byte, err error) {
+	defer recoverAsError(&err)
 	if isTerminal(os.Stdin) {
 		return nil, errTerminal
 	}

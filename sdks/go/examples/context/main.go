@@ -4,8 +4,10 @@ package main
 import "hookonce"
 
 func main() {
-	if hookonce.Read(hookonce.OnErrorApprove).Event == hookonce.EventPromptSubmit {
-		hookonce.Respond(hookonce.Context("This project uses pnpm."))
-	}
-	hookonce.Respond(hookonce.Approve())
+	hookonce.Run(hookonce.OnErrorApprove, func(event *hookonce.HookEvent) (hookonce.Answer, error) {
+		if event.Event == hookonce.EventPromptSubmit {
+			return hookonce.Context("This project uses pnpm."), nil
+		}
+		return hookonce.Approve(), nil
+	})
 }

@@ -8,9 +8,11 @@ import (
 )
 
 func main() {
-	event := hookonce.Read(hookonce.OnErrorApprove)
-	if event.Event == hookonce.EventToolBefore && len(event.Commands) == 1 && strings.HasPrefix(event.Commands[0], "npm ") {
-		hookonce.Respond(hookonce.Modify(map[string]any{"command": "p" + event.Commands[0]}))
-	}
-	hookonce.Respond(hookonce.Approve())
+	hookonce.Run(hookonce.OnErrorApprove, func(event *hookonce.HookEvent) (hookonce.Answer, error) {
+		commands := event.Commands
+		if event.Event == hookonce.EventToolBefore && len(commands) == 1 && strings.HasPrefix(commands[0], "npm ") {
+			return hookonce.Modify(map[string]any{"command": "p" + commands[0]}), nil
+		}
+		return hookonce.Approve(), nil
+	})
 }
