@@ -1,9 +1,10 @@
-use hookonce::{approve, block, read, respond, EventName, OnError};
+use hookonce::{approve, block, run, EventName, OnError};
 
 fn main() {
-    let event = read(OnError::Block);
-    if event.event == EventName::ToolBefore && event.commands.iter().any(|c| c.contains("git push --force")) {
-        respond(block("Use --force-with-lease on a branch of your own."));
-    }
-    respond(approve());
+    run(OnError::Block, |event| {
+        if event.event == EventName::ToolBefore && event.commands.iter().any(|c| c.contains("git push --force")) {
+            return Ok(block("Use --force-with-lease on a branch of your own."));
+        }
+        Ok(approve())
+    })
 }

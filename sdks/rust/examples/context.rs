@@ -1,9 +1,9 @@
 //! Reminds the model of a convention with each prompt.
-use hookonce::{approve, context, read, respond, EventName, OnError};
+use hookonce::{approve, context, run, EventName, OnError};
 
 fn main() {
-    match read(OnError::Approve).event {
-        EventName::PromptSubmit => respond(context("This project uses pnpm.")),
-        _ => respond(approve()),
-    }
+    run(OnError::Approve, |event| match event.event {
+        EventName::PromptSubmit => Ok(context("This project uses pnpm.")),
+        _ => Ok(approve()),
+    })
 }

@@ -1,39 +1,25 @@
 //! `read`, `respond` and `run`: one event in, and exactly one answer out, however the process ends.
 
+use super::ending;
 use super::event::{event_of, request_for};
 use crate::process::{self, exchange};
-use crate::{Answer, HookEvent, OnError};
+use crate::{Action, Answer, HookEvent, OnError};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 static EVENT: OnceLock<HookEvent> = OnceLock::new();
 
-extern "C" {
-    fn atexit(handler: extern "C" fn()) -> i32;
-}
+/// These stand after a panic that the program has survived, since `on_error` may be weaker.
+const OBJECTIONS: [Action; 5] = [Action::Block, Action::Halt, Action::Ask, Action::KeepWorking, Action::ReplaceOutput];
 
 fn fail_and_exit(cause: &str) -> ! {
     let code = exchange().fail(cause);
     std::process::exit(code)
 }
 
-/// An exit handler cannot see the status, so any end without an answer counts as a failure.
-extern "C" fn at_exit() {
-    let mut exchange = exchange();
-    if exchange.exit_code.is_none() {
-        process::exit_at_once(exchange.fail("the hook exited with no answer"))
-    }
-}
-
 fn begin(blocks: bool) -> HookEvent {
     let wire = process::begin(blocks).unwrap_or_else(|code| std::process::exit(code));
-    // SAFETY: the handler is a plain function that lives as long as the program.
-    unsafe { atexit(at_exit) };
-    let usual_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        usual_hook(panic);
-        fail_and_exit(&format!("the hook {panic}"))
-    }));
+    ending::watch();
     event_of(&wire).unwrap_or_else(|error| fail_and_exit(&error.to_string()))
 }
 
@@ -54,9 +40,12 @@ pub fn read(on_error: OnError) -> &'static HookEvent {
     guard(on_error, None)
 }
 
-/// Writes the answer in the agent's own form, and exits with its code.
+/// Writes the answer in the agent's own form, and exits with its code. As at any exit, no destructor runs.
 pub fn respond(answer: Answer) -> ! {
     EVENT.get_or_init(|| begin(answer != crate::approve()));
+    if let Some(cause) = ending::first_panic().filter(|_| !OBJECTIONS.contains(&answer.action)) {
+        fail_and_exit(cause);
+    }
     let wire = exchange().wire.clone();
     let request = request_for(&wire, answer);
     let code = exchange().answer(&request);
@@ -67,6 +56,8 @@ pub fn respond(answer: Answer) -> ! {
 pub type Outcome = Result<Answer, Box<dyn std::error::Error>>;
 
 /// Reads the event, gives it to `handler`, and responds with what that returns. `on_error` covers an `Err` too.
+///
+/// All that the handler owns is dropped first, also at a panic.
 pub fn run(on_error: OnError, handler: impl FnOnce(&HookEvent) -> Outcome) -> ! {
     finish(handler(read(on_error)))
 }

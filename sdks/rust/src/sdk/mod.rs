@@ -1,4 +1,5 @@
 mod answers;
+mod ending;
 mod event;
 mod hook;
 
