@@ -1,4 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
+using System.Runtime.InteropServices;
 
 namespace Hookonce;
 
@@ -8,6 +9,8 @@ internal abstract class Exchange
     public HookEvent Event = null!;
 
     private int _exitCode = -1;
+    private int _hasThrown;
+    private bool _isExiting;
 
     /// <summary>Sets the policy. Without a deadline, which is 0, a guard gets what the agent allows.</summary>
     public abstract void Guard(OnError onError, long deadline);
@@ -20,7 +23,8 @@ internal abstract class Exchange
     {
         try
         {
-            return _exitCode = Send(answer.ToRequest());
+            // Looking for a lost task takes a collection, and without any exception there is none.
+            return _hasThrown == 1 && LostTaskBehind(answer) is Exception lost ? Fail(Thrown(lost)) : Send(answer.ToRequest());
         }
         catch (Exception error)
         {
@@ -29,10 +33,42 @@ internal abstract class Exchange
     }
 
     [DoesNotReturn]
+    public void Exit(int code)
+    {
+        _exitCode = code;
+        AppDomain.CurrentDomain.ProcessExit += AtExit; // again, to come after the program's own
+        Environment.Exit(code);
+    }
+
+    [DoesNotReturn]
     public void Crash(object error)
     {
-        Console.Error.WriteLine(error);
-        Environment.Exit(Fail($"the hook threw {error.GetType().Name}: {(error as Exception)?.Message}"));
+        int code = Fail(Thrown(error));
+        if (_isExiting && !OperatingSystem.IsWindows())
+        {
+            _exit(code); // an exit handler has thrown, and a second Environment.Exit would wait for the first
+        }
+        Exit(code);
+    }
+
+    /// <summary>An objection stands, since onError may be weaker.</summary>
+    private static Exception? LostTaskBehind(Answer answer) =>
+        answer.Action is Actions.Block or Actions.Halt or Actions.Ask or Actions.KeepWorking or Actions.ReplaceOutput ? null : LostTasks.Find();
+
+    /// <summary>Prints the error, and gives the cause to answer with.</summary>
+    private static string Thrown(object error)
+    {
+        string cause = $"the hook threw {error.GetType().Name}";
+        try
+        {
+            cause += $": {(error as Exception)?.Message}";
+            Console.Error.WriteLine(error);
+        }
+        catch (Exception)
+        {
+            // Its text, and the console's writer, are the program's own code.
+        }
+        return cause;
     }
 
     /// <summary>From here on, Console.Out writes to stderr, or nowhere if the agent reads that.</summary>
@@ -48,9 +84,25 @@ internal abstract class Exchange
     protected void WatchForTheEnd()
     {
         AppDomain.CurrentDomain.UnhandledException += (_, unhandled) => Crash(unhandled.ExceptionObject);
-        AppDomain.CurrentDomain.ProcessExit += (_, _) => Environment.ExitCode = _exitCode >= 0 ? _exitCode : AnswerAtExit();
+        AppDomain.CurrentDomain.FirstChanceException += (_, _) =>
+        {
+            if (Interlocked.Exchange(ref _hasThrown, 1) == 0)
+            {
+                LostTasks.Watch();
+            }
+        };
+        AppDomain.CurrentDomain.ProcessExit += AtExit;
+    }
+
+    private void AtExit(object? sender, EventArgs empty)
+    {
+        _isExiting = true;
+        Environment.ExitCode = _exitCode >= 0 ? _exitCode : AnswerAtExit();
     }
 
     private int AnswerAtExit() =>
         Environment.ExitCode == 0 ? Give(Answer.Approve()) : Fail($"the hook exited with {Environment.ExitCode} and no answer");
+
+    [DllImport("libc")]
+    private static extern void _exit(int code);
 }

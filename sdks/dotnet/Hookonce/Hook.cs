@@ -41,12 +41,12 @@ public static class Hook
         return s_exchange.Event;
     }
 
-    /// <summary>Write the answer in the agent's own form, and exit with its code.</summary>
+    /// <summary>Write the answer in the agent's own form, and exit with its code. As at any exit, no finally block runs.</summary>
     [DoesNotReturn]
     public static void Respond(Answer answer)
     {
         s_exchange ??= new NativeExchange(answer.Action == Actions.Approve ? OnError.Approve : OnError.Block);
-        Environment.Exit(s_exchange.Give(answer));
+        s_exchange.Exit(s_exchange.Give(answer));
     }
 
     /// <summary>Read the event, give it to the handler, and respond with what that returns. Null approves.</summary>

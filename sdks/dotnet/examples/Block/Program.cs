@@ -1,11 +1,13 @@
 using Hookonce;
 
-HookEvent hookEvent = Hook.Read(OnError.Block);
-foreach (string command in hookEvent.Commands)
+Hook.Run(OnError.Block, hookEvent =>
 {
-    if (hookEvent.Event == Events.ToolBefore && command.Contains("git push --force"))
+    foreach (string command in hookEvent.Commands)
     {
-        Hook.Respond(Answer.Block("Use --force-with-lease on a branch of your own."));
+        if (hookEvent.Event == Events.ToolBefore && command.Contains("git push --force"))
+        {
+            return Answer.Block("Use --force-with-lease on a branch of your own.");
+        }
     }
-}
-Hook.Respond(Answer.Approve());
+    return Answer.Approve();
+});

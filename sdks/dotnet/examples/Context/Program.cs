@@ -1,4 +1,4 @@
 // Reminds the model of a convention with each prompt.
 using Hookonce;
 
-Hook.Respond(Hook.Read().Event == Events.PromptSubmit ? Answer.Context("This project uses pnpm.") : Answer.Approve());
+Hook.Run(OnError.Approve, hookEvent => hookEvent.Event == Events.PromptSubmit ? Answer.Context("This project uses pnpm.") : null);

@@ -2,7 +2,9 @@
 using System.Text.Json;
 using Hookonce;
 
-HookEvent hookEvent = Hook.Read();
-var line = new { caller = hookEvent.Caller, @event = hookEvent.Event, commands = hookEvent.Commands };
-File.AppendAllText("agent-events.jsonl", JsonSerializer.Serialize(line) + "\n");
-Hook.Respond(Answer.Approve());
+Hook.Run(OnError.Approve, hookEvent =>
+{
+    var line = new { caller = hookEvent.Caller, @event = hookEvent.Event, commands = hookEvent.Commands };
+    File.AppendAllText("agent-events.jsonl", JsonSerializer.Serialize(line) + "\n");
+    return Answer.Approve();
+});
