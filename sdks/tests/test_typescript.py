@@ -142,7 +142,7 @@ def test_a_hook_loads_no_stream_and_no_webassembly(project):
         loaded.append(set((project.folder / "loaded").read_text().splitlines()))
     assert is_refused(done)
     names = {name.split("/")[-1].split()[-1] for name in loaded[2] - loaded[0] if name.startswith("NativeModule")}
-    assert names <= {"vm", "initialize_import_meta"}
+    assert names <= {"vm", "initialize_import_meta", "promise_hooks"}
 
 
 def test_a_closed_stdout_leaves_the_exit_code(project):
@@ -343,7 +343,7 @@ def test_an_answer_that_the_deadline_interrupts_is_finished(project):
         ("() => {}", "engine: { scan: () => 0 }", "the engine threw"),
         ("() => {}", 'engine: { scan: () => 0, parse: () => Buffer.from("no") }', "the engine threw"),
         ("() => {}", 'engine: { scan: () => 0, parse: () => Buffer.from("{}") }', "the engine threw"),
-        ("() => {}", """engine: { scan: () => 0, parse: () => Buffer.from('{"ok":{}}') }""", "wrong answer"),
+        ("() => {}", """engine: { scan: () => 0, parse: () => Buffer.from('{"ok":{}}') }""", "the engine threw"),
     ],
 )
 def test_a_broken_guard_blocks(project, handler, option, cause):

@@ -1,7 +1,11 @@
-import { approve, block, read, respond } from "hookonce";
+import { approve, block, run } from "hookonce";
 
-const event = await read({ onError: "block" });
-if (event.event === "tool:before" && event.commands.some((c) => c.includes("git push --force"))) {
-  respond(block("Use --force-with-lease on a branch of your own."));
-}
-respond(approve());
+run(
+  (event) => {
+    if (event.event === "tool:before" && event.commands.some((c) => c.includes("git push --force"))) {
+      return block("Use --force-with-lease on a branch of your own.");
+    }
+    return approve();
+  },
+  { onError: "block" },
+);

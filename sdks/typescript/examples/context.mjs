@@ -1,5 +1,6 @@
 // Reminds the model of a convention with each prompt.
-import { approve, context, read, respond } from "hookonce";
+import { approve, context, run } from "hookonce";
 
-const { event } = await read();
-respond(event === "prompt:submit" ? context("This project uses pnpm.") : approve());
+run(({ event }) => (event === "prompt:submit" ? context("This project uses pnpm.") : approve()), {
+  onError: "approve",
+});

@@ -16,7 +16,7 @@ function contentOf(path: string): Uint8Array {
   return new Uint8Array(room.buffer, 0, size);
 }
 
-const textOf = (path: string): string => Buffer.prototype.utf8Slice.call(contentOf(path));
+const textOf = (path: string): string => Buffer.from(room.buffer, 0, contentOf(path).length).toString();
 
 /** The exports of the script that build.mjs made. V8 would tell two versions of it only by their length. */
 export function load(folder: string, digest: string): unknown {

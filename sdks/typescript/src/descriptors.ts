@@ -1,9 +1,10 @@
 // Keeps a child's output out of the answer. JavaScript has no `dup2`, so each runtime needs a way of its own.
+import type { writeSync } from "node:fs";
 import { builtin, ifPossible, isNode, nodeBinding, type Stdio } from "./node.js";
 import { copySpool, spoolDescriptor } from "./spool.js";
 
-const STDOUT = 1;
-const STDERR = 2;
+export const STDOUT = 1;
+export const STDERR = 2;
 
 interface BunFfi {
   dlopen(
@@ -12,8 +13,11 @@ interface BunFfi {
   ): { symbols: { dup(from: number): number; dup2(from: number, to: number): number } };
 }
 
-/** Where the agent listens. */
-export const answerDescriptors = { stdout: STDOUT, stderr: STDERR };
+/** Where the agent listens, and the function that still gets there once that of `fs` is diverted. */
+export const answerDescriptors: { stdout: number; stderr: number; writeSync?: typeof writeSync } = {
+  stdout: STDOUT,
+  stderr: STDERR,
+};
 
 /** What a child writes to the hook's stdout goes to stderr. With `isMuted`, both go nowhere. */
 export function divertChildren(isMuted: boolean): void {
@@ -51,9 +55,25 @@ function moveDescriptors(isMuted: boolean): void {
     dup: { args: ["i32"], returns: "i32" },
     dup2: { args: ["i32", "i32"], returns: "i32" },
   }).symbols;
+  const [outs, errors] = [copiesOf(STDOUT), isMuted ? copiesOf(STDERR) : []];
   const kept = { stdout: dup(STDOUT), stderr: dup(STDERR) };
   if (kept.stdout < 0 || kept.stderr < 0) return;
   Object.assign(answerDescriptors, kept);
-  if (isMuted) dup2(builtin("node:fs").openSync("/dev/null", "w"), STDERR);
-  dup2(STDERR, STDOUT);
+  const aside = isMuted ? builtin("node:fs").openSync("/dev/null", "w") : STDERR;
+  for (const descriptor of [...outs, ...errors]) dup2(aside, descriptor);
+}
+
+/** It, and the copies that Bun's streams have made of it. */
+function copiesOf(descriptor: number): number[] {
+  const fs = builtin("node:fs");
+  const found = [descriptor];
+  const own = fs.fstatSync(descriptor, { bigint: true });
+  if (own.isCharacterDevice() || !own.ino) return found;
+  for (const other of fs.readdirSync("/dev/fd").map(Number)) {
+    ifPossible(() => {
+      const { dev, ino } = fs.fstatSync(other, { bigint: true });
+      if (other > STDERR && dev === own.dev && ino === own.ino) found.push(other);
+    });
+  }
+  return found;
 }

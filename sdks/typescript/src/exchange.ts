@@ -12,7 +12,7 @@ export class Exchange {
   #outputs: Output[] = [];
 
   constructor(
-    readonly source: Source,
+    private source: Source,
     readonly onError: OnError,
     /** By `process.uptime`, in seconds. */
     readonly started: number,
@@ -30,7 +30,11 @@ export class Exchange {
     try {
       return this.#send({ failure: { onError: this.onError, cause } });
     } catch {
-      // The engine itself is broken. Most agents take this for a block.
+      if (this.source.builtIn) {
+        this.source = this.source.builtIn();
+        return this.fail(cause);
+      }
+      // Most agents take this for a block.
       return this.#write("", `hookonce: ${cause}\n`, this.onError === "block" ? 2 : 0);
     }
   }

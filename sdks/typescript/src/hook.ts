@@ -1,13 +1,16 @@
 // `read`, `respond` and `run`: one event in, and exactly one answer out, however the process ends.
 import { approve } from "./answers.js";
+import { followAwaiter } from "./awaiting.js";
 import { PIECE } from "./core/payload.js";
 import { type Deadline, runLimited, within } from "./deadline.js";
+import { Ending } from "./ending.js";
 import type { Engine } from "./engine.js";
 import { eventOf, type HookEvent } from "./event.js";
 import { Exchange } from "./exchange.js";
+import { fileCallsDone, hasFileStreams, watchFileStreams } from "./files.js";
 import type { Answer, OnError } from "./generated/types.js";
-import { findBuiltins } from "./node.js";
-import { divertPrints } from "./outputs.js";
+import { builtin, findBuiltins, isNode } from "./node.js";
+import { divertPrints } from "./prints.js";
 import { type Source, scannerOf, sourceOf } from "./source.js";
 import { drainStdin, readStdin, releaseStdin } from "./stdin.js";
 
@@ -29,6 +32,7 @@ export interface RunOptions extends ReadOptions {
 
 interface Call {
   exchange: Exchange;
+  ending: Ending;
   event: HookEvent;
   /** What the agent allows a guard. */
   deadlineMs?: number;
@@ -42,13 +46,6 @@ let current: Exchange | undefined;
 /** @internal */
 export const beforeReading: { act?(): void } = {};
 
-function crash(error: unknown): never {
-  console.error(error);
-  // Not every value can be made text.
-  const shown = error instanceof Error || typeof error === "string" ? error : `a value of type ${typeof error}`;
-  return process.exit(current?.fail(`the hook threw ${shown}`));
-}
-
 /** Parsing a large input can outlast the agent. What its first piece tells then has to give the deadline. */
 function parsingDeadline(payload: Uint8Array, started: number): Deadline | undefined {
   if (payload.length <= LARGE_INPUT) return undefined;
@@ -61,11 +58,13 @@ function parsingDeadline(payload: Uint8Array, started: number): Deadline | undef
 async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call> {
   const started = process.uptime();
   beforeReading.act?.();
-  await findBuiltins();
-  const { payload, unread, release } = await readStdin(scannerOf(engine));
   // A misspelt "block" must not switch a guard off, and nor must a broken engine.
   let problem = onError === "approve" || onError === "block" ? undefined : 'onError must be "approve" or "block"';
   const policy = onError === "approve" ? "approve" : "block";
+  const ending = new Ending(policy);
+  await findBuiltins();
+  watchFileStreams();
+  const { payload, unread, release } = await readStdin(scannerOf(engine));
   const parse = (engine?: Engine): { source: Source; result: ReturnType<Source["parsed"]> } => {
     try {
       const source = sourceOf(payload, { env: process.env, engine }, release);
@@ -82,31 +81,38 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
   if (result.error) {
     divertPrints(result.error.event?.readsStderr);
     exchange.fail(unread ?? result.error.message);
+    ending.answerWith(exchange);
     await drainStdin();
     return process.exit(exchange.exitCode);
   }
   const event = eventOf(source, result);
   divertPrints(event.readsStderr);
+  ending.answerWith(exchange);
   if (problem) process.exit(exchange.fail(problem));
-  process.on("uncaughtException", crash).on("unhandledRejection", crash);
-  process.on("exit", (code) => {
-    const wanted =
-      exchange.exitCode ??
-      (code ? exchange.fail(`the hook exited with ${code} and no answer`) : exchange.answer(approve()));
-    // Not process.exitCode, which Bun no longer reads at this point.
-    if (wanted !== (code ?? 0)) process.exit(wanted);
-  });
   current = exchange;
+  // A stream from before may be opening its file on another thread.
+  if (hasFileStreams()) await fileCallsDone();
   await releaseStdin();
-  return { exchange, event, deadlineMs: onError === "block" ? event.deadlineMs : undefined };
+  return { exchange, ending, event, deadlineMs: onError === "block" ? event.deadlineMs : undefined };
 }
 
-/** Read the agent's event from stdin. Await it first, and end with `respond`. */
+/** Read the agent's event from stdin. Await it first, and end with `respond`. `run` sees more ways to fail. */
 export function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
-  reading ??= begin(typeof options === "string" ? { onError: options } : options);
-  return reading.then(({ exchange, event, deadlineMs }) =>
-    deadlineMs ? new Promise((resolve) => within(exchange.deadline(deadlineMs), () => resolve(event))) : event,
-  );
+  const given = typeof options === "string" ? { onError: options } : options;
+  reading ??= begin(given);
+  const call = reading;
+  const deliver = () =>
+    call.then(({ exchange, event, deadlineMs }) =>
+      deadlineMs
+        ? new Promise<HookEvent>((resolve) => within(exchange.deadline(deadlineMs), () => resolve(event)))
+        : event,
+    );
+  if (given.onError !== "block" || !isNode() || !builtin) return deliver();
+  const { promise, isWaiting } = followAwaiter(deliver);
+  call.then(({ ending }) => {
+    ending.isWaiting = isWaiting;
+  });
+  return promise;
 }
 
 /** Write the answer in the agent's own form, and exit with its code. */
@@ -122,11 +128,15 @@ export async function run(
   options: RunOptions,
 ): Promise<never> {
   reading ??= begin({ ...options, onError: options?.onError ?? ("missing" as OnError) });
-  const { exchange, event, deadlineMs } = await reading;
+  const { exchange, ending, event, deadlineMs } = await reading;
   const limit = options.deadlineMs ?? deadlineMs;
   if (limit !== undefined && !(limit > 0)) process.exit(exchange.fail("deadlineMs must be a number above 0"));
-  process.on("beforeExit", () => process.exit(exchange.fail("the handler's promise never settled")));
-  const answer = async () => respond((await handler(event)) ?? approve());
-  const start = () => answer().catch(crash);
-  return limit ? new Promise(() => within(exchange.deadline(limit), start)) : start();
+  ending.isWaiting = () => true;
+  const answer = async () => {
+    const code = exchange.answer((await handler(event)) ?? approve());
+    await fileCallsDone();
+    process.exit(code);
+  };
+  const start = () => answer().catch((error) => ending.crash(error));
+  return new Promise(() => (limit ? within(exchange.deadline(limit), start) : start()));
 }

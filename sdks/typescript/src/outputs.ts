@@ -1,26 +1,11 @@
-// What the hook process writes: stdout is kept for the answer alone.
-import { answerDescriptors, divertChildren } from "./descriptors.js";
+// Writing the answer and the trace.
+import { answerDescriptors } from "./descriptors.js";
 import { builtin, errorCode, sleep } from "./node.js";
 
 export interface Output {
   descriptor: number;
   bytes: Buffer;
   written: number;
-}
-
-/** From here on, what the script and its children print goes to stderr, or nowhere if the agent reads that. */
-export function divertPrints(agentReadsStderr?: boolean): void {
-  const isMuted = Boolean(agentReadsStderr) && !process.stderr.isTTY;
-  if (isMuted) muteStderr();
-  divertChildren(isMuted);
-  Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
-  // Bun's and Deno's consoles do not go through process.stdout.
-  console.log = console.info = console.debug = console.error;
-}
-
-function muteStderr(): void {
-  process.stderr.write = () => true;
-  console.error = console.warn = () => {};
 }
 
 export function outputsOf(stdout: string, stderr: string): Output[] {
@@ -32,13 +17,14 @@ export function outputsOf(stdout: string, stderr: string): Output[] {
 
 /** Synchronously, so that all of it is out before the process exits. It goes on where a deadline interrupted it. */
 export function writeWhole(outputs: Output[]): void {
+  const { writeSync = builtin("node:fs").writeSync } = answerDescriptors;
   for (const output of outputs) {
     while (output.written < output.bytes.length) {
       const { descriptor, bytes, written } = output;
       try {
         // A write that has to wait takes all of it, and a deadline that passed meanwhile would lose the count.
         output.written = bytes.length;
-        output.written = written + builtin("node:fs").writeSync(descriptor, bytes, written);
+        output.written = written + writeSync(descriptor, bytes, written);
       } catch (error) {
         output.written = written;
         if (errorCode(error) !== "EAGAIN") break; // nobody is listening; the exit code still stands

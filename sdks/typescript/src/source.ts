@@ -16,6 +16,8 @@ export interface Source {
   /** A new copy each time. */
   parsed(): Result<EventFields & { can: Action[] }>;
   serialize<T>(request: object): Result<T>;
+  /** The same payload in the built-in core, for when a user's engine is broken. */
+  builtIn?(): Source;
 }
 
 /** Gives a function that takes each piece of a payload, and tells whether that was enough. */
@@ -34,7 +36,8 @@ export function scannerOf(engine?: Engine): (piece: Uint8Array) => boolean {
 }
 
 export function sourceOf(payload: Uint8Array, { caller, env, engine }: ParseOptions, release?: () => void): Source {
-  if (engine) return engineSource(engine, payload, { caller, env });
+  if (engine)
+    return { ...engineSource(engine, payload, { caller, env }), builtIn: () => sourceOf(payload, { caller, env }) };
   return builtInSource(parse(payload, caller ?? null, environment(env), release));
 }
 
@@ -60,13 +63,20 @@ function builtInSource(result: Value): Source {
   };
 }
 
+const isResponse = (ok: Record<string, unknown>) => Number.isInteger(ok.exitCode) && Array.isArray(ok.warnings);
+
 function engineSource(engine: Engine, payload: Uint8Array, options: object): Source {
   const encoded = (data: object) => Buffer.from(JSON.stringify(data));
-  const decoded = (bytes: Uint8Array) => {
+  const decoded = (bytes: Uint8Array, isValid: (ok: Record<string, unknown>) => boolean) => {
     const result = JSON.parse(new TextDecoder().decode(bytes));
-    if (!(result.ok ?? result.error)) throw new TypeError("its result has neither `ok` nor `error`");
+    const isWhole = result.error ? typeof result.error.message === "string" : result.ok && isValid(result.ok);
+    if (!isWhole) throw new TypeError("its result is not one of BINDINGS.md");
     return result;
   };
   const wire = engine.parse(payload, encoded(options));
-  return { parsed: () => decoded(wire), serialize: (request) => decoded(engine.serialize(wire, encoded(request))) };
+  return {
+    parsed: () => decoded(wire, (ok) => Array.isArray(ok.can)),
+    serialize: (request) =>
+      decoded(engine.serialize(wire, encoded(request)), "trace" in request ? Boolean : isResponse),
+  };
 }

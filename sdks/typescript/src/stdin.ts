@@ -48,8 +48,8 @@ function poll(patience: number, take: Take, isComplete: () => boolean): string |
       pause = FIRST_PAUSE_MS;
     } catch (error) {
       if (errorCode(error) !== "EAGAIN") return unreadable(error as Error);
-      if (nodeBinding("tty_wrap").isTTY(0)) return TERMINAL;
       if (isComplete()) return undefined;
+      if (idleSince === undefined && builtin("node:fs").fstatSync(0).isCharacterDevice()) return TERMINAL;
       idleSince ??= process.uptime();
       if (process.uptime() - idleSince > patience / 1000) return SILENCE;
       sleep(pause);
