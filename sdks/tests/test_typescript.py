@@ -314,6 +314,14 @@ def test_a_guard_that_ends_without_an_answer_starts_no_thread(project):
         assert project.write(f'await hook.read("block"); {report} {body}').run(GATE.stdin).stderr == f"{has_thread}\n"
 
 
+@pytest.mark.parametrize(("body", "loaded"), [("", []), (PAUSE, ["worker_threads"])], ids=["at once", "waiting"])
+def test_run_hooks_no_promise_and_starts_a_thread_only_to_wait(project, body, loaded):
+    report = 'process.on("exit", () => console.error(process.moduleLoadList.join("\\n")));'
+    project.write(report + FORMS["run"].replace("BODY", body)).run()  # making the cache loads more
+    words = project.run(GATE.stdin).stderr.split()
+    assert [name for name in ("worker_threads", "internal/promise_hooks") if name in words] == loaded
+
+
 @pytest.mark.parametrize("runtime", ["node", *built_here(*OTHER_RUNTIMES)])
 @pytest.mark.parametrize("waiting", ["", PAUSE])
 def test_a_handler_in_time_is_not_kept_waiting(project, runtime, waiting):

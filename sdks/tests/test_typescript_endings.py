@@ -165,3 +165,18 @@ def test_run_lets_a_file_call_end(project):
     handler = '() => { fs.promises.appendFile("log", "a").then(() => fs.appendFile("log", "b", () => {})); }'
     project.write(f'hook.run({handler}, {{ onError: "block" }});', MODULES).run()
     assert (project.folder / "log").read_text() == "ab"
+
+
+@every_runtime
+def test_a_file_stream_otherwise_works_as_it_did(project, runtime):
+    (project.folder / "log").write_text("0123")
+    script = f"""{READ}
+      const {{ once }} = await import("node:events");
+      const patch = createWriteStream("log", {{ flags: "r+", start: 1 }});
+      await once(patch, "ready");
+      patch.write("a");
+      await once(patch.end("b"), "close");
+      await once(fs.createReadStream("log").pipe(createWriteStream("copy")), "close");
+      const [error] = await once(createWriteStream("missing/log").end("c"), "error");
+      hook.respond(hook.block(`${{patch.bytesWritten}} ${{fs.readFileSync("copy")}} ${{error.code}}`));"""
+    assert project.write(script, MODULES).run(runtime=runtime).stderr == "2 0ab3 ENOENT\n"

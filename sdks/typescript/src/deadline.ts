@@ -52,22 +52,23 @@ function startWatcher(deadline: Deadline): void {
   });
   const workerData = { call, wait: waitFor(deadline, GRACE_MS) };
   const options = { eval: true, workerData, env: {}, execArgv: [], stdout: true, stderr: true };
-  new (builtin("node:worker_threads").Worker)(WATCHER, options).on("error", () => {}).unref();
+  // Where threads are forbidden, the timer still stands.
+  ifPossible(() => new (builtin("node:worker_threads").Worker)(WATCHER, options).on("error", () => {}).unref());
 }
 
-/** A hook that has ended without an answer never goes on, and needs no thread. */
+/** A hook that has ended without an answer never goes on, and needs no thread. Seeing that slows later promises. */
 function watchOnceItGoesOn(deadline: Deadline): void {
   const callbacks = builtin("node:async_hooks").createHook({
     before() {
       callbacks.disable();
-      ifPossible(() => startWatcher(deadline)); // where threads are forbidden, the timer still stands
+      startWatcher(deadline);
     },
   });
   callbacks.enable();
 }
 
-/** Calls `start`, and holds all that follows from it to the deadline. */
-export function within(deadline: Deadline, start: () => void): void {
+/** Calls `start`, and holds all that follows from it to the deadline. With `mayEnd`, it need not answer. */
+export function within(deadline: Deadline, start: () => void, mayEnd = false): void {
   // A tick is outside the queue of promise callbacks, which cannot be run from within one of them.
   process.nextTick(() => {
     if (isNode()) ifPossible(() => limitBlockingCalls(() => waitFor(deadline), deadline.expire));
@@ -77,6 +78,6 @@ export function within(deadline: Deadline, start: () => void): void {
       if (isNode()) (process as { _tickCallback?(): void })._tickCallback?.();
     });
     setTimeout(deadline.expire, waitFor(deadline)).unref();
-    if (isNode()) watchOnceItGoesOn(deadline);
+    if (isNode()) (mayEnd ? watchOnceItGoesOn : startWatcher)(deadline);
   });
 }

@@ -117,14 +117,15 @@ export function flushFileStreams(): void {
   }
 }
 
-const isBusy = () => process.getActiveResourcesInfo?.().some((kind) => kind.startsWith("FSReq") || kind === "CloseReq");
+const isBusy = (...kinds: string[]) =>
+  process.getActiveResourcesInfo?.().some((kind) => kind.startsWith("FSReq") || kinds.includes(kind));
 
 /** Waits for calls such as `appendFile` that nobody has awaited. Nothing if there is none. */
 export function fileCallsDone(): Promise<void> | undefined {
-  if (!isBusy()) return undefined;
+  if (!isBusy()) return undefined; // a closing alone may be that of the script's own file
   const latest = Date.now() + LONGEST_WAIT_MS;
   return new Promise((resolve) => {
-    const look = () => (isBusy() && Date.now() < latest ? setTimeout(look, 1) : resolve());
+    const look = () => (isBusy("CloseReq") && Date.now() < latest ? setTimeout(look, 1) : resolve());
     setImmediate(look);
   });
 }

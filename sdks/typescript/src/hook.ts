@@ -104,7 +104,7 @@ export function read(options: ReadOptions | OnError = {}): Promise<HookEvent> {
   const deliver = () =>
     call.then(({ exchange, event, deadlineMs }) =>
       deadlineMs
-        ? new Promise<HookEvent>((resolve) => within(exchange.deadline(deadlineMs), () => resolve(event)))
+        ? new Promise<HookEvent>((resolve) => within(exchange.deadline(deadlineMs), () => resolve(event), true))
         : event,
     );
   if (given.onError !== "block" || !isNode() || !builtin) return deliver();
