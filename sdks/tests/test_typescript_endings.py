@@ -80,6 +80,12 @@ def test_a_guard_that_waits_for_ever_is_told_from_one_that_has_ended(project, sc
 
 
 @every_runtime
+def test_at_the_top_level_it_is_refused_however_many_promises_it_has_made(project, runtime):
+    project.write(f"{READ} for (let n = 0; n < 1e4; n++) await null; {NEVER}")
+    assert is_refused(project.run(GATE.stdin, runtime=runtime, env={"HOOKONCE_TIMEOUT": "1"}))
+
+
+@every_runtime
 @pytest.mark.parametrize("result", ["no", "{}", '{"ok":{}}'])
 def test_an_engine_that_garbles_the_answer_gets_on_error_in_the_agents_form(project, runtime, result):
     script = f"""
