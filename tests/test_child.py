@@ -109,6 +109,7 @@ def is_free(port):
 )
 def test_a_test_run_ends_with_its_hook(machine, start, end, number):
     os.mkfifo(machine.path("alive"))
+    machine.set_env(HOOKONCE_TIMEOUT=60)
     machine.program("slow", "import time; alive = open('alive', 'w'); time.sleep(20); print('ran on', file=alive)")
     command = [sys.executable, "-m", "hookonce.hooks.tests", "--run", "slow; true"]
     if start == "dispatched":
