@@ -15,6 +15,7 @@ import hookonce
 
 PACKAGES = Path(hookonce.__file__).parent.parent
 ENCODING_LINE = re.compile(r"\A((?:.*\n)?[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
+ON_SOME_SYSTEMS = ("_winapi", "msvcrt", "winreg", "winsound", "fcntl", "grp", "posix", "pwd", "resource", "termios")
 OPTIONAL_IMPORT_HANDLERS = ("ImportError", "ModuleNotFoundError")
 
 
@@ -109,4 +110,4 @@ def _is_standard(name: str) -> bool:
     origin = Path((spec and spec.origin) or "")
     folders = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "DLLs")]
     is_in_library = any(map(origin.is_relative_to, folders)) and "-packages" not in str(origin)
-    return is_in_library or name in sys.builtin_module_names or name in ("_winapi", "msvcrt", "winreg", "winsound")
+    return is_in_library or name in sys.builtin_module_names or name in ON_SOME_SYSTEMS
