@@ -21,10 +21,10 @@ ANSWERS = {
     "replace_output": hookonce.replace_output(SAID),
     "keep_working": hookonce.keep_working(SAID),
 }
-# CI proves each agent's first claim of each of these.
+# CI proves each agent's first claim of each of these. Its five-hook case shows `modify` and `replace_output`.
 CORE_ANSWERS = {
-    "tool:before": ("block", "modify"),
-    "tool:after": ("context", "replace_output"),
+    "tool:before": ("block",),
+    "tool:after": ("context",),
     "prompt:submit": ("context",),
     "turn:stop": ("keep_working",),
 }

@@ -39,7 +39,6 @@ def with_calls(runner, calls, **more):
     return own
 
 
-@pytest.mark.core
 @every_agent
 def test_secrets_keeps_a_command_from_an_env_file_and_masks_a_token(runner):
     files = {"project/.env": SECRET, "project/.env.example": f"before {TOKEN} after\n"}

@@ -24,7 +24,6 @@ def agents_with(permissions):
     return [name for name, agent in all_agents().items() if permissions in agent.permissions]
 
 
-@core
 @every_agent
 def test_the_readme_hook_stops_a_force_push(runner):
     assert runner.run(hooks=[], command=FORCE_PUSH).made("marker")
