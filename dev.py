@@ -22,7 +22,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-FRESHNESS = [["codegen", "--check"], ["codegen.runtime", "--check"]]
+FRESHNESS = [["codegen", "--check"], ["codegen.packs", "--check"], ["codegen.runtime", "--check"]]
 TYPES = [["mypy"], ["mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/windows", "src"]]
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
@@ -32,11 +32,11 @@ TASKS = {
         "test,sdks,lint",
         [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], *TYPES, ["codegen.imports"]],
     ),
-    "generate": ("test", [["codegen"], ["codegen.runtime"]]),
+    "generate": ("test", [["codegen"], ["codegen.packs"], ["codegen.runtime"]]),
     "bench": ("test", [["benchmarks"]]),
     "live": ("test", [["pytest", "live", "--ignore", "live/wine", "-n", "auto", "--dist", "loadgroup"]]),
     "windows": ("test", [["live.wine"]]),
-    "wasm": ("test", [["codegen"], ["codegen.runtime"], ["codegen.binaries"]]),
+    "wasm": ("test", [["codegen"], ["codegen.packs"], ["codegen.runtime"], ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
     "fuzz": ("test,fuzz", [["fuzz"]]),
     "record": ("test", [["live.record"]]),

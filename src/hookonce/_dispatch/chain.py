@@ -38,7 +38,7 @@ class Chain:
         self._output: str | None = None
         self._judged: dict[tuple[str, str], Subject] = {}
         self.reports: list[Object] = []
-        """For the trace: each run of a hook, with its `name`, `action`, `error` and `ms`."""
+        """For the trace: each run of a hook and each rule that held, with its `name`, `action`, `error` and `ms`."""
 
     def run(self, scopes: Scopes) -> None:
         self._run_all(scopes.hooks)
@@ -90,11 +90,14 @@ class Chain:
                 self._verbatim.append({"meant": outcome["answers"][0], "stdout": outcome["verbatim"]})
             self._judged[hook.folder, hook.name] = self._subject
             report = {"name": hook.name, "action": outcome["answers"][-1]["action"], "error": outcome["error"]}
-            self.reports.append({**report, "ms": int((time.monotonic() - start) * 1000)})
+            report["ms"] = int((time.monotonic() - start) * 1000)
+            rules = [{**report, "name": name, "action": action} for name, action in outcome.get("rules", {}).items()]
+            self.reports += rules or [report]
 
     def _outcome(self, hook: Hook, seconds: float) -> Object:
-        subject, policy = self._subject, {"label": f"the hook {hook.name}", "on_error": hook.on_error}
-        is_program = hook.use is None and hook.call is None
+        subject, policy = self._subject, {"label": f"the {'' if hook.book else 'hook '}{hook.name}", "on_error": hook.on_error}
+        is_ours = hook.use is not None or hook.book is not None
+        is_program = not is_ours and hook.call is None
         # An SDK has its own policy for such input, and any other program may still find what it looks for.
         if subject.unreadable is not None and not (is_program and hook.form == "sdk"):
             return failed(subject.event, policy, f"could not run: {subject.unreadable}")
@@ -104,7 +107,7 @@ class Chain:
                 from hookonce._dispatch.programs import run_program
 
                 outcome = run_program(hook, policy, subject, self._call, seconds)
-            elif hook.use is not None and CAN_INTERRUPT:
+            elif is_ours and CAN_INTERRUPT:
                 outcome = run_ready(hook, policy, subject.event, seconds)
             else:
                 from hookonce._dispatch.functions import run_function

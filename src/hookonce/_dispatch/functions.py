@@ -11,7 +11,7 @@ from hookonce._core.dialect import GATES
 from hookonce._core.outcome import failed
 from hookonce._dispatch.call import python_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
-from hookonce._dispatch.ready import answer_of_ready
+from hookonce._dispatch.ready import answer_of_ours
 from hookonce._process.child import run_child
 from hookonce._process.exchange import Exchange
 from hookonce._process.hook import adopt_exchange, run
@@ -33,14 +33,15 @@ SERVING = "from hookonce._dispatch.functions import serve_stdin; serve_stdin()"
 
 def run_function(hook: Hook, policy: Object, event: Object, call: Call, seconds: float) -> Object:
     own_deadline = {"deadlineMs": deadline_ms(dict(os.environ), {})} if event["event"] in GATES else {}
-    job = {"event": {**event, **own_deadline}, "table": hook.table, "folder": hook.folder, "loads": call.has("--probe")}
+    place = {"folder": hook.folder, "root": hook.root}
+    job = {"event": {**event, **own_deadline}, "table": hook.table, **place, "loads": call.has("--probe")}
     if CAN_FORK:
         done = run_child(lambda: _serve(job), b"", hook_environment(None), seconds)
     else:
         done = run_child(python_command(SERVING), to_json(job).encode(), hook_environment(None), seconds)
     record, ended = from_json(done.stdout), ending_of(done)
     if isinstance(record, dict):
-        return outcome_of_record(event, policy, record, ended)
+        return {**outcome_of_record(event, policy, record, ended), "rules": record.get("rules", {})}
     return failed(event, policy, ended["fault"] or f"ended with {done.code} and no answer")
 
 
@@ -54,15 +55,16 @@ def _serve(job: Object) -> NoReturn:
     """As a script that calls `run`, so the function's file may be one."""
     gc.freeze()  # looking through the dispatcher's objects would copy all their pages
     gc.enable()
-    table = job["table"]
+    table, serving = job["table"], _Serving(job["event"])
 
     def handle(event: HookEvent) -> Any:
-        if "use" in table:
-            return answer_of_ready(table["use"], table["options"], event)
+        if "call" not in table:
+            answer, serving.rules = answer_of_ours(table, job["root"], event)
+            return answer
         function = _loaded(job["folder"], table["call"])
         return None if job["loads"] else function(event)
 
-    adopt_exchange(_Serving(job["event"]))
+    adopt_exchange(serving)
     run(handle, table["on_error"])
 
 
@@ -91,6 +93,7 @@ class _Serving(Exchange):
 
     def __init__(self, event: Object) -> None:
         self._given = event
+        self.rules: Object = {}
         super().__init__("approve")
 
     def read_event(self, decoder: PayloadDecoder) -> HookEvent:
@@ -103,5 +106,5 @@ class _Serving(Exchange):
             super().set_deadline(seconds)
 
     def send(self, response: Object, answer: Json = None, error: str | None = None) -> int:
-        record = {"answer": answer, "error": error, "response": {"applied": response["applied"]}}
+        record = {"answer": answer, "error": error, "response": {"applied": response["applied"]}, "rules": self.rules}
         return super().send({"stdout": to_json(record), "stderr": "", "exitCode": 0, "warnings": []})

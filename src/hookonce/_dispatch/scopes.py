@@ -70,7 +70,7 @@ class Scopes:
 
     def _chosen(self, file: HookFile | None) -> list[Hook]:
         if file is None or self._call.has("--probe"):
-            return [hook for hook in file.all_hooks if hook.use is None] if file else []
+            return [hook for hook in file.all_hooks if hook.use is None and hook.book is None] if file else []
         own = [hook for hook in file.all_hooks if hook.is_for(self._call.agent) or hook.is_for(self._caller)]
         return [hook for hook in own if applies(hook, self._subject)]
 

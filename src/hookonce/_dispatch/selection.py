@@ -19,9 +19,13 @@ def applies(hook: Hook, subject: Subject) -> bool:
     event = subject.event
     if event["event"] not in hook.events:
         return False
-    if not hook.tools or event["event"] not in TOOL_EVENTS or "nativeTool" not in event:
+    return is_for_tool(hook.tools, event)
+
+
+def is_for_tool(tools: list[str], event: Object) -> bool:
+    if not tools or event["event"] not in TOOL_EVENTS or "nativeTool" not in event:
         return True
-    return any(_is_call_of(tool, event) for tool in hook.tools)
+    return any(_is_call_of(tool, event) for tool in tools)
 
 
 def tools_that_do(tool: str, dialect: Object) -> list[str]:

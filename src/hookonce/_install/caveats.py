@@ -17,7 +17,7 @@ from hookonce._install.settings import Settings
 from hookonce._install.survey import registry_of
 from hookonce._project import Hook, SetupError
 from hookonce._project.keys import NATIVE
-from hookonce._project.validation import common_name_of
+from hookonce._project.checker import common_name_of
 from hookonce.hooks._system import which
 
 # The answers that people count on at each event.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -27,11 +28,20 @@ BYTE_ORDER_MARK = "\ufeff"
 
 def file_in(changes: Changes) -> HookFile | None:
     """The scope's file as it will be. Raises SetupError."""
-    scope, folder = changes.scope, str(changes.scope.file.parent)
+    scope = changes.scope
     read_file(str(scope.file))  # which refuses one that is too large, before it is read
     content = changes.read(scope.file)
     local = read_file(str(scope.root / LOCAL_NAME)) if scope.is_project else None
-    return None if content is None else hook_file(checked_files(folder, content, local), folder, not scope.is_project)
+    return None if content is None else _checked(changes, content, local)
+
+
+def _checked(changes: Changes, content: bytes, local: bytes | None) -> HookFile:
+    def included(path: str) -> bytes | None:
+        read_file(path)
+        return changes.read(Path(path))
+
+    folder, is_users = str(changes.scope.file.parent), not changes.scope.is_project
+    return hook_file(checked_files(folder, content, local, is_users, included), folder, is_users)
 
 
 class Editor:
@@ -48,8 +58,7 @@ class Editor:
     @property
     def file(self) -> HookFile:
         """Without the local file, and also while one edit still waits for the next."""
-        folder = str(self._path.parent)
-        return hook_file(checked_files(folder, self._text.encode(), None), folder, not self._changes.scope.is_project)
+        return _checked(self._changes, self._text.encode(), None)
 
     @property
     def agents(self) -> list[str]:
@@ -70,6 +79,12 @@ class Editor:
 
     def add_agents(self, agents: Iterable[str]) -> None:
         self.set_agents(list(dict.fromkeys([*self.agents, *agents])))
+
+    def include(self, path: str) -> None:
+        listed = loads(self._text).get("include", [])
+        listed = [listed] if isinstance(listed, str) else listed
+        if path not in listed:
+            self._edit(lambda top: top.update(include=[*listed, path]))
 
     def add(self, name: str, table: Table) -> None:
         header = tomlkit.key(name).as_string()

@@ -13,6 +13,7 @@ from hookonce._install.editor import file_in
 from hookonce._install.own_files import NAMES
 from hookonce._install.places import Scope, found_at, user_scope
 from hookonce._install.plan import Outcome
+from hookonce._install.rule_caveats import unhonoured_rules
 from hookonce._install.selection import answers_at, native_events
 from hookonce._install.survey import Survey, registry_of
 from hookonce._install.sync import CARRIED_EVENTS, Synced, events_in_use, is_carrier
@@ -89,6 +90,7 @@ def hidden_files(synced: Synced, changes: Changes) -> Iterator[tuple[str, str]]:
         *(path for each in registries for path in each.own_files()),
     ]
     needed += [Path(hook.folder, path) for hook in synced.file.hooks for path in _paths_named_by(hook)]
+    needed += [scope.root / name for name in synced.file.included]
     names = [
         path.relative_to(scope.root).as_posix()
         for path in needed
@@ -122,6 +124,9 @@ def _paths_named_by(hook: Hook) -> list[str]:
 
 def _notes_under(agent: Agent, file: HookFile, scope: Scope) -> Iterator[str]:
     for hook in (hook for hook in file.all_hooks if hook.is_for(agent.id)):
+        if hook.book:
+            yield from unhonoured_rules(agent, hook.rules)
+            continue
         yield from (f"{hook.name}: {caveat}" for caveat in reach_caveats(agent, hook))
         natives = (
             native_events(agent, ["tool:after"]) if hook.use == "secrets" and not hook.options["--no-mask"] else {}

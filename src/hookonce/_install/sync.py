@@ -36,6 +36,7 @@ def sync(changes: Changes, upgrades: bool = False) -> Synced:
     events = {agent: _events(AGENTS[agent], file, scope.is_project) for agent in file.agents} if file else {}
     is_needed = file is not None and (any(events.values()) or bool(events and file.all_hooks))
     runtime = _runtime(changes, upgrades)
+    _refuse_old_runtime(changes, file, runtime)
     synced = Synced(file, runtime=runtime if is_needed else None)
     files = own_files(scope, runtime, file is None or file.is_vendored)
     # An entry must never be without its launcher, even if we are killed.
@@ -75,6 +76,15 @@ def _runtime(changes: Changes, upgrades: bool) -> Runtime:
         where = shown(path, changes.scope)
         raise SetupError(f"{where} is from a later hookonce. Upgrade hookonce, or delete that file.")
     return found if not upgrades and (found.is_later or found.is_known) else own_runtime()
+
+
+def _refuse_old_runtime(changes: Changes, file: HookFile | None, runtime: Runtime) -> None:
+    """It would take the file for a broken one, and refuse every call."""
+    if file and file.is_vendored and not runtime.reads_rules:
+        has_packs = any(hook.options.get("--packs") for hook in file.all_hooks)
+        if file.rules or file.included or has_packs:
+            how = f"hookonce sync --upgrade{changes.scope.flag}"
+            raise SetupError(f"the runtime, build {runtime.build}, knows no rules and no packs. Run: {how}")
 
 
 def _refuse_nesting(changes: Changes, file: HookFile | None) -> None:

@@ -127,7 +127,8 @@ def same_hooks(editor: Editor, names: Sequence[str], table: Table | None) -> lis
     return [
         hook
         for hook in editor.file.hooks
-        if hook.name in names or released_name(hook) in names or (hook.program, hook.form) == program
+        if hook.book is None
+        and (hook.name in names or released_name(hook) in names or (hook.program, hook.form) == program)
     ]
 
 

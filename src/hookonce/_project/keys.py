@@ -10,6 +10,8 @@ from hookonce.hooks._catalog import READY, ReadyHook
 
 VERSION = 1
 MOST_HOOKS = 100
+MOST_RULES = 2000
+MOST_INCLUDED = 50
 LONGEST_TIMEOUT = 86_400
 MAIN_EVENTS = EVENTS[:8]
 ANY_OTHER_HOOK = ReadyHook("", tuple(MAIN_EVENTS), timeout=60)
@@ -26,6 +28,7 @@ class Key(NamedTuple):
     """`list` holds texts, and a single text counts as a list of one."""
     about: str
     choices: list[Any] = []  # noqa: RUF012
+    items: tuple[type, ...] = (str,)
 
 
 TOP_KEYS = {
@@ -33,8 +36,60 @@ TOP_KEYS = {
     "agents": Key(list, "The agents that get an entry.", list(AGENTS)),
     "vendor": Key(bool, "With false, .hookonce/ has no runtime, and everyone needs hookonce installed."),
     "hooks": Key(dict, "A table for each hook. They run in this order."),
+    "rules": Key(dict, "A table for each rule."),
+    "include": Key(list, "More files of rules, from this file's folder."),
+    "skip": Key(list, "Included rules to leave out, by their names."),
 }
-LOCAL_KEYS = {name: TOP_KEYS[name] for name in ("version", "hooks")}
+LOCAL_KEYS = {name: key for name, key in TOP_KEYS.items() if name not in ("agents", "vendor")}
+RULE_FILE_KEYS = {
+    "version": TOP_KEYS["version"],
+    "source": Key(dict, "Where `hookonce add` copied the rules from."),
+    "unless": Key(list, "Added to `unless` of each rule that has a `command`."),
+    "rules": TOP_KEYS["rules"],
+}
+CONDITIONS = {
+    "command": Key(list, "A program, its first operands and any options, as in: git push --force."),
+    "unless": Key(list, "Arguments that excuse the command."),
+    "input": Key(list, "A regular expression for an argument of the command, or for text that is piped to it."),
+    "input_from": Key(list, "A command whose output reaches the command."),
+    "input_files": Key(list, "Files that the command reads, or that reach it, as in .gitignore."),
+    "read": Key(list, "Files that the call reads, as in .gitignore."),
+    "write": Key(list, "Files that the call writes, deletes or moves, as in .gitignore."),
+    "delete": Key(list, "Files that the call deletes or moves, as in .gitignore."),
+    "text": Key(list, "A regular expression for the text that the call writes."),
+    "tools": Key(list, f"The tool: a common name, mcp:SERVER/TOOL or {NATIVE}NAME."),
+    "url": Key(list, "An address that the call fetches, as in example.com/admin."),
+    "prompt": Key(list, "A regular expression for the person's prompt."),
+    "branch": Key(list, "The git branch, with * for any text."),
+    "agents": Key(list, "Only under these agents.", list(AGENTS)),
+}
+ANSWERS = {
+    "block": Key(str, "Refuse, and tell the model this."),
+    "ask": Key(str, "Ask the person, with this reason."),
+    "context": Key(str, "Tell the model this."),
+    "notice": Key(str, "Tell the person this."),
+}
+EXAMPLES = {
+    "matches": Key(list, "Examples for which the rule holds. `hookonce test` runs them.", items=(str, dict)),
+    "passes": Key(list, "Examples for which it does not.", items=(str, dict)),
+}
+RULE_KEYS = {**CONDITIONS, **ANSWERS, **EXAMPLES}
+EXAMPLE_CALLS = {
+    "shell": Key(str, "A line for Bash."),
+    "powershell": Key(str, "A line for PowerShell."),
+    "cmd": Key(str, "A line for cmd."),
+    "read": Key(str, "A file that a tool reads."),
+    "write": Key(str, "A file that a tool writes."),
+    "delete": Key(str, "A file that a tool deletes."),
+    "url": Key(str, "An address that a tool fetches."),
+    "tool": Key(str, "A tool that is called, named as in `tools`."),
+    "prompt": Key(str, "The person's prompt."),
+}
+EXAMPLE_KEYS = {
+    **EXAMPLE_CALLS,
+    "text": Key(str, "What is written, with `write`."),
+    "branch": Key(str, "The branch. By default the rule's `branch` holds."),
+}
 HOOK_KEYS = {
     "use": Key(str, "A ready hook, to run under this table's name.", list(READY)),
     "call": Key(str, "A Python function, as FILE.py:NAME. It takes the event, and gives an answer or None."),

@@ -26,15 +26,16 @@ def load_hooks(folder: str, is_users: bool) -> HookFile | None:
         return None
     local = None if is_users else read_file(local_path)
     # Another hookonce may make something else of the same bytes.
-    key = (content, local, __file__, os.stat(__file__).st_mtime_ns if os.path.exists(__file__) else None)
+    key = (content, local, is_users, __file__, os.stat(__file__).st_mtime_ns if os.path.exists(__file__) else None)
     name = f"{int.from_bytes(os.fsencode(__file__ + os.path.abspath(path)), 'big') % LARGE_PRIME:x}"
     parsed = _cached(name, key)
     if parsed is None:
         from hookonce._project.validation import checked_files
 
-        parsed = checked_files(folder, content, local)
+        included: dict[str, bytes | None] = {}
+        parsed = checked_files(folder, content, local, is_users, lambda each: included.setdefault(each, read_file(each)))
         try:  # noqa: SIM105 - contextlib is slow to import
-            save_state(marshal.dumps((key, parsed)), "parsed", name)
+            save_state(marshal.dumps((key, included, parsed)), "parsed", name)
         except OSError:
             pass
     return hook_file(parsed, folder, is_users)
@@ -65,7 +66,8 @@ def read_file(path: str) -> bytes | None:
 def _cached(name: str, key: object) -> list[Object] | None:
     try:
         with open(state_path("parsed", name), "rb", buffering=0) as file:
-            stored_key, parsed = marshal.loads(file.read())
-    except (OSError, EOFError, ValueError, TypeError):
+            stored_key, included, parsed = marshal.loads(file.read())
+        is_fresh = stored_key == key and all(read_file(path) == content for path, content in included.items())
+    except (OSError, EOFError, ValueError, TypeError, AttributeError):
         return None
-    return parsed if stored_key == key and isinstance(parsed, list) else None
+    return parsed if is_fresh and isinstance(parsed, list) else None

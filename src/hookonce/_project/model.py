@@ -16,7 +16,10 @@ class SetupError(Exception):
 
 
 class Hook:
-    """One table of `hooks`. Exactly one of `use`, `call`, `program` and `shell` is set."""
+    """One table of `hooks`, or a file's rules of one kind.
+
+    Exactly one of `use`, `call`, `program`, `shell` and `book` is set.
+    """
 
     def __init__(self, name: str, table: Object, folder: str, is_users: bool) -> None:
         self.name = name
@@ -30,6 +33,7 @@ class Hook:
         self.call: str | None = table.get("call")
         self.program: list[str] | None = table.get("program")
         self.shell: str | None = table.get("shell")
+        self.book: Object | None = table.get("rules")
         self.form: str = table.get("as", "sdk")
         self.events: list[str] = table["on"]
         self.tools: list[str] = table["tools"]
@@ -39,9 +43,14 @@ class Hook:
         self.on_error: str = table["on_error"]
 
     @property
+    def root(self) -> str | None:
+        """Where its rules' patterns start, wherever the agent was started. The user's start at each project's root."""
+        return None if self.is_users else self.folder
+
+    @property
     def work(self) -> tuple[object, ...]:
         """What it runs. Several tables have the same where a hook's settings differ by agent."""
-        return self.use, self.options, self.call, self.program, self.shell
+        return self.use, self.options, self.call, self.program, self.shell, self.book
 
     @property
     def function_file(self) -> str:
@@ -50,12 +59,16 @@ class Hook:
 
     @property
     def is_guard(self) -> bool:
-        return self.on_error == "block" or self.use in READY_GUARDS
+        return self.on_error == "block" or self.runs_untrusted
 
     @property
     def runs_untrusted(self) -> bool:
-        """Whether it runs no code and no command of its file's."""
-        return self.use in READY_GUARDS
+        """Whether it runs no code and no command of its file's, and can only refuse."""
+        return self.use in READY_GUARDS or bool(self.table.get("refuses"))
+
+    @property
+    def rules(self) -> list[Object]:
+        return self.book["rules"] if self.book else []
 
     def is_for(self, agent: str) -> bool:
         return self.agents is None or agent in self.agents
@@ -67,8 +80,13 @@ class HookFile:
         self.agents: list[str] = content["agents"]
         self.is_vendored: bool = content["vendor"]
         self.hooks = [Hook(name, table, folder, is_users) for name, table in content["hooks"].items()]
+        self.included: list[str] = content["include"]
         self.local_hooks: list[Hook] = []
 
     @property
     def all_hooks(self) -> list[Hook]:
         return self.hooks + self.local_hooks
+
+    @property
+    def rules(self) -> list[Object]:
+        return [rule for hook in self.all_hooks for rule in hook.rules]

@@ -1,12 +1,14 @@
 """Stop shell commands that destroy work or the machine. A guard rail, not a sandbox.
 
---skip RULE        switch a rule off: delete, push, discard, device, download or permissions
+--packs PACK       also ask before what this pack knows, such as git, cloud or databases; or all
+--block PACK       block, where this pack or rule of a pack would ask; or all
+--skip RULE        switch off delete, push, discard, device, download or permissions, or a pack or its rule
 --allow FOLDER     treat this folder as throwaway, like those in /tmp
 --protect BRANCH   refuse to delete it or push to it with --force-with-lease, as for main and master
 --ask              ask the person, where the guard would block
 --unknown ANSWER   ask (the default), block or approve, where it cannot tell what a command does
 
-The first three may be repeated.
+The first five may be repeated.
 """
 
 from __future__ import annotations
@@ -17,31 +19,79 @@ from hookonce.hooks._options import run_with_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
 
-OPTIONS: Options = {"--skip": [], "--allow": [], "--protect": [], "--ask": False, "--unknown": "ask"}
+OPTIONS: Options = {
+    "--skip": [],
+    "--allow": [],
+    "--protect": [],
+    "--ask": False,
+    "--unknown": "ask",
+    "--packs": [],
+    "--block": [],
+}
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
     if event.event not in ("tool:before", "permission:request"):
         return None
+    options = {**OPTIONS, **options}  # a caller may know only the first release's
     validate(options)
     findings = Guard(event, options["--skip"], options["--allow"], options["--protect"]).findings()
-    for finding in findings:
-        if finding.is_certain:
-            return ask(finding.message) if options["--ask"] else block(finding.message)
-    if findings and options["--unknown"] != "approve":
-        return block(findings[0].message) if options["--unknown"] == "block" else ask(findings[0].message)
+    certain = "ask" if options["--ask"] else "block"
+    said = [(certain if each.is_certain else options["--unknown"], each.is_certain, each.message) for each in findings]
+    if options["--packs"] and not any(action == "block" and is_certain for action, is_certain, _ in said):
+        said += _said_by_packs(event, options)
+    said.sort(key=lambda each: (not each[1], each[0] != "block"))
+    for action, _, message in said:
+        if action != "approve":
+            return block(message) if action == "block" else ask(message)
     return None
+
+
+def _said_by_packs(event: HookEvent, options: Options) -> Iterator[tuple[str, bool, str]]:
+    from hookonce._generated.packs import BOOK
+    from hookonce._rules import Judge, answer_to
+
+    for match in Judge(event).matches(BOOK, lambda rule: is_switched_on(rule, options)):
+        action = "block" if _is_named(match.rule, options["--block"]) and not options["--ask"] else "ask"
+        action = action if match.is_certain else options["--unknown"]
+        yield action, match.is_certain, answer_to(match, action)["message"]
+
+
+def is_switched_on(rule: Options, options: Options) -> bool:
+    return _is_named(rule, options["--packs"]) and not _is_named(rule, options["--skip"])
+
+
+def _is_named(rule: Options, names: list[str]) -> bool:
+    return "all" in names or rule["pack"] in names or rule["name"] in names
 
 
 def validate(options: Options) -> None:
     if options["--unknown"] not in ("ask", "block", "approve"):
         raise ValueError(f"--unknown takes ask, block or approve, not {options['--unknown']!r}")
-    for rule in options["--skip"]:
-        if rule not in RULES:
-            raise ValueError(f"{rule!r} is no rule; use one of: {', '.join(RULES)}")
+    if options.get("--packs") or options.get("--block") or not set(options["--skip"]) <= set(RULES):
+        _check_names({**OPTIONS, **options})
+
+
+def _check_names(options: Options) -> None:
+    from hookonce._generated.packs import PACKS
+
+    for pack in options["--packs"]:
+        if pack != "all" and pack not in PACKS:
+            raise ValueError(f"{pack!r} is no pack; use all, or one of: {', '.join(PACKS)}")
+    packs = list(PACKS) if "all" in options["--packs"] else options["--packs"]
+    for name in [name for name in options["--skip"] if name not in RULES] + options["--block"]:
+        pack = name.partition("-")[0]
+        is_for_all = name == "all" and name not in options["--skip"]
+        if not is_for_all and name not in (PACKS.keys() | PACKS.get(pack, ())):
+            known = PACKS.get(pack) or [*(RULES if name in options["--skip"] else ["all"]), *PACKS]
+            raise ValueError(f"{name!r} is no rule; use one of: {', '.join(known)}")
+        if name in options["--block"] and not (packs if is_for_all else pack in packs):
+            raise ValueError(f"--block has {name!r}, which does nothing until it is among --packs")
 
 
 if __name__ == "__main__":

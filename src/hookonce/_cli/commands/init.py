@@ -19,9 +19,16 @@ version = {version}
 agents = {agents}
 
 [hooks.guard]  # stops shell commands that destroy work or the machine
+packs = ["all"]  # and asks before those that destroy branches, databases, clusters and the like
 
 [hooks.secrets]  # keeps key and .env files from the agent, and masks secrets in output
 
+# A rule takes no code:
+#
+# [rules.pnpm]
+# command = "npm install"
+# block = "This project uses pnpm."
+#
 # A hook of your own is a Python function, or any program:
 #
 # [hooks.licence]

@@ -1,0 +1,49 @@
+"""One answer from a file's rules."""
+
+from __future__ import annotations
+
+from hookonce._core.combine import combined_answer
+from hookonce._core.dialect import load_dialect
+from hookonce._dispatch.selection import is_for_tool
+from hookonce._generated.tables import ROUTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookonce import HookEvent
+    from hookonce._sdk.json_text import Object
+
+MOST_REASONS = 5
+
+
+def answer_of_rules(book: Object, root: str | None, event: HookEvent) -> tuple[Object | None, Object]:
+    """The answer, and the action of each rule that held."""
+    wire = event._wire
+    is_after = event.event == "tool:after"
+    if is_after and takes_context_before_tools(wire["dialect"]):
+        return None, {}
+    from hookonce._rules import Judge, answer_to
+
+    def is_wanted(rule: Object) -> bool:
+        if rule["action"] == "context" and "prompt" not in rule:
+            is_its_turn = is_after or takes_context_before_tools(wire["dialect"])
+        else:
+            is_its_turn = not is_after
+        is_its_agent = "agents" not in rule or event.caller in rule["agents"] or event.caller not in ROUTES
+        return is_its_turn and is_its_agent and is_for_tool(rule.get("tools", []), wire)
+
+    answers = {}
+    for match in Judge(event, root).matches(book, is_wanted):
+        action = match.rule["action"]
+        if match.is_certain or action in ("block", "ask"):
+            answers[match.rule["name"]] = answer_to(match, action if match.is_certain else "ask")
+    refusals = [[each for each in answers.values() if each["action"] == action] for action in ("block", "ask")]
+    said = (refusals[0] or refusals[1])[:MOST_REASONS] or list(answers.values())
+    actions = {name: answer["action"] for name, answer in answers.items()}
+    return combined_answer(wire, said, {}, None) if said else None, actions
+
+
+def takes_context_before_tools(dialect: str) -> bool:
+    """Where it does not, a rule's context comes with the tool's result."""
+    table = load_dialect(dialect)
+    gates = [each for variants in table["events"].values() for each in variants if each["event"] == "tool:before"]
+    return any({**table["answers"], **gate.get("answers", {})}.get("context") for gate in gates)
