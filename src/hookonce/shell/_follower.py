@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hookonce.shell._limits import Budget
     from hookonce.shell._model import Redirect
     from hookonce.shell._scanner import Node
-    from hookonce.shell._wrappers import Launch
+    from hookonce.shell._launch import Launch
 
 
 class Surroundings:

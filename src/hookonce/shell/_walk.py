@@ -8,7 +8,8 @@ from hookonce.shell._follower import Follower, Surroundings, span_of
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
-from hookonce.shell._wrappers import is_wrapper, launches, script_file, spaced
+from hookonce.shell._launch import script_file, spaced
+from hookonce.shell._wrappers import is_wrapper, launches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from hookonce.shell._limits import Budget
     from hookonce.shell._scanner import Node
-    from hookonce.shell._wrappers import Launch
+    from hookonce.shell._launch import Launch
 
 TESTS = ("[", "test", "false", "grep", "command", "which", "type")
 SILENT = ("cd", "pushd", "popd", "set", ":", "true", "false", "[", "test", "exit", *DECLARING)

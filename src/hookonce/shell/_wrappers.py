@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+from hookonce.shell._launch import Launch, filled, from_stdin, script_file, spaced
 from hookonce.shell._model import Gap, Options, Word, plain_name_of
 from hookonce.shell._scanner import is_variable_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from hookonce.shell._model import Program
 
 SHELL_NAMES = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh")
 WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 WINDOWS_WRAPPERS = (*WINDOWS_SHELLS, "wsl", "forfiles", "runas")
-STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 # For each, its options that take a value, and how many operands come before the command.
 PREFIXES = {
     "builtin": ("", 0),
@@ -74,28 +72,6 @@ XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-
 SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 
-class Launch:
-    """A command that a wrapper starts: `argv`, or a `script` with `argv` as its parameters.
-
-    Without a `shell`, a script is for sh, and `argv` is in the wrapper's own language.
-    """
-
-    def __init__(
-        self,
-        argv: Sequence[Word] = (),
-        script: Word | None = None,
-        folder: Word | None = None,
-        shell: str | None = None,
-    ) -> None:
-        self.shell = shell
-        self.argv = list(argv)
-        self.script = script
-        self.folder = folder
-        self.assignments: list[Word] = []
-        self.keeps_stdin = True
-        self.keeps_variables = True
-
-
 def launches(program: Program) -> list[Launch]:
     """Sets `program.unknown` if it starts something that cannot be read."""
     name, arguments = program.plain_name, program.argv[1:]
@@ -130,10 +106,6 @@ def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
 
 def is_wrapper(program: Program) -> bool:
     return program.plain_name in PREFIXES or program.plain_name in SHELL_NAMES or program.plain_name in READERS
-
-
-def spaced(words: Sequence[Word]) -> Word:
-    return Word(*[piece for word in words for piece in (" ", word)][1:])
 
 
 def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
@@ -177,26 +149,6 @@ def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
     if options.has("-s") or not operands:
         return from_stdin(program, operands)
     return script_file(program, operands)
-
-
-def script_file(program: Program, operands: list[Word]) -> list[Launch]:
-    """A file on disk is a program like any other, but a pipe in its place holds commands that we should see."""
-    if operands[0] in STANDARD_INPUT:
-        return from_stdin(program, operands[1:])
-    if operands[0].startswith("<("):
-        program.unknown = f"it runs the output of {operands[0]}"
-    return []
-
-
-def from_stdin(program: Program, parameters: Sequence[Word] = (), shell: str | None = None) -> list[Launch]:
-    if program.stdin is None:
-        return []
-    if all(isinstance(part, Gap) and not part.choices for part in program.stdin.parts):
-        program.unknown = "it runs what a pipe feeds it"
-        return []
-    launch = Launch(parameters, program.stdin, shell=shell)
-    launch.keeps_stdin = False
-    return [launch]
 
 
 def _su(program: Program, arguments: list[Word]) -> list[Launch]:
@@ -266,16 +218,6 @@ def _items(fed: Word | None, has_delimiter: bool, by_line: bool) -> list[Word]:
 
 def _any_of(items: list[Word]) -> Word:
     return items[0] if len(items) == 1 else Word(Gap("{}", choices=items))
-
-
-def filled(argv: Sequence[Word], placeholder: str, item: Word) -> list[Word]:
-    if len(item) > 200:  # a copy for each placeholder would take quadratic room
-        item = Word(Gap(placeholder, [source for gap in item.gaps for source in gap.sources], [item]))
-
-    def pieces(part: str | Gap) -> Sequence[str | Gap]:
-        return [part] if isinstance(part, Gap) else [x for text in part.split(placeholder) for x in (item, text)][1:]
-
-    return [Word(*[x for part in word.parts for x in pieces(part)]) if placeholder in word else word for word in argv]
 
 
 def _find(program: Program, arguments: list[Word]) -> list[Launch]:

@@ -13,7 +13,7 @@ from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._launchers import cmd_launches
 from hookonce.shell._windows._process import ENV
 from hookonce.shell._windows._programs import CMD_BUILTINS, CmdProgram
-from hookonce.shell._wrappers import Launch, spaced
+from hookonce.shell._launch import Launch, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from hookonce.shell._model import Program
-    from hookonce.shell._wrappers import Launch
+    from hookonce.shell._launch import Launch
 
 # The environment is kept among the variables, under this and each name in upper case.
 ENV = "env:"

@@ -14,7 +14,7 @@ from hookonce.shell._windows._ps_builtins import OWN_PATH, PARENT_PATH
 from hookonce.shell._windows._ps_parser import NOTHING, PsParser
 from hookonce.shell._windows._ps_state import array_of, items_of, text_of, variable_key
 from hookonce.shell._windows._ps_values import PsEvaluator
-from hookonce.shell._wrappers import Launch
+from hookonce.shell._launch import Launch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
