@@ -11,9 +11,10 @@ import pytest
 
 from conformance.corpus import payload
 from hookonce._install.tables import ready_table
+from hookonce._process.lookup import which
 from hookonce.hooks import notify
 from hookonce.hooks._catalog import READY
-from hookonce.hooks._system import project_path, which
+from hookonce.hooks._system import project_path
 from tests.systems import GIT, WINDOWS, either, needs_git, stand_in, windows_lacks, windows_only
 
 OWN_PROGRAMS = either(".venv/bin", ".venv/Scripts")

@@ -16,11 +16,11 @@ from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.changes import Changes
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome, Report
+from hookonce._process.lookup import which
 from hookonce._project import SetupError
 from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT
 from hookonce._state.lock import locked
 from hookonce.hooks._catalog import READY
-from hookonce.hooks._system import which
 
 NO_AGENT = f"No agent was found on this machine. Name one with --agent: {', '.join(AGENTS)}."
 STYLES = {"skipped": "yellow", "unchanged": "dim"}

@@ -95,7 +95,10 @@ class Chain:
             self.reports += rules or [report]
 
     def _outcome(self, hook: Hook, seconds: float) -> Object:
-        subject, policy = self._subject, {"label": f"the {'' if hook.book else 'hook '}{hook.name}", "on_error": hook.on_error}
+        subject, policy = (
+            self._subject,
+            {"label": f"the {'' if hook.book else 'hook '}{hook.name}", "on_error": hook.on_error},
+        )
         is_ours = hook.use is not None or hook.book is not None
         is_program = not is_ours and hook.call is None
         # An SDK has its own policy for such input, and any other program may still find what it looks for.

@@ -89,7 +89,7 @@ def shebang_of(script: str) -> list[str]:
 
 def _windows_powershell() -> list[str]:
     """Windows comes with only the old one, which by default runs no script."""
-    from hookonce.hooks._system import which
+    from hookonce._process.lookup import which
 
     return [which("pwsh") or "powershell", "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]
 

@@ -17,7 +17,7 @@ from hookonce._dispatch.verdict import judge
 from hookonce._generated.catalog import Agent
 from hookonce._install.places import Scope
 from hookonce._process.child import run_child
-from hookonce.hooks._system import which
+from hookonce._process.lookup import which
 
 WAIT_SECONDS = 30
 # No agent has this event, so a hook sees `unknown`, and has nothing to format, test or block.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hookonce._generated.catalog import Agent
 from hookonce._process.child import shell_command
-from hookonce.hooks._system import which
+from hookonce._process.lookup import which
 
 
 def in_its_shell(agent: Agent, command: str) -> list[str] | None:

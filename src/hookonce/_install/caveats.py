@@ -15,10 +15,10 @@ from hookonce._install.places import Scope, project_scope
 from hookonce._install.selection import Selection, answers_at, native_events, seconds_at, select
 from hookonce._install.settings import Settings
 from hookonce._install.survey import registry_of
+from hookonce._process.lookup import which
 from hookonce._project import Hook, SetupError
-from hookonce._project.keys import NATIVE
 from hookonce._project.checker import common_name_of
-from hookonce.hooks._system import which
+from hookonce._project.keys import NATIVE
 
 # The answers that people count on at each event.
 USUAL_ANSWERS = {

@@ -11,7 +11,7 @@ from pathlib import Path
 from hookonce._bundle import is_bundle
 from hookonce._dispatch.commands import INTERPRETERS, is_python, shebang_of
 from hookonce._process.child import run_child
-from hookonce.hooks._system import which
+from hookonce._process.lookup import which
 
 PROGRAMS_FOLDER = "Scripts" if os.name == "nt" else "bin"
 PROBE_SECONDS = 30

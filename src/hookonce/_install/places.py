@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from hookonce._dispatch.call import OWN_FOLDER
 from hookonce._generated.catalog import AGENTS, Agent, Config, HookFile
+from hookonce._process.lookup import which
 from hookonce._project import FILE_NAME, home_path, user_folder
-from hookonce.hooks._system import which
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from hookonce._install.selection import answers_at, native_events
 from hookonce._install.survey import Survey, registry_of
 from hookonce._install.sync import CARRIED_EVENTS, Synced, events_in_use, is_carrier
 from hookonce._process.child import run_child
+from hookonce._process.lookup import which
 from hookonce._project import FILE_NAME, LOCAL_NAME, Hook, HookFile, SetupError
 from hookonce._state.trust import is_trusted
-from hookonce.hooks._system import which
 
 GIT_SECONDS = 10
 

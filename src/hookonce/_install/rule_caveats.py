@@ -74,14 +74,18 @@ def _faults(rule: Table) -> Iterator[str]:
             yield f"in double quotes, the \\b of `{key}` is a backspace. Use single quotes"
     tools = set(rule.get("tools", ["bash"]))
     if not any(tool in ("bash", "mcp") or ":" in tool for tool in tools):
-        yield from (f"none of its `tools` has a `{key}`" for key, able in TOOLS_FOR.items() if key in rule and not tools & able)
+        yield from (
+            f"none of its `tools` has a `{key}`" for key, able in TOOLS_FOR.items() if key in rule and not tools & able
+        )
 
 
 def _command_faults(words: list[str], excuses: list[list[str]]) -> Iterator[str]:
     line = " ".join(words)
     if any(SHELL_SYNTAX.fullmatch(word) for word in words):
         yield f"`{line}` is more than one program and its arguments. For a pipe use `input_from`, and for > use `write`"
-    elif re.search(r"[\^$()+]\w|[\^$()]|\.\*\S|\A-|=", words[0]) or any(re.search(r"\\[sbwd][+*]?\Z|\\s[+*]", x) for x in words):
+    elif re.search(r"[\^$()+]\w|[\^$()]|\.\*\S|\A-|=", words[0]) or any(
+        re.search(r"\\[sbwd][+*]?\Z|\\s[+*]", x) for x in words
+    ):
         yield f"`{line}` must be a program's name and plain words, with * for any text"
     for excuse in (excuse[0] for excuse in excuses if len(excuse) == 1):
         if any(all(any(fits(each, x) for x in excuse.split("|")) for each in word.split("|")) for word in words[1:]):

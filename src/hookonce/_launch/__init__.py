@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch import aider, continue_cli
 from hookonce._launch.process import Launcher, LaunchError
-from hookonce.hooks._system import which
+from hookonce._process.lookup import which
 
 LAUNCHERS: dict[str, Launcher] = {"aider": aider, "continue": continue_cli}
 

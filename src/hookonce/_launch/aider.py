@@ -10,7 +10,7 @@ from pathlib import Path
 from hookonce._bridges.starter import Dispatcher
 from hookonce._launch.process import LaunchError, Start, bridge_command
 from hookonce._process.child import run_child
-from hookonce.hooks._system import which
+from hookonce._process.lookup import which
 
 UNGUARDED = "No hook sees /run, /test, /git, or the lint and test commands."
 PYTHON_NAME = re.compile(r"(python|pypy)[\d.]*t?(\.exe)?", re.IGNORECASE)

@@ -33,7 +33,9 @@ def load_hooks(folder: str, is_users: bool) -> HookFile | None:
         from hookonce._project.validation import checked_files
 
         included: dict[str, bytes | None] = {}
-        parsed = checked_files(folder, content, local, is_users, lambda each: included.setdefault(each, read_file(each)))
+        parsed = checked_files(
+            folder, content, local, is_users, lambda each: included.setdefault(each, read_file(each))
+        )
         try:  # noqa: SIM105 - contextlib is slow to import
             save_state(marshal.dumps((key, included, parsed)), "parsed", name)
         except OSError:

@@ -108,7 +108,9 @@ class RuleChecker(Checker):
     def _action(self, at: list[str], table: Table) -> str:
         actions = [action for action in keys.ANSWERS if action in table]
         if not actions:
-            raise self._error(at, f'`{at[-1]}` has no answer. Add one of {", ".join(keys.ANSWERS)}, as in block = "Why."')
+            raise self._error(
+                at, f'`{at[-1]}` has no answer. Add one of {", ".join(keys.ANSWERS)}, as in block = "Why."'
+            )
         if len(actions) > 1:
             raise self._error([*at, actions[1]], f"`{at[-1]}` has both `{actions[0]}` and `{actions[1]}`. Keep one")
         if not table[actions[0]].strip():
@@ -140,7 +142,7 @@ class RuleChecker(Checker):
             if len({is_option(each) for each in word.split("|") if each}) > 1:
                 raise self._error(at, f"{quoted(word)} mixes options and operands. Make a list of two", text)
         if at[-1] == "unless" and len(words) > 1 + is_option(words[0]):
-            raise self._error(at, f"{quoted(text)} is several words. `unless` takes a list, as in [\"-g\", \"-n\"]", text)
+            raise self._error(at, f'{quoted(text)} is several words. `unless` takes a list, as in ["-g", "-n"]', text)
         return words
 
     def _command(self, at: list[str], text: str) -> list[str]:

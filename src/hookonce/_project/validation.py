@@ -37,7 +37,9 @@ class _Checker(RuleChecker):
         top = self._parsed()
         self._check_version(top)
         if shared is not None and (misplaced := [key for key in top if key in keys.TOP_KEYS.keys() - keys.LOCAL_KEYS]):
-            raise self._error(misplaced[:1], f"`{misplaced[0]}` belongs in {FILE_NAME}. This file only adds hooks and rules")
+            raise self._error(
+                misplaced[:1], f"`{misplaced[0]}` belongs in {FILE_NAME}. This file only adds hooks and rules"
+            )
         top = self._values([], top, keys.TOP_KEYS)
         if "version" not in top and (shared is None or top):
             raise self._error([], f"it has no version. Start the file with: version = {keys.VERSION}")

@@ -61,7 +61,9 @@ def _branch_of(top: str) -> str:
         from hookonce._process.child import run_child
         from hookonce._process.lookup import which
 
-        head = "ref: " + run_child([which("git") or "git", "symbolic-ref", "HEAD"], b"", os.environ, None, cwd=top).stdout
+        head = (
+            "ref: " + run_child([which("git") or "git", "symbolic-ref", "HEAD"], b"", os.environ, None, cwd=top).stdout
+        )
     return head.strip().removeprefix(ON_A_BRANCH) if head.startswith(ON_A_BRANCH) else ""
 
 

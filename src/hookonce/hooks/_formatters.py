@@ -7,7 +7,8 @@ import re
 import time
 from pathlib import Path
 
-from hookonce.hooks._system import end_of_output, project_path, run_to_end, which
+from hookonce._process.lookup import which
+from hookonce.hooks._system import end_of_output, project_path, run_to_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

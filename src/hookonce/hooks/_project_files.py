@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hookonce.hooks._system import run_to_end, which
+from hookonce._process.lookup import which
+from hookonce.hooks._system import run_to_end
 from hookonce.paths._checkouts import checkout_around
 
 MOST_FILES_WITHOUT_GIT = 200_000

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import sys
 
-from hookonce.hooks._system import end_of_output, run_to_end, which
+from hookonce._process.lookup import which
+from hookonce.hooks._system import end_of_output, run_to_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ import os
 import posixpath
 import re
 
+from hookonce._process.lookup import which
 from hookonce.hooks._project_files import MOST_FILES_WITHOUT_GIT, project_files, settings_text
-from hookonce.hooks._system import PYTHON_PROGRAMS, folders_of, program_folders, project_path, which
+from hookonce.hooks._system import PYTHON_PROGRAMS, folders_of, program_folders, project_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

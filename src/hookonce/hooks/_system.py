@@ -45,20 +45,6 @@ def project_path(root: str, folder: str | None = None) -> str:
     return os.pathsep.join([*folders, os.environ.get("PATH", os.defpath), *last])
 
 
-def which(name: str, search_path: str | None = None) -> str | None:
-    """As `shutil.which`, which on Windows would look in the current folder first."""
-    if sys.platform == "win32":
-        from hookonce._process.windows_commands import find_program
-
-        try:
-            return find_program(name, os.environ.get("PATH", "") if search_path is None else search_path, None)
-        except OSError:
-            return None
-    import shutil
-
-    return shutil.which(name, path=search_path)
-
-
 def deadline() -> float | None:
     """When programs that start from now on must have ended, so that the hook still answers in time."""
     limit = os.environ.get("HOOKONCE_TIMEOUT", "")

@@ -15,11 +15,12 @@ import shlex
 from pathlib import Path
 
 from hookonce import approve, block, context, paths
+from hookonce._process.lookup import which
 from hookonce.hooks._formatter_choice import Choices
 from hookonce.hooks._formatters import FORMATTERS, CannotFormat, Job
 from hookonce.hooks._options import run_with_options
 from hookonce.hooks._project_files import ignored_by_git
-from hookonce.hooks._system import LONGEST_OUTPUT, deadline, project_path, which
+from hookonce.hooks._system import LONGEST_OUTPUT, deadline, project_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
