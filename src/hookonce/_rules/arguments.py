@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from hookonce.shell import Program, Word
 
 ANY_OPERANDS = "**"
+NO_MORE_OPERANDS = "$"
 OFF = ("false", "$false", "none", "no", "0")
 # Past these lengths `-name` is a name, and not letters. An excuse must be the surer of the two.
 MOST_LETTERS_IN_A_RULE, MOST_LETTERS_IN_AN_EXCUSE = 4, 3
@@ -91,6 +92,8 @@ class Arguments:
 
     def _begin_with(self, wanted: list[str]) -> bool | None:
         """All ways through the operands advance together. Each is a place in `wanted`, and whether it is certain."""
+        is_whole = wanted[-1:] == [NO_MORE_OPERANDS]
+        end = len(wanted) - is_whole
         ways = _past_any_operands({(0, True)}, wanted)
         for values, may_be_value in self._operands:
             if not ways or (len(wanted), True) in ways:
@@ -101,14 +104,14 @@ class Arguments:
                 word = wanted[place] if place < len(wanted) else ANY_OPERANDS
                 if word == ANY_OPERANDS or may_be_value or may_be_options:
                     following.add((place, is_certain))
-                if word == ANY_OPERANDS:
+                if place >= end or word == ANY_OPERANDS:
                     continue
                 if any(self._is(value, word) for value in values):
                     following.add((place + 1, is_certain))
                 elif not may_be_value and ANY_OPERANDS not in wanted[:place] and _may_be(values, word):
                     following.add((place + 1, False))
             ways = _past_any_operands(following, wanted)
-        return True if (len(wanted), True) in ways else None if (len(wanted), False) in ways else False
+        return True if (end, True) in ways else None if (end, False) in ways else False
 
     def _is(self, text: str, word: str) -> bool:
         for pattern in word.split("|"):
