@@ -1,4 +1,4 @@
-"""What `init` and `sync` share: making the changes, and the report."""
+"""What `init`, `add` and `sync` share: making the changes, and the report."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from hookonce._install.migration import move_first_hooks
 from hookonce._install.places import Scope, shown
 from hookonce._install.plan import Outcome, Report, moved_note, moves_trusted_entries
 from hookonce._install.remarks import agent_outcomes, file_notes
+from hookonce._install.rule_caveats import dead_rules
 from hookonce._install.survey import Survey, registries
 from hookonce._install.sync import sync
 from hookonce._project import SetupError
@@ -29,14 +30,15 @@ def run_sync(
     only_checks: bool,
     upgrades: bool,
     as_json: bool,
-    first: Callable[[Changes], None] = lambda changes: None,
+    first: Callable[[Changes], list[str] | None] = lambda changes: None,
 ) -> None:
-    """`first` may write the file."""
+    """`first` may write the file, and give notes."""
     drift: list[str] = []
+    dead: list[str] = []
 
     def plan(changes: Changes) -> Report:
         before = Survey([Changes(scope)])
-        first(changes)
+        first_notes = first(changes) or []
         moved = move_first_hooks(changes)
         if agents:
             Editor(changes).add_agents(agents)
@@ -57,25 +59,27 @@ def run_sync(
         outcomes = list(agent_outcomes(synced, changes))
         for outcome in (each for each in outcomes if moves_trusted_entries(each.agent, before, changes)):
             outcome.steps.append("Your own entries have moved up, so they need approving again.")
-        return Report(outcomes, [*([] if only_checks else moved_note(moved)), *file_notes(synced, changes)])
+        dead.extend(dead_rules(synced.file.rules) if synced.file else [])
+        moved_notes = [] if only_checks else moved_note(moved)
+        return Report(outcomes, [*first_notes, *moved_notes, *file_notes(synced, changes), *dead])
 
     report, changes = installing.carry_out(scope, plan, dry_run=only_checks)
     if as_json:
         whole: dict[str, Any] = installing.json_report(None, report.outcomes, changes, only_checks)
         print_json({**whole, "drift": drift, "notes": report.notes})
     elif only_checks:
-        _print_drift(scope, drift, report)
+        _print_drift(scope, drift, dead, report)
     else:
         _print_report(report, changes)
-    sys.exit(1 if only_checks and drift else 0)
+    sys.exit(1 if only_checks and (drift or dead) else 0)
 
 
-def _print_drift(scope: Scope, drift: list[str], report: Report) -> None:
+def _print_drift(scope: Scope, drift: list[str], dead: list[str], report: Report) -> None:
     for line in [*drift, *report.notes]:
-        print_line(line, "red" if line in drift else "yellow")
+        print_line(line, "red" if line in drift + dead else "yellow")
     if drift:
         print_line(f"Run: hookonce sync{scope.flag}", "bold")
-    else:
+    elif not dead:
         print_line(f"Everything agrees with {shown(scope.file, scope)}.", "green")
 
 

@@ -18,6 +18,7 @@ from hookonce._install.doubles import doubles, identity
 from hookonce._install.installed import Installed
 from hookonce._install.places import Scope, found_at, scopes
 from hookonce._install.remarks import carrying_steps, hidden_files, unheard_local_hooks
+from hookonce._install.rule_caveats import dead_rules
 from hookonce._install.selection import common_events, native_events
 from hookonce._install.settings import Settings
 from hookonce._install.survey import Survey, registry_of
@@ -58,7 +59,9 @@ def diagnose(may_probe: bool) -> Diagnosis:
     hooks = [(hook, list(dict.fromkeys(doctor.findings(hook)))) for hook in survey.hooks]
     told = {finding for _, findings in hooks for finding in findings}
     drift = [finding for scope in scopes() for _, finding in doctor.drift(scope) if finding not in told]
-    return Diagnosis(hooks, [*unread, *drift, *_agents_left_out(survey.hooks)])
+    rules = [rule for file in survey.files.values() for rule in file.rules]
+    dead = [Finding("broken", text, "Mend it, then run: hookonce test") for text in dead_rules(rules)]
+    return Diagnosis(hooks, [*unread, *drift, *dead, *_agents_left_out(survey.hooks)])
 
 
 class _Doctor:

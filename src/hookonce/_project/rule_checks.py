@@ -36,6 +36,11 @@ class RuleChecker(Checker):
             rule["unless"] = rule.get("unless", []) + excuses
         return rules
 
+    def source(self) -> object:
+        """The address that `hookonce add` copied it from, if any."""
+        source = self._parsed().get("source")
+        return source.get("url") if isinstance(source, dict) else None
+
     def all_rules(
         self, top: Table, agents: list[str], taken: list[Table], read: Reader, is_committed: bool
     ) -> list[Table]:

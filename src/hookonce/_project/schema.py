@@ -34,6 +34,11 @@ def file_schema() -> Schema:
         },
         additionalProperties=_reference("named"),
     )
+    top["properties"]["rules"].update(
+        maxProperties=keys.MOST_RULES,
+        propertyNames={"pattern": f"^{keys.HOOK_NAME}$"},
+        additionalProperties={**_table(keys.RULE_KEYS), "oneOf": [{"required": [answer]} for answer in keys.ANSWERS]},
+    )
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "hookonce.toml",
@@ -58,4 +63,6 @@ def _value(name: str, key: keys.Key) -> Schema:
         **({"enum": key.choices} if key.choices else {}),
         **LIMITS.get(name, {}),
     }
+    if dict in key.items:
+        one = {"anyOf": [one, _table(keys.EXAMPLE_KEYS)]}
     return {"anyOf": [{"type": "array", "items": one}, one]} if key.kind is list else one

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 STARTERS = {
     "python", "py", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "source", ".", "pnpm", "yarn",
     "bun", "npm", "docker", "podman", "nerdctl", "docker-compose", "podman-compose", "kubectl", "oc", "heroku", "sail",
+    "microk8s", "minikube", "k3s", "k0s",
 }
 # fmt: on
 STEPS_PER_START = 200

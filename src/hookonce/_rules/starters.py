@@ -18,6 +18,7 @@ OWN_COMMANDS = """
     patch prune publish rebuild remove rm root run set start test uninstall unlink up update upgrade version view why
 """
 CONTAINER_TOOLS = {"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}
+WITH_KUBECTL = {"microk8s", "minikube", "k3s", "k0s"}
 CONTAINER_SWITCHES = """
     --rm --detach --interactive --tty --privileged --init --read-only --no-deps --no-TTY --no-tty --service-ports --build
     --quiet --quiet-pull --remove-orphans --publish-all --use-aliases --debug --tls --tlsverify --compatibility
@@ -40,6 +41,8 @@ def started_script(program: Program, names: set[str]) -> str:
         argv = _on_a_server(arguments)
     elif "sail" in names:
         argv = arguments
+    elif names & WITH_KUBECTL:
+        argv = [word for word in arguments if word != "--"] if arguments[:1] == ["kubectl"] else []
     else:
         argv = _of_interpreter(arguments, is_python=bool(names & {"python", "py"}))
     return " ".join(map(_quoted, argv))

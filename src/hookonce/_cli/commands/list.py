@@ -22,7 +22,7 @@ from hookonce._install.survey import Survey
 @click.option("--user", is_flag=True, help="Only the user's hooks, not this project's.")
 @json_option
 def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
-    """Show the hooks of this project's hookonce.toml, and of your own.
+    """Show the hooks and rules of this project's hookonce.toml, and of your own.
 
     \b
     Examples:
@@ -31,13 +31,17 @@ def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
     """
     chosen = [agent for agent in AGENTS.values() if agent.id in agents or not agents]
     survey = Survey(map(Changes, scopes()[-1:] if user else scopes()), chosen)
-    hooks, errors = list(map(_described, survey.hooks)), [str(error) for _, error in survey.errors]
+    hooks = [_described(each) for each in survey.hooks if each.hook is None or each.hook.book is None]
+    rules, errors = list(_rules(survey)), [str(error) for _, error in survey.errors]
     if as_json:
-        print_json({"hooks": hooks, "errors": errors})
-    elif hooks:
-        print_table(["Name", "Scope", "Agents", "Events", "Tools", "On error", "Runs"], _rows(survey))
-    elif not errors:
-        print_line("There are no hooks. Try: hookonce init")
+        print_json({"hooks": hooks, "rules": rules, "errors": errors})
+    else:
+        if hooks:
+            print_table(["Name", "Scope", "Agents", "Events", "Tools", "On error", "Runs"], _rows(survey))
+        if rules:
+            print_table(["Rule", "Scope", "Answer", "Text"], (list(rule.values())[:4] for rule in rules))
+        if not (hooks or rules or errors):
+            print_line("There are no hooks. Try: hookonce init")
     for error in errors:
         print_error(f"Error: {error}")
     sys.exit(1 if errors else 0)
@@ -57,10 +61,27 @@ def _described(hook: Installed) -> dict[str, Any]:
     }
 
 
+def _rules(survey: Survey) -> Iterator[dict[str, str]]:
+    for scope, file in survey.files.items():
+        for hook in file.all_hooks:
+            place = "local" if hook in file.local_hooks else scope.name
+            agents = {each.agent.id for each in survey.hooks if each.hook is hook}
+            for rule in (rule for rule in hook.rules if agents & set(rule.get("agents", agents))):
+                yield {
+                    "name": rule["name"],
+                    "scope": place,
+                    "answer": rule["action"],
+                    "text": rule["says"],
+                    "file": rule["file"],
+                }
+
+
 def _rows(survey: Survey) -> Iterator[list[str]]:
     """One for each table, in the order in which they run."""
     for scope, file in survey.files.items():
-        for hook in (hook for hook in file.all_hooks if any(each.hook is hook for each in survey.hooks)):
+        for hook in (hook for hook in file.all_hooks if hook.book is None):
+            if not any(each.hook is hook for each in survey.hooks):
+                continue
             place = "local" if hook in file.local_hooks else scope.name
             runs = f"ready hook {hook.use}" if hook.use else hook.call or hook.shell or shlex.join(hook.program or [])
             agents, tools = " ".join(hook.agents or ["all"]), " ".join(hook.tools or ["all"])
