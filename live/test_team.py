@@ -35,6 +35,14 @@ on = ["tool:before", "tool:after"]
 program = ["node", "hooks/typescript.ts"]
 on = ["tool:before"]
 on_error = "block"
+
+[rules.command]
+command = "mkdir by-*"
+block = "SAID-BY-COMMAND-RULE"
+
+[rules.path]
+write = "sub/"
+block = "SAID-BY-PATH-RULE"
 """
 FUNCTION = """import sys
 import hookonce
@@ -113,9 +121,16 @@ def test_five_hooks_have_their_effect_together(runner, repository):
 
 
 @every_agent
+def test_a_command_rule_and_a_path_rule_have_their_effect(runner, repository):
+    run = in_a_clone(runner, repository, "mkdir by-rule", "cp sub/notes.txt copied", "mv sub moved")
+    assert [run.made(f"clone/{name}") for name in ("by-rule", "copied", "moved")] == [False, True, False]
+    assert (run.model_saw("SAID-BY-COMMAND-RULE"), run.model_saw("SAID-BY-PATH-RULE")) == (True, True)
+
+
+@every_agent
 def test_a_file_that_does_not_parse_refuses_the_next_call_and_holds_no_stop(runner, repository):
     run = in_a_clone(runner, repository, "echo oops >> hookonce.toml", "touch marker")
-    assert (run.made("clone/marker"), run.model_saw("hookonce.toml:20: it is not valid TOML")) == (False, True)
+    assert (run.made("clone/marker"), run.model_saw("hookonce.toml:28: it is not valid TOML")) == (False, True)
     assert len(run.sent()) == 3
 
 

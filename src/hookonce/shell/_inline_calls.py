@@ -25,7 +25,10 @@ STARTING_CALLS = {
         "system popen getoutput getstatusoutput create_subprocess_shell run call check_call check_output Popen",
         "create_subprocess_exec spawn execl execlp execv execvp execve posix_spawn posix_spawnp",
     ),
-    "node": ("exec execSync execaCommand execaCommandSync", "spawn spawnSync execFile execFileSync execa execaSync Command"),
+    "node": (
+        "exec execSync execaCommand execaCommandSync",
+        "spawn spawnSync execFile execFileSync execa execaSync Command",
+    ),
     "perl": ("readpipe", "system exec"),
     "ruby": ("popen", "system exec spawn popen2 popen2e popen3 capture2 capture2e capture3"),
     "php": ("system exec shell_exec passthru popen proc_open", "pcntl_exec"),
@@ -90,7 +93,9 @@ def _code_of(program: Program, language: str) -> list[Word]:
         operands = [word for word in Options(arguments, f"{inline} {valued}").operands if word != "run"]
         words = values_given(arguments, inline, valued) or (fed if operands[:1] in ([], ["-"], ["/dev/stdin"]) else [])
     elif language in SHELL_ESCAPES:
-        words = values_given(arguments, SHELL_ESCAPES[language][0]) + [each.removeprefix("+") for each in arguments] + fed
+        words = (
+            values_given(arguments, SHELL_ESCAPES[language][0]) + [each.removeprefix("+") for each in arguments] + fed
+        )
     else:
         inline, valued = "-e --source --expression", "-f --file -v --assign -F --field-separator"
         words = values_given(arguments, inline, valued) or Options(arguments, valued).operands[:1]

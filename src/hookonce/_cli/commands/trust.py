@@ -18,7 +18,7 @@ def command(revoke: bool) -> None:
     """Let your own entries run this project's code.
 
     Hermes has no project hooks, and some agents load none when they start in a subfolder. There your own entry runs the
-    project's file. Until you trust the folder, that is only its guard and its secrets.
+    project's file. Until you trust the folder, that is only its guard, its secrets and its rules that refuse.
 
     \b
     Examples:
