@@ -8,7 +8,7 @@ import pytest
 from sdks.tests.drivers import OTHER_RUNTIMES, built_here
 from sdks.tests.systems import windows_lacks
 from sdks.tests.test_typescript import PAUSE, Project
-from tests.test_hook_process import GATE, is_refused
+from tests.test_hook_process import GATE, finished, is_refused
 
 every_runtime = pytest.mark.parametrize("runtime", ["node", *built_here(*OTHER_RUNTIMES)])
 MODULES = """
@@ -35,9 +35,16 @@ BAD_ENDS = {
     "the runtime's own exit": f"{READ} (globalThis.Deno ?? process).exit(3);",
     "unprintable error": f"""{READ}
       setTimeout(() => {{ throw Object.assign(new Error(), {{ toString: null }}); }}, 1);""",
-    "error while reading": 'hook.run(() => {}, { onError: "block" }); throw new Error("boom");',
     "handler never settles": f"""
       hook.run(async () => {{ process.removeAllListeners(); {NEVER} }}, {{ onError: "block" }});""",
+}
+APPROVE_ALL = 'hook.run(() => {}, { onError: "block" });'
+REJECT = 'Promise.reject(new Error("boom"));'
+EARLY_ERRORS = {
+    "thrown": f'{APPROVE_ALL} throw new Error("boom");',
+    "thrown after await": f'{APPROVE_ALL} await null; await null; throw new Error("boom");',
+    "rejected": f"{APPROVE_ALL} {REJECT}",
+    "rejected before read": f"{REJECT} {READ} hook.respond(hook.approve());",
 }
 
 
@@ -55,6 +62,20 @@ def in_a_function(body):
 def test_a_bad_end_gets_on_error(project, runtime, ending):
     done = project.write(BAD_ENDS[ending], MODULES).run(GATE.stdin, runtime=runtime)
     assert (is_refused(done), "hookonce: the hook" in done.stdout) == (True, True), done
+
+
+@every_runtime
+@pytest.mark.parametrize("is_input_ready", [False, True])
+@pytest.mark.parametrize("error", EARLY_ERRORS)
+def test_an_error_while_reading_comes_before_an_approval(project, runtime, error, is_input_ready):
+    project.write(EARLY_ERRORS[error])
+    if is_input_ready:
+        (project.folder / "event.json").write_bytes(GATE.stdin)
+        with (project.folder / "event.json").open("rb") as stdin:
+            done = finished(project.start(runtime, stdin=stdin))
+    else:
+        done = project.run(GATE.stdin, runtime=runtime)
+    assert (is_refused(done), "the hook threw Error: boom" in done.stdout) == (True, True), done
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,8 @@ async function begin({ onError = "approve", engine }: ReadOptions): Promise<Call
   // A stream from before may be opening its file on another thread.
   if (hasFileStreams()) await fileCallsDone();
   await releaseStdin();
+  // An error that nothing has caught is reported only when the runtime's turn ends, and must come before an approval.
+  await new Promise((resolve) => builtin("node:timers").setImmediate(resolve));
   return { exchange, ending, event, deadlineMs: onError === "block" ? event.deadlineMs : undefined };
 }
 
