@@ -4,10 +4,12 @@ from __future__ import annotations
 
 # Imported here, so that the fuzzer sees into them.
 import hookonce.hooks._guard._windows
-import hookonce.hooks._windows_files  # noqa: F401
+import hookonce.paths._effects._windows
+import hookonce.paths._words._windows  # noqa: F401
 from hookonce import parse
 from hookonce.hooks import guard
-from hookonce.hooks._shell_files import shell_files
+from hookonce.paths import shell_files
+from hookonce.paths._words import mentioned_files
 from hookonce.shell import programs
 
 PROJECT = "C:\\Users\\dev\\project"
@@ -35,5 +37,7 @@ def check_script(script: str, shell: str) -> None:
     assert event.shell == shell
     answer = guard.handle(event, guard.OPTIONS)
     assert answer is None or (answer["action"] in ("ask", "block") and answer["message"].encode())
-    for path, _ in shell_files(script, shell, PROJECT):
+    for path, _ in mentioned_files(script, shell, PROJECT):
         path.encode()
+    for file in shell_files(script, shell, PROJECT):
+        file.path.encode()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
     from hookonce.hooks._secret_files import SecretFiles
-    from hookonce.hooks._shell_files import Use
+    from hookonce.paths._words import Use
 
 OPTIONS: Options = {"--protect": [], "--allow": [], "--mask": [], "--no-mask": False, "--unknown": "ask"}
 SEARCH_KEYS = ("path", "glob", "include", "include_pattern")
@@ -98,12 +98,9 @@ def _tool_paths(event: HookEvent, cwd: str) -> Iterator[str]:
         filters = value if isinstance(value, list) else [value]
         yield from (each.rstrip("*") for each in filters if isinstance(each, str) and each[:1] != "!")
     if event.tool == "mcp":
-        from hookonce.hooks._tool_arguments import mcp_files
+        from hookonce.paths._tool_arguments import mcp_files
 
-        for path, is_sure in dict.fromkeys(mcp_files(arguments)):
-            is_like_a_path = path.startswith((".", "~", "/")) or path[1:3] in (":/", ":\\")
-            if path[:1] != "!" and (is_sure or is_like_a_path or os.path.lexists(paths.resolve(path, cwd))):
-                yield path.rstrip("*")
+        yield from (path.rstrip("*") for path, _ in mcp_files(arguments, cwd))
 
 
 def _judge_commands(event: HookEvent, secrets: SecretFiles, root: str, unknown: str) -> Answer | None:
@@ -111,17 +108,17 @@ def _judge_commands(event: HookEvent, secrets: SecretFiles, root: str, unknown: 
     scripts: list[tuple[str, str | None, str]] = [(script, event.shell, cwd) for script in event.commands]
     is_mcp = event.tool == "mcp"
     if is_mcp:
-        from hookonce.hooks._tool_arguments import mcp_commands
+        from hookonce.paths._tool_arguments import mcp_commands
 
         scripts += mcp_commands(event.input or {}, cwd)
     if not scripts:
         return None
-    from hookonce.hooks._shell_files import shell_files
+    from hookonce.paths._words import mentioned_files
     from hookonce.shell._choices import Allowance
 
     allowance, doubt = Allowance(), None
     for script, shell, folder in scripts:
-        for path, use in shell_files(script, shell, folder, allowance, is_surely_shell=not is_mcp):
+        for path, use in mentioned_files(script, shell, folder, allowance, is_surely_shell=not is_mcp):
             if use.access == "loads" or not secrets.include(path, use.folder):
                 continue
             # An MCP tool may run its command on another machine, with other files.

@@ -1,4 +1,4 @@
-"""What a call touches: files that match gitignore-style patterns, and files outside the project.
+"""What a call touches: the files that it reads, writes or deletes, and whether they match or lie outside the project.
 
 from hookonce import block, paths, run
 
@@ -19,15 +19,82 @@ from hookonce._core.paths import LETTERS, has_drive, is_windows_path, plain_path
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Literal
+    from typing import Literal, overload
 
     from hookonce import FileAccess, HookEvent
+    from hookonce.paths._effects._model import Extent
+    from hookonce.paths._reach import Reach
+    from hookonce.shell import Program
 
     Access = Literal["read", "write", "delete"]
+    Lines = str | Iterable[str]
+    Files = list[FileAccess] | list["TouchedFile"]
 
-__all__ = ["Patterns", "is_inside", "matching", "outside", "project_root", "resolve"]
+__all__ = [
+    "Patterns",
+    "TouchedFile",
+    "is_inside",
+    "matching",
+    "outside",
+    "project_root",
+    "resolve",
+    "shell_files",
+    "touched",
+]
 
 ACCESSES = {None: ("read", "write", "delete"), "read": ("read",), "write": ("write", "delete"), "delete": ("delete",)}
+
+
+class TouchedFile:
+    """A file that a call reads, writes or deletes. A move deletes its source and writes its target.
+
+    path        absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written
+    access      "read", "write" or "delete"
+    is_tree     whether the same goes for what is in it, if it is a folder
+    is_certain  False where only a run would tell the path, or whether the file is touched
+    new_text    the text that is written, as far as it is known, or None
+    program     the command that touches it, or None for a tool's own file
+    """
+
+    _extent: Extent | None = None
+
+    def __init__(
+        self,
+        path: str,
+        access: str,
+        is_tree: bool = False,
+        is_certain: bool = True,
+        new_text: str | None = None,
+        program: Program | None = None,
+    ) -> None:
+        self.path = path
+        self.access = access
+        self.is_tree = is_tree
+        self.is_certain = is_certain
+        self.new_text = new_text
+        self.program = program
+
+    def __repr__(self) -> str:
+        marks = ", is_tree=True" * self.is_tree + ", is_certain=False" * (not self.is_certain)
+        return f"TouchedFile({self.path!r}, {self.access!r}{marks})"
+
+
+def touched(event: HookEvent, access: Access | None = None) -> list[TouchedFile]:
+    """The files of this call: by a tool, a patch, a shell command or an MCP tool. "write" includes deleting."""
+    from hookonce.paths._touched import Touches, any_files
+
+    wanted, touches = _accesses(access), Touches(event)
+    files = touches.files + ([] if touches.is_complete else any_files(touches.cwd))
+    return [file for file in files if file.access in wanted]
+
+
+def shell_files(script: str, shell: str | None = None, cwd: str | None = None) -> list[TouchedFile]:
+    """The files of a command line. Nothing is run. `shell` is `event.shell`, and `cwd` is where the line starts."""
+    from hookonce.paths._touched import any_files, script_files
+
+    folder = _by_text(cwd or ".", None)
+    files, is_complete = script_files([(script, shell, folder)], is_surely_shell=True)
+    return files + ([] if is_complete else any_files(folder))
 
 
 def project_root(event: HookEvent) -> str:
@@ -87,9 +154,28 @@ def is_inside(path: str, folder: str, cwd: str | None = None, *, follow: bool = 
     return _holds(resolve(folder), resolve(path, cwd or folder, follow=follow))
 
 
-def outside(event: HookEvent, access: Access | None = None) -> list[FileAccess]:
-    """The files of this call that lie outside the project. "write" includes deleting."""
+if TYPE_CHECKING:
+
+    @overload
+    def outside(
+        event: HookEvent, access: Access | None = None, *, commands: Literal[False] = False
+    ) -> list[FileAccess]: ...
+    @overload
+    def outside(event: HookEvent, access: Access | None = None, *, commands: Literal[True]) -> list[TouchedFile]: ...
+    @overload
+    def outside(event: HookEvent, access: Access | None = None, *, commands: bool) -> Files: ...
+
+
+def outside(event: HookEvent, access: Access | None = None, *, commands: bool = False) -> Files:
+    """The files of this call that lie outside the project. "write" includes deleting.
+
+    With `commands`, they are taken from `touched`, and so include those of shell commands and MCP tools.
+    """
     root = project_root(event)
+    if commands:
+        from hookonce.paths._reach import leaves
+
+        return [file for file in touched(event, access) if leaves(file, root)]
     return [
         file
         for file, spellings in _files(event, access)
@@ -97,9 +183,28 @@ def outside(event: HookEvent, access: Access | None = None) -> list[FileAccess]:
     ]
 
 
-def matching(event: HookEvent, patterns: str | Iterable[str], access: Access | None = None) -> list[FileAccess]:
-    """The files of this call that the patterns match, as if they were in the project's .gitignore."""
+if TYPE_CHECKING:
+
+    @overload
+    def matching(
+        event: HookEvent, patterns: Lines, access: Access | None = None, *, commands: Literal[False] = False
+    ) -> list[FileAccess]: ...
+    @overload
+    def matching(
+        event: HookEvent, patterns: Lines, access: Access | None = None, *, commands: Literal[True]
+    ) -> list[TouchedFile]: ...
+    @overload
+    def matching(event: HookEvent, patterns: Lines, access: Access | None = None, *, commands: bool) -> Files: ...
+
+
+def matching(event: HookEvent, patterns: Lines, access: Access | None = None, *, commands: bool = False) -> Files:
+    """The files of this call that the patterns match, as if they were in the project's .gitignore.
+
+    With `commands`, they are those of `touched` that the patterns reach, or may reach.
+    """
     wanted = Patterns(patterns, project_root(event))
+    if commands:
+        return [file for file in touched(event, access) if wanted.reaches(file) is not False]
     return [file for file, spellings in _files(event, access) if any(wanted.matches(p, event.cwd) for p in spellings)]
 
 
@@ -108,6 +213,7 @@ class Patterns:
 
     A pattern with no `/` before its end, or that starts with `**/`, matches outside `root` too. One that
     starts at `root` does so in each git worktree of the project, and in its main checkout.
+    One that ends in `/.` is the folder itself, without what is in it.
     Raises ValueError for a malformed pattern, where git would match nothing.
     """
 
@@ -117,6 +223,7 @@ class Patterns:
         self._rules = [_Rule(line) for line in lines if line.strip(" ") and not line.startswith("#")]
         self._root = root
         self._other_roots = other_roots(root) if any(rule.start == "project" for rule in self._rules) else []
+        self._reach: Reach | None = None
 
     def matches(self, path: str, cwd: str | None = None) -> bool:
         """Whether the path matches as it is written, or where its symlinks lead. By default `cwd` is the root."""
@@ -128,6 +235,16 @@ class Patterns:
             if any(self._matches(spelling, root, its_home, is_folder) for root in self._roots(spelling, own_root)):
                 return True
         return False
+
+    def reaches(self, file: TouchedFile) -> bool | None:
+        """Whether what is done to this file is done to one that matches. None if only a run would tell.
+
+        Deleting, moving or overwriting a folder reaches what is in it. A wildcard is judged by the disk too.
+        """
+        from hookonce.paths._reach import Reach
+
+        self._reach = self._reach or Reach(self)
+        return self._reach.of(file)
 
     def _roots(self, path: str, own: str) -> list[str]:
         """That of the checkout in which the path lies. A worktree inside the root is under both."""
@@ -160,6 +277,7 @@ class _Rule:
             text += " "
         self.is_negated = text.startswith("!")
         self.wants_folder = text.endswith("/")
+        self.is_only_itself = text.endswith("/.")
         text = text.removeprefix("!").removesuffix("/")
         if text.startswith(("~/", "//")):
             self.start, text = "home" if text[0] == "~" else "top", text[2:]
@@ -169,14 +287,16 @@ class _Rule:
             self.start, text = "anywhere", text if "/" in text else "**/" + text
         # None is `**`. At the end it needs a name: `a/**` is what lies in `a`.
         self.parts = [None if len(steps) > 1 and not any(steps) else steps for steps in steps_by_name(text)]
-        if self.parts[-1] is None:
+        if self.is_only_itself:
+            self.parts.pop()
+        if self.parts[-1:] == [None]:
             self.parts.append([None])
 
     def matched_depths(self, names: list[str], is_folder: bool, ignore_case: bool) -> list[int]:
         """After how many names the whole rule has matched. All ways through `**` advance together."""
         from hookonce.paths._wildcards import name_fits
 
-        depths = []
+        depths = [] if self.parts else [0]
         reached = {0}
         for depth, name in enumerate(names, 1):
             following = set()
@@ -189,21 +309,31 @@ class _Rule:
             reached = following
             if len(self.parts) in reached and (is_folder or depth < len(names) or not self.wants_folder):
                 depths.append(depth)
-        return depths
+        return [depth for depth in depths if depth == len(names)] if self.is_only_itself else depths
 
 
 def _files(event: HookEvent, access: str | None) -> list[tuple[FileAccess, list[str]]]:
     """Each file with its spellings: the event's path has lost any `..`, which after a symlink leads elsewhere."""
-    if access not in ACCESSES:
-        raise ValueError(f'access must be "read", "write" or "delete", not {access!r}')
+    wanted = _accesses(access)
     arguments = [(event.input or {}).get(key) for key in ("file_path", "path", "destination")]
     sent = {_by_text(path, event.cwd): [path] for path in arguments if isinstance(path, str) and ".." in path}
-    return [(file, [file.path, *sent.get(file.path, [])]) for file in event.files if file.access in ACCESSES[access]]
+    return [(file, [file.path, *sent.get(file.path, [])]) for file in event.files if file.access in wanted]
+
+
+def _accesses(access: str | None) -> tuple[str, ...]:
+    if access not in ACCESSES:
+        raise ValueError(f'access must be "read", "write" or "delete", not {access!r}')
+    return ACCESSES[access]
 
 
 def is_foreign(path: str) -> bool:
     """Whether this absolute path is of another system than the hook's, so that the disk tells nothing about it."""
     return is_windows_path(path) != (os.name == "nt")
+
+
+def has_ending(path: str) -> bool:
+    """Where the disk does not tell, `a.txt` is taken for a file."""
+    return "." in _names(path)[-1][1:]
 
 
 def _is_on_disk(path: str) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 CLASSES = {
     "alnum": "09AZaz",
     "alpha": "AZaz",
@@ -19,6 +21,7 @@ CLASSES = {
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
     from typing import Optional
 
     # Whether it is negated, and the first and last letter of each range in turn. None is `*`.
@@ -101,3 +104,58 @@ def _is_among(letter: str, ranges: str, ignore_case: bool) -> bool:
         if ranges[start] <= letter <= ranges[start + 1]:
             return True
     return ignore_case and _is_among(letter.swapcase()[0], ranges, False)
+
+
+def glob_steps(text: str) -> list[Step]:
+    """For a pattern of a command line. A slash is a letter like any other, and so is a bracket that is never closed."""
+    try:
+        names = steps_by_name(text.replace("\\", "\\\\"))
+    except ValueError:
+        names = steps_by_name(text.replace("\\", "\\\\").replace("[", "\\["))
+    slash: Step = (False, "//")
+    return [step for name in names for step in (slash, *name)][1:]
+
+
+def sample_of(steps: list[Step]) -> str:
+    """Its letters, with one that no name has for each wildcard."""
+    return "".join([x[1][0] if x and not x[0] and len(set(x[1])) == 1 else "\x01" for x in steps])
+
+
+def longest_piece(steps: list[Step]) -> str:
+    return max(sample_of(steps).split("\x01"), key=len)
+
+
+def may_overlap(steps: list[Step], glob: str, ignore_case: bool, is_strict: bool) -> bool:
+    """Whether some name may fit both. With `is_strict`, the glob must have text, and one must fit the other's."""
+    other = glob_steps(glob)
+    own_text, other_text = sample_of(steps), sample_of(other)
+    if name_fits(steps, other_text, ignore_case):
+        return True
+    if name_fits(other, own_text, ignore_case):
+        return not is_strict or bool(other_text.strip("\x01."))
+    if is_strict or "\x01" not in own_text or "\x01" not in other_text:
+        return False
+    first, second = (each.split("\x01") for each in (own_text.casefold(), other_text.casefold()))
+    starts_agree = first[0].startswith(second[0]) or second[0].startswith(first[0])
+    return starts_agree and (first[-1].endswith(second[-1]) or second[-1].endswith(first[-1]))
+
+
+def on_disk(folder: str, names: list[str], fits_hidden: bool, spend: Callable[[int], object]) -> Iterator[str]:
+    """What a shell makes of these names after this folder. `spend` is told of the work, and may raise."""
+    waiting = [(folder, 0)]
+    while waiting:
+        path, depth = waiting.pop()
+        if depth == len(names):
+            yield path
+            continue
+        name = names[depth]
+        try:
+            entries = [name] if name == ".." else os.listdir(path)
+        except (OSError, ValueError):
+            continue
+        spend(len(entries) + len(name))
+        steps, takes_hidden = glob_steps(name), fits_hidden or name.startswith(".")
+        fitting = [x for x in entries if x == name or name_fits(steps, x, ignore_case=os.name == "nt")]
+        waiting += [
+            (os.path.join(path, x), depth + 1) for x in sorted(fitting, reverse=True) if takes_hidden or x[0] != "."
+        ]

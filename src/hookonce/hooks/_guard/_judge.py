@@ -72,7 +72,7 @@ class Guard:
         return [finding for finding in found if finding.rule not in self._skipped]
 
     def _of_mcp_call(self, cwd: str) -> Iterator[Finding]:
-        from hookonce.hooks._tool_arguments import mcp_commands
+        from hookonce.paths._tool_arguments import mcp_commands
 
         for script, shell, folder in mcp_commands(self._event.input or {}, cwd):
             self._allowance.grow(len(script))

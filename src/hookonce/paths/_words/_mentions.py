@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookonce import paths
-from hookonce.hooks._file_words import LOADS, OPENS, SEPARATORS, FileWord, file_words, redirected_files
+from hookonce.paths._words._file_words import LOADS, OPENS, SEPARATORS, FileWord, file_words, redirected_files
 from hookonce.shell import Word, programs
 from hookonce.shell._choices import Allowance, has_numbers, has_too_many_values, with_number
 from hookonce.shell._limits import LIMITS, STEPS_PER_WORD
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from hookonce.shell import Program
 
 LISTERS = ("find", "fd", "ls", "echo")
+# What these change is not among their words: it is in a patch, or what a search finds.
+INDIRECT = {"patch": "", "apply_patch": "", "git": "apply am", "find": "-delete"}
 
 
 class Use:
@@ -31,7 +33,7 @@ class Use:
         self.is_past_limit = is_past_limit
 
 
-def shell_files(
+def mentioned_files(
     script: str, shell: str | None, cwd: str, allowance: Allowance | None = None, *, is_surely_shell: bool = True
 ) -> Iterator[tuple[str, Use]]:
     """Each path, with its use. To `jq .key` or `make prod.env`, a word may be no file.
@@ -50,6 +52,11 @@ def shell_files(
             yield text, Use(cwd)
     wrappers = {id(program.wrapper) for program in found}
     seen: set[tuple[str, str, str, bool, bool]] = set()
+    if any(map(_changes_indirectly, found)):
+        from hookonce.paths._effects import changed_paths
+
+        for change in changed_paths(found, _changes_indirectly, allowance):
+            yield from ((each, Use(cwd)) for each in _expanded(change, cwd, allowance))
     for program in found:
         is_wrapper = id(program) in wrappers and program.plain_name not in ("source", ".")
         for path, use, is_sure in _paths_of(program, is_wrapper, is_surely_shell, allowance):
@@ -58,6 +65,11 @@ def shell_files(
                 seen.add(key)
                 matches = _expanded(path, use.folder, allowance)
                 yield from ((each, use) for each in matches if is_sure or may_exist(each, use.folder))
+
+
+def _changes_indirectly(program: Program) -> bool:
+    signs = INDIRECT.get(program.plain_name)
+    return signs is not None and (not signs or any(sign in program.argv for sign in signs.split()))
 
 
 def may_exist(path: str, folder: str) -> bool:
@@ -71,7 +83,7 @@ def _paths_of(
 ) -> Iterator[tuple[str, Use, bool]]:
     """Each path or file pattern, its use, and whether it is surely a file."""
     named = [FileWord(each.word, each.access, is_surely_shell) for each in redirected_files(program)]
-    named += _words_by_shell(program, is_wrapper)
+    named += words_by_shell(program, is_wrapper)
     if not named:
         return
     folders, has_many_folders = allowance.values_of(program.folder), has_too_many_values(program.folder)
@@ -83,17 +95,17 @@ def _paths_of(
                 break
             for path, is_exact in spellings:
                 # What a copy replaces can be told only where its place is known.
-                is_placed = is_exact and folder.is_known and not _is_pattern(path)
+                is_placed = is_exact and folder.is_known and not is_pattern(path)
                 access = each.access if is_placed or each.access == LOADS else OPENS
                 yield path, Use(folder, access, is_past_limit), each.is_sure
         for value in filter(has_numbers, allowance.values_of(each.word)):
             yield with_number(value, "[0-9]*"), Use(folders[0], each.access, is_past_limit=True), False
 
 
-def _words_by_shell(program: Program, is_wrapper: bool) -> list[FileWord]:
+def words_by_shell(program: Program, is_wrapper: bool) -> list[FileWord]:
     if program.shell == "sh":
         return file_words(program, is_wrapper)
-    from hookonce.hooks._windows_files import windows_files
+    from hookonce.paths._words._windows import windows_files
 
     files = windows_files(program)
     return file_words(program, is_wrapper) if files is None else files
@@ -105,7 +117,7 @@ def _spellings(word: Word, program: Program, allowance: Allowance) -> Iterator[t
         values = [(str(value), value.is_known) for value in allowance.values_of(word)]
         values += [(name, False) for name in _listed_names(word, allowance)]
     else:
-        from hookonce.hooks._windows_files import windows_paths
+        from hookonce.paths._words._windows import windows_paths
 
         values = [(path, word.is_known) for path in windows_paths(word, program, allowance)]
     for value, is_known in values:
@@ -124,14 +136,14 @@ def _listed_names(word: Word, allowance: Allowance) -> Iterator[Word]:
             yield from (value for each in source.argv for value in allowance.values_of(each))
 
 
-def _is_pattern(path: str) -> bool:
+def is_pattern(path: str) -> bool:
     return "*" in path or "?" in path or "[" in path
 
 
 def _expanded(path: str, folder: str, allowance: Allowance) -> Iterator[str]:
     if not path or "://" in path.replace("file://", "") or "\n" in path:
         return
-    if not _is_pattern(path) or "\0" in path + folder:
+    if not is_pattern(path) or "\0" in path + folder:
         yield path
         return
     import glob

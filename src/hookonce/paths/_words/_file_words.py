@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from hookonce.hooks import _file_programs as tables
+from hookonce.paths._words._usages import (
+    COPIERS,
+    ENVIRONMENT_COMMANDS,
+    ENVIRONMENT_IN_CODE,
+    ENVIRONMENT_LOADERS,
+    ENVIRONMENT_OPTIONS,
+    FILE_TOOLS,
+    INTERPRETERS,
+    KEY_OPTIONS,
+    MIXED_OPERANDS,
+    NAMES_ONLY,
+    TEXT_OPTIONS,
+    USAGES,
+    Usage,
+)
 from hookonce.shell import Options, Word
 
 TYPE_CHECKING = False
@@ -19,34 +33,39 @@ COMMAND_ENDS = str.maketrans(dict.fromkeys(";|&>()`", "\n"))
 
 
 class FileWord:
-    """Without `is_sure`, the word is a file only if there is one of that name."""
+    """Without `is_sure`, the word is a file only if there is one of that name.
 
-    def __init__(self, word: Word, access: str, is_sure: bool) -> None:
+    With `is_plain`, it stands where the program takes nothing but a path.
+    """
+
+    def __init__(self, word: Word, access: str, is_sure: bool, is_plain: bool = False) -> None:
         self.word = word
         self.access = access
         self.is_sure = is_sure
+        self.is_plain = is_plain
 
 
 def file_words(program: Program, is_wrapper: bool) -> list[FileWord]:
     """Of a wrapper only its own options count: the rest belongs to what it starts."""
     name, words = _subcommand(program)
-    if name in tables.NAMES_ONLY:
+    if name in NAMES_ONLY:
         return []
-    is_file_tool = program.plain_name in tables.FILE_TOOLS
-    usage = tables.USAGES.get(name) or tables.Usage()
-    texts, files = {*usage.text.split(), *tables.TEXT_OPTIONS.split()}, set(usage.files.split())
-    environment = set() if is_file_tool else set(tables.ENVIRONMENT_OPTIONS.split())
-    loads = {*usage.loads.split(), *environment, *([] if is_file_tool else tables.KEY_OPTIONS.split())} - files
+    is_file_tool = program.plain_name in FILE_TOOLS
+    usage = USAGES.get(name) or Usage()
+    texts, files = {*usage.text.split(), *TEXT_OPTIONS.split()}, set(usage.files.split())
+    environment = set() if is_file_tool else set(ENVIRONMENT_OPTIONS.split())
+    loads = {*usage.loads.split(), *environment, *([] if is_file_tool else KEY_OPTIONS.split())} - files
     marked = set(usage.marked.split())
     arguments = list(_arguments(words, texts | files | loads | marked, usage.named.split(), is_file_tool))
     options = {option for option, _ in arguments}
 
     is_quiet = not options.isdisjoint(usage.quiet.split())
     is_shown = not is_quiet and _says_any(usage.shows, arguments)
-    if (options & environment or name in tables.ENVIRONMENT_LOADERS) and _prints_environment(program):
+    if (options & environment or name in ENVIRONMENT_LOADERS) and _prints_environment(program):
         is_shown = True
     pattern = _pattern_among(arguments, usage, name)
     target = _copy_target(program)
+    takes_only_files = is_file_tool and program.plain_name not in MIXED_OPERANDS
     found = []
     for option, word in arguments:
         if not word or word.startswith("!") or option in texts or (is_wrapper and option not in files | loads):
@@ -60,8 +79,9 @@ def file_words(program: Program, is_wrapper: bool) -> list[FileWord]:
             found.append(FileWord(word, _copy_access(program), True))
         else:
             is_loaded = (option in loads and not is_shown) or (is_quiet and is_file_tool)
-            found.append(FileWord(word, LOADS if is_loaded else OPENS, is_file_tool or option in loads))
-    if program.plain_name.rstrip("0123456789.") in tables.INTERPRETERS:
+            is_plain = option in files or (option == OPERAND and takes_only_files)
+            found.append(FileWord(word, LOADS if is_loaded else OPENS, is_file_tool or option in loads, is_plain))
+    if program.plain_name.rstrip("0123456789.") in INTERPRETERS:
         code = " ".join([*words, program.stdin or ""])
         found += [FileWord(Word(text), OPENS, False) for text in code.replace('"', "'").split("'")[1::2]]
     return found
@@ -126,7 +146,7 @@ def _says_any(names: str, arguments: list[tuple[str, Word]]) -> bool:
     return any(name in said or name.startswith(shortened) for name in names.split())
 
 
-def _pattern_among(arguments: list[tuple[str, Word]], usage: tables.Usage, name: str) -> Word | None:
+def _pattern_among(arguments: list[tuple[str, Word]], usage: Usage, name: str) -> Word | None:
     """The operand that is the pattern or the filter."""
     if usage.pattern is None or _says_any(usage.pattern, [each for each in arguments if each[0] != OPERAND]):
         return None
@@ -137,7 +157,7 @@ def _pattern_among(arguments: list[tuple[str, Word]], usage: tables.Usage, name:
 
 
 def _copy_target(program: Program) -> Word | None:
-    if program.plain_name not in tables.COPIERS:
+    if program.plain_name not in COPIERS:
         return None
     options = program.options("-t --target-directory -S --suffix -m --mode -o --owner -g --group")
     is_plain = len(options.operands) == 2 and not options.has("-t --target-directory --exchange")
@@ -154,13 +174,13 @@ def _prints_environment(program: Program) -> bool:
     """Whether its arguments have a command such as `printenv` or `echo $KEY`, or code that reads the environment."""
     text = "\n".join([*program.argv[1:], program.stdin or ""])
     words = text.translate(SEPARATORS).split()
-    if any(sign in text for sign in tables.ENVIRONMENT_IN_CODE) or any(word.endswith("/environ") for word in words):
+    if any(sign in text for sign in ENVIRONMENT_IN_CODE) or any(word.endswith("/environ") for word in words):
         return True
     if "$" in text and ("echo" in words or "printf" in words):
         return True
     # `env` prints only where no command follows it, and `set` only where nothing does.
     for command in f"{' '.join(program.argv[1:])}\n{program.stdin or ''}".translate(COMMAND_ENDS).split("\n"):
         names = [word.rpartition("/")[2] for word in command.split() if word not in ("-p", "-0", "--null")]
-        if "printenv" in names or (names and names[-1] in tables.ENVIRONMENT_COMMANDS):
+        if "printenv" in names or (names and names[-1] in ENVIRONMENT_COMMANDS):
             return True
     return False

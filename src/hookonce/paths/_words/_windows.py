@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._file_words import OPENS, REPLACES, FileWord
 from hookonce.paths._wildcards import name_fits, steps_by_name
+from hookonce.paths._words._file_words import OPENS, REPLACES, FileWord
 from hookonce.shell import Gap, Word
 from hookonce.shell._windows import Method, Switches, is_cmdlet
 
@@ -49,7 +49,7 @@ STEPS_PER_SOURCE = 50
 def windows_files(program: Program) -> list[FileWord] | None:
     """None for a program of which nothing is known here."""
     words, target = _file_words(program), _copy_target(program)
-    return None if words is None else [FileWord(word, REPLACES if word == target else OPENS, True) for word in words]
+    return None if words is None else [FileWord(x, REPLACES if x == target else OPENS, True, True) for x in words]
 
 
 def windows_paths(word: Word, program: Program, allowance: Allowance) -> list[str]:

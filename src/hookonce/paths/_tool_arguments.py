@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from hookonce._core.paths import is_windows_path
+from hookonce.paths import resolve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +26,7 @@ PLACE_WORDS = {
     "output", "location", "uri", "uris", "url", "attachment", "attachments", "document", "resource", "args",
 }
 NO_FILE_WORDS = {"text", "content", "contents", "type", "types", "exclude", "excluded", "excludes", "ignore", "ignored"}
+NEW_TEXT_WORDS = {"content", "contents", "text", "new", "body", "data", "replacement", "repl"}
 # fmt: on
 SHELLS_BY_NAME = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd", "bash": "sh", "sh": "sh", "zsh": "sh"}
 
@@ -40,18 +44,38 @@ def mcp_commands(arguments: dict[str, Any], cwd: str) -> Iterator[tuple[str, str
         yield from ((script, shell, folder) for script, shell in lines)
 
 
-def mcp_files(arguments: dict[str, Any]) -> Iterator[tuple[str, bool]]:
-    """Each text that may be a path, and whether its key says that it is one."""
+def mcp_files(arguments: dict[str, Any], cwd: str, is_about_files: bool = False) -> Iterator[tuple[str, str]]:
+    """Each path, with its key. Where neither key nor tool says so, a text must look like a path, or name a file."""
+    for path, key, is_sure in dict.fromkeys(_possible_paths(arguments)):
+        is_like_a_path = path.startswith((".", "~", "/")) or path[1:3] in (":/", ":\\")
+        if path[:1] != "!" and (is_sure or is_about_files or is_like_a_path or os.path.lexists(resolve(path, cwd))):
+            yield path, key
+
+
+def mcp_text(arguments: dict[str, Any]) -> str | None:
+    """What the tool may write."""
+    values = [value for _, table in _tables(arguments) for key, value in table.items() if _names_new_text(key)]
+    texts = [text for value in values for text in _texts(value)]
+    return "\n".join(texts) if texts else None
+
+
+def _names_new_text(key: str) -> bool:
+    words = words_of(key)
+    return not NEW_TEXT_WORDS.isdisjoint(words) and "old" not in words and not _names_a_file(words)
+
+
+def _possible_paths(arguments: dict[str, Any]) -> Iterator[tuple[str, str, bool]]:
+    """Each with its key, and whether that says that it is a path."""
     for is_under_files, table in _tables(arguments):
         for key, value in table.items():
             if key == "args" and any(name in table for name in PROGRAM_KEYS):
                 continue  # what they are to that program is for the shell's reader to say
-            words = _words_of(key)
+            words = words_of(key)
             is_file = _names_a_file(words) or (is_under_files and key == "name")
             if is_file or (words and words[-1] in PLACE_WORDS):
-                yield from ((_without_scheme(text), is_file) for text in _texts(value) if _may_be_path(text))
+                yield from ((_without_scheme(text), key, is_file) for text in _texts(value) if _may_be_path(text))
             if is_under_files:  # as in {"files": {".env": "A=1"}}
-                yield key, False
+                yield key, "", False
 
 
 def _tables(arguments: dict[str, Any]) -> Iterator[tuple[bool, dict[str, Any]]]:
@@ -63,7 +87,7 @@ def _tables(arguments: dict[str, Any]) -> Iterator[tuple[bool, dict[str, Any]]]:
             waiting += [(is_under_files, item) for item in value]
         elif isinstance(value, dict):
             yield is_under_files, value
-            waiting += [(_names_a_file(_words_of(k)), v) for k, v in value.items() if isinstance(v, (dict, list))]
+            waiting += [(_names_a_file(words_of(k)), v) for k, v in value.items() if isinstance(v, (dict, list))]
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -76,7 +100,7 @@ def _texts(value: Any) -> Iterator[str]:
             yield item
 
 
-def _words_of(key: str) -> list[str]:
+def words_of(key: str) -> list[str]:
     """`filePath`, `file_path` and `FILE-PATH2` have the same."""
     letters = []
     for before, letter in zip(" " + key, key):
@@ -93,7 +117,7 @@ def _names_a_file(words: list[str]) -> bool:
 
 
 def _names_a_command(key: str) -> bool:
-    words = [word for word in _words_of(key) if word not in ("line", "string", "text", "to", "run")]
+    words = [word for word in words_of(key) if word not in ("line", "string", "text", "to", "run")]
     return bool(words) and words[-1] in COMMAND_WORDS
 
 
@@ -145,7 +169,5 @@ def _shells(table: dict[str, Any], cwd: str) -> list[str]:
 
 
 def _folder(table: dict[str, Any], cwd: str) -> str:
-    from hookonce.paths import resolve
-
-    given = [value for key, value in table.items() if "".join(_words_of(key)) in FOLDER_KEYS]
+    given = [value for key, value in table.items() if "".join(words_of(key)) in FOLDER_KEYS]
     return resolve(given[0], cwd) if given and isinstance(given[0], str) else cwd

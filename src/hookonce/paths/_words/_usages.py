@@ -52,6 +52,7 @@ FILE_TOOLS = {
     "source", ".", "cp", "mv", "ln", "rm", "tee", "dd", "install", "tar", "zip", "scp", "rsync", "curl", "git",
     "openssl", "ssh-keygen", "vi", "vim", "nano", "",
 }
+MIXED_OPERANDS = {"git", "curl", "openssl", "ssh-keygen", "source", ".", ""}
 INTERPRETERS = {"python", "py", "node", "ruby", "perl", "php", "deno", "bun"}
 COPIERS = {"cp", "mv", "install"}
 # fmt: on
@@ -132,7 +133,9 @@ USAGES = {
     "git checkout": Usage(text="-b -B --orphan"),
     "git rm": Usage(quiet="--cached"),
     "sort": Usage(text="-k --key -t --field-separator", files="-o"),
-    "cut": Usage(text="-d --delimiter -f --fields"),
+    **dict.fromkeys(["head", "tail"], Usage(text="-n -c --lines --bytes")),
+    "psql": Usage(text="-c --command", files="-f --file"),
+    "cut": Usage(text="-d --delimiter -f --fields -c -b"),
     "diff": Usage(text="-x -I --ignore-matching-lines --label"),
     "curl": Usage(
         text="--data-raw --form-string -X --request -A --user-agent",
