@@ -98,6 +98,7 @@ HARMLESS = {
     "git -C m mv 1.sql old": "delete:m/1.sql write:m/old/1.sql",
     "git apply fix.diff": "read:fix.diff write:m/1.sql",
     f"git apply <<E\n{GIT_DIFF}E": "delete:a.txt write:c.txt delete:b.txt",
+    "sed -i s/B/C/ fix.diff; git apply fix.diff": "write:fix.diff read:fix.diff write:m/1.sql",
     f"cat > c <<E\n{DIFF}E\ngit apply c": "write:c read:c write:m/1.sql",
     "git diff m/1.sql; git log -- a.txt; git apply --check fix.diff": "read:m/1.sql read:fix.diff",
     "python3 -c \"open('c', 'w').write(open('a.txt').read())\"": "write:c read:a.txt",
@@ -146,6 +147,10 @@ OTHERS = {
     "ruby -e 'File.write(\"c\", 1)'; php -r 'unlink(\"d\");'": "write:c delete:d",
     "python -c \"import os; os.system('rm a.txt')\"": "delete:a.txt",
     "python -c \"open('m/$n.sql', mode='a')\"": "write:m/$n.sql?",
+    "sd A B a.txt; rename s/a/b/ b.txt; vim -es +wq c": "write:a.txt delete:b.txt write:c",
+    "git ls-files m | xargs rm; ls src | xargs rm": "delete:m delete:m/**/* delete:{}?",
+    "python -c \"[os.remove(f) for f in glob('m/*')]; x.copy('c', 'd')\"": "delete:m/*",
+    "python -c \"open('c', encoding='e', mode='w')\"": "write:c",
     "make test; ls m; echo a.txt; rm --help": "",
     "cat a.txt\nrm m/1.sql 'open": "read:a.txt read:m/1.sql? write:m/1.sql?",
 }
@@ -160,7 +165,9 @@ POWERSHELL = {
     "New-Item m -Name c; New-Item -ItemType Directory -Force m": "write:m/c",
     "iwr https://h -InFile a.txt -OutFile c": "read:a.txt write:c",
     "Compress-Archive m c.zip; Expand-Archive d.zip src": "read:m/ write:c.zip read:d.zip write:src",
-    "[IO.File]::WriteAllText('c', 'x'); [IO.File]::ReadAllText('d'); (gi a.txt).Delete()": "write:c read:d delete:a.txt",
+    "[IO.File]::WriteAllText('c', 'x'); [IO.File]::ReadAllText('d'); (gi a.txt).Delete()": (
+        "write:c read:d delete:a.txt"
+    ),
     "Select-String A m\\1.sql; git checkout -- m\\2.sql": "read:m/1.sql write:m/2.sql",
 }
 CMD = {
@@ -237,12 +244,14 @@ REACHING = {
     "/m/": (
         "rm -r m|rm -rf .|rm -r ../project|mv m n|rm -r *|rm m/*|rm ?/1.sql|rm m/$f|cp $f m|cp -r new/. .|black m"
         "|find . -path '*/old/*' -delete"
-        "|find . -name '*.sql' -delete|find . -name old -exec rm -r {} +|git checkout -- m|tar xf a -C m|rm m/{1,9}.sql",
+        "|find . -name '*.sql' -delete|find . -name old -exec rm -r {} +|git checkout -- m|tar xf a -C m"
+        "|rm m/{1,9}.sql",
         'git checkout .|grep -rl A . ¦ xargs rm|rm $d/m/1.sql|cd m; rm "$f"|cd $d; rm -r m|rsync -a --delete src/ .'
         "|find . -mtime +1 -delete|git rm '*.sql'|rm -r !(src)",
-        'rm "$f"|rm -rf $a/$b|rm -rf "$d"/*|rm $d/a.txt|cp $f .|rm *|rm -r src|rm src/$f|cp -r src/. .|cp -r m n|black .'
+        'rm "$f"|rm -rf $a/$b|rm -rf "$d"/*|rm $d/a.txt|cp $f .|rm *|rm -r src|rm src/$f|cp -r src/. .|cp -r m n'
+        "|black ."
         "|cat m/1.sql|find . -name '*.pyc' -delete|find . -name '*.sql' -not -path './m/*' -delete|mkdir -p m"
-        "|find . -path ./m -prune -o -name '*.sql' -exec rm {} +|cd $(mktemp -d); rm -r m|echo > /tmp/$f.log"
+        "|find . -path ./m -prune -o -name '*.sql' -exec rm {} +|cd $(mktemp -d); rm -r m|echo > /tmp/$f"
         "|find . -type d -empty -delete|git diff --name-only ¦ xargs prettier -w|mv a.txt src/b"
         "|find . -maxdepth 1 -type f -exec rm -rf {} +|find . -path '*/cache/*' -delete",
     ),
@@ -331,6 +340,13 @@ def test_matching_and_outside_take_commands_on_request(project):
     assert [file.path for file in paths.outside(event, commands=True)] == [str(project.parent / "c")]
     with pytest.raises(ValueError, match="access must be"):
         paths.touched(event, "change")
+
+
+def test_brackets_in_the_project_are_no_wildcard(tmp_path):
+    root = make_files(tmp_path.resolve() / "[a]", "m/1.sql")
+    event = event_of("Bash", {"command": "find . -name '*.sql' | xargs rm"}, root)
+    assert paths.matching(event, "/m/", commands=True)
+    assert not paths.outside(event, commands=True)
 
 
 def test_one_program(project):

@@ -41,6 +41,10 @@ class Track:
         self.pieces = [longest_piece(part or []).casefold() for part in self.parts]
         self.own_start = len(start)
 
+    def waits(self, places: set[int], text: str) -> bool:
+        """Whether it is still at its first `**`, and no name in this text can move it on."""
+        return places == {0} and self.parts[0] is None and self.pieces[1] not in text
+
     def after(self, places: set[int], name: str, ignore_case: bool, is_wild: bool = False) -> set[int]:
         """With `is_wild`, the name has wildcards of its own."""
         following, folded = set(), name.casefold()
@@ -125,7 +129,8 @@ class Reach:
             return True
         if not is_on_disk:
             may_fit = not is_literal and (is_foreign(folder) or "**" not in names)
-            return None if verdict is not False or (may_fit and self._may_fit(folder, names, file.is_tree)) else False
+            may_fit = may_fit and self._may_follow(self._state_at(folder), names, file.is_tree)
+            return None if verdict is not False or may_fit else False
         if "**" not in names:
             found = (path for path in self._expanded(folder, names, extent) if file.is_tree or not os.path.isdir(path))
             return _strongest(self._path(path, file) for path in found if not _is_spared(path, extent))
@@ -152,8 +157,13 @@ class Reach:
             return None if self._may_end_in(known) else False
         if self._matches("/".join([folder, *known]), file):
             return None if self._has_exceptions or extent.is_unknown or extent.is_partial else True
-        is_open_ended = file.is_tree or names[-1] == "*"
-        return None if not extent.is_unknown and self._may_fit(folder, known, is_open_ended) else False
+        if extent.is_unknown:
+            return False
+        state = self._state_at(folder)
+        # An unknown end may be several names, but hardly the whole way down to the project.
+        inside = [(track, places) for track, places in state if max(places) >= track.own_start]
+        may_fit = self._may_follow(state, known, file.is_tree) or self._may_follow(inside, known, names[-1] == "*")
+        return None if may_fit else False
 
     def _is_anywhere(self, names: list[str]) -> bool:
         rules = [track.rule for track in self._tracks() if track.rule.start == "anywhere"]
@@ -173,10 +183,8 @@ class Reach:
                         return True
         return False
 
-    def _may_fit(self, folder: str, names: list[str], is_open_ended: bool) -> bool:
-        return self._may_follow(self._state_at(folder), names, is_open_ended)
-
     def _may_follow(self, state: State, names: list[str], is_open_ended: bool) -> bool:
+        """Whether these names with wildcards may lead on to a match. With `is_open_ended`, more may follow them."""
         for track, places in state:
             end = len(track.parts)
             for name in names:
@@ -196,7 +204,7 @@ class Reach:
         if self._known_tracks is None:
             home, top = _home(self._root), _names(self._root)[:1]
             roots = dict.fromkeys([self._root, resolve(self._root), *self._patterns._other_roots])
-            starts = {
+            starts: dict[str, list[list[str]]] = {
                 "project": [_names(root) for root in roots],
                 "home": [_names(each) for each in dict.fromkeys([home, resolve(home)])],
                 "top": [top],
@@ -230,40 +238,39 @@ class Reach:
 
     def _matches_under(self, folder: str, like: str) -> Iterator[str]:
         """Each path that matches, if `folder` held what `like` holds. It enters only folders where one can be."""
-        is_matched = self._patterns.matches(folder + "/") and self._patterns.matches(f"{folder}/{SOME_NAME}")
-        waiting = [(folder, like, self._state_at(folder), is_matched)]
+        waiting = [(folder, like, self._state_at(folder), self._is_matched_whole(folder))]
         while waiting:
-            folder, like, state, is_matched = waiting.pop()
-            try:
-                with os.scandir(like) as listing:
-                    entries = (
-                        [(x.name, x.is_dir(follow_symlinks=False)) for x in listing] if state or is_matched else []
-                    )
-            except (OSError, ValueError):
-                continue
+            folder, like, state, is_whole = waiting.pop()
+            entries = _entries(like) if state or is_whole else []
             self._spend(len(entries) + len(state) // 8)
-            text = "/".join([name for name, _ in entries]).casefold()
             # Most patterns are a name at any depth. Where no entry has its text, they stay as they are.
-            idle = [x for x in state if x[1] == {0} and x[0].parts[0] is None and x[0].pieces[1] not in text]
-            active = [x for x in state if x not in idle] if len(idle) < len(state) else []
-            for name, is_folder in entries:
-                path = os.path.join(folder, name) if is_folder or active or is_matched else ""
-                following = self._state_after(active, name) if active else []
-                is_candidate = is_matched or any(len(track.parts) in places for track, places in following)
-                if is_candidate and self._is_left_in(path + "/" * is_folder, is_matched):
-                    yield path
-                elif not is_matched:
-                    is_candidate = False
-                if is_folder:
-                    is_whole = is_candidate and (is_matched or self._patterns.matches(f"{path}/{SOME_NAME}"))
-                    is_whole = is_whole and (is_matched or self._patterns.matches(path + "/"))
-                    waiting.append((path, os.path.join(like, name), idle + following, is_whole))
+            text = "/".join(entries).casefold()
+            idle = [(track, places) for track, places in state if track.waits(places, text)]
+            active = [(track, places) for track, places in state if not track.waits(places, text)]
+            for name in entries if active or is_whole else [each for each in entries if each[-1] == "/"]:
+                path, following = os.path.join(folder, name), self._state_after(active, name.rstrip("/"))
+                is_match = is_whole
+                if not is_whole and any(len(track.parts) in places for track, places in following):
+                    self._spend(STEPS_PER_MATCH)
+                    is_match = self._patterns.matches(path)
+                if is_match:
+                    yield path.rstrip("/")
+                if name[-1] == "/":
+                    is_whole_too = is_whole or (is_match and self._is_matched_whole(path[:-1]))
+                    waiting.append((path[:-1], os.path.join(like, name[:-1]), idle + following, is_whole_too))
 
-    def _is_left_in(self, path: str, is_under_a_match: bool) -> bool:
-        if is_under_a_match and not self._has_exceptions:
-            return True
-        self._spend(STEPS_PER_MATCH)
-        return self._patterns.matches(path)
+    def _is_matched_whole(self, folder: str) -> bool:
+        """Nothing comes back from under a matched folder. A pattern for the folder itself says nothing of that."""
+        return self._patterns.matches(folder + "/") and self._patterns.matches(f"{folder}/{SOME_NAME}")
+
+
+def _entries(folder: str) -> list[str]:
+    """Their names, and a slash after each folder's."""
+    try:
+        with os.scandir(folder) as listing:
+            return [entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in listing]
+    except (OSError, ValueError):
+        return []
 
 
 def leaves(file: TouchedFile, root: str) -> bool:

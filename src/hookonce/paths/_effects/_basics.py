@@ -27,7 +27,7 @@ WRITERS = {
     "dos2unix": "-c",
     "unix2dos": "-c",
     "ed": "-p",
-    "ex": "-c --cmd -S -u",
+    **dict.fromkeys(["ex", "vi", "vim", "nvim"], "-c --cmd -S -u -i"),
 }
 PACKED_ENDINGS = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz"}
 UNPACKERS = {"gunzip": "gzip", "bunzip2": "bzip2", "unxz": "xz"}
@@ -91,7 +91,8 @@ def new_folders(words: Sequence[Word], place: Place) -> list[Effect]:
 
 def _write(program: Program, place: Place) -> list[Effect]:
     text = known_text(program.stdin) if program.plain_name in ("tee", "sponge") else None
-    return each_with(program.options(WRITERS[program.plain_name]).operands, WRITE, text=text)
+    files = [word for word in program.options(WRITERS[program.plain_name]).operands if not word.startswith("+")]
+    return each_with(files, WRITE, text=text)
 
 
 def known_text(word: Word | None) -> str | None:
@@ -182,6 +183,19 @@ def _yq(program: Program, place: Place) -> list[Effect] | None:
     return each_with(operands[len(operands) > 1 and not options.has("--from-file --expression") :], WRITE)
 
 
+def _substitute(program: Program, place: Place) -> list[Effect] | None:
+    options = program.options("-f --flags -n --max-replacements")
+    text = known_text(Word(*options.operands[1:2]))
+    return None if options.has("-p --preview") else each_with(options.operands[2:], WRITE, text=text)
+
+
+def _rename(program: Program, place: Place) -> list[Effect]:
+    """Perl's takes one expression before the files, and that of util-linux two texts."""
+    options = program.options()
+    files = options.operands[1 if "".join(options.operands[:1]).startswith(("s/", "y/", "s|", "s#")) else 2 :]
+    return [] if options.has("-n --no-act --nono") else each_with(files, DELETE, is_tree=True)
+
+
 def _find(program: Program, place: Place) -> list[Effect]:
     words = program.argv
     effects = each_with([after for word, after in zip(words, words[1:]) if word in ("-fprint", "-fprintf")], WRITE)
@@ -202,5 +216,7 @@ READERS: dict[str, Reader] = {
     "mkdir": _make_folder,
     "dd": _dd,
     "yq": _yq,
+    "sd": _substitute,
+    "rename": _rename,
     "find": _find,
 }

@@ -27,6 +27,8 @@ _DEEDS = {
 DEEDS = {call: deed for deed, calls in _DEEDS.items() for call in calls.split()}
 # Of Python's `Path`, and their like in the table above.
 PATH_METHODS = {"read_text", "read_bytes", "write_text", "write_bytes", "touch", "unlink", "rmdir", "rename", "open"}
+FILE_MODULES = (None, "os", "shutil", "io", "codecs", "gzip")
+LONGEST_KEYWORDS = 200
 SIGNS = {call.rpartition(".")[2] for call in DEEDS}
 
 
@@ -36,9 +38,12 @@ def code_effects(program: Program, language: str, place: Place) -> list[Effect]:
         if language == "awk":
             effects += _redirected_by_awk(code)
         elif any(sign in code for sign in SIGNS) and ("'" in code or '"' in code or "`" in code):
-            calls = FileCalls(str(code), language, place, [gap.text for gap in code.gaps])
+            calls = FileCalls(str(code), language, place, not code.is_known)
             try:
                 calls.search()
+                if " for " in code:  # a comprehension uses its variable before it names it
+                    calls.effects.clear()
+                    calls.search()
             except Unreadable:
                 place.allowance.give_up()
             effects += calls.effects
@@ -56,11 +61,11 @@ def _redirected_by_awk(code: Word) -> list[Effect]:
 
 
 class FileCalls(Literals):
-    def __init__(self, code: str, language: str, place: Place, gaps: list[str]) -> None:
+    def __init__(self, code: str, language: str, place: Place, has_shell_gaps: bool) -> None:
         super().__init__(code, language, Budget(len(code)))
         self.effects: list[Effect] = []
         self._place = place
-        self._shell_gaps = set(gaps)
+        self._has_shell_gaps = has_shell_gaps
 
     def search(self) -> None:
         code, at, name = self.code, 0, ""
@@ -84,7 +89,8 @@ class FileCalls(Literals):
     def _after_name(self, name: str, owner: str | None) -> None:
         call = name.removesuffix("Sync")
         deed = DEEDS.get(f"{owner}.{call}") or DEEDS.get(call)
-        is_method = self.language == "python" and name in PATH_METHODS and owner not in (None, "os", "io", "codecs")
+        # In Python, many objects have a `copy` or a `rename`.
+        is_method = self.language == "python" and owner not in FILE_MODULES and not name.endswith("_csv")
         if name == "Path":
             self._method_of(self._joined_arguments())
         elif deed and not is_method and (self.take("(") or self.language in ("perl", "ruby")):
@@ -92,10 +98,8 @@ class FileCalls(Literals):
         elif owner is None and name in self.variables and self.code.startswith(".", self.at):
             self._method_of(flattened([self.variables[name]]))
         elif owner is None and (self.take("in ") or self.take("of ") or (self.take("=") and not self.take("="))):
-            is_keyword = self.code[max(self.at - len(name) - 3, 0) : self.at].lstrip().startswith(("(", ","))
             value = self.value()
-            if not (is_keyword and name in self.variables):
-                self.variables[name] = Word(COMPUTED) if value is None else _one_of(value)
+            self.variables[name] = Word(COMPUTED) if value is None else _one_of(value)
 
     def _joined_arguments(self) -> list[Word]:
         if not self.take("("):
@@ -116,7 +120,11 @@ class FileCalls(Literals):
             self.take("my ")
             return [_one_of(value) for value in self.values()[1:]]
         words = [_one_of(value) for value in self.values()]
-        return words + (flattened(self.values()[:1]) if deed == "open" and self.take("mode=") else [])
+        keywords = self.code[self.at : self.at + LONGEST_KEYWORDS].partition(")")[0]
+        if deed == "open" and "mode=" in keywords:
+            self.at += keywords.index("mode=") + len("mode=")
+            words += flattened(self.values()[:1])
+        return words
 
     def _call(self, deed: str, arguments: list[Word]) -> None:
         if deed == "open" and self.language == "perl" and arguments:
@@ -147,7 +155,7 @@ class FileCalls(Literals):
 
     def _path(self, word: Word) -> Word:
         """With the home folder filled in. What the shell would have filled in is unknown."""
-        if any(isinstance(part, str) and gap in part for gap in self._shell_gaps for part in word.parts if "$" in word):
+        if self._has_shell_gaps and any(isinstance(part, str) and "$" in part for part in word.parts):
             return Word(*[x for name in word.split("/") for x in ("/", Gap(name) if "$" in name else name)][1:])
         return Word(*["~" if part is HOME else part for part in word.parts])
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from hookonce.paths import _by_text, known_variables
+from hookonce.paths import _by_text, has_ending, known_variables
 from hookonce.paths._effects._model import Search, under
+from hookonce.paths._words import is_pattern
 from hookonce.shell import Gap, Options, Word
 from hookonce.shell._launch import values_given
 from hookonce.shell._limits import STEPS_PER_WORD
@@ -56,12 +57,16 @@ def _listing_of(program: Program, allowance: Allowance) -> Listing:
     if name in ("grep", "egrep", "rg") and options.has("-l -L --files-with-matches --files"):
         return _found_by_grep(program, allowance)
     if name == "ls":
-        return [(word, None) for word in options.operands or [Word("*")]]
+        # Of a folder it prints bare names, which are no paths from here.
+        named = [word for word in options.operands if options.has("-d") or is_pattern(word) or has_ending(word)]
+        return [(word, None) for word in (named if options.operands else [Word("*")])]
     if name == "mktemp" and not options.operands and not options.has("-p --tmpdir"):
         return [(Word(known_variables(program.folder)["TMPDIR"], "/tmp.", Gap("XXXXXX")), None)]
     if name == "git" and options.operands[:1] == ["ls-files"]:
-        is_exact = options.given.keys() <= {"-z"}
-        return [(deep_pathspec(word), Search(is_exact)) for word in options.operands[1:] or [Word("*")]]
+        named = [deep_pathspec(word) for word in options.operands[1:] or [Word("*")]]
+        folders = [word for word in named if not is_pattern(word) and not has_ending(word)]
+        inside = below(folders, [], True, allowance) if folders else []
+        return [(word, Search(is_exact=options.given.keys() <= {"-z"})) for word in named + inside]
     if name == "git" and program.argv[1:] == ["rev-parse", "--show-toplevel"] and program.folder.is_known:
         return [(Word(checkout_top(program.folder)), None)]
     if name in ("get-childitem", "get-item", "dir"):

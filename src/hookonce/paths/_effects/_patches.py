@@ -84,7 +84,7 @@ def _texts(program: Program, sources: list[Word], place: Place) -> Iterator[str]
             word for feeder in feeders if feeder.plain_name in ("cat", "get-content") for word in feeder.argv[1:]
         ]
     for word in [each for source in sources for each in place.spelled_out(source)]:
-        yield "" if place.allowance.is_used_up else place.text_of(word) or ""
+        yield "" if place.allowance.is_used_up else place.text_of(word)
 
 
 def _sections(text: str) -> list[Section]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hookonce.shell._choices import Allowance
 
 NO_FILES = ("-", "/dev/null", "/dev/zero", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/urandom")
-LARGEST_TEXT = 8_000_000
+LARGEST_TEXT = 4_000_000
 UNKNOWN_PIECE = "\0"
 
 
@@ -63,21 +63,13 @@ class Place:
             return True
         return path in self.past.texts or (may_exist(word, self.folder) if is_foreign(path) else os.path.lexists(path))
 
-    def text_of(self, word: Word) -> str | None:
-        path = self.path_of(word)
-        if path in self.past.texts:
-            text = "".join(self.past.texts[path or ""])
-            return text if self.allowance.covers(len(text) // 8) else None
-        if path is None or not os.path.isfile(path):
-            return None
-        try:
-            with open(path, encoding="utf-8", errors="replace") as file:
-                text = file.read(LARGEST_TEXT + 1)
-        except OSError:
-            return None
+    def text_of(self, word: Word) -> str:
+        """What the file holds, and all that the call has written to it so far."""
+        path = self.path_of(word) or ""
+        text = "\n".join([_start_of(path), "".join(self.past.texts.get(path, []))])
         if len(text) > LARGEST_TEXT:
             self.allowance.give_up()
-        return text if self.allowance.covers(len(text) // 32) else None
+        return text if self.allowance.covers(len(text) // 20 + text.count("\n")) else ""
 
     def spelled_out(self, word: Word) -> list[Word]:
         """Each of its values, and what a wildcard in one finds on the disk."""
@@ -98,7 +90,8 @@ class Place:
     def files_of(self, effect: Effect) -> Iterator[TouchedFile]:
         for value in self.allowance.values_of(effect.word):
             for word, search in self._listed(value) or [(value, effect.search)]:
-                if self._is_a_file_name(word) and self.allowance.covers(STEPS_PER_WORD + len(self.folder) // 8):
+                steps = STEPS_PER_WORD + len(self.folder) // 8 + len(search.spared if search else ())
+                if self._is_a_file_name(word) and self.allowance.covers(steps):
                     yield from self._files_at(word, effect, search)
 
     def _listed(self, word: Word) -> list[tuple[Word, Search | None]]:
@@ -148,6 +141,8 @@ class Place:
         is_unknown = UNKNOWN_PIECE in text and not text.strip(UNKNOWN_PIECE + "/.*")
         if not is_absolute(text) and not text.startswith(UNKNOWN_PIECE) and UNKNOWN_PIECE in folder:
             text = f"{folder}/{text}"
+        elif UNKNOWN_PIECE not in folder and text.startswith(folder + "/"):
+            text = "." + text[len(folder) :]  # a bracket in the folder's own name is no wildcard
         names = text.split("/")
         count = next((i for i, name in enumerate(names) if UNKNOWN_PIECE in name or is_pattern(name)), len(names))
         rest = [_with_stars(name) for name in names[count:] if name not in ("", ".")]
@@ -165,6 +160,16 @@ class Place:
     def _marked(self, word: Word) -> str:
         text = "".join([UNKNOWN_PIECE if isinstance(part, Gap) else part for part in word.parts])
         return text.replace("\\", "/") if self._is_for_windows else text
+
+
+def _start_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(LARGEST_TEXT)
+    except OSError:
+        return ""
 
 
 def _with_stars(name: str) -> str:
