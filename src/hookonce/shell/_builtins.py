@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Kept among the variables, under names that no variable has, so that branches and subshells treat them alike.
 FOLDER, FOLDER_STACK, PARAMETERS = "<folder>", "<stack>", "@"
 DECLARING = ("export", "local", "declare", "typeset", "readonly")
+DECODERS = ("base64", "base32", "basenc", "openssl", "xxd", "rev", "tac", "tr")
 
 
 def assigned_name(text: str) -> str | None:
@@ -139,6 +140,11 @@ class State(Expander):
         if name == "echo":
             flags = arguments.pop(0) if arguments[:1] in (["-n"], ["-e"], ["-ne"], ["-en"]) else ""
             text = " ".join(arguments)
+            if "e" in flags and ("\\0" in text or "\\c" in text) and not text.startswith("-"):
+                from hookonce.shell._decoders import echoed
+
+                text, stops = echoed(text)
+                return text + "\n" * ("n" not in flags and not stops)
             if not text.startswith("-"):
                 return (unescaped(text) if "e" in flags else text) + "\n" * ("n" not in flags)
         if name == "printf" and arguments and not arguments[0].startswith("-"):
@@ -146,7 +152,23 @@ class State(Expander):
             self.budget.spend(len(arguments[0]) * len(arguments))
             if "%" not in before + after:
                 return "".join([before + each + after for each in arguments[1:] or [""]]) if slot else before
+            if GAP not in "".join(arguments):
+                from hookonce.shell._decoders import formatted
+
+                return formatted(arguments[0], arguments[1:], self.budget)
+        if name in DECODERS and program.stdin and program.stdin.is_known and GAP not in "".join(arguments):
+            from hookonce.shell._decoders import decoded
+
+            self.budget.spend(len(program.stdin))
+            return decoded(name, arguments, program.stdin)
         return None
+
+
+def printed_text(program: Program, budget: Budget) -> Word | None:
+    """What `echo`, `printf`, `base64 -d` and their like print. None if only a run would tell."""
+    state = State(budget)
+    text = state.printed_by(program)
+    return None if text is None else state.word_of(text)
 
 
 def _joined_path(folder: str, path: str) -> str:

@@ -15,10 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
+    from hookonce.shell._launch import Launch
     from hookonce.shell._limits import Budget
     from hookonce.shell._model import Redirect
     from hookonce.shell._scanner import Node
-    from hookonce.shell._launch import Launch
 
 
 class Surroundings:
@@ -43,12 +43,20 @@ class Follower(State):
         self._found = found
         self._around = Surroundings(None, [], [], None)
         self._traps: list[Word] = []
+        # Every definition so far, in any process: which one holds is not tracked.
+        self.git_aliases: dict[str, dict[Word, None]] = {}
 
     def _inherit(self, env: Mapping[str, str]) -> None:
         raise NotImplementedError
 
     def _environment(self) -> dict[str, str]:
         """What a program that it starts now would inherit."""
+        raise NotImplementedError
+
+    def exported_value(self, name: str) -> Word | None:
+        raise NotImplementedError
+
+    def _follow_launch(self, launch: Launch, program: Program) -> None:
         raise NotImplementedError
 
     def _commands_in(self, text: str, offset: int | None) -> Iterable[Node]:
@@ -92,9 +100,20 @@ class Follower(State):
             if index:
                 self._merge(before)
 
+    def _follow_launches(self, started: list[Launch], program: Program) -> None:
+        around = self._around
+        for launch in started:
+            count = len(self._found)
+            self._around = Surroundings(None, [], [], program.wrapper) if launch.is_aside else around
+            self._follow_launch(launch, program)
+            if launch.may_be_prose:
+                self._found[count:] = [each for each in self._found[count:] if each.argv[1:] or not each.unknown]
+        self._around = around
+
     def _hand_over(self, launch: Launch, kind: type[Follower]) -> None:
         """Follow a launch in a new process. Marks are a follower's own, so values go over as words."""
         child, around = kind(self.budget, self._found), self._around
+        child.git_aliases = self.git_aliases
         stdin = around.stdin if launch.keeps_stdin else None
         child._around = Surroundings(stdin, around.writers, around.redirects, around.wrapper)
         env = self._environment() if launch.keeps_variables else {}

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from hookonce.shell._launch import Launch, aside, spaced, values_given
 from hookonce.shell._model import Gap, Options, Word
-from hookonce.shell._wrappers import GIT_VALUED, GIT_VARIABLES
+from hookonce.shell._wrappers import GIT_COMMANDS, GIT_HELPERS, GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from hookonce.shell._follower import Follower
     from hookonce.shell._model import Program
 
 SCRIPT_OPTIONS = {
     "archive": "--exec",
-    "clone": "-u --upload-pack",
+    "clone": "--upload-pack",
     "difftool": "-x --extcmd",
     "fetch": "--upload-pack",
     "filter-branch": (
-        "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter --tag-name-filter"
+        "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter "
+        "--tag-name-filter"
     ),
     "ls-remote": "--upload-pack",
     "pull": "--upload-pack",
@@ -30,31 +32,35 @@ COMMAND_SETTINGS = (
     *(".pager", ".editor", ".sshcommand", ".fsmonitor", ".external", ".askpass", ".helper"),
     *(".textconv", ".clean", ".smudge", ".cmd", ".driver"),
 )
-# No alias replaces a command of git's own. These are the ones that people try it with.
-OWN_COMMANDS = ("add", "blame", "branch", "checkout", "commit", "diff", "log", "pull", "push", "show", "status")
 MOST_SETTINGS = 64
 
 
-def git_launches(program: Program, aliases: dict[str, list[Word]], env: Callable[[str], Word | None]) -> list[Launch]:
-    """Adds those that it defines to `aliases`."""
+def git_launches(program: Program, shell: Follower) -> list[Launch]:
+    """Adds the aliases that it defines to the shell's."""
+    aliases, env = shell.git_aliases, shell.exported_value
     own = Options(program.argv[1:], GIT_VALUED, in_front=True)
     if not own.operands:
         return []
     front, (command, *arguments) = program.argv[: -len(own.operands)], own.operands
     settings = _settings(program, front[1:], env)
     for name, value in settings + (_configured(arguments) if command == "config" else []):
-        if name.startswith("alias.") and value not in (known := aliases.setdefault(name[len("alias.") :], [])):
-            known.append(value)
+        if name.startswith("alias."):
+            aliases.setdefault(name.removeprefix("alias."), {})[value] = None
     if command == "submodule" and "foreach" in arguments:
         words = Options(arguments[arguments.index(Word("foreach")) + 1 :], in_front=True).operands
         return [Launch(script=spaced(words), folder=Word(own.value("-C") or ".", "/", Gap("$sm_path")))]
     scripts = [value.removeprefix("!") for name, value in settings if _is_command(name)]
-    scripts += filter(None, map(env, GIT_VARIABLES[1:]))
-    started = aside(scripts + values_given(arguments, SCRIPT_OPTIONS.get(command, "")))
+    scripts += filter(None, map(env, GIT_HELPERS))
+    started = aside(scripts)
+    for launch in started:  # a helper that runs git would else seem to start itself without end
+        launch.assignments = [Word(name, "=") for name in (*GIT_HELPERS, "GIT_CONFIG_KEY_0")]
+    started += aside(values_given(arguments, SCRIPT_OPTIONS.get(command, "")))
     if command == "bisect" and arguments[:1] == ["run"]:
         started.append(Launch(arguments[1:]))
-    for value in [] if command in OWN_COMMANDS else aliases.get(command.lower(), []):
-        started += [launch for each in value.values() for launch in _expanded(each, front, command, arguments)]
+    for value in [] if command in GIT_COMMANDS else aliases.get(command.lower(), {}):
+        for each in shell.values_of(value):
+            shell.budget.spend(len(program.argv))
+            started += alias_launches(each, front, command, arguments)
     for launch in started:
         if launch.argv[:1] != front[:1] or launch.script is not None:
             launch.folder = own.value("-C")
@@ -73,7 +79,7 @@ def _settings(program: Program, options: list[Word], env: Callable[[str], Word |
     named = [_split(each) for each in values_given(options, "--config-env", GIT_VALUED)]
     pairs += [(name, env(variable) or Word()) for name, variable in named]
     for number in range(MOST_SETTINGS + 1):
-        if (name := env(f"GIT_CONFIG_KEY_{number}")) is None:
+        if not (name := env(f"GIT_CONFIG_KEY_{number}")):
             return pairs
         pairs.append((name.lower(), env(f"GIT_CONFIG_VALUE_{number}") or Word()))
     program.unknown = "it has too many settings"
@@ -92,11 +98,11 @@ def _configured(arguments: list[Word]) -> list[tuple[str, Word]]:
     return [(operands[0].lower(), operands[1])] if operands[1:] else []
 
 
-def _expanded(alias: Word, front: list[Word], command: str, arguments: list[Word]) -> list[Launch]:
+def alias_launches(alias: Word, front: list[Word], command: str, arguments: list[Word]) -> list[Launch]:
     if alias.startswith("!"):
         launch = Launch(arguments, Word(alias.removeprefix("!"), ' "$@"' * bool(arguments)))
     else:
-        words = [Word(each.strip("'\"")) for each in alias.split()]
+        words = [Word(Gap(each) if "$" in each else each.strip("'\"")) for each in alias.split()]
         if words[:1] in ([], [command]):
             return []
         launch = Launch([*front, *words, *arguments])

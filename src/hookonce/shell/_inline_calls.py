@@ -1,16 +1,16 @@
 """Finding the calls in inline code that start a command or delete a tree. It loads only for code that may have one.
 
-Calls are found by their names, wherever those stand, so that a quote in a pattern or a comment hides none. Only Python's
-strings and comments are simple enough to be told and skipped.
+Calls are found by their names, wherever those stand, so that a quote in a pattern or a comment hides none. Only
+Python's strings and comments are simple enough to be told and skipped.
 """
 
 from __future__ import annotations
 
-from hookonce.shell._inline_code import INTERPRETERS, language_of
+from hookonce.shell._inline_code import INTERPRETERS, language_of, run_by_sed
 from hookonce.shell._launch import values_given
 from hookonce.shell._limits import DEEPEST, Budget, Unreadable
-from hookonce.shell._literals import CLOSERS, COMPUTED, Literals, at_home, flattened
-from hookonce.shell._model import Gap, Options, Word
+from hookonce.shell._literals import CLOSERS, COMPUTED, Literals, at_home, flattened, shell_word
+from hookonce.shell._model import Options, Word
 from hookonce.shell._scanner import NAME_LETTERS
 
 TYPE_CHECKING = False
@@ -25,7 +25,10 @@ STARTING_CALLS = {
         "system popen getoutput getstatusoutput create_subprocess_shell run call check_call check_output Popen",
         "create_subprocess_exec spawn execl execlp execv execvp execve posix_spawn posix_spawnp",
     ),
-    "node": ("exec execSync execaCommand execaCommandSync", "spawn spawnSync execFile execFileSync execa execaSync Command"),
+    "node": (
+        "exec execSync execaCommand execaCommandSync",
+        "spawn spawnSync execFile execFileSync execa execaSync Command",
+    ),
     "perl": ("readpipe", "system exec"),
     "ruby": ("popen", "system exec spawn popen2 popen2e popen3 capture2 capture2e capture3"),
     "php": ("system exec shell_exec passthru popen proc_open", "pcntl_exec"),
@@ -59,16 +62,7 @@ PAST_THE_LIMIT = "eval " * (DEEPEST + 1)
 NEARBY = 200
 
 
-def started_lines(program: Program) -> list[str]:
-    return _read(program).lines
-
-
-def deleted_trees(program: Program) -> list[str]:
-    """Each as a word of the shell."""
-    return _read(program).trees
-
-
-def _read(program: Program) -> Calls:
+def calls_in(program: Program) -> Calls:
     language = language_of(program)
     code = "\n".join(_code_of(program, language))
     calls = Calls(code, language, Budget(len(code)))
@@ -90,7 +84,8 @@ def _code_of(program: Program, language: str) -> list[Word]:
         operands = [word for word in Options(arguments, f"{inline} {valued}").operands if word != "run"]
         words = values_given(arguments, inline, valued) or (fed if operands[:1] in ([], ["-"], ["/dev/stdin"]) else [])
     elif language in SHELL_ESCAPES:
-        words = values_given(arguments, SHELL_ESCAPES[language][0]) + [each.removeprefix("+") for each in arguments] + fed
+        given = values_given(arguments, SHELL_ESCAPES[language][0])
+        words = given + [each.removeprefix("+") for each in arguments] + fed
     else:
         inline, valued = "-e --source --expression", "-f --file -v --assign -F --field-separator"
         words = values_given(arguments, inline, valued) or Options(arguments, valued).operands[:1]
@@ -99,24 +94,16 @@ def _code_of(program: Program, language: str) -> list[Word]:
 
 def _escaped_lines(code: str, language: str) -> Iterator[str]:
     if language == "sed":
-        yield from filter(None, map(_run_by_sed, code.split("\n")))
+        yield from filter(None, map(run_by_sed, code.split("\n")))
     elif language in SHELL_ESCAPES:
         for line in dict.fromkeys(code.replace(";", "\n" if language == "expect" else ";").split("\n")):
             command = line.lstrip(": \t")
             yield from (command[len(each) :] for each in SHELL_ESCAPES[language][1] if command.startswith(each))
 
 
-def _run_by_sed(line: str) -> str:
-    """`1e COMMAND`, and `s/…/COMMAND/e`."""
-    command = (line[1:].partition("/")[2] if line.startswith("/") else line).lstrip("0123456789$, ")
-    if command.startswith("e "):
-        return command[2:]
-    fields = command.split(command[1]) if command.startswith("s") and command[1:] else []
-    is_run = len(fields) == 4 and "e" in fields[3] and not fields[3].strip("egpiI")
-    return fields[2].replace("&", COMPUTED.text) if is_run else ""
-
-
 class Calls(Literals):
+    """`lines` are the commands that the code starts. `trees` are what it deletes, each as a word of the shell."""
+
     def __init__(self, code: str, language: str, budget: Budget) -> None:
         super().__init__(code, language, budget)
         self.lines: list[str] = []
@@ -161,7 +148,7 @@ class Calls(Literals):
         elif name in (*TREE_CALLS, *RECURSIVE_CALLS) and self._opens():
             paths = flattened(self.values()[:1])
             if name in TREE_CALLS or "recursive" in self.code[self.at : self.at + NEARBY].partition(")")[0]:
-                self.trees += [_quoted(at_home(path)) for path in paths if COMPUTED not in path.gaps]
+                self.trees += [shell_word(at_home(path)) for path in paths if COMPUTED not in path.gaps]
         elif name == "open" and self.language in ("perl", "ruby") and self._opens():
             self.take("my ")
             self._opened(flattened(self.values()))
@@ -188,13 +175,13 @@ class Calls(Literals):
         if option:
             self.at += rest.index(option) + len(option)
             folder = self.value() if self.take("=") or self.take(":") else None
-        self._start(values, f"cd {_quoted(folder)} && " if isinstance(folder, Word) else "")
+        self._start(values, f"cd {shell_word(folder)} && " if isinstance(folder, Word) else "")
 
     def _start(self, values: list[Word | list[Word]], before: str = "") -> None:
         words = flattened(values)
         if words and any(isinstance(part, str) for word in words for part in word.parts):
-            first = _quoted(words[0]) if isinstance(values[0], list) else str(words[0])
-            self.lines.append(before + " ".join([first, *map(_quoted, words[1:])]))
+            first = shell_word(words[0]) if isinstance(values[0], list) else str(words[0])
+            self.lines.append(before + " ".join([first, *map(shell_word, words[1:])]))
 
     def _opened(self, arguments: list[Word]) -> None:
         """A pipe in place of a file: `open(F, "ls |")` and `open(F, "-|", "ls")`."""
@@ -231,17 +218,4 @@ class Calls(Literals):
         if is_read:
             self._start([text] if text else [])
         elif command:
-            self._start([command], f"echo {_quoted(text)} | " if isinstance(text, Word) else "")
-
-
-def _quoted(word: Word) -> str:
-    parts = [f'"{each.text}"' if isinstance(each, Gap) else _in_quotes(each) for each in word.parts]
-    return "".join(parts) or '""'
-
-
-def _in_quotes(text: str) -> str:
-    """Without any where none is needed, and else in those that cmd knows too, if they will do."""
-    if all(letter in NAME_LETTERS or letter in "-./:=@+," for letter in text):
-        return text
-    is_plain = not any(letter in text for letter in '"$`') and "\\\\" not in text and not text.endswith("\\")
-    return f'"{text}"' if is_plain else "'" + text.replace("'", "'\\''") + "'"
+            self._start([command], f"echo {shell_word(text)} | " if isinstance(text, Word) else "")

@@ -17,6 +17,8 @@ class Launch:
     """A command that a wrapper starts: `argv`, or a `script` with `argv` as its parameters.
 
     Without a `shell`, a script is for sh, and `argv` is in the wrapper's own language.
+    One that `is_aside` comes from a program with work of its own, which so keeps its input, output and arguments.
+    One that `may_be_prose` is typed into a terminal, where no shell may be reading.
     """
 
     def __init__(
@@ -33,6 +35,55 @@ class Launch:
         self.assignments: list[Word] = []
         self.keeps_stdin = True
         self.keeps_variables = True
+        self.is_aside = False
+        self.may_be_prose = False
+
+
+class Usage:
+    """How a wrapper takes its command: by default, as the words after its own options.
+
+    with_value   its options that take a value, besides `script` and `folder`
+    skipped      how many operands come before the command
+    script       its options whose value is a command line
+    folder       its options that say where the command runs
+    looking      its options with which it starts nothing
+    marker       the words of which one must come before the command
+    joins        whether the command may also be a line for a shell
+    takes_dashes whether `--` ends its options even after one whose value is not listed
+    """
+
+    def __init__(
+        self,
+        with_value: str = "",
+        skipped: int = 0,
+        *,
+        script: str = "",
+        folder: str = "",
+        looking: str = "",
+        marker: str = "",
+        joins: bool = False,
+        takes_dashes: bool = False,
+    ) -> None:
+        self.with_value = f"{with_value} {script} {folder}"
+        self.skipped = skipped
+        self.script = script
+        self.folder = folder
+        self.looking = looking
+        self.marker = marker
+        self.joins = joins
+        self.takes_dashes = takes_dashes
+
+
+def aside(scripts: Sequence[Word]) -> list[Launch]:
+    """A helper that is all unknown, as in `rsync -e "$SSH"`, is left out: it is a program's name, and no line."""
+    started = [Launch(script=script) for script in scripts if not _is_all_unknown(script)]
+    for launch in started:
+        launch.is_aside = True
+    return started
+
+
+def _is_all_unknown(word: Word) -> bool:
+    return all(isinstance(part, Gap) and not part.choices for part in word.parts)
 
 
 def spaced(words: Sequence[Word]) -> Word:
@@ -61,7 +112,7 @@ def script_file(program: Program, operands: list[Word]) -> list[Launch]:
 def from_stdin(program: Program, parameters: Sequence[Word] = (), shell: str | None = None) -> list[Launch]:
     if program.stdin is None:
         return []
-    if all(isinstance(part, Gap) and not part.choices for part in program.stdin.parts):
+    if _is_all_unknown(program.stdin):
         program.unknown = "it runs what a pipe feeds it"
         return []
     launch = Launch(parameters, program.stdin, shell=shell)

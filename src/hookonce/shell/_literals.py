@@ -148,7 +148,7 @@ class Literals:
 
     def _filled(self, text: str) -> Word:
         if self.language in ("perl", "php"):  # their variables read as the shell's
-            return Word(text.replace("$ENV{HOME}", HOME.text))
+            return Word(*[piece for each in text.split("$ENV{HOME}") for piece in (HOME, each)][1:])
         if self.language not in INTERPOLATIONS:
             return Word(text)
         first, *others = text.split(INTERPOLATIONS[self.language])
@@ -181,3 +181,16 @@ def _result_of(call: str, arguments: list[Word]) -> Word | list[Word]:
     if call in DECODING_CALLS or arguments[1:] == ["base64"]:
         return Word(from_base64(first) or COMPUTED)
     return at_home(first) if call in EXPANDING_CALLS else first
+
+
+def shell_word(word: Word) -> str:
+    parts = [f'"{each.text}"' if isinstance(each, Gap) else _in_quotes(each) for each in word.parts]
+    return "".join(parts) or '""'
+
+
+def _in_quotes(text: str) -> str:
+    """Without any where none is needed, and else in those that cmd knows too, if they will do."""
+    if all(letter in NAME_LETTERS or letter in "-./:=@+," for letter in text):
+        return text
+    is_plain = not any(letter in text for letter in '"$`') and "\\\\" not in text and not text.endswith("\\")
+    return f'"{text}"' if is_plain else "'" + text.replace("'", "'\\''") + "'"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookonce.shell._launch import Launch, aside, filled, from_stdin, spaced, values_given
+from hookonce.shell._launch import Launch, Usage, aside, filled, from_stdin, spaced, values_given
 from hookonce.shell._model import Gap, Options, Word
 from hookonce.shell._scanner import unescaped
 from hookonce.shell._wrapper_table import COMMAND_OPTIONS, LINE_RUNNERS, RARE_PREFIXES
@@ -22,7 +22,7 @@ TMUX_STARTERS = {
     "pipe-pane pipep": "-t",
     "display-popup popup": "-b -d -e -h -s -S -t -T -w -x -y",
 }
-TMUX_KEYS = {"enter": "\n", "kpenter": "\n", "c-m": "\n", "c-j": "\n", "c-c": "\n", "c-u": "\n", "space": " "}
+TMUX_KEYS = ("enter", "kpenter", "escape", "up", "down", "home", "end")
 PARALLEL_VALUED = (
     "-j --jobs -n --max-args -N -L -P --max-procs -S --sshlogin -a --arg-file -C --colsep -d --delimiter -I -E "
     "--timeout --delay --retries --halt --joblog --results --tmpdir --workdir --wd --env --load --memfree --nice "
@@ -34,8 +34,8 @@ PARALLEL_LOOKING = (
 )
 
 
-def rare_launches(program: Program, name: str) -> list[Launch]:
-    arguments = program.argv[1:]
+def rare_launches(program: Program) -> list[Launch]:
+    name, arguments = program.plain_name, program.argv[1:]
     if name in RARE_READERS:
         return RARE_READERS[name](program, arguments)
     if name in COMMAND_OPTIONS:
@@ -43,8 +43,8 @@ def rare_launches(program: Program, name: str) -> list[Launch]:
         actions = values_given(arguments, "--checkpoint-action")
         return aside(scripts + [each.removeprefix("exec=") for each in actions if each.startswith("exec=")])
     if name in LINE_RUNNERS:
-        scripts, valued = LINE_RUNNERS[name]
-        return aside(values_given(arguments, scripts, valued) + Options(arguments, f"{scripts} {valued}").operands)
+        lines, valued = LINE_RUNNERS[name]
+        return aside(values_given(arguments, lines, valued) + Options(arguments, f"{lines} {valued}").operands)
     return _by_usage(program, name, arguments)
 
 
@@ -60,14 +60,34 @@ def _by_usage(program: Program, name: str, arguments: list[Word]) -> list[Launch
         before += arguments[: len(arguments) - len(operands)]
         name, arguments = f"{name} {operands[0]}", operands[1:]
         if name in USAGES:
-            found.append((name, arguments if name == "dotenv run" else before + arguments))
-    return [launch for key, rest in found[-1:] for launch in prefixed(program, key, USAGES[key], rest)]
+            found.append((name, before + arguments))
+    if not found:
+        return []
+    name, arguments = found[-1]
+    started = prefixed(program, USAGES[name], arguments)
+    for launch in started:
+        if name in ("nvm exec", "pkgx"):
+            launch.argv = launch.argv[next((i for i, word in enumerate(launch.argv) if not _is_version(word)), 0) :]
+        elif name == "hatch run" and launch.argv:  # `ENVIRONMENT:COMMAND`
+            launch.argv[0] = launch.argv[0].removeprefix(launch.argv[0][: launch.argv[0].find(":") + 1])
+    return started
+
+
+def _is_version(word: Word) -> bool:
+    return word.startswith(("+", "lts/")) or word.removeprefix("v")[:1].isdigit() or word in ("default", "stable")
 
 
 def _typed(text: Word) -> Launch:
     launch = Launch(script=text)
     launch.may_be_prose, launch.keeps_stdin = True, False
     return launch
+
+
+def _key(word: Word) -> str:
+    """What follows a key that is no letter is taken for a new line."""
+    name = word.lower()
+    is_control = name in TMUX_KEYS or (len(name) == 3 and name[:2] in ("c-", "m-"))
+    return "\n" if is_control else " " if name == "space" else word
 
 
 def _tmux(program: Program, arguments: list[Word]) -> list[Launch]:
@@ -86,7 +106,7 @@ def _tmux_command(command: str, arguments: list[Word]) -> list[Launch]:
     """A command may be cut short, as in `new-s`."""
     if command.startswith("send") and "send-keys".startswith(command):
         options = Options(arguments, "-c -N -t", in_front=True)
-        keys = [word if options.has("-l") else TMUX_KEYS.get(word.lower(), word) for word in options.operands]
+        keys = [word if options.has("-l") else _key(word) for word in options.operands]
         return [] if options.has("-X -H") else [_typed(Word(*keys))]
     if command in ("if", "if-shell"):
         options = Options(arguments, "-t", in_front=True)
@@ -120,10 +140,7 @@ def _rtk(program: Program, arguments: list[Word]) -> list[Launch]:
     """Most of its subcommands are the programs of those names."""
     command, *rest = Options(arguments, in_front=True).operands or [Word()]
     if command in ("proxy", "err", "test", "summary", "run"):
-        options = Options(rest, "-c --command", in_front=True)
-        script = options.value("-c --command")
-        is_argv = command == "proxy" and len(options.operands) > 1
-        return [Launch(options.operands) if is_argv else Launch(script=script or spaced(options.operands))]
+        return prefixed(program, Usage(script="-c --command", joins=True), rest)
     return [Launch([Word("cat") if command == "read" else command, *rest])] if command else []
 
 

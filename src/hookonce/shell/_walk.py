@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from hookonce.shell._builtins import DECLARING, FOLDER, PARAMETERS, assigned_name
+from hookonce.shell._builtins import DECLARING, DECODERS, FOLDER, PARAMETERS, assigned_name
 from hookonce.shell._expand import BREAK, GAP
 from hookonce.shell._follower import Follower, Surroundings, span_of
+from hookonce.shell._launch import script_file, spaced
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
-from hookonce.shell._launch import script_file, spaced
 from hookonce.shell._wrappers import is_wrapper, launches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
+    from hookonce.shell._launch import Launch
     from hookonce.shell._limits import Budget
     from hookonce.shell._scanner import Node
-    from hookonce.shell._launch import Launch
 
 TESTS = ("[", "test", "false", "grep", "command", "which", "type")
 SILENT = ("cd", "pushd", "popd", "set", ":", "true", "false", "[", "test", "exit", *DECLARING)
@@ -28,6 +28,7 @@ class Walker(Follower):
         super().__init__(budget, found)
         self._functions: dict[str, list[Node]] = {}
         self._uncalled: dict[Node, None] = {}
+        self._aliases: dict[str, dict[Word, None]] = {}
 
     def _inherit(self, env: Mapping[str, str]) -> None:
         self.variables = {name: value for name, value in env.items() if name != "IFS"}
@@ -35,6 +36,9 @@ class Walker(Follower):
 
     def _environment(self) -> dict[str, str]:
         return {name: self.variables[name] for name in self.exported if name in self.variables}
+
+    def exported_value(self, name: str) -> Word | None:
+        return self.word_of(self.variables[name]) if name in self.exported and name in self.variables else None
 
     def _commands_in(self, text: str, offset: int | None) -> Iterable[Node]:
         return Parser(text, self.budget, offset).lines()
@@ -210,6 +214,10 @@ class Walker(Follower):
     def _follow(self, program: Program, argv: list[Word]) -> bool:
         """Do what the program does to this shell, and follow what it starts. Tells whether it starts anything."""
         name, arguments = program.name, argv[1:]
+        if argv and argv[0] in self._aliases:
+            self._expand_alias(argv[0], program.argv[1:])
+        if name in ("alias", "hash"):
+            self._define_aliases(program)
         if argv and argv[0] in self._functions:
             self._call(self._functions[argv[0]], arguments)
             if is_wrapper(program):  # the definition may have been in a subshell, or on another branch
@@ -231,15 +239,36 @@ class Walker(Follower):
         return self._start_others(program)
 
     def _start_others(self, program: Program) -> bool:
-        started = launches(program)
-        for launch in started:
-            if program.name in ("command", "builtin", "time"):
-                self._run(launch.argv, span_of(launch.argv))
-            elif launch.shell in (None, "sh"):
-                self._launch(launch)
-            else:
-                self._hand_over(launch, follower_of(launch.shell))
-        return bool(started)
+        started = launches(program, self)
+        self._follow_launches(started, program)
+        return not all(launch.is_aside for launch in started)
+
+    def _follow_launch(self, launch: Launch, program: Program) -> None:
+        if program.name in ("command", "builtin", "time"):
+            self._run(launch.argv, span_of(launch.argv))
+        elif launch.shell in (None, "sh"):
+            self._launch(launch)
+        else:
+            self._hand_over(launch, follower_of(launch.shell))
+
+    def _define_aliases(self, program: Program) -> None:
+        options = program.options("-p" if program.name == "hash" else "")
+        for word in options.operands:
+            name, equals, _ = word.partition("=")
+            value = options.value("-p") if program.name == "hash" else word.removeprefix(name + equals)
+            if value and (equals or program.name == "hash"):
+                self._aliases.setdefault(name, {})[value] = None
+
+    def _expand_alias(self, name: str, arguments: list[Word]) -> None:
+        """Not every shell expands aliases in a script, so the program of that name counts too."""
+        values = self._aliases.pop(name)  # an alias does not hold inside itself
+        quoted = [" '" + self.marked(word).replace("'", "'\\''") + "'" for word in arguments]
+        for value in values:
+            before = self._snapshot()
+            for each in self.values_of(value):
+                self._script(self.marked(each) + "".join(quoted))
+            self._merge(before)
+        self._aliases[name] = {**values, **self._aliases.get(name, {})}
 
     def _call(self, bodies: list[Node], arguments: list[Word]) -> None:
         """Which of several definitions holds is not tracked, so each is followed."""
@@ -290,6 +319,9 @@ def _is_test(link: Node) -> bool:
 
 
 def _runs_once(command: Node) -> bool:
+    if command.kind == "pipeline":
+        last = command.children[-1]
+        return last.kind == "simple" and any(word.text in DECODERS for word in last.children[:1])
     if command.kind == "chain" and any(link.name == "||" or _is_test(link) for link in command.children):
         return False
     return command.kind == "simple" or (command.kind in ("list", "chain") and all(map(_runs_once, command.children)))

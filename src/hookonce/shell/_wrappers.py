@@ -2,91 +2,130 @@
 
 from __future__ import annotations
 
-from hookonce.shell._launch import Launch, filled, from_stdin, script_file, spaced
+from hookonce.shell._launch import Launch, Usage, aside, filled, from_stdin, script_file, spaced, values_given
 from hookonce.shell._model import Gap, Options, Word, plain_name_of
 from hookonce.shell._scanner import is_variable_name
+from hookonce.shell._wrapper_names import RARE_WRAPPERS, may_be_rare_wrapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookonce.shell._follower import Follower
     from hookonce.shell._model import Program
 
-SHELL_NAMES = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh")
+SHELL_NAMES = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "rbash", "yash", "oksh")
+SHELL_VARIABLES = ("SHELL", "BASH", "SH", "ZSH", "0")
 WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 WINDOWS_WRAPPERS = (*WINDOWS_SHELLS, "wsl", "forfiles", "runas")
-# For each, its options that take a value, and how many operands come before the command.
+NPM_VALUED = "-p --package -w --workspace --prefix --registry --cache --loglevel --userconfig --node-options"
+PNPM_VALUED = "--package -F --filter --filter-prod --resume-from --workspace-concurrency --reporter --allow-build"
+UV_VALUED = (
+    "-p --python -w --with --with-editable --with-requirements --from --extra --no-extra --group --no-group "
+    "--only-group --package --project --env-file --index --default-index -i --index-url --extra-index-url -f "
+    "--find-links --index-strategy --keyring-provider -P --upgrade-package --reinstall-package --refresh-package "
+    "--resolution --prerelease --exclude-newer --link-mode -C --config-setting -c --constraints --overrides "
+    "--cache-dir --config-file --color --python-platform --python-preference --allow-insecure-host"
+)
+# The everyday ones. The others are in `_wrapper_table.py`.
 PREFIXES = {
-    "builtin": ("", 0),
-    "bunx": ("-p --package", 0),
-    "busybox": ("", 0),
-    "caffeinate": ("-t -w", 0),
-    "chronic": ("", 0),
-    "chroot": ("--userspec --groups", 1),
-    "chrt": ("", 1),
-    "command": ("", 0),
-    "cross-env": ("", 0),
-    "doas": ("-u -C", 0),
-    "dotenv": ("-e -f -v", 0),
-    "env": ("-u --unset -C --chdir -S --split-string -P -a --argv0", 0),
-    "exec": ("-a", 0),
-    "fakeroot": ("-i -s", 0),
-    "flock": ("-w --wait --timeout -E --conflict-exit-code", 1),
-    "gtimeout": ("-s --signal -k --kill-after", 1),
-    "gsudo": ("-u --user -i --integrity", 0),
-    "ionice": ("-c --class -n --classdata", 0),
-    "nice": ("-n --adjustment", 0),
-    "noglob": ("", 0),
-    "nohup": ("", 0),
-    "npx": ("-p --package", 0),
-    "pkexec": ("--user", 0),
-    "setsid": ("", 0),
-    "ssh-agent": ("-a -E -P -t", 0),
-    "sshpass": ("-p -f -d -P", 0),
-    "stdbuf": ("-i -o -e --input --output --error", 0),
-    "strace": ("-e -o -p -s -u -E -P", 0),
-    "sudo": ("-u --user -g --group -C -D --chdir -h --host -p --prompt -R -r --role -t --type -T -U", 0),
-    "taskset": ("", 1),
-    "time": ("-f --format -o --output", 0),
-    "timeout": ("-s --signal -k --kill-after", 1),
-    "unbuffer": ("", 0),
-    "winpty": ("", 0),
-    "xvfb-run": ("-n -s --server-args -f -e", 0),
-    "bundle exec": ("", 0),
-    "conda run": ("-n --name -p --prefix --cwd", 0),
-    "direnv exec": ("", 1),
-    "npm exec": ("-p --package -w --workspace", 0),
-    "op run": ("--env-file --account", 0),
-    "pdm run": ("", 0),
-    "pipenv run": ("", 0),
-    "pnpm dlx": ("--package", 0),
-    "pnpm exec": ("", 0),
-    "poetry run": ("", 0),
-    "uv run": ("-p --python --with --extra --group --package --project --directory --env-file", 0),
-    "yarn dlx": ("-p --package", 0),
-    "yarn exec": ("", 0),
+    "builtin": Usage(),
+    "bunx": Usage("-p --package"),
+    "command": Usage(looking="-v -V"),
+    "cross-env": Usage(),
+    "env": Usage("-u --unset -S --split-string -P -a --argv0", folder="-C --chdir"),
+    "exec": Usage("-a"),
+    "nice": Usage("-n --adjustment"),
+    "nohup": Usage(),
+    "npx": Usage(NPM_VALUED, script="-c --call"),
+    "setsid": Usage(),
+    "stdbuf": Usage("-i -o -e --input --output --error"),
+    "sudo": Usage(
+        "-u --user -g --group -C --close-from -h --host -p --prompt -R --chroot -r --role -t --type -T "
+        "--command-timeout -U --other-user",
+        folder="-D --chdir",
+        looking="-l --list -e --edit -v",
+    ),
+    "time": Usage("-f --format -o --output"),
+    "timeout": Usage("-s --signal -k --kill-after", 1),
+    "uvx": Usage(UV_VALUED, folder="--directory"),
+    "bundle exec": Usage("--gemfile"),
+    "conda run": Usage("-n --name -p --prefix", folder="--cwd"),
+    "npm exec": Usage(NPM_VALUED, script="-c --call", takes_dashes=True),
+    "pdm run": Usage("-p --project --venv -k --skip"),
+    "pipenv run": Usage("--python"),
+    "pnpm dlx": Usage(PNPM_VALUED, folder="-C --dir", joins=True),
+    "pnpm exec": Usage(PNPM_VALUED, folder="-C --dir", joins=True),
+    "poetry run": Usage("-P --project", folder="-C --directory"),
+    "uv run": Usage(UV_VALUED, folder="--directory"),
+    "yarn dlx": Usage("-p --package", folder="--cwd"),
+    "yarn exec": Usage(folder="--cwd", joins=True),
 }
 # After these, `sh -c …` is only text, or runs in a container with files of its own.
 NO_WRAPPERS = ("echo", "printf", "docker", "docker-compose", "podman", "nerdctl", "kubectl", "oc", "lxc", "adb")
-FOLDER_OPTIONS = {"env": "-C --chdir", "sudo": "-D --chdir", "uv run": "--directory", "conda run": "--cwd"}
-ONLY_LOOKING = {"command": "-v -V", "sudo": "-l --list -e --edit -v"}
-XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars"
-SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"
+GIT_HELPERS = ("GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF")
+# The usual ones of its own. No alias replaces one.
+# fmt: off
+GIT_COMMANDS = {
+    "add", "apply", "blame", "branch", "checkout", "cherry-pick", "clean", "clone", "commit", "config", "describe",
+    "diff", "fetch", "grep", "init", "log", "ls-files", "merge", "merge-base", "mv", "pull", "push", "rebase", "reflog",
+    "remote", "reset", "restore", "rev-list", "rev-parse", "revert", "rm", "show", "stash", "status", "submodule",
+    "switch", "tag", "worktree",
+}
+# fmt: on
+GIT_SIGNS = ("alias.", "--exec", "--upload-pack", "--receive-pack", "--config-env")
+XARGS_VALUED = (
+    "-a --arg-file -d --delimiter -E -I -J -L -R -S --process-slot-var -n --max-args -P --max-procs -s --max-chars"
+)
+SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
+SSH_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 
 
-def launches(program: Program) -> list[Launch]:
+def launches(program: Program, shell: Follower) -> list[Launch]:
     """Sets `program.unknown` if it starts something that cannot be read."""
     name, arguments = program.plain_name, program.argv[1:]
-    if arguments and f"{name} {arguments[0]}" in PREFIXES:
-        return _prefix(program, f"{name} {arguments[0]}", arguments[1:])
+    if arguments and (key := f"{name} {arguments[0]}") in PREFIXES:
+        return prefixed(program, PREFIXES[key], arguments[1:])
     if name in PREFIXES:
-        return _prefix(program, name, arguments)
-    if name in SHELL_NAMES:
+        return prefixed(program, PREFIXES[name], arguments)
+    if is_shell(program):
         return _shell(program, arguments)
     if name in WINDOWS_WRAPPERS:
         from hookonce.shell._windows import windows_launches
 
         return windows_launches(program)
-    reader = READERS.get(name)
-    return reader(program, arguments) if reader else _unlisted(program, arguments)
+    if name in READERS:
+        return READERS[name](program, arguments)
+    started = []
+    if name == "git" and _git_may_start(arguments, shell):
+        from hookonce.shell._git_commands import git_launches
+
+        started = git_launches(program, shell)
+    elif may_be_rare_wrapper(name, arguments):
+        from hookonce.shell._rare_wrappers import rare_launches
+
+        started = rare_launches(program)
+    return started + _unlisted(program, arguments) if all(each.is_aside for each in started) else started
+
+
+def is_shell(program: Program) -> bool:
+    """Also with a version, as in `bash-5.2`. `$SHELL` is taken at its word."""
+    if program.name or not program.argv:
+        return program.plain_name.rstrip("0123456789.-") in SHELL_NAMES
+    return program.argv[0].strip("${}").upper().removeprefix("ENV:") in SHELL_VARIABLES
+
+
+def _git_may_start(arguments: list[Word], shell: Follower) -> bool:
+    operands = Options(arguments, GIT_VALUED, in_front=True).operands
+    own, command = arguments[: len(arguments) - len(operands)], "".join(operands[:1])
+    helpers = [*own, *filter(None, map(shell.exported_value, GIT_HELPERS))]
+    return (
+        command in ("submodule", "bisect", "filter-branch", "difftool")
+        or command.lower() in shell.git_aliases
+        or (command == "rebase" and Options(operands).has("-x"))
+        or any(word.lower().startswith(GIT_SIGNS) for word in arguments)
+        or any(" " in word or not word.is_known for word in helpers)
+        or shell.exported_value("GIT_CONFIG_KEY_0") is not None
+    )
 
 
 def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
@@ -105,17 +144,17 @@ def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
 
 
 def is_wrapper(program: Program) -> bool:
-    return program.plain_name in PREFIXES or program.plain_name in SHELL_NAMES or program.plain_name in READERS
+    name = program.plain_name
+    return name in PREFIXES or name in READERS or name in RARE_WRAPPERS or name == "git" or is_shell(program)
 
 
-def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
-    with_value, skipped = PREFIXES[name]
-    options = Options(arguments, with_value, in_front=True)
-    argv = options.operands[skipped:]
-    if options.has(ONLY_LOOKING.get(name, "")):
+def prefixed(program: Program, usage: Usage, arguments: list[Word]) -> list[Launch]:
+    name = program.plain_name
+    options, argv = _own_and_command(usage, arguments)
+    if options.has(usage.looking):
         return []
-    launch = Launch(folder=options.value(FOLDER_OPTIONS.get(name, "")))
-    if name in ("env", "sudo", "time", "cross-env"):
+    launch = Launch(folder=options.value(usage.folder))
+    if name in ("env", "genv", "sudo", "time", "cross-env", "cross-env-shell"):
         launch.keeps_variables = not (name == "env" and (options.has("-i -u --ignore-environment --unset")))
         for word in argv:
             if word != "-" and not ("=" in word and is_variable_name(word.partition("=")[0])):
@@ -124,14 +163,38 @@ def _prefix(program: Program, name: str, arguments: list[Word]) -> list[Launch]:
         argv = argv[len(launch.assignments) :]
     if name == "sudo" and options.has("-i --login"):
         launch.folder = Word(Gap("~root"))
-    if name == "env" and (line := options.value("-S --split-string")):
+    if name in ("env", "genv") and (line := options.value("-S --split-string")):
         launch.script = Word(line, ' "$@"')
-    elif name == "flock" and argv[:1] in (["-c"], ["--command"]):
-        launch.script, argv = spaced(argv[1:2]), []
+    elif (line := options.value(usage.script)) is not None:
+        launch.script, argv = line, []
     elif not argv:
         return from_stdin(program) if name in ("sudo", "doas") and options.has("-s -i --shell --login") else []
+    elif usage.joins and _is_line(argv):
+        launch.script, argv = spaced(argv), []
     launch.argv = argv
     return [launch]
+
+
+def _own_and_command(usage: Usage, arguments: list[Word]) -> tuple[Options, list[Word]]:
+    if usage.marker:
+        markers = usage.marker.split()
+        end = next((index for index, word in enumerate(arguments) if word in markers), len(arguments))
+        return Options(arguments[:end], usage.with_value), arguments[end + 1 :]
+    options = Options(arguments, usage.with_value, in_front=True)
+    argv = options.operands
+    if usage.skipped:  # more options may follow, as in `flock FILE -c LINE`
+        later = Options(argv[usage.skipped :], usage.with_value, in_front=True)
+        options.given.update(later.given)
+        argv = later.operands
+    before = "".join(arguments[: len(arguments) - len(argv)][-1:])
+    if usage.takes_dashes and "--" in argv and before.startswith("-") and before != "--" and "=" not in before:
+        argv = argv[argv.index(Word("--")) + 1 :]
+    return options, argv
+
+
+def _is_line(words: list[Word]) -> bool:
+    has_syntax = any(letter in part for part in words[0].parts if isinstance(part, str) for letter in " \t\n;|&>=")
+    return has_syntax or any(word in ("&&", "||", ";", "|", ">") for word in words)
 
 
 def _shell_options(arguments: list[Word]) -> Options:
@@ -144,22 +207,13 @@ def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
     operands = arguments[len(arguments) - len(options.operands) :]
     if options.has("--version --help") or (options.has("-n") and "+n" not in arguments):
         return []
-    if options.has("-c"):
+    if options.has("-c --command"):
+        if line := options.value("--command"):  # fish's
+            return [Launch(script=line)]
         return [Launch(operands[2:], operands[0])] if operands else []
     if options.has("-s") or not operands:
         return from_stdin(program, operands)
     return script_file(program, operands)
-
-
-def _su(program: Program, arguments: list[Word]) -> list[Launch]:
-    options = Options(arguments, "-c --command -s --shell -u --user -g --group")
-    script = options.value("-c --command")
-    if program.plain_name == "runuser" and options.has("-u --user"):
-        return [Launch(options.operands)]
-    started = from_stdin(program) if script is None else [Launch(script=script)]
-    for launch in started:
-        launch.folder = Word(Gap("~user")) if "-" in arguments or options.has("-l --login") else None
-    return started
 
 
 def _ssh(program: Program, arguments: list[Word]) -> list[Launch]:
@@ -168,43 +222,28 @@ def _ssh(program: Program, arguments: list[Word]) -> list[Launch]:
     started = [Launch(script=spaced(command))] if command else from_stdin(program)
     for launch in started:
         launch.folder, launch.keeps_variables = Word(Gap("~remote")), False
-    return started
+    settings = values_given(arguments[: len(arguments) - len(command)], "-o", SSH_VALUED)
+    local = [(each, name) for each in settings for name in SSH_COMMANDS if each.lower().startswith(name)]
+    return aside([each.removeprefix(each[: len(name) + 1]) for each, name in local]) + started
 
 
 def _watch(program: Program, arguments: list[Word]) -> list[Launch]:
-    options = Options(arguments, "-n --interval", in_front=True)
+    options = Options(arguments, "-n --interval -q --equexit", in_front=True)
     return [Launch(options.operands) if options.has("-x --exec") else Launch(script=spaced(options.operands))]
-
-
-def _git(program: Program, arguments: list[Word]) -> list[Launch]:
-    if "foreach" not in arguments or "submodule" not in arguments:
-        return _unlisted(program, arguments)
-    command = Options(arguments[arguments.index(Word("foreach")) + 1 :], in_front=True).operands
-    return [Launch(script=spaced(command), folder=Word("./", Gap("$sm_path")))]
 
 
 def _xargs(program: Program, arguments: list[Word]) -> list[Launch]:
     options = Options(arguments, XARGS_VALUED, in_front=True)
     placeholder = options.value("-I -J --replace") or ("{}" if options.has("-i --replace") else "")
     fed = None if options.has("-a --arg-file") else program.stdin
-    items = _items(fed, options.has("-0 --null -d --delimiter"), by_line=bool(placeholder))
+    items = fed_items(fed, options.has("-0 --null -d --delimiter"), by_line=bool(placeholder))
     argv = options.operands or [Word("echo")]
-    launch = Launch(filled(argv, placeholder, _any_of(items)) if placeholder else argv + items)
+    launch = Launch(filled(argv, placeholder, any_of(items)) if placeholder else argv + items)
     launch.keeps_stdin = False
     return [launch]
 
 
-def _parallel(program: Program, arguments: list[Word]) -> list[Launch]:
-    words = Options(arguments, "-j --jobs -n -N -P -S -a --colsep --timeout", in_front=True).operands
-    end = words.index(Word(":::")) if ":::" in words else len(words)
-    item = _any_of(words[end + 1 :] or _items(program.stdin, False, by_line=True))
-    command = words[:end] if any("{}" in word for word in words[:end]) else [*words[:end], Word("{}")]
-    launch = Launch(script=spaced(filled(command, "{}", item)))
-    launch.keeps_stdin = False
-    return [launch]
-
-
-def _items(fed: Word | None, has_delimiter: bool, by_line: bool) -> list[Word]:
+def fed_items(fed: Word | None, has_delimiter: bool, by_line: bool) -> list[Word]:
     if fed is None:
         return [Word(Gap("{}"))]
     if not fed.is_known:
@@ -216,7 +255,7 @@ def _items(fed: Word | None, has_delimiter: bool, by_line: bool) -> list[Word]:
     return [Word(item.lstrip()) for item in (fed.split("\n") if by_line else fed.split()) if item.strip()]
 
 
-def _any_of(items: list[Word]) -> Word:
+def any_of(items: list[Word]) -> Word:
     return items[0] if len(items) == 1 else Word(Gap("{}", choices=items))
 
 
@@ -235,24 +274,4 @@ def _find(program: Program, arguments: list[Word]) -> list[Launch]:
     return started
 
 
-def _fd(program: Program, arguments: list[Word]) -> list[Launch]:
-    for index, word in enumerate(arguments):
-        if word in ("-x", "--exec", "-X", "--exec-batch"):
-            argv = [each for each in arguments[index + 1 :] if each != ";"]
-            argv += [] if any("{}" in each for each in argv) else [Word("{}")]
-            return [Launch(filled(argv, "{}", Word(Gap("{}", [program]))))]
-    return []
-
-
-READERS = {
-    "fd": _fd,
-    "fdfind": _fd,
-    "find": _find,
-    "git": _git,
-    "parallel": _parallel,
-    "runuser": _su,
-    "ssh": _ssh,
-    "su": _su,
-    "watch": _watch,
-    "xargs": _xargs,
-}
+READERS = {"find": _find, "gfind": _find, "ssh": _ssh, "watch": _watch, "xargs": _xargs, "gxargs": _xargs}

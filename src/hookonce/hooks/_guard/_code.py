@@ -1,34 +1,23 @@
-"""Code that a command hands to a shell or an interpreter: where it comes from, and the plainest things in it."""
+"""Code that a command hands to a shell or an interpreter: where it comes from, and whether that is a download."""
 
 from __future__ import annotations
 
 from hookonce.hooks._guard._systems import is_for_windows
-from hookonce.shell import Options, Word
+from hookonce.shell import Options
+from hookonce.shell._inline_code import INTERPRETERS, language_of
+from hookonce.shell._wrappers import is_shell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from hookonce.shell import Gap, Program
+    from hookonce.shell import Gap, Program, Word
 
 DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c", "lynx", "nc", "ncat", "socat")
-SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "source", ".")
-# For each, its options that take code, and its other options that take a value.
-INTERPRETERS = {
-    "python": ("-c", "-m -W -X"),
-    "node": ("-e --eval -p --print", "-r --require --import"),
-    "bun": ("-e --eval", ""),
-    "perl": ("-e -E", "-I -M"),
-    "ruby": ("-e", "-I -r"),
-    "php": ("-r", "-d -f"),
-    "lua": ("-e", ""),
-    "py": ("-c", "-m -W -X"),
-}
+# With these options, an interpreter does not run the file that follows.
+NOT_RUNNING = {"python": "-m", "node": "-c --check", "ruby": "-c", "php": "-l"}
 # They run the file or the address that they are given.
 OPENERS = ("mshta", "msiexec", "regsvr32", "cscript", "wscript", "invoke-item", "import-module")
-DELETING_CALLS = ("rmtree(", "rmSync(", "rmdirSync(", "rm_rf(", "rm_r(", "remove_tree(")
-RUNNING_CALLS = ("system(", "execSync(", "subprocess.run(", "subprocess.call(", "check_call(", "check_output(")
-LITERAL_WRAPPERS = ("os.path.expanduser(", "expanduser(", "pathlib.Path(", "Path(")
 
 
 class Code:
@@ -41,16 +30,19 @@ class Code:
             self.file = program.argv[0]
         if program.plain_name in OPENERS:
             self.file = next((word for word in program.argv[1:] if "." in word), None)
-        name = program.plain_name.rstrip("0123456789.") or program.plain_name
-        self.is_shell = name in SHELLS
-        if not self.is_shell and name not in INTERPRETERS:
+        name = language_of(program)
+        self.is_shell = is_shell(program) or name in ("source", ".")
+        self.is_interpreter = name in INTERPRETERS and not self.is_shell
+        if not (self.is_shell or self.is_interpreter):
             return
-        inline, valued = ("-c", "-o -O") if self.is_shell else INTERPRETERS[name]
+        inline, valued = ("-c", "-o -O") if self.is_shell else INTERPRETERS[name][:2]
         options = Options(program.argv[1:], valued if self.is_shell else f"{inline} {valued}", in_front=True)
-        first = options.operands[0] if options.operands else None
+        has_subcommand = program.plain_name in ("deno", "bun") and options.operands[:1] == ["run"]
+        operands = Options(options.operands[1:], in_front=True).operands if has_subcommand else options.operands
+        first = operands[0] if operands else None
         if options.has(inline):
             self.text = first if self.is_shell else options.value(inline)
-        elif options.has("-m" if name in ("python", "py") else "-n --version" if self.is_shell else "--version"):
+        elif options.has("--version") or options.has("-n" if self.is_shell else NOT_RUNNING.get(name, "")):
             pass
         elif (
             first is None
@@ -109,31 +101,3 @@ def downloaded_names(program: Program) -> list[str]:
     if (program.plain_name == "curl" and keeps_name) or (program.plain_name == "wget" and not keeps_name):
         return [word.partition("?")[0].rpartition("/")[2] for word in program.argv[1:] if "/" in word]
     return []
-
-
-def written_text(program: Program) -> Word | None:
-    """What it writes to its files, where the line shows that."""
-    if is_for_windows(program):
-        from hookonce.hooks._guard._windows import text_written_on_windows
-
-        return text_written_on_windows(program)
-    if program.plain_name == "echo":
-        return Word(" ".join(program.argv[1:]))
-    return program.stdin if program.plain_name in ("cat", "tee") else None
-
-
-def literal_arguments(code: str, calls: tuple[str, ...]) -> Iterator[str]:
-    """The first argument of each such call, where it is written out as a string."""
-    for call in calls:
-        for rest in code.split(call)[1:]:
-            if rest.startswith(("Path.home()", "pathlib.Path.home()", "os.homedir()")):
-                yield "~"
-            for wrapper in LITERAL_WRAPPERS:
-                rest = rest.lstrip().removeprefix(wrapper)
-            rest = rest.removeprefix("r")
-            if rest[:1] in ("'", '"'):
-                literal, _, after = rest[1:].partition(rest[0])
-                if after.lstrip()[:1] in (",", ")"):
-                    yield literal
-            elif rest[:1] == "[" and rest[1:2] in ("'", '"'):
-                yield rest[1:].partition("]")[0].replace(",", " ")  # a list of strings reads as quoted words

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._findings import Finding
-from hookonce.hooks._guard._listings import comes_from_a_walk, found_paths
+from hookonce.hooks._guard._listings import FINDERS, comes_from_a_walk, found_paths, is_all_of_a_folder
 from hookonce.hooks._guard._places import HISTORY, OUTSIDE, PROJECT, UNKNOWN
 from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Gap, Word
+from hookonce.shell._choices import has_choices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ DISK_ACTIONS = {
     "nvme": "format sanitize write write-zeroes",
     "wipefs": "-a --all -o --offset",
 }
+REMOVERS = ("rm", "grm", "unlink", "shred", "gshred", "srm")
 PARTED_CHANGES = ("mklabel", "mktable", "mkpart", "rm", "resizepart", "set")
 
 
@@ -59,15 +61,31 @@ def deletes(program: Program, places: Places) -> Iterator[Finding]:
             if what:
                 verb = "deletes" if place.is_certain else "may delete"
                 yield Finding("delete", program, f"{verb} {what}", place.is_certain)
+    for target in _files_of_git(program):
+        for place in places.of(target, program.folder, follow=False):
+            if place.kind == HISTORY and place.is_certain and not place.path.endswith("/.git"):
+                yield Finding("delete", program, "deletes the project's history")
+
+
+def _files_of_git(program: Program) -> list[Word]:
+    """In `.git`, a single file may be all of the history."""
+    if program.plain_name not in (*REMOVERS, "remove-item", "del", "erase"):
+        return []
+    is_inside = ".git" in program.folder.lower() or has_choices(program.folder)
+    files = [word for word in program.argv[1:] if is_inside or ".git" in word.lower()]
+    return [] if not files or (program.shell != "sh" and program.options().has("-WhatIf")) else files
 
 
 def _deleted_trees(program: Program) -> list[Word]:
     name = program.plain_name
-    if name in ("rm", "grm", "unlink", "shred"):
-        return _reached_recursively(program, "-r -R --recursive", program.options("-n -s").operands)
+    if name in REMOVERS:
+        options = program.options("-n -s")
+        if options.has("-r -R --recursive"):
+            return options.operands
+        return [word for word in options.operands if comes_from_a_walk(word) or is_all_of_a_folder(word)]
     if name.partition("@")[0] in ("rimraf", "del-cli"):
         return program.options().operands
-    if name == "find" and "-delete" in program.argv:
+    if name in FINDERS and "-delete" in program.argv:
         return found_paths(program)
     if name == "rsync":
         options = program.options("-e --rsh -f --filter --exclude --include --exclude-from --chmod --chown")
@@ -83,19 +101,12 @@ def _deleted_trees(program: Program) -> list[Word]:
     return []
 
 
-def _reached_recursively(program: Program, flags: str, operands: list[Word]) -> list[Word]:
-    """All operands with one of these flags. Without, those that `find` or its like supplies."""
-    if program.options().has(flags):
-        return operands
-    return list(filter(comes_from_a_walk, operands))
-
-
 def _unknown_part(target: Word, program: Program) -> str:
     return f"the folder {program.folder}" if target.is_known else target
 
 
 def _permitted_trees(program: Program) -> list[Word]:
-    if program.plain_name not in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
+    if program.plain_name not in ("chmod", "chown", "chgrp", "setfacl", "chattr", "gchmod", "gchown", "gchgrp"):
         if not is_for_windows(program):
             return []
         from hookonce.hooks._guard._windows import permitted_on_windows
@@ -106,7 +117,8 @@ def _permitted_trees(program: Program) -> list[Word]:
     has_setting = (
         program.plain_name == "setfacl" or options.has("--reference -r -w -x -i -a") or len(options.operands) == 1
     )
-    return _reached_recursively(program, "-R --recursive", options.operands[0 if has_setting else 1 :])
+    paths = options.operands[0 if has_setting else 1 :]
+    return paths if program.options().has("-R --recursive") else list(filter(comes_from_a_walk, paths))
 
 
 def permission_changes(program: Program, places: Places) -> Iterator[Finding]:
@@ -149,7 +161,7 @@ def _is_device(path: str) -> bool:
 def _disks(program: Program) -> list[Word]:
     """What a tool that is made for disks writes to."""
     name, arguments = program.plain_name.partition(".")[0].partition("_")[0], program.argv[1:]
-    if name in ("dd", "dcfldd"):
+    if name in ("dd", "gdd", "dcfldd"):
         return [word.removeprefix("of=") for word in arguments if word.startswith("of=")]
     if name not in DISK_TOOLS and name not in DISK_ACTIONS:
         return []

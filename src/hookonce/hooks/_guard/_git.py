@@ -9,6 +9,7 @@ from hookonce.hooks._guard._places import PROJECT, THROWAWAY
 from hookonce.paths import is_foreign
 from hookonce.shell import Options, Word
 from hookonce.shell._choices import has_numbers, with_number
+from hookonce.shell._wrappers import GIT_COMMANDS, GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,13 +18,21 @@ if TYPE_CHECKING:
     from hookonce.hooks._guard._places import Places
     from hookonce.shell import Program
 
-GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
+DISCARDERS_VALUED = {
+    "checkout": "-b -B --orphan --conflict -U --unified --inter-hunk-context",
+    "clean": "-e --exclude",
+    "restore": "-s --source --conflict",
+    "switch": "-c -C --conflict",
+}
 SHARED_BRANCHES = ("main", "master")
 
 
 def git_findings(program: Program, places: Places, protected: Sequence[str]) -> Iterator[Finding]:
-    own = Options(program.argv[1:], GIT_VALUED, in_front=True)
-    if program.plain_name != "git" or not own.operands or "--help" in program.argv:
+    name, words = program.plain_name, program.argv[1:]
+    if name.startswith("git-"):  # as in git's own folder of programs
+        name, words = "git", [Word(name.removeprefix("git-")), *words]
+    own = Options(words, GIT_VALUED, in_front=True)
+    if name not in ("git", "hub") or not own.operands or "--help" in words or own.operands[1:2] == ["-h"]:
         return
     command, *arguments = own.operands
     tree = own.value("--work-tree -C") or Word(".")
@@ -50,6 +59,11 @@ def git_findings(program: Program, places: Places, protected: Sequence[str]) -> 
         for word in _checkout_options(arguments).operands[:1]:
             if _may_be_file(word, _folder_of(tree, program, places)) and not _keeps_changes(arguments):
                 yield Finding("discard", program, f"discards the changes to {word}, if that is no branch", False)
+
+
+def may_be_git_alias(program: Program) -> bool:
+    operands = Options(program.argv[1:], GIT_VALUED, in_front=True).operands if program.plain_name == "git" else []
+    return bool(operands) and operands[0] not in GIT_COMMANDS
 
 
 def _folder_of(tree: Word, program: Program, places: Places) -> str:
@@ -89,16 +103,17 @@ def _with_numbers_of(branches: Sequence[str], arguments: list[Word]) -> list[Wor
 
 def _head_of(folder: str) -> str:
     """The branch that is checked out, or "" if that cannot be read."""
-    if is_foreign(folder):
-        return ""
+    return "" if is_foreign(folder) else first_line(os.path.join(git_folder(folder), "HEAD")).removeprefix("ref: ")
+
+
+def git_folder(folder: str) -> str:
     while not os.path.exists(git := os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
-    if os.path.isfile(git):  # a linked work tree
-        git = os.path.join(folder, _first_line(git).removeprefix("gitdir: "))
-    return _first_line(os.path.join(git, "HEAD")).removeprefix("ref: ")
+    is_linked_tree = os.path.isfile(git)
+    return os.path.join(folder, first_line(git).removeprefix("gitdir: ")) if is_linked_tree else git
 
 
-def _first_line(path: str) -> str:
+def first_line(path: str) -> str:
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.readline(4096)).strip()
@@ -107,9 +122,7 @@ def _first_line(path: str) -> str:
 
 
 def _discards(command: str, arguments: list[Word]) -> bool:
-    options = Options(
-        arguments, {"clean": "-e --exclude", "restore": "-s --source", "switch": "-c -C"}.get(command, "")
-    )
+    options = Options(arguments, DISCARDERS_VALUED.get(command, ""))
     if command == "reset":
         return options.has("--hard")
     if command == "clean":
@@ -118,11 +131,10 @@ def _discards(command: str, arguments: list[Word]) -> bool:
         only_unstages = options.has("-S --staged") and not options.has("-W --worktree")
         return not (only_unstages or options.has("-p --patch --ours --theirs -h"))
     if command == "checkout":
-        options = _checkout_options(arguments)
         has_paths = "--" in arguments[:-1] or len(options.operands) > 1 or any(map(_is_pathspec, options.operands))
         return options.has("-f --force --pathspec-from-file") or (has_paths and not _keeps_changes(arguments))
     if command == "stash":
-        return options.operands[:1] in (["drop"], ["clear"]) and arguments[0] in ("drop", "clear")
+        return arguments[:1] in (["drop"], ["clear"]) and not options.has("-h")
     if command == "submodule":
         return options.operands[:1] in (["deinit"], ["update"]) and options.has("-f --force")
     if command == "read-tree":
@@ -131,7 +143,7 @@ def _discards(command: str, arguments: list[Word]) -> bool:
 
 
 def _checkout_options(arguments: list[Word]) -> Options:
-    return Options(arguments, "-b -B --orphan")
+    return Options(arguments, DISCARDERS_VALUED["checkout"])
 
 
 def _keeps_changes(arguments: list[Word]) -> bool:

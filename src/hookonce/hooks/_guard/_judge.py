@@ -2,38 +2,30 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._guard._code import (
-    DELETING_CALLS,
-    OPENERS,
-    RUNNING_CALLS,
-    Code,
-    downloaded_names,
-    downloads,
-    evaluates,
-    literal_arguments,
-    upstream,
-    written_text,
-)
-from hookonce.hooks._guard._files import deletes, device_writes, permission_changes, written_files
+from hookonce.hooks._guard._code import OPENERS, Code, downloads, evaluates, upstream
+from hookonce.hooks._guard._files import deletes, device_writes, permission_changes
 from hookonce.hooks._guard._findings import ADVICE, Finding, PastLimit
-from hookonce.hooks._guard._git import git_findings
+from hookonce.hooks._guard._git import git_findings, may_be_git_alias
+from hookonce.hooks._guard._made_files import MadeFiles, file_name
 from hookonce.hooks._guard._places import Places
 from hookonce.hooks._guard._unknown import (
+    guessed_scripts,
     guesses,
+    hidden_commands,
     is_another_language,
     is_for_another_shell,
     is_tool_setup,
     may_be_any_command,
 )
 from hookonce.hooks._guard._variants import variants
-from hookonce.paths import resolve
 from hookonce.shell import Program, Word, programs
 from hookonce.shell._choices import Allowance, has_too_many_values
+from hookonce.shell._inline_code import has_inline_calls
 from hookonce.shell._limits import LIMITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from hookonce import HookEvent
     from hookonce.shell import Gap
@@ -54,9 +46,7 @@ class Guard:
         self._allowance = Allowance()
         self._places = Places(event, allowed, self._allowance)
         self._not_downloads: set[Program | Gap] = set()
-        # The files that the call has written so far, by their last names.
-        self._downloaded: set[str] = set()
-        self._written: dict[str, list[Word]] = {}
+        self._made = MadeFiles(self._is_download, self._allowance)
         self._depth = 0
 
     def findings(self) -> list[Finding]:
@@ -82,7 +72,9 @@ class Guard:
             yield from (each for each in found if is_shell or each.rule != "unknown" or isinstance(each, PastLimit))
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:
-        for program in programs(script, shell, cwd=folder, env=self._places.variables):
+        found = programs(script, shell, cwd=folder, env=self._places.variables)
+        wrappers = {program.wrapper for program in found}
+        for program in found:
             for variant in variants(program, [word.values() for word in program.argv], self._allowance):
                 yield from self._known(variant)
             if program.plain_name not in PRINTERS and any(map(has_too_many_values, program.argv)):
@@ -93,7 +85,14 @@ class Guard:
                 yield from self._unknown(program, program.unknown)
             elif is_for_another_shell(program):
                 yield Finding("unknown", program, "cannot be checked: it is for a Windows shell", False)
-            self._note_files(program)
+            if program not in wrappers:
+                yield from self._guessed(program, hidden_commands(program, self._allowance))
+            self._made.note(program)
+
+    def _guessed(self, program: Program, commands: Iterable[Program]) -> Iterator[Finding]:
+        """Only a guess that would be harmful for certain is worth a question."""
+        found = [each for command in commands for each in self._known(command) if each.is_certain]
+        yield from (Finding(each.rule, program, f"perhaps {each.deed}", False) for each in found)
 
     def _with_any_value(self, program: Program) -> Iterator[Finding]:
         """Past the limit of a word's values, a harmful one is worth a question, and harmless ones are not."""
@@ -107,11 +106,20 @@ class Guard:
         yield from device_writes(program, self._places)
         yield from permission_changes(program, self._places)
         yield from self._code(program)
+        if may_be_git_alias(program):
+            yield from self._stored_alias(program)
+
+    def _stored_alias(self, program: Program) -> Iterator[Finding]:
+        """The model cannot write the person's alias more plainly, so only what is known of it counts."""
+        from hookonce.hooks._guard._git_aliases import aliased_scripts
+
+        for script in aliased_scripts(program, self._places, self._allowance):
+            found = self._inner(script, None, program)
+            yield from (each for each in found if each.is_certain or isinstance(each, PastLimit))
 
     def _code(self, program: Program) -> Iterator[Finding]:
         code = Code(program)
-        file_name = _file_name(code.file or "")
-        ending = file_name.rpartition(".")[2]
+        name = file_name(code.file or "")
         is_evaluated = code.text is not None and evaluates(code.text)
         # In `sh -c "echo $(curl …)"` the download is an argument.
         is_whole = code.text is not None and not any(isinstance(part, str) and part.strip() for part in code.text.parts)
@@ -122,24 +130,57 @@ class Guard:
             or (is_evaluated and self._is_download(program.stdin))
         ):
             yield Finding("download", program, "runs a download unread")
-        elif file_name in self._downloaded and (code.is_shell or ending in SCRIPT_ENDINGS):
-            yield Finding("download", program, f"runs {file_name} as soon as it is downloaded", False)
-        elif file_name in self._written:
-            text = "\n".join(self._written.pop(file_name))
-            is_script = code.is_shell or (code.file is program.argv[0] and "python" not in text.partition("\n")[0])
-            yield from self._inner(text, SHELLS_BY_ENDING.get(ending), program) if is_script else ()
-        elif code.text is not None and not code.is_shell:
-            for path in literal_arguments(code.text, DELETING_CALLS):
-                tree = Word(resolve(path, self._event.cwd) if path.startswith("~") else path)
-                remover = Program([Word("rm"), Word("-r"), Word("--"), tree], program.folder)
-                yield from (Finding("delete", program, each.deed, False) for each in deletes(remover, self._places))
-            for script in literal_arguments(code.text, RUNNING_CALLS):
-                shells = [None, "cmd"] if self._places.is_on_windows else [None]
-                for each in [each for shell in shells for each in self._inner(script, shell, program)]:
-                    if isinstance(each, PastLimit):
-                        yield each
-                    elif each.is_certain:
-                        yield Finding(each.rule, program, each.deed, False)
+        elif downloaded := self._download_run_by(program, code):
+            yield Finding("download", program, f"runs {downloaded} as soon as it is downloaded", False)
+        elif text := self._made.take_text(name):
+            yield from self._written_script(program, code, text)
+        elif copied := self._made.copied_programs.pop(name, None):
+            yield from self._guessed(program, [Program([Word(copied), *program.argv[1:]], program.folder)])
+            self._made.copied_programs[name] = copied
+        yield from self._inline(program, program)
+
+    def _download_run_by(self, program: Program, code: Code) -> str:
+        name = file_name(code.file or program.name)
+        if name not in self._made.downloaded:
+            return ""
+        is_argument = code.file is not None and code.file is not program.argv[0]
+        is_script = code.file is not None and "." in name and name.rpartition(".")[2] in SCRIPT_ENDINGS
+        is_started = "/" in program.argv[0].replace("\\", "/") or name in self._made.executable
+        # Installing a tool ends with asking for its version.
+        is_tried = program.argv[1:2] in (["--version"], ["version"], ["--help"])
+        return name if is_argument or is_script or (is_started and not is_tried) else ""
+
+    def _written_script(self, program: Program, code: Code, text: str) -> Iterator[Finding]:
+        first_line = text.partition("\n")[0] if text.startswith("#!") and code.file is program.argv[0] else ""
+        names = [word for word in first_line[2:].split() if file_name(word) != "env" and not word.startswith("-")]
+        runner = Program([Word(each) for each in names[:1]] or program.argv[:1], program.folder)
+        runner.stdin = Word(text)
+        if Code(runner).is_interpreter:
+            yield from self._inline(runner, program)
+        elif code.is_shell or code.file is program.argv[0]:
+            yield from self._inner(text, SHELLS_BY_ENDING.get(file_name(code.file or "").rpartition(".")[2]), program)
+
+    def _inline(self, interpreter: Program, program: Program) -> Iterator[Finding]:
+        """Code is searched and not parsed, so what is found in it is never certain."""
+        if not has_inline_calls(interpreter):
+            return
+        from hookonce.shell._inline_calls import calls_in
+
+        if not self._allowance.covers(sum(map(len, interpreter.argv)) + len(interpreter.stdin or "")):
+            return
+        calls = calls_in(interpreter)
+        for tree in calls.trees:
+            yield from self._perhaps(f"rm -r -- {tree}", None, program)
+        for script in calls.lines:
+            for shell in [None, "cmd"] if self._places.is_on_windows else [None]:
+                yield from self._perhaps(script, shell, program)
+
+    def _perhaps(self, script: str, shell: str | None, runner: Program) -> Iterator[Finding]:
+        for each in self._inner(script, shell, runner):
+            if isinstance(each, PastLimit):
+                yield each
+            elif each.is_certain:
+                yield Finding(each.rule, runner, each.deed, False)
 
     def _inner(self, script: str, shell: str | None, runner: Program) -> Iterator[Finding]:
         for place in self._places.of(Word("."), runner.folder):
@@ -171,6 +212,8 @@ class Guard:
             else:
                 found = [each for guess in guesses(program) for each in self._known(guess)]
                 yield from (Finding(each.rule, program, f"perhaps {each.deed}", False) for each in found)
+                for script in guessed_scripts(program):
+                    yield from self._perhaps(script, None, program)
         elif (code := Code(program)).is_shell:
             # A download is its own rule's to report.
             yield from () if code.text and (is_tool_setup(code.text) or self._is_download(code.text)) else [doubt]
@@ -178,19 +221,3 @@ class Guard:
             yield Finding("download", program, "runs a download unread")
         else:
             yield doubt
-
-    def _note_files(self, program: Program) -> None:
-        names = list(filter(None, map(_file_name, written_files(program))))
-        text = written_text(program) if names else None
-        if downloads(program) or self._is_download(text):
-            self._downloaded.update(names, filter(None, map(_file_name, downloaded_names(program))))
-        elif text is not None:
-            is_added = program.plain_name == "add-content" or any(each.operator == ">>" for each in program.redirects)
-            for name in names:
-                if not is_added:
-                    self._written.pop(name, None)
-                self._written.setdefault(name, []).append(text)
-
-
-def _file_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2].lower()

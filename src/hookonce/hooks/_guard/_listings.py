@@ -13,10 +13,15 @@ if TYPE_CHECKING:
 
 SOME_NAME = "…"
 NAME_TESTS = ("-name", "-iname")
-NARROWING_TESTS = ("-path", "-ipath", "-wholename", "-regex", "-iregex", "-lname", "-empty", "-xtype", "-inum")
+FINDERS = ("find", "gfind")
+PATH_TESTS = ("-path", "-ipath", "-wholename", "-iwholename", "-regex", "-iregex")
+NARROWING_TESTS = ("-lname", "-ilname", "-empty", "-xtype", "-inum", "-samefile")
+# With these values they match only what holds no data.
+EMPTY_VALUES = {"-size": ("0", "0c", "0b", "0k", "0M", "0G", "-1", "-1c", "-1b", "-1k"), "-type": ("l", "p", "s")}
 FIND_ACTIONS = ("-delete", "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf")
 LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "tee", "tac", "cat")
 MOST_FILTERS = 8
+DEEPEST_GROUP = 16
 MOST_SOURCES = 64
 MOST_PAIRS = 10_000
 
@@ -24,6 +29,18 @@ MOST_PAIRS = 10_000
 def is_everything(pattern: str) -> bool:
     """`*`, `.*`, `.[!.]*`, `!(keep)` and the like."""
     return pattern.startswith("!(") or ("*" in pattern and not pattern.strip("*?.[]!^"))
+
+
+def is_all_of_a_folder(word: Word) -> bool:
+    """`a/*`, or all that `ls` prints of it."""
+    for lister, is_picked in map(unfiltered, few_sources(word) or []):
+        if lister.plain_name == "ls" and not is_picked and all(map(_ends_in_everything, lister.options().operands)):
+            return True
+    return _ends_in_everything(word)
+
+
+def _ends_in_everything(word: Word) -> bool:
+    return is_everything(word.rpartition("/")[2])
 
 
 def unfiltered(program: Program) -> tuple[Program, bool]:
@@ -83,7 +100,7 @@ def pairs_of(folders: list[Word], names: Sequence[str]) -> list[tuple[Word, str]
 
 def _walks_folders(program: Program) -> bool:
     lister = unfiltered(program)[0]
-    if lister.plain_name in ("find", "fd", "fdfind") or is_git(lister, "ls-files") or _filtered_by(lister):
+    if lister.plain_name in (*FINDERS, "fd", "fdfind") or is_git(lister, "ls-files") or _filtered_by(lister):
         return True
     return is_for_windows(lister) and listed_paths(lister, False) is not None
 
@@ -91,7 +108,7 @@ def _walks_folders(program: Program) -> bool:
 def listed_paths(program: Program, is_picked: bool) -> list[Word] | None:
     """Patterns for them, relative to the program's folder. None if it is no program that lists paths."""
     name, operands = program.plain_name, program.options().operands
-    if name == "find":
+    if name in FINDERS:
         paths = found_paths(program)
     elif name in ("fd", "fdfind"):
         end = next((i for i, word in enumerate(program.argv) if word.lower()[:6] in ("-x", "--exec")), None)
@@ -129,28 +146,49 @@ def found_paths(find: Program) -> list[Word]:
 
 def _wanted_names(expression: list[Word]) -> list[str]:
     """For each alternative of the expression that acts, the names that it is limited to."""
-    alternatives: list[list[str]] = [[]]
+    groups = [_Group(is_negated=False)]
     acting, pruning = set(), set()
-    depth, negated_depth = 0, None
+    acted_depth = 0  # tests that follow an action do not limit it
     for before, word, after in zip(["", *expression], expression, [*expression[1:], Word()]):
-        index, is_negated = len(alternatives) - 1, before in ("!", "-not")
+        index, is_negated = len(groups[0].alternatives) - 1, before in ("!", "-not")
+        names = groups[-1].alternatives[-1]
+        if len(groups) > DEEPEST_GROUP:
+            return ["*"]
         if word == "(":
-            negated_depth = depth if is_negated and negated_depth is None else negated_depth
-            depth += 1
-        elif word == ")":
-            depth -= 1
-            negated_depth = None if depth == negated_depth else negated_depth
-        elif word in ("-o", "-or") and depth == 0:
-            alternatives.append([])
+            groups.append(_Group(is_negated))
+        elif word == ")" and groups[1:]:
+            limits = groups.pop().limits()
+            groups[-1].alternatives[-1] += limits
+            acted_depth = min(acted_depth, len(groups))
+        elif word in ("-o", "-or", ","):
+            groups[-1].alternatives.append([])
+            acted_depth = 0 if acted_depth == len(groups) else acted_depth
         elif word in FIND_ACTIONS:
             acting.add(index)
+            acted_depth = acted_depth or len(groups)
         elif word == "-prune":
             pruning.add(index)
-        elif is_negated or negated_depth is not None or index in acting:
+        elif is_negated or acted_depth:
             continue
         elif word in NAME_TESTS:
-            alternatives[index].append(after if after.is_known else SOME_NAME)
-        elif word in NARROWING_TESTS:
-            alternatives[index].append("*" if is_everything(after.replace("/", "")) else SOME_NAME)
+            names.append(after if after.is_known else SOME_NAME)
+        elif word in PATH_TESTS:
+            names.append("*" if is_everything(after.replace("/", "")) else SOME_NAME)
+        elif word in NARROWING_TESTS or after in EMPTY_VALUES.get(word, ()):
+            names.append(SOME_NAME)
+    alternatives = groups[0].alternatives
     counted = acting or set(range(len(alternatives))) - pruning or pruning
     return list(dict.fromkeys(name for index in sorted(counted) for name in alternatives[index] or ["*"]))
+
+
+class _Group:
+    """The tests between a pair of brackets."""
+
+    def __init__(self, is_negated: bool) -> None:
+        self._is_negated = is_negated
+        self.alternatives: list[list[str]] = [[]]
+
+    def limits(self) -> list[str]:
+        """None at all if one of its alternatives has none."""
+        names = [name for names in self.alternatives for name in names]
+        return names if all(self.alternatives) and not self._is_negated else []

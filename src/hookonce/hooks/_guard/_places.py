@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookonce._core.paths import is_windows_path
-from hookonce.hooks._guard._listings import SOME_NAME, is_everything, is_git, listed_paths, unfiltered
+from hookonce.hooks._guard._listings import FINDERS, SOME_NAME, is_everything, is_git, listed_paths, unfiltered
 from hookonce.paths import known_variables, main_root, project_root, resolve
 from hookonce.shell import Gap, Word
 from hookonce.shell._choices import has_too_many_values
@@ -25,6 +25,9 @@ NAMING_PROGRAMS = (
     *("date", "uuidgen", "whoami", "id"),
     *("get-date", "get-random", "new-guid", "[guid]::newguid", "[path]::getrandomfilename"),
 )
+# In `.git`, the folders that hold history, each with its parts that do not.
+HISTORY_FOLDERS = {"objects": ("info",), "refs": ("remotes", "original", "bisect"), "reftable": (), "logs": ()}
+HISTORY_NAMES = (*HISTORY_FOLDERS, "head", "packed-refs", "config", "modules", "worktrees")
 MOST_LOOKUPS = 20_000
 DEEPEST_LOOKUP = 8
 
@@ -109,7 +112,7 @@ class Places:
             else:
                 listed = listed_paths(lister, is_picked)
                 # A relative path is printed as it is, so it counts from where it is used.
-                base = folder if folder and lister.plain_name in ("find", "ls") and folder.is_known else lister.folder
+                base = folder if folder and lister.plain_name in (*FINDERS, "ls") and folder.is_known else lister.folder
                 paths += (
                     [each for word in listed for each in self._paths(word, base, depth)] if listed else [(None, False)]
                 )
@@ -124,9 +127,7 @@ class Places:
             return PROJECT
         if _is_under(whole, self.root):
             first, _, rest = whole[len(self.root) :].lstrip("/").partition("/")
-            return (
-                HISTORY if _may_match(first, ".git") and first[0] == "." and rest in ("", "objects", "refs") else INSIDE
-            )
+            return HISTORY if _may_match(first, ".git") and first[0] == "." and _holds_history(rest) else INSIDE
         if any(_is_under(whole, each) or _is_under(each, whole) for each in self._kept_checkouts()):
             return OUTSIDE
         if any(_is_under(whole, folder) for folder in self._allowed):
@@ -167,6 +168,17 @@ def _is_under(path: str, folder: str) -> bool:
 def _may_match(pattern: str, name: str) -> bool:
     literal = pattern.replace("?", "*").replace("[", "*").replace("]", "*").split("*")
     return name.startswith(literal[0]) and name.endswith(literal[-1]) if len(literal) > 1 else pattern == name
+
+
+def _holds_history(path: str) -> bool:
+    """For a path inside `.git`. Locks, leftovers and what a fetch brings back do not."""
+    first, *others = path.lower().split("/")
+    last = (others or [first])[-1]
+    if last == SOME_NAME or last.endswith((".lock", ".keep", ".tmp")) or last.startswith(("tmp_", ".tmp", "incoming-")):
+        return False
+    if not others:
+        return not first or any(_may_match(first, name) for name in HISTORY_NAMES)
+    return any(_may_match(first, name) and others[0] not in spared for name, spared in HISTORY_FOLDERS.items())
 
 
 def _stand_in(gap: Gap) -> str:

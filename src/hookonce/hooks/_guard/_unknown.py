@@ -3,18 +3,32 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._listings import few_sources, unfiltered
-from hookonce.shell import Program, Word
-from hookonce.shell._limits import SYNTAX_ERROR
+from hookonce.shell import Options, Program, Word
+from hookonce.shell._inline_code import INTERPRETERS, language_of
+from hookonce.shell._limits import STEPS_PER_WORD, SYNTAX_ERROR
+from hookonce.shell._wrappers import NO_WRAPPERS, is_wrapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from hookonce.shell._choices import Allowance
 
 # What `eval "$(pyenv init -)"` and its like ask a tool for.
 SETUP_WORDS = {"init", "env", "shellenv", "hook", "shell", "activate", "export", "completion", "completions"}
 SETUP_TOOLS = ("ssh-agent", "dircolors", "lesspipe", "dbus-launch", "keychain", "fzf")
 LOOKING_UP = ("find", "ls", "which", "command", "where", "get-childitem")
 TEXT_TOOLS = ("echo", "printf", "cat", "sed", "awk", "grep", "base64", "type", "get-content", "select-string")
+HIDDEN_NAMES = frozenset(("git", "rm", "rimraf", "find", "rsync", "dd", "chmod", "chown"))
+# Their arguments may spell a command that they do not run, or not among these files.
+# fmt: off
+ONLY_NAMING = {
+    *TEXT_TOOLS, *LOOKING_UP, *NO_WRAPPERS, "rg", "man", "tldr", "info", "help", "whatis", "whereis", "apropos",
+    "alias", "pgrep", "pkill", "logger", "say", "test", "[", ":", "true", "write-host", "write-output", "hookonce",
+    "incus", "vagrant", "multipass", "limactl", "colima", "minikube", "container", "apptainer", "singularity", "heroku",
+    "podman-compose", "gsutil", "mc", "s3cmd", "s5cmd", "azcopy", "mpremote", "ampy",
+}
+# fmt: on
 
 
 def is_for_another_shell(program: Program) -> bool:
@@ -63,9 +77,31 @@ def guesses(program: Program) -> Iterator[Program]:
         names.append("rm")
     if program.shell != "sh" and any(word.lower() in ("-recurse", "/s") for word in arguments):
         names.append("rd")
+    if "-delete" in arguments:
+        names.append("find")
     if any(word.startswith("of=") for word in arguments):
         names.append("dd")
     for argv in [*([Word(name), *arguments] for name in names), arguments]:
         guess = type(program)(argv, program.folder)
         guess.stdin = program.stdin
         yield guess
+
+
+def guessed_scripts(program: Program) -> list[Word]:
+    """`$RUNNER -c SCRIPT` may be a shell."""
+    options = Options(program.argv[1:], in_front=True)
+    return options.operands[:1] if options.has("-c") and language_of(program) not in INTERPRETERS else []
+
+
+def hidden_commands(program: Program, allowance: Allowance) -> Iterator[Program]:
+    """There is no end to wrappers. Any program may be one if `git`, or at its start `rm` or its like, follows it."""
+    arguments = program.argv[1:]
+    if HIDDEN_NAMES.isdisjoint(arguments) or program.plain_name in ONLY_NAMING or is_wrapper(program):
+        return
+    has_subcommand = False
+    for index, (before, word) in enumerate(zip(["", *arguments], arguments)):
+        # `tool bucket rm -r /a` is the tool's own `rm`.
+        is_start = word == "git" or before == "--" or not has_subcommand or "-rf" in arguments[index + 1 : index + 2]
+        if word in HIDDEN_NAMES and is_start and allowance.covers(STEPS_PER_WORD * (len(arguments) - index)):
+            yield Program(arguments[index:], program.folder)
+        has_subcommand |= not (word.startswith("-") or before.startswith("-") or word in ("run", "exec"))

@@ -13,7 +13,18 @@ if TYPE_CHECKING:
     from hookonce.shell._choices import Allowance
 
 # The rules judge each operand of any other program alone.
-OPERANDS_TOGETHER = {"git", "find", "rsync", "robocopy", "reg", "remove-item", *DISK_ACTIONS, *DISK_TOOLS}
+OPERANDS_TOGETHER = {
+    "git",
+    "hub",
+    "find",
+    "gfind",
+    "rsync",
+    "robocopy",
+    "reg",
+    "remove-item",
+    *DISK_ACTIONS,
+    *DISK_TOOLS,
+}
 FEW_VARIANTS = 64
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookonce.shell._builtins import FOLDER
 from hookonce.shell._expand import GAP
 from hookonce.shell._follower import Surroundings
+from hookonce.shell._launch import Launch, spaced
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word, plain_name_of
 from hookonce.shell._windows._cmd_parser import CMD_DELIMITERS, CmdParser
@@ -13,7 +14,6 @@ from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._launchers import cmd_launches
 from hookonce.shell._windows._process import ENV
 from hookonce.shell._windows._programs import CMD_BUILTINS, CmdProgram
-from hookonce.shell._launch import Launch, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from hookonce.shell._model import Program
     from hookonce.shell._launch import Launch
+    from hookonce.shell._model import Program, Word
 
 # The environment is kept among the variables, under this and each name in upper case.
 ENV = "env:"
@@ -25,6 +25,9 @@ class WindowsFollower(Follower):
     def _environment(self) -> dict[str, str]:
         self.budget.spend(len(self.variables))
         return {name[len(ENV) :]: value for name, value in self.variables.items() if name.startswith(ENV)}
+
+    def exported_value(self, name: str) -> Word | None:
+        return self.word_of(self.variables[ENV + name]) if ENV + name in self.variables else None
 
     def with_slashes(self, path: str) -> str:
         return path.replace("\\", "/")
@@ -46,16 +49,19 @@ class WindowsFollower(Follower):
         self.budget.spend(sum(map(len, filled)))
         return "".join(filled)
 
+    def _follow_launch(self, launch: Launch, program: Program) -> None:
+        self._hand_over(launch, follower_of(launch.shell or ("sh" if launch.script is not None else program.shell)))
+
     def _start(self, program: Program, started: list[Launch] | None = None) -> list[Program]:
         """Follow what the program starts, by default as a wrapper. Gives the programs whose output its own is."""
         # Windows has a `timeout` and a `time` that start nothing.
         is_own_tool = program.name in ("timeout", "time") and not any(map(str.isalpha, program.argv[2:]))
+        if started is None:
+            started = [] if is_own_tool else launches(program, self)
         writers: list[Program] = []
         outer = self._around
         self._around = Surroundings(program.stdin, writers, program.redirects, program)
         with self.budget:
-            for launch in started if started is not None else [] if is_own_tool else launches(program):
-                shell = launch.shell or ("sh" if launch.script is not None else program.shell)
-                self._hand_over(launch, follower_of(shell))
+            self._follow_launches(started, program)
         self._around = outer
         return writers or [program]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookonce.shell._builtins import FOLDER
 from hookonce.shell._expand import BREAK
 from hookonce.shell._follower import Surroundings
+from hookonce.shell._launch import Launch
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word
 from hookonce.shell._scanner import Node
@@ -14,7 +15,6 @@ from hookonce.shell._windows._ps_builtins import OWN_PATH, PARENT_PATH
 from hookonce.shell._windows._ps_parser import NOTHING, PsParser
 from hookonce.shell._windows._ps_state import array_of, items_of, text_of, variable_key
 from hookonce.shell._windows._ps_values import PsEvaluator
-from hookonce.shell._launch import Launch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
