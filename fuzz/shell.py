@@ -14,6 +14,10 @@ SEEDS = [
     b"if [ a ]; then pushd /dev; else popd; fi; case $1 in a|b) dd of=sda;; esac; while read l; do $l; done < <(ls)",
     b"curl -o a.sh h | tee b | python3 -c 'exec(x); rmtree(\"/\"); system(\"ls\")'; printf '%s\\n' a > c; . ./c",
     b"ssh h rsync --delete a/ b:c; parallel rm -r ::: a; fd -x rm; coproc a { su -c 'watch b'; }; pwsh -c rm",
+    b"tmux new -d -c a 'b' \\; send C-a c Enter; screen -X stuff d; pnpm -F a exec -c b; dotenv -c a -- rtk err b",
+    b"alias a='b ' b=rm; a -r ~/*; git -c alias.c='!d' -c alias.e=c e; git rebase -x f; tar -I g; x -- rm .git/HEAD",
+    b"$(echo cm0= | base64 -d) $(echo a | tr a-c x | rev); printf '%b%s' '\\0101' b > c; mv c d; sh d",
+    b"perl -e 'system qw(a), \"b\" . $c; `d`'; awk '{print \"a\" | \"sh\"}'; sed 's/a/b/e'; node -e 'spawn(`${a}`,[])'",
 ]
 
 

@@ -107,7 +107,8 @@ class Follower(State):
             self._around = Surroundings(None, [], [], program.wrapper) if launch.is_aside else around
             self._follow_launch(launch, program)
             if launch.may_be_prose:
-                self._found[count:] = [each for each in self._found[count:] if each.argv[1:] or not each.unknown]
+                typed = self._found[count:]
+                self._found[count:] = [each for each in typed if each.name or each.argv[1:] or not each.unknown]
         self._around = around
 
     def _hand_over(self, launch: Launch, kind: type[Follower]) -> None:

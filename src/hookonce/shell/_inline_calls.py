@@ -146,6 +146,7 @@ class Calls(Literals):
         elif name in self._starting and self._opens():
             self._starting_call(name)
         elif name in (*TREE_CALLS, *RECURSIVE_CALLS) and self._opens():
+            self.take("path=")
             paths = flattened(self.values()[:1])
             if name in TREE_CALLS or "recursive" in self.code[self.at : self.at + NEARBY].partition(")")[0]:
                 self.trees += [shell_word(at_home(path)) for path in paths if COMPUTED not in path.gaps]

@@ -12,7 +12,7 @@ INTERPRETERS = {
     "node": (
         "-e --eval -p --print",
         "-r --require --import --input-type",
-        "exec spawn Command $` rm( rmSync rmdir remove eval",
+        "exec spawn Command $` recursive rmSync rmdirSync eval",
     ),
     "perl": ("-e -E", "-I -M -m", "system exec open qx ` readpipe tree eval"),
     "ruby": ("-e", "-I -r -C", "system exec spawn open capture %x ` rm_r remove_ rmtree eval"),

@@ -49,7 +49,7 @@ class Usage:
     looking      its options with which it starts nothing
     marker       the words of which one must come before the command
     joins        whether the command may also be a line for a shell
-    takes_dashes whether `--` ends its options even after one whose value is not listed
+    takes_dashes whether `--` usually ends its options, so that those with a value need not all be listed
     """
 
     def __init__(

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hookonce.shell._limits import Budget
 
 HOME, COMPUTED = Gap("${HOME}"), Gap("${computed}")
-HOME_ENDINGS = ("Path.home", "homedir", "Dir.home", "'HOME", '"HOME', "{HOME", ".HOME")
+HOME_ENDINGS = ("Path.home", "homedir", "Dir.home", "'HOME", '"HOME', "{HOME", ".HOME", "user('~", 'user("~')
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 # Calls whose result stands for their argument, and those that decode it.
 KEEPING_CALLS = ("Path", "split", "str", "String", "resolve", "abspath", "realpath", "c", "Pathname")

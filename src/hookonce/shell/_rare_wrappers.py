@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookonce.shell._model import Program
 
 USAGES = {**PREFIXES, **RARE_PREFIXES}
+PACKAGE_SCRIPTS = ("npm:", "pnpm:", "yarn:", "bun:", "node:", "deno:")  # as in `concurrently npm:watch-*`
 TMUX_STARTERS = {
     "new-session new": "-e -f -F -n -s -t -x -y",
     "new-window neww": "-e -F -n -t",
@@ -44,7 +45,8 @@ def rare_launches(program: Program) -> list[Launch]:
         return aside(scripts + [each.removeprefix("exec=") for each in actions if each.startswith("exec=")])
     if name in LINE_RUNNERS:
         lines, valued = LINE_RUNNERS[name]
-        return aside(values_given(arguments, lines, valued) + Options(arguments, f"{lines} {valued}").operands)
+        scripts = values_given(arguments, lines, valued) + Options(arguments, f"{lines} {valued}").operands
+        return aside([each for each in scripts if not each.startswith(PACKAGE_SCRIPTS)])
     return _by_usage(program, name, arguments)
 
 

@@ -149,10 +149,19 @@ def is_wrapper(program: Program) -> bool:
 
 
 def prefixed(program: Program, usage: Usage, arguments: list[Word]) -> list[Launch]:
-    name = program.plain_name
     options, argv = _own_and_command(usage, arguments)
     if options.has(usage.looking):
         return []
+    started = _command_of(program, usage, options, argv)
+    before = "".join(arguments[: len(arguments) - len(argv)][-1:])
+    # In `dotenv -c a -- b`, the command is `b` if `-c` takes a value, and else `a`. Both count.
+    if usage.takes_dashes and "--" in argv and before.startswith("-") and before != "--" and "=" not in before:
+        started += _command_of(program, usage, options, argv[argv.index(Word("--")) + 1 :])
+    return started
+
+
+def _command_of(program: Program, usage: Usage, options: Options, argv: list[Word]) -> list[Launch]:
+    name = program.plain_name
     launch = Launch(folder=options.value(usage.folder))
     if name in ("env", "genv", "sudo", "time", "cross-env", "cross-env-shell"):
         launch.keeps_variables = not (name == "env" and (options.has("-i -u --ignore-environment --unset")))
@@ -186,9 +195,6 @@ def _own_and_command(usage: Usage, arguments: list[Word]) -> tuple[Options, list
         later = Options(argv[usage.skipped :], usage.with_value, in_front=True)
         options.given.update(later.given)
         argv = later.operands
-    before = "".join(arguments[: len(arguments) - len(argv)][-1:])
-    if usage.takes_dashes and "--" in argv and before.startswith("-") and before != "--" and "=" not in before:
-        argv = argv[argv.index(Word("--")) + 1 :]
     return options, argv
 
 

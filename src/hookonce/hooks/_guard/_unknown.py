@@ -6,7 +6,7 @@ from hookonce.hooks._guard._listings import few_sources, unfiltered
 from hookonce.shell import Options, Program, Word
 from hookonce.shell._inline_code import INTERPRETERS, language_of
 from hookonce.shell._limits import STEPS_PER_WORD, SYNTAX_ERROR
-from hookonce.shell._wrappers import NO_WRAPPERS, is_wrapper
+from hookonce.shell._wrappers import NO_WRAPPERS, is_shell, is_wrapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ def _asks_for_setup(argument: str) -> bool:
 
 def may_be_any_command(program: Program) -> bool:
     """As `$LINE` may. A path, or a name with arguments, is one program, and those are not read in any case."""
+    if is_shell(program) and program.stdin is None:
+        return False
     name = program.argv[0]
     listers = [unfiltered(source)[0].plain_name for source in few_sources(name) or []]
     is_path = any("/" in part or "\\" in part for part in name.parts if isinstance(part, str))
