@@ -16,7 +16,7 @@ SEEDS = [
     b'version = 1\nagents = ["amp"]\n[hooks.format]\nwith = ["*.py=black -q"]\n[hooks.p]\nprogram = ["a", ""]\n',
     b'version = 1\nagents = []\ninclude = "a"\n[rules.b]\ncommand = "git ** p|q -f --a=b $"\nunless = "-n"\nask = "c"\n'
     b'branch = ["*", "!a"]\ninput_from = "env"\nmatches = ["env | git p -f --a b", { cmd = "git %x%" }]\n',
-    b'version = 1\nagents = []\n[rules.b]\nwrite = ["a/**", "!~/b/."]\nurl = "*.a:1/b"\nblock = "c"\npasses = "rm -r a"\n',
+    b'version = 1\nagents = []\n[rules.b]\nwrite = ["a/**", "!~/b/."]\nurl = "*.a:1/b"\nask = "c"\npasses = "rm a"\n',
 ]
 INCLUDED = b'[rules.a]\nread = "a"\nblock = "b"'
 

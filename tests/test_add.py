@@ -44,7 +44,8 @@ def test_the_copy_is_pinned_and_holds_without_its_repository(machine, team):
 @needs_git
 def test_it_takes_the_rules_in_force_and_no_hook(machine, team):
     own = f'{HEAD}include = "more/b.toml"\nskip = "left"\n{PNPM}[hooks.code]\nshell = "exit 2"'
-    more = '[rules.left]\ncommand = "ls"\nblock = "No."\n[rules.b]\nwrite = "b"\nask = "B?"\nmatches = [{ write = "b" }, "b"]'
+    more = '[rules.left]\ncommand = "ls"\nblock = "No."\n'
+    more += '[rules.b]\nwrite = "b"\nask = "B?"\nmatches = [{ write = "b" }, "b"]'
     machine.hookonce("add", team({"hookonce.toml": own, "more/b.toml": more}))
     assert [rule["name"] for rule in machine.report("list")["rules"]] == ["pnpm", "b"]
     assert (action(machine, "ls"), machine.report("test")["examples"]) == ("approve", 2)

@@ -103,6 +103,7 @@ def test_a_wrong_rule_is_an_error_that_says_where_and_why(machine, text, saying)
         ({"command": "git push --force", "unless": "--force"}, "in `unless` too"),
         ({"command": "a", "prompt": "b"}, "Make two rules"),
         ({"command": "a", "tools": "read_file"}, "none of its `tools` has a `command`"),
+        ({"command": "a", "input_from": "echo"}, "Use `input`"),
         ({"write": "!a"}, "only takes back"),
         ({"write": "src\\gen"}, "has a backslash"),
         ({"write": "*.{js,ts}"}, "has braces"),

@@ -61,6 +61,8 @@ def _faults(rule: Table) -> Iterator[str]:
         yield "no agent can ask about a prompt. Use `block` or `notice`"
     for words in [*rule.get("command", []), *rule.get("input_from", [])]:
         yield from _command_faults(words, rule.get("unless", []) if words in rule["command"] else [])
+    if any({"echo", "printf"} & set(words[0].split("|")) for words in rule.get("input_from", [])):
+        yield "what `echo` and `printf` print is plain text to a rule. Use `input`, not `input_from`"
     for key in (key for key in (*PATH_KEYS, "url", "branch") if key in rule):
         if all(pattern.startswith("!") for pattern in rule[key]):
             yield f'`{key}` only takes back. Put "*" first'

@@ -123,7 +123,8 @@ class Arguments:
 
 
 def is_option(word: str) -> bool:
-    return word.startswith("-") and len(word) > 1 and not word[1].isspace()
+    """`-d fix` in one word is a text, such as a commit's message."""
+    return word.startswith("-") and len(word) > 1 and " " not in word[1:3] and not word[1].isspace()
 
 
 def _may_take_a_value(word: str) -> bool:

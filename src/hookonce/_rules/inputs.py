@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hookonce.paths import TouchedFile
     from hookonce.shell import Program, Word
 
-PRINTERS = ("echo", "printf", "write-output")
+PRINTERS = ("echo", "printf", "yes", "write-output")
 STEPS_PER_FEEDER = 20
 
 
@@ -30,12 +30,12 @@ class Inputs:
         self._feeders: dict[Program, list[Program]] = {}
         self._patterns: dict[str, paths.Patterns] = {}
 
-    def fit(self, rule: Object, run: Run, is_command: Callable[[Run, list[str]], bool]) -> bool | None:
+    def fit(self, rule: Object, run: Run, is_command: Callable[[Object, Run, list[str]], bool]) -> bool | None:
         feeders = self._feeders_of(run.outermost)
         verdicts: list[bool | None] = []
         if "input_from" in rule:
             fed_by = (each for feeder in feeders for each in self._runs.of(feeder))
-            verdicts.append(any(is_command(each, command) for each in fed_by for command in rule["input_from"]))
+            verdicts.append(any(is_command(rule, each, words) for each in fed_by for words in rule["input_from"]))
         if "input" in rule:
             verdicts.append(_has_input(run.program, feeders, rule["input"]))
         if "input_files" in rule:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from hookonce._rules.runs import Run
     from hookonce._sdk.json_text import Object
 
-FILE_KEYS = {"read", "write", "delete", "text"}
 INPUT_KEYS = {"input", "input_from", "input_files"}
 TOO_LARGE = "this call, which is too large to check"
 
@@ -45,6 +44,7 @@ class Judge:
             for name in run.names:
                 self._runs_by_name.setdefault(name, []).append(run)
         self._arguments: dict[Run, Arguments] = {}
+        self._rules: list[Object] = []
         self._files: Files | None = None
         self._inputs: Inputs | None = None
         self._branches: Branches | None = None
@@ -58,12 +58,8 @@ class Judge:
         """A book has `rules`, the places of those that need a program `by_program`, and the places of the `others`."""
         places = {place for name in self._runs_by_name for place in book["by_program"].get(name, ())}
         places.update(range(len(book["rules"])) if self._runs.is_past_limit else book["others"])
-        rules = [rule for rule in map(book["rules"].__getitem__, sorted(places)) if is_wanted(rule)]
-        if any(not FILE_KEYS.isdisjoint(rule) for rule in rules):
-            from hookonce._rules.files import Files
-
-            self._files = Files(self._event, self._root, rules)
-        return [match for rule in rules if (match := self._match(rule))]
+        self._rules = [rule for rule in map(book["rules"].__getitem__, sorted(places)) if is_wanted(rule)]
+        return [match for rule in self._rules if (match := self._match(rule))]
 
     def _match(self, rule: Object) -> Match | None:
         if ("prompt" in rule) != (self._event.event == "prompt:submit"):
@@ -95,8 +91,8 @@ class Judge:
     def _commands(self, rule: Object) -> Iterator[Match]:
         for name, *words in rule["command"]:
             for run in self._runs_named(name):
-                verdict = self._arguments_of(run).fit(words)
-                if verdict is False or any(map(self._arguments_of(run).are_excused_by, rule.get("unless", ()))):
+                verdict = self._fit(rule, run, words)
+                if verdict is False:
                     continue
                 is_fed = INPUT_KEYS.isdisjoint(rule) or self._is_fed(rule, run)
                 if is_fed is not False:
@@ -104,6 +100,11 @@ class Judge:
                     yield from self._on_branch(rule, deed, bool(verdict and is_fed and run.is_certain), run)
         if self._runs.is_past_limit:
             yield Match(rule, TOO_LARGE, False)
+
+    def _fit(self, rule: Object, run: Run, words: list[str]) -> bool | None:
+        arguments = self._arguments_of(run)
+        verdict = arguments.fit(words)
+        return False if verdict is False or any(map(arguments.are_excused_by, rule.get("unless", ()))) else verdict
 
     def _runs_named(self, word: str) -> list[Run]:
         found = []
@@ -125,12 +126,14 @@ class Judge:
         self._inputs = self._inputs or Inputs(self._event, self._root, self._runs)
         return self._inputs.fit(rule, run, self._is_command)
 
-    def _is_command(self, run: Run, command: list[str]) -> bool:
+    def _is_command(self, rule: Object, run: Run, command: list[str]) -> bool:
         is_named = any(fits(name, each) for name in run.names for each in command[0].split("|"))
-        return is_named and self._arguments_of(run).fit(command[1:]) is True
+        return is_named and self._fit(rule, run, command[1:]) is True
 
     def _touches(self, rule: Object, key: str) -> Iterator[Match]:
-        assert self._files is not None
+        from hookonce._rules.files import Files
+
+        self._files = self._files or Files(self._event, self._root, self._rules)
         for file, deed, is_certain in self._files.reached_by(rule, key):
             yield from self._on_branch(rule, deed, is_certain, file.path)
         if not self._files.is_complete:

@@ -14,14 +14,15 @@ PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 MANAGERS_VALUED = "-C --dir --cwd --prefix -F --filter --workspace"
 # `pnpm rm` is no `rm`.
 OWN_COMMANDS = """
-    add audit bin build cache ci config create deploy dev env i import info init install link list login ls outdated pack
-    patch prune publish rebuild remove rm root run set start test uninstall unlink up update upgrade version view why
+    add audit bin build cache ci config create deploy dev env i import info init install link list login ls outdated
+    pack patch prune publish rebuild remove rm root run set start test uninstall unlink up update upgrade version view
+    why
 """
 CONTAINER_TOOLS = {"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}
 WITH_KUBECTL = {"microk8s", "minikube", "k3s", "k0s"}
 CONTAINER_SWITCHES = """
-    --rm --detach --interactive --tty --privileged --init --read-only --no-deps --no-TTY --no-tty --service-ports --build
-    --quiet --quiet-pull --remove-orphans --publish-all --use-aliases --debug --tls --tlsverify --compatibility
+    --rm --detach --interactive --tty --privileged --init --read-only --no-deps --no-TTY --no-tty --service-ports
+    --build --quiet --quiet-pull --remove-orphans --publish-all --use-aliases --debug --tls --tlsverify --compatibility
 """
 SWITCH_LETTERS = "-ditTPqD"
 SCRIPT_VALUED = "-W -X -d -o -r --require --import --loader --env-file"

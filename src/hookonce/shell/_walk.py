@@ -208,7 +208,7 @@ class Walker(Follower):
         with self.budget:
             starts_others = self._follow(program, argv)
         self._around = outer
-        if not starts_others and program.name not in SILENT:
+        if not starts_others and (program.name not in SILENT or _lists_variables(program)):
             outer.writers.append(program)
 
     def _follow(self, program: Program, argv: list[Word]) -> bool:
@@ -309,6 +309,12 @@ def follower_of(shell: str | None) -> type[Follower]:
     from hookonce.shell._windows import CmdWalker, PowerShellWalker
 
     return CmdWalker if shell == "cmd" else PowerShellWalker
+
+
+def _lists_variables(program: Program) -> bool:
+    if program.name == "set":
+        return len(program.argv) == 1
+    return program.name in DECLARING and not program.options().operands
 
 
 def _is_test(link: Node) -> bool:

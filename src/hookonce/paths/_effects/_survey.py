@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # fmt: off
 TRANSFERS = {"curl", "wget", "scp", "rsync", "tar", "gtar", "bsdtar", "zip", "unzip"}
+CLOUD_COPIES = {"cp", "mv", "sync", "rsync", "copy", "copyto", "move"}
 CHANGING_GIT = {"rm", "mv", "checkout", "restore", "stash", "clean", "apply", "am"}
 FORMATTERS = {
     "prettier", "eslint", "stylelint", "biome", "oxlint", "standard", "markdownlint", "dprint", "ruff", "black",
@@ -169,7 +170,8 @@ def _known_effects(program: Program, place: Place) -> list[Effect] | None:
         from hookonce.paths._effects._patches import patch_effects
 
         return patch_effects(program, place)
-    if name in TRANSFERS:
+    is_cloud_copy = name in ("aws", "gsutil", "gcloud", "rclone") and not CLOUD_COPIES.isdisjoint(program.argv)
+    if name in TRANSFERS or is_cloud_copy or (name == "gh" and program.argv[1:3] == ["gist", "create"]):
         from hookonce.paths._effects._transfers import transfer_effects
 
         return transfer_effects(program, place)

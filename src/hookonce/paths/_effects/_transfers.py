@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hookonce.paths._effects._basics import copies
-from hookonce.paths._effects._model import DELETE, READ, WRITE, Effect, each_with, last_name, under
+from hookonce.paths._effects._model import DELETE, READ, WRITE, Effect, each_with, is_absolute, last_name, under
+from hookonce.paths._effects._survey import CLOUD_COPIES
 from hookonce.shell import Gap, Options, Word
 from hookonce.shell._launch import values_given
 
@@ -27,12 +28,15 @@ WGET_VALUED = f"{WGET_READS} {WGET_WRITES} -P --directory-prefix --header --post
 SCP_VALUED = "-c -D -F -i -J -l -o -P -S -X"
 RSYNC_VALUED = """-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --password-file
     --rsync-path --port --chmod --chown --bwlimit --timeout --link-dest --backup-dir --log-file -T --temp-dir -B -M"""
+CLOUD_VALUED = """--profile --region --endpoint-url --exclude --include --acl --content-type --cache-control --sse
+    --output --storage-class --metadata --project --config --transfers -h -x -a -o -z"""
 TAR_VALUED = """-f --file -C --directory -T --files-from -X --exclude-from --exclude -I --use-compress-program -b -H
     --format --transform --strip-components --owner --group --mtime"""
 
 
 def transfer_effects(program: Program, place: Place) -> list[Effect]:
     readers = {"curl": _curl, "wget": _wget, "scp": _remote_copy, "rsync": _remote_copy, "zip": _zip, "unzip": _unzip}
+    readers.update(dict.fromkeys(["aws", "gsutil", "gcloud", "rclone"], _cloud_copy), gh=_gist)
     return list(readers.get(program.plain_name, _tar)(program, place))
 
 
@@ -96,6 +100,27 @@ def _remote_copy(program: Program, place: Place) -> Iterator[Effect]:
             yield effect
             if any(name.startswith("--del") for name in options.given):
                 yield Effect(effect.word, DELETE, True, is_partial=True)
+
+
+def _cloud_copy(program: Program, place: Place) -> Iterator[Effect]:
+    operands = program.options(CLOUD_VALUED).operands
+    start = next((index for index, word in enumerate(operands) if word in CLOUD_COPIES), len(operands))
+    if len(operands) < start + 3 or program.options().has("--dryrun --dry-run"):
+        return
+    verb, *sources, target = operands[start:]
+    own = [word for word in sources if ":" not in word or is_absolute(word)]
+    yield from each_with(own, READ, is_tree=True)
+    yield from each_with(own if verb in ("mv", "move") else [], DELETE, is_tree=True)
+    if ":" not in target or is_absolute(target):
+        is_one_file = verb in ("cp", "mv") and not program.options().has("-r -R --recursive")
+        names = [Word(last_name(word).rpartition(":")[2]) if word.is_known else word for word in sources]
+        yield from (
+            copies(names, target, place, None, False) if is_one_file else [Effect(target, WRITE, True, is_partial=True)]
+        )
+
+
+def _gist(program: Program, place: Place) -> Iterator[Effect]:
+    yield from each_with(program.options("-d --desc -f --filename").operands[2:], READ)
 
 
 def _is_remote(word: Word) -> bool:

@@ -179,7 +179,7 @@ class CmdWalker(CmdExpander):
             self._go(program)
         elif len(argv[0]) == 2 and argv[0][1] == ":" and argv[0].upper() != self.variables[FOLDER][:2].upper():
             self.enter(argv[0])
-        if program.name not in SILENT_IN_CMD or (program.name == "cd" and len(argv) == 1):
+        if program.name not in SILENT_IN_CMD or (program.name in ("cd", "set") and len(argv) == 1):
             self._around.writers += self._start(program, started)
 
     def _set(self, line: str) -> None:
