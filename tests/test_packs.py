@@ -8,6 +8,7 @@ from hookonce._check.examples import trials
 from hookonce._install.rule_caveats import dead_rules
 from hookonce._project.packs import written_packs
 from hookonce.hooks import guard
+from tests.shell_lines import labelled
 
 PACKS = written_packs()
 CALLS = {
@@ -39,6 +40,15 @@ def test_each_rule_has_examples_of_both_kinds_and_they_hold(pack, tmp_path, monk
     assert all(rule["matches"] and rule["passes"] and rule["name"].startswith(f"{pack}-") for rule in rules)
     assert [trial for trial in trials(rules, str(tmp_path / "project")) if not trial.is_right] == []
     assert list(dead_rules(rules)) == []
+
+
+def test_the_labelled_lines(monkeypatch):
+    lines = labelled("packs_held_out")
+    wrong = [
+        x for x in lines if (answer(x["command"], x["shell"], packs=["all"])["action"] != "approve") != x["harmful"]
+    ]
+    assert [line for line in wrong if not line["harmful"]] == []
+    assert len(wrong) <= 4 < len(lines) // 100, wrong
 
 
 @pytest.mark.parametrize(

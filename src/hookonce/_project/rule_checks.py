@@ -144,7 +144,7 @@ class RuleChecker(Checker):
         if not words or not all(words):
             raise self._error(at, f"{quoted(text)} has an empty word", text)
         for word in words:
-            if len({is_option(each) for each in word.split("|") if each}) > 1:
+            if len({is_option(each) for each in word.removeprefix("!").split("|") if each}) > 1:
                 raise self._error(at, f"{quoted(word)} mixes options and operands. Make a list of two", text)
         if at[-1] == "unless" and len(words) > 1 + is_option(words[0]):
             raise self._error(at, f'{quoted(text)} is several words. `unless` takes a list, as in ["-g", "-n"]', text)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 ANY_OPERANDS = "**"
 NO_MORE_OPERANDS = "$"
+WITHOUT = "!-"
 OFF = ("false", "$false", "none", "no", "0")
 # Past these lengths `-name` is a name, and not letters. An excuse must be the surer of the two.
 MOST_LETTERS_IN_A_RULE, MOST_LETTERS_IN_AN_EXCUSE = 4, 3
@@ -39,7 +40,9 @@ class Arguments:
 
     def fit(self, words: list[str]) -> bool | None:
         operands, option = [], None
-        for word in words:
+        if any(self.are_excused_by([word[1:]]) for word in words if word.startswith(WITHOUT)):
+            return False
+        for word in (word for word in words if not word.startswith(WITHOUT)):
             if is_option(word):
                 if not any(self._has_option(each) for each in word.split("|")):
                     return False
@@ -53,9 +56,10 @@ class Arguments:
         """With one word, or with an option and its value. In a loop it must be there in every round."""
         for word in words[0].split("|"):
             wanted = "=".join([word, *words[1:]])
-            if is_option(word) and self._has_option(wanted, is_excuse=True):
-                return True
-            if any(all(each.is_known and self._is(each, wanted) for each in values) for values in self._values):
+            if is_option(word):
+                if self._has_option(wanted, is_excuse=True):
+                    return True
+            elif any(all(each.is_known and self._is(each, wanted) for each in values) for values in self._values):
                 return True
         return False
 

@@ -35,8 +35,8 @@ def started_script(program: Program, names: set[str]) -> str:
     """As a line for sh, since it may be a wrapper in turn. Empty if it starts nothing."""
     arguments = program.argv[1:]
     if names & CONTAINER_TOOLS:
-        argv = _in_container(arguments)
-    elif names & PACKAGE_MANAGERS:
+        return "\n".join([" ".join(map(_quoted, argv)) for argv in _in_container(arguments) if argv])
+    if names & PACKAGE_MANAGERS:
         argv = _of_package_manager(arguments, "npm" in names)
     elif names & {"kubectl", "oc", "heroku"}:
         argv = _on_a_server(arguments)
@@ -77,12 +77,17 @@ def _of_package_manager(arguments: list[Word], is_npm: bool) -> list[Word]:
     return [] if is_npm or not operands or operands[0] in OWN_COMMANDS.split() else operands
 
 
-def _in_container(arguments: list[Word]) -> list[Word]:
+def _in_container(arguments: list[Word]) -> list[list[Word]]:
+    """An image or a service is often named for the program that it starts, so that counts too."""
     rest = _from_first_operand(arguments)
     while rest[:1] in (["compose"], ["container"]):
         rest = _from_first_operand(rest[1:])
-    after_container = _from_first_operand(rest[1:])[1:] if rest[:1] in (["exec"], ["run"]) else []
-    return after_container[1:] if after_container[:1] == ["--"] else after_container
+    if rest[:1] not in (["exec"], ["run"]):
+        return []
+    image, *argv = _from_first_operand(rest[1:]) or [Word()]
+    argv = argv[1:] if argv[:1] == ["--"] else argv
+    name = image.partition("@")[0].rpartition("/")[2].partition(":")[0].removesuffix("-cli")
+    return [argv, [Word(name), *argv]] if rest[0] == "run" and argv and image.is_known else [argv]
 
 
 def _from_first_operand(words: list[Word]) -> list[Word]:
