@@ -23,11 +23,13 @@ def start_up(programs: list[Program], rounds: int) -> Iterator[Figures]:
     """A larger load gets fewer rounds: it takes longer, and varies less."""
     for load, call, share in [
         ("small", loads.small(), 1),
+        ("passing", loads.passing(), 1),
         ("write", loads.write(100_000), 3),
         ("output", loads.tool_output(10 * loads.MEGABYTE), 10),
     ]:
         taking_part = [program for program in programs if load in program.loads]
-        yield from ({"load": load, **row} for row in compare(taking_part, load, call, max(rounds // share, 2)))
+        rows = compare(taking_part, load, call, max(rounds // share, 2)) if len(taking_part) > 1 else []
+        yield from ({"load": load, **row} for row in rows)
 
 
 def entry_memory(programs: list[Program]) -> Iterator[Figures]:

@@ -21,15 +21,33 @@ PROGRAMS = ROOT / "benchmarks" / "programs"
 PYTHON_PEERS = {"polyhook": "0.2.0", "agentseam": "0.3.5", "cchooks": "0.1.5"}
 TYPESCRIPT_PEER = "@polyhook/sdk@0.1.11"
 SMALL = ("small",)
+WITH_A_PASS = ("small", "passing")
 # On Claude Code's payload after a tool, polyhook gives a hook no output, and agentseam prints no refusal.
 BEFORE_A_TOOL = ("small", "write")
 SMALLEST, REALISTIC, HANDWRITTEN = "hookonce, the README's hook", "hookonce, three checks", "By hand, for one agent"
 CONSOLE_SCRIPT = "from hookonce.__main__ import main; main()"
+GUARDS = '[hooks.guard]\npacks = ["all"]\n[hooks.secrets]\n'
+# Rule after rule takes these in turn, with its own number. One in five is about git, so it has to be judged.
+RULES = [
+    'command = "git task{}"',
+    'command = "tool{} deploy --force"\nunless = "--dry-run"',
+    'command = "npm run script{}"',
+    'write = "generated{}/"',
+    'read = ["*.secret{0}", "/private{0}/"]',
+]
+
+
+def rules(count: int) -> str:
+    return "".join(f'[rules.r{n}]\n{RULES[n % len(RULES)].format(n)}\nblock = "Leave that."\n' for n in range(count))
+
+
 # The tables of a hookonce.toml, and whether they refuse the small load.
 FILES = {
     "The whole entry, no hook applies": ('[hooks.guard]\ntools = ["web_fetch"]', False),
     "The whole entry, `guard` and `secrets`": ("[hooks.guard]\n[hooks.secrets]", True),
-    "The whole entry, those and a function": (
+    "The whole entry, those, all packs and 50 rules": (GUARDS + rules(50), True),
+    "The whole entry, those, all packs and 500 rules": (GUARDS + rules(500), True),
+    "The whole entry, `guard`, `secrets` and a function": (
         '[hooks.guard]\n[hooks.secrets]\n[hooks.own]\ncall = "own.py:handle"\non = ["tool:before"]',
         True,
     ),
@@ -52,7 +70,7 @@ def python_lineup(folder: Path) -> tuple[str, list[Program]]:
         return Program(name, [str(python), *arguments], SMALL, SMALL)
 
     return f"Python {platform.python_version()}", [
-        Program("Empty", [str(python), "-c", "pass"], ()),
+        Program("Empty", [str(python), "-c", "pass"], (), (*Program.loads, "passing")),
         script(SMALLEST, ROOT / "examples" / "block.py", SMALL),
         script(REALISTIC, PROGRAMS / "realistic.py"),
         *([] if os.name == "nt" else _through_entries(python, folder)),
@@ -85,7 +103,8 @@ def _through_entries(python: Path, folder: Path) -> list[Program]:
             [sys.executable, "-m", "hookonce", "sync"], cwd=project, env=env, capture_output=True, check=True
         )
         entry = json.loads((project / ".claude/settings.json").read_bytes())["hooks"]["PreToolUse"][0]["hooks"][0]
-        programs.append(Program(name, ["/bin/sh", "-c", entry["command"]], SMALL if refuses else (), SMALL, env))
+        command = ["/bin/sh", "-c", entry["command"]]
+        programs.append(Program(name, command, SMALL if refuses else (), WITH_A_PASS, env))
     return programs
 
 

@@ -1,4 +1,4 @@
-"""The payloads that the programs are timed on: Claude Code's, each with something to refuse at its end."""
+"""The payloads that the programs are timed on: Claude Code's, most with something to refuse at its end."""
 
 from __future__ import annotations
 
@@ -15,6 +15,11 @@ def text_of(size: int) -> str:
 
 def small() -> Payload:
     return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git push --force"}})
+
+
+def passing() -> Payload:
+    """No hook refuses it, so each has to look at all of it."""
+    return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git diff --stat && pytest -q > out.log"}})
 
 
 def write(size: int) -> Payload:

@@ -39,10 +39,9 @@ def generated_files(root: Path) -> dict[str, str]:
         "}",
         "BOOK: dict[str, Any] = {",
         "    'rules': [",
-        *(f"        {_constant(rule)!r}," for rule in rules),
+        *(f"        {text!r}," for text in book.pop("rules")),
         "    ],",
-        f"    'by_program': {_constant(book['by_program'])!r},",
-        f"    'others': {_constant(book['others'])!r},",
+        *(f"    {key!r}: {_constant(index)!r}," for key, index in book.items()),
         "}",
     ]
     return {"src/hookonce/_generated/packs.py": HEAD + "\n".join(lines) + "\n"}

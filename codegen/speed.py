@@ -11,7 +11,12 @@ from codegen import GENERATED
 
 Figures = dict[str, Any]
 SAVED = "benchmarks/generated/figures.txt"
-LOADS = {"small": "Small payload", "write": "100 KB write", "output": "10 MB output"}
+LOADS = {
+    "small": "Small payload",
+    "passing": "A command that passes",
+    "write": "100 KB write",
+    "output": "10 MB output",
+}
 LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, WIDTH = 210, 400, 26, 760
 LONGEST_BAR = 7  # times the empty program
 OURS, OTHERS = "#2f81f7", "#9198a1"
@@ -44,9 +49,10 @@ def figures_page(root: Path) -> str:
 def figure_tables(title: str, rows: list[Figures]) -> str:
     cells = {(row["program"], row["load"]): _cell(row) for row in rows if row["load"] in LOADS}
     programs = dict.fromkeys(program for program, _ in cells)
+    loads = [load for load in LOADS if ("Empty", load) in cells]
     start_up = [
-        ["Program", *LOADS.values()],
-        *([name, *(cells.get((name, load), "") for load in LOADS)] for name in programs),
+        ["Program", *(LOADS[load] for load in loads)],
+        *([name, *(cells.get((name, load), "") for load in loads)] for name in programs),
     ]
     sizes = [row for row in rows if row["load"] == "growth"]
     growth = [

@@ -81,7 +81,13 @@ def test_it_runs_when_its_unpacked_copy_is_damaged_or_cannot_be_written(machine)
     assert is_blocked(machine.send("claude-code", command=HARM, env=env))
     (unpacked,) = machine.path("~/hookonce/runtimes").iterdir()
     (unpacked / "hookonce/__init__.py").write_text("def")
-    assert is_blocked(machine.send("claude-code", command=HARM, env=env))
+    for _ in range(2):
+        assert is_blocked(machine.send("claude-code", command=HARM, env=env))
+    bytecode = list(unpacked.glob("__pycache__/hookonce.*"))
+    for path in bytecode:
+        path.write_bytes(path.read_bytes()[:100])
+    assert bytecode
+    assert machine.send("claude-code", command=HARM, env=env).decided_by == ("guard",)
     shutil.rmtree(machine.path("~/hookonce"))
     machine.write("~/hookonce", "a file")
     machine.write("no.py", "import hookonce as h\nh.read()\nh.respond(h.block('No.'))")

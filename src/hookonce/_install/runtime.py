@@ -129,8 +129,9 @@ def _others() -> Iterator[tuple[str, str]]:
     about = f"hookonce-{package.version}.dist-info"
     yield f"{about}/METADATA", f"Metadata-Version: 2.1\nName: hookonce\nVersion: {package.version}\n"
     yield f"{about}/LICENSE", str(package.read_text("licenses/LICENSE"))
-    for name, source in {"__main__.py": "start.py", "unpack.py": "unpack.py"}.items():
-        yield name, (LAUNCHERS / source).read_text("utf-8")
+    yield "__main__.py", (LAUNCHERS / "start.py").read_text("utf-8")
+    for name in ("unpack.py", "hookonce_loader.py"):
+        yield name, (LAUNCHERS / name).read_text("utf-8")
     for name in ("run.sh", "run.cmd"):
         yield f"templates/{name}", (LAUNCHERS / name).read_text("utf-8")
     for agent in AGENTS.values():

@@ -19,6 +19,7 @@ from hookonce._process.lookup import which
 from hookonce._project import FILE_NAME, SetupError, keys
 from hookonce._project.checker import Table, listed
 from hookonce._project.loading import LARGEST_FILE
+from hookonce._project.model import rules_in
 from hookonce._project.rule_checks import RuleChecker
 from hookonce._project.toml import loads
 from hookonce._project.validation import checked_files
@@ -88,7 +89,7 @@ class _Commit:
         in_force = []
         if (content := self._read(FILE_NAME)) is not None:
             (file,) = checked_files("", content, None, False, self._read)
-            in_force = [rule for hook in file["hooks"].values() if "rules" in hook for rule in hook["rules"]["rules"]]
+            in_force = [rule for hook in file["hooks"].values() for rule in rules_in(hook)]
         if not in_force:
             paths = [path for path in self._sizes if posixpath.dirname(path) == "rules" and path.endswith(".toml")]
             in_force = RuleChecker("rules", b"").all_rules({"include": paths}, [], [], self._read, True)

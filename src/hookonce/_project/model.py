@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from hookonce._sdk.json_text import unchecked_json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._sdk.json_text import Object
@@ -68,10 +70,14 @@ class Hook:
 
     @property
     def rules(self) -> list[Object]:
-        return self.book["rules"] if self.book else []
+        return rules_in(self.table)
 
     def is_for(self, agent: str) -> bool:
         return self.agents is None or agent in self.agents
+
+
+def rules_in(table: Object) -> list[Object]:
+    return [unchecked_json(text) for text in table["rules"]["rules"]] if "rules" in table else []
 
 
 class HookFile:

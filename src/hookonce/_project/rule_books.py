@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import re
+from collections.abc import Iterator
+
 from hookonce._project.checker import Table
 
 RULES_SECONDS = 30
@@ -9,16 +13,23 @@ REFUSING = ("block", "ask")
 
 
 def book_of(rules: list[Table]) -> Table:
-    by_program: dict[str, list[int]] = {}
-    others = []
+    """Each rule is JSON text. Its place is listed under what a call must have for it to hold, or among the `others`."""
+    book: Table = {"by_program": {}, "by_start": {}, "by_piece": {}, "others": []}
     for place, rule in enumerate(rules):
-        names = dict.fromkeys(name for command in rule.get("command", []) for name in command[0].split("|"))
-        if not names or any(sign in name for name in names for sign in "*?["):
-            others.append(place)
-        else:
-            for name in names:
-                by_program.setdefault(name, []).append(place)
-    return {"rules": rules, "by_program": by_program, "others": others}
+        for index, key in dict.fromkeys(_needs_of(rule)):
+            book[index].setdefault(key, []).append(place)
+        if "command" not in rule and "pieces" not in rule:
+            book["others"].append(place)
+    return {"rules": [json.dumps(rule, separators=(",", ":")) for rule in rules], **book}
+
+
+def _needs_of(rule: Table) -> Iterator[tuple[str, str]]:
+    """A program's name, the start of one, or a piece of a path."""
+    for name in (name for command in rule.get("command", []) for name in command[0].split("|")):
+        start = re.split(r"[*?\[]", name)[0]
+        yield "by_program" if start == name else "by_start", start
+    if "command" not in rule:
+        yield from (("by_piece", piece) for piece in rule.get("pieces", []))
 
 
 def rule_hooks(rules: list[Table], is_local: bool) -> dict[str, Table]:

@@ -8,7 +8,7 @@ import re
 from hookonce._generated.catalog import AGENTS
 from hookonce._project import keys
 from hookonce._project.checker import Table, hint_for, listed, nearest_name
-from hookonce._project.model import FILE_NAME, LOCAL_NAME
+from hookonce._project.model import FILE_NAME, LOCAL_NAME, rules_in
 from hookonce._project.rule_books import rule_hooks
 from hookonce._project.rule_checks import Reader, RuleChecker
 from hookonce.hooks._catalog import READY, validate_options
@@ -53,7 +53,7 @@ class _Checker(RuleChecker):
                 ["hooks", name], f"{FILE_NAME} has a hook `{name}`, which this file cannot change. Rename it"
             )
         hooks = {name: self.hook(["hooks", name], table, agents) for name, table in tables.items()}
-        taken_rules = [rule for table in taken.values() if "rules" in table for rule in table["rules"]["rules"]]
+        taken_rules = [rule for table in taken.values() for rule in rules_in(table)]
         hooks.update(rule_hooks(self.all_rules(top, agents, taken_rules, read, is_committed), shared is not None))
         return {"agents": agents, "vendor": top.get("vendor", True), "hooks": hooks, "include": top.get("include", [])}
 

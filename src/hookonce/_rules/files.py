@@ -9,7 +9,7 @@ from hookonce.paths._touched import Touches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from hookonce import HookEvent
     from hookonce._sdk.json_text import Object
@@ -30,6 +30,14 @@ class Files:
         self._rules = rules
         self._all_patterns: paths.Patterns | None = None
         self._reach_any: dict[int, bool] = {}
+
+    def pieces_among(self, pieces: Iterable[str]) -> Iterable[str]:
+        """Those that a touched path may have."""
+        texts = [text for _, text in self._files if text is not None]
+        if len(texts) < len(self._files) or not self.is_complete:
+            return pieces
+        whole = " ".join(texts)
+        return [piece for piece in pieces if piece in whole] if texts else []
 
     def reached_by(self, rule: Object, key: str) -> Iterator[tuple[TouchedFile, str, bool]]:
         """Each file, what is done to it, and whether that is certain."""

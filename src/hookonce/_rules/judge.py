@@ -6,6 +6,7 @@ from hookonce import paths
 from hookonce._rules.arguments import Arguments
 from hookonce._rules.runs import Runs
 from hookonce._rules.words import fits
+from hookonce._sdk.json_text import unchecked_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,11 +56,29 @@ class Judge:
         return self._given_root or paths.project_root(self._event)
 
     def matches(self, book: Object, is_wanted: Callable[[Object], bool]) -> list[Match]:
-        """A book has `rules`, the places of those that need a program `by_program`, and the places of the `others`."""
-        places = {place for name in self._runs_by_name for place in book["by_program"].get(name, ())}
-        places.update(range(len(book["rules"])) if self._runs.is_past_limit else book["others"])
-        self._rules = [rule for rule in map(book["rules"].__getitem__, sorted(places)) if is_wanted(rule)]
+        """`_project/rule_books.py` makes a book."""
+        rules = [unchecked_json(book["rules"][place]) for place in sorted(self._places_in(book))]
+        self._rules[:] = filter(is_wanted, rules)
         return [match for rule in self._rules if (match := self._match(rule))]
+
+    def _places_in(self, book: Object) -> set[int]:
+        """Of the rules that may hold."""
+        if self._runs.is_past_limit:
+            return set(range(len(book["rules"])))
+        lists = [book["others"], *(book["by_program"].get(name, ()) for name in self._runs_by_name)]
+        lists += [places for start, places in book["by_start"].items() if self._runs_one_with(start)]
+        if book["by_piece"]:
+            lists += [book["by_piece"][piece] for piece in self._touched().pieces_among(book["by_piece"])]
+        return {place for places in lists for place in places}
+
+    def _runs_one_with(self, start: str) -> bool:
+        return any(name.startswith(start) for name in self._runs_by_name)
+
+    def _touched(self) -> Files:
+        from hookonce._rules.files import Files
+
+        self._files = self._files or Files(self._event, self._root, self._rules)
+        return self._files
 
     def _match(self, rule: Object) -> Match | None:
         if ("prompt" in rule) != (self._event.event == "prompt:submit"):
@@ -131,12 +150,9 @@ class Judge:
         return is_named and self._fit(rule, run, command[1:]) is True
 
     def _touches(self, rule: Object, key: str) -> Iterator[Match]:
-        from hookonce._rules.files import Files
-
-        self._files = self._files or Files(self._event, self._root, self._rules)
-        for file, deed, is_certain in self._files.reached_by(rule, key):
+        for file, deed, is_certain in self._touched().reached_by(rule, key):
             yield from self._on_branch(rule, deed, is_certain, file.path)
-        if not self._files.is_complete:
+        if not self._touched().is_complete:
             yield Match(rule, TOO_LARGE, False)
 
     def _fetches(self, rule: Object) -> Iterator[Match]:

@@ -8,6 +8,7 @@ from hookonce.shell._choices import Allowance
 from hookonce.shell._inline_code import inline_scripts
 from hookonce.shell._limits import LIMITS
 from hookonce.shell._model import plain_name_of
+from hookonce.shell._shared import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Runs:
 
     def _read(self, script: str, shell: str | None, folder: str, is_surely_shell: bool) -> None:
         self._allowance.grow(len(script))
-        found = programs(script, shell, cwd=folder, env=self.variables)
+        found = shared_programs(script, shell, folder, self.variables)
         self.all += [run for program in found for run in self.of(program)]
         if is_surely_shell and any(program.unknown and not program.argv for program in found):
             from hookonce._rules.starters import guessed_programs

@@ -9,6 +9,7 @@ from __future__ import annotations
 from hookonce.shell._inline_code import inline_scripts  # noqa: F401 (so that it is linked, and costs no import)
 from hookonce.shell._limits import Budget
 from hookonce.shell._model import Gap, Options, Program, Redirect, Word
+from hookonce.shell._shared import shared_programs  # noqa: F401 (likewise)
 from hookonce.shell._walk import follower_of
 
 TYPE_CHECKING = False

@@ -15,6 +15,8 @@ base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or os.
 folder = os.path.join(base, "hookonce", "runtimes", digest)
 sys.path.insert(0, folder)
 try:
+    import hookonce_loader  # type: ignore[import-not-found]  # noqa: F401
+
     from hookonce._dispatch import main
 except Exception:
     sys.path[0] = archive

@@ -25,6 +25,7 @@ def unpacked(archive: str, folder: str) -> str:
             sys.exit(1)
     for name in [name for name in sys.modules if name.partition(".")[0] == "hookonce"]:
         del sys.modules[name]
+    sys.meta_path[:] = [finder for finder in sys.meta_path if finder.__module__ != "hookonce_loader"]
     try:
         _put_in_place(archive, folder)
     except OSError:

@@ -18,10 +18,11 @@ from hookonce.hooks._guard._unknown import (
     may_be_any_command,
 )
 from hookonce.hooks._guard._variants import variants
-from hookonce.shell import Program, Word, programs
+from hookonce.shell import Program, Word
 from hookonce.shell._choices import Allowance, has_too_many_values
 from hookonce.shell._inline_code import has_inline_calls
 from hookonce.shell._limits import LIMITS
+from hookonce.shell._shared import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Guard:
             yield from (each for each in found if is_shell or each.rule != "unknown" or isinstance(each, PastLimit))
 
     def _script(self, script: str, shell: str | None, folder: str) -> Iterator[Finding]:
-        found = programs(script, shell, cwd=folder, env=self._places.variables)
+        found = shared_programs(script, shell, folder, self._places.variables)
         wrappers = {program.wrapper for program in found}
         for program in found:
             for variant in variants(program, [word.values() for word in program.argv], self._allowance):

@@ -13,6 +13,7 @@ from hookonce.shell import Options, Word, programs
 from hookonce.shell._choices import Allowance
 from hookonce.shell._inline_code import INTERPRETERS, inline_scripts, language_of
 from hookonce.shell._limits import LIMITS, Budget, Unreadable
+from hookonce.shell._shared import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Survey:
     def script(self, script: str, shell: str | None, cwd: str, is_surely_shell: bool) -> list[TouchedFile]:
         """Without `is_surely_shell` the text may be in another language, where `a > b` writes no file."""
         self.allowance.grow(len(script))
-        found = programs(script, shell, cwd=cwd, env=known_variables(cwd))
+        found = shared_programs(script, shell, cwd, known_variables(cwd))
         files = self._programs(found, cwd, 0)
         if is_surely_shell:
             files += self._unread(script, found)

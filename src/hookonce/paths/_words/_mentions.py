@@ -6,9 +6,10 @@ import os
 
 from hookonce import paths
 from hookonce.paths._words._file_words import LOADS, OPENS, SEPARATORS, FileWord, file_words, redirected_files
-from hookonce.shell import Word, programs
+from hookonce.shell import Word
 from hookonce.shell._choices import Allowance, has_numbers, has_too_many_values, with_number
 from hookonce.shell._limits import LIMITS, STEPS_PER_WORD
+from hookonce.shell._shared import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def mentioned_files(
     """
     allowance = allowance or Allowance()
     allowance.grow(len(script))
-    found = programs(script, shell, cwd=cwd, env=paths.known_variables(cwd))
+    found = shared_programs(script, shell, cwd, paths.known_variables(cwd))
     unread = [program.unknown for program in found if program.unknown and not program.argv]
     if any(reason in LIMITS for reason in unread):
         allowance.give_up()
