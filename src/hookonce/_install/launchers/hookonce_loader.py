@@ -20,7 +20,8 @@ PACKAGE_FILE = os.sep + "__init__.py"
 
 
 class Loader:
-    def __init__(self, code: "CodeType") -> None:
+    def __init__(self, code: "CodeType", source: str) -> None:
+        self._source = source
         self._code = code
 
     @classmethod
@@ -29,7 +30,8 @@ class Loader:
         if code is None:
             return None
         base, is_package = _base_of(name), code.co_filename.endswith(PACKAGE_FILE)
-        spec = ModuleSpec(name, cls(code), origin=base + (PACKAGE_FILE if is_package else ".py"))  # type: ignore[arg-type]
+        source = base + (PACKAGE_FILE if is_package else ".py")
+        spec = ModuleSpec(name, cls(code, source), origin=source)  # type: ignore[arg-type]
         spec.submodule_search_locations = [base] if is_package else None
         return spec
 
@@ -37,7 +39,7 @@ class Loader:
         return None
 
     def exec_module(self, module: "ModuleType") -> None:
-        module.__file__ = module.__spec__ and module.__spec__.origin
+        module.__file__ = self._source
         exec(self._code, module.__dict__)
 
     def get_code(self, name: str) -> "CodeType":
