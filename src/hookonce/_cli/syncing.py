@@ -15,7 +15,7 @@ from hookonce._install.migration import move_first_hooks
 from hookonce._install.places import Scope, shown
 from hookonce._install.plan import Outcome, Report, moved_note, moves_trusted_entries
 from hookonce._install.remarks import agent_outcomes, file_notes
-from hookonce._install.rule_caveats import dead_rules
+from hookonce._install.rule_caveats import dead_rules, unhonoured_rules
 from hookonce._install.survey import Survey, registries
 from hookonce._install.sync import sync
 from hookonce._project import SetupError
@@ -35,6 +35,7 @@ def run_sync(
     """`first` may write the file, and give notes."""
     drift: list[str] = []
     dead: list[str] = []
+    about_rules: set[str] = set()
 
     def plan(changes: Changes) -> Report:
         before = Survey([Changes(scope)])
@@ -59,7 +60,9 @@ def run_sync(
         outcomes = list(agent_outcomes(synced, changes))
         for outcome in (each for each in outcomes if moves_trusted_entries(each.agent, before, changes)):
             outcome.steps.append("Your own entries have moved up, so they need approving again.")
-        dead.extend(dead_rules(synced.file.rules) if synced.file else [])
+        rules = synced.file.rules if synced.file else []
+        dead.extend(dead_rules(rules))
+        about_rules.update(text for outcome in outcomes for text in unhonoured_rules(outcome.agent, rules))
         moved_notes = [] if only_checks else moved_note(moved)
         return Report(outcomes, [*first_notes, *moved_notes, *file_notes(synced, changes), *dead])
 
@@ -70,7 +73,7 @@ def run_sync(
     elif only_checks:
         _print_drift(scope, drift, dead, report)
     else:
-        _print_report(report, changes)
+        _print_report(report, changes, about_rules)
     sys.exit(1 if only_checks and (drift or dead) else 0)
 
 
@@ -83,7 +86,7 @@ def _print_drift(scope: Scope, drift: list[str], dead: list[str], report: Report
         print_line(f"Everything agrees with {shown(scope.file, scope)}.", "green")
 
 
-def _print_report(report: Report, changes: Changes) -> None:
+def _print_report(report: Report, changes: Changes, about_rules: set[str]) -> None:
     for status, title in TITLES.items():
         if names := [each.agent.name for each in report.outcomes if each.status == status]:
             print_line(f"{title} {', '.join(names)}.", "dim" if status == "unchanged" else "green")
@@ -93,8 +96,10 @@ def _print_report(report: Report, changes: Changes) -> None:
             print_line(f"{verb} {', '.join(paths)}")
     for note in report.notes:
         print_line(note, "yellow")
-    # A teammate's `sync` changes nothing, and need not hear again what each agent cannot do.
-    _print_grouped("Good to know", report.outcomes if changed else [], lambda outcome: outcome.notes, "")
+    # A teammate's `sync` changes nothing, and need not say all again. But a new rule may change no entry either.
+    _print_grouped(
+        "Good to know", report.outcomes, lambda each: [x for x in each.notes if changed or x in about_rules], ""
+    )
     _print_grouped("To do", report.outcomes, lambda outcome: outcome.steps, "bold")
     if changed and changes.scope.is_project and changes.read(changes.scope.file) is not None:
         print_line("\nCommit these files, and every teammate has the hooks.")

@@ -123,10 +123,8 @@ def _paths_named_by(hook: Hook) -> list[str]:
 
 
 def _notes_under(agent: Agent, file: HookFile, scope: Scope) -> Iterator[str]:
-    for hook in (hook for hook in file.all_hooks if hook.is_for(agent.id)):
-        if hook.book:
-            yield from unhonoured_rules(agent, hook.rules)
-            continue
+    yield from unhonoured_rules(agent, file.rules)
+    for hook in (hook for hook in file.all_hooks if hook.is_for(agent.id) and hook.book is None):
         yield from (f"{hook.name}: {caveat}" for caveat in reach_caveats(agent, hook))
         natives = (
             native_events(agent, ["tool:after"]) if hook.use == "secrets" and not hook.options["--no-mask"] else {}
