@@ -10,6 +10,7 @@ import pytest
 
 from hookonce._generated.builds import BUILDS
 from hookonce._install import runtime
+from hookonce._install.launchers.unpack import _put_in_place
 from hookonce._install.runtime import own_runtime
 from tests.test_teams import HARM, is_blocked
 
@@ -114,4 +115,14 @@ def test_many_first_starts_at_once_all_answer(machine):
     env = {"XDG_STATE_HOME": str(machine.home)}
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda _: machine.send("claude-code", env=env), range(8)))
-    assert {(each.action, each.error) for each in results} == {("approve", None)}
+    assert {(each.action, each.error, each.stderr) for each in results} == {("approve", None, "")}
+
+
+def test_a_late_first_start_replaces_no_file_that_an_earlier_one_may_be_reading(machine):
+    machine.set_up("[hooks.guard]")
+    env = {"XDG_STATE_HOME": str(machine.home)}
+    machine.send("claude-code", env=env)
+    (unpacked,) = machine.path("~/hookonce/runtimes").iterdir()
+    before = {path: path.stat().st_ino for path in unpacked.rglob("*.py")}
+    _put_in_place(str(machine.path(RUNTIME)), str(unpacked))
+    assert {path: path.stat().st_ino for path in unpacked.rglob("*.py")} == before

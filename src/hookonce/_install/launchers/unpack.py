@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import hashlib
 import importlib
 import os
@@ -43,9 +44,18 @@ def _put_in_place(archive: str, folder: str) -> None:
         names = [name for name in runtime.namelist() if name.startswith("hookonce")]
         fresh = os.path.join(scratch, "fresh")
         runtime.extractall(fresh, names)
-        # File by file, since another dispatcher may be doing the same, or be importing from a sound part of it.
-        for name in sorted(names, key=lambda name: name == "hookonce/__init__.py"):
-            target = os.path.join(folder, name)
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.replace(os.path.join(fresh, name), target)
-            shutil.rmtree(os.path.join(os.path.dirname(target), "__pycache__"), ignore_errors=True)
+        try:
+            os.rename(fresh, folder)
+        except OSError:  # another dispatcher was first, or the folder is damaged
+            _mend(folder, fresh, names)
+
+
+def _mend(folder: str, fresh: str, names: list[str]) -> None:
+    """Sound files stay. Another dispatcher may be importing them, and Windows cannot read a file that is replaced."""
+    _, different, missing = filecmp.cmpfiles(fresh, folder, names, shallow=False)
+    for name in sorted(different + missing, key=lambda name: name == "hookonce/__init__.py"):
+        target = os.path.join(folder, name)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        os.replace(os.path.join(fresh, name), target)
+    for package in {os.path.dirname(name) for name in names}:
+        shutil.rmtree(os.path.join(folder, package, "__pycache__"), ignore_errors=True)
