@@ -53,6 +53,7 @@ def test_each_hook_gets_its_defaults_in_the_files_order(load):
     hooks = load(WHOLE)
     assert list(hooks) == ["guard", "style", "licence", "lint.js"]
     options = {"--skip": [], "--allow": [], "--protect": ["release"], "--ask": True, "--unknown": "ask"}
+    options |= {"--packs": [], "--block": []}
     assert hooks["guard"] == {
         "use": "guard",
         "options": options,
