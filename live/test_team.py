@@ -122,8 +122,8 @@ def test_five_hooks_have_their_effect_together(runner, repository):
 
 @every_agent
 def test_a_command_rule_and_a_path_rule_have_their_effect(runner, repository):
-    run = in_a_clone(runner, repository, "mkdir by-rule", "cp sub/notes.txt copied", "mv sub moved")
-    assert [run.made(f"clone/{name}") for name in ("by-rule", "copied", "moved")] == [False, True, False]
+    run = in_a_clone(runner, repository, "cp sub/notes.txt copied", "mkdir by-rule", "mv sub moved")
+    assert [run.made(f"clone/{name}") for name in ("copied", "by-rule", "moved")] == [True, False, False]
     assert (run.model_saw("SAID-BY-COMMAND-RULE"), run.model_saw("SAID-BY-PATH-RULE")) == (True, True)
 
 
