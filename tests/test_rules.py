@@ -222,3 +222,8 @@ def test_a_refusal_names_the_rule_the_deed_and_the_next_step(project):
 def test_past_a_limit_a_rule_asks(project, conditions):
     line = "eval " * 500 + "npm install example.com db/migrations/1.sql"
     assert answer(project, conditions, line)["action"] in (ASK, BLOCK)
+
+
+@pytest.mark.parametrize("space", ["\t", "\u00a0", "\u3000"])
+def test_any_space_parts_a_rules_words(project, space):
+    assert answer(project, {"command": f"npm{space}install"}, "npm install")["action"] == BLOCK

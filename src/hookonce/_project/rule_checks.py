@@ -137,6 +137,7 @@ class RuleChecker(Checker):
         """As a shell parts them, but a backslash is a letter, as on Windows."""
         reader = shlex.shlex(text, posix=True)
         reader.whitespace_split, reader.escape, reader.commenters = True, "", ""
+        reader.whitespace = "".join(filter(str.isspace, text))  # a pasted no-break space too
         try:
             words = list(reader)
         except ValueError:
