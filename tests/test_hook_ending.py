@@ -139,3 +139,14 @@ def test_code_after_read_is_not_traced(hook):
     """A trace or a profile function makes it 2 to 10 times slower."""
     done = hook.write("read(); respond(block(str([sys.gettrace(), sys.getprofile()])))").run(GATE)
     assert ("[None, None]" not in done.stdout) == NEEDS_A_TRACE
+
+
+def test_pythons_teardown_waits_until_the_deadlines_thread_has_begun(hook):
+    """On a busy machine it may begin late, and an older Python would then use freed memory."""
+    hook.write("""
+        import _thread, time
+        held, start = open("begun", "wb", 0), _thread.start_new_thread
+        _thread.start_new_thread = lambda f, given: start(lambda: (time.sleep(0.3), held.write(b"yes"), f(*given)), ())
+        read("block")
+    """)
+    assert (hook.run(GATE).returncode, (hook.folder / "begun").read_bytes()) == (0, b"yes")

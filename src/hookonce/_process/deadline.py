@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 else:
     import _signal  # `signal` imports `enum`
 
+LONGEST_START = 1
 SHORTEST_WAIT = 0.001  # zero would switch the timer off
 DEADLINE_SIGNAL = getattr(_signal, "SIGALRM", _signal.SIGTERM)  # Windows lacks the first, and never sends the second
 
@@ -26,6 +27,7 @@ class Alarm:
     def __init__(self) -> None:
         self._expire: Callable[[], object] | None = None
         self._ringing = _thread.allocate_lock()
+        self._starting: list[_thread.LockType] = []
 
     def set(self, seconds: float, expire: Callable[[], object]) -> None:
         """This replaces any earlier setting."""
@@ -37,15 +39,24 @@ class Alarm:
                 _send_signal_after(seconds)
         except (ValueError, ImportError):  # not the main thread, or a Python without ctypes
             pass
+        starting = _thread.allocate_lock()
+        starting.acquire()
         try:
-            _thread.start_new_thread(self._sleep_and_ring, (seconds, expire))
+            _thread.start_new_thread(self._sleep_and_ring, (seconds, expire, starting))
         except RuntimeError:  # under a limit on processes or memory, the signal must do
             return
+        self._starting.append(starting)
+
+    def wait_for_threads(self) -> None:
+        """Until each has begun. One that begins during Python's teardown can crash the process."""
+        while self._starting:
+            self._starting.pop().acquire(timeout=LONGEST_START)
 
     def cancel(self) -> None:
         self._expire = None
 
-    def _sleep_and_ring(self, seconds: float, expire: Callable[[], object]) -> None:
+    def _sleep_and_ring(self, seconds: float, expire: Callable[[], object], starting: _thread.LockType) -> None:
+        starting.release()
         time.sleep(seconds)
         if self._expire is expire:
             self._ring()

@@ -66,6 +66,7 @@ class Ending:
         if _has_nothing_to_tidy():
             flush_prints()
             _exit(code)
+        self._exchange.alarm.wait_for_threads()
         seen = self.script.seen_exit()
         if seen is None or (seen.code or 0) != code:
             # It is too late for SystemExit. Python drops its codecs' handlers after it has closed all modules.

@@ -41,7 +41,7 @@ class Exchange:
         self.started = time.monotonic()
         self.trace = os.environ.get("HOOKONCE_TRACE", "")
         self.stdin = sys.stdin
-        self._alarm = Alarm()
+        self.alarm = Alarm()
         self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
@@ -61,7 +61,7 @@ class Exchange:
             self.unreadable = str(error) if isinstance(error, ParseError) else f"cannot read the input: {error!r}"
             return HookEvent(salvage_event(decoder.start(), dict(os.environ)))
         finally:
-            self._alarm.cancel()
+            self.alarm.cancel()
             del self._decoder  # it holds the whole input
 
     def _next_piece(self, size: int) -> bytes:
@@ -109,7 +109,7 @@ class Exchange:
         allowed = self.event.deadline_ms if self.on_error == "block" else None
         limit = allowed if seconds is None else int(min(seconds, LONGEST_DEADLINE) * 1000)
         if self.is_real and limit is not None:
-            self._alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
+            self.alarm.set(self.started + limit / 1000 - time.monotonic(), lambda: self._expire(limit))
 
     def _expire(self, limit: int) -> None:
         if self._sending.locked():  # this interrupted the answer, which must be finished
