@@ -41,7 +41,7 @@ command = "mkdir by-*"
 block = "SAID-BY-COMMAND-RULE"
 
 [rules.path]
-write = "sub/"
+write = "sub/notes.txt"
 block = "SAID-BY-PATH-RULE"
 """
 FUNCTION = """import sys
