@@ -11,6 +11,7 @@ from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
 from codegen.catalog import catalog
 from codegen.claims import proven_records
 from codegen.javascript import javascript_core, javascript_dialects
+from codegen.locks import lock_tables
 from codegen.python_tables import python_tables
 from codegen.python_types import python_types
 from codegen.samples import agent_samples, readings_module, samples_module, usual_payloads
@@ -27,6 +28,7 @@ def generated_files(root: Path) -> dict[str, str]:
     return {
         "src/hookonce/_generated/__init__.py": f"# {GENERATED}\n",
         "src/hookonce/_generated/catalog.py": catalog(loaded),
+        "src/hookonce/_generated/locks.py": lock_tables(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/samples.py": samples_module(samples, loaded),
         "src/hookonce/_generated/readings.py": readings_module(loaded),

@@ -104,6 +104,26 @@ class Enabling(Table):
     item: str
 
 
+class Managed(Table):
+    """The file in which an organisation registers hooks for everyone on a machine."""
+
+    paths: dict[Literal["linux", "macos", "windows"], str]
+    needs: dict[str, int] = {}
+    pins: dict[str, Any] = {}
+    """Settings that are written with the entries, so that no project or user can turn them off."""
+    notes: list[str] = []
+    """What can still turn them off."""
+
+
+class Locked(Table):
+    """Settings that `lock` watches, beyond the entries, the switches and trust. In a key, `*` is any step."""
+
+    files: Several[str]
+    keys: list[list[str]] = []
+    kinds: dict[str, Literal["str", "list", "dict"]] = {}
+    """By dotted key, the usual settings of a file that the agent ignores whole if one has another kind of value."""
+
+
 class Config(Table):
     program: Optional[str] = None
     """Its name on PATH."""
@@ -119,6 +139,7 @@ class Config(Table):
     project: HookFiles = []
     user: HookFiles = []
     """The installer writes to the first of each. For an agent with a `[bridge]`, they are only documented."""
+    managed: Optional[Managed] = None
     entry: Entry = Entry()
     enabling: Optional[Enabling] = None
     skipped_events: list[str] = []
@@ -138,5 +159,10 @@ class Config(Table):
     """It loads a project's hooks only when it is started in the project's root."""
     switches: list[Setting] = []
     """Each turns the hooks off."""
+    off_arguments: list[str] = []
+    """With one of these among its arguments, it may start without some hooks."""
+    off_variables: list[str] = []
+    """Likewise in its environment. Those of `moved_by` count too."""
+    locked: list[Locked] = []
     notes: list[str] = []
     """What `install` should tell the person, beyond what follows from the data."""

@@ -71,12 +71,22 @@ class Machine:
             else:
                 (self.programs / os.path.basename(program)).symlink_to(program)
 
-    def hookonce(self, *arguments, code=0):
+    def hookonce(self, *arguments, code=0, typed=None):
         runner = CliRunner()
         runner.mix_stderr = "--json" not in arguments  # click 8.1, the last for Python 3.9, mixes it into stdout
-        result = runner.invoke(command_line, list(map(str, arguments)), catch_exceptions=False)
+        result = runner.invoke(command_line, list(map(str, arguments)), input=typed, catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result
+
+    def at_terminal(self, *arguments, answer="y", code=0):
+        """As a person who types this answer."""
+        with self._monkeypatch.context() as patch:
+            patch.setattr("hookonce._person.terminal.has_terminal", lambda: True)
+            return self.hookonce(*arguments, code=code, typed=f"{answer}\n").output
+
+    def decisions(self, *filters):
+        """This project's lines of the log, the oldest first."""
+        return self.report("log", "--project", self.project, *filters)
 
     def report(self, command, *arguments, code=0):
         return json.loads(self.hookonce(command, "--json", *arguments, code=code).stdout)
@@ -146,16 +156,18 @@ class Machine:
         """The commands that the agent's config has for an event."""
         return [entry_in(handler) for handler in self.handlers(agent, native, scope)]
 
-    def send(self, agent, kind="shell", *, scope="project", cwd=None, env=None, entry=None, **values):
+    def send(self, agent, kind="shell", *, scope="project", cwd=None, env=None, entry=None, call=None, **values):
         """One of the agent's payloads to the dispatcher. None if it has no such payload.
 
         On Windows it goes straight to the launcher unless `entry` is given, since PowerShell takes seconds to start.
         `entry` is a command, or True for the one in the agent's config. A bridge always starts the launcher.
+        `call` is another tool's name and arguments, in Claude Code's form.
         """
         cwd = cwd or self.project
         payload = sample(agent, kind, {"project": str(cwd), "session": "s", "command": "ls", **values})
         if payload is None:
             return None
+        payload.data.update(zip(("tool_name", "tool_input"), call or ()))
         env = {**self.env, **payload.env, **(env or {})}
         event = parse(payload.data, env=env)
         if AGENTS[agent].bridge or (WINDOWS and not entry):

@@ -176,7 +176,7 @@ def test_where_there_is_no_fork_a_function_or_a_ready_hook_gets_a_process(machin
     )
     event = parse({"tool_name": "Bash", "tool_input": {"command": "git push --force"}}).to_dict()
     outcome = functions.run_function(
-        hook, {"label": "it", "on_error": "approve"}, event, Call(["project", "."], None), 60
+        hook, {"label": "it", "on_error": "approve"}, event, Call(["project", "."], None), 60, []
     )
     assert (outcome["error"], outcome["answers"][0]["action"]) == (None, "block")
     assert "git push --force" in outcome["answers"][0]["message"]

@@ -7,7 +7,7 @@ import sys
 from codegen import ROOT
 from conformance.corpus import payload
 from dev import DEMO
-from hookonce._project.toml import loads
+from hookonce._toml import loads
 
 
 def test_the_readme_shows_the_block_example():

@@ -64,7 +64,7 @@ def test_a_block_holds_though_hermes_listened_to_another_plugin(plugin):
 
 
 def test_an_ask_that_cannot_be_put_blocks(plugin):
-    assert "confirmation" in plugin.pre_tool_call(**event("unsure"))["message"]
+    assert "run allow" in plugin.pre_tool_call(**event("unsure"))["message"]
 
 
 def test_a_fault_of_the_plugin_blocks(plugin, monkeypatch):

@@ -59,7 +59,11 @@ def test_the_files_follow_the_events_in_use(machine):
     machine.install("cline", "guard")
     machine.install("cline", "--on", "prompt:submit", "true")
     machine.hookonce("uninstall", "guard")
-    assert sorted(os.listdir(machine.path(FOLDER))) == [".gitattributes", "UserPromptSubmit", "UserPromptSubmit.ps1"]
+    events = ["TaskResume", "TaskStart", "UserPromptSubmit"]  # the first two announce a pause
+    assert sorted(os.listdir(machine.path(FOLDER))) == [
+        ".gitattributes",
+        *(x + y for x in events for y in ("", ".ps1")),
+    ]
 
 
 @pytest.mark.parametrize(

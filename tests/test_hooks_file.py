@@ -7,7 +7,7 @@ import pytest
 
 from codegen import ROOT
 from hookonce._project import SetupError, load_hooks
-from hookonce._project.toml import loads
+from hookonce._toml import loads
 
 HEAD = 'version = 1\nagents = ["codex", "pi"]\n'
 WHOLE = (
@@ -196,7 +196,10 @@ def test_check_says_when_an_agent_would_not_ask_the_file(machine):
     machine.set_up("[hooks.guard]", "codex gemini-cli")
     assert machine.report("check")["notes"] == []
     machine.path(".codex/hooks.json").unlink()
-    assert ".codex/hooks.json has no entry for PreToolUse. Run: hookonce sync" in machine.report("check")["notes"][0]
+    assert (
+        ".codex/hooks.json has no entry for PreToolUse, SessionStart. Run: hookonce sync"
+        in machine.report("check")["notes"][0]
+    )
     assert "Agents may not do this yet" in machine.hookonce("check").output
     assert machine.report("check", "--agent", "gemini-cli")["notes"] == []
 

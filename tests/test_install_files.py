@@ -106,10 +106,10 @@ def test_two_hooks_go_in_either_order(machine, name, order):
 
 def test_new_entries_follow_the_files_style(machine):
     path = machine.write(CURSOR, '{\n\t"version": 1 // needed\n}\n')
-    machine.install("cursor", "--on", "turn:stop", "--", "true")
+    machine.install("cursor", "--on", "session:start", "--", "true")
     lines = [line.split(': ". ')[0] for line in path.read_text().splitlines()]
     assert lines == [
-        *["{", '\t"version": 1, // needed', '\t"hooks": {', '\t\t"stop": ['],
+        *["{", '\t"version": 1, // needed', '\t"hooks": {', '\t\t"sessionStart": ['],
         *['\t\t\t{"command"', "\t\t]", "\t}", "}"],
     ]
 
@@ -168,7 +168,7 @@ def test_a_handler_that_the_person_put_into_our_group_stays(machine):
 def test_droid_gets_each_event_in_the_file_that_it_reads_it_from(machine):
     machine.write(".factory/settings.json", f'{{"hooks": {{"PreToolUse": [{FOREIGN}]}}}}')
     machine.install("droid", "--on", "tool:before", "--on", "turn:stop", "--", "true")
-    assert list(machine.json(".factory/hooks.json")) == ["Stop"]
+    assert list(machine.json(".factory/hooks.json")) == ["SessionStart", "Stop"]
     assert len(machine.json(".factory/settings.json")["hooks"]["PreToolUse"]) == 2
 
 

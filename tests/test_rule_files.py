@@ -128,7 +128,7 @@ def test_doctor_finds_a_sound_rule_well_and_a_dead_one_broken(machine):
 
 def test_sync_says_what_an_agent_cannot_honour(machine):
     said = machine.set_up('[rules.deploy]\ncommand = "deploy"\nask = "Sure?"', "claude-code codex")
-    assert "  Codex: deploy: It cannot ask, so it blocks." in said
+    assert "  Codex: deploy: It cannot ask, so it blocks until you run `hookonce allow`." in said
     assert "  Codex: deploy: It cannot ask" in machine.hookonce("sync").output  # also with nothing to write
 
 

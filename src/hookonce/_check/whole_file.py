@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hookonce import HookEvent
 from hookonce._check.process import Output, run_hook
-from hookonce._dispatch.call import ANSWERED, DISPATCHING, OWN_FOLDER, launcher_command, python_command
-from hookonce._project import FILE_NAME, SetupError, load_hooks, project_around, user_folder
+from hookonce._dispatch.call import ANSWERED, DISPATCHING, launcher_command, python_command
+from hookonce._project import FILE_NAME, OWN_FOLDER, SetupError, load_hooks, project_around, user_folder
 
 START_SECONDS = 5
 

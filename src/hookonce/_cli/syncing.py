@@ -11,6 +11,7 @@ from hookonce._cli.report import print_json, print_line
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
 from hookonce._install.editor import Editor
+from hookonce._install.managed import managed_outcomes
 from hookonce._install.migration import move_first_hooks
 from hookonce._install.places import Scope, shown
 from hookonce._install.plan import Outcome, Report, moved_note, moves_trusted_entries
@@ -40,6 +41,7 @@ def run_sync(
     def plan(changes: Changes) -> Report:
         before = Survey([Changes(scope)])
         first_notes = first(changes) or []
+        drift.extend(f"{shown(path, scope)} is not up to date." for path in changes.changed() if scope.is_managed)
         moved = move_first_hooks(changes)
         if agents:
             Editor(changes).add_agents(agents)
@@ -57,7 +59,7 @@ def run_sync(
         # An entry in a file that its agent does not load is as good as none.
         own = registries([AGENTS[agent] for agent in synced.file.agents] if synced.file else [], changes)
         drift.extend(f"{text} {fix}" for registry in own for text, fix in registry.problems())
-        outcomes = list(agent_outcomes(synced, changes))
+        outcomes = list((managed_outcomes if scope.is_managed else agent_outcomes)(synced, changes))
         for outcome in (each for each in outcomes if moves_trusted_entries(each.agent, before, changes)):
             outcome.steps.append("Your own entries have moved up, so they need approving again.")
         rules = synced.file.rules if synced.file else []
@@ -103,6 +105,8 @@ def _print_report(report: Report, changes: Changes, about_rules: set[str]) -> No
     _print_grouped("To do", report.outcomes, lambda outcome: outcome.steps, "bold")
     if changed and changes.scope.is_project and changes.read(changes.scope.file) is not None:
         print_line("\nCommit these files, and every teammate has the hooks.")
+    if changed and changes.scope.is_managed:
+        print_line("\nPut these files at the same paths on each machine. Everyone must read them, and only root write.")
 
 
 def _print_grouped(title: str, outcomes: list[Outcome], texts_of: Callable[[Outcome], list[str]], style: str) -> None:

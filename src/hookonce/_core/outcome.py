@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 BLOCKING_EXIT = 2
 REFUSALS = ["halt", "block", "keep_working"]
+# They keep a call from running, or leave that to the person.
+HOLDING = ["halt", "block", "ask"]
 QUOTED = 200
 
 

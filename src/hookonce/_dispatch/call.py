@@ -6,12 +6,12 @@ import os
 import sys
 
 from hookonce._generated.tables import ROUTES
+from hookonce._project import OWN_FOLDER
 
 # Added to its exit code. A launcher takes any other for a Python that could not run it, whatever that meant by it.
 ANSWERED = 100
 ENTRY_SECONDS = 3600
 LONGEST_MARGIN = 2
-OWN_FOLDER = ".hookonce"
 PROBE_VARIABLE = "HOOKONCE_PROBE"
 DISPATCHING = "from hookonce._dispatch import main; main()"
 
@@ -19,7 +19,9 @@ DISPATCHING = "from hookonce._dispatch import main; main()"
 class Call:
     """Its options are for hookonce's own use:
 
-    --alone         leave the other scope out
+    --alone         leave the other scopes out, and the log, grants and pauses: it is a trial, or another dispatcher's
+    --overruled     all the same, heed pauses
+    --grant=KEY     and this grant
     --guards        run only the guards
     --launched      the user's file need not exist, nor name the agent
     --probe         see that each hook starts, whatever the event
@@ -30,7 +32,9 @@ class Call:
     def __init__(self, words: list[str], runtime: str | None) -> None:
         # A plain `sh` gives no arguments to a file that it sources.
         scope, folder, agent, event, seconds = [*words, "", "", ""][:5]
-        self.is_users = scope == "user"
+        self.is_managed = scope == "managed"
+        self.is_users = scope == "user" or self.is_managed
+        """Its hooks are for every project."""
         self.folder = os.path.abspath(folder)
         self.agent = agent if agent in ROUTES else ""
         self.event = event
@@ -44,6 +48,11 @@ class Call:
     def seconds(self) -> float:
         """The agent's limit, less what starting and answering may take on a busy machine."""
         return self.limit - min(self.limit / 10, LONGEST_MARGIN)
+
+    @property
+    def own_folder(self) -> str:
+        """Of its launchers."""
+        return self.folder if self.is_users else os.path.join(self.folder, OWN_FOLDER)
 
     def has(self, option: str) -> bool:
         return option in self._options

@@ -31,9 +31,9 @@ CAN_FORK = hasattr(os, "fork")
 SERVING = "from hookonce._dispatch.functions import serve_stdin; serve_stdin()"
 
 
-def run_function(hook: Hook, policy: Object, event: Object, call: Call, seconds: float) -> Object:
+def run_function(hook: Hook, policy: Object, event: Object, call: Call, seconds: float, left_out: list[str]) -> Object:
     own_deadline = {"deadlineMs": deadline_ms(dict(os.environ), {})} if event["event"] in GATES else {}
-    place = {"folder": hook.folder, "root": hook.root}
+    place = {"folder": hook.folder, "root": hook.root, "left_out": left_out, "is_managed": call.is_managed}
     job = {"event": {**event, **own_deadline}, "table": hook.table, **place, "loads": call.has("--probe")}
     if CAN_FORK:
         done = run_child(lambda: _serve(job), b"", hook_environment(None), seconds)
@@ -41,7 +41,7 @@ def run_function(hook: Hook, policy: Object, event: Object, call: Call, seconds:
         done = run_child(python_command(SERVING), to_json(job).encode(), hook_environment(None), seconds)
     record, ended = from_json(done.stdout), ending_of(done)
     if isinstance(record, dict):
-        return {**outcome_of_record(event, policy, record, ended), "rules": record.get("rules", {})}
+        return {**outcome_of_record(event, policy, record, ended), "rules": record.get("rules", [])}
     return failed(event, policy, ended["fault"] or f"ended with {done.code} and no answer")
 
 
@@ -59,16 +59,16 @@ def _serve(job: Object) -> NoReturn:
 
     def handle(event: HookEvent) -> Any:
         if "call" not in table:
-            answer, serving.rules = answer_of_ours(table, job["root"], event)
+            answer, serving.rules = answer_of_ours(table, job["root"], event, job["left_out"])
             return answer
-        function = _loaded(job["folder"], table["call"])
+        function = _loaded(job["folder"], table["call"], job["is_managed"])
         return None if job["loads"] else function(event)
 
     adopt_exchange(serving)
     run(handle, table["on_error"])
 
 
-def _loaded(folder: str, call: str) -> Any:
+def _loaded(folder: str, call: str, is_managed: bool) -> Any:
     file, _, name = call.rpartition(":")
     path = os.path.join(folder, os.path.expanduser(file))
     sys.argv = [path]
@@ -76,7 +76,7 @@ def _loaded(folder: str, call: str) -> Any:
     if sys.flags.no_site:
         import site
 
-        site.ENABLE_USER_SITE = True  # a virtual environment turns it off again
+        site.ENABLE_USER_SITE = not is_managed  # a virtual environment turns it off again
         site.main()
     module = sys.modules["hookonce_function"] = type(sys)("hookonce_function")
     module.__file__ = path
@@ -93,7 +93,7 @@ class _Serving(Exchange):
 
     def __init__(self, event: Object) -> None:
         self._given = event
-        self.rules: Object = {}
+        self.rules: list[Object] = []
         super().__init__("approve")
 
     def read_event(self, decoder: PayloadDecoder) -> HookEvent:

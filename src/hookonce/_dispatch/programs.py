@@ -6,10 +6,11 @@ import os
 import sys
 
 from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
-from hookonce._dispatch.call import OWN_FOLDER, launcher_command
+from hookonce._dispatch.call import launcher_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.commands import argv_of, script_of
 from hookonce._process.child import run_child, shell_command
+from hookonce._project import OWN_FOLDER
 from hookonce._sdk.json_text import first_json, from_json, to_json
 from hookonce._state import state_file
 
@@ -21,19 +22,21 @@ if TYPE_CHECKING:
     from hookonce._sdk.json_text import Object
 
 
-def run_program(hook: Hook, policy: Object, subject: Subject, call: Call, seconds: float) -> Object:
+def run_program(hook: Hook, policy: Object, subject: Subject, call: Call, seconds: float, options: list[str]) -> Object:
+    """`options` are for another scope's launcher."""
     env = hook_environment(call.runtime)
     if "launcher" in hook.table:
-        argv = launcher_command(os.path.join(hook.folder, OWN_FOLDER))
+        argv = launcher_command(hook.folder if hook.is_users else os.path.join(hook.folder, OWN_FOLDER))
         needed: str | None = argv[-1]
-        argv += [call.agent, subject.event["event"], f"{seconds:.3f}", *hook.table["launcher"]]
+        argv += [call.agent, subject.event["event"], f"{seconds:.3f}", *hook.table["launcher"], *options]
         env = hook_environment(None)
     else:
         argv = shell_command(hook.shell) if hook.shell else argv_of(hook, hook.program or [])
         needed = script_of(argv)
     if needed is not None and not os.path.exists(needed):
         return failed(subject.event, policy, f"cannot start: {needed} is missing")
-    return outcome_of_program(argv, hook.form, policy, subject, env, seconds)
+    outcome = outcome_of_program(argv, hook.form, policy, subject, env, seconds)
+    return {key: value for key, value in outcome.items() if key != "causes" or "launcher" in hook.table}
 
 
 def outcome_of_program(
@@ -82,6 +85,8 @@ def _outcome_of_payload(
         return outcome_of_output(subject.event, policy, ended)
     is_its_code = ended["code"] == record["response"]["exitCode"]
     outcome = outcome_of_record(subject.event, policy, record, {**ended, "code": 0} if is_its_code else ended)
+    if is_its_code and "causes" in record["response"]:
+        outcome = {**outcome, "causes": record["response"]["causes"]}
     rest = ended["stdout"].replace(record["response"]["stdout"], "", 1)
     if "{" not in rest:
         return outcome

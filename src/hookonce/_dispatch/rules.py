@@ -4,26 +4,33 @@ from __future__ import annotations
 
 from hookonce._core.combine import combined_answer
 from hookonce._core.dialect import load_dialect
+from hookonce._dispatch.causes import EVERYTHING, said_in
 from hookonce._dispatch.selection import is_for_tool
 from hookonce._generated.tables import ROUTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from hookonce import HookEvent
     from hookonce._sdk.json_text import Object
 
 MOST_REASONS = 5
 
 
-def answer_of_rules(book: Object, root: str | None, event: HookEvent) -> tuple[Object | None, Object]:
-    """The answer, and the action of each rule that held."""
+def answer_of_rules(
+    book: Object, root: str | None, event: HookEvent, left_out: Sequence[str] = ()
+) -> tuple[Object | None, list[Object]]:
+    """The answer, and what each rule that held has said."""
     wire = event._wire
     is_after = event.event == "tool:after"
     if is_after and takes_context_before_tools(wire["dialect"]):
-        return None, {}
+        return None, []
     from hookonce._rules import Judge, answer_to
 
     def is_wanted(rule: Object) -> bool:
+        if not rule.get("final") and (EVERYTHING in left_out or rule["name"] in left_out):
+            return False
         if rule["action"] == "context" and "prompt" not in rule:
             is_its_turn = is_after or takes_context_before_tools(wire["dialect"])
         else:
@@ -31,15 +38,15 @@ def answer_of_rules(book: Object, root: str | None, event: HookEvent) -> tuple[O
         is_its_agent = "agents" not in rule or event.caller in rule["agents"] or event.caller not in ROUTES
         return is_its_turn and is_its_agent and is_for_tool(rule.get("tools", []), wire)
 
-    answers = {}
+    answers, held = [], []
     for match in Judge(event, root).matches(book, is_wanted):
         action = match.rule["action"]
         if match.is_certain or action in ("block", "ask"):
-            answers[match.rule["name"]] = answer_to(match, action if match.is_certain else "ask")
-    refusals = [[each for each in answers.values() if each["action"] == action] for action in ("block", "ask")]
-    said = (refusals[0] or refusals[1])[:MOST_REASONS] or list(answers.values())
-    actions = {name: answer["action"] for name, answer in answers.items()}
-    return combined_answer(wire, said, {}, None) if said else None, actions
+            answers.append(answer_to(match, action if match.is_certain else "ask"))
+            held.append({**{key: match.rule.get(key) for key in ("name", "file", "final")}, **said_in(answers[-1])})
+    refusals = [[each for each in answers if each["action"] == action] for action in ("block", "ask")]
+    said = (refusals[0] or refusals[1])[:MOST_REASONS] or answers
+    return combined_answer(wire, said, {}, None) if said else None, held
 
 
 def takes_context_before_tools(dialect: str) -> bool:

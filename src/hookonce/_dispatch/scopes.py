@@ -6,7 +6,16 @@ import os
 
 from hookonce._dispatch.selection import applies
 from hookonce._generated.tables import ROUTES
-from hookonce._project import FILE_NAME, Hook, SetupError, home_path, load_hooks, project_around, user_folder
+from hookonce._project import (
+    FILE_NAME,
+    Hook,
+    SetupError,
+    home_path,
+    load_hooks,
+    managed_folder,
+    project_around,
+    user_folder,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +24,7 @@ if TYPE_CHECKING:
     from hookonce._project import HookFile
 
 WAY_OUT = "Tool calls are refused until the person has mended that, as `hookonce sync` explains."
+MANAGED_WAY_OUT = "Tool calls are refused until those who manage this machine have mended that."
 
 
 class Scopes:
@@ -27,8 +37,10 @@ class Scopes:
         self.notices: list[str] = []
         self.unjudging: list[Hook] = []
         """Guards that the agent runs on a call as it came, and that we may not run on the changed one."""
+        self._files: list[HookFile] = []
         self.hooks = self._own_hooks()
-        if call.is_users and not call.has("--alone") and (root := self._carried_project()):
+        is_carrying = call.is_users and not call.is_managed and not call.has("--alone")
+        if is_carrying and (root := self._carried_project()):
             self.hooks += self._hooks_of_project(root, is_carried=True)
 
     def guards(self) -> list[Hook]:
@@ -36,20 +48,26 @@ class Scopes:
         own = [hook for hook in self.hooks if hook.is_guard and "launcher" not in hook.table]
         if self._call.has("--alone"):
             return own
-        if not self._call.is_users:
+        if not self._call.is_managed and os.path.lexists(os.path.join(managed_folder(), FILE_NAME)):
+            own.append(_launcher_of(managed_folder(), runs_all=False, is_managed=True))
+        if self._call.is_managed or not self._call.is_users:
             file = self._loaded(user_folder(), is_users=True)
-            return own + [hook for hook in self._chosen(file) if hook.is_guard] if self._has_agent(file) else own
-        root = self._carried_project() or project_around(self._start())
+            own += [hook for hook in self._chosen(file) if hook.is_guard] if self._has_agent(file) else []
+        root = (self._carried_project() or project_around(self._start())) if self._call.is_users else None
         return own + (self._hooks_of_project(root, is_carried=False) if root else [])
+
+    def masks(self) -> list[str]:
+        """The files' own forms of secret."""
+        return [form for file in self._files for hook in file.all_hooks for form in hook.options.get("--mask", [])]
 
     def _own_hooks(self) -> list[Hook]:
         call = self._call
-        file = self._loaded(call.folder, call.is_users)
+        file = self._loaded(call.folder, call.is_users, call.is_managed)
         is_optional = call.has("--launched")
         if file is None and not self.problems and not is_optional:
             self.problems.append(f"{os.path.join(call.folder, FILE_NAME)} is missing. {WAY_OUT}")
         hooks = self._chosen(file) if self._has_agent(file) or not is_optional else []
-        if file is not None and self._has_own_entry(file):
+        if file is not None and not call.is_managed and self._has_own_entry(file):
             its_own = [hook.work for hook in file.all_hooks if hook.is_for(self._caller)]
             hooks = [hook for hook in hooks if hook.work not in its_own]
         for path in call.values("--list"):
@@ -61,12 +79,14 @@ class Scopes:
                 self.problems.append(f"{error} {WAY_OUT}")
         return [hook for hook in hooks if hook.is_guard or not call.has("--guards")]
 
-    def _loaded(self, folder: str, is_users: bool) -> HookFile | None:
+    def _loaded(self, folder: str, is_users: bool, is_managed: bool = False) -> HookFile | None:
         try:
-            return load_hooks(folder, is_users)
+            file = load_hooks(folder, is_users, is_managed)
         except SetupError as error:
-            self.problems.append(f"{error} {WAY_OUT}")
+            self.problems.append(f"{error} {MANAGED_WAY_OUT if is_managed else WAY_OUT}")
             return None
+        self._files += [file] if file else []
+        return file
 
     def _chosen(self, file: HookFile | None) -> list[Hook]:
         if file is None or self._call.has("--probe"):
@@ -129,8 +149,11 @@ class Scopes:
         return [hook for hook in hooks if hook.runs_untrusted]
 
 
-def _launcher_of(root: str, runs_all: bool) -> Hook:
-    """It stands for a project's hooks, which run with the project's own Python and runtime."""
+def _launcher_of(root: str, runs_all: bool, is_managed: bool = False) -> Hook:
+    """It stands for a project's or an organisation's hooks, which run with their own Python and runtime.
+
+    It is final, since only that runtime knows which of them are.
+    """
     options = ["--alone"] if runs_all else ["--alone", "--guards"]
-    table = {"launcher": options, "on": [], "tools": [], "timeout": float("inf"), "on_error": "block"}
-    return Hook(FILE_NAME, table, root, is_users=False)
+    table = {"launcher": options, "on": [], "tools": [], "timeout": float("inf"), "on_error": "block", "final": True}
+    return Hook(FILE_NAME, table, root, is_users=is_managed)

@@ -24,7 +24,8 @@ from hookonce._install.settings import Settings
 from hookonce._install.survey import Survey, registry_of
 from hookonce._install.sync import sync
 from hookonce._launch import misfit
-from hookonce._project import SetupError
+from hookonce._project import SetupError, project_of
+from hookonce._state.overrides import current_overrides, pause_told
 
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)")
 DOES_NOT_START = re.compile(r"\b(cannot start|exited with|was ended by|did not answer|printed more)")
@@ -61,7 +62,12 @@ def diagnose(may_probe: bool) -> Diagnosis:
     drift = [finding for scope in scopes() for _, finding in doctor.drift(scope) if finding not in told]
     rules = [rule for file in survey.files.values() for rule in file.rules]
     dead = [Finding("broken", text, "Mend it, then run: hookonce test") for text in dead_rules(rules)]
-    return Diagnosis(hooks, [*unread, *drift, *dead, *_agents_left_out(survey.hooks)])
+    return Diagnosis(hooks, [*unread, *drift, *dead, *_pauses(), *_agents_left_out(survey.hooks)])
+
+
+def _pauses() -> Iterator[Finding]:
+    for pause in current_overrides("pause", project_of(".")).values():
+        yield Finding("note", pause_told(pause), "To end that: hookonce resume")
 
 
 class _Doctor:

@@ -1,12 +1,14 @@
-"""TOML, as far as hooks need it: the items of a top-level list of tables.
+"""TOML, as far as hooks need it: mostly the items of a top-level list of tables.
 
-tomlkit reads it, and edits an inline list. `[[tables]]` are cut as lines, because tomlkit gathers those that
-stand apart, and deletes the comments that follow one along with it.
+tomlkit reads it, and edits an inline list or any other key. `[[tables]]` at the top are cut as lines, because tomlkit
+gathers those that stand apart, and deletes the comments that follow one along with it.
 """
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
 import tomlkit
@@ -30,6 +32,10 @@ def liberties(text: str) -> dict[str, int]:
 
 
 def insert(text: str, key: Key, value: Any) -> str:
+    if not _is_in_top_list(key, value):
+        return _edited(
+            text, key, lambda above, last: above.append(value) if last == len(above) else above.update({last: value})
+        )
     document, name = _parse(text), str(key[0])
     items = document.get(name)
     if isinstance(items, Array):
@@ -42,6 +48,8 @@ def insert(text: str, key: Key, value: Any) -> str:
 
 
 def replace(text: str, key: Key, value: Any) -> str:
+    if not _is_in_top_list(key, value):
+        return _edited(text, key, lambda above, last: above.__setitem__(last, value))
     document = _parse(text)
     items = document[str(key[0])]
     if isinstance(items, Array):
@@ -52,6 +60,8 @@ def replace(text: str, key: Key, value: Any) -> str:
 
 
 def delete(text: str, key: Key) -> str:
+    if not _is_in_top_list(key, []):
+        return _edited(text, key, lambda above, last: above.__delitem__(last))
     document = _parse(text)
     items = document[str(key[0])]
     if len(key) == 1:
@@ -69,6 +79,16 @@ def delete(text: str, key: Key) -> str:
 
 def has_comments(text: str, key: Key) -> bool:
     return any(found[0].startswith("#") for found in STRING_OR_COMMENT.finditer(text))
+
+
+def _is_in_top_list(key: Key, value: Any) -> bool:
+    return isinstance(value, list) if len(key) == 1 else len(key) == 2 and isinstance(key[1], int)
+
+
+def _edited(text: str, key: Key, change: Callable[[Any, str | int], object]) -> str:
+    document: Any = _parse(text)
+    change(functools.reduce(lambda above, step: above[step], key[:-1], document), key[-1])
+    return str(document.as_string())
 
 
 def _parse(text: str) -> tomlkit.TOMLDocument:

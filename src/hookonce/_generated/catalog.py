@@ -13,6 +13,13 @@ class HookFile(NamedTuple):
     only_keys: list[str]
 
 
+class Managed(NamedTuple):
+    paths: dict[str, str]
+    needs: dict[str, int]
+    pins: dict[str, Any]
+    notes: list[str]
+
+
 class Entry(NamedTuple):
     layout: str
     handler: dict[str, str]
@@ -53,6 +60,12 @@ class Trust(NamedTuple):
     hashed: dict[str, Any] | None
 
 
+class Locked(NamedTuple):
+    files: list[str]
+    keys: list[list[str]]
+    kinds: dict[str, str]
+
+
 class Config(NamedTuple):
     program: str | None
     version_arguments: list[str]
@@ -61,6 +74,7 @@ class Config(NamedTuple):
     windows_folders: dict[str, str]
     project: list[HookFile]
     user: list[HookFile]
+    managed: Managed | None
     entry: Entry
     enabling: Enabling | None
     skipped_events: list[str]
@@ -71,6 +85,9 @@ class Config(NamedTuple):
     needs_git: bool
     needs_root_start: bool
     switches: list[Setting]
+    off_arguments: list[str]
+    off_variables: list[str]
+    locked: list[Locked]
     notes: list[str]
 
 
@@ -122,6 +139,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.claude/settings.json', key=['hooks'], needs={}, only_keys=[]), HookFile(path='.claude/settings.local.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.claude/settings.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/claude-code/managed-settings.d/hookonce.json', 'macos': '/Library/Application Support/ClaudeCode/managed-settings.d/hookonce.json', 'windows': 'C:/Program Files/ClaudeCode/managed-settings.d/hookonce.json'}, needs={}, pins={}, notes=[]),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['git-bash', 'pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={'onFailure': 'block'}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['byte-order mark', 'symlink'], first_file_hides=False, merges_scopes=False, project_variable='CLAUDE_PROJECT_DIR'),
             enabling=None,
             skipped_events=['Startup'],
@@ -132,6 +150,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=True,
             switches=[Setting(files=['.claude/settings.local.json', '.claude/settings.json', '~/.claude/settings.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user'])],
+            off_arguments=['--bare', '--safe-mode', '--setting-sources', '--settings'],
+            off_variables=['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SHELL_PREFIX'],
+            locked=[Locked(files=['.claude/settings.json', '~/.claude/settings.json'], keys=[], kinds={'model': 'str', 'env': 'dict', 'permissions': 'dict', 'permissions.allow': 'list', 'permissions.ask': 'list', 'permissions.deny': 'list'})],
             notes=[],
         ),
         None,
@@ -147,6 +168,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.codex/hooks.json', key=['hooks'], needs={}, only_keys=['hooks', 'description'])],
             user=[HookFile(path='~/.codex/hooks.json', key=['hooks'], needs={}, only_keys=['hooks', 'description'])],
+            managed=Managed(paths={'linux': '/etc/codex/requirements.toml', 'macos': '/etc/codex/requirements.toml', 'windows': 'C:/ProgramData/OpenAI/Codex/requirements.toml'}, needs={}, pins={'features': {'hooks': True}}, notes=[]),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh', 'commandWindows': '$powershell'}, shell='user', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={'SessionEnd': 3, 'Interrupt': 3}, fail_closed={'onFailure': 'block'}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -157,6 +179,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[Setting(files=['.codex/config.toml', '~/.codex/config.toml'], key=['features', 'hooks'], values=[False], under={}, scopes=['project', 'user']), Setting(files=['~/.codex/config.toml'], key=['hooks', 'state', '$file:$event:$group:$handler', 'enabled'], values=[False], under={}, scopes=['project', 'user'])],
+            off_arguments=['--ignore-user-config', 'disable hooks', 'disable codex_hooks', 'features.hooks', 'features.codex_hooks', 'hooks.state'],
+            off_variables=[],
+            locked=[Locked(files=['.codex/config.toml', '~/.codex/config.toml'], keys=[['hooks'], ['features', 'codex_hooks'], ['profiles', '*', 'features', 'hooks']], kinds={})],
             notes=[],
         ),
         None,
@@ -172,6 +197,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.gemini/settings.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.gemini/settings.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/gemini-cli/settings.json', 'macos': '/Library/Application Support/GeminiCli/settings.json', 'windows': 'C:/ProgramData/gemini-cli/settings.json'}, needs={}, pins={'hooksConfig': {'enabled': True}}, notes=['A project or a user can still list this entry under `hooksConfig.disabled`, and in an untrusted folder no hook runs.']),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='bash', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='milliseconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['comments', 'symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -182,6 +208,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=True,
             switches=[Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'enabled'], values=[False], under={}, scopes=['project', 'user']), Setting(files=['.gemini/settings.json', '~/.gemini/settings.json'], key=['hooksConfig', 'disabled'], values=['$command'], under={}, scopes=['project', 'user'])],
+            off_arguments=[],
+            off_variables=['GEMINI_CLI_SYSTEM_SETTINGS_PATH'],
+            locked=[],
             notes=[],
         ),
         None,
@@ -197,6 +226,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.github/hooks/hookonce.json', key=['hooks'], needs={'version': 1}, only_keys=[])],
             user=[HookFile(path='~/.copilot/hooks/hookonce.json', key=['hooks'], needs={'version': 1}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/github-copilot/policy.d/hookonce.json', 'macos': '/etc/github-copilot/policy.d/hookonce.json', 'windows': 'C:/ProgramData/GitHub/Copilot/policy.d/hookonce.json'}, needs={'version': 1}, pins={}, notes=[]),
             entry=Entry(layout='flat', handler={'type': 'command', 'bash': '$sh', 'powershell': '$powershell'}, shell='bash', windows_shells=['pwsh', 'powershell'], timeout_key='timeoutSec', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout='{"permissionDecision":"deny","permissionDecisionReason":"hookonce cannot start. Run hookonce doctor"}', matcher_key='matcher', event_keys={'Notification': 'notification'}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -207,6 +237,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[Setting(files=['.github/copilot/settings.local.json', '.github/copilot/settings.json', '.claude/settings.local.json', '.claude/settings.json', '~/.copilot/settings.json', '~/.copilot/config.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user']), Setting(files=['$file'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user']), Setting(files=['.vscode/settings.json'], key=['chat.useHooks'], values=[False], under={}, scopes=['project', 'user'])],
+            off_arguments=[],
+            off_variables=[],
+            locked=[Locked(files=['.vscode/settings.json'], keys=[['chat.hookFilesLocations']], kinds={})],
             notes=[],
         ),
         None,
@@ -222,6 +255,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.clinerules/hooks/EVENT', key=['hooks'], needs={}, only_keys=[]), HookFile(path='.cline/hooks/EVENT', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/Documents/Cline/Hooks/EVENT', key=['hooks'], needs={}, only_keys=[]), HookFile(path='~/.cline/hooks/EVENT', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -232,6 +266,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[Setting(files=['~/.cline/data/settings/global-settings.json'], key=['disabledPlugins'], values=['$file'], under={}, scopes=['project', 'user']), Setting(files=['~/.cline/data/globalState.json'], key=['hooksEnabled'], values=[False], under={}, scopes=['project', 'user'])],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=['Its editor extension gets hook files instead, and was never run. There a block ends the task, `ask` and `modify` are blocks, and nothing is masked.'],
         ),
         Bridge(dialect='cline-bridge', project='.cline/plugins/hookonce', user='~/.cline/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'cline.js'], 'package.json': ['module.json']}, longest_timeout=3, scripts=Scripts(name="Cline's editor extension", dialect='cline-vscode', project='.clinerules/hooks', user='~/Documents/Cline/Hooks', seconds=25, refusal_stdout='{"cancel":true,"errorMessage":"hookonce cannot start. Run hookonce doctor"}', event_key='hookName', bridged_key='sessionContext'), launched=False),
@@ -247,6 +284,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={'~/.hermes': '%LOCALAPPDATA%/hermes'},
             project=[],
             user=[HookFile(path='~/.hermes/config.yaml', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=Enabling(file='~/.hermes/config.yaml', key=['plugins', 'enabled'], item='hookonce'),
             skipped_events=[],
@@ -257,6 +295,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[Setting(files=['~/.hermes/config.yaml'], key=['plugins', 'disabled'], values=['hookonce'], under={}, scopes=['project', 'user'])],
+            off_arguments=['--safe-mode', '--ignore-user-config', 'plugins disable hookonce', 'plugins remove hookonce', 'config set plugins'],
+            off_variables=['HERMES_SAFE_MODE', 'HERMES_IGNORE_USER_CONFIG'],
+            locked=[],
             notes=[],
         ),
         Bridge(dialect='hermes-bridge', project=None, user='~/.hermes/plugins/hookonce', hook_list='hookonce.json', files={'plugin.yaml': ['hermes_plugin.yaml'], '__init__.py': ['hermes_plugin.py'], 'starter.py': ['starter.py']}, longest_timeout=None, scripts=None, launched=False),
@@ -272,6 +313,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.cursor/hooks.json', key=['hooks'], needs={'version': 1}, only_keys=[])],
             user=[HookFile(path='~/.cursor/hooks.json', key=['hooks'], needs={'version': 1}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/cursor/hooks.json', 'macos': '/Library/Application Support/Cursor/hooks.json', 'windows': 'C:/ProgramData/Cursor/hooks.json'}, needs={'version': 1}, pins={}, notes=[]),
             entry=Entry(layout='flat', handler={'command': '$sourced'}, shell='user', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={'failClosed': True}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['comments'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=['beforeShellExecution', 'afterShellExecution', 'beforeMCPExecution', 'afterMCPExecution', 'beforeReadFile', 'afterFileEdit'],
@@ -282,6 +324,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -297,6 +342,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.windsurf/hooks.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.codeium/windsurf/hooks.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/windsurf/hooks.json', 'macos': '/Library/Application Support/Windsurf/hooks.json', 'windows': 'C:/ProgramData/Windsurf/hooks.json'}, needs={}, pins={}, notes=[]),
             entry=Entry(layout='flat', handler={'command': '$sh', 'powershell': '$powershell'}, shell='bash', windows_shells=['powershell'], timeout_key='', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=['post_cascade_response_with_transcript'],
@@ -307,6 +353,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -322,6 +371,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={'~/.config/devin': '%APPDATA%/devin'},
             project=[HookFile(path='.devin/hooks.v1.json', key=[], needs={}, only_keys=[]), HookFile(path='.devin/config.json', key=['hooks'], needs={}, only_keys=[]), HookFile(path='.devin/config.local.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.config/devin/config.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh'}, shell='sh', windows_shells=['git-bash'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -332,6 +382,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -347,6 +400,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.pi/autohooks/STAGE/*', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.pi/agent/autohooks/STAGE/*', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -357,6 +411,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=True,
             switches=[],
+            off_arguments=['--no-extensions', '-ne'],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         Bridge(dialect='pi-bridge', project='.pi/extensions/hookonce', user='~/.pi/agent/extensions/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'pi.js']}, longest_timeout=None, scripts=None, launched=False),
@@ -372,6 +429,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.continue/settings.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.continue/settings.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -382,6 +440,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         Bridge(dialect='continue-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='continue.json', files={}, longest_timeout=None, scripts=None, launched=True),
@@ -397,6 +458,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[],
             user=[],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -407,6 +469,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=['Restart Amp, or run `plugins: reload`. Headless, pass `--plugin-ready-timeout 10`.'],
         ),
         Bridge(dialect='amp', project='.amp/plugins/hookonce-project', user='~/.config/amp/plugins/hookonce', hook_list='hookonce.json', files={'index.js': ['hooks.js', 'amp.js']}, longest_timeout=None, scripts=None, launched=False),
@@ -422,6 +487,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[],
             user=[],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -432,6 +498,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         Bridge(dialect='aider-bridge', project='.hookonce', user='~/.config/hookonce', hook_list='aider.json', files={}, longest_timeout=None, scripts=None, launched=True),
@@ -447,6 +516,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.qwen/settings.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.qwen/settings.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/qwen-code/settings.json', 'macos': '/Library/Application Support/QwenCode/settings.json', 'windows': 'C:/ProgramData/qwen-code/settings.json'}, needs={}, pins={'disableAllHooks': False}, notes=["In safe or bare mode it runs no hook, and a project's .env can turn those on. Against that, set QWEN_CODE_SAFE_MODE=0 and QWEN_CODE_SIMPLE=0 for every user."]),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_cmd'}, shell='bash', windows_shells=['outer-git-bash', 'cmd'], timeout_key='timeout', timeout_unit='seconds', longest_wait={'*': 999, 'PreToolUse': 60}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['comments', 'symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -457,6 +527,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=True,
             switches=[Setting(files=['.qwen/settings.json', '~/.qwen/settings.json'], key=['disableAllHooks'], values=[True], under={}, scopes=['project', 'user'])],
+            off_arguments=['--bare', '--safe-mode'],
+            off_variables=['QWEN_CODE_SIMPLE', 'QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SYSTEM_SETTINGS_PATH'],
+            locked=[],
             notes=[],
         ),
         None,
@@ -472,6 +545,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.grok/hooks/hookonce.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.grok/hooks/hookonce.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/grok/requirements.toml', 'macos': '/etc/grok/requirements.toml'}, needs={}, pins={}, notes=[]),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -482,6 +556,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=True,
             needs_root_start=False,
             switches=[Setting(files=['~/.grok/disabled-hooks'], key=[], values=['project/hookonce:$event[$group].hooks[$handler]'], under={}, scopes=['project']), Setting(files=['~/.grok/disabled-hooks'], key=[], values=['global/hookonce:$event[$group].hooks[$handler]'], under={}, scopes=['user'])],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -497,6 +574,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.factory/hooks.json', key=[], needs={}, only_keys=[]), HookFile(path='.factory/settings.json', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.factory/hooks.json', key=[], needs={}, only_keys=[]), HookFile(path='~/.factory/settings.json', key=['hooks'], needs={}, only_keys=[])],
+            managed=Managed(paths={'linux': '/etc/factory/settings.json', 'macos': '/Library/Application Support/Factory/settings.json', 'windows': 'C:/Program Files/Factory/settings.json'}, needs={}, pins={'hooks': {'hooksDisabled': False}}, notes=[]),
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_cmd'}, shell='sh', windows_shells=['cmd'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['comments', 'symlink'], first_file_hides=True, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -507,6 +585,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[Setting(files=['.factory/hooks.json', '.factory/settings.json', '~/.factory/hooks.json', '~/.factory/settings.json'], key=['hooksDisabled'], values=[True], under={'settings.json': ['hooks']}, scopes=['project', 'user'])],
+            off_arguments=['--settings'],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -522,6 +603,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[HookFile(path='.vibe/hooks.toml', key=['hooks'], needs={}, only_keys=[])],
             user=[HookFile(path='~/.vibe/hooks.toml', key=['hooks'], needs={}, only_keys=[])],
+            managed=None,
             entry=Entry(layout='list', handler={'name': '$label', 'type': '$event', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['git-bash', 'pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={'strict': True}, refusal_stdout=None, matcher_key='match', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=True, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -532,6 +614,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=True,
             switches=[],
+            off_arguments=[],
+            off_variables=[],
+            locked=[],
             notes=[],
         ),
         None,
@@ -547,6 +632,7 @@ AGENTS: dict[str, Agent] = {
             windows_folders={},
             project=[],
             user=[],
+            managed=None,
             entry=Entry(layout='grouped', handler={'type': 'command', 'command': '$sh_or_powershell'}, shell='sh', windows_shells=['pwsh', 'powershell'], timeout_key='timeout', timeout_unit='seconds', longest_wait={}, fail_closed={}, refusal_stdout=None, matcher_key='matcher', event_keys={}, takes=['symlink'], first_file_hides=False, merges_scopes=False, project_variable=None),
             enabling=None,
             skipped_events=[],
@@ -557,6 +643,9 @@ AGENTS: dict[str, Agent] = {
             needs_git=False,
             needs_root_start=False,
             switches=[],
+            off_arguments=['--pure'],
+            off_variables=['OPENCODE_PURE', 'OPENCODE_DISABLE_PROJECT_CONFIG'],
+            locked=[],
             notes=[],
         ),
         Bridge(dialect='opencode', project='.opencode/plugins', user='~/.config/opencode/plugins', hook_list='hookonce.json', files={'hookonce.js': ['hooks.js', 'opencode.js']}, longest_timeout=None, scripts=None, launched=False),

@@ -16,8 +16,8 @@ from hookonce._project import LOCAL_NAME, HookFile, SetupError, read_file
 from hookonce._project.keys import VERSION
 from hookonce._project.lines import statements
 from hookonce._project.loading import hook_file
-from hookonce._project.toml import TOMLDecodeError, loads
-from hookonce._project.validation import checked_files
+from hookonce._project.validation import checked_files, checked_managed_file
+from hookonce._toml import TOMLDecodeError, loads
 
 Table = dict[str, Any]
 EMPTY = f"version = {VERSION}\nagents = []\n"
@@ -41,6 +41,8 @@ def _checked(changes: Changes, content: bytes, local: bytes | None) -> HookFile:
         return changes.read(Path(path))
 
     folder, is_users = str(changes.scope.file.parent), not changes.scope.is_project
+    if changes.scope.is_managed:
+        return hook_file([checked_managed_file(folder, content, included)], folder, is_users)
     return hook_file(checked_files(folder, content, local, is_users, included), folder, is_users)
 
 

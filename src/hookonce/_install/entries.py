@@ -92,17 +92,22 @@ class Entries(Registry):
             own, content = [native for native in events if homes[native] is document], document.content()
             for key in file.needs.keys() - document.value.keys() if own else []:
                 document.put([key], file.needs[key])
+            for steps, value in _leaves(self._pins()) if own else []:
+                document.put(steps, value)
             for native in own:
                 self._write(file, document, native, events[native])
             if document.content() != content:
                 self._refuse_unloadable(self._open(document.path))  # as the person has it, for the line
             self._drop(file, document, kept=own)
-            self._save(document, file.needs)
+            self._save(document, {**file.needs, **self._pins()})
             if document.content() != content:
                 drift.append(self._difference(document.path, before, self._own_slots(file, document)))
         for script in scripts:
             self.changes.write(script, None)
         return drift
+
+    def _pins(self) -> dict[str, Any]:
+        return self.agent.config.managed.pins if self.scope.is_managed and self.agent.config.managed else {}
 
     def _difference(self, path: Path, before: list[Slot], after: list[Slot]) -> str:
         had, has = (
@@ -206,6 +211,11 @@ class Entries(Registry):
 
 def is_ours(slot: Slot) -> bool:
     return name_in(slot.handler.get("command")) is not None or any(map(OURS.search, slot.texts))
+
+
+def _leaves(table: dict[str, Any]) -> Iterator[tuple[list[str], Any]]:
+    for key, value in table.items():
+        yield from (([key, *x], leaf) for x, leaf in _leaves(value)) if isinstance(value, dict) else [([key], value)]
 
 
 def _commands(slot: Slot) -> list[Any]:

@@ -8,11 +8,11 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from hookonce._core.dialect import GATES
 from hookonce._generated.catalog import Agent
-from hookonce._install.places import Scope
+from hookonce._install.places import ManagedScope, Scope
 from hookonce._project import FILE_NAME
 
 # Every agent with hook commands takes this for a block before a tool, given its `fail_closed` and `refusal_stdout`.
@@ -37,18 +37,23 @@ def entry_forms(agent: Agent, scope: Scope, event: str, seconds: int) -> dict[st
         # cmd takes all up to the `&` for a variable's value, and sh all after the `#` for a comment.
         "$sh_or_cmd": f"set hookonce_on_posix=;{sh} #&{entry.for_cmd()}",
     }
+    if isinstance(scope, ManagedScope):
+        # A project's settings may change PATH.
+        own = dict.fromkeys(["$sh", "$sh_or_powershell", "$sh_or_cmd", "$sourced"], f"/bin/{forms['$sh']}")
+        return forms if scope.system == "windows" else {**forms, **own}
     if not scope.is_project and not PLAIN.fullmatch(shell_word(scope.own_folder)):
         # No quoting suits two shells. Such a path is of this machine anyway.
-        own = powershell if os.name == "nt" else forms["$sh"]
+        line = powershell if os.name == "nt" else forms["$sh"]
         forms.update(
-            {"$sh_or_powershell": own, "$sourced": own, "$sh_or_cmd": entry.for_cmd() if os.name == "nt" else own}
+            {"$sh_or_powershell": line, "$sourced": line, "$sh_or_cmd": entry.for_cmd() if os.name == "nt" else line}
         )
     return forms
 
 
-def shell_word(path: Path) -> str:
-    """From `~` where it can be, so that it holds when the home moves."""
-    inside = path.relative_to(Path.home()).as_posix() if path.is_relative_to(Path.home()) else None
+def shell_word(path: PurePath) -> str:
+    """From `~` where it can be, so that it holds when the home moves. A pure path is another machine's."""
+    is_at_home = isinstance(path, Path) and path.is_relative_to(Path.home())
+    inside = path.relative_to(Path.home()).as_posix() if is_at_home else None
     word = f"~/{shlex.quote(inside)}" if inside else shlex.quote(path.as_posix())
     # Ending the quotes after each `$` hides it from the agents that expand variables themselves.
     return word.replace("$", "$''")
@@ -60,7 +65,7 @@ class _Entry:
         self._variable = agent.config.entry.project_variable
         self._code = REFUSING_EXIT if event in GATES else 0
         self._refusal = agent.config.entry.refusal_stdout if event in GATES else None
-        self._folder = "./.hookonce" if scope.is_project else shell_word(scope.own_folder.parent) + "/hookonce"
+        self._folder = "./.hookonce" if scope.is_project else shell_word(scope.folder_in_use.parent) + "/hookonce"
         self._file = FILE_NAME if scope.is_project else f"{self._folder}/{FILE_NAME}"
         self._told = f"hookonce: the launcher is missing or damaged. Run hookonce sync{scope.flag}"
         self.launcher = f"{self._folder}/run"
@@ -83,7 +88,7 @@ class _Entry:
         """It has no single quote, and no variable: some agents expand those, or skip an entry for one that is unset."""
         folder = self._folder
         if not PLAIN.fullmatch(folder):
-            folder = re.sub(r"[^\w/:.-]", r"`\g<0>", self._scope.own_folder.as_posix()).replace("$", '$""')
+            folder = re.sub(r"[^\w/:.-]", r"`\g<0>", self._scope.folder_in_use.as_posix()).replace("$", '$""')
         launcher, file = f"{folder}/run.cmd", FILE_NAME if self._scope.is_project else f"{folder}/{FILE_NAME}"
         is_absent = f"!(Test-Path {launcher}) -and !(Test-Path {file})"
         printing = '"{}";'.format(self._refusal.replace('"', '`"')) if self._refusal else ""
@@ -116,7 +121,7 @@ class _Entry:
             start = rf"(if exist System32\cmd.exe (echo {UNREACHED} 1>&2&exit {self._code}))"
         else:
             launcher, file = r"hookonce\run.cmd", rf"hookonce\{FILE_NAME}"
-            above = self._scope.own_folder.parent
+            above = self._scope.folder_in_use.parent
             path = re.sub(r"[&^()]", r"^\g<0>", str(above))
             if PLAIN.fullmatch(shell_word(above)):
                 path = shell_word(above).replace("~", "%USERPROFILE:&=^&%", 1)

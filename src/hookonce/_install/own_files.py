@@ -24,15 +24,15 @@ def own_files(scope: Scope, runtime: Runtime, is_vendored: bool) -> dict[Path, b
     if is_vendored:  # A virtual environment may be a project's, and may go.
         python = Path(sys.base_prefix, "python.exe" if os.name == "nt" else "bin/python3")
     python = python if python.exists() else Path(sys.executable)
-    posix = {"folder": shell_word(scope.own_folder), "python": shell_word(python)}
-    windows = {} if scope.is_project else {"python": _batch_text(python)}
+    posix = {"folder": shell_word(scope.folder_in_use), "python": shell_word(python)}
+    windows = {"python": _batch_text(python)} if scope.name == "user" else {}
     refusals = {name: text for name, agent in AGENTS.items() if (text := agent.config.entry.refusal_stdout)}
     posix["refusals"] = " ".join(f"{name}) echo {shlex.quote(text)} ;;" for name, text in refusals.items())
     windows["refusals"] = "\n".join(f'if "%~1"=="{name}" echo {text}' for name, text in refusals.items())
     contents = [
         runtime.content if is_vendored else None,
-        _filled(runtime.template("run.sh"), scope, posix),
-        _filled(runtime.template("run.cmd"), scope, windows).replace(b"\n", b"\r\n"),
+        _filled(runtime.template("managed/" * scope.is_managed + "run.sh"), scope, posix),
+        _filled(runtime.template("managed/" * scope.is_managed + "run.cmd"), scope, windows).replace(b"\n", b"\r\n"),
         ATTRIBUTES.encode() if scope.is_project else None,
     ]
     return {
@@ -57,5 +57,7 @@ def _batch_text(python: Path) -> str:
 
 
 def _filled(template: str, scope: Scope, values: dict[str, str]) -> bytes:
-    own = re.sub(r"(?m)^\[(project|user)\] (.*\n)", lambda line: line[2] if line[1] == scope.name else "", template)
+    own = re.sub(
+        r"(?m)^\[(project|user|managed)\] (.*\n)", lambda line: line[2] if line[1] == scope.name else "", template
+    )
     return os.fsencode(re.sub(r"<<([a-z]+)>>", lambda slot: values[slot[1]], own))

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
-from hookonce._dispatch.call import OWN_FOLDER
 from hookonce._generated.catalog import AGENTS, Agent, Config, HookFile
 from hookonce._process.lookup import which
-from hookonce._project import FILE_NAME, home_path, user_folder
+from hookonce._project import FILE_NAME, OWN_FOLDER, home_path, user_folder
+from hookonce._state import MANAGED_FOLDERS
 
 
 @dataclass(frozen=True)
 class Scope:
     name: str
-    """`project` or `user`."""
+    """`project`, `user` or `managed`."""
     root: Path
     """The project's root, or the home folder."""
 
@@ -24,9 +24,13 @@ class Scope:
         return self.name == "project"
 
     @property
+    def is_managed(self) -> bool:
+        return self.name == "managed"
+
+    @property
     def flag(self) -> str:
         """What a command needs after its name to act on this scope."""
-        return "" if self.is_project else " --user"
+        return "" if self.is_project else f" --{self.name}"
 
     @property
     def file(self) -> Path:
@@ -36,6 +40,11 @@ class Scope:
     def own_folder(self) -> Path:
         """Of the launchers and the runtime."""
         return self.root / OWN_FOLDER if self.is_project else Path(user_folder())
+
+    @property
+    def folder_in_use(self) -> PurePath:
+        """Where `own_folder` is when an agent runs."""
+        return self.own_folder
 
     def path(self, config: Config, path: str) -> Path:
         return user_path(config, path) if path.startswith("~") else self.root / path
@@ -50,6 +59,38 @@ class Scope:
         files = self.hook_files(agent)
         is_editable = files and files[0].path.endswith((".json", ".toml"))
         return str(PurePosixPath(files[0].path).with_name("hookonce")) if is_editable else None
+
+
+@dataclass(frozen=True)
+class ManagedScope(Scope):
+    """An organisation's. Its `root` stands for the top of the file system on the machines that get its files."""
+
+    system: str
+
+    @property
+    def file(self) -> Path:
+        return self.own_folder / FILE_NAME
+
+    @property
+    def own_folder(self) -> Path:
+        return self.root / _from_the_top(MANAGED_FOLDERS[self.system])
+
+    @property
+    def folder_in_use(self) -> PurePath:
+        return PurePosixPath(MANAGED_FOLDERS[self.system])
+
+    def hook_files(self, agent: Agent) -> list[HookFile]:
+        managed = agent.config.managed
+        if managed is None or self.system not in managed.paths:
+            return []
+        return [HookFile(_from_the_top(managed.paths[self.system]), ["hooks"], managed.needs, [])]
+
+    def agent_folder(self, agent: Agent) -> str | None:
+        return None if agent.bridge else super().agent_folder(agent)
+
+
+def _from_the_top(path: str) -> str:
+    return path.removeprefix("C:").lstrip("/")
 
 
 def user_scope() -> Scope:
@@ -81,7 +122,7 @@ def user_path(config: Config, path: str) -> Path:
 
 def shown(path: Path, scope: Scope) -> str:
     """Short, for a person."""
-    if not path.is_relative_to(scope.root):
+    if scope.is_managed or not path.is_relative_to(scope.root):
         return str(path)
     return ("" if scope.is_project else "~/") + path.relative_to(scope.root).as_posix()
 

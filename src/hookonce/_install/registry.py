@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Any
 
 from hookonce._documents import Document
 from hookonce._generated.catalog import Agent
@@ -87,7 +88,7 @@ class Registry(ABC):
     def _open(self, path: Path) -> Document:
         return Document(path, self.changes.read(path))
 
-    def _save(self, document: Document, needs: dict[str, int]) -> None:
+    def _save(self, document: Document, needs: dict[str, Any]) -> None:
         """A file with nothing left but what we would write into a new one goes, unless it is a symlink's target."""
         if document.content() != (self.changes.read(document.path) or b""):
             is_void = document.holds_only(needs) and not document.path.is_symlink()

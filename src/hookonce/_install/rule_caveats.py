@@ -103,7 +103,7 @@ def _caveats(agent: Agent, rule: Table) -> Iterator[str]:
     if not natives:
         yield f"It has no {event}, so such a rule does nothing."
     elif action == "ask" and action not in heard:
-        yield "It cannot ask, so it blocks."
+        yield "It cannot ask, so it blocks until you run `hookonce allow`."
     elif action not in heard:
         yield f"It does not honour {action} at {event}, so such a rule does nothing."
     if natives and (missing := select(agent, [event], rule.get("tools", [])).missing_tools):

@@ -9,7 +9,7 @@ from hookonce._generated.catalog import AGENTS, Agent
 from hookonce._install.changes import Changes
 from hookonce._install.editor import file_in
 from hookonce._install.own_files import own_files
-from hookonce._install.places import shown
+from hookonce._install.places import Scope, shown
 from hookonce._install.runtime import RUNTIME_NAME, Runtime, own_runtime
 from hookonce._install.selection import native_events
 from hookonce._install.survey import registries
@@ -33,9 +33,9 @@ def sync(changes: Changes, upgrades: bool = False) -> Synced:
     """Hooks of the first release must have been moved: their entries go."""
     scope, file = changes.scope, file_in(changes)
     _refuse_nesting(changes, file)
-    events = {agent: _events(AGENTS[agent], file, scope.is_project) for agent in file.agents} if file else {}
-    is_needed = file is not None and (any(events.values()) or bool(events and file.all_hooks))
     runtime = _runtime(changes, upgrades)
+    events = {agent: _events(AGENTS[agent], file, scope, runtime) for agent in file.agents} if file else {}
+    is_needed = file is not None and (any(events.values()) or bool(events and file.all_hooks))
     _refuse_old_runtime(changes, file, runtime)
     synced = Synced(file, runtime=runtime if is_needed else None)
     files = own_files(scope, runtime, file is None or file.is_vendored)
@@ -63,9 +63,11 @@ def events_in_use(file: HookFile) -> list[str]:
     return [event for hook in file.hooks for event in hook.events]
 
 
-def _events(agent: Agent, file: HookFile, is_project: bool) -> dict[str, str]:
-    carried = CARRIED_EVENTS if is_carrier(agent) and not is_project else []
-    return native_events(agent, [*events_in_use(file), *carried])
+def _events(agent: Agent, file: HookFile, scope: Scope, runtime: Runtime) -> dict[str, str]:
+    carried = CARRIED_EVENTS if is_carrier(agent) and scope.name == "user" else []
+    # For announcing a pause. Not with an earlier runtime, whose teams have no such entry and need none.
+    can_pause = not scope.is_managed and runtime.has("_person") and native_events(agent, events_in_use(file))
+    return native_events(agent, [*events_in_use(file), *carried, *["session:start"] * bool(can_pause)])
 
 
 def _runtime(changes: Changes, upgrades: bool) -> Runtime:
@@ -80,11 +82,18 @@ def _runtime(changes: Changes, upgrades: bool) -> Runtime:
 
 def _refuse_old_runtime(changes: Changes, file: HookFile | None, runtime: Runtime) -> None:
     """It would take the file for a broken one, and refuse every call."""
-    if file and file.is_vendored and not runtime.reads_rules:
-        has_packs = any(hook.options.get("--packs") for hook in file.all_hooks)
-        if file.rules or file.included or has_packs:
+    if file is None or not file.is_vendored:
+        return
+    has_rules = file.rules or file.included or any(hook.options.get("--packs") for hook in file.all_hooks)
+    has_final = any("final" in table for table in [*file.rules, *(x.table for x in file.all_hooks if not x.book)])
+    has_lock = any(hook.use == "lock" for hook in file.all_hooks)
+    for is_used, package, names in [
+        (has_rules, "_rules", "no rules and no packs"),
+        (has_final or has_lock, "_person", "neither `lock` nor `final`"),
+    ]:
+        if is_used and not runtime.has(package):
             how = f"hookonce sync --upgrade{changes.scope.flag}"
-            raise SetupError(f"the runtime, build {runtime.build}, knows no rules and no packs. Run: {how}")
+            raise SetupError(f"the runtime, build {runtime.build}, knows {names}. Run: {how}")
 
 
 def _refuse_nesting(changes: Changes, file: HookFile | None) -> None:

@@ -52,6 +52,10 @@ class Alarm:
         while self._starting:
             self._starting.pop().acquire(timeout=LONGEST_START)
 
+    @property
+    def is_set(self) -> bool:
+        return self._expire is not None
+
     def cancel(self) -> None:
         self._expire = None
 

@@ -14,7 +14,7 @@ from hookonce._generated.catalog import AGENTS, TOOLS
 from hookonce._project import keys
 from hookonce._project.lines import line_of
 from hookonce._project.model import FILE_NAME, SetupError
-from hookonce._project.toml import TOMLDecodeError, loads
+from hookonce._toml import TOMLDecodeError, loads
 
 Table = dict[str, Any]
 KIND_NAMES = {

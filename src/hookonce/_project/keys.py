@@ -73,7 +73,8 @@ EXAMPLES = {
     "matches": Key(list, "Examples for which the rule holds. `hookonce test` runs them.", items=(str, dict)),
     "passes": Key(list, "Examples for which it does not.", items=(str, dict)),
 }
-RULE_KEYS = {**CONDITIONS, **ANSWERS, **EXAMPLES}
+FINAL = Key(bool, "With true, neither `hookonce allow` nor `hookonce pause` reaches it.")
+RULE_KEYS = {**CONDITIONS, **ANSWERS, **EXAMPLES, "final": FINAL}
 EXAMPLE_CALLS = {
     "shell": Key(str, "A line for Bash."),
     "powershell": Key(str, "A line for PowerShell."),
@@ -101,6 +102,7 @@ HOOK_KEYS = {
     "agents": Key(list, "Only under these agents.", list(AGENTS)),
     "timeout": Key(int, "Seconds until on_error applies."),
     "on_error": Key(str, "What a missing, crashed or late hook means before a tool.", ["approve", "block"]),
+    "final": FINAL,
 }
 
 

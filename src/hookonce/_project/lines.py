@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from hookonce._project.toml import TOMLDecodeError, loads
+from hookonce._toml import TOMLDecodeError, loads
 
 NAME = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 KEY = rf"{NAME}(?:[ \t]*\.[ \t]*{NAME}){{0,8}}"

@@ -18,12 +18,16 @@ LARGEST_FILE = 1024 * 1024
 LARGE_PRIME = 2**61 - 1
 
 
-def load_hooks(folder: str, is_users: bool) -> HookFile | None:
+def load_hooks(folder: str, is_users: bool, is_managed: bool = False) -> HookFile | None:
     """None if the folder has no hookonce.toml. Raises SetupError if a file cannot be used."""
     path, local_path = os.path.join(folder, FILE_NAME), os.path.join(folder, LOCAL_NAME)
     content = read_file(path)
     if content is None:
         return None
+    if is_managed:  # The user could write the cache.
+        from hookonce._project.validation import checked_managed_file
+
+        return hook_file([checked_managed_file(folder, content, read_file)], folder, is_users)
     local = None if is_users else read_file(local_path)
     # Another hookonce may make something else of the same bytes.
     key = (content, local, is_users, __file__, os.stat(__file__).st_mtime_ns if os.path.exists(__file__) else None)
@@ -46,6 +50,7 @@ def load_hooks(folder: str, is_users: bool) -> HookFile | None:
 def hook_file(parsed: list[Object], folder: str, is_users: bool) -> HookFile:
     file, *local = [HookFile(content, folder, is_users) for content in parsed]
     file.local_hooks = local[0].hooks if local else []
+    file.named_paths += local[0].named_paths if local else []
     return file
 
 

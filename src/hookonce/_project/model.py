@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from hookonce._sdk.json_text import unchecked_json
 
 TYPE_CHECKING = False
@@ -10,7 +12,8 @@ if TYPE_CHECKING:
 
 FILE_NAME = "hookonce.toml"
 LOCAL_NAME = "hookonce.local.toml"
-READY_GUARDS = ("guard", "secrets")
+OWN_FOLDER = ".hookonce"
+READY_GUARDS = ("guard", "secrets", "lock")
 
 
 class SetupError(Exception):
@@ -43,6 +46,8 @@ class Hook:
         self.agents: list[str] | None = table.get("agents")
         self.timeout: float = table["timeout"]
         self.on_error: str = table["on_error"]
+        self.is_final: bool = table.get("final", False)
+        """No grant and no pause reaches it. For rules: one of them is."""
 
     @property
     def root(self) -> str | None:
@@ -87,6 +92,8 @@ class HookFile:
         self.is_vendored: bool = content["vendor"]
         self.hooks = [Hook(name, table, folder, is_users) for name, table in content["hooks"].items()]
         self.included: list[str] = content["include"]
+        self.named_paths: list[str] = [os.path.join(folder, os.path.expanduser(path)) for path in content["named"]]
+        """What may be a hook's script or a file of rules."""
         self.local_hooks: list[Hook] = []
 
     @property

@@ -1,4 +1,4 @@
-"""Where the files are."""
+"""Where a project is, and how a person starts its launcher."""
 
 from __future__ import annotations
 
@@ -6,28 +6,7 @@ import os
 import sys
 
 from hookonce._project.model import FILE_NAME
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-USUAL_ON_WINDOWS = {"APPDATA": "~/AppData/Roaming", "LOCALAPPDATA": "~/AppData/Local"}
-
-
-def user_folder() -> str:
-    return home_path("~/.config/hookonce", {"XDG_CONFIG_HOME": "~/.config"}, {})
-
-
-def home_path(path: str, moved_by: Mapping[str, str], on_windows: Mapping[str, str]) -> str:
-    """A path that starts with `~`. The tables are `moved_by` and `windows_folders` of an agent's config."""
-    for variable, start in moved_by.items():
-        if os.environ.get(variable) and (path + "/").startswith(start + "/"):
-            return os.path.abspath(os.path.expanduser(os.environ[variable]) + path[len(start) :])
-    for start, folder in on_windows.items() if sys.platform == "win32" else []:
-        if (path + "/").startswith(start + "/"):
-            variable, _, rest = folder.strip("%").partition("%")
-            path = (os.environ.get(variable) or USUAL_ON_WINDOWS[variable]) + rest + path[len(start) :]
-    return os.path.normpath(os.path.expanduser(path))
+from hookonce._state import user_folder
 
 
 def project_around(start: str) -> str | None:
@@ -40,3 +19,23 @@ def project_around(start: str) -> str | None:
             break
         folder = os.path.dirname(folder)
     return None
+
+
+def project_of(start: str) -> str:
+    """What a grant or a pause is for: the nearest folder with a hookonce.toml or a repository, or else `start`."""
+    folder = start = os.path.realpath(start)
+    while not (os.path.lexists(os.path.join(folder, FILE_NAME)) or os.path.lexists(os.path.join(folder, ".git"))):
+        if os.path.dirname(folder) == folder:
+            return start
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def typed_command(folder: str, arguments: str) -> str:
+    """How a person runs the launcher in this folder. It needs no installed hookonce, and suits each usual shell."""
+    launcher = os.path.join(folder, "run.cmd" if sys.platform == "win32" else "run")
+    is_plain = all(letter.isalnum() or letter in "._-" + os.sep + ":" * (os.name == "nt") for letter in launcher)
+    if sys.platform == "win32":  # cmd and PowerShell have no quoting in common
+        return f"{launcher} {arguments}" if is_plain else f".\\run.cmd {arguments} (in the folder {folder})"
+    quoted = "'" + launcher.replace("'", "'\\''") + "'"
+    return f"sh {launcher if is_plain else quoted} {arguments}"

@@ -40,6 +40,7 @@ def rule_hooks(rules: list[Table], is_local: bool) -> dict[str, Table]:
             events = list(dict.fromkeys(event for rule in own for event in events_of(rule)))
             on_error = "block" if refuses and "tool:before" in events else "approve"
             settings = {"on": events, "tools": [], "timeout": RULES_SECONDS, "on_error": on_error}
+            settings["final"] = any(rule.get("final") for rule in own)
             hooks["local " * is_local + name] = {"rules": book_of(own), "refuses": refuses, **settings}
     return hooks
 

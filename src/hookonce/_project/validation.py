@@ -8,7 +8,7 @@ import re
 from hookonce._generated.catalog import AGENTS
 from hookonce._project import keys
 from hookonce._project.checker import Table, hint_for, listed, nearest_name
-from hookonce._project.model import FILE_NAME, LOCAL_NAME, rules_in
+from hookonce._project.model import FILE_NAME, LOCAL_NAME, SetupError, rules_in
 from hookonce._project.rule_books import rule_hooks
 from hookonce._project.rule_checks import Reader, RuleChecker
 from hookonce.hooks._catalog import READY, validate_options
@@ -25,14 +25,30 @@ def checked_files(folder: str, content: bytes, local: bytes | None, is_users: bo
     return [shared, _Checker(os.path.join(folder, LOCAL_NAME), local).file(shared, read, is_committed=False)]
 
 
+def checked_managed_file(folder: str, content: bytes, read: Reader) -> Table:
+    """An organisation's. All in it is final."""
+    path = os.path.join(folder, FILE_NAME)
+    file = _Checker(path, content).file(None, read, is_committed=True, is_final=True)
+    if not file["vendor"]:
+        raise SetupError(f"{path} has `vendor = false`, but an organisation's hooks need their own runtime.")
+    return file
+
+
 def checked_table(path: str, name: str, table: Table) -> Table:
     """The content of a file that has only this hook."""
     hooks = {name: _Checker(path, b"").hook(["hooks", name], table, [])}
-    return {"agents": [], "vendor": True, "hooks": hooks, "include": []}
+    return {"agents": [], "vendor": True, "hooks": hooks, "include": [], "named": []}
+
+
+def _paths_in(hook: Table) -> list[str]:
+    """Each word that may name a file."""
+    line = re.sub(r"\$\{?\w+\}?[\"']?[/\\]", "", hook.get("shell", ""))
+    words = [hook.get("call", "").rpartition(":")[0], *hook.get("program", []), *re.split(r"[\s\"';&|<>()]+", line)]
+    return [word for word in words if re.search(r"[/\\]\S|\w\.\w", word) and not word.startswith("-")]
 
 
 class _Checker(RuleChecker):
-    def file(self, shared: Table | None, read: Reader, is_committed: bool) -> Table:
+    def file(self, shared: Table | None, read: Reader, is_committed: bool, is_final: bool = False) -> Table:
         """`shared` is the content that a local file adds to."""
         top = self._parsed()
         self._check_version(top)
@@ -54,8 +70,18 @@ class _Checker(RuleChecker):
             )
         hooks = {name: self.hook(["hooks", name], table, agents) for name, table in tables.items()}
         taken_rules = [rule for table in taken.values() for rule in rules_in(table)]
-        hooks.update(rule_hooks(self.all_rules(top, agents, taken_rules, read, is_committed), shared is not None))
-        return {"agents": agents, "vendor": top.get("vendor", True), "hooks": hooks, "include": top.get("include", [])}
+        rules, included = self.all_rules(top, agents, taken_rules, read, is_committed), top.get("include", [])
+        for table in [*hooks.values(), *rules] if is_final else []:
+            table["final"] = True
+        named = [*included, *(path for hook in hooks.values() for path in _paths_in(hook))]
+        hooks.update(rule_hooks(rules, shared is not None))
+        return {
+            "agents": agents,
+            "vendor": top.get("vendor", True),
+            "hooks": hooks,
+            "include": included,
+            "named": named,
+        }
 
     def hook(self, at: list[str], given: object, agents: list[str]) -> Table:
         name = at[-1]

@@ -4,5 +4,6 @@ from __future__ import annotations
 
 from hookonce._rules.answers import answer_to
 from hookonce._rules.judge import Judge, Match
+from hookonce._rules.runs import Runs
 
-__all__ = ["Judge", "Match", "answer_to"]
+__all__ = ["Judge", "Match", "Runs", "answer_to"]

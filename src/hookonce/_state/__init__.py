@@ -1,30 +1,20 @@
-"""The person's private folder, for what hookonce remembers."""
+"""What hookonce keeps on a machine, and where."""
 
 from __future__ import annotations
 
-import os
+from hookonce._state.folder import OVERRIDES, has_overrides, is_logging, save_state, state_file, state_path
+from hookonce._state.places import MANAGED_FOLDERS, SYSTEM, home_path, managed_folder, user_folder
 
-
-def state_path(*names: str) -> str:
-    """`_install/launchers/start.py` needs the same folder before it can import this."""
-    base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.local/state")
-    return os.path.join(base, "hookonce", *names)
-
-
-def state_file(*names: str) -> str:
-    """The path, with the folders that lead to it made."""
-    os.makedirs(state_path(), mode=0o700, exist_ok=True)
-    os.makedirs(state_path(*names[:-1]), mode=0o700, exist_ok=True)
-    return state_path(*names)
-
-
-def save_state(content: bytes, *names: str) -> None:
-    """Whole or not at all. Raises OSError."""
-    draft = f"{state_file(*names)}.{os.getpid()}"
-    try:
-        with open(draft, "wb") as file:
-            file.write(content)
-        os.replace(draft, state_path(*names))
-    finally:
-        if os.path.lexists(draft):
-            os.unlink(draft)
+__all__ = [
+    "MANAGED_FOLDERS",
+    "OVERRIDES",
+    "SYSTEM",
+    "has_overrides",
+    "home_path",
+    "is_logging",
+    "managed_folder",
+    "save_state",
+    "state_file",
+    "state_path",
+    "user_folder",
+]

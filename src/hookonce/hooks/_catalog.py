@@ -27,6 +27,9 @@ READY = {
         ("tool:before", "tool:after"),
         on_error="block",
     ),
+    "lock": ReadyHook(
+        "Keep the agent from changing its hooks or switching them off", ("tool:before",), on_error="block"
+    ),
     "format": ReadyHook("Format each file after an edit", ("tool:after",), ("write_file", "edit_file"), timeout=60),
     "tests": ReadyHook("Keep the agent working until the tests pass", ("turn:stop",), timeout=600),
     "context": ReadyHook("Add text, files or a command's output to each prompt", ("prompt:submit",)),

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
+from hookonce.hooks._secret_clues import FORMS, TOKEN_PREFIXES
 from hookonce.hooks._secret_forms import (
     CLUES_OF_NAMES,
-    FORMS,
     KEY_BODY,
     KEY_END,
     KEY_START,
     NAMED_VALUE,
-    TOKEN_PREFIXES,
     is_named_secret,
     is_stand_in,
     looks_random,

@@ -5,34 +5,6 @@ from __future__ import annotations
 import re
 
 # fmt: off
-# What follows each of the prefixes that issuers give their tokens.
-TOKEN_PREFIXES = {
-    r"[A-Z0-9]{16}\b": "AKIA ASIA",
-    r"[A-Za-z0-9]{24,}":
-        "ghp_ gho_ ghu_ ghr_ npm_ hf_ gsk_ r8_ xai- pplx- sk_live_ sk_test_ rk_live_ rk_test_ sk_org_ shpat_ shpca_ "
-        "shppa_ shpss_ dop_v1_ doo_v1_ dor_v1_ sbp_ lin_api_ ntn_ nfp_ vcp_ pul- rubygems_ sntryu_ NRAK- "
-        "AGE-SECRET-KEY-1 dp.pt. dp.ct. dp.sa.",
-    r"[0-9a-f]{32}\b": "dapi",
-    r"[\w-]{20,}(?:\.[\w-]+)*":
-        "ghs_ github_pat_ glpat- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- gloas- glsoat- glagent- sk- pypi- "
-        "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp- AIza GOCSPX- ya29. dckr_pat_ dckr_oat_ hvs. hvb. hvr. nvapi- "
-        "sb_secret_ figd_ glsa_ pscale_tkn_ pscale_pw_ tskey- tvly- pcsk_ lsv2_ HRKU- PMAK- SG.",
-    r"[\w+/-]{30,}=*": "ABSK ATATT whsec_ sntrys_ glc_ ops_eyJ fm2_",
-}
-# Each is tried only on a text that has its clue. What the group `keep` matches stays.
-FORMS = [
-    ("eyJ", r"eyJ(?<!(?<!\\)[\w-]eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}"),
-    # After the `@` of a container image comes its digest.
-    ("://", r"(?P<keep>://[^\s:/@\"'`]{0,100}:)[^\s/@\"'`]{3,200}(?=@(?!sha\d+:))"),
-    ("Bearer ", r"(?P<keep>Bearer )(?=[\w.~+/-]{0,60}[0-9])[\w.~+/-]{20,}=*"),
-    ("uthorization", r"(?P<keep>uthorization[\"']?: ?[\"']?(?:Basic|[Tt]oken) )(?=\w{0,60}[0-9A-Z])[\w+/-]{16,}=*"),
-    (".atlasv1.", r"(?P<keep>\.atlasv1\.)[\w-]{40,}"),
-    ("hooks.slack.com/", r"(?P<keep>hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/)\w{20,}"),
-    ("/api/webhooks/", r"(?P<keep>/api/webhooks/\d{17,20}/)[\w-]{60,}"),
-    (":AA", r"(?P<keep>:)(?<=\d{8}:)AA[\w-]{33}(?![\w-])"),
-    ("<password>", r"(?P<keep><password>)[^\s<]{6,200}(?=</password>)"),
-]
-
 KEY_START = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 # Line breaks, also escaped ones, quotes, line numbers, a search's file names, and headers. Code has brackets.
 _BETWEEN_LINES = r"(?:(?!-----)[^(){};=]){0,200}?"

@@ -19,7 +19,7 @@ from hookonce.hooks._options import run_with_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
@@ -36,30 +36,36 @@ OPTIONS: Options = {
 
 
 def handle(event: HookEvent, options: Options) -> Answer | None:
+    return next(iter(refusals(event, options).values()), None)
+
+
+def refusals(event: HookEvent, options: Options, left_out: Sequence[str] = ()) -> dict[str, Answer]:
+    """By rule, the strongest first."""
     if event.event not in ("tool:before", "permission:request"):
-        return None
+        return {}
     options = {**OPTIONS, **options}  # a caller may know only the first release's
     validate(options)
+    options["--skip"] = [*options["--skip"], *left_out]
     findings = Guard(event, options["--skip"], options["--allow"], options["--protect"]).findings()
     certain = "ask" if options["--ask"] else "block"
-    said = [(certain if each.is_certain else options["--unknown"], each.is_certain, each.message) for each in findings]
-    if options["--packs"] and not any(action == "block" and is_certain for action, is_certain, _ in said):
+    said = [(certain if x.is_certain else options["--unknown"], x.is_certain, x.rule, x.message) for x in findings]
+    if options["--packs"] and not any(each[:2] == ("block", True) for each in said):
         said += _said_by_packs(event, options)
-    said.sort(key=lambda each: (not each[1], each[0] != "block"))
-    for action, _, message in said:
+    found: dict[str, Answer] = {}
+    for action, _, rule, message in sorted(said, key=lambda each: (not each[1], each[0] != "block")):
         if action != "approve":
-            return block(message) if action == "block" else ask(message)
-    return None
+            found.setdefault(rule, block(message) if action == "block" else ask(message))
+    return found
 
 
-def _said_by_packs(event: HookEvent, options: Options) -> Iterator[tuple[str, bool, str]]:
+def _said_by_packs(event: HookEvent, options: Options) -> Iterator[tuple[str, bool, str, str]]:
     from hookonce._generated.packs import BOOK
     from hookonce._rules import Judge, answer_to
 
     for match in Judge(event).matches(BOOK, lambda rule: is_switched_on(rule, options)):
         action = "block" if _is_named(match.rule, options["--block"]) and not options["--ask"] else "ask"
         action = action if match.is_certain else options["--unknown"]
-        yield action, match.is_certain, answer_to(match, action)["message"]
+        yield action, match.is_certain, match.rule["name"], answer_to(match, action)["message"]
 
 
 def is_switched_on(rule: Options, options: Options) -> bool:

@@ -13,12 +13,17 @@ with open(archive, "rb", 0) as file:
     digest = os.path.basename(file.read().decode())
 base = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.local/state")
 folder = os.path.join(base, "hookonce", "runtimes", digest)
+if sys.argv[1] == "managed":  # The user could write the unpacked copy.
+    folder = archive
 sys.path.insert(0, folder)
 try:
-    import hookonce_loader  # type: ignore[import-not-found]  # noqa: F401
+    if folder != archive:
+        import hookonce_loader  # type: ignore[import-not-found]  # noqa: F401
 
     from hookonce._dispatch import main
 except Exception:
+    if folder == archive:
+        raise
     sys.path[0] = archive
     from unpack import unpacked  # type: ignore[import-not-found]
 

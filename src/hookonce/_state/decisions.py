@@ -1,0 +1,91 @@
+"""The decision log's files. docs/formats.md describes a line.
+
+Writers share no lock and rename nothing: each line is one append, and old files are only deleted.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hookonce._process.trace_file import append_to_trace
+from hookonce._sdk.json_text import from_json, to_json
+from hookonce._state import is_logging, state_file, state_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookonce._sdk.json_text import Object
+
+FOLDER = "decisions"
+VERSION = 1
+LINE_START = b'{"version":'
+KEPT_DAYS = 90
+FILE_BYTES = 4 * 2**20
+KEPT_BYTES = 128 * 2**20
+
+
+def time_text(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def append_record(kind: str, fields: Object) -> str | None:
+    """Gives the line's id, or None if it was not written."""
+    now, name = time_text(time.time()), os.urandom(5).hex()
+    line = to_json({"version": VERSION, "id": name, "time": now, "kind": kind, **fields}) + "\n"
+    try:
+        return name if is_logging() and append_to_trace(_current_file(now), line) is None else None
+    except OSError:
+        return None
+
+
+def records(holding: str = "", since: str = "") -> Iterator[Object]:
+    """The newest first. Only lines that have the text `holding` are decoded. Raises OSError."""
+    oldest = max(since, time_text(time.time() - KEPT_DAYS * 86400))
+    for name in reversed(_file_names()):
+        try:
+            with open(state_path(FOLDER, name), "rb") as file:
+                lines = file.read().split(b"\n") if name[:10] >= oldest[:10] else []
+        except FileNotFoundError:  # a writer has just dropped it
+            continue
+        for line in reversed(lines):
+            # On a full disk a line is cut short, and the next one follows it directly.
+            record = holding.encode() in line and from_json(line[line.rfind(LINE_START) :].decode(errors="replace"))
+            if isinstance(record, dict) and record.get("version") == VERSION and str(record.get("time")) >= oldest:
+                yield record
+
+
+def _file_names() -> list[str]:
+    """Each is the time of its first line."""
+    try:
+        return sorted([name for name in os.listdir(state_path(FOLDER)) if name.endswith(".jsonl")])
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _current_file(now: str) -> str:
+    names = _file_names()
+    for name in [name for name in names if name[:10] == now[:10]][-1:]:
+        if _size_of(name) < FILE_BYTES:
+            return state_path(FOLDER, name)
+    _drop_old_files(names)
+    return state_file(FOLDER, now.replace(":", "") + ".jsonl")
+
+
+def _drop_old_files(names: list[str]) -> None:
+    oldest, size = time_text(time.time() - KEPT_DAYS * 86400)[:10], FILE_BYTES
+    for name in reversed(names):
+        size += _size_of(name)
+        if name[:10] < oldest or size > KEPT_BYTES:
+            try:
+                os.unlink(state_path(FOLDER, name))
+            except OSError:  # another writer was first, or Windows keeps it for a reader
+                continue
+
+
+def _size_of(name: str) -> int:
+    try:
+        return os.stat(state_path(FOLDER, name)).st_size
+    except FileNotFoundError:
+        return 0
