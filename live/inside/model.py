@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from live.inside.apis import APIS, Json, openai_chat
+from live.inside.consent import allow_as_told
 
 # Each sandbox has a loopback of its own, so the port is always free.
 PORT = 8642
@@ -29,6 +30,7 @@ class ScriptedModel(ThreadingHTTPServer):
     When a conversation's replies run out it says DONE. The reply `{"await": "subagent"}` says so once a
     background subagent has gone quiet, and `{"await": "marker"}` once that file is there or clearly will not be.
     A call with `recall`, a regular expression, has its group's last match in the request in place of RECALLED.
+    One with `after_consent` is made once the person has run the command that the last refusal gave.
     """
 
     def __init__(self, script: dict[str, list[Json]], side_mark: str | None, offers_tools: bool) -> None:
@@ -51,6 +53,8 @@ class ScriptedModel(ThreadingHTTPServer):
             reply, call_id = replies.pop(0) if replies else DONE, f"call_{len(self.requests)}"
         if conversation == "main" and reply is DONE:
             Path("/exchange/done").touch()
+        if reply.get("after_consent"):
+            allow_as_told(text)
         if "await" in reply:
             self._wait_for(reply["await"])
             return DONE, call_id
