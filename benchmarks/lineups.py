@@ -41,12 +41,15 @@ def rules(count: int) -> str:
     return "".join(f'[rules.r{n}]\n{RULES[n % len(RULES)].format(n)}\nblock = "Leave that."\n' for n in range(count))
 
 
+UNLOGGED = "The whole entry, those, with the log off"
 # The tables of a hookonce.toml, and whether they refuse the small load.
 FILES = {
     "The whole entry, no hook applies": ('[hooks.guard]\ntools = ["web_fetch"]', False),
     "The whole entry, `guard` and `secrets`": ("[hooks.guard]\n[hooks.secrets]", True),
-    "The whole entry, those, all packs and 50 rules": (GUARDS + rules(50), True),
-    "The whole entry, those, all packs and 500 rules": (GUARDS + rules(500), True),
+    UNLOGGED: ("[hooks.guard]\n[hooks.secrets]", True),
+    "The whole entry, `init`'s file: those, all packs and `lock`": (GUARDS + "[hooks.lock]", True),
+    "The whole entry, `guard`, `secrets`, all packs and 50 rules": (GUARDS + rules(50), True),
+    "The whole entry, those, with 500 rules": (GUARDS + rules(500), True),
     "The whole entry, `guard`, `secrets` and a function": (
         '[hooks.guard]\n[hooks.secrets]\n[hooks.own]\ncall = "own.py:handle"\non = ["tool:before"]',
         True,
@@ -98,14 +101,25 @@ def _through_entries(python: Path, folder: Path) -> list[Program]:
         (project / ".venv").symlink_to(python.parents[1])
         (project / "hookonce.toml").write_text(f'version = 1\nagents = ["claude-code"]\n{tables}\n')
         (project / "own.py").write_text("def handle(event):\n    return None\n")
-        env = {"HOME": str(folder), "CLAUDE_PROJECT_DIR": str(project)}
+        env = {"HOME": str(folder), "CLAUDE_PROJECT_DIR": str(project), "HOOKONCE_LOG": "off" * (name == UNLOGGED)}
         subprocess.run(
             [sys.executable, "-m", "hookonce", "sync"], cwd=project, env=env, capture_output=True, check=True
         )
         entry = json.loads((project / ".claude/settings.json").read_bytes())["hooks"]["PreToolUse"][0]["hooks"][0]
         command = ["/bin/sh", "-c", entry["command"]]
         programs.append(Program(name, command, SMALL if refuses else (), WITH_A_PASS, env))
-    return programs
+    return [*programs, _as_managed(python, folder)]
+
+
+def _as_managed(python: Path, folder: Path) -> Program:
+    """Its launcher, moved out of /etc."""
+    own = folder / "managed/etc/hookonce"
+    syncing = [sys.executable, "-m", "hookonce", "sync", "--managed", "managed", "--agent", "claude-code"]
+    subprocess.run(syncing, cwd=folder, capture_output=True, check=True)
+    (own / "python").symlink_to(python)
+    (own / "run").write_text((own / "run").read_text().replace("/etc/hookonce", str(own)))
+    command = ["/bin/sh", str(own / "run"), "claude-code", "tool:before"]
+    return Program("An organisation's launcher, with `init`'s file", command, SMALL, SMALL, {"HOME": str(folder)})
 
 
 def sdk_lineup(language: str, folder: Path) -> tuple[str, list[Program]]:
