@@ -277,3 +277,10 @@ def test_the_report_counts(machine):
     text = " ".join(report_of(machine).text.split())
     wanted = ["3 Blocked 0 Asked", "By rule no-touch 3", "By agent claude-code 3", "Refused no-touch 1 0 3"]
     assert [each for each in [*wanted, "Runs guarding rules", "touch c"] if each not in text] == []
+
+
+def test_a_log_that_another_tool_has_saved_is_read(folder):
+    name = append_record("decision", {})
+    (path,) = folder.iterdir()
+    path.write_bytes(f"\r\n{json.dumps(json.loads(path.read_bytes()), sort_keys=True)}\r\n".encode())
+    assert [line["id"] for line in records()] == [name]

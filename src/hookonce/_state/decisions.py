@@ -51,7 +51,8 @@ def records(holding: str = "", since: str = "") -> Iterator[Object]:
             continue
         for line in reversed(lines):
             # On a full disk a line is cut short, and the next one follows it directly.
-            record = holding.encode() in line and from_json(line[line.rfind(LINE_START) :].decode(errors="replace"))
+            text = line[max(line.rfind(LINE_START), 0) :].decode(errors="replace") if holding.encode() in line else ""
+            record = from_json(text) if text else None
             if isinstance(record, dict) and record.get("version") == VERSION and str(record.get("time")) >= oldest:
                 yield record
 
