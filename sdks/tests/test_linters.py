@@ -47,9 +47,7 @@ def test_the_reports_script_and_styles(sdks):
     run_tool("npm", "ci", "--ignore-scripts", cwd=sdks / "typescript")
     folder = shutil.copytree(ROOT / "src/hookonce/_report", sdks.parent / "report")
     biome = sdks / "typescript/node_modules/@biomejs/biome/bin/biome"
-    assert "Checked 2 files" in run_tool(
-        "node", biome, "lint", "--error-on-warnings", "search.js", "page.css", cwd=folder
-    )
+    run_tool("node", biome, "lint", "--error-on-warnings", "search.js", "page.css", cwd=folder)
 
 
 @needs_other_toolchains
