@@ -58,16 +58,16 @@ class Chain:
     def _unpaused(self, hooks: list[Hook]) -> list[Hook]:
         return [hook for hook in hooks if not (self._overruling and self._overruling.is_paused(hook))]
 
-    def answer(self) -> Object:
-        """An agent's own JSON may hold what no portable answer does, so it is passed on where it stands alone."""
-        said = [answer for answer in self._answers if answer != NOTHING]
-        if len(self._verbatim) == 1 and all(answer is self._verbatim[0]["meant"] for answer in said):
-            return {"action": "native", "stdout": self._verbatim[0]["stdout"]}
-        return self.combined()
+    def answers(self) -> tuple[Object, Object]:
+        """The combined answer, and the one to send.
 
-    def combined(self) -> Object:
+        An agent's own JSON may hold what no portable answer does, so it is passed on where it stands alone.
+        """
         said = [answer for answer in self._answers if answer != NOTHING]
-        return combined_answer(self._first.event, said, self._changes, self._output)
+        meant = combined_answer(self._first.event, said, self._changes, self._output)
+        if len(self._verbatim) == 1 and all(answer is self._verbatim[0]["meant"] for answer in said):
+            return meant, {"action": "native", "stdout": self._verbatim[0]["stdout"]}
+        return meant, meant
 
     def _have_changes_judged(self, scopes: Scopes) -> None:
         guards = list({(hook.folder, hook.name): hook for hook in self._unpaused(scopes.guards())}.values())

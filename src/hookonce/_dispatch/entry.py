@@ -107,14 +107,14 @@ class _Dispatching(Exchange):
         scopes.notices += overruling.announcements() if overruling and not is_alone else []
         chain = Chain(self._call, subject, self.started + self._call.seconds, overruling)
         chain.run(scopes)
-        answer = chain.answer()
+        meant, answer = chain.answers()
         response = render_combined(subject.event, answer)
         failures = "".join(f"hookonce: {report['error']}\n" for report in chain.reports if report["error"])
         response = {**response, "stderr": response["stderr"] or failures, "hooks": chain.reports}
         if is_alone:
             return self.send({**response, "causes": chain.causes}, answer)
         allowed = overruling.allowed_ids if overruling else []
-        asked = said_in(chain.combined())["action"]
+        asked = said_in(meant)["action"]
         given = asked if response["applied"] == answer["action"] else response["applied"]
         if overruling and given in ("block", "halt"):
             overruling.give_back()

@@ -34,7 +34,9 @@ def sync(changes: Changes, upgrades: bool = False) -> Synced:
     scope, file = changes.scope, file_in(changes)
     _refuse_nesting(changes, file)
     runtime = _runtime(changes, upgrades)
-    events = {agent: _events(AGENTS[agent], file, scope, runtime) for agent in file.agents} if file else {}
+    # Not with an earlier runtime, whose teams have no entry for announcing a pause, and need none.
+    can_pause = not scope.is_managed and runtime.has("_person")
+    events = {agent: _events(AGENTS[agent], file, scope, can_pause) for agent in file.agents} if file else {}
     is_needed = file is not None and (any(events.values()) or bool(events and file.all_hooks))
     _refuse_old_runtime(changes, file, runtime)
     synced = Synced(file, runtime=runtime if is_needed else None)
@@ -63,11 +65,10 @@ def events_in_use(file: HookFile) -> list[str]:
     return [event for hook in file.hooks for event in hook.events]
 
 
-def _events(agent: Agent, file: HookFile, scope: Scope, runtime: Runtime) -> dict[str, str]:
+def _events(agent: Agent, file: HookFile, scope: Scope, can_pause: bool) -> dict[str, str]:
     carried = CARRIED_EVENTS if is_carrier(agent) and scope.name == "user" else []
-    # For announcing a pause. Not with an earlier runtime, whose teams have no such entry and need none.
-    can_pause = not scope.is_managed and runtime.has("_person") and native_events(agent, events_in_use(file))
-    return native_events(agent, [*events_in_use(file), *carried, *["session:start"] * bool(can_pause)])
+    announcing = ["session:start"] if can_pause and native_events(agent, events_in_use(file)) else []
+    return native_events(agent, [*events_in_use(file), *carried, *announcing])
 
 
 def _runtime(changes: Changes, upgrades: bool) -> Runtime:

@@ -50,7 +50,7 @@ def load_hooks(folder: str, is_users: bool, is_managed: bool = False) -> HookFil
 def hook_file(parsed: list[Object], folder: str, is_users: bool) -> HookFile:
     file, *local = [HookFile(content, folder, is_users) for content in parsed]
     file.local_hooks = local[0].hooks if local else []
-    file.named_paths += local[0].named_paths if local else []
+    file.named = [path for each in (file, *local) for path in each.named]
     return file
 
 

@@ -92,9 +92,13 @@ class HookFile:
         self.is_vendored: bool = content["vendor"]
         self.hooks = [Hook(name, table, folder, is_users) for name, table in content["hooks"].items()]
         self.included: list[str] = content["include"]
-        self.named_paths: list[str] = [os.path.join(folder, os.path.expanduser(path)) for path in content["named"]]
-        """What may be a hook's script or a file of rules."""
+        self.named: list[str] = content["named"]
+        """What may be a hook's script or a file of rules, as it is written."""
         self.local_hooks: list[Hook] = []
+
+    @property
+    def named_paths(self) -> list[str]:
+        return [os.path.join(self.folder, os.path.expanduser(path)) for path in self.named]
 
     @property
     def all_hooks(self) -> list[Hook]:
