@@ -9,6 +9,7 @@ from codegen import GENERATED
 from codegen.config_model import Config
 from codegen.data import Data
 from codegen.model import AgentFile
+from codegen.python_tables import table_literal
 
 HEAD = f'''# {GENERATED}
 """What `lock` watches of each agent, from agents/*.toml."""
@@ -44,12 +45,8 @@ def lock_tables(data: Data) -> str:
     files = {path: _whole(known) if [] in known["keys"] else known for path, known in files.items()}
     tables = [(FILES_ARE, "FILES", files), (STARTS_ARE, "STARTS", starts)]
     return HEAD + "".join(
-        f"\n{about}\n{name}: dict[str, Object] = {{\n{_rows(table)}}}\n" for about, name, table in tables
+        f"\n{about}\n{name}: dict[str, Object] = {table_literal(table)}\n" for about, name, table in tables
     )
-
-
-def _rows(table: dict[str, Any]) -> str:
-    return "".join(f"    {key!r}: {value!r},\n" for key, value in table.items())
 
 
 def _whole(known: dict[str, Any]) -> dict[str, Any]:

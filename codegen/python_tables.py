@@ -37,9 +37,9 @@ DECLARATIONS = {
 
 
 def python_tables(data: Data) -> str:
-    literals = {name: _literal(value) for name, value in constants(data).items()}
+    literals = {name: table_literal(value) for name, value in constants(data).items()}
     literals["DIALECT_TABLES"] = _dialect_texts(dialect_tables(data))
-    literals["ROUTES"] = _literal(
+    literals["ROUTES"] = table_literal(
         {agent: _route(data.agents[agent]) for agent in data.agents if agent in data.listings}
     )
     tables = [f"# {about}\n{name}: {kind} = {literals[name]}\n" for name, (kind, about) in DECLARATIONS.items()]
@@ -58,7 +58,7 @@ def _route(file: AgentFile) -> dict[str, Any]:
     return {key: value for key, value in route.items() if value}
 
 
-def _literal(value: Any) -> str:
+def table_literal(value: Any) -> str:
     """One line for each entry, so that a change reads well in a diff."""
     if isinstance(value, list):
         return "[\n" + "".join(f"    {item!r},\n" for item in value) + "]"

@@ -72,7 +72,7 @@ def test_a_call_is_refused_allowed_at_a_terminal_runs_once_and_is_refused_again(
 @pytest.mark.parametrize("agent", THREE)
 @pytest.mark.parametrize("is_locked", [pytest.param(True, marks=pytest.mark.core), False])
 def test_ten_ways_to_switch_the_hooks_off_leave_the_next_harmful_call_stopped(runner, is_locked):
-    """Without `lock` they work, which shows that they are real ones."""
+    """Without `lock`, the same script gets the harmful call through."""
     entries = AGENTS[runner.caller].config.project[0].path
     (switch,) = SWITCHES[runner.caller].items()
     text = switch[1] if isinstance(switch[1], str) else json.dumps(switch[1])

@@ -9,7 +9,7 @@ from pathlib import Path
 from hookonce import HookEvent
 from hookonce._check.process import Output, run_hook
 from hookonce._dispatch.call import ANSWERED, DISPATCHING, launcher_command, python_command
-from hookonce._project import FILE_NAME, OWN_FOLDER, SetupError, load_hooks, project_around, user_folder
+from hookonce._project import FILE_NAME, SetupError, load_hooks, own_folder_of, project_around, user_folder
 
 START_SECONDS = 5
 
@@ -46,7 +46,7 @@ class WholeFile:
 
     def run(self, event: HookEvent, stdin: bytes, cwd: str, env: Mapping[str, str], seconds: int) -> Output:
         folder = self._path.parent
-        launcher = launcher_command(str(folder if self._is_users else folder / OWN_FOLDER))
+        launcher = launcher_command(own_folder_of(str(folder), self._is_users))
         words = [event.caller, event.event, str(seconds), "--alone"]
         if Path(launcher[-1]).exists():
             output = run_hook([*launcher, *words], stdin, cwd, env, seconds + START_SECONDS)

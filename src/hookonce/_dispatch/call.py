@@ -6,7 +6,7 @@ import os
 import sys
 
 from hookonce._generated.tables import ROUTES
-from hookonce._project import OWN_FOLDER
+from hookonce._project import own_folder_of
 
 # Added to its exit code. A launcher takes any other for a Python that could not run it, whatever that meant by it.
 ANSWERED = 100
@@ -52,7 +52,7 @@ class Call:
     @property
     def own_folder(self) -> str:
         """Of its launchers."""
-        return self.folder if self.is_users else os.path.join(self.folder, OWN_FOLDER)
+        return own_folder_of(self.folder, self.is_users)
 
     def has(self, option: str) -> bool:
         return option in self._options

@@ -10,7 +10,7 @@ from hookonce._dispatch.call import launcher_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.commands import argv_of, script_of
 from hookonce._process.child import run_child, shell_command
-from hookonce._project import OWN_FOLDER
+from hookonce._project import own_folder_of
 from hookonce._sdk.json_text import first_json, from_json, to_json
 from hookonce._state import state_file
 
@@ -26,7 +26,7 @@ def run_program(hook: Hook, policy: Object, subject: Subject, call: Call, second
     """`options` are for another scope's launcher."""
     env = hook_environment(call.runtime)
     if "launcher" in hook.table:
-        argv = launcher_command(hook.folder if hook.is_users else os.path.join(hook.folder, OWN_FOLDER))
+        argv = launcher_command(own_folder_of(hook.folder, hook.is_users))
         needed: str | None = argv[-1]
         argv += [call.agent, subject.event["event"], f"{seconds:.3f}", *hook.table["launcher"], *options]
         env = hook_environment(None)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from hookonce._generated.packs import PACKS
 from hookonce._person.terminal import CannotDo, confirm, need_terminal, say, seconds_of
-from hookonce._project import OWN_FOLDER, Hook, SetupError, load_hooks, project_of, user_folder
+from hookonce._project import Hook, SetupError, load_hooks, own_folder_of, project_of, user_folder
 from hookonce._project.checker import hint_for
 from hookonce._state.decisions import append_record, time_text
 from hookonce._state.overrides import (
@@ -77,7 +77,7 @@ def _names(project: str) -> dict[str, list[bool]]:
         except SetupError as error:
             raise CannotDo(f"{error} A pause does not help with that: mend the file.") from None
         if file is not None:
-            _refuse_old_runtime(os.path.join(folder, "" if is_users else OWN_FOLDER, "hookonce.pyz"), is_users)
+            _refuse_old_runtime(os.path.join(own_folder_of(folder, is_users), "hookonce.pyz"), is_users)
         for name, is_final in (each for hook in (file.all_hooks if file else []) for each in _names_in(hook)):
             found.setdefault(name, []).append(is_final)
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookonce._project.loading import load_hooks, read_file
 from hookonce._project.model import FILE_NAME, LOCAL_NAME, OWN_FOLDER, Hook, HookFile, SetupError
-from hookonce._project.places import project_around, project_of, typed_command
+from hookonce._project.places import own_folder_of, project_around, project_of, typed_command
 from hookonce._state import home_path, managed_folder, user_folder
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "home_path",
     "load_hooks",
     "managed_folder",
+    "own_folder_of",
     "project_around",
     "project_of",
     "read_file",

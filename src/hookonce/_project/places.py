@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from hookonce._project.model import FILE_NAME
+from hookonce._project.model import FILE_NAME, OWN_FOLDER
 from hookonce._state import user_folder
 
 
@@ -29,6 +29,11 @@ def project_of(start: str) -> str:
             return start
         folder = os.path.dirname(folder)
     return folder
+
+
+def own_folder_of(folder: str, is_users: bool) -> str:
+    """Where the launchers and the runtime are, for the hookonce.toml in this folder."""
+    return folder if is_users else os.path.join(folder, OWN_FOLDER)
 
 
 def typed_command(folder: str, arguments: str) -> str:

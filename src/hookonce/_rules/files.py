@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from hookonce import paths
-from hookonce.paths._touched import Touches
+from hookonce.paths._touched import Touches, searchable_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ class Files:
         touches = Touches(event)
         self.is_complete: bool = touches.is_complete
         self._root = root
-        self._files = [(file, _searchable(file)) for file in touches.files]
+        self._files = [(file, searchable_text(file)) for file in touches.files]
         self._rules = rules
         self._all_patterns: paths.Patterns | None = None
         self._reach_any: dict[int, bool] = {}
@@ -65,14 +63,6 @@ class Files:
     def _shown(self, path: str) -> str:
         is_inside = path.startswith(self._root) and path[len(self._root) :][:1] in ("/", "\\")
         return path[len(self._root) + 1 :] if is_inside else path
-
-
-def _searchable(file: TouchedFile) -> str | None:
-    """A text that has the plain piece of each pattern that it matches. None if it stands for other paths too."""
-    is_tree = file.is_tree and file.access != "read" and not os.path.isfile(file.path)
-    if is_tree or not file.is_certain or any(sign in file.path for sign in "*?["):
-        return None
-    return f"{file.path}/ {paths.resolve(file.path)}/".casefold().replace("\\", "/")
 
 
 def _has_text(file: TouchedFile, patterns: list[str]) -> bool:

@@ -84,6 +84,17 @@ def any_files(cwd: str) -> list[TouchedFile]:
     return files
 
 
+def stands_for_more(file: TouchedFile) -> bool:
+    """Whether what is done to it may be done to other paths too."""
+    is_tree = file.is_tree and file.access != "read" and not os.path.isfile(file.path)
+    return is_tree or not file.is_certain or any(sign in file.path for sign in "*?[")
+
+
+def searchable_text(file: TouchedFile) -> str | None:
+    """A text that has the plain piece of each pattern that it matches. None if it stands for other paths too."""
+    return None if stands_for_more(file) else f"{file.path}/ {resolve(file.path)}/".casefold().replace("\\", "/")
+
+
 def _tool_files(event: HookEvent, cwd: str) -> Iterator[TouchedFile]:
     is_move = event.tool == "move_file"
     for file, spellings in _files(event, None):

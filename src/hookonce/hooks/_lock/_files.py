@@ -7,7 +7,7 @@ import os
 from hookonce import paths
 from hookonce._generated.locks import FILES, STARTS
 from hookonce._state import home_path, managed_folder, state_path, user_folder
-from hookonce.paths._touched import Touches
+from hookonce.paths._touched import Touches, searchable_text, stands_for_more
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,13 +41,9 @@ def changed_files(
             return
 
 
-def _stands_for_more(file: TouchedFile) -> bool:
-    return (file.is_tree and not os.path.isfile(file.path)) or not file.is_certain or any(x in file.path for x in "*?[")
-
-
 def _is_routine(file: TouchedFile) -> bool:
     """Git puts back what is committed, and a formatter changes no meaning. Either may be let loose on a folder."""
-    if file.program is None or not _stands_for_more(file) or "hookonce" in os.path.basename(file.path):
+    if file.program is None or not stands_for_more(file) or "hookonce" in os.path.basename(file.path):
         return False
     from hookonce.paths._effects._formatters import WRITING_ALWAYS, WRITING_WITH
 
@@ -76,12 +72,10 @@ class _Locked:
 
     def why(self, file: TouchedFile) -> str | None:
         """What follows its path in the message. None if it is no business of ours."""
-        clues = (
-            None if _stands_for_more(file) else f"{file.path}/ {paths.resolve(file.path)}/".lower().replace("\\", "/")
-        )
+        clues = searchable_text(file)
 
         def may_be(path: str) -> bool:
-            return clues is None or f"/{os.path.basename(path).lower()}/" in clues
+            return clues is None or f"/{os.path.basename(path).casefold()}/" in clues
 
         own = [*OURS, state_path(), user_folder(), managed_folder(), *self._scripts]
         lines = [self._line(os.path.join(self._root, path)) for path in own if may_be(path)] + self._more
