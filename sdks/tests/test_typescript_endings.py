@@ -188,6 +188,15 @@ def test_what_a_file_stream_was_given_is_written(project, runtime, head, name, b
     assert (done.returncode, (project.folder / "log").read_text()) == (2, "abc")
 
 
+@pytest.mark.parametrize("runtime", built_here(*OTHER_RUNTIMES))
+@pytest.mark.parametrize(("head", "name"), [(MODULES, "hook.mjs"), (COMMONJS, "hook.cjs")], ids=["esm", "cjs"])
+@pytest.mark.parametrize("pause", ["", PAUSE], ids=["just before", "earlier"])
+def test_also_where_the_runtime_cannot_say_that_the_file_is_still_opening(project, runtime, head, name, pause):
+    body = f"fs.open = () => {{}}; {OPEN} {WRITE} {pause} {READ} {BLOCK}"
+    done = project.write(in_a_function(body), head, name).run(runtime=runtime)
+    assert (done.returncode, (project.folder / "log").read_text()) == (2, "abc")
+
+
 def test_run_lets_a_file_call_end(project):
     handler = '() => { fs.promises.appendFile("log", "a").then(() => fs.appendFile("log", "b", () => {})); }'
     project.write(f'hook.run({handler}, {{ onError: "block" }});', MODULES).run()

@@ -1,6 +1,6 @@
 // `respond` exits at once, while a file stream writes later. This keeps what the hook has written.
 import type { WriteStream } from "node:fs";
-import { builtin, ifPossible, mayHaveLoaded, wrap } from "./node.js";
+import { builtin, ifPossible, isNode, mayHaveLoaded, wrap } from "./node.js";
 
 const LONGEST_WAIT_MS = 1000;
 
@@ -14,13 +14,20 @@ const looked = new WeakSet<Stream>();
 
 export const hasFileStreams = () => mayHaveLoaded("internal/fs/streams");
 
+let isWatching = false;
+
+// Only Node tells whether a file is still being opened on another thread. Elsewhere no stream may get that far.
+if (!isNode()) ifPossible(watchFileStreams);
+
 /** Loading the streams' code is slow, so that is left to a hook that uses them. */
 export function watchFileStreams(): void {
+  if (isWatching) return;
+  const fs = builtin("node:fs");
+  isWatching = true;
   if (hasFileStreams()) {
     wrapStreams();
     return;
   }
-  const fs = builtin("node:fs");
   let { writev } = fs;
   // Each new stream looks this function up, however its maker was imported.
   Object.defineProperty(fs, "writev", {
