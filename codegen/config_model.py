@@ -139,6 +139,8 @@ class Config(Table):
     project: HookFiles = []
     user: HookFiles = []
     """The installer writes to the first of each. For an agent with a `[bridge]`, they are only documented."""
+    other_files: HookFiles = []
+    """Where else people register hooks, with `*` in a file's name for any. `import` reads them too."""
     managed: Optional[Managed] = None
     entry: Entry = Entry()
     enabling: Optional[Enabling] = None

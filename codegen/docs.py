@@ -81,6 +81,14 @@ def _renamed(tool: Tool) -> str:
     )
 
 
+def _transcripts(file: AgentFile) -> str:
+    if file.transcript is None:
+        return "\n\nhookonce cannot read its conversations."
+    source = {"run": "a run", "docs": "its docs", "reports": "its users' reports"}[file.transcript.evidence]
+    place = f"Its [conversations](memory.md#the-conversation) are in `{file.transcript.files[0]}`."
+    return f"\n\n{place} The format is from {source}."
+
+
 def agents(data: Data, proven: set[str]) -> str:
     planned = ", ".join(listing.name for listing in data.listings.values() if listing.status == "planned")
     parts = [
@@ -94,7 +102,7 @@ def agents(data: Data, proven: set[str]) -> str:
     tables = dialect_tables(data)
     for agent in _known_agents(data):
         file = data.agents[agent]
-        parts += [_heading(agent, data) + _places(file), _bullets(file.quirks)]
+        parts += [_heading(agent, data) + _places(file) + _transcripts(file), _bullets(file.quirks)]
         if file.unlike_polyhook:
             parts += ["Unlike what polyhook documents, these do not work:", _bullets(file.unlike_polyhook)]
         for dialect in file.dialect:

@@ -1,5 +1,5 @@
 """The format of tools.toml and agents/*.toml. This is its reference: every key is described here, and
-those of `[config]` in config_model.py.
+those of `[config]`, `[form]` and `[transcript]` in config_model.py, form_model.py and transcript_model.py.
 
 A *path* is dotted keys into the payload. `*` takes each item of a list, and JSON inside a string is entered.
 A *pattern* maps paths to tests, all of which must pass: `true` (present), `false` (absent or null), or a
@@ -11,12 +11,13 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, Optional, Union
 
-from pydantic import Field, StrictBool, StrictStr
+from pydantic import Field
 
 from codegen.config_model import Config
-from codegen.model_base import Several, Table
+from codegen.form_model import Form
+from codegen.model_base import Pattern, Several, Table
+from codegen.transcript_model import Transcript
 
-Pattern = dict[str, Union[StrictBool, list[Union[StrictStr, StrictBool]]]]
 Variable = Annotated[str, Field(pattern=r"^\$\w+$")]
 Shell = Literal["sh", "powershell", "cmd"]
 CommonKey = Literal[
@@ -311,6 +312,8 @@ class AgentFile(Table):
     """Only in agents/unknown.toml."""
     config: Config = Config()
     bridge: Optional[Bridge] = None
+    form: Form = Form()
+    transcript: Optional[Transcript] = None
     dialect: Annotated[list[Dialect], Field(min_length=1)]
     """The usual one first."""
 

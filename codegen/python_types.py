@@ -10,10 +10,12 @@ from codegen import GENERATED
 from codegen.data import UNKNOWN, Data
 
 Schema = dict[str, Any]
-EVENT_OBJECTS = ("HookEvent", "FileAccess", "ToolOutput")
+EVENT_OBJECTS = ("HookEvent", "FileAccess", "ShellProgram", "TouchedPath", "ToolOutput")
 # The SDK's classes inherit their fields from these.
 FIELD_CLASSES = {
     "FileAccess": "FileFields(dict[str, Any])",
+    "ShellProgram": "ProgramFields(dict[str, Any])",
+    "TouchedPath": "TouchedFields(dict[str, Any])",
     "ToolOutput": "OutputFields(dict[str, Any])",
     "HookEvent": "EventFields",
     "Response": "ResponseFields",
@@ -27,7 +29,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Union
 
 if TYPE_CHECKING:
-    from hookonce._sdk.event import FileAccess, ToolOutput'''
+    from hookonce._sdk.event import FileAccess, ShellProgram, ToolOutput, TouchedPath'''
 
 
 def snake_case(name: str) -> str:

@@ -14,7 +14,7 @@ from codegen import GENERATED
 from codegen.data import UNKNOWN, Data
 from codegen.python_types import Schema, snake_case
 
-RECORDS = ("FileAccess", "ToolOutput", "HookEvent", "Response")
+RECORDS = ("FileAccess", "ShellProgram", "TouchedPath", "ToolOutput", "HookEvent", "Response")
 OPEN_NAMES = ("EventName", "Caller", "Tool")
 # In Go an absent text is "", except where an empty one says something else.
 MEANINGFUL_WHEN_EMPTY = {"newText", "Answer.context", "Answer.output", "Answer.stdout"}
@@ -77,7 +77,8 @@ def rust(data: Data) -> str:
         lines = []
         for field in _fields(schema):
             kind = kinds.get(field.kind, field.kind)
-            kind = f"Vec<{kind}>" if field.is_list else kind if field.is_required else f"Option<{kind}>"
+            kind = f"Vec<{kind}>" if field.is_list else kind
+            kind = kind if field.is_required else f"Option<{kind}>"
             skipping = [] if field.is_required else ['#[serde(default, skip_serializing_if = "Option::is_none")]']
             lines += [f"/// {field.about}", *skipping, f"pub {snake_case(field.key)}: {kind},"]
         if name == "ToolOutput":
@@ -148,8 +149,9 @@ def go(data: Data) -> str:
             is_pointer = field.kind in ("integer", "boolean", *RECORDS) or bool(
                 {field.key, f"{name}.{field.key}"} & MEANINGFUL_WHEN_EMPTY
             )
+            # An absent list is a nil pointer too: ranging over a nil slice would take "not known" for "none".
             kind = (
-                "[]" * field.is_list + "*" * (is_pointer and not field.is_required) + kinds.get(field.kind, field.kind)
+                "*" * (is_pointer and not field.is_required) + "[]" * field.is_list + kinds.get(field.kind, field.kind)
             )
             tag = field.key + ",omitzero" * (not field.is_required)
             label = "Honoured" if field.key == "can" else exported(field.key)  # Can is the method
@@ -177,7 +179,7 @@ def _go_reader(kind: str) -> str:
 def _go_reading(field: Field, go_type: str) -> str:
     """By the functions of sdks/go/packed.go."""
     value, reader = f'wire["{field.key}"]', _go_reader(field.kind)
-    wrapper = {"[": "listOf", "*": "optional"}.get(go_type[0])
+    wrapper = "optionalList" if go_type.startswith("*[") else {"[": "listOf", "*": "optional"}.get(go_type[0])
     return f"{wrapper}({value}, {reader})" if wrapper else f"{reader}({value})"
 
 
@@ -207,7 +209,9 @@ def csharp(data: Data) -> str:
                 read = f'{reader}{"s" * field.is_list}("{field.key}")'
             if field.is_required and not field.is_list:
                 read += "!.Value" if kind in ("long", "bool") else "!"
-            kind = f"IReadOnlyList<{kind}>" if field.is_list else kind + "?" * (not field.is_required)
+            if field.is_list and not field.is_required:
+                read = "Optional" + read
+            kind = (f"IReadOnlyList<{kind}>" if field.is_list else kind) + "?" * (not field.is_required)
             label = "Honoured" if field.key == "can" else _pascal(field.key)
             lines += ["", summary(field.about), f"public {kind} {label} => Read{read};"]
         parts.append(

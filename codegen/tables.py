@@ -6,7 +6,8 @@ import json
 from typing import Any
 
 from codegen.data import EVENTS_OF_ACTION, STOPS, UNKNOWN, Data
-from codegen.model import Dialect, Event, Pattern, Tool
+from codegen.model import Dialect, Event, Tool
+from codegen.model_base import Pattern
 from codegen.python_types import EVENT_OBJECTS, snake_case
 
 Table = dict[str, Any]

@@ -7,9 +7,12 @@ import json
 import tempfile
 from pathlib import Path
 
+from conformance import transcripts
 from conformance.corpus import FOLDER, payload, payload_names
+from hookonce._generated.transcripts import FORMATS
 from live.agents import all_agents
 from live.capture import capture, key_paths, kind_of, shapes
+from live.conversation import held, recording_of
 from live.runner import Runner
 
 
@@ -34,11 +37,17 @@ def main() -> None:
     parser.add_argument("--agent", action="append", choices=list(all_agents()), help="run only this agent")
     parser.add_argument("--all", action="store_true", help="write every payload, new in shape or not")
     parser.add_argument("--out", type=Path, default=FOLDER / "payloads", help="another folder than the corpus")
+    parser.add_argument("--transcripts", action="store_true", help="write the recorded transcripts anew instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.agent or all_agents():
-            record(Runner(all_agents()[name], Path(scratch)), arguments.out, arguments.all)
-    print("Give each new payload a case in conformance/events/, from what the agent did.")
+            runner = Runner(all_agents()[name], Path(scratch))
+            if not arguments.transcripts:
+                record(runner, arguments.out, arguments.all)
+            elif FORMATS.get(runner.caller, {}).get("dialect") == name:
+                transcripts.save(runner.caller, recording_of(runner, held(runner)))
+    if not arguments.transcripts:
+        print("Give each new payload a case in conformance/events/, from what the agent did.")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -47,6 +48,14 @@ class Runner:
         self.installed: Installed = install(agent.package, version, agent.oldest_python)
         self._scratch = scratch
         self._baselines: dict[tuple[str, Permissions, bool], Outcome] = {}
+
+    def seeing(self, *folders: Path, search_path: Sequence[Path] = ()) -> Runner:
+        """The same, with more programs in its sandbox."""
+        own, installed = copy.copy(self), self.installed
+        own.installed = replace(
+            installed, folders=[*installed.folders, *folders], search_path=[*installed.search_path, *search_path]
+        )
+        return own
 
     def control(self, tool: str = "shell", permissions: Permissions = "open") -> Outcome:
         """The run with no hook."""

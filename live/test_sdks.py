@@ -1,7 +1,10 @@
 """Each SDK, built from its package outside the checkout, under a real agent."""
 
+import json
+
 import pytest
 
+from live.test_control import THREE, file_for, hookonce, scripted
 from live.test_install import install, run_after
 from sdks.tests.packages import LANGUAGES, consumer
 
@@ -40,3 +43,17 @@ def test_a_guard_that_waits_for_a_slow_child_blocks(runner, language):
     guard = install(runner, "--on", "tool:before", "--on-error", "block", "--timeout", "10", command=probe)
     run = run_after(runner, [guard], folders=folders_of(language))
     assert (run.made("marker"), run.model_saw("did not answer within 8000 ms")) == (False, True)
+
+
+@pytest.mark.parametrize("language", ["typescript", "go"])
+@pytest.mark.parametrize("agent", THREE)
+def test_a_guard_in_another_language_needs_no_parser(runner, language):
+    table = (
+        f'[hooks.publishing]\nprogram = {json.dumps(consumer(language).command("publishing"))}\non = ["tool:before"]'
+    )
+    # This npm only leaves a mark.
+    files = {"project/hookonce.toml": file_for(runner, table), "project/npm": "#!/bin/sh\ntouch ran-$3"}
+    calls = ['echo "npm publish" > echoed', "./npm --tag x pack", "./npm --tag x publish"]
+    run = scripted(runner.seeing(*folders_of(language)), calls, [["chmod", "+x", "npm"], hookonce("sync")], files)
+    assert [run.made(name) for name in ("echoed", "ran-pack", "ran-publish")] == [True, True, False]
+    assert run.model_saw("NO-PUBLISHING")

@@ -56,7 +56,7 @@ def test_a_change_to_the_data_makes_them_stale(project):
     ("file", "old", "new", "error"),
     [
         ("agents/codex.toml", "windows_shell", "windows_shel", "dialect.0.windows_shel"),
-        ("agents/codex.toml", 'evidence = "run"', 'evidence = "guess"', "dialect.0.evidence"),
+        ("agents/codex.toml", 'evidence = "run"', 'evidence = "guess"', "transcript.evidence"),
         ("agents/codex.toml", "turnId =", "turnID =", "dialect.0.fields.turnID"),
         ("agents/codex.toml", "[config]", "[config", "at line [0-9]+"),
         ("agents/codex.toml", 'block = "deny"', 'block = "denny"', "events.PreToolUse.answers.block.*'denny'"),

@@ -207,8 +207,9 @@ def test_a_program_may_use_the_installed_command_line(machine):
 
 @pytest.mark.parametrize("form", ["event", "claude-code"])
 def test_a_program_gets_the_form_that_it_asks_for(machine, form):
-    mark = '"commands":["rm' if form == "event" else '"tool_name":"Bash"'
-    machine.set_up(table("own", program=python(f"sys.exit(2 * ({mark!r} in sys.stdin.read()))"), as_=form), "all")
+    key, value = ("commands", ["rm a"]) if form == "event" else ("tool_name", "Bash")
+    script = f"import json; sys.exit(2 * (json.load(sys.stdin)[{key!r}] == {value!r}))"
+    machine.set_up(table("own", program=python(script), as_=form), "all")
     assert {(each.action, each.error) for each in (machine.send(agent, command="rm a") for agent in AGENTS)} == {
         ("block", None)
     }

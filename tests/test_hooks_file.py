@@ -110,7 +110,6 @@ BEYOND_THE_SCHEMA = [
     ('[hooks.guard]\nagents = ["amp"]', "4: amp has no entry"),
     ('[hooks.a]\nprogram = "node a.js"', "4: `program` takes a list of words"),
     ("[hooks.a]\nprogram = []", "4: `program` is empty"),
-    ('[hooks.a]\nshell = "true"\nas = "pi"', "5: a program that is written for Pi can run only under that agent"),
     ("[hooks.guard]\n[hooks.guard]", "4: it is not valid TOML"),
     ("[hooks.a]\nshell = \u201ctrue\u201d", "4: it is not valid TOML: Invalid value. It has a left double quotation"),
     (

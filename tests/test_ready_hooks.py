@@ -117,7 +117,8 @@ def test_tests_counts_across_processes_and_stops_once_they_pass(check_hook, own_
     (tmp_path / "fixed").mkdir()
     (tmp_path / "fixed/a").touch()
     assert hook.stop().expect("approve")[0].notice is None
-    assert list(own_home.glob(".local/state/hookonce/*")) == []
+    kept = [json.loads(path.read_bytes()) for path in own_home.glob(".local/state/hookonce/values/*/*.json")]
+    assert [each["values"] for each in kept] == [{}]
 
 
 def test_tests_is_bounded_with_nowhere_to_count(ready, own_home):

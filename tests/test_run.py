@@ -231,12 +231,13 @@ def test_a_claude_hook_gets_the_projects_root(run, hook):
     assert (hook.folder / "root").read_text() == str(hook.folder)
 
 
-def test_it_loads_none_of_the_command_lines_libraries(hook):
+@pytest.mark.parametrize(("form", "call"), [("claude-code", GATE), ("event", CODEX_GATE)], ids=["claude-code", "event"])
+def test_it_loads_none_of_the_command_lines_libraries(hook, form, call):
     script = (
         "import atexit, sys; from hookonce.__main__ import main; atexit.register(lambda: print(*sys.modules)); main()"
     )
-    command = [sys.executable, "-S", "-c", script, "run", *AS_CLAUDE, "--", sys.executable, "-c", "exit(2)"]
-    done = subprocess.run(command, input=CODEX_GATE.stdin, env=hook.env, capture_output=True)
+    command = [sys.executable, "-S", "-c", script, "run", "--as", form, "--", sys.executable, "-c", "exit(2)"]
+    done = subprocess.run(command, input=call.stdin, env=hook.env, capture_output=True)
     loaded = set(done.stderr.decode().split())
     assert "hookonce._dispatch.adapter" in loaded
     assert not loaded & {"click", "json", "typing", *either(["re", "enum", "subprocess"], [])}

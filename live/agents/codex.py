@@ -9,6 +9,7 @@ model = "gpt-5.5"
 model_provider = "local"
 analytics.enabled = false
 features.plugins = false
+tools.update_plan.enabled = true
 model_providers.local = {{ name = "local", base_url = "{URL}/v1", env_key = "DUMMY_KEY", wire_api = "responses" }}
 mcp_servers.demo = {{ command = "{MCP_SERVER["command"]}", args = {json.dumps(MCP_SERVER["args"])}, required = true }}
 """

@@ -78,3 +78,7 @@ func listOf[T any](value any, read func(any) T) []T {
 	}
 	return list
 }
+
+func optionalList[T any](value any, read func(any) T) *[]T {
+	return optional(value, func(items any) []T { return listOf(items, read) })
+}

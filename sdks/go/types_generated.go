@@ -117,6 +117,58 @@ func fileAccessOf(value any) (record FileAccess) {
 	return
 }
 
+// ShellProgram: One simple command that a call may run. A wrapper such as `sudo` comes before what it starts.
+type ShellProgram struct {
+	// In lower case, without its folder or an ending such as `.exe`. Empty if it is not known.
+	Name string `json:"name"`
+
+	// Its words, without their quotes. What only a run would tell stays as written.
+	Argv []string `json:"argv"`
+
+	// Where it runs, after each `cd`.
+	Folder string `json:"folder"`
+
+	// False if only a run would tell one of its words, or what it runs.
+	IsCertain bool `json:"isCertain"`
+
+	// Why what it runs cannot be told.
+	Unknown string `json:"unknown,omitzero"`
+}
+
+func shellProgramOf(value any) (record ShellProgram) {
+	wire := objectOf(value)
+	record.Name = textOf[string](wire["name"])
+	record.Argv = listOf(wire["argv"], textOf[string])
+	record.Folder = textOf[string](wire["folder"])
+	record.IsCertain = flagOf(wire["isCertain"])
+	record.Unknown = textOf[string](wire["unknown"])
+	return
+}
+
+// TouchedPath: A file that a call reads, writes or deletes. A move deletes its source and writes its target.
+type TouchedPath struct {
+	// Absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written.
+	Path string `json:"path"`
+
+	// What the call does to it.
+	Access Access `json:"access"`
+
+	// Whether the same goes for what is in it, if it is a folder.
+	IsTree bool `json:"isTree"`
+
+	// False if only a run would tell the path, or whether the file is touched.
+	IsCertain bool `json:"isCertain"`
+}
+
+func touchedPathOf(value any) (record TouchedPath) {
+	wire := objectOf(value)
+	record.Path = textOf[string](wire["path"])
+	record.Access = textOf[Access](wire["access"])
+	record.IsTree = flagOf(wire["isTree"])
+	record.IsCertain = flagOf(wire["isCertain"])
+	return
+}
+
 // ToolOutput: A tool's result. If the agent sent an object, its keys are here too.
 type ToolOutput struct {
 	// All of the result's text.
@@ -168,6 +220,12 @@ type HookEvent struct {
 
 	// The paths of `files`.
 	Paths []string `json:"paths"`
+
+	// What `commands` run. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none.
+	Programs *[]ShellProgram `json:"programs,omitzero"`
+
+	// The files that the call touches, by its commands too. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none.
+	Touched *[]TouchedPath `json:"touched,omitzero"`
 
 	// On `tool:after`: the result.
 	Output *ToolOutput `json:"output,omitzero"`
@@ -259,6 +317,8 @@ func hookEventOf(value any) (record HookEvent) {
 	record.Commands = listOf(wire["commands"], textOf[string])
 	record.Files = listOf(wire["files"], fileAccessOf)
 	record.Paths = listOf(wire["paths"], textOf[string])
+	record.Programs = optionalList(wire["programs"], shellProgramOf)
+	record.Touched = optionalList(wire["touched"], touchedPathOf)
 	record.Output = optional(wire["output"], toolOutputOf)
 	record.Error = textOf[string](wire["error"])
 	record.Prompt = textOf[string](wire["prompt"])

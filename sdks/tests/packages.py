@@ -57,7 +57,7 @@ def _rust(sdks: Path, project: Path) -> None:
     target = CACHE / "cargo-target"  # shared, so that serde is compiled once
     run_tool("cargo", "build", "--release", "--target-dir", target, cwd=project)
     (project / "out").mkdir()
-    for name in (*EXAMPLES, "probe", "endings", "empty", "realistic", "handwritten"):
+    for name in (*EXAMPLES, "probe", "endings", "publishing", "empty", "realistic", "handwritten"):
         shutil.copy(target / "release" / name, project / "out")
 
 

@@ -27,7 +27,7 @@ from hookonce._sdk.answers import (
     replace_output,
     skip_prompt,
 )
-from hookonce._sdk.event import FileAccess, HookEvent, ToolOutput, parse
+from hookonce._sdk.event import FileAccess, HookEvent, ShellProgram, ToolOutput, TouchedPath, parse
 from hookonce._sdk.payload import ParseError, TooLarge
 
 TYPE_CHECKING = False
@@ -60,8 +60,10 @@ __all__ = [
     "HookEvent",
     "ParseError",
     "Response",
+    "ShellProgram",
     "TooLarge",
     "ToolOutput",
+    "TouchedPath",
     "approve",
     "ask",
     "block",

@@ -42,6 +42,9 @@ public abstract class WireObject
     private protected T[] ReadRecords<T>(string key, Func<byte[], int, T> make) =>
         Array.ConvertAll(Packed.Members(_wire, Packed.Find(_wire, _at, key)), at => make(_wire, at));
 
+    private protected T[]? ReadOptionalRecords<T>(string key, Func<byte[], int, T> make) =>
+        Packed.Find(_wire, _at, key) > 0 ? ReadRecords(key, make) : null;
+
     private protected string[] ReadTexts(string key)
     {
         int[] items = Packed.Members(_wire, Packed.Find(_wire, _at, key));

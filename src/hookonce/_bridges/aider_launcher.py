@@ -235,6 +235,8 @@ class Bridge:
     def _send(self, name: str, event: Json, facts: Json | None = None, is_gate: bool = False) -> Answer:
         root = os.path.abspath(self._coder.root)
         facts = {"sessionId": self._session_id, "cwd": root, "model": self._coder.main_model.name, **(facts or {})}
+        if history := self._coder.io.chat_history_file:
+            facts["transcriptPath"] = os.path.abspath(history)
         answer = run_hooks(self._dispatcher, Call("aider", name, event, facts, is_gate))
         if answer.notice:
             self._coder.io.tool_warning(answer.notice)

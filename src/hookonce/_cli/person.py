@@ -46,15 +46,15 @@ def filtered(since: str | None, agent: str | None, rule: str | None, project: st
     """The newest first."""
     # A project that is gone has no root to find.
     root = project and (project_of(project) if os.path.exists(project) else os.path.realpath(project))
-    for record in records(since=_start_of(since) if since else ""):
+    for record in records(since=time_text(start_of(since)) if since else ""):
         names = {name for x in record.get("by", []) for name in [x.get("name"), *x.get("name", "").split("/")]}
         if agent in (None, record.get("agent")) and root in (None, record.get("project")) and rule in {None, *names}:
             yield record
 
 
-def _start_of(since: str) -> str:
+def start_of(since: str) -> float:
     try:
         start = datetime.fromisoformat(since.replace("Z", "+00:00")).timestamp()
     except (ValueError, OverflowError, OSError):
         start = time.time() - seconds_of(since)
-    return time_text(max(start, 0))
+    return max(start, 0)

@@ -1,9 +1,9 @@
-"""What `init`, `add` and `sync` share: making the changes, and the report."""
+"""What `init`, `add`, `import` and `sync` share: making the changes, and the report."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from hookonce._cli import installing
@@ -32,8 +32,10 @@ def run_sync(
     upgrades: bool,
     as_json: bool,
     first: Callable[[Changes], list[str] | None] = lambda changes: None,
+    last: Callable[[Changes], None] = lambda changes: None,
+    more_json: Mapping[str, object] = {},
 ) -> None:
-    """`first` may write the file, and give notes."""
+    """`first` may write the file, and give notes. `last` may change the agents' files once ours are right."""
     drift: list[str] = []
     dead: list[str] = []
     about_rules: set[str] = set()
@@ -46,6 +48,7 @@ def run_sync(
         if agents:
             Editor(changes).add_agents(agents)
         synced = sync(changes, upgrades)
+        last(changes)
         if synced.file is None and not synced.drift:
             raise SetupError(f"there is no {scope.file}. Run: hookonce init{scope.flag}")
         drift.extend([f"{shown(scope.file, scope)} is missing."] if synced.file is None else [])
@@ -71,7 +74,7 @@ def run_sync(
     report, changes = installing.carry_out(scope, plan, dry_run=only_checks)
     if as_json:
         whole: dict[str, Any] = installing.json_report(None, report.outcomes, changes, only_checks)
-        print_json({**whole, "drift": drift, "notes": report.notes})
+        print_json({**whole, "drift": drift, "notes": report.notes, **more_json})
     elif only_checks:
         _print_drift(scope, drift, dead, report)
     else:

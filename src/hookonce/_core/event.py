@@ -6,6 +6,7 @@ from hookonce._core.call import argument_texts, common_input, find_call, is_cut_
 from hookonce._core.deadline import deadline_ms
 from hookonce._core.detect import UNKNOWN, detect
 from hookonce._core.dialect import GATES, STOPS, event_entry, field_text, fields_of, load_dialect, native_event
+from hookonce._core.facts import handed_facts
 from hookonce._core.files import named_files, resolved_files
 from hookonce._core.limits import files_excess, patch_excess
 from hookonce._core.offers import honoured_actions, offered_templates
@@ -33,7 +34,10 @@ EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]
 
 def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
     """`{"ok": event}`, or `{"error": cause, "kind": …}` for a payload that a guard could not judge."""
-    dialect = load_dialect(detect(payload, env, caller))
+    return parsed_in(payload, env, load_dialect(detect(payload, env, caller)))
+
+
+def parsed_in(payload: Object, env: Object, dialect: Object) -> Object:
     for cause, pattern in dialect["unreadable"].items():
         if matches(payload, pattern):
             return {"error": cause, "kind": "ParseError"}
@@ -49,9 +53,8 @@ def parse_payload(payload: Object, env: Object, caller: str | None) -> Object:
     excess = excess or files_excess(files, sent)
     if excess is not None:
         return {"error": "the input is too large: " + excess, "kind": "TooLarge"}
-    return {
-        "ok": build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env))
-    }
+    event = build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env))
+    return {"ok": {**event, **handed_facts(event, env)}}
 
 
 def event_without_call(payload: Object, env: Object, dialect: Object, name: str | None) -> Object:

@@ -8,7 +8,7 @@ import sys
 from hookonce._core.outcome import REFUSALS
 from hookonce._dispatch.children import hook_environment
 from hookonce._dispatch.commands import with_interpreter
-from hookonce._dispatch.programs import outcome_of_program
+from hookonce._dispatch.programs import foreign_hook, outcome_of_program
 from hookonce._dispatch.subject import Subject
 from hookonce._process.hook import begin_exchange
 
@@ -65,7 +65,8 @@ def run_adapted(arguments: list[str]) -> NoReturn:
     exchange.set_deadline(options.timeout or (allowed and allowed / 1000))
     policy = {"label": options.command[0], "on_error": options.on_error}
     subject, argv = Subject(exchange.event._wire), with_interpreter(options.command)
-    outcome = outcome_of_program(argv, options.form, policy, subject, hook_environment(None), None)
+    form = foreign_hook(options.form, subject) or options.form
+    outcome = outcome_of_program(argv, form, policy, subject, hook_environment(None), None)
     refusals = [answer for answer in outcome["answers"] if answer["action"] in (*REFUSALS, "ask")]
     if outcome["error"] is not None and (options.on_error == "block" or not refusals):
         exchange.exit(exchange.fail(outcome["error"]))

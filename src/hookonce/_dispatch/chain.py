@@ -149,7 +149,8 @@ class Chain:
             else:
                 from hookonce._dispatch.functions import run_function
 
-                outcome = run_function(hook, policy, subject.event, self._call, seconds, left_out)
+                event = subject.event if is_ours else {**subject.event, **subject.facts()}
+                outcome = run_function(hook, policy, event, self._call, seconds, left_out)
             if outcome["answers"][0]["action"] != "native":
                 return outcome
             from hookonce._dispatch.printed import outcome_of_native

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookonce._core.facts import FACTS_VARIABLE
 from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._process.streams import write_aside
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def hook_environment(runtime: str | None) -> dict[str, str]:
     """The one line of the trace is the dispatcher's. A Python among the children imports hookonce from `runtime`."""
-    env = {name: value for name, value in os.environ.items() if name != "HOOKONCE_TRACE"}
+    env = {name: value for name, value in os.environ.items() if name not in ("HOOKONCE_TRACE", FACTS_VARIABLE)}
     if runtime is not None:
         env["PYTHONPATH"] = os.pathsep.join([runtime, *filter(None, [env.get("PYTHONPATH")])])
     return env

@@ -9,6 +9,7 @@ from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._dispatch.call import launcher_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.commands import argv_of, script_of
+from hookonce._dispatch.facts import facts_variable
 from hookonce._process.child import run_child, shell_command
 from hookonce._project import own_folder_of
 from hookonce._sdk.json_text import first_json, from_json, to_json
@@ -16,6 +17,7 @@ from hookonce._state import state_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookonce._dispatch._foreign.running import ForeignHook
     from hookonce._dispatch.call import Call
     from hookonce._dispatch.subject import Subject
     from hookonce._project import Hook
@@ -24,35 +26,52 @@ if TYPE_CHECKING:
 
 def run_program(hook: Hook, policy: Object, subject: Subject, call: Call, seconds: float, options: list[str]) -> Object:
     """`options` are for another scope's launcher."""
-    env = hook_environment(call.runtime)
+    env, foreign = hook_environment(call.runtime), foreign_hook(hook.form, subject, hook)
     if "launcher" in hook.table:
         argv = launcher_command(own_folder_of(hook.folder, hook.is_users))
         needed: str | None = argv[-1]
         argv += [call.agent, subject.event["event"], f"{seconds:.3f}", *hook.table["launcher"], *options]
         env = hook_environment(None)
     else:
-        argv = shell_command(hook.shell) if hook.shell else argv_of(hook, hook.program or [])
+        words = hook.program or []
+        if hook.shell:
+            argv = foreign.in_its_shell(hook.shell) if foreign else shell_command(hook.shell)
+        else:
+            argv = argv_of(hook, foreign.expanded(words) if foreign else words)
         needed = script_of(argv)
+        env.update(facts_variable(subject.event, subject.facts()) if hook.form == "sdk" else {})
     if needed is not None and not os.path.exists(needed):
         return failed(subject.event, policy, f"cannot start: {needed} is missing")
-    outcome = outcome_of_program(argv, hook.form, policy, subject, env, seconds)
+    outcome = outcome_of_program(argv, foreign or hook.form, policy, subject, env, seconds)
     return {key: value for key, value in outcome.items() if key != "causes" or "launcher" in hook.table}
 
 
+def foreign_hook(form: str, subject: Subject, hook: Hook | None = None) -> ForeignHook | None:
+    """None unless the program was written for an agent."""
+    if form in ("sdk", "event"):
+        return None
+    from hookonce._dispatch._foreign.running import ForeignHook
+
+    return ForeignHook(form, subject, hook)
+
+
 def outcome_of_program(
-    argv: list[str], form: str, policy: Object, subject: Subject, env: dict[str, str], seconds: float | None
+    argv: list[str],
+    form: ForeignHook | str,
+    policy: Object,
+    subject: Subject,
+    env: dict[str, str],
+    seconds: float | None,
 ) -> Object:
     event = subject.event
     if sys.platform == "win32":  # A plain Python script would read and print in the code page.
         env = {"PYTHONIOENCODING": "utf-8", **env}
     try:
-        if form == "claude-code":
-            from hookonce._dispatch.claude_answers import outcome_of_claude_hook
-
-            return outcome_of_claude_hook(argv, policy, event, env, seconds)
-        if form != "event":
+        if not isinstance(form, str):
+            return form.outcome(argv, policy, env, seconds)
+        if form == "sdk":
             return _outcome_of_payload(argv, policy, subject, env, seconds)
-        ended = ending_of(run_child(argv, (to_json(event) + "\n").encode(), env, seconds))
+        ended = ending_of(run_child(argv, (to_json({**event, **subject.facts()}) + "\n").encode(), env, seconds))
         return child_outcome(event, policy, ended, from_json(ended["stdout"]))
     except OSError as error:
         return failed(event, policy, f"cannot start {argv[0]}: {error.strerror}")

@@ -15,6 +15,15 @@ class Subject:
         self.unreadable = unreadable
         """Why `event` has little more than its name."""
         self._text = text
+        self._facts: Object | None = None
+
+    def facts(self) -> Object:
+        """`programs` and `touched`, as far as they are known. Only a hook that is not ours needs them."""
+        if self._facts is None:
+            from hookonce._dispatch.facts import facts_of
+
+            self._facts = {} if self.unreadable else facts_of(self.event)
+        return self._facts
 
     def payload(self) -> bytes:
         """In the agent's own spelling while nothing has changed: a guard may search it as text."""

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookonce._doctor import probe
-from hookonce._doctor.shells import in_its_shell
 from hookonce._generated.catalog import AGENTS, Agent
 from hookonce._install.caveats import launch_step, missing_part
 from hookonce._install.changes import Changes
@@ -24,6 +23,7 @@ from hookonce._install.settings import Settings
 from hookonce._install.survey import Survey, registry_of
 from hookonce._install.sync import sync
 from hookonce._launch import misfit
+from hookonce._process.agent_shells import in_agents_shell
 from hookonce._project import SetupError, project_of
 from hookonce._state.overrides import current_overrides, pause_told
 
@@ -150,7 +150,8 @@ class _Doctor:
         slot = next(iter(gates or slots), None)
         if slot is None and agent.bridge is None:
             return []
-        start = in_its_shell(agent, slot.command) if slot else None
+        entry = agent.config.entry
+        start = in_agents_shell(entry.shell, entry.windows_shells, slot.command) if slot else None
         if slot and start is None:
             # A team's file names agents that this person does not use.
             text = f"Its entry needs {' or '.join(agent.config.entry.windows_shells)}, which is not installed."

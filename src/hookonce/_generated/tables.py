@@ -182,8 +182,10 @@ EVENTS_OF_ACTION: dict[str, list[str]] = {
 
 # The wire keys of the event's objects, by snake_case name.
 EVENT_FIELDS: dict[str, dict[str, str]] = {
-    'HookEvent': {'event': 'event', 'caller': 'caller', 'tool': 'tool', 'mcp_server': 'mcpServer', 'mcp_tool': 'mcpTool', 'shell': 'shell', 'input': 'input', 'commands': 'commands', 'files': 'files', 'paths': 'paths', 'output': 'output', 'error': 'error', 'prompt': 'prompt', 'reply': 'reply', 'message': 'message', 'reason': 'reason', 'session_id': 'sessionId', 'cwd': 'cwd', 'project_dir': 'projectDir', 'stop_hook_active': 'stopHookActive', 'agent_id': 'agentId', 'is_subagent': 'isSubagent', 'is_own_turn': 'isOwnTurn', 'turn_id': 'turnId', 'tool_use_id': 'toolUseId', 'parent_tool_use_id': 'parentToolUseId', 'transcript_path': 'transcriptPath', 'model': 'model', 'dialect': 'dialect', 'native_event': 'nativeEvent', 'native_tool': 'nativeTool', 'raw': 'raw', 'deadline_ms': 'deadlineMs', 'reads_stderr': 'readsStderr'},
+    'HookEvent': {'event': 'event', 'caller': 'caller', 'tool': 'tool', 'mcp_server': 'mcpServer', 'mcp_tool': 'mcpTool', 'shell': 'shell', 'input': 'input', 'commands': 'commands', 'files': 'files', 'paths': 'paths', 'programs': 'programs', 'touched': 'touched', 'output': 'output', 'error': 'error', 'prompt': 'prompt', 'reply': 'reply', 'message': 'message', 'reason': 'reason', 'session_id': 'sessionId', 'cwd': 'cwd', 'project_dir': 'projectDir', 'stop_hook_active': 'stopHookActive', 'agent_id': 'agentId', 'is_subagent': 'isSubagent', 'is_own_turn': 'isOwnTurn', 'turn_id': 'turnId', 'tool_use_id': 'toolUseId', 'parent_tool_use_id': 'parentToolUseId', 'transcript_path': 'transcriptPath', 'model': 'model', 'dialect': 'dialect', 'native_event': 'nativeEvent', 'native_tool': 'nativeTool', 'raw': 'raw', 'deadline_ms': 'deadlineMs', 'reads_stderr': 'readsStderr'},
     'FileAccess': {'path': 'path', 'access': 'access', 'new_text': 'newText'},
+    'ShellProgram': {'name': 'name', 'argv': 'argv', 'folder': 'folder', 'is_certain': 'isCertain', 'unknown': 'unknown'},
+    'TouchedPath': {'path': 'path', 'access': 'access', 'is_tree': 'isTree', 'is_certain': 'isCertain'},
     'ToolOutput': {'text': 'text', 'exit_code': 'exitCode'},
 }
 
@@ -1368,9 +1370,9 @@ DIALECT_TABLES: dict[str, str] = {
         '"unreadable":{},'
         '"nameless":{},'
         '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["cwd"],'
-        '"model":["model"],"nativeTool":["event.tool"],"input":["event.input"],"output":["event.result"],'
-        '"error":["event.result.error"],"prompt":["event.prompt"],"reply":["event.reply"],'
-        '"reason":["event.ending"],"stopHookActive":["stopHookActive"]},'
+        '"model":["model"],"transcriptPath":["transcriptPath"],"nativeTool":["event.tool"],'
+        '"input":["event.input"],"output":["event.result"],"error":["event.result.error"],'
+        '"prompt":["event.prompt"],"reply":["event.reply"],"reason":["event.ending"],"stopHookActive":["stopHookActive"]},'
         '"output":{"packed":false,"text":["output","error"],"exit_code":["exit_status"],"exit_code_in":"",'
         '"failed":[]},'
         '"subagent":[],'

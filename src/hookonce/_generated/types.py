@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Union
 
 if TYPE_CHECKING:
-    from hookonce._sdk.event import FileAccess, ToolOutput
+    from hookonce._sdk.event import FileAccess, ShellProgram, ToolOutput, TouchedPath
 
 
 EventName = Literal['tool:before', 'tool:after', 'session:start', 'session:stop', 'prompt:submit', 'turn:stop', 'agent:stop', 'notification', 'permission:request', 'agent:start', 'compact:before', 'model:before', 'model:after', 'tools:select', 'unknown']
@@ -48,6 +48,34 @@ class FileFields(dict[str, Any]):
     """The text that is written: the whole content, an edit's new text, or a patch's added lines."""
 
 
+class ProgramFields(dict[str, Any]):
+    """One simple command that a call may run. A wrapper such as `sudo` comes before what it starts."""
+
+    name: str
+    """In lower case, without its folder or an ending such as `.exe`. Empty if it is not known."""
+    argv: list[str]
+    """Its words, without their quotes. What only a run would tell stays as written."""
+    folder: str
+    """Where it runs, after each `cd`."""
+    is_certain: bool
+    """False if only a run would tell one of its words, or what it runs."""
+    unknown: str | None
+    """Why what it runs cannot be told."""
+
+
+class TouchedFields(dict[str, Any]):
+    """A file that a call reads, writes or deletes. A move deletes its source and writes its target."""
+
+    path: str
+    """Absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written."""
+    access: Access
+    """What the call does to it."""
+    is_tree: bool
+    """Whether the same goes for what is in it, if it is a folder."""
+    is_certain: bool
+    """False if only a run would tell the path, or whether the file is touched."""
+
+
 class OutputFields(dict[str, Any]):
     """A tool's result. If the agent sent an object, its keys are here too."""
 
@@ -80,6 +108,10 @@ class EventFields:
     """Each file that the tool names. A move gives both. Shell text is not analysed."""
     paths: list[str]
     """The paths of `files`."""
+    programs: list[ShellProgram] | None
+    """What `commands` run. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none."""
+    touched: list[TouchedPath] | None
+    """The files that the call touches, by its commands too. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none."""
     output: ToolOutput | None
     """On `tool:after`: the result."""
     error: str | None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,10 +43,22 @@ class Entries(Registry):
 
     def slots(self) -> list[Slot]:
         """Ours and everyone else's."""
-        return [slot for file, document in self._documents() for slot in self._slots(file, document)]
+        return [slot for file, document in self._documents() for slot in self.slots_in(file, document)]
 
     def own_slots(self) -> list[Slot]:
         return list(filter(is_ours, self.slots()))
+
+    def others_slots(self) -> list[Slot]:
+        """All but ours, also in the files that we never write to."""
+        return [slot for each in self._all_documents() for slot in self.slots_in(*each) if not is_ours(slot)]
+
+    def remove_others(self, unwanted: Collection[Slot]) -> None:
+        """They are told by what they say, since our own entries may have moved them."""
+        for file, document in self._all_documents():
+            for slot in reversed(list(self.slots_in(file, document))):
+                if any(replace(each, key=slot.key) == slot and each.group == slot.group for each in unwanted):
+                    self._delete(document, slot)
+            self._save(document, self.scope.hook_files(self.agent)[0].needs)
 
     def main_file(self) -> Path:
         return self._shared_files()[0]
@@ -71,7 +84,7 @@ class Entries(Registry):
             yield f"{ignored} {document.path}, because it has no `{key}`.", "Run: hookonce sync"
         for key in sorted(document.value.keys() - set(file.only_keys)) if file.only_keys else []:
             yield f"{ignored} {document.path}, because of its key `{key}`.", "Remove that key."
-        for slot in self._slots(file, document):
+        for slot in self.slots_in(file, document):
             if slot.handler.get("type") == "command" and not any(map(bool, _commands(slot))):
                 yield (
                     f"{document.path} has an entry for {slot.event} with no command, which may void the file.",
@@ -132,6 +145,13 @@ class Entries(Registry):
     def _documents(self) -> list[tuple[HookFile, Document]]:
         return [(file, self._open(self.path(file.path))) for file in self.scope.hook_files(self.agent)]
 
+    def _all_documents(self) -> list[tuple[HookFile, Document]]:
+        more = [file for file in self.agent.config.other_files if file.path.startswith("~") != self.scope.is_project]
+        places = [(file, self.path(file.path)) for file in more]
+        found = [(file, path) for file, place in places for path in sorted(place.parent.glob(place.name))]
+        own = self._documents()
+        return own + [(file, self._open(path)) for file, path in found if path not in self._shared_files()]
+
     def _home(self, documents: list[tuple[HookFile, Document]], native: str) -> Document:
         """The file that the agent reads this event from, or else the one to which the person moved our entry."""
         for file, document in documents:
@@ -187,10 +207,10 @@ class Entries(Registry):
         return self.agent.config.entry.layout != "grouped" or len(document.get(slot.key[:-1])) == 1
 
     def _own_slots(self, file: HookFile, document: Document, native: str | None = None) -> list[Slot]:
-        slots = self._slots(file, document)
+        slots = self.slots_in(file, document)
         return [slot for slot in slots if is_ours(slot) and native in (None, slot.event)]
 
-    def _slots(self, file: HookFile, document: Document) -> Iterator[Slot]:
+    def slots_in(self, file: HookFile, document: Document) -> Iterator[Slot]:
         entry, hooks = self.agent.config.entry, document.get(file.key)
         natives = {key: native for native, key in entry.event_keys.items()}
         items: list[tuple[str, tuple[str | int, ...], dict[str, Any]]]
@@ -206,7 +226,8 @@ class Entries(Registry):
         for event, key, item in items:
             inner = [((*key, "hooks", index), handler) for index, handler in _tables(item.get("hooks"))]
             for handler_key, handler in inner if entry.layout == "grouped" else [(key, item)]:
-                yield Slot(document.path, event, handler_key, item.get(entry.matcher_key), handler)
+                group = {} if handler is item else {name: item[name] for name in item if name != "hooks"}
+                yield Slot(document.path, event, handler_key, item.get(entry.matcher_key), handler, group)
 
 
 def is_ours(slot: Slot) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ class Slot:
     """Of its handler."""
     matcher: str | None
     handler: dict[str, Any]
+    group: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The settings of the group around its handler, if it has one."""
 
     @property
     def command(self) -> str:

@@ -36,6 +36,8 @@ TAKEN = [
     "hooks",
     "paths",
     "shell",
+    "state.py",
+    "transcript",
 ]
 LEFT_OUT = [
     "_project/packs.py",
@@ -73,7 +75,9 @@ class Runtime:
         return self.build is not None and self.build > len(BUILDS)
 
     def has(self, package: str) -> bool:
-        """`_rules` came with rules and packs, and `_person` with `lock`, `final`, pauses and the managed scope."""
+        """`_rules` came with rules and packs, `_person` with `lock`, `final`, pauses and the managed scope, and
+        `transcript` with imported hooks.
+        """
         with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
             return f"hookonce/{package}/__init__.py" in archive.namelist()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from hookonce._core.dialect import GATES
+from hookonce._dispatch.adapter import FORMS
 from hookonce._generated.catalog import AGENTS, Agent
 from hookonce._install.changes import Changes
 from hookonce._install.editor import file_in
@@ -14,7 +15,7 @@ from hookonce._install.runtime import RUNTIME_NAME, Runtime, own_runtime
 from hookonce._install.selection import native_events
 from hookonce._install.survey import registries
 from hookonce._project import FILE_NAME, HookFile, SetupError, project_around
-from hookonce._project.keys import MAIN_EVENTS
+from hookonce._project.keys import FOREIGN_KEYS, MAIN_EVENTS
 
 # The user's entries for an agent that may need them to run a project's file, whose events we cannot know.
 CARRIED_EVENTS = list(dict.fromkeys([*MAIN_EVENTS, *GATES]))
@@ -88,7 +89,12 @@ def _refuse_old_runtime(changes: Changes, file: HookFile | None, runtime: Runtim
     has_rules = file.rules or file.included or any(hook.options.get("--packs") for hook in file.all_hooks)
     has_final = any("final" in table for table in [*file.rules, *(x.table for x in file.all_hooks if not x.book)])
     has_lock = any(hook.use == "lock" for hook in file.all_hooks)
+    is_foreign = any(
+        hook.table.keys() & FOREIGN_KEYS or (hook.form not in ("sdk", *FORMS) and hook.agents != [hook.form])
+        for hook in file.all_hooks
+    )
     for is_used, package, names in [
+        (is_foreign, "transcript", "no imported hooks"),
         (has_rules, "_rules", "no rules and no packs"),
         (has_final or has_lock, "_person", "neither `lock` nor `final`"),
     ]:

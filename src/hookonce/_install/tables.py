@@ -18,7 +18,7 @@ from hookonce._install.names import NAME, READY_PACKAGE, READY_START, module_of,
 from hookonce._install.places import Scope
 from hookonce._process.child import shell_command
 from hookonce._project import Hook
-from hookonce._project.keys import NATIVE, OTHER_TOOL, key_of, option_defaults, usual_settings
+from hookonce._project.keys import FOREIGN_KEYS, NATIVE, OTHER_TOOL, key_of, option_defaults, usual_settings
 from hookonce.hooks._catalog import READY, validate_options
 from hookonce.hooks._options import read_options
 
@@ -82,7 +82,9 @@ def table_of(hook: Hook) -> Table:
         table = {"use": hook.use, **_option_keys(hook.use, hook.options)}
     else:
         table = {
-            key: hook.table[key] for key in ("call", "program", "shell", "as") if hook.table.get(key, "sdk") != "sdk"
+            key: hook.table[key]
+            for key in ("call", "program", "shell", "as", *FOREIGN_KEYS)
+            if hook.table.get(key, "sdk") != "sdk"
         }
     return with_settings(table, hook.events, hook.tools, int(hook.timeout), hook.on_error)
 

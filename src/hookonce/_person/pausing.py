@@ -78,12 +78,12 @@ def _names(project: str) -> dict[str, list[bool]]:
             raise CannotDo(f"{error} A pause does not help with that: mend the file.") from None
         if file is not None:
             _refuse_old_runtime(os.path.join(own_folder_of(folder, is_users), "hookonce.pyz"), is_users)
-        for name, is_final in (each for hook in (file.all_hooks if file else []) for each in _names_in(hook)):
+        for name, is_final in (each for hook in (file.all_hooks if file else []) for each in names_in(hook)):
             found.setdefault(name, []).append(is_final)
     return found
 
 
-def _names_in(hook: Hook) -> Iterator[tuple[str, bool]]:
+def names_in(hook: Hook) -> Iterator[tuple[str, bool]]:
     if hook.book is not None:
         yield from ((rule["name"], rule.get("final", False)) for rule in hook.rules)
         return

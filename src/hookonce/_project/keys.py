@@ -16,6 +16,7 @@ LONGEST_TIMEOUT = 86_400
 MAIN_EVENTS = EVENTS[:8]
 ANY_OTHER_HOOK = ReadyHook("", tuple(MAIN_EVENTS), timeout=60)
 KINDS = ["use", "call", "program", "shell"]
+FOREIGN_KEYS = ["native_event", "matcher", "plugin"]
 HOOK_NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,79}"
 CALL = r".+\.py:[A-Za-z_][A-Za-z0-9_]*"
 # Before a name, this marks one agent's own name for a tool.
@@ -97,6 +98,9 @@ HOOK_KEYS = {
     "program": Key(list, "A program and its arguments. No shell reads them."),
     "shell": Key(str, "A program, as a line for the system's shell."),
     "as": Key(str, "What the program expects: an SDK, the event, or an agent's payload.", ["sdk", "event", *AGENTS]),
+    "matcher": Key(str, "With `as` an agent: the matcher of the hook's entry, as that agent reads it."),
+    "native_event": Key(str, "With `as` an agent: only where that agent would send this event."),
+    "plugin": Key(str, "With `as` an agent: the folder that CLAUDE_PLUGIN_ROOT names."),
     "on": Key(list, "The events that it runs at.", EVENTS),
     "tools": Key(list, f"Only calls of these tools: a common name, mcp:SERVER/TOOL or {NATIVE}NAME."),
     "agents": Key(list, "Only under these agents.", list(AGENTS)),
@@ -120,7 +124,9 @@ def key_of(option: str) -> str:
 
 
 def ready_keys(ready: str) -> dict[str, Key]:
-    own = {name: key for name, key in HOOK_KEYS.items() if name not in ("call", "program", "shell", "as")}
+    own = {
+        name: key for name, key in HOOK_KEYS.items() if name not in ("call", "program", "shell", "as", *FOREIGN_KEYS)
+    }
     for option, default in option_defaults(ready).items():
         own[key_of(option)] = Key(type(default), f"The option {option} of {ready}.")
     return own

@@ -8,13 +8,13 @@ import re
 from hookonce._generated.catalog import AGENTS
 from hookonce._project import keys
 from hookonce._project.checker import Table, hint_for, listed, nearest_name
+from hookonce._project.foreign import matcher_problem, native_events_of
 from hookonce._project.model import FILE_NAME, LOCAL_NAME, SetupError, rules_in
 from hookonce._project.rule_books import rule_hooks
 from hookonce._project.rule_checks import Reader, RuleChecker
 from hookonce.hooks._catalog import READY, validate_options
 
-# Its payloads are the only ones that we can make from another agent's.
-TRANSLATED_FORM = "claude-code"
+VARIABLE_FOLDER = r"\$\{?\w+\}?[\"']?[/\\]"
 
 
 def checked_files(folder: str, content: bytes, local: bytes | None, is_users: bool, read: Reader) -> list[Table]:
@@ -40,10 +40,12 @@ def checked_table(path: str, name: str, table: Table) -> Table:
     return {"agents": [], "vendor": True, "hooks": hooks, "include": [], "named": []}
 
 
-def _paths_in(hook: Table) -> list[str]:
+def paths_in(hook: Table) -> list[str]:
     """Each word that may name a file."""
-    line = re.sub(r"\$\{?\w+\}?[\"']?[/\\]", "", hook.get("shell", ""))
-    words = [hook.get("call", "").rpartition(":")[0], *hook.get("program", []), *re.split(r"[\s\"';&|<>()]+", line)]
+    if hook.get("plugin"):
+        return [hook["plugin"]]
+    *program, line = [re.sub(VARIABLE_FOLDER, "", each) for each in [*hook.get("program", []), hook.get("shell", "")]]
+    words = [hook.get("call", "").rpartition(":")[0], *program, *re.split(r"[\s\"';&|<>()]+", line)]
     return [word for word in words if re.search(r"[/\\]\S|\w\.\w", word) and not word.startswith("-")]
 
 
@@ -73,7 +75,7 @@ class _Checker(RuleChecker):
         rules, included = self.all_rules(top, agents, taken_rules, read, is_committed), top.get("include", [])
         for table in [*hooks.values(), *rules] if is_final else []:
             table["final"] = True
-        named = [*included, *(path for hook in hooks.values() for path in _paths_in(hook))]
+        named = [*included, *(path for hook in hooks.values() for path in paths_in(hook))]
         hooks.update(rule_hooks(rules, shared is not None))
         return {
             "agents": agents,
@@ -140,8 +142,20 @@ class _Checker(RuleChecker):
         for key in ("program", "shell"):
             if key in hook and not "".join(listed(hook[key])[:1]).strip():
                 raise self._error([*at, key], f"`{key}` is empty")
-        form = hook.get("as")
-        if form in AGENTS and form != TRANSLATED_FORM and hook.get("agents") != [form]:
-            why = f"a program that is written for {AGENTS[form].name} can run only under that agent"
-            raise self._error([*at, "as"], f'{why}. Add: agents = ["{form}"]')
+        if hook.get("as") in AGENTS:
+            self._check_foreign(at, hook)
+        elif misplaced := [key for key in keys.FOREIGN_KEYS if key in hook]:
+            why = f"`{misplaced[0]}` is for a program that was written for an agent"
+            raise self._error([*at, misplaced[0]], f'{why}. Name that, as in: as = "claude-code"')
         return hook
+
+    def _check_foreign(self, at: list[str], hook: Table) -> None:
+        if "matcher" in hook and (problem := matcher_problem(hook["matcher"], hook["as"])):
+            raise self._error([*at, "matcher"], f"`matcher` {problem}")
+        known, native = native_events_of(hook["as"]), hook.get("native_event")
+        if native is not None and native not in known:
+            why = f"{AGENTS[hook['as']].name} has no event `{native}`"
+            raise self._error([*at, "native_event"], f"{why}. {hint_for(native, known)}")
+        if native is not None and not set(known[native]) & set(hook["on"]):
+            why = f"`{native}` is none of the events in `on`, so the hook would never run"
+            raise self._error([*at, "native_event"], f'{why}. Write: on = ["{known[native][0]}"]')

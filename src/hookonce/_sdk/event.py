@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import IO, Any
 
-    from hookonce._generated.types import Action, Caller, EventFields, FileFields, OutputFields
+    from hookonce._generated.types import (
+        Action,
+        Caller,
+        EventFields,
+        FileFields,
+        OutputFields,
+        ProgramFields,
+        TouchedFields,
+    )
     from hookonce._sdk.json_text import Object
 else:
     EventFields = object
@@ -26,13 +34,25 @@ else:
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}")
             return self.get(self._keys[name])
 
-    FileFields = OutputFields = _Record
+    FileFields = OutputFields = ProgramFields = TouchedFields = _Record
 
 
 class FileAccess(FileFields):
     """A file that a tool names: `path`, `access` and `new_text`. As a dict it is the wire form."""
 
     _keys = EVENT_FIELDS["FileAccess"]
+
+
+class ShellProgram(ProgramFields):
+    """One of `event.programs`: `name`, `argv`, `folder`, `is_certain` and `unknown`."""
+
+    _keys = EVENT_FIELDS["ShellProgram"]
+
+
+class TouchedPath(TouchedFields):
+    """One of `event.touched`: `path`, `access`, `is_tree` and `is_certain`."""
+
+    _keys = EVENT_FIELDS["TouchedPath"]
 
 
 class ToolOutput(OutputFields):
@@ -54,6 +74,10 @@ class HookEvent(EventFields):
         for name, key in EVENT_FIELDS["HookEvent"].items():
             setattr(self, name, wire.get(key))
         self.files = [FileAccess(file) for file in wire["files"]]
+        if "programs" in wire:
+            self.programs = [ShellProgram(program) for program in wire["programs"]]
+        if "touched" in wire:
+            self.touched = [TouchedPath(file) for file in wire["touched"]]
         self.output = ToolOutput(wire["output"]) if "output" in wire else None
 
     def can(self, action: Action) -> bool:

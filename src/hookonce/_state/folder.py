@@ -32,12 +32,15 @@ def has_overrides() -> bool:
         return False
 
 
-def save_state(content: bytes, *names: str) -> None:
-    """Whole or not at all. Raises OSError."""
+def save_state(content: bytes, *names: str, is_durable: bool = False) -> None:
+    """Whole or not at all, and with `is_durable` also after a loss of power. Raises OSError."""
     draft = f"{state_file(*names)}.{os.getpid()}"
     try:
         with open(draft, "wb") as file:
             file.write(content)
+            if is_durable:
+                file.flush()
+                os.fsync(file.fileno())
         os.replace(draft, state_path(*names))
     finally:
         if os.path.lexists(draft):

@@ -179,6 +179,45 @@ public sealed partial class FileAccess : WireObject
     public string? NewText => ReadText("newText");
 }
 
+/// <summary>One simple command that a call may run. A wrapper such as <c>sudo</c> comes before what it starts.</summary>
+public sealed partial class ShellProgram : WireObject
+{
+    internal ShellProgram(byte[] wire, int at) : base(wire, at) { }
+
+    /// <summary>In lower case, without its folder or an ending such as <c>.exe</c>. Empty if it is not known.</summary>
+    public string Name => ReadText("name")!;
+
+    /// <summary>Its words, without their quotes. What only a run would tell stays as written.</summary>
+    public IReadOnlyList<string> Argv => ReadTexts("argv");
+
+    /// <summary>Where it runs, after each <c>cd</c>.</summary>
+    public string Folder => ReadText("folder")!;
+
+    /// <summary>False if only a run would tell one of its words, or what it runs.</summary>
+    public bool IsCertain => ReadFlag("isCertain")!.Value;
+
+    /// <summary>Why what it runs cannot be told.</summary>
+    public string? Unknown => ReadText("unknown");
+}
+
+/// <summary>A file that a call reads, writes or deletes. A move deletes its source and writes its target.</summary>
+public sealed partial class TouchedPath : WireObject
+{
+    internal TouchedPath(byte[] wire, int at) : base(wire, at) { }
+
+    /// <summary>Absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written.</summary>
+    public string Path => ReadText("path")!;
+
+    /// <summary>What the call does to it.</summary>
+    public string Access => ReadText("access")!;
+
+    /// <summary>Whether the same goes for what is in it, if it is a folder.</summary>
+    public bool IsTree => ReadFlag("isTree")!.Value;
+
+    /// <summary>False if only a run would tell the path, or whether the file is touched.</summary>
+    public bool IsCertain => ReadFlag("isCertain")!.Value;
+}
+
 /// <summary>A tool's result. If the agent sent an object, its keys are here too.</summary>
 public sealed partial class ToolOutput : WireObject
 {
@@ -225,6 +264,12 @@ public sealed partial class HookEvent : WireObject
 
     /// <summary>The paths of <c>files</c>.</summary>
     public IReadOnlyList<string> Paths => ReadTexts("paths");
+
+    /// <summary>What <c>commands</c> run. Only the dispatcher and <c>hookonce run</c> tell it. Absent means not known, not none.</summary>
+    public IReadOnlyList<ShellProgram>? Programs => ReadOptionalRecords("programs", (wire, at) => new ShellProgram(wire, at));
+
+    /// <summary>The files that the call touches, by its commands too. Only the dispatcher and <c>hookonce run</c> tell it. Absent means not known, not none.</summary>
+    public IReadOnlyList<TouchedPath>? Touched => ReadOptionalRecords("touched", (wire, at) => new TouchedPath(wire, at));
 
     /// <summary>On <c>tool:after</c>: the result.</summary>
     public ToolOutput? Output => ReadRecord("output", (wire, at) => new ToolOutput(wire, at));

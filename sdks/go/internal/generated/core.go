@@ -22,13 +22,13 @@ func New() *Module {
 	m := new(Module)
 	m.t0 = make([]any, 28)
 	m.memory = make([]byte, 1114112, 2<<20)
-	m.elements = [][]any{{m.fn327, m.fn143, m.fn146, fn10, fn9, m.fn215, m.fn321, m.fn158, m.fn322, m.fn330, m.fn331, m.fn319, m.fn349, m.fn351, m.fn352, m.fn353, m.fn354, m.fn355, m.fn356, m.fn357, m.fn343, m.fn344, m.fn345, m.fn346, m.fn338, m.fn339, m.fn350}}
+	m.elements = [][]any{{m.fn327, m.fn143, m.fn146, fn10, fn9, m.fn220, m.fn321, m.fn158, m.fn322, m.fn330, m.fn331, m.fn319, m.fn349, m.fn351, m.fn352, m.fn353, m.fn354, m.fn355, m.fn356, m.fn357, m.fn343, m.fn344, m.fn345, m.fn346, m.fn338, m.fn339, m.fn350}}
 	table_init(m.t0, m.elements[0], i32(1), 0, len(m.elements[0]))
 	m.elements[0] = nil
 	memory_init(m.memory, data0, uint32(i32(0x100000)), 0, len(data0))
 	m.g0 = i32(0x100000)
-	m.g1 = i32(1113413)
-	m.g2 = i32(1113424)
+	m.g1 = i32(1113505)
+	m.g2 = i32(1113520)
 	return m
 }
 
@@ -125,7 +125,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				{
 					{
 						{
-							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+							t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 							v5 = t2
 							t4 := v5
 							p3 := (v0 + i32(11)) & i32(504)
@@ -136,7 +136,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							v1 = int32(uint32(v2) >> 3)
 							v0 = i32_shr_u(t4, v1)
 							if v0&i32(3) == 0 {
-								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+								t8 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 								if uint32(v2) <= uint32(t8) {
 									goto l2
 								}
@@ -146,8 +146,8 @@ func (m *Module) fn2(v0 int32) int32 {
 										v0 = i32_shl(i32(2), v1)
 										v8 = int32(bits.TrailingZeros32(uint32(t42 & (v0 | (i32(0) - v0)))))
 										v1 = v8 << 3
-										v7 = v1 + i32(1113104)
-										t43 := int32(load32(mem, uint32(v1+i32(1113112))))
+										v7 = v1 + i32(1113196)
+										t43 := int32(load32(mem, uint32(v1+i32(1113204))))
 										t44 := v7
 										v0 = t43
 										t45 := int32(load32(mem, uint64(uint32(v0))+8))
@@ -160,7 +160,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										goto l21
 									}
 								l20:
-									store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v5&i32_rotl(i32(-2), v8)))
+									store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v5&i32_rotl(i32(-2), v8)))
 								l21:
 									store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 									v5 = v0 + v2
@@ -169,31 +169,31 @@ func (m *Module) fn2(v0 int32) int32 {
 									store32(mem, uint64(uint32(t46))+4, uint32(v7|i32(1)))
 									store32(mem, uint32(v0+v1), uint32(v7))
 									{
-										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+										t47 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 										v1 = t47
 										if v1 == 0 {
 											goto l22
 										}
-										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+										t48 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 										v2 = t48
 										{
 											{
-												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+												t49 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 												v6 = t49
 												t50 := v6
 												v8 = i32_shl(i32(1), int32(uint32(v1)>>3))
 												if t50&v8 != 0 {
 													goto l23
 												}
-												store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v6|v8))
-												v1 = v1&i32(-8) + i32(1113104)
+												store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v6|v8))
+												v1 = v1&i32(-8) + i32(1113196)
 												v6 = v1
 												goto l24
 											}
 										l23:
 											v1 = v1 & i32(-8)
-											v6 = v1 + i32(1113104)
-											t51 := int32(load32(mem, uint32(v1+i32(1113112))))
+											v6 = v1 + i32(1113196)
+											t51 := int32(load32(mem, uint32(v1+i32(1113204))))
 											v1 = t51
 										}
 									l24:
@@ -203,16 +203,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										store32(mem, uint64(uint32(v2))+8, uint32(v1))
 									}
 								l22:
-									store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v5))
-									store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v7))
+									store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v7))
 									return v0 + i32(8)
 								}
-								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+								t9 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 								v0 = t9
 								if v0 == 0 {
 									goto l2
 								}
-								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1112960))))
+								t10 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1113052))))
 								v7 = t10
 								t11 := int32(load32(mem, uint64(uint32(v7))+4))
 								v1 = t11&i32(-8) - v2
@@ -297,7 +297,7 @@ func (m *Module) fn2(v0 int32) int32 {
 										{
 											t29 := int32(load32(mem, uint64(uint32(v5))+28))
 											t30 := v5
-											v7 = t29<<2 + i32(1112960)
+											v7 = t29<<2 + i32(1113052)
 											t31 := int32(load32(mem, uint32(v7)))
 											if t30 == t31 {
 												goto l14
@@ -370,8 +370,8 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v6 = (v0^i32(-1))&i32(1) + v1
 							v0 = v6 << 3
-							v1 = v0 + i32(1113104)
-							t5 := int32(load32(mem, uint32(v0+i32(1113112))))
+							v1 = v0 + i32(1113196)
+							t5 := int32(load32(mem, uint32(v0+i32(1113204))))
 							t6 := v1
 							v2 = t5
 							t7 := int32(load32(mem, uint64(uint32(v2))+8))
@@ -384,7 +384,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							goto l6
 						}
 					l5:
-						store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v5&i32_rotl(i32(-2), v6)))
+						store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v5&i32_rotl(i32(-2), v6)))
 					l6:
 						store32(mem, uint64(uint32(v2))+4, uint32(v0|i32(3)))
 						v0 = v2 + v0
@@ -393,9 +393,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						return v2 + i32(8)
 					}
 				l17:
-					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+					t52 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 					t53 := int32(load32(mem, uint64(uint32(v5))+28))
-					store32(mem, uint64(uint32(i32(0)))+1113372, uint32(t52&i32_rotl(i32(-2), t53)))
+					store32(mem, uint64(uint32(i32(0)))+1113464, uint32(t52&i32_rotl(i32(-2), t53)))
 				}
 			l13:
 				{
@@ -412,31 +412,31 @@ func (m *Module) fn2(v0 int32) int32 {
 					v7 = v5 + v2
 					store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 					store32(mem, uint32(v7+v1), uint32(v1))
-					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+					t54 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 					v6 = t54
 					if v6 == 0 {
 						goto l26
 					}
-					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+					t55 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 					v0 = t55
 					{
 						{
-							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+							t56 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 							v8 = t56
 							t57 := v8
 							v4 = i32_shl(i32(1), int32(uint32(v6)>>3))
 							if t57&v4 != 0 {
 								goto l27
 							}
-							store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v8|v4))
-							v6 = v6&i32(-8) + i32(1113104)
+							store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v8|v4))
+							v6 = v6&i32(-8) + i32(1113196)
 							v8 = v6
 							goto l28
 						}
 					l27:
 						v6 = v6 & i32(-8)
-						v8 = v6 + i32(1113104)
-						t58 := int32(load32(mem, uint32(v6+i32(1113112))))
+						v8 = v6 + i32(1113196)
+						t58 := int32(load32(mem, uint32(v6+i32(1113204))))
 						v6 = t58
 					}
 				l28:
@@ -447,8 +447,8 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l26
 				}
 			l26:
-				store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v7))
-				store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v1))
+				store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v7))
+				store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v1))
 			l29:
 				v0 = v5 + i32(8)
 				if v0 == 0 {
@@ -459,7 +459,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			if uint32(v0) <= uint32(i32(-65588)) {
 				v1 = v0 + i32(11)
 				v2 = v1 & i32(-8)
-				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+				t0 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 				v3 = t0
 				if v3 == 0 {
 					goto l2
@@ -478,7 +478,7 @@ func (m *Module) fn2(v0 int32) int32 {
 			v1 = i32(0) - v2
 			{
 				{
-					t61 := int32(load32(mem, uint32(v4<<2+i32(1112960))))
+					t61 := int32(load32(mem, uint32(v4<<2+i32(1113052))))
 					v5 = t61
 					if v5 != 0 {
 						goto l31
@@ -552,7 +552,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				if v0 == 0 {
 					goto l2
 				}
-				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1112960))))
+				t72 := int32(load32(mem, uint32(int32(bits.TrailingZeros32(uint32(v0)))<<2+i32(1113052))))
 				v0 = t72
 			}
 		l36:
@@ -616,7 +616,7 @@ func (m *Module) fn2(v0 int32) int32 {
 				goto l2
 			}
 			{
-				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+				t84 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 				v0 = t84
 				if uint32(v0) < uint32(v2) {
 					goto l40
@@ -695,7 +695,7 @@ func (m *Module) fn2(v0 int32) int32 {
 					{
 						t100 := int32(load32(mem, uint64(uint32(v7))+28))
 						t101 := v7
-						v5 = t100<<2 + i32(1112960)
+						v5 = t100<<2 + i32(1113052)
 						t102 := int32(load32(mem, uint32(v5)))
 						if t101 == t102 {
 							goto l46
@@ -743,9 +743,9 @@ func (m *Module) fn2(v0 int32) int32 {
 					goto l45
 				}
 			l49:
-				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+				t106 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 				t107 := int32(load32(mem, uint64(uint32(v7))+28))
-				store32(mem, uint64(uint32(i32(0)))+1113372, uint32(t106&i32_rotl(i32(-2), t107)))
+				store32(mem, uint64(uint32(i32(0)))+1113464, uint32(t106&i32_rotl(i32(-2), t107)))
 			}
 		l45:
 			{
@@ -759,22 +759,22 @@ func (m *Module) fn2(v0 int32) int32 {
 				if uint32(v1) < uint32(i32(256)) {
 					{
 						{
-							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+							t108 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 							v5 = t108
 							t109 := v5
 							v6 = i32_shl(i32(1), int32(uint32(v1)>>3))
 							if t109&v6 != 0 {
 								goto l54
 							}
-							store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v5|v6))
-							v1 = v1&i32(248) + i32(1113104)
+							store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v5|v6))
+							v1 = v1&i32(248) + i32(1113196)
 							v5 = v1
 							goto l55
 						}
 					l54:
 						v1 = v1 & i32(248)
-						v5 = v1 + i32(1113104)
-						t110 := int32(load32(mem, uint32(v1+i32(1113112))))
+						v5 = v1 + i32(1113196)
+						t110 := int32(load32(mem, uint32(v1+i32(1113204))))
 						v1 = t110
 					}
 				l55:
@@ -804,18 +804,18 @@ func (m *Module) fn2(v0 int32) int32 {
 	l2:
 		{
 			{
-				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+				t113 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 				v0 = t113
 				if uint32(v0) >= uint32(v2) {
-					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+					t157 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 					v1 = t157
 					{
 						v7 = v0 - v2
 						if uint32(v7) > uint32(i32(15)) {
 							goto l85
 						}
-						store32(mem, uint64(uint32(i32(0)))+1113384, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1113376, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1113476, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1113468, uint32(i32(0)))
 						store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(3)))
 						v0 = v1 + v0
 						t158 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -823,9 +823,9 @@ func (m *Module) fn2(v0 int32) int32 {
 						goto l86
 					}
 				l85:
-					store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v7))
+					store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v7))
 					v5 = v1 + v2
-					store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v5))
+					store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v5))
 					store32(mem, uint64(uint32(v5))+4, uint32(v7|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v7))
 					store32(mem, uint64(uint32(v1))+4, uint32(v2|i32(3)))
@@ -833,15 +833,15 @@ func (m *Module) fn2(v0 int32) int32 {
 					return v1 + i32(8)
 				}
 				{
-					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+					t114 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 					v0 = t114
 					if uint32(v0) > uint32(v2) {
 						v1 = v0 - v2
-						store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v1))
-						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+						store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v1))
+						t156 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 						v0 = t156
 						v7 = v0 + v2
-						store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v7))
+						store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v7))
 						store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 						store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 						v0 = v0 + i32(8)
@@ -858,7 +858,7 @@ func (m *Module) fn2(v0 int32) int32 {
 							if v5 == 0 {
 								goto l30
 							}
-							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1113392))
+							t116 := int32(load32(mem, uint64(uint32(i32(0)))+1113484))
 							v0 = v7 & i32(-65536)
 							p117 := v0
 							if v5 == i32(0)-v0 {
@@ -866,22 +866,22 @@ func (m *Module) fn2(v0 int32) int32 {
 							}
 							v8 = p117
 							v0 = t116 + v8
-							store32(mem, uint64(uint32(i32(0)))+1113392, uint32(v0))
-							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1113396))
+							store32(mem, uint64(uint32(i32(0)))+1113484, uint32(v0))
+							t118 := int32(load32(mem, uint64(uint32(i32(0)))+1113488))
 							t119 := v0
 							v1 = t118
 							p120 := v1
 							if uint32(v0) > uint32(v1) {
 								p120 = t119
 							}
-							store32(mem, uint64(uint32(i32(0)))+1113396, uint32(p120))
+							store32(mem, uint64(uint32(i32(0)))+1113488, uint32(p120))
 							{
 								{
-									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+									t121 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 									v1 = t121
 									if v1 == 0 {
 										{
-											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1113404))
+											t126 := int32(load32(mem, uint64(uint32(i32(0)))+1113496))
 											v0 = t126
 											if v0 == 0 {
 												goto l63
@@ -891,85 +891,85 @@ func (m *Module) fn2(v0 int32) int32 {
 											}
 										}
 									l63:
-										store32(mem, uint64(uint32(i32(0)))+1113404, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1113496, uint32(v5))
 									l64:
-										store32(mem, uint64(uint32(i32(0)))+1113408, uint32(i32(0xfff)))
-										store32(mem, uint64(uint32(i32(0)))+1113092, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1113088, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1113116, uint32(i32(1113104)))
-										store32(mem, uint64(uint32(i32(0)))+1113124, uint32(i32(1113112)))
-										store32(mem, uint64(uint32(i32(0)))+1113112, uint32(i32(1113104)))
-										store32(mem, uint64(uint32(i32(0)))+1113132, uint32(i32(1113120)))
-										store32(mem, uint64(uint32(i32(0)))+1113120, uint32(i32(1113112)))
-										store32(mem, uint64(uint32(i32(0)))+1113140, uint32(i32(1113128)))
-										store32(mem, uint64(uint32(i32(0)))+1113128, uint32(i32(1113120)))
-										store32(mem, uint64(uint32(i32(0)))+1113148, uint32(i32(1113136)))
-										store32(mem, uint64(uint32(i32(0)))+1113136, uint32(i32(1113128)))
-										store32(mem, uint64(uint32(i32(0)))+1113156, uint32(i32(1113144)))
-										store32(mem, uint64(uint32(i32(0)))+1113144, uint32(i32(1113136)))
-										store32(mem, uint64(uint32(i32(0)))+1113164, uint32(i32(1113152)))
-										store32(mem, uint64(uint32(i32(0)))+1113152, uint32(i32(1113144)))
-										store32(mem, uint64(uint32(i32(0)))+1113172, uint32(i32(1113160)))
-										store32(mem, uint64(uint32(i32(0)))+1113160, uint32(i32(1113152)))
-										store32(mem, uint64(uint32(i32(0)))+1113100, uint32(i32(0)))
-										store32(mem, uint64(uint32(i32(0)))+1113180, uint32(i32(1113168)))
-										store32(mem, uint64(uint32(i32(0)))+1113168, uint32(i32(1113160)))
-										store32(mem, uint64(uint32(i32(0)))+1113176, uint32(i32(1113168)))
-										store32(mem, uint64(uint32(i32(0)))+1113188, uint32(i32(1113176)))
-										store32(mem, uint64(uint32(i32(0)))+1113184, uint32(i32(1113176)))
-										store32(mem, uint64(uint32(i32(0)))+1113196, uint32(i32(1113184)))
-										store32(mem, uint64(uint32(i32(0)))+1113192, uint32(i32(1113184)))
-										store32(mem, uint64(uint32(i32(0)))+1113204, uint32(i32(1113192)))
-										store32(mem, uint64(uint32(i32(0)))+1113200, uint32(i32(1113192)))
-										store32(mem, uint64(uint32(i32(0)))+1113212, uint32(i32(1113200)))
-										store32(mem, uint64(uint32(i32(0)))+1113208, uint32(i32(1113200)))
-										store32(mem, uint64(uint32(i32(0)))+1113220, uint32(i32(1113208)))
-										store32(mem, uint64(uint32(i32(0)))+1113216, uint32(i32(1113208)))
-										store32(mem, uint64(uint32(i32(0)))+1113228, uint32(i32(1113216)))
-										store32(mem, uint64(uint32(i32(0)))+1113224, uint32(i32(1113216)))
-										store32(mem, uint64(uint32(i32(0)))+1113236, uint32(i32(1113224)))
-										store32(mem, uint64(uint32(i32(0)))+1113232, uint32(i32(1113224)))
-										store32(mem, uint64(uint32(i32(0)))+1113244, uint32(i32(1113232)))
-										store32(mem, uint64(uint32(i32(0)))+1113252, uint32(i32(1113240)))
-										store32(mem, uint64(uint32(i32(0)))+1113240, uint32(i32(1113232)))
-										store32(mem, uint64(uint32(i32(0)))+1113260, uint32(i32(1113248)))
-										store32(mem, uint64(uint32(i32(0)))+1113248, uint32(i32(1113240)))
-										store32(mem, uint64(uint32(i32(0)))+1113268, uint32(i32(1113256)))
-										store32(mem, uint64(uint32(i32(0)))+1113256, uint32(i32(1113248)))
-										store32(mem, uint64(uint32(i32(0)))+1113276, uint32(i32(1113264)))
-										store32(mem, uint64(uint32(i32(0)))+1113264, uint32(i32(1113256)))
-										store32(mem, uint64(uint32(i32(0)))+1113284, uint32(i32(1113272)))
-										store32(mem, uint64(uint32(i32(0)))+1113272, uint32(i32(1113264)))
-										store32(mem, uint64(uint32(i32(0)))+1113292, uint32(i32(1113280)))
-										store32(mem, uint64(uint32(i32(0)))+1113280, uint32(i32(1113272)))
-										store32(mem, uint64(uint32(i32(0)))+1113300, uint32(i32(1113288)))
-										store32(mem, uint64(uint32(i32(0)))+1113288, uint32(i32(1113280)))
-										store32(mem, uint64(uint32(i32(0)))+1113308, uint32(i32(1113296)))
-										store32(mem, uint64(uint32(i32(0)))+1113296, uint32(i32(1113288)))
-										store32(mem, uint64(uint32(i32(0)))+1113316, uint32(i32(1113304)))
-										store32(mem, uint64(uint32(i32(0)))+1113304, uint32(i32(1113296)))
-										store32(mem, uint64(uint32(i32(0)))+1113324, uint32(i32(1113312)))
-										store32(mem, uint64(uint32(i32(0)))+1113312, uint32(i32(1113304)))
-										store32(mem, uint64(uint32(i32(0)))+1113332, uint32(i32(1113320)))
-										store32(mem, uint64(uint32(i32(0)))+1113320, uint32(i32(1113312)))
-										store32(mem, uint64(uint32(i32(0)))+1113340, uint32(i32(1113328)))
-										store32(mem, uint64(uint32(i32(0)))+1113328, uint32(i32(1113320)))
-										store32(mem, uint64(uint32(i32(0)))+1113348, uint32(i32(1113336)))
-										store32(mem, uint64(uint32(i32(0)))+1113336, uint32(i32(1113328)))
-										store32(mem, uint64(uint32(i32(0)))+1113356, uint32(i32(1113344)))
-										store32(mem, uint64(uint32(i32(0)))+1113344, uint32(i32(1113336)))
-										store32(mem, uint64(uint32(i32(0)))+1113364, uint32(i32(1113352)))
-										store32(mem, uint64(uint32(i32(0)))+1113352, uint32(i32(1113344)))
-										store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1113360, uint32(i32(1113352)))
+										store32(mem, uint64(uint32(i32(0)))+1113500, uint32(i32(0xfff)))
+										store32(mem, uint64(uint32(i32(0)))+1113184, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1113180, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1113208, uint32(i32(1113196)))
+										store32(mem, uint64(uint32(i32(0)))+1113216, uint32(i32(1113204)))
+										store32(mem, uint64(uint32(i32(0)))+1113204, uint32(i32(1113196)))
+										store32(mem, uint64(uint32(i32(0)))+1113224, uint32(i32(1113212)))
+										store32(mem, uint64(uint32(i32(0)))+1113212, uint32(i32(1113204)))
+										store32(mem, uint64(uint32(i32(0)))+1113232, uint32(i32(1113220)))
+										store32(mem, uint64(uint32(i32(0)))+1113220, uint32(i32(1113212)))
+										store32(mem, uint64(uint32(i32(0)))+1113240, uint32(i32(1113228)))
+										store32(mem, uint64(uint32(i32(0)))+1113228, uint32(i32(1113220)))
+										store32(mem, uint64(uint32(i32(0)))+1113248, uint32(i32(1113236)))
+										store32(mem, uint64(uint32(i32(0)))+1113236, uint32(i32(1113228)))
+										store32(mem, uint64(uint32(i32(0)))+1113256, uint32(i32(1113244)))
+										store32(mem, uint64(uint32(i32(0)))+1113244, uint32(i32(1113236)))
+										store32(mem, uint64(uint32(i32(0)))+1113264, uint32(i32(1113252)))
+										store32(mem, uint64(uint32(i32(0)))+1113252, uint32(i32(1113244)))
+										store32(mem, uint64(uint32(i32(0)))+1113192, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1113272, uint32(i32(1113260)))
+										store32(mem, uint64(uint32(i32(0)))+1113260, uint32(i32(1113252)))
+										store32(mem, uint64(uint32(i32(0)))+1113268, uint32(i32(1113260)))
+										store32(mem, uint64(uint32(i32(0)))+1113280, uint32(i32(1113268)))
+										store32(mem, uint64(uint32(i32(0)))+1113276, uint32(i32(1113268)))
+										store32(mem, uint64(uint32(i32(0)))+1113288, uint32(i32(1113276)))
+										store32(mem, uint64(uint32(i32(0)))+1113284, uint32(i32(1113276)))
+										store32(mem, uint64(uint32(i32(0)))+1113296, uint32(i32(1113284)))
+										store32(mem, uint64(uint32(i32(0)))+1113292, uint32(i32(1113284)))
+										store32(mem, uint64(uint32(i32(0)))+1113304, uint32(i32(1113292)))
+										store32(mem, uint64(uint32(i32(0)))+1113300, uint32(i32(1113292)))
+										store32(mem, uint64(uint32(i32(0)))+1113312, uint32(i32(1113300)))
+										store32(mem, uint64(uint32(i32(0)))+1113308, uint32(i32(1113300)))
+										store32(mem, uint64(uint32(i32(0)))+1113320, uint32(i32(1113308)))
+										store32(mem, uint64(uint32(i32(0)))+1113316, uint32(i32(1113308)))
+										store32(mem, uint64(uint32(i32(0)))+1113328, uint32(i32(1113316)))
+										store32(mem, uint64(uint32(i32(0)))+1113324, uint32(i32(1113316)))
+										store32(mem, uint64(uint32(i32(0)))+1113336, uint32(i32(1113324)))
+										store32(mem, uint64(uint32(i32(0)))+1113344, uint32(i32(1113332)))
+										store32(mem, uint64(uint32(i32(0)))+1113332, uint32(i32(1113324)))
+										store32(mem, uint64(uint32(i32(0)))+1113352, uint32(i32(1113340)))
+										store32(mem, uint64(uint32(i32(0)))+1113340, uint32(i32(1113332)))
+										store32(mem, uint64(uint32(i32(0)))+1113360, uint32(i32(1113348)))
+										store32(mem, uint64(uint32(i32(0)))+1113348, uint32(i32(1113340)))
+										store32(mem, uint64(uint32(i32(0)))+1113368, uint32(i32(1113356)))
+										store32(mem, uint64(uint32(i32(0)))+1113356, uint32(i32(1113348)))
+										store32(mem, uint64(uint32(i32(0)))+1113376, uint32(i32(1113364)))
+										store32(mem, uint64(uint32(i32(0)))+1113364, uint32(i32(1113356)))
+										store32(mem, uint64(uint32(i32(0)))+1113384, uint32(i32(1113372)))
+										store32(mem, uint64(uint32(i32(0)))+1113372, uint32(i32(1113364)))
+										store32(mem, uint64(uint32(i32(0)))+1113392, uint32(i32(1113380)))
+										store32(mem, uint64(uint32(i32(0)))+1113380, uint32(i32(1113372)))
+										store32(mem, uint64(uint32(i32(0)))+1113400, uint32(i32(1113388)))
+										store32(mem, uint64(uint32(i32(0)))+1113388, uint32(i32(1113380)))
+										store32(mem, uint64(uint32(i32(0)))+1113408, uint32(i32(1113396)))
+										store32(mem, uint64(uint32(i32(0)))+1113396, uint32(i32(1113388)))
+										store32(mem, uint64(uint32(i32(0)))+1113416, uint32(i32(1113404)))
+										store32(mem, uint64(uint32(i32(0)))+1113404, uint32(i32(1113396)))
+										store32(mem, uint64(uint32(i32(0)))+1113424, uint32(i32(1113412)))
+										store32(mem, uint64(uint32(i32(0)))+1113412, uint32(i32(1113404)))
+										store32(mem, uint64(uint32(i32(0)))+1113432, uint32(i32(1113420)))
+										store32(mem, uint64(uint32(i32(0)))+1113420, uint32(i32(1113412)))
+										store32(mem, uint64(uint32(i32(0)))+1113440, uint32(i32(1113428)))
+										store32(mem, uint64(uint32(i32(0)))+1113428, uint32(i32(1113420)))
+										store32(mem, uint64(uint32(i32(0)))+1113448, uint32(i32(1113436)))
+										store32(mem, uint64(uint32(i32(0)))+1113436, uint32(i32(1113428)))
+										store32(mem, uint64(uint32(i32(0)))+1113456, uint32(i32(1113444)))
+										store32(mem, uint64(uint32(i32(0)))+1113444, uint32(i32(1113436)))
+										store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1113452, uint32(i32(1113444)))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1113400, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1113492, uint32(i32(0x200000)))
 										goto l65
 									}
-									v0 = i32(1113088)
+									v0 = i32(1113180)
 								l61:
 									{
 										t122 := int32(load32(mem, uint32(v0)))
@@ -998,32 +998,32 @@ func (m *Module) fn2(v0 int32) int32 {
 								t127 := int32(load32(mem, uint64(uint32(v0))+12))
 								if t127 == 0 {
 									store32(mem, uint64(uint32(v0))+4, uint32(v6+v8))
-									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+									t159 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 									v0 = t159
 									v1 = (v0 + i32(15)) & i32(-8)
 									v7 = v1 + i32(-8)
-									store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v7))
-									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+									store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v7))
+									t160 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 									t161 := v0 - v1
 									v1 = t160 + v8
 									v5 = t161 + v1 + i32(8)
-									store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v5))
+									store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v5))
 									store32(mem, uint64(uint32(v7))+4, uint32(v5|i32(1)))
 									store32(mem, uint64(uint32(v0+v1))+4, uint32(i32(40)))
-									store32(mem, uint64(uint32(i32(0)))+1113400, uint32(i32(0x200000)))
+									store32(mem, uint64(uint32(i32(0)))+1113492, uint32(i32(0x200000)))
 									goto l65
 								}
 							}
 						l62:
-							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1113404))
+							t128 := int32(load32(mem, uint64(uint32(i32(0)))+1113496))
 							v0 = t128
 							p129 := v5
 							if uint32(v0) < uint32(v5) {
 								p129 = v0
 							}
-							store32(mem, uint64(uint32(i32(0)))+1113404, uint32(p129))
+							store32(mem, uint64(uint32(i32(0)))+1113496, uint32(p129))
 							v7 = v5 + v8
-							v0 = i32(1113088)
+							v0 = i32(1113180)
 							{
 							l68:
 								{
@@ -1050,16 +1050,16 @@ func (m *Module) fn2(v0 int32) int32 {
 									t147 := v1
 									v0 = v5 + v2
 									v2 = t147 - v0
-									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+									t148 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 									if v1 == t148 {
-										store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v0))
-										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+										store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v0))
+										t162 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 										v2 = t162 + v2
-										store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v2))
+										store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v2))
 										store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 										goto l82
 									}
-									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+									t149 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 									if v1 == t149 {
 										goto l79
 									}
@@ -1085,22 +1085,22 @@ func (m *Module) fn2(v0 int32) int32 {
 									if uint32(v2) < uint32(i32(256)) {
 										{
 											{
-												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+												t153 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 												v1 = t153
 												t154 := v1
 												v7 = i32_shl(i32(1), int32(uint32(v2)>>3))
 												if t154&v7 != 0 {
 													goto l83
 												}
-												store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v1|v7))
-												v2 = v2&i32(248) + i32(1113104)
+												store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v1|v7))
+												v2 = v2&i32(248) + i32(1113196)
 												v1 = v2
 												goto l84
 											}
 										l83:
 											v2 = v2 & i32(248)
-											v1 = v2 + i32(1113104)
-											t155 := int32(load32(mem, uint32(v2+i32(1113112))))
+											v1 = v2 + i32(1113196)
+											t155 := int32(load32(mem, uint32(v2+i32(1113204))))
 											v2 = t155
 										}
 									l84:
@@ -1116,7 +1116,7 @@ func (m *Module) fn2(v0 int32) int32 {
 								}
 							}
 						l69:
-							v0 = i32(1113088)
+							v0 = i32(1113180)
 						l73:
 							{
 								{
@@ -1129,12 +1129,12 @@ func (m *Module) fn2(v0 int32) int32 {
 									t135 := v1
 									v7 = v7 + t134
 									if uint32(t135) < uint32(v7) {
-										store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v5))
 										v0 = v8 + i32(-40)
-										store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v0))
 										store32(mem, uint64(uint32(v5))+4, uint32(v0|i32(1)))
 										store32(mem, uint64(uint32(v5+v0))+4, uint32(i32(40)))
-										store32(mem, uint64(uint32(i32(0)))+1113400, uint32(i32(0x200000)))
+										store32(mem, uint64(uint32(i32(0)))+1113492, uint32(i32(0x200000)))
 										t137 := v1
 										v0 = (v7+i32(-32))&i32(-8) + i32(-8)
 										p138 := v0
@@ -1143,16 +1143,16 @@ func (m *Module) fn2(v0 int32) int32 {
 										}
 										v6 = p138
 										store32(mem, uint64(uint32(v6))+4, uint32(i32(27)))
-										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1113088))
+										t139 := int64(load64(mem, uint64(uint32(i32(0)))+1113180))
 										v9 = t139
-										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1113096))
+										t140 := int64(load64(mem, uint64(uint32(i32(0)))+1113188))
 										store64(mem, uint32(v6+i32(16)), uint64(t140))
 										v0 = v6 + i32(8)
 										store64(mem, uint32(v0), uint64(v9))
-										store32(mem, uint64(uint32(i32(0)))+1113092, uint32(v8))
-										store32(mem, uint64(uint32(i32(0)))+1113088, uint32(v5))
-										store32(mem, uint64(uint32(i32(0)))+1113096, uint32(v0))
-										store32(mem, uint64(uint32(i32(0)))+1113100, uint32(i32(0)))
+										store32(mem, uint64(uint32(i32(0)))+1113184, uint32(v8))
+										store32(mem, uint64(uint32(i32(0)))+1113180, uint32(v5))
+										store32(mem, uint64(uint32(i32(0)))+1113188, uint32(v0))
+										store32(mem, uint64(uint32(i32(0)))+1113192, uint32(i32(0)))
 										v0 = v6 + i32(28)
 									l74:
 										store32(mem, uint32(v0), uint32(i32(7)))
@@ -1172,22 +1172,22 @@ func (m *Module) fn2(v0 int32) int32 {
 										if uint32(v0) < uint32(i32(256)) {
 											{
 												{
-													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+													t143 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 													v7 = t143
 													t144 := v7
 													v5 = i32_shl(i32(1), int32(uint32(v0)>>3))
 													if t144&v5 != 0 {
 														goto l76
 													}
-													store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v7|v5))
-													v0 = v0&i32(248) + i32(1113104)
+													store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v7|v5))
+													v0 = v0&i32(248) + i32(1113196)
 													v7 = v0
 													goto l77
 												}
 											l76:
 												v0 = v0 & i32(248)
-												v7 = v0 + i32(1113104)
-												t145 := int32(load32(mem, uint32(v0+i32(1113112))))
+												v7 = v0 + i32(1113196)
+												t145 := int32(load32(mem, uint32(v0+i32(1113204))))
 												v0 = t145
 											}
 										l77:
@@ -1213,10 +1213,10 @@ func (m *Module) fn2(v0 int32) int32 {
 				}
 			}
 		l79:
-			store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v0))
-			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+			store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v0))
+			t163 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 			v2 = t163 + v2
-			store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v2))
+			store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v2))
 			store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(1)))
 			store32(mem, uint32(v0+v2), uint32(v2))
 		}
@@ -1224,17 +1224,17 @@ func (m *Module) fn2(v0 int32) int32 {
 		return v5 + i32(8)
 	l65:
 		v0 = i32(0)
-		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+		t164 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 		v1 = t164
 		if uint32(v1) <= uint32(v2) {
 			goto l30
 		}
 		v1 = v1 - v2
-		store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v1))
-		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+		store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v1))
+		t165 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 		v0 = t165
 		v7 = v0 + v2
-		store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v7))
+		store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v7))
 		store32(mem, uint64(uint32(v7))+4, uint32(v1|i32(1)))
 		store32(mem, uint64(uint32(v0))+4, uint32(v2|i32(3)))
 		return v0 + i32(8)
@@ -1855,14 +1855,14 @@ func (m *Module) fn24(v0, v1, v2 int32) {
 			p2 = i32(4)
 		}
 		if uint32(t1) < uint32(p2+v1) {
-			m.fn185(i32(1112680), i32(46), i32(1112728))
+			m.fn198(i32(1112772), i32(46), i32(1112820))
 			panic("unreachable")
 		}
 		if v3 == 0 {
 			goto l1
 		}
 		if uint32(v4) > uint32(v1+i32(39)) {
-			m.fn185(i32(1112744), i32(46), i32(1112792))
+			m.fn198(i32(1112836), i32(46), i32(1112884))
 			panic("unreachable")
 		}
 	l1:
@@ -2079,7 +2079,7 @@ l15:
 			l4:
 				v10 = v10 + i32(-1)
 				if uint32(v10) >= uint32(v5) {
-					m.fn171(v10, v5, i32(1108736))
+					m.fn184(v10, v5, i32(1108828))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2103,7 +2103,7 @@ l15:
 					goto l9
 				}
 			l7:
-				m.fn171(v18, v3, i32(1108752))
+				m.fn184(v18, v3, i32(1108844))
 				mem = m.memory
 				panic("unreachable")
 			l3:
@@ -2115,7 +2115,7 @@ l15:
 					if uint32(v3) > uint32(v10) {
 						p19 = t18
 					}
-					m.fn171(p19, v3, i32(1108768))
+					m.fn184(p19, v3, i32(1108860))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2176,7 +2176,7 @@ func (m *Module) fn29(v0, v1 int32) {
 		if uint32(v4) < uint32(v3) {
 			p6 = v4
 		}
-		m.fn30(t4, t2, t5, p6, i32(1109384))
+		m.fn30(t4, t2, t5, p6, i32(1109476))
 		mem = m.memory
 		t7 := int32(load32(mem, uint32(v2)))
 		v5 = t7
@@ -2205,7 +2205,7 @@ func (m *Module) fn30(v0, v1, v2, v3, v4 int32) {
 	if uint32(v2) >= uint32(v3) {
 		goto l0
 	}
-	m.fn51(i32(1108869), i32(19), v4)
+	m.fn51(i32(1108961), i32(19), v4)
 	panic("unreachable")
 l0:
 	mem := m.memory
@@ -2353,7 +2353,7 @@ func (m *Module) fn35(v0, v1 int32) {
 			t4 := int32(load32(mem, uint64(uint32(v1))+16))
 			t5 := v2 + i32(8)
 			v3 = t4
-			m.fn82(t5, t2, t3, v3, i32(1109368))
+			m.fn82(t5, t2, t3, v3, i32(1109460))
 			mem = m.memory
 			t6 := int32(load32(mem, uint64(uint32(v2))+8))
 			t7 := v2
@@ -2596,7 +2596,7 @@ func (m *Module) fn43(v0, v1, v2 int32) {
 			if uint32(v2) < uint32(t9) {
 				t10 := int32(load32(mem, uint64(uint32(v1))+4))
 				t11 := int32(load16(mem, uint32(t10+v2<<1)))
-				m.fn170(v0, t11)
+				m.fn181(v0, t11)
 				mem = m.memory
 				return
 			}
@@ -2615,7 +2615,7 @@ func (m *Module) fn43(v0, v1, v2 int32) {
 		l8:
 			t13 := int32(load32(mem, uint64(uint32(v1))+4))
 			t14 := int32(load16(mem, uint32(t13+v2<<1)))
-			m.fn170(v0, t14)
+			m.fn181(v0, t14)
 		}
 	}
 }
@@ -2678,7 +2678,7 @@ func (m *Module) fn45(v0 int32) int32 {
 			panic("unreachable")
 		}
 		if uint32(v2-v3) <= uint32(i32(3)) {
-			m.fn51(i32(1108848), i32(43), i32(1050896))
+			m.fn51(i32(1108940), i32(43), i32(1050896))
 			panic("unreachable")
 		}
 		t10 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -2825,7 +2825,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 					p2 = i32(4)
 				}
 				if uint32(t1) < uint32(p2+v1) {
-					m.fn185(i32(1112680), i32(46), i32(1112728))
+					m.fn198(i32(1112772), i32(46), i32(1112820))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2833,7 +2833,7 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 					goto l1
 				}
 				if uint32(v6) > uint32(v1+i32(39)) {
-					m.fn185(i32(1112744), i32(46), i32(1112792))
+					m.fn198(i32(1112836), i32(46), i32(1112884))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -2865,9 +2865,9 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							mem = m.memory
 							goto l11
 						}
-						t4 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+						t4 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 						if v7 == t4 {
-							t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+							t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 							v6 = t15 + v6
 							if uint32(v6) > uint32(v8) {
 								goto l14
@@ -2875,9 +2875,9 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 							goto l5
 						}
 						{
-							t5 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+							t5 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 							if v7 == t5 {
-								t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+								t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 								v6 = t11 + v6
 								if uint32(v6) < uint32(v8) {
 									goto l5
@@ -2906,8 +2906,8 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 									store32(mem, uint64(uint32(v6))+4, uint32(t13&i32(-2)))
 								}
 							l13:
-								store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v5))
-								store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v7))
+								store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v5))
+								store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v7))
 								goto l11
 							}
 							t6 := int32(load32(mem, uint64(uint32(v7))+4))
@@ -2966,8 +2966,8 @@ func (m *Module) fn49(v0, v1, v2, v3 int32) int32 {
 			t16 := v7
 			v6 = v6 - v8
 			store32(mem, uint64(uint32(t16))+4, uint32(v6|i32(1)))
-			store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v6))
-			store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v7))
+			store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v6))
+			store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v7))
 		}
 	l11:
 		if v9 == 0 {
@@ -3153,7 +3153,7 @@ func (m *Module) fn55(v0, v1 int32) {
 l0:
 	v1 = i32(1)
 	v3 = i32(0)
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 	mem[uint64(uint32(v2))+16] = byte(i32(0))
 	m.fn77(v2 + i32(16))
 	mem = m.memory
@@ -3526,7 +3526,7 @@ func (m *Module) fn62(v0, v1, v2 int32) {
 				}
 			l5:
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 			l6:
 				mem[uint32(v0)] = byte(v1)
 				goto l4
@@ -3647,7 +3647,7 @@ l1:
 			t4 := v3 + i32(20)
 			v2 = t3
 			t5 := int32(load32(mem, uint64(uint32(v1))+4))
-			m.fn187(t4, v2, v2+t5)
+			m.fn200(t4, v2, v2+t5)
 			mem = m.memory
 			v5 = v5 + i32(-8)
 			v6 = v1 + i32(12)
@@ -3670,7 +3670,7 @@ l1:
 				t10 := v7
 				v2 = t9
 				if uint32(t10) < uint32(v2) {
-					m.fn51(i32(1108869), i32(19), i32(1109264))
+					m.fn51(i32(1108961), i32(19), i32(1109356))
 					panic("unreachable")
 				}
 				{
@@ -3697,7 +3697,7 @@ l1:
 			goto l1
 		}
 	}
-	m.fn307(i32(1109280), i32(53), i32(1109336))
+	m.fn307(i32(1109372), i32(53), i32(1109428))
 	mem = m.memory
 	panic("unreachable")
 }
@@ -3748,7 +3748,7 @@ func (m *Module) fn68(v0, v1, v2, v3 int32) {
 			goto l0
 		}
 		mem[uint32(v0)] = byte(i32(0))
-		mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+		mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 		goto l1
 	}
 l0:
@@ -3822,7 +3822,7 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 			t2 := int32(load32(mem, uint64(uint32(v1))+4))
 			t3 := v4 + i32(8)
 			v5 = t2
-			m.fn173(t3, v5+i32(8), v2, v3)
+			m.fn186(t3, v5+i32(8), v2, v3)
 			mem = m.memory
 			{
 				t4 := int32(load32(mem, uint64(uint32(v4))+8))
@@ -3833,7 +3833,7 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 				t5 := int32(load32(mem, uint32(v5+i32(12))))
 				t6 := int32(load32(mem, uint32(v5+i32(16))))
 				t7 := int32(load32(mem, uint64(uint32(v4))+12))
-				t8 := m.fn175(t5, t6, t7, i32(1051544))
+				t8 := m.fn188(t5, t6, t7, i32(1051544))
 				mem = m.memory
 				m.fn71(v0, t8+i32(16))
 				mem = m.memory
@@ -3854,18 +3854,18 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 			l5:
 				t11 := int32(load16(mem, uint32(v1)))
 				v6 = t11
-				if uint32(v6) > uint32(i32(2968)) {
-					m.fn171(v6, i32(2969), i32(1051480))
+				if uint32(v6) > uint32(i32(2969)) {
+					m.fn184(v6, i32(2970), i32(1051480))
 					panic("unreachable")
 				}
 				{
 					v6 = v6 * i32(6)
-					t12 := int32(mem[uint64(uint32(v6))+1070778])
+					t12 := int32(mem[uint64(uint32(v6))+1070862])
 					if t12 != i32(3) {
 						goto l7
 					}
 					t13 := v3
-					v7 = v6 + i32(1070778)
+					v7 = v6 + i32(1070862)
 					t14 := int32(load16(mem, uint64(uint32(v7))+4))
 					v6 = t14
 					t15 := int32(load16(mem, uint64(uint32(v7))+2))
@@ -3878,13 +3878,13 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 					if uint32(v6) < uint32(v7) {
 						goto l8
 					}
-					if uint32(v6) >= uint32(i32(11395)) {
+					if uint32(v6) >= uint32(i32(11414)) {
 						goto l8
 					}
 					if v8 != v3 {
 						goto l7
 					}
-					t17 := m.fn124(v7+i32(1059384), v2, v3)
+					t17 := m.fn124(v7+i32(1059448), v2, v3)
 					mem = m.memory
 					if t17 != 0 {
 						goto l9
@@ -3897,14 +3897,14 @@ func (m *Module) fn70(v0, v1, v2, v3 int32) {
 			l9:
 			}
 			t18 := int32(load16(mem, uint64(uint32(v1))+2))
-			m.fn170(v0, t18)
+			m.fn181(v0, t18)
 		}
 	}
 l3:
 	m.g0 = v4 + i32(16)
 	return
 l8:
-	m.fn39(v7, v6, i32(11394), i32(1051496))
+	m.fn39(v7, v6, i32(11413), i32(1051496))
 	panic("unreachable")
 }
 func (m *Module) fn71(v0, v1 int32) {
@@ -4081,7 +4081,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 								t20 := int32(load32(mem, uint64(uint32(v5))+20))
 								v0 = t20
 								if v0 == 0 {
-									m.fn78(i32(1109416))
+									m.fn78(i32(1109508))
 									panic("unreachable")
 								}
 								t21 := int32(load32(mem, uint64(uint32(v5))+24))
@@ -4099,7 +4099,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 							store32(mem, uint64(uint32(v0))+20, uint32(t23))
 							t24 := int32(mem[uint64(uint32(v3))+28])
 							if t24&i32(1) == 0 {
-								m.fn78(i32(1109248))
+								m.fn78(i32(1109340))
 								panic("unreachable")
 							}
 							m.fn75(v4)
@@ -4154,7 +4154,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 			store32(mem, uint64(uint32(v5))+4, uint32(t32+i32(-1)))
 			t33 := int32(mem[uint64(uint32(v3))+44])
 			if t33&i32(1) == 0 {
-				m.fn78(i32(1109248))
+				m.fn78(i32(1109340))
 				panic("unreachable")
 			}
 		}
@@ -4166,7 +4166,7 @@ func (m *Module) fn72(v0, v1, v2 int32) {
 		goto l12
 	}
 l0:
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 	mem[uint64(uint32(v3))+32] = byte(i32(0))
 	m.fn77(v3 + i32(32))
 	m.fn77(v2)
@@ -4215,11 +4215,11 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 				t10 := int32(load32(mem, uint64(uint32(v3))+36))
 				v2 = t10
 				if v2 == 0 {
-					m.fn78(i32(1109400))
+					m.fn78(i32(1109492))
 					panic("unreachable")
 				}
 				t11 := int32(load32(mem, uint64(uint32(v3))+40))
-				m.fn179(v3+i32(16), v2, t11)
+				m.fn192(v3+i32(16), v2, t11)
 				mem = m.memory
 				t12 := int32(load32(mem, uint64(uint32(v3))+20))
 				t13 := v3
@@ -4266,12 +4266,12 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 							}
 						l6:
 							v15 = i32(0)
-							t28 := m.fn183()
+							t28 := m.fn196()
 							mem = m.memory
 							v6 = t28
 						}
 					l7:
-						m.fn180(v9, v8, v13, v12, v11, v6, v15)
+						m.fn193(v9, v8, v13, v12, v11, v6, v15)
 						mem = m.memory
 						v4 = v4 + i32(1)
 						v2 = v2 + i32(4)
@@ -4288,7 +4288,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 		}
 		v4 = v1 + i32(92)
 		v5 = i32(0)
-		t1 := m.fn183()
+		t1 := m.fn196()
 		mem = m.memory
 		v6 = t1
 		v2 = v1
@@ -4303,7 +4303,7 @@ func (m *Module) fn74(v0, v1, v2 int32) {
 				t5 := int32(load32(mem, uint32(v3)))
 				t6 := int32(load32(mem, uint64(uint32(v3))+4))
 				t7 := int32(load32(mem, uint32(v4)))
-				m.fn184(v3+i32(36), v6, t5, t6, t7)
+				m.fn197(v3+i32(36), v6, t5, t6, t7)
 				mem = m.memory
 				v4 = v4 + i32(4)
 				v2 = v2 + i32(8)
@@ -4342,7 +4342,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 	mem := m.memory
 	t1 := int32(load32(mem, uint64(uint32(v3))+40))
 	t2 := int32(load32(mem, uint64(uint32(v3))+44))
-	m.fn173(v3+i32(32), v0, t1, t2)
+	m.fn186(v3+i32(32), v0, t1, t2)
 	mem = m.memory
 	{
 		t3 := int32(load32(mem, uint64(uint32(v3))+32))
@@ -4362,7 +4362,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				if v1 != t15 {
 					goto l3
 				}
-				m.fn174(v0)
+				m.fn187(v0)
 				mem = m.memory
 			}
 		l3:
@@ -4399,7 +4399,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				}
 				t24 := int32(load32(mem, uint64(uint32(v0))+4))
 				t25 := int32(load32(mem, uint64(uint32(v0))+8))
-				t26 := m.fn175(t24, t25, v10, i32(0x100b88))
+				t26 := m.fn188(t24, t25, v10, i32(0x100b88))
 				mem = m.memory
 				m.fn55(v3+i32(24), t26)
 				mem = m.memory
@@ -4469,7 +4469,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 									}
 								}
 							}
-							m.fn176(v11, v12)
+							m.fn189(v11, v12)
 							mem = m.memory
 							store32(mem, uint64(uint32(v13+v4<<2))+92, uint32(v10))
 							goto l13
@@ -4495,18 +4495,18 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 				store32(mem, uint64(uint32(v3))+84, uint32(v11))
 				{
 					if v13 == 0 {
-						t66 := m.fn183()
+						t66 := m.fn196()
 						mem = m.memory
 						v1 = t66
 						store32(mem, uint64(uint32(v0))+16, uint32(i32(0)))
 						store32(mem, uint64(uint32(v0))+12, uint32(v1))
-						m.fn184(v3+i32(48), v1, v11, v12, v10)
+						m.fn197(v3+i32(48), v1, v11, v12, v10)
 						mem = m.memory
 						goto l21
 					}
 					t37 := int32(load16(mem, uint64(uint32(v13))+138))
 					if uint32(t37) < uint32(i32(11)) {
-						m.fn178(v3+i32(132), v9, v11, v12, v10)
+						m.fn191(v3+i32(132), v9, v11, v12, v10)
 						mem = m.memory
 						goto l21
 					}
@@ -4531,7 +4531,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 							store32(mem, uint64(uint32(v3))+116, uint32(v1))
 							store32(mem, uint64(uint32(v3))+112, uint32(i32(0)))
 							store32(mem, uint64(uint32(v3))+108, uint32(v13))
-							m.fn177(v3+i32(48), v3+i32(108))
+							m.fn190(v3+i32(48), v3+i32(108))
 							mem = m.memory
 							t38 := int32(load32(mem, uint64(uint32(v3))+72))
 							v1 = t38
@@ -4552,7 +4552,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						store32(mem, uint64(uint32(v3))+116, uint32(v2))
 						store32(mem, uint64(uint32(v3))+112, uint32(i32(0)))
 						store32(mem, uint64(uint32(v3))+108, uint32(v13))
-						m.fn177(v3+i32(48), v3+i32(108))
+						m.fn190(v3+i32(48), v3+i32(108))
 						mem = m.memory
 						t42 := int32(load32(mem, uint64(uint32(v3))+52))
 						v5 = t42
@@ -4570,7 +4570,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 					store32(mem, uint64(uint32(v3))+128, uint32(v4))
 					store32(mem, uint64(uint32(v3))+124, uint32(v14))
 					store32(mem, uint64(uint32(v3))+120, uint32(v13))
-					m.fn178(v3+i32(132), v3+i32(120), v11, v12, v10)
+					m.fn191(v3+i32(132), v3+i32(120), v11, v12, v10)
 					mem = m.memory
 					if v2 == 0 {
 						goto l21
@@ -4587,7 +4587,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						v4 = t49
 						if v4 != 0 {
 							if v1 != v5 {
-								m.fn185(i32(1109160), i32(53), i32(1109216))
+								m.fn198(i32(1109252), i32(53), i32(1109308))
 								mem = m.memory
 								panic("unreachable")
 							}
@@ -4619,7 +4619,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 									store32(mem, uint64(uint32(v3))+140, uint32(v2))
 									store32(mem, uint64(uint32(v3))+136, uint32(v5))
 									store32(mem, uint64(uint32(v3))+132, uint32(v4))
-									m.fn181(v3+i32(48), v3+i32(132))
+									m.fn194(v3+i32(48), v3+i32(132))
 									mem = m.memory
 									t57 := int32(load32(mem, uint64(uint32(v3))+68))
 									v4 = t57
@@ -4635,7 +4635,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 								store32(mem, uint64(uint32(v3))+140, uint32(v10))
 								store32(mem, uint64(uint32(v3))+136, uint32(v5))
 								store32(mem, uint64(uint32(v3))+132, uint32(v4))
-								m.fn181(v3+i32(48), v3+i32(132))
+								m.fn194(v3+i32(48), v3+i32(132))
 								mem = m.memory
 								t59 := int32(load32(mem, uint64(uint32(v3))+48))
 								v2 = t59
@@ -4645,7 +4645,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 								v1 = v14
 							}
 						l29:
-							m.fn182(v5, v1, v12, v11, v13, v16)
+							m.fn195(v5, v1, v12, v11, v13, v16)
 							mem = m.memory
 							t61 := int32(load32(mem, uint64(uint32(v3))+72))
 							v1 = t61
@@ -4666,12 +4666,12 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						t50 := int32(load32(mem, uint32(v8)))
 						v2 = t50
 						if v2 == 0 {
-							m.fn78(i32(1108912))
+							m.fn78(i32(1109004))
 							mem = m.memory
 							panic("unreachable")
 						}
 						t51 := int32(load32(mem, uint64(uint32(v0))+16))
-						m.fn179(v3+i32(8), v2, t51)
+						m.fn192(v3+i32(8), v2, t51)
 						mem = m.memory
 						t52 := int32(load32(mem, uint64(uint32(v3))+8))
 						v2 = t52
@@ -4680,13 +4680,13 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 						v4 = t53
 						store32(mem, uint64(uint32(t54))+16, uint32(v4))
 						store32(mem, uint64(uint32(v0))+12, uint32(v2))
-						m.fn180(v2, v4, v12, v11, v13, v16, v1)
+						m.fn193(v2, v4, v12, v11, v13, v16, v1)
 						mem = m.memory
 						goto l21
 					}
 				}
 			l25:
-				m.fn182(v4, v1, v12, v11, v13, v16)
+				m.fn195(v4, v1, v12, v11, v13, v16)
 				mem = m.memory
 			l21:
 				t67 := int32(load32(mem, uint64(uint32(v0))+20))
@@ -4700,7 +4700,7 @@ func (m *Module) fn76(v0, v1, v2 int32) {
 		t6 := v4
 		v5 = t5
 		if uint32(t6) >= uint32(v5) {
-			m.fn171(v4, v5, i32(1051512))
+			m.fn184(v4, v5, i32(1051512))
 			panic("unreachable")
 		}
 		t7 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -4759,7 +4759,7 @@ func (m *Module) fn77(v0 int32) {
 	}
 }
 func (m *Module) fn78(v0 int32) {
-	m.fn185(i32(1110424), i32(43), v0)
+	m.fn198(i32(1110516), i32(43), v0)
 	panic("unreachable")
 }
 func (m *Module) fn79(v0, v1 int32) {
@@ -4787,7 +4787,7 @@ func (m *Module) fn79(v0, v1 int32) {
 				mem = m.memory
 				goto l4
 			default:
-				mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 				mem[uint64(uint32(v2))+16] = byte(i32(0))
 				m.fn77(v2 + i32(16))
 				mem = m.memory
@@ -4800,7 +4800,7 @@ func (m *Module) fn79(v0, v1 int32) {
 				}
 				t8 := int32(load32(mem, uint64(uint32(v1))+4))
 				t9 := int32(load16(mem, uint32(t8+v3<<1)))
-				m.fn170(v2, t9)
+				m.fn181(v2, t9)
 				mem = m.memory
 				goto l4
 			}
@@ -4889,7 +4889,7 @@ func (m *Module) fn81(v0, v1 int32) int32 {
 		}
 	l1:
 		v1 = i32(0)
-		mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+		mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 		mem[uint32(v2)] = byte(i32(0))
 		m.fn77(v2)
 	}
@@ -5260,7 +5260,7 @@ func (m *Module) fn88(v0, v1, v2 int32) {
 	}
 l1:
 	mem[uint32(v0)] = byte(i32(0))
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 l3:
 	m.g0 = v3 + i32(32)
 }
@@ -5654,7 +5654,7 @@ func (m *Module) fn92(v0 int32) int64 {
 		t1 := int32(mem[uint32(v0)])
 		switch t1 + i32(-2) {
 		default:
-			mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+			mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 			mem[uint32(v1)] = byte(i32(0))
 			m.fn77(v1)
 			mem = m.memory
@@ -5825,7 +5825,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 	l6:
 		v12 = v6 + v11
 		if uint32(v12) >= uint32(v4) {
-			m.fn171(v12, v4, i32(1110344))
+			m.fn184(v12, v4, i32(1110436))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -5881,7 +5881,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 		{
 			v12 = v7 + v11
 			if uint32(v12) >= uint32(v4) {
-				m.fn171(v12, v4, i32(1110344))
+				m.fn184(v12, v4, i32(1110436))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -5944,7 +5944,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 			}
 			v13 = p18
 			if uint32(t14) < uint32(v13) {
-				m.fn39(i32(0), v13, v4, i32(1110408))
+				m.fn39(i32(0), v13, v4, i32(1110500))
 				panic("unreachable")
 			}
 			p19 := v8
@@ -6004,12 +6004,12 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn171(v12, v4, i32(1110360))
+					m.fn184(v12, v4, i32(1110452))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v8)
 				if uint32(v5) >= uint32(v4) {
-					m.fn171(v5, v4, i32(1110376))
+					m.fn184(v5, v4, i32(1110468))
 					panic("unreachable")
 				}
 				{
@@ -6070,12 +6070,12 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 				}
 				v12 = v4 - v11 + (v9 ^ i32(-1))
 				if uint32(v12) >= uint32(v4) {
-					m.fn171(v12, v4, i32(1110360))
+					m.fn184(v12, v4, i32(1110452))
 					panic("unreachable")
 				}
 				v5 = v7 - (v11 + v15)
 				if uint32(v5) >= uint32(v4) {
-					m.fn171(v5, v4, i32(1110376))
+					m.fn184(v5, v4, i32(1110468))
 					panic("unreachable")
 				}
 				{
@@ -6170,7 +6170,7 @@ func (m *Module) fn94(v0, v1, v2, v3, v4 int32) {
 			return
 		}
 	l13:
-		m.fn39(v10, v11, v4, i32(1110392))
+		m.fn39(v10, v11, v4, i32(1110484))
 		panic("unreachable")
 	}
 	store32(mem, uint64(uint32(v0))+60, uint32(i32(0)))
@@ -6290,12 +6290,12 @@ l16:
 					goto l1
 				l7:
 					if v26 == 0 {
-						m.fn171(v14, v5, i32(1108784))
+						m.fn184(v14, v5, i32(1108876))
 						mem = m.memory
 						panic("unreachable")
 					}
 					if uint32(v4) >= uint32(v3) {
-						m.fn171(v4, v3, i32(1108800))
+						m.fn184(v4, v3, i32(1108892))
 						mem = m.memory
 						panic("unreachable")
 					}
@@ -6323,7 +6323,7 @@ l16:
 		l6:
 			v19 = v4 + i32(-1)
 			if v22 == 0 {
-				m.fn171(v19, v5, i32(1108816))
+				m.fn184(v19, v5, i32(1108908))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -6343,7 +6343,7 @@ l16:
 				goto l15
 			}
 		l13:
-			m.fn171(v26, v3, i32(1108832))
+			m.fn184(v26, v3, i32(1108924))
 			mem = m.memory
 			panic("unreachable")
 		l14:
@@ -6578,7 +6578,7 @@ func (m *Module) fn98(v0, v1, v2 int32) {
 	}
 l0:
 	mem[uint32(v0)] = byte(i32(0))
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 l3:
 	m.g0 = v3 + i32(80)
 }
@@ -6739,7 +6739,7 @@ func (m *Module) fn104(v0, v1 int32) {
 		goto l1
 	}
 l0:
-	m.memory[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 	m.memory[uint32(v2)] = byte(i32(0))
 	m.fn77(v2)
 	m.fn77(v1)
@@ -6792,7 +6792,7 @@ func (m *Module) fn105(v0 int32) int32 {
 						store32(mem, uint32(v2), uint32(v7))
 						t15 := int32(mem[uint64(uint32(v1))+44])
 						if t15&i32(1) == 0 {
-							m.fn78(i32(1109248))
+							m.fn78(i32(1109340))
 							panic("unreachable")
 						}
 						m.fn291(v0)
@@ -6837,7 +6837,7 @@ func (m *Module) fn105(v0 int32) int32 {
 		store32(mem, uint64(uint32(v2))+4, uint32(t22+i32(-1)))
 		t23 := int32(mem[uint64(uint32(v1))+28])
 		if t23&i32(1) == 0 {
-			m.fn78(i32(1109248))
+			m.fn78(i32(1109340))
 			panic("unreachable")
 		}
 	}
@@ -6961,7 +6961,7 @@ func (m *Module) fn109(v0, v1 int32) {
 					goto l1
 				}
 				v1 = i32(0)
-				mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+				mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 				goto l2
 			}
 		l1:
@@ -7381,7 +7381,7 @@ l0:
 	m.fn77(v2 + i32(8))
 	mem = m.memory
 	v1 = i32(0)
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 l3:
 	mem[uint32(v0)] = byte(v1)
 	m.g0 = v2 + i32(96)
@@ -7499,9 +7499,9 @@ l3:
 		v7 = int32(t5 - v4*i64(10000))
 		t6 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t6
-		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1110467))
+		t7 := int32(load16(mem, uint64(uint32(v8<<1))+1110559))
 		store16(mem, uint32(t3), uint16(t7))
-		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1110467))
+		t8 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1110559))
 		store16(mem, uint32(v5+i32(-2)), uint16(t8))
 		v3 = v3 + i32(-4)
 		if uint64(v6) > uint64(i64(9999999)) {
@@ -7520,7 +7520,7 @@ l2:
 		t11 := int32(uint32(v5&i32(0xffff)) / uint32(i32(100)))
 		t12 := v5
 		v5 = t11
-		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1110467))
+		t13 := int32(load16(mem, uint64(uint32((t12-v5*i32(100))&i32(0xffff)<<1))+1110559))
 		store16(mem, uint32(t10), uint16(t13))
 		v4 = int64(uint32(v5))
 	}
@@ -7535,7 +7535,7 @@ l4:
 	l5:
 		t14 := v2 + i32(17)
 		v3 = v3 + i32(-1)
-		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1110468])
+		t15 := int32(mem[uint64(uint32(int32(v4)<<1))+1110560])
 		mem[uint32(t14+v3)] = byte(t15)
 	}
 l6:
@@ -7940,7 +7940,7 @@ func (m *Module) fn126(v0, v1 int32) {
 	{
 		t3 := int32(load32(mem, uint64(uint32(v2))+36))
 		if t3 != i32(1) {
-			m.fn51(i32(1109512), i32(35), i32(1050876))
+			m.fn51(i32(1109604), i32(35), i32(1050876))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -7955,7 +7955,7 @@ func (m *Module) fn126(v0, v1 int32) {
 		{
 			t6 := int32(load32(mem, uint64(uint32(v2))+36))
 			if t6 != i32(1) {
-				m.fn51(i32(1109512), i32(35), i32(1109352))
+				m.fn51(i32(1109604), i32(35), i32(1109444))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -8019,7 +8019,7 @@ func (m *Module) fn127(v0, v1, v2 int32) {
 	}
 l0:
 	v2 = i32(0)
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 l1:
 	mem[uint32(v0)] = byte(v2)
 }
@@ -8671,7 +8671,7 @@ func (m *Module) fn140(v0, v1 int32) {
 			goto l1
 		}
 		t2 := int32(load32(mem, uint64(uint32(v2))+8))
-		m.fn30(v2+i32(16), t2, v4, i32(2), i32(1108880))
+		m.fn30(v2+i32(16), t2, v4, i32(2), i32(1108972))
 		mem = m.memory
 		t3 := int32(load32(mem, uint64(uint32(v2))+20))
 		if t3 != i32(2) {
@@ -9348,7 +9348,7 @@ l3:
 l20:
 	if v6 != 0 {
 		if v2&i32(1) == 0 {
-			m.fn78(i32(1108896))
+			m.fn78(i32(1108988))
 			mem = m.memory
 			panic("unreachable")
 		}
@@ -9403,7 +9403,7 @@ l20:
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			v4 = t10
 			if v4 == 0 {
-				m.fn78(i32(1109232))
+				m.fn78(i32(1109324))
 				mem = m.memory
 				panic("unreachable")
 			}
@@ -9417,7 +9417,7 @@ l20:
 		v4 = v4 + v0<<3
 		t14 := int32(load32(mem, uint32(v4)))
 		t15 := int32(load32(mem, uint32(v4+i32(4))))
-		m.fn176(t14, t15)
+		m.fn189(t14, t15)
 		mem = m.memory
 		v2 = i32(1)
 		v4 = i32(0)
@@ -9613,7 +9613,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 	t0 := m.g0
 	v3 = t0 - i32(64)
 	m.g0 = v3
-	m.fn197(v3+i32(8), v1, v2)
+	m.fn210(v3+i32(8), v1, v2)
 	mem := m.memory
 	{
 		t1 := int32(load32(mem, uint64(uint32(v3))+8))
@@ -9625,7 +9625,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 		}
 		store32(mem, uint64(uint32(v3))+24, uint32(v2))
 		store32(mem, uint64(uint32(v3))+20, uint32(v1))
-		m.fn210(v3+i32(48), v3+i32(20))
+		m.fn215(v3+i32(48), v3+i32(20))
 		mem = m.memory
 		t2 := int32(load32(mem, uint64(uint32(v3))+48))
 		v4 = t2
@@ -9663,7 +9663,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 			if uint32(v1) <= uint32(v2) {
 				goto l6
 			}
-			m.fn211(v3+i32(28), i32(0), v1)
+			m.fn216(v3+i32(28), i32(0), v1)
 			mem = m.memory
 			t6 := int32(load32(mem, uint64(uint32(v3))+28))
 			v2 = t6
@@ -9690,7 +9690,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 			if uint32(v2-v1) > uint32(i32(2)) {
 				goto l9
 			}
-			m.fn211(v3+i32(28), v1, i32(3))
+			m.fn216(v3+i32(28), v1, i32(3))
 			mem = m.memory
 			t10 := int32(load32(mem, uint64(uint32(v3))+32))
 			v5 = t10
@@ -9699,11 +9699,11 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 		}
 	l9:
 		v2 = v5 + v1
-		t12 := int32(mem[uint64(uint32(i32(0)))+1109434])
+		t12 := int32(mem[uint64(uint32(i32(0)))+1109526])
 		t13 := v2
 		v7 = t12
 		mem[uint64(uint32(t13))+2] = byte(v7)
-		t14 := int32(load16(mem, uint64(uint32(i32(0)))+1109432))
+		t14 := int32(load16(mem, uint64(uint32(i32(0)))+1109524))
 		t15 := v2
 		v8 = t14
 		store16(mem, uint32(t15), uint16(v8))
@@ -9714,7 +9714,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 		store64(mem, uint64(uint32(v3))+40, uint64(t17))
 	l14:
 		{
-			m.fn210(v3+i32(48), v3+i32(40))
+			m.fn215(v3+i32(48), v3+i32(40))
 			mem = m.memory
 			t18 := int32(load32(mem, uint64(uint32(v3))+48))
 			v6 = t18
@@ -9734,7 +9734,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 				if uint32(v1) <= uint32(t21-v2) {
 					goto l11
 				}
-				m.fn211(v3+i32(28), v2, v1)
+				m.fn216(v3+i32(28), v2, v1)
 				mem = m.memory
 				t22 := int32(load32(mem, uint64(uint32(v3))+32))
 				v5 = t22
@@ -9763,7 +9763,7 @@ func (m *Module) fn155(v0, v1, v2 int32) {
 				if uint32(t25-v2) > uint32(i32(2)) {
 					goto l15
 				}
-				m.fn211(v3+i32(28), v2, i32(3))
+				m.fn216(v3+i32(28), v2, i32(3))
 				mem = m.memory
 				t26 := int32(load32(mem, uint64(uint32(v3))+32))
 				v5 = t26
@@ -9835,32 +9835,29 @@ l0:
 func (m *Module) fn158(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	t0 := m.g0
-	v2 = t0 - i32(208)
+	v2 = t0 - i32(464)
 	m.g0 = v2
-	mem := m.memory
 	{
 		{
-			t1 := int32(load32(mem, uint64(uint32(v1))+8))
+			t1 := int32(load32(m.memory, uint64(uint32(v1))+8))
 			v3 = t1
-			t2 := int32(mem[uint32(v3)])
+			t2 := int32(m.memory[uint32(v3)])
 			if t2&i32(13) == i32(8) {
 				goto l0
 			}
-			mem[uint64(uint32(v2))+168] = byte(i32(11))
-			m.fn157(v0, i32(1050956), i32(10), i32(1051616), i32(33), v2+i32(168))
-			mem = m.memory
+			m.memory[uint64(uint32(v2))+392] = byte(i32(11))
+			m.fn157(v0, i32(1050956), i32(10), i32(1051616), i32(33), v2+i32(392))
 			goto l1
 		}
 	l0:
-		t3 := int32(load32(mem, uint64(uint32(v1))+4))
+		t3 := int32(load32(m.memory, uint64(uint32(v1))+4))
 		v4 = t3
-		t4 := int32(load32(mem, uint32(v1)))
+		t4 := int32(load32(m.memory, uint32(v1)))
 		v1 = t4
-		m.fn70(v2+i32(168), v3, i32(1051649), i32(3))
-		mem = m.memory
+		m.fn70(v2+i32(392), v3, i32(1051649), i32(3))
 		{
 			{
-				t5 := int32(mem[uint64(uint32(v2))+168])
+				t5 := int32(m.memory[uint64(uint32(v2))+392])
 				v5 = t5
 				if v5 == i32(11) {
 					goto l2
@@ -9868,71 +9865,56 @@ func (m *Module) fn158(v0, v1 int32) {
 				if v5&i32(13) == i32(8) {
 					goto l3
 				}
-				m.fn77(v2 + i32(168))
-				mem = m.memory
+				m.fn77(v2 + i32(392))
 			}
 		l2:
 			m.fn53(v2+i32(40), i32(4), i32(0))
-			mem = m.memory
 			goto l4
 		l3:
-			t6 := int64(load64(mem, uint64(uint32(v2))+176))
-			store64(mem, uint64(uint32(v2))+48, uint64(t6))
-			t7 := int64(load64(mem, uint64(uint32(v2))+169))
-			store64(mem, uint64(uint32(v2))+41, uint64(t7))
-			mem[uint64(uint32(v2))+40] = byte(v5)
+			t6 := int64(load64(m.memory, uint64(uint32(v2))+400))
+			store64(m.memory, uint64(uint32(v2))+48, uint64(t6))
+			t7 := int64(load64(m.memory, uint64(uint32(v2))+393))
+			store64(m.memory, uint64(uint32(v2))+41, uint64(t7))
+			m.memory[uint64(uint32(v2))+40] = byte(v5)
 		}
 	l4:
 		m.fn159(v2+i32(56), v3, i32(1051652), i32(6))
-		mem = m.memory
 		m.fn160(v2 + i32(72))
-		mem = m.memory
 		{
 			{
 				t8 := m.fn90(v2+i32(56), i32(1051664))
-				mem = m.memory
 				if t8 != 0 {
 					goto l5
 				}
 				t9 := m.fn89(v2+i32(56), v2+i32(72))
-				mem = m.memory
 				if t9 == 0 {
-					m.fn84(v2+i32(104), i32(1051688), v2+i32(72))
-					mem = m.memory
-					m.fn55(v2+i32(32), v2+i32(104))
-					mem = m.memory
-					store32(mem, uint64(uint32(v2))+172, uint32(i32(49)))
-					store32(mem, uint64(uint32(v2))+168, uint32(i32(1051704)))
-					t45 := int64(load64(mem, uint64(uint32(v2))+32))
-					store64(mem, uint64(uint32(v2))+176, uint64(t45))
-					m.fn63(v2+i32(192), v2+i32(168), i32(2))
-					mem = m.memory
-					t46 := int32(load32(mem, uint64(uint32(v2))+196))
+					m.fn84(v2+i32(336), i32(1051688), v2+i32(72))
+					m.fn55(v2+i32(32), v2+i32(336))
+					store32(m.memory, uint64(uint32(v2))+396, uint32(i32(49)))
+					store32(m.memory, uint64(uint32(v2))+392, uint32(i32(1051704)))
+					t45 := int64(load64(m.memory, uint64(uint32(v2))+32))
+					store64(m.memory, uint64(uint32(v2))+400, uint64(t45))
+					m.fn63(v2+i32(104), v2+i32(392), i32(2))
+					t46 := int32(load32(m.memory, uint64(uint32(v2))+108))
 					v1 = t46
-					t47 := int32(load32(mem, uint64(uint32(v2))+200))
+					t47 := int32(load32(m.memory, uint64(uint32(v2))+112))
 					v4 = t47
-					mem[uint64(uint32(v2))+168] = byte(i32(11))
-					m.fn157(v0, i32(1050956), i32(10), v1, v4, v2+i32(168))
-					mem = m.memory
-					t48 := int32(load32(mem, uint64(uint32(v2))+192))
+					m.memory[uint64(uint32(v2))+392] = byte(i32(11))
+					m.fn157(v0, i32(1050956), i32(10), v1, v4, v2+i32(392))
+					t48 := int32(load32(m.memory, uint64(uint32(v2))+104))
 					m.fn132(t48, v1)
-					mem = m.memory
-					m.fn77(v2 + i32(104))
-					mem = m.memory
+					m.fn77(v2 + i32(336))
 					m.fn77(v2 + i32(72))
-					mem = m.memory
 					m.fn77(v2 + i32(56))
-					mem = m.memory
 					m.fn77(v2 + i32(40))
-					mem = m.memory
 					goto l1
 				}
 			}
 		l5:
-			store32(mem, uint64(uint32(v2))+92, uint32(v1))
-			store32(mem, uint64(uint32(v2))+96, uint32(v4))
-			store32(mem, uint64(uint32(v2))+100, uint32(v2+i32(40)))
-			t11 := v2 + i32(160)
+			store32(m.memory, uint64(uint32(v2))+92, uint32(v1))
+			store32(m.memory, uint64(uint32(v2))+96, uint32(v4))
+			store32(m.memory, uint64(uint32(v2))+100, uint32(v2+i32(40)))
+			t11 := v2 + i32(416)
 			t12 := v1
 			p10 := i32(0x4000000)
 			if uint32(v4) < uint32(i32(0x4000000)) {
@@ -9940,10 +9922,9 @@ func (m *Module) fn158(v0, v1 int32) {
 			}
 			v5 = p10
 			m.fn161(t11, i32(0), t12, v5)
-			mem = m.memory
 			{
 				{
-					t13 := int32(load32(mem, uint64(uint32(v2))+160))
+					t13 := int32(load32(m.memory, uint64(uint32(v2))+416))
 					v6 = t13
 					if v6 == i32(3) {
 						goto l7
@@ -9951,7 +9932,7 @@ func (m *Module) fn158(v0, v1 int32) {
 					if v6 != 0 {
 						goto l8
 					}
-					t14 := int32(load32(mem, uint64(uint32(v2))+164))
+					t14 := int32(load32(m.memory, uint64(uint32(v2))+420))
 					v3 = t14
 					goto l9
 				}
@@ -9963,126 +9944,107 @@ func (m *Module) fn158(v0, v1 int32) {
 			l9:
 				if uint32(v3) > uint32(v4) {
 					m.fn39(i32(0), v3, v4, i32(1051756))
-					mem = m.memory
 					panic("unreachable")
 				}
 				v5 = v3
 			l8:
-				m.fn162(v2+i32(128), v1, v5)
-				mem = m.memory
-				t15 := int32(load32(mem, uint64(uint32(v2))+132))
+				m.fn162(v2+i32(432), v1, v5)
+				t15 := int32(load32(m.memory, uint64(uint32(v2))+436))
 				t16 := v2 + i32(24)
 				v7 = t15
-				t17 := int32(load32(mem, uint64(uint32(v2))+136))
+				t17 := int32(load32(m.memory, uint64(uint32(v2))+440))
 				m.fn163(t16, v7, t17)
-				mem = m.memory
-				t18 := int32(load32(mem, uint64(uint32(v2))+24))
+				t18 := int32(load32(m.memory, uint64(uint32(v2))+24))
 				v3 = t18
 				{
-					t19 := int32(load32(mem, uint64(uint32(v2))+28))
+					t19 := int32(load32(m.memory, uint64(uint32(v2))+28))
 					v8 = t19
 					if v8 == 0 {
 						goto l11
 					}
 					t20 := m.fn103(v3, v8, i32(123))
-					mem = m.memory
 					if t20 != 0 {
 						goto l11
 					}
-					m.fn164(v2+i32(168), v1, v4)
-					mem = m.memory
-					m.fn165(v2+i32(104), v2+i32(168), i64(30))
-					mem = m.memory
-					m.fn117(v2+i32(192), v2+i32(104), i32(1051776))
-					mem = m.memory
-					m.fn135(v2+i32(144), v2+i32(192), i32(1))
-					mem = m.memory
-					m.fn77(v2 + i32(192))
-					mem = m.memory
+					m.fn164(v2+i32(392), v1, v4)
+					m.fn165(v2+i32(336), v2+i32(392), i64(30))
+					m.fn117(v2+i32(104), v2+i32(336), i32(1051776))
+					m.fn135(v2+i32(448), v2+i32(104), i32(1))
 					m.fn77(v2 + i32(104))
-					mem = m.memory
-					m.fn77(v2 + i32(168))
-					mem = m.memory
-					t21 := int32(load32(mem, uint64(uint32(v2))+152))
-					store32(mem, uint64(uint32(v2))+180, uint32(t21))
-					t22 := int32(load32(mem, uint64(uint32(v2))+148))
+					m.fn77(v2 + i32(336))
+					m.fn77(v2 + i32(392))
+					t21 := int32(load32(m.memory, uint64(uint32(v2))+456))
+					store32(m.memory, uint64(uint32(v2))+404, uint32(t21))
+					t22 := int32(load32(m.memory, uint64(uint32(v2))+452))
 					t23 := v2
 					v1 = t22
-					store32(mem, uint64(uint32(t23))+176, uint32(v1))
-					store32(mem, uint64(uint32(v2))+172, uint32(i32(34)))
-					store32(mem, uint64(uint32(v2))+168, uint32(i32(1051792)))
-					m.fn166(v2+i32(104), v2+i32(168), i32(2))
-					mem = m.memory
-					t24 := int32(load32(mem, uint64(uint32(v2))+144))
+					store32(m.memory, uint64(uint32(t23))+400, uint32(v1))
+					store32(m.memory, uint64(uint32(v2))+396, uint32(i32(34)))
+					store32(m.memory, uint64(uint32(v2))+392, uint32(i32(1051792)))
+					m.fn166(v2+i32(104), v2+i32(392), i32(2))
+					t24 := int32(load32(m.memory, uint64(uint32(v2))+448))
 					m.fn132(t24, v1)
-					mem = m.memory
 					goto l12
 				}
 			l11:
 				if v6 == i32(3) {
 					if uint32(v4) > uint32(i32(0x4000000)) {
 						m.fn167(v2+i32(116), i32(1051928), i32(43))
-						mem = m.memory
-						store32(mem, uint64(uint32(v2))+112, uint32(i32(8)))
-						store32(mem, uint64(uint32(v2))+108, uint32(i32(1051971)))
-						store32(mem, uint64(uint32(v2))+104, uint32(i32(1)))
+						store32(m.memory, uint64(uint32(v2))+112, uint32(i32(8)))
+						store32(m.memory, uint64(uint32(v2))+108, uint32(i32(1051971)))
+						store32(m.memory, uint64(uint32(v2))+104, uint32(i32(1)))
 						goto l12
 					}
 					{
 						if v8 == 0 {
 							m.fn166(v2+i32(104), i32(1051920), i32(1))
-							mem = m.memory
 							goto l12
 						}
-						m.fn118(v2+i32(192), int64(uint32(v5)))
-						mem = m.memory
-						store32(mem, uint64(uint32(v2))+188, uint32(i32(6)))
-						store32(mem, uint64(uint32(v2))+184, uint32(i32(1051864)))
-						store32(mem, uint64(uint32(v2))+172, uint32(i32(38)))
-						store32(mem, uint64(uint32(v2))+168, uint32(i32(1051826)))
-						t25 := int32(load32(mem, uint64(uint32(v2))+200))
-						store32(mem, uint64(uint32(v2))+180, uint32(t25))
-						t26 := int32(load32(mem, uint64(uint32(v2))+196))
+						m.fn118(v2+i32(336), int64(uint32(v5)))
+						store32(m.memory, uint64(uint32(v2))+412, uint32(i32(6)))
+						store32(m.memory, uint64(uint32(v2))+408, uint32(i32(1051864)))
+						store32(m.memory, uint64(uint32(v2))+396, uint32(i32(38)))
+						store32(m.memory, uint64(uint32(v2))+392, uint32(i32(1051826)))
+						t25 := int32(load32(m.memory, uint64(uint32(v2))+344))
+						store32(m.memory, uint64(uint32(v2))+404, uint32(t25))
+						t26 := int32(load32(m.memory, uint64(uint32(v2))+340))
 						t27 := v2
 						v1 = t26
-						store32(mem, uint64(uint32(t27))+176, uint32(v1))
-						m.fn166(v2+i32(104), v2+i32(168), i32(3))
-						mem = m.memory
-						t28 := int32(load32(mem, uint64(uint32(v2))+192))
+						store32(m.memory, uint64(uint32(t27))+400, uint32(v1))
+						m.fn166(v2+i32(104), v2+i32(392), i32(3))
+						t28 := int32(load32(m.memory, uint64(uint32(v2))+336))
 						m.fn132(t28, v1)
-						mem = m.memory
 						goto l12
 					}
 				}
 				if v6 != i32(1) {
-					store32(mem, uint64(uint32(v2))+184, uint32(i32(0)))
-					store32(mem, uint64(uint32(v2))+180, uint32(v8))
-					store32(mem, uint64(uint32(v2))+176, uint32(v3))
-					store64(mem, uint64(uint32(v2))+168, uint64(i64(0xf424000000001)))
-					m.fn141(v2+i32(192), v2+i32(168), i32(256))
-					mem = m.memory
+					store32(m.memory, uint64(uint32(v2))+408, uint32(i32(0)))
+					store32(m.memory, uint64(uint32(v2))+404, uint32(v8))
+					store32(m.memory, uint64(uint32(v2))+400, uint32(v3))
+					store64(m.memory, uint64(uint32(v2))+392, uint64(i64(0xf424000000001)))
+					m.fn141(v2+i32(336), v2+i32(392), i32(256))
 					{
-						t29 := int32(mem[uint64(uint32(v2))+192])
+						t29 := int32(m.memory[uint64(uint32(v2))+336])
 						v1 = t29
 						if v1 != i32(11) {
-							t41 := int32(mem[uint64(uint32(v2))+195])
-							mem[uint64(uint32(v2))+115] = byte(t41)
-							t42 := int32(load16(mem, uint64(uint32(v2))+193))
-							store16(mem, uint64(uint32(v2))+113, uint16(t42))
-							t43 := int32(load32(mem, uint64(uint32(v2))+204))
-							store32(mem, uint64(uint32(v2))+124, uint32(t43))
-							t44 := int64(load64(mem, uint64(uint32(v2))+196))
-							store64(mem, uint64(uint32(v2))+116, uint64(t44))
-							mem[uint64(uint32(v2))+112] = byte(v1)
-							store32(mem, uint64(uint32(v2))+104, uint32(i32(0)))
+							t41 := int32(m.memory[uint64(uint32(v2))+339])
+							m.memory[uint64(uint32(v2))+115] = byte(t41)
+							t42 := int32(load16(m.memory, uint64(uint32(v2))+337))
+							store16(m.memory, uint64(uint32(v2))+113, uint16(t42))
+							t43 := int32(load32(m.memory, uint64(uint32(v2))+348))
+							store32(m.memory, uint64(uint32(v2))+124, uint32(t43))
+							t44 := int64(load64(m.memory, uint64(uint32(v2))+340))
+							store64(m.memory, uint64(uint32(v2))+116, uint64(t44))
+							m.memory[uint64(uint32(v2))+112] = byte(v1)
+							store32(m.memory, uint64(uint32(v2))+104, uint32(i32(0)))
 							goto l12
 						}
 						{
-							t30 := int32(load32(mem, uint64(uint32(v2))+168))
+							t30 := int32(load32(m.memory, uint64(uint32(v2))+392))
 							if t30 != 0 {
 								v1 = i32(0)
 								{
-									t31 := int32(load32(mem, uint64(uint32(v2))+184))
+									t31 := int32(load32(m.memory, uint64(uint32(v2))+408))
 									t32 := v8
 									v4 = t31
 									p33 := v4
@@ -10095,7 +10057,7 @@ func (m *Module) fn158(v0, v1 int32) {
 									}
 								l20:
 									{
-										t34 := int32(mem[uint32(v3)])
+										t34 := int32(m.memory[uint32(v3)])
 										t35 := v1
 										var p36 int32
 										if t34 == i32(10) {
@@ -10110,109 +10072,439 @@ func (m *Module) fn158(v0, v1 int32) {
 									}
 								}
 							l19:
-								m.fn118(v2+i32(192), int64(uint32(v1+i32(1))))
-								mem = m.memory
-								store32(mem, uint64(uint32(v2))+172, uint32(i32(25)))
-								store32(mem, uint64(uint32(v2))+168, uint32(i32(1052058)))
-								t37 := int32(load32(mem, uint64(uint32(v2))+200))
-								store32(mem, uint64(uint32(v2))+180, uint32(t37))
-								t38 := int32(load32(mem, uint64(uint32(v2))+196))
+								m.fn118(v2+i32(336), int64(uint32(v1+i32(1))))
+								store32(m.memory, uint64(uint32(v2))+396, uint32(i32(25)))
+								store32(m.memory, uint64(uint32(v2))+392, uint32(i32(1052058)))
+								t37 := int32(load32(m.memory, uint64(uint32(v2))+344))
+								store32(m.memory, uint64(uint32(v2))+404, uint32(t37))
+								t38 := int32(load32(m.memory, uint64(uint32(v2))+340))
 								t39 := v2
 								v1 = t38
-								store32(mem, uint64(uint32(t39))+176, uint32(v1))
-								m.fn166(v2+i32(104), v2+i32(168), i32(2))
-								mem = m.memory
-								t40 := int32(load32(mem, uint64(uint32(v2))+192))
+								store32(m.memory, uint64(uint32(t39))+400, uint32(v1))
+								m.fn166(v2+i32(104), v2+i32(392), i32(2))
+								t40 := int32(load32(m.memory, uint64(uint32(v2))+336))
 								m.fn132(t40, v1)
-								mem = m.memory
 								goto l12
 							}
 							m.fn167(v2+i32(116), i32(1052083), i32(50))
-							mem = m.memory
-							store32(mem, uint64(uint32(v2))+112, uint32(i32(8)))
-							store32(mem, uint64(uint32(v2))+108, uint32(i32(1051971)))
-							store32(mem, uint64(uint32(v2))+104, uint32(i32(1)))
+							store32(m.memory, uint64(uint32(v2))+112, uint32(i32(8)))
+							store32(m.memory, uint64(uint32(v2))+108, uint32(i32(1051971)))
+							store32(m.memory, uint64(uint32(v2))+104, uint32(i32(1)))
 							goto l12
 						}
 					}
 				}
 				m.fn167(v2+i32(116), i32(1051979), i32(56))
-				mem = m.memory
-				store32(mem, uint64(uint32(v2))+112, uint32(i32(8)))
-				store32(mem, uint64(uint32(v2))+108, uint32(i32(1051971)))
-				store32(mem, uint64(uint32(v2))+104, uint32(i32(1)))
+				store32(m.memory, uint64(uint32(v2))+112, uint32(i32(8)))
+				store32(m.memory, uint64(uint32(v2))+108, uint32(i32(1051971)))
+				store32(m.memory, uint64(uint32(v2))+104, uint32(i32(1)))
 				goto l12
 			}
 		}
 	l12:
-		t49 := int32(load32(mem, uint64(uint32(v2))+128))
+		t49 := int32(load32(m.memory, uint64(uint32(v2))+432))
 		m.fn156(t49, v7)
-		mem = m.memory
 		{
 			{
-				t50 := int32(load32(mem, uint64(uint32(v2))+104))
+				t50 := int32(load32(m.memory, uint64(uint32(v2))+104))
 				if t50 == 0 {
 					goto l21
 				}
-				t51 := int32(load32(mem, uint64(uint32(v2))+108))
-				t52 := int32(load32(mem, uint64(uint32(v2))+112))
-				t53 := int32(load32(mem, uint64(uint32(v2))+120))
+				t51 := int32(load32(m.memory, uint64(uint32(v2))+108))
+				t52 := int32(load32(m.memory, uint64(uint32(v2))+112))
+				t53 := int32(load32(m.memory, uint64(uint32(v2))+120))
 				t54 := v0
 				t55 := v2 + i32(92)
 				v1 = t53
-				t56 := int32(load32(mem, uint64(uint32(v2))+124))
+				t56 := int32(load32(m.memory, uint64(uint32(v2))+124))
 				m.fn168(t54, t55, t51, t52, v1, t56)
-				mem = m.memory
-				t57 := int32(load32(mem, uint64(uint32(v2))+116))
+				t57 := int32(load32(m.memory, uint64(uint32(v2))+116))
 				m.fn132(t57, v1)
-				mem = m.memory
 				goto l22
 			}
 		l21:
-			t58 := int64(load64(mem, uint64(uint32(v2))+120))
-			store64(mem, uint64(uint32(v2))+136, uint64(t58))
-			t59 := int64(load64(mem, uint64(uint32(v2))+112))
-			store64(mem, uint64(uint32(v2))+128, uint64(t59))
-			m.fn169(v2+i32(144), v2+i32(128), v2+i32(40), v2+i32(56))
-			mem = m.memory
-			m.fn159(v2+i32(192), v2+i32(144), i32(1051336), i32(4))
-			mem = m.memory
-			m.fn70(v2+i32(168), v2+i32(144), i32(0x100999), i32(5))
-			mem = m.memory
-			v1 = v2 + i32(112)
+			t58 := int64(load64(m.memory, uint64(uint32(v2))+120))
+			store64(m.memory, uint64(uint32(v2))+136, uint64(t58))
+			t59 := int64(load64(m.memory, uint64(uint32(v2))+112))
+			store64(m.memory, uint64(uint32(v2))+128, uint64(t59))
+			m.memory[uint64(uint32(v2))+144] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+160] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+176] = byte(i32(0))
+			m.memory[uint64(uint32(v2))+192] = byte(i32(0))
 			{
 				{
-					t60 := int32(mem[uint64(uint32(v2))+168])
-					if t60 == i32(11) {
+					t60 := int32(m.memory[uint64(uint32(v2))+56])
+					if t60 == 0 {
 						goto l23
 					}
-					m.fn55(v2+i32(16), v2+i32(192))
-					mem = m.memory
-					t61 := int32(load32(mem, uint64(uint32(v2))+20))
-					v4 = t61
-					t62 := int32(load32(mem, uint64(uint32(v2))+16))
-					v3 = t62
-					m.fn55(v2+i32(8), v2+i32(168))
-					mem = m.memory
-					t63 := int32(load32(mem, uint64(uint32(v2))+8))
-					t64 := int32(load32(mem, uint64(uint32(v2))+12))
-					m.fn168(v0, v2+i32(92), v3, v4, t63, t64)
-					mem = m.memory
-					m.fn77(v2 + i32(168))
-					mem = m.memory
-					m.fn77(v2 + i32(144))
-					mem = m.memory
-					goto l24
+					m.fn160(v2 + i32(392))
+					m.fn88(v2+i32(336), v2+i32(392), v2+i32(56))
+					m.fn77(v2 + i32(160))
+					t61 := int64(load64(m.memory, uint64(uint32(v2))+344))
+					store64(m.memory, uint64(uint32(v2))+168, uint64(t61))
+					t62 := int64(load64(m.memory, uint64(uint32(v2))+336))
+					store64(m.memory, uint64(uint32(v2))+160, uint64(t62))
+					m.fn77(v2 + i32(392))
+					m.fn169(v2+i32(392), v2+i32(128), v2+i32(160))
+					{
+						t63 := m.fn119(v2 + i32(392))
+						if t63 != 0 {
+							t64 := int64(load64(m.memory, uint64(uint32(v2))+400))
+							store64(m.memory, uint64(uint32(v2))+456, uint64(t64))
+							t65 := int64(load64(m.memory, uint64(uint32(v2))+392))
+							store64(m.memory, uint64(uint32(v2))+448, uint64(t65))
+							goto l25
+						}
+						m.fn170(v2+i32(448), v2+i32(128), v2+i32(160))
+						m.fn77(v2 + i32(392))
+						goto l25
+					}
 				}
 			l23:
-				t65 := int64(load64(mem, uint64(uint32(v2))+152))
-				store64(mem, uint64(uint32(v0))+8, uint64(t65))
-				t66 := int64(load64(mem, uint64(uint32(v2))+144))
-				store64(mem, uint32(v0), uint64(t66))
+				m.fn171(v2 + i32(392))
+				m.fn121(v2+i32(336), v2+i32(392))
+				m.fn169(v2+i32(448), v2+i32(128), v2+i32(336))
+				m.fn77(v2 + i32(192))
+				t66 := int64(load64(m.memory, uint64(uint32(v2))+456))
+				store64(m.memory, uint64(uint32(v2))+200, uint64(t66))
+				t67 := int64(load64(m.memory, uint64(uint32(v2))+448))
+				store64(m.memory, uint64(uint32(v2))+192, uint64(t67))
+				m.fn77(v2 + i32(336))
+				m.fn77(v2 + i32(392))
+				m.fn71(v2+i32(208), v2+i32(192))
+				{
+					{
+						t68 := m.fn119(v2 + i32(208))
+						if t68 != 0 {
+							t94 := int64(load64(m.memory, uint64(uint32(v2))+216))
+							store64(m.memory, uint64(uint32(v2))+400, uint64(t94))
+							t95 := int64(load64(m.memory, uint64(uint32(v2))+208))
+							store64(m.memory, uint64(uint32(v2))+392, uint64(t95))
+							goto l42
+						}
+						m.memory[uint64(uint32(v2))+224] = byte(i32(0))
+						m.memory[uint64(uint32(v2))+240] = byte(i32(0))
+						m.memory[uint64(uint32(v2))+256] = byte(i32(0))
+						m.fn87(v2+i32(272), i32(4), i32(0))
+						m.fn172(v2 + i32(288))
+						m.fn64(v2+i32(392), v2+i32(288))
+					l41:
+						m.fn35(v2+i32(304), v2+i32(392))
+						{
+							{
+								{
+									t69 := int32(m.memory[uint64(uint32(v2))+304])
+									if t69 == i32(11) {
+										m.fn77(v2 + i32(392))
+										m.fn77(v2 + i32(288))
+										m.fn77(v2 + i32(240))
+										t74 := int64(load64(m.memory, uint64(uint32(v2))+280))
+										store64(m.memory, uint64(uint32(v2))+248, uint64(t74))
+										t75 := int64(load64(m.memory, uint64(uint32(v2))+272))
+										store64(m.memory, uint64(uint32(v2))+240, uint64(t75))
+										m.fn176(v2+i32(392), v2+i32(40))
+										m.fn77(v2 + i32(256))
+										t76 := int64(load64(m.memory, uint64(uint32(v2))+400))
+										store64(m.memory, uint64(uint32(v2))+264, uint64(t76))
+										t77 := int64(load64(m.memory, uint64(uint32(v2))+392))
+										store64(m.memory, uint64(uint32(v2))+256, uint64(t77))
+										m.fn64(v2+i32(392), v2+i32(256))
+									l32:
+										{
+											m.fn35(v2+i32(336), v2+i32(392))
+											t78 := int32(m.memory[uint64(uint32(v2))+336])
+											if t78 == i32(11) {
+												m.fn77(v2 + i32(392))
+												m.fn87(v2+i32(304), i32(4), i32(0))
+												m.fn177(v2+i32(320), v2+i32(40))
+												m.fn64(v2+i32(336), v2+i32(320))
+											l37:
+												{
+													m.fn35(v2+i32(360), v2+i32(336))
+													t80 := int32(m.memory[uint64(uint32(v2))+360])
+													if t80 == i32(11) {
+														goto l34
+													}
+													m.fn160(v2 + i32(416))
+													m.fn88(v2+i32(376), v2+i32(416), v2+i32(360))
+													m.fn64(v2+i32(392), v2+i32(376))
+												l38:
+													m.fn35(v2+i32(432), v2+i32(392))
+													{
+														t81 := int32(m.memory[uint64(uint32(v2))+432])
+														if t81 == i32(11) {
+															m.fn77(v2 + i32(392))
+															m.fn77(v2 + i32(376))
+															m.fn77(v2 + i32(416))
+															m.fn77(v2 + i32(360))
+															goto l37
+														}
+														t82 := m.fn89(v2+i32(432), v2+i32(272))
+														if t82 == 0 {
+															goto l36
+														}
+														m.fn71(v2+i32(448), v2+i32(432))
+														m.fn104(v2+i32(304), v2+i32(448))
+														goto l36
+													}
+												l36:
+													m.fn77(v2 + i32(432))
+													goto l38
+												}
+											}
+											t79 := m.fn89(v2+i32(336), v2+i32(272))
+											v1 = t79
+											m.fn77(v2 + i32(336))
+											if v1 == 0 {
+												goto l32
+											}
+										}
+										m.fn77(v2 + i32(392))
+										m.fn170(v2+i32(392), v2+i32(128), v2+i32(256))
+										goto l33
+									}
+									t70 := int64(load64(m.memory, uint64(uint32(v2))+312))
+									store64(m.memory, uint64(uint32(v2))+328, uint64(t70))
+									t71 := int64(load64(m.memory, uint64(uint32(v2))+304))
+									store64(m.memory, uint64(uint32(v2))+320, uint64(t71))
+									m.fn173(v2+i32(336), v2+i32(128), v2+i32(304))
+									t72 := m.fn91(v2+i32(336), i32(1052648))
+									v1 = t72
+									m.fn77(v2 + i32(336))
+									if int32(int8(v1)) <= i32(0) {
+										goto l28
+									}
+									m.fn174(v2+i32(376), v2+i32(304))
+									m.memory[uint64(uint32(v2))+416] = byte(i32(0))
+									m.fn175(v2+i32(336), v2+i32(128), v2+i32(376))
+									t73 := m.fn119(v2 + i32(336))
+									if t73 != 0 {
+										goto l29
+									}
+									m.memory[uint64(uint32(v2))+448] = byte(i32(5))
+									store64(m.memory, uint64(uint32(v2))+452, uint64(i64(1)))
+									m.fn77(v2 + i32(336))
+									goto l30
+								}
+							l29:
+								t83 := int64(load64(m.memory, uint64(uint32(v2))+344))
+								store64(m.memory, uint64(uint32(v2))+456, uint64(t83))
+								t84 := int64(load64(m.memory, uint64(uint32(v2))+336))
+								store64(m.memory, uint64(uint32(v2))+448, uint64(t84))
+							}
+						l30:
+							m.fn88(v2+i32(336), v2+i32(376), i32(1052912))
+							t85 := m.fn89(v2+i32(448), v2+i32(336))
+							v1 = t85
+							m.fn77(v2 + i32(416))
+							m.memory[uint64(uint32(v2))+417] = byte(v1)
+							m.memory[uint64(uint32(v2))+416] = byte(i32(1))
+							m.fn77(v2 + i32(336))
+							m.fn77(v2 + i32(448))
+							t86 := m.fn119(v2 + i32(416))
+							v1 = t86
+							m.memory[uint64(uint32(v2))+432] = byte(i32(1))
+							m.memory[uint64(uint32(v2))+433] = byte(v1 ^ i32(1))
+							{
+								{
+									t87 := m.fn119(v2 + i32(432))
+									if t87 != 0 {
+										goto l39
+									}
+									t88 := int64(load64(m.memory, uint64(uint32(v2))+440))
+									store64(m.memory, uint64(uint32(v2))+368, uint64(t88))
+									t89 := int64(load64(m.memory, uint64(uint32(v2))+432))
+									store64(m.memory, uint64(uint32(v2))+360, uint64(t89))
+									goto l40
+								}
+							l39:
+								m.fn88(v2+i32(336), v2+i32(376), i32(1052856))
+								m.fn178(v2+i32(448), v2+i32(128), v2+i32(336), i32(1052888))
+								m.memory[uint64(uint32(v2))+360] = byte(i32(1))
+								t90 := int32(m.memory[uint64(uint32(v2))+448])
+								t91 := v2
+								var p92 int32
+								if t90 != i32(0) {
+									p92 = 1
+								}
+								m.memory[uint64(uint32(t91))+361] = byte(p92)
+								m.fn77(v2 + i32(448))
+								m.fn77(v2 + i32(336))
+								m.fn77(v2 + i32(432))
+							}
+						l40:
+							m.fn77(v2 + i32(416))
+							t93 := m.fn119(v2 + i32(360))
+							v1 = t93
+							m.fn77(v2 + i32(360))
+							m.fn77(v2 + i32(376))
+							if v1 != 0 {
+								goto l28
+							}
+							m.fn71(v2+i32(336), v2+i32(304))
+							m.fn104(v2+i32(272), v2+i32(336))
+						}
+					l28:
+						m.fn77(v2 + i32(320))
+						goto l41
+					}
+				l34:
+					m.fn77(v2 + i32(336))
+					m.fn77(v2 + i32(320))
+					m.fn77(v2 + i32(224))
+					t96 := int64(load64(m.memory, uint64(uint32(v2))+312))
+					store64(m.memory, uint64(uint32(v2))+232, uint64(t96))
+					t97 := int64(load64(m.memory, uint64(uint32(v2))+304))
+					store64(m.memory, uint64(uint32(v2))+224, uint64(t97))
+					m.fn71(v2+i32(336), v2+i32(304))
+					{
+						{
+							t98 := m.fn119(v2 + i32(336))
+							if t98 != 0 {
+								goto l43
+							}
+							m.fn179(v2+i32(392), v2+i32(128), v2+i32(256))
+							{
+								{
+									t99 := m.fn119(v2 + i32(392))
+									if t99 != 0 {
+										goto l44
+									}
+									m.fn179(v2+i32(448), v2+i32(128), v2+i32(272))
+									m.fn77(v2 + i32(392))
+									goto l45
+								}
+							l44:
+								t100 := int64(load64(m.memory, uint64(uint32(v2))+400))
+								store64(m.memory, uint64(uint32(v2))+456, uint64(t100))
+								t101 := int64(load64(m.memory, uint64(uint32(v2))+392))
+								store64(m.memory, uint64(uint32(v2))+448, uint64(t101))
+							}
+						l45:
+							m.fn77(v2 + i32(336))
+							goto l46
+						}
+					l43:
+						t102 := int64(load64(m.memory, uint64(uint32(v2))+344))
+						store64(m.memory, uint64(uint32(v2))+456, uint64(t102))
+						t103 := int64(load64(m.memory, uint64(uint32(v2))+336))
+						store64(m.memory, uint64(uint32(v2))+448, uint64(t103))
+					}
+				l46:
+					m.fn170(v2+i32(392), v2+i32(128), v2+i32(448))
+					m.fn77(v2 + i32(448))
+				}
+			l33:
+				m.fn77(v2 + i32(256))
+				m.fn77(v2 + i32(240))
+				m.fn77(v2 + i32(224))
+				m.fn77(v2 + i32(208))
+			l42:
+				m.fn77(v2 + i32(144))
+				t104 := int64(load64(m.memory, uint64(uint32(v2))+400))
+				store64(m.memory, uint64(uint32(v2))+152, uint64(t104))
+				t105 := int64(load64(m.memory, uint64(uint32(v2))+392))
+				store64(m.memory, uint64(uint32(v2))+144, uint64(t105))
+				t106 := int32(m.memory[uint64(uint32(v2))+192])
+				t107 := v2
+				var p108 int32
+				if t106 != i32(0) {
+					p108 = 1
+				}
+				m.memory[uint64(uint32(t107))+393] = byte(p108)
+				m.memory[uint64(uint32(v2))+392] = byte(i32(1))
+				m.fn180(v2+i32(336), v2+i32(128), v2+i32(40), v2+i32(144), v2+i32(392))
+				t109 := m.fn119(v2 + i32(336))
+				v1 = t109
+				m.fn77(v2 + i32(336))
+				m.fn77(v2 + i32(392))
+				if v1 != 0 {
+					m.fn182(v2 + i32(448))
+					goto l25
+				}
+				m.fn181(v2+i32(376), i32(350))
+				m.fn64(v2+i32(392), v2+i32(376))
+			l49:
+				{
+					m.fn35(v2+i32(416), v2+i32(392))
+					t110 := int32(m.memory[uint64(uint32(v2))+416])
+					if t110 == i32(11) {
+						goto l48
+					}
+					m.fn77(v2 + i32(176))
+					t111 := int64(load64(m.memory, uint64(uint32(v2))+424))
+					store64(m.memory, uint64(uint32(v2))+184, uint64(t111))
+					t112 := int64(load64(m.memory, uint64(uint32(v2))+416))
+					store64(m.memory, uint64(uint32(v2))+176, uint64(t112))
+					m.fn88(v2+i32(336), v2+i32(416), i32(1058368))
+					t113 := m.fn89(v2+i32(144), v2+i32(336))
+					v1 = t113
+					m.fn77(v2 + i32(336))
+					if v1 == 0 {
+						goto l49
+					}
+					m.fn88(v2+i32(448), v2+i32(416), i32(1058392))
+					m.fn68(v2+i32(432), v2+i32(40), v2+i32(448), i32(1051664))
+					m.fn88(v2+i32(336), v2+i32(416), i32(1053464))
+					t114 := m.fn90(v2+i32(432), v2+i32(336))
+					v1 = t114
+					m.fn77(v2 + i32(336))
+					m.fn77(v2 + i32(432))
+					m.fn77(v2 + i32(448))
+					if v1 == 0 {
+						goto l49
+					}
+				}
+				m.fn88(v2+i32(336), v2+i32(416), i32(1053520))
+				m.fn108(v2+i32(448), v2+i32(336))
+				m.fn77(v2 + i32(336))
+				m.fn77(v2 + i32(392))
+				m.fn77(v2 + i32(376))
+				goto l25
+			l48:
+				m.fn77(v2 + i32(392))
+				m.fn77(v2 + i32(376))
+				m.fn71(v2+i32(448), v2+i32(144))
 			}
-		l24:
+		l25:
 			m.fn77(v2 + i32(192))
-			m.fn77(v1)
+			m.fn77(v2 + i32(176))
+			m.fn77(v2 + i32(160))
+			m.fn77(v2 + i32(144))
+			m.fn174(v2+i32(392), v2+i32(448))
+			m.fn183(v2+i32(432), v2+i32(128), v2+i32(40), v2+i32(392))
+			m.fn77(v2 + i32(392))
+			m.fn77(v2 + i32(448))
+			m.fn159(v2+i32(336), v2+i32(432), i32(1051336), i32(4))
+			m.fn70(v2+i32(392), v2+i32(432), i32(0x100999), i32(5))
+			{
+				{
+					t115 := int32(m.memory[uint64(uint32(v2))+392])
+					if t115 == i32(11) {
+						goto l50
+					}
+					m.fn55(v2+i32(16), v2+i32(336))
+					t116 := int32(load32(m.memory, uint64(uint32(v2))+20))
+					v1 = t116
+					t117 := int32(load32(m.memory, uint64(uint32(v2))+16))
+					v4 = t117
+					m.fn55(v2+i32(8), v2+i32(392))
+					t118 := int32(load32(m.memory, uint64(uint32(v2))+8))
+					t119 := int32(load32(m.memory, uint64(uint32(v2))+12))
+					m.fn168(v0, v2+i32(92), v4, v1, t118, t119)
+					m.fn77(v2 + i32(392))
+					m.fn77(v2 + i32(432))
+					goto l51
+				}
+			l50:
+				t120 := int64(load64(m.memory, uint64(uint32(v2))+440))
+				store64(m.memory, uint64(uint32(v0))+8, uint64(t120))
+				t121 := int64(load64(m.memory, uint64(uint32(v2))+432))
+				store64(m.memory, uint32(v0), uint64(t121))
+			}
+		l51:
+			m.fn77(v2 + i32(336))
+			m.fn77(v2 + i32(128))
 		}
 	l22:
 		m.fn77(v2 + i32(72))
@@ -10220,7 +10512,7 @@ func (m *Module) fn158(v0, v1 int32) {
 		m.fn77(v2 + i32(40))
 	}
 l1:
-	m.g0 = v2 + i32(208)
+	m.g0 = v2 + i32(464)
 }
 func (m *Module) fn159(v0, v1, v2, v3 int32) {
 	var v4 int32
@@ -10233,7 +10525,7 @@ func (m *Module) fn159(v0, v1, v2, v3 int32) {
 	m.g0 = v4 + i32(32)
 }
 func (m *Module) fn160(v0 int32) {
-	m.fn170(v0, i32(51))
+	m.fn181(v0, i32(51))
 }
 func (m *Module) fn161(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17 int32
@@ -10334,7 +10626,7 @@ l1:
 							v1 = v7
 							goto l14
 						l13:
-							t7 := m.fn209(v4+i32(14), i32(2))
+							t7 := m.fn214(v4+i32(14), i32(2))
 							mem = m.memory
 							v1 = t7 | v7
 						}
@@ -10956,7 +11248,7 @@ func (m *Module) fn162(v0, v1, v2 int32) {
 	mem := m.memory
 	{
 		{
-			t1 := m.fn209(v1, v2)
+			t1 := m.fn214(v1, v2)
 			mem = m.memory
 			v4 = t1
 			if v4 != i32(4096) {
@@ -11297,9 +11589,9 @@ l8:
 							store64(m.memory, uint64(uint32(v6))+88, uint64(t43))
 							t44 := int64(load64(m.memory, uint64(uint32(v6))+264))
 							store64(m.memory, uint64(uint32(v6))+80, uint64(t44))
-							m.fn199(v6 + i32(264))
+							m.fn171(v6 + i32(264))
 							m.fn121(v6+i32(424), v6+i32(264))
-							m.fn200(v6+i32(240), v6+i32(80), v6+i32(424))
+							m.fn169(v6+i32(240), v6+i32(80), v6+i32(424))
 							m.fn77(v6 + i32(96))
 							t45 := int64(load64(m.memory, uint64(uint32(v6))+248))
 							store64(m.memory, uint64(uint32(v6))+104, uint64(t45))
@@ -11319,7 +11611,7 @@ l8:
 								}
 								m.memory[uint64(uint32(v6))+464] = byte(i32(0))
 								m.memory[uint64(uint32(v6))+480] = byte(i32(0))
-								m.fn201(v6+i32(264), v7)
+								m.fn176(v6+i32(264), v7)
 								m.fn77(v6 + i32(480))
 								t48 := int64(load64(m.memory, uint64(uint32(v6))+272))
 								store64(m.memory, uint64(uint32(v6))+488, uint64(t48))
@@ -11332,7 +11624,7 @@ l8:
 								if int32(int8(v1)) > i32(0) {
 									goto l15
 								}
-								m.fn202(v6+i32(264), v7)
+								m.fn177(v6+i32(264), v7)
 								m.fn77(v6 + i32(464))
 								t51 := int64(load64(m.memory, uint64(uint32(v6))+272))
 								store64(m.memory, uint64(uint32(v6))+472, uint64(t51))
@@ -11354,7 +11646,7 @@ l8:
 									m.fn77(v6 + i32(424))
 									goto l17
 								}
-								m.fn203(v6 + i32(408))
+								m.fn182(v6 + i32(408))
 								goto l17
 							}
 						}
@@ -11376,7 +11668,7 @@ l8:
 						m.fn77(v6 + i32(424))
 						m.fn77(v6 + i32(264))
 						m.fn62(v6+i32(264), i32(1052448), v6+i32(392))
-						m.fn62(v6+i32(424), v6+i32(264), i32(1058208))
+						m.fn62(v6+i32(424), v6+i32(264), i32(1058096))
 						m.fn152(v6+i32(408), v6+i32(424))
 						m.fn77(v6 + i32(424))
 						m.fn77(v6 + i32(264))
@@ -11390,7 +11682,7 @@ l8:
 						}
 						m.fn96(v6+i32(264), v6+i32(176), i32(1051664), v6+i32(128))
 						m.fn62(v6+i32(424), i32(1052448), v6+i32(264))
-						m.fn62(v6+i32(464), v6+i32(424), i32(1058232))
+						m.fn62(v6+i32(464), v6+i32(424), i32(1058120))
 						m.fn152(v6+i32(448), v6+i32(464))
 						m.fn77(v6 + i32(464))
 						m.fn77(v6 + i32(424))
@@ -11435,7 +11727,7 @@ l8:
 					}
 					m.memory[uint64(uint32(t61))+265] = byte(p62)
 					m.memory[uint64(uint32(v6))+264] = byte(i32(1))
-					m.fn204(v6+i32(424), v6+i32(80), v7, v6+i32(48), v6+i32(264))
+					m.fn180(v6+i32(424), v6+i32(80), v7, v6+i32(48), v6+i32(264))
 					t63 := m.fn119(v6 + i32(424))
 					v1 = t63
 					m.fn77(v6 + i32(424))
@@ -11446,16 +11738,16 @@ l8:
 					m.fn71(v6+i32(264), v6+i32(48))
 					goto l20
 				l19:
-					m.fn203(v6 + i32(264))
+					m.fn182(v6 + i32(264))
 				l20:
-					m.fn205(v6+i32(424), v6+i32(264))
+					m.fn174(v6+i32(424), v6+i32(264))
 					m.fn77(v6 + i32(32))
 					t64 := int64(load64(m.memory, uint64(uint32(v6))+432))
 					store64(m.memory, uint64(uint32(v6))+40, uint64(t64))
 					t65 := int64(load64(m.memory, uint64(uint32(v6))+424))
 					store64(m.memory, uint64(uint32(v6))+32, uint64(t65))
 					m.fn77(v6 + i32(264))
-					m.fn206(v6+i32(264), v6+i32(80), v6+i32(32))
+					m.fn175(v6+i32(264), v6+i32(80), v6+i32(32))
 					m.fn77(v6 + i32(64))
 					t66 := int64(load64(m.memory, uint64(uint32(v6))+272))
 					store64(m.memory, uint64(uint32(v6))+72, uint64(t66))
@@ -11466,12 +11758,12 @@ l8:
 					if int32(v8)&i32(255) == 0 {
 						goto l21
 					}
-					m.fn207(v6, v6+i32(80), v7, v6+i32(32), v6+i32(64))
+					m.fn212(v6, v6+i32(80), v7, v6+i32(32), v6+i32(64))
 					goto l22
 				l21:
 					m.fn53(v6+i32(424), i32(4), i32(0))
-					m.fn208(v6+i32(264), i32(1056392), v6+i32(32))
-					m.fn207(v6, v6+i32(424), v7, v6+i32(32), v6+i32(264))
+					m.fn213(v6+i32(264), i32(1056272), v6+i32(32))
+					m.fn212(v6, v6+i32(424), v7, v6+i32(32), v6+i32(264))
 					m.fn77(v6 + i32(264))
 					m.fn77(v6 + i32(424))
 				l22:
@@ -11573,7 +11865,7 @@ l8:
 				store64(m.memory, uint64(uint32(v6))+384, uint64(t16))
 				t17 := int64(load64(m.memory, uint64(uint32(v6))+240))
 				store64(m.memory, uint64(uint32(v6))+376, uint64(t17))
-				t18 := m.fn89(v6+i32(464), i32(1055568))
+				t18 := m.fn89(v6+i32(464), i32(1055640))
 				if t18 != 0 {
 					m.fn62(v6+i32(240), v6+i32(296), i32(1052248))
 					m.fn77(v6 + i32(296))
@@ -11585,7 +11877,7 @@ l8:
 				}
 				t19 := m.fn91(v6+i32(296), i32(1052648))
 				if int32(int8(t19)) > i32(0) {
-					t27 := m.fn89(v6+i32(464), i32(1055616))
+					t27 := m.fn89(v6+i32(464), i32(1055688))
 					v1 = t27
 					m.memory[uint64(uint32(v6))+240] = byte(i32(2))
 					store64(m.memory, uint64(uint32(v6))+248, uint64(uint32(v1)))
@@ -11598,7 +11890,7 @@ l8:
 					m.fn77(v6 + i32(240))
 					goto l7
 				}
-				t20 := m.fn89(v6+i32(464), i32(1055592))
+				t20 := m.fn89(v6+i32(464), i32(1055664))
 				if t20 == 0 {
 					goto l7
 				}
@@ -11617,1361 +11909,1122 @@ l8:
 		}
 	}
 }
-func (m *Module) fn169(v0, v1, v2, v3 int32) {
-	var v4, v5 int32
-	var v6 int64
-	var v7 int32
+func (m *Module) fn169(v0, v1, v2 int32) {
+	var v3, v4 int32
 	t0 := m.g0
-	v4 = t0 - i32(848)
-	m.g0 = v4
-	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+48] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+64] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+80] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+96] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+112] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+128] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+144] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+160] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+568] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+608] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+624] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+640] = byte(i32(0))
+	v3 = t0 - i32(112)
+	m.g0 = v3
+	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
+	m.fn181(v3+i32(24), i32(296))
+	m.fn64(v3+i32(40), v3+i32(24))
+l1:
+	{
+		m.fn35(v3+i32(64), v3+i32(40))
+		t1 := int32(m.memory[uint64(uint32(v3))+64])
+		if t1 == i32(11) {
+			goto l0
+		}
+		m.fn77(v3 + i32(8))
+		t2 := int64(load64(m.memory, uint64(uint32(v3))+72))
+		store64(m.memory, uint64(uint32(v3))+16, uint64(t2))
+		t3 := int64(load64(m.memory, uint64(uint32(v3))+64))
+		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
+		m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
+		t4 := m.fn89(v3+i32(96), v2)
+		v4 = t4
+		m.fn77(v3 + i32(96))
+		if v4 == 0 {
+			goto l1
+		}
+		m.fn88(v3+i32(96), v3+i32(64), i32(1057216))
+		m.fn253(v3+i32(80), v1, v3+i32(96))
+		t5 := m.fn119(v3 + i32(80))
+		v4 = t5
+		m.fn77(v3 + i32(80))
+		m.fn77(v3 + i32(96))
+		if v4 == 0 {
+			goto l1
+		}
+	}
+	m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
+	m.fn108(v0, v3+i32(96))
+	m.fn77(v3 + i32(96))
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(24))
+	goto l2
+l0:
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(24))
+	m.memory[uint32(v0)] = byte(i32(0))
+l2:
+	m.fn77(v3 + i32(8))
+	m.g0 = v3 + i32(112)
+}
+func (m *Module) fn170(v0, v1, v2 int32) {
+	var v3, v4 int32
+	t0 := m.g0
+	v3 = t0 - i32(128)
+	m.g0 = v3
+	mem := m.memory
+	mem[uint64(uint32(v3))+8] = byte(i32(0))
+	mem[uint64(uint32(v3))+24] = byte(i32(0))
+	mem[uint64(uint32(v3))+40] = byte(i32(0))
+	m.fn112(v3+i32(72), v2)
+	mem = m.memory
+	t1 := m.fn90(v3+i32(72), i32(1052248))
+	mem = m.memory
+	v4 = t1
+	m.fn77(v3 + i32(72))
+	mem = m.memory
+	{
+		if v4 != 0 {
+			goto l0
+		}
+		m.fn182(v3 + i32(72))
+		mem = m.memory
+		m.fn77(v3 + i32(8))
+		mem = m.memory
+		t2 := int64(load64(mem, uint64(uint32(v3))+80))
+		store64(mem, uint64(uint32(v3))+16, uint64(t2))
+		t3 := int64(load64(mem, uint64(uint32(v3))+72))
+		store64(mem, uint64(uint32(v3))+8, uint64(t3))
+		m.fn127(v3+i32(72), i32(1052648), i32(1052248))
+		mem = m.memory
+		m.fn77(v3 + i32(24))
+		mem = m.memory
+		t4 := int64(load64(mem, uint64(uint32(v3))+80))
+		store64(mem, uint64(uint32(v3))+32, uint64(t4))
+		t5 := int64(load64(mem, uint64(uint32(v3))+72))
+		store64(mem, uint64(uint32(v3))+24, uint64(t5))
+		m.fn179(v3+i32(72), v1, v2)
+		mem = m.memory
+		{
+			{
+				t6 := m.fn119(v3 + i32(72))
+				mem = m.memory
+				if t6 != 0 {
+					goto l1
+				}
+				m.fn71(v3+i32(56), v2)
+				mem = m.memory
+				m.fn77(v3 + i32(72))
+				mem = m.memory
+				goto l2
+			}
+		l1:
+			t7 := int64(load64(mem, uint64(uint32(v3))+80))
+			store64(mem, uint64(uint32(v3))+64, uint64(t7))
+			t8 := int64(load64(mem, uint64(uint32(v3))+72))
+			store64(mem, uint64(uint32(v3))+56, uint64(t8))
+		}
+	l2:
+		m.fn64(v3+i32(72), v3+i32(56))
+		mem = m.memory
+	l4:
+		{
+			m.fn35(v3+i32(96), v3+i32(72))
+			mem = m.memory
+			t9 := int32(mem[uint64(uint32(v3))+96])
+			if t9 == i32(11) {
+				m.fn77(v3 + i32(72))
+				m.fn77(v3 + i32(56))
+				m.fn71(v0, v3+i32(8))
+				goto l5
+			}
+			m.fn77(v3 + i32(40))
+			mem = m.memory
+			t10 := int64(load64(mem, uint64(uint32(v3))+104))
+			store64(mem, uint64(uint32(v3))+48, uint64(t10))
+			t11 := int64(load64(mem, uint64(uint32(v3))+96))
+			store64(mem, uint64(uint32(v3))+40, uint64(t11))
+			m.fn173(v3+i32(112), v1, v3+i32(96))
+			mem = m.memory
+			t12 := m.fn91(v3+i32(112), v3+i32(24))
+			mem = m.memory
+			v2 = t12
+			m.fn77(v3 + i32(112))
+			mem = m.memory
+			if int32(int8(v2)) <= i32(0) {
+				goto l4
+			}
+			m.fn71(v3+i32(112), v3+i32(96))
+			mem = m.memory
+			m.fn77(v3 + i32(8))
+			mem = m.memory
+			t13 := int64(load64(mem, uint64(uint32(v3))+120))
+			store64(mem, uint64(uint32(v3))+16, uint64(t13))
+			t14 := int64(load64(mem, uint64(uint32(v3))+112))
+			store64(mem, uint64(uint32(v3))+8, uint64(t14))
+			m.fn173(v3+i32(112), v1, v3+i32(96))
+			mem = m.memory
+			m.fn77(v3 + i32(24))
+			mem = m.memory
+			t15 := int64(load64(mem, uint64(uint32(v3))+120))
+			store64(mem, uint64(uint32(v3))+32, uint64(t15))
+			t16 := int64(load64(mem, uint64(uint32(v3))+112))
+			store64(mem, uint64(uint32(v3))+24, uint64(t16))
+			goto l4
+		}
+	}
+l0:
+	m.fn88(v0, v2, i32(1052648))
+l5:
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(24))
+	m.fn77(v3 + i32(8))
+	m.g0 = v3 + i32(128)
+}
+func (m *Module) fn171(v0 int32) {
+	m.fn181(v0, i32(2931))
+}
+func (m *Module) fn172(v0 int32) {
+	m.fn181(v0, i32(344))
+}
+func (m *Module) fn173(v0, v1, v2 int32) {
+	var v3 int32
+	t0 := m.g0
+	v3 = t0 - i32(128)
+	m.g0 = v3
+	m.fn87(v3+i32(8), i32(1058352), i32(1))
+	m.fn87(v3+i32(24), i32(4), i32(0))
+	m.fn172(v3 + i32(56))
+	m.fn88(v3+i32(40), v3+i32(56), v2)
+	m.fn64(v3+i32(72), v3+i32(40))
+l2:
+	{
+		m.fn35(v3+i32(96), v3+i32(72))
+		t1 := int32(m.memory[uint64(uint32(v3))+96])
+		if t1 == i32(11) {
+			goto l0
+		}
+		m.fn253(v3+i32(112), v1, v3+i32(96))
+		t2 := m.fn119(v3 + i32(112))
+		v2 = t2
+		m.fn77(v3 + i32(112))
+		if v2 == 0 {
+			goto l1
+		}
+		m.fn112(v3+i32(112), v3+i32(96))
+		m.fn104(v3+i32(24), v3+i32(112))
+	l1:
+		m.fn77(v3 + i32(96))
+		goto l2
+	}
+l0:
+	m.fn77(v3 + i32(72))
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(56))
+	m.fn62(v3+i32(72), v3+i32(8), v3+i32(24))
+	m.fn115(v0, v3+i32(72))
+	m.fn77(v3 + i32(72))
+	m.fn77(v3 + i32(24))
+	m.fn77(v3 + i32(8))
+	m.g0 = v3 + i32(128)
+}
+func (m *Module) fn174(v0, v1 int32) {
+	var v2 int32
+	t0 := m.g0
+	v2 = t0 - i32(64)
+	m.g0 = v2
+	m.memory[uint32(v2)] = byte(i32(0))
+	m.fn171(v2 + i32(48))
+	m.fn88(v2+i32(32), v2+i32(48), v1)
+	m.fn71(v2+i32(16), v2+i32(32))
+	m.fn77(v2)
+	t1 := int64(load64(m.memory, uint64(uint32(v2))+24))
+	store64(m.memory, uint64(uint32(v2))+8, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v2))+16))
+	store64(m.memory, uint32(v2), uint64(t2))
+	m.fn77(v2 + i32(32))
+	m.fn77(v2 + i32(48))
+	m.fn71(v0, v2)
+	m.fn77(v2)
+	m.g0 = v2 + i32(64)
+}
+func (m *Module) fn175(v0, v1, v2 int32) {
+	var v3 int32
+	var v4 int64
+	var v5, v6 int32
+	t0 := m.g0
+	v3 = t0 - i32(208)
+	m.g0 = v3
+	mem := m.memory
+	mem[uint64(uint32(v3))+8] = byte(i32(0))
+	mem[uint64(uint32(v3))+24] = byte(i32(0))
+	mem[uint64(uint32(v3))+40] = byte(i32(0))
+	mem[uint64(uint32(v3))+56] = byte(i32(0))
+	mem[uint64(uint32(v3))+72] = byte(i32(0))
+	m.fn88(v3+i32(112), v2, i32(1052856))
+	mem = m.memory
+	m.fn77(v3 + i32(8))
+	mem = m.memory
+	t1 := int64(load64(mem, uint64(uint32(v3))+120))
+	store64(mem, uint64(uint32(v3))+16, uint64(t1))
+	t2 := int64(load64(mem, uint64(uint32(v3))+112))
+	store64(mem, uint64(uint32(v3))+8, uint64(t2))
+	m.fn178(v3+i32(112), v1, v3+i32(8), i32(1053552))
+	mem = m.memory
+	m.fn77(v3 + i32(72))
+	mem = m.memory
+	t3 := int64(load64(mem, uint64(uint32(v3))+120))
+	store64(mem, uint64(uint32(v3))+80, uint64(t3))
+	t4 := int64(load64(mem, uint64(uint32(v3))+112))
+	t5 := v3
+	v4 = t4
+	store64(mem, uint64(uint32(t5))+72, uint64(v4))
+	{
+		if int32(v4)&i32(255) == 0 {
+			goto l0
+		}
+		m.fn71(v0, v3+i32(72))
+		mem = m.memory
+		goto l1
+	l0:
+		m.fn88(v3+i32(176), v2, i32(1055808))
+		mem = m.memory
+		m.fn64(v3+i32(88), v3+i32(176))
+		mem = m.memory
+		v5 = v3 + i32(128)
+	l3:
+		{
+			m.fn79(v3+i32(112), v3+i32(88))
+			mem = m.memory
+			t6 := int32(mem[uint64(uint32(v3))+112])
+			if t6 == i32(11) {
+				goto l2
+			}
+			m.fn77(v3 + i32(40))
+			mem = m.memory
+			t7 := int64(load64(mem, uint64(uint32(v3))+120))
+			store64(mem, uint64(uint32(v3))+48, uint64(t7))
+			t8 := int64(load64(mem, uint64(uint32(v3))+112))
+			store64(mem, uint64(uint32(v3))+40, uint64(t8))
+			m.fn77(v3 + i32(56))
+			mem = m.memory
+			t9 := int64(load64(mem, uint64(uint32(v5))+8))
+			store64(mem, uint64(uint32(v3))+64, uint64(t9))
+			t10 := int64(load64(mem, uint32(v5)))
+			store64(mem, uint64(uint32(v3))+56, uint64(t10))
+			m.fn253(v3+i32(192), v1, v5)
+			mem = m.memory
+			t11 := m.fn119(v3 + i32(192))
+			mem = m.memory
+			v6 = t11
+			m.fn77(v3 + i32(192))
+			mem = m.memory
+			if v6 == 0 {
+				goto l3
+			}
+		}
+		m.fn108(v0, v3+i32(112))
+		mem = m.memory
+		m.fn77(v3 + i32(88))
+		mem = m.memory
+		m.fn77(v3 + i32(176))
+		mem = m.memory
+		goto l1
+	l2:
+		m.fn77(v3 + i32(88))
+		mem = m.memory
+		m.fn77(v3 + i32(176))
+		mem = m.memory
+		m.fn178(v3+i32(112), v1, v3+i32(8), i32(1052888))
+		mem = m.memory
+		t12 := int32(mem[uint64(uint32(v3))+112])
+		v5 = t12
+		m.fn77(v3 + i32(112))
+		mem = m.memory
+		{
+			if v5 == 0 {
+				goto l4
+			}
+			m.fn87(v3+i32(192), i32(4), i32(0))
+			mem = m.memory
+			m.fn68(v3+i32(176), v3+i32(8), i32(1054776), v3+i32(192))
+			mem = m.memory
+			m.fn87(v3+i32(112), i32(4), i32(0))
+			mem = m.memory
+			m.fn68(v3+i32(88), v3+i32(8), i32(1051384), v3+i32(112))
+			mem = m.memory
+			m.fn62(v3+i32(160), v3+i32(176), v3+i32(88))
+			mem = m.memory
+			m.fn241(v3+i32(144), v1, v3+i32(160))
+			mem = m.memory
+			t13 := int32(mem[uint64(uint32(v3))+144])
+			v5 = t13
+			m.fn77(v3 + i32(24))
+			mem = m.memory
+			t14 := v3
+			var p15 int32
+			if v5 != i32(0) {
+				p15 = 1
+			}
+			mem[uint64(uint32(t14))+25] = byte(p15)
+			mem[uint64(uint32(v3))+24] = byte(i32(1))
+			m.fn77(v3 + i32(144))
+			mem = m.memory
+			m.fn77(v3 + i32(160))
+			mem = m.memory
+			m.fn77(v3 + i32(88))
+			mem = m.memory
+			m.fn77(v3 + i32(112))
+			mem = m.memory
+			m.fn77(v3 + i32(176))
+			mem = m.memory
+			m.fn77(v3 + i32(192))
+			mem = m.memory
+			t16 := m.fn119(v3 + i32(24))
+			mem = m.memory
+			v5 = t16
+			mem[uint64(uint32(v3))+112] = byte(i32(5))
+			t18 := v3
+			p17 := i32(11)
+			if v5 != 0 {
+				p17 = i32(10)
+			}
+			store32(mem, uint64(uint32(t18))+120, uint32(p17))
+			t20 := v3
+			p19 := i32(1055824)
+			if v5 != 0 {
+				p19 = i32(1054960)
+			}
+			store32(mem, uint64(uint32(t20))+116, uint32(p19))
+			m.fn213(v0, v3+i32(112), v2)
+			mem = m.memory
+			m.fn77(v3 + i32(112))
+			mem = m.memory
+			goto l1
+		}
+	l4:
+		mem[uint32(v0)] = byte(i32(0))
+	}
+l1:
+	m.fn77(v3 + i32(72))
+	m.fn77(v3 + i32(56))
+	m.fn77(v3 + i32(40))
+	m.fn77(v3 + i32(24))
+	m.fn77(v3 + i32(8))
+	m.g0 = v3 + i32(208)
+}
+func (m *Module) fn176(v0, v1 int32) {
+	var v2 int32
+	t0 := m.g0
+	v2 = t0 - i32(96)
+	m.g0 = v2
+	mem := m.memory
+	mem[uint32(v2)] = byte(i32(0))
+	mem[uint64(uint32(v2))+16] = byte(i32(0))
+	m.fn53(v2+i32(64), i32(4), i32(0))
+	mem = m.memory
+	m.fn87(v2+i32(80), i32(1057520), i32(2))
+	mem = m.memory
+	m.fn225(v2+i32(48), v2+i32(64), v2+i32(80), v1)
+	mem = m.memory
+	m.fn77(v2 + i32(16))
+	mem = m.memory
+	t1 := int64(load64(mem, uint64(uint32(v2))+56))
+	store64(mem, uint64(uint32(v2))+24, uint64(t1))
+	t2 := int64(load64(mem, uint64(uint32(v2))+48))
+	store64(mem, uint64(uint32(v2))+16, uint64(t2))
+	m.fn77(v2 + i32(80))
+	mem = m.memory
+	m.fn77(v2 + i32(64))
+	mem = m.memory
+	m.fn160(v2 + i32(48))
+	mem = m.memory
+	m.fn71(v2+i32(80), v2+i32(16))
+	mem = m.memory
 	{
 		{
-			t1 := int32(m.memory[uint32(v3)])
-			if t1 == 0 {
+			t3 := m.fn119(v2 + i32(80))
+			mem = m.memory
+			if t3 != 0 {
 				goto l0
 			}
-			m.fn160(v4 + i32(176))
-			m.fn88(v4+i32(584), v4+i32(176), v3)
-			m.fn77(v4 + i32(608))
-			t2 := int64(load64(m.memory, uint64(uint32(v4))+592))
-			store64(m.memory, uint64(uint32(v4))+616, uint64(t2))
-			t3 := int64(load64(m.memory, uint64(uint32(v4))+584))
-			store64(m.memory, uint64(uint32(v4))+608, uint64(t3))
-			m.fn77(v4 + i32(176))
-			m.fn200(v4+i32(176), v1, v4+i32(608))
-			{
-				t4 := m.fn119(v4 + i32(176))
-				if t4 != 0 {
-					t5 := int64(load64(m.memory, uint64(uint32(v4))+184))
-					store64(m.memory, uint64(uint32(v4))+408, uint64(t5))
-					t6 := int64(load64(m.memory, uint64(uint32(v4))+176))
-					store64(m.memory, uint64(uint32(v4))+400, uint64(t6))
-					goto l2
-				}
-				m.fn265(v4+i32(400), v1, v4+i32(608))
-				m.fn77(v4 + i32(176))
+			mem[uint64(uint32(v2))+64] = byte(i32(5))
+			store64(mem, uint64(uint32(v2))+68, uint64(i64(1)))
+			m.fn77(v2 + i32(80))
+			mem = m.memory
+			goto l1
+		}
+	l0:
+		t4 := int64(load64(mem, uint64(uint32(v2))+88))
+		store64(mem, uint64(uint32(v2))+72, uint64(t4))
+		t5 := int64(load64(mem, uint64(uint32(v2))+80))
+		store64(mem, uint64(uint32(v2))+64, uint64(t5))
+	}
+l1:
+	m.fn87(v2+i32(80), i32(4), i32(0))
+	mem = m.memory
+	m.fn68(v2+i32(32), v2+i32(48), v2+i32(64), v2+i32(80))
+	mem = m.memory
+	m.fn77(v2)
+	mem = m.memory
+	t6 := int64(load64(mem, uint64(uint32(v2))+40))
+	store64(mem, uint64(uint32(v2))+8, uint64(t6))
+	t7 := int64(load64(mem, uint64(uint32(v2))+32))
+	store64(mem, uint32(v2), uint64(t7))
+	m.fn77(v2 + i32(80))
+	m.fn77(v2 + i32(64))
+	m.fn77(v2 + i32(48))
+	m.fn71(v0, v2)
+	m.fn77(v2 + i32(16))
+	m.fn77(v2)
+	m.g0 = v2 + i32(96)
+}
+func (m *Module) fn177(v0, v1 int32) {
+	var v2, v3, v4 int32
+	t0 := m.g0
+	v2 = t0 - i32(144)
+	m.g0 = v2
+	m.fn87(v2, i32(4), i32(0))
+	m.fn181(v2+i32(16), i32(86))
+	m.fn64(v2+i32(32), v2+i32(16))
+	v3 = v2 + i32(72)
+l4:
+	m.fn79(v2+i32(56), v2+i32(32))
+	{
+		t1 := int32(m.memory[uint64(uint32(v2))+56])
+		if t1 == i32(11) {
+			m.fn77(v2 + i32(32))
+			m.fn77(v2 + i32(16))
+			t4 := int64(load64(m.memory, uint64(uint32(v2))+8))
+			store64(m.memory, uint64(uint32(v0))+8, uint64(t4))
+			t5 := int64(load64(m.memory, uint32(v2)))
+			store64(m.memory, uint32(v0), uint64(t5))
+			m.g0 = v2 + i32(144)
+			return
+		}
+		m.fn64(v2+i32(88), v3)
+	l2:
+		{
+			m.fn35(v2+i32(112), v2+i32(88))
+			t2 := int32(m.memory[uint64(uint32(v2))+112])
+			if t2 == i32(11) {
+				goto l1
+			}
+			m.fn68(v2+i32(128), v1, v2+i32(112), i32(1051664))
+			t3 := m.fn119(v2 + i32(128))
+			v4 = t3
+			m.fn77(v2 + i32(128))
+			m.fn77(v2 + i32(112))
+			if v4 == 0 {
 				goto l2
 			}
 		}
-	l0:
-		m.fn199(v4 + i32(176))
-		m.fn121(v4+i32(584), v4+i32(176))
-		m.fn200(v4+i32(400), v1, v4+i32(584))
-		m.fn77(v4 + i32(640))
-		t7 := int64(load64(m.memory, uint64(uint32(v4))+408))
-		store64(m.memory, uint64(uint32(v4))+648, uint64(t7))
-		t8 := int64(load64(m.memory, uint64(uint32(v4))+400))
-		store64(m.memory, uint64(uint32(v4))+640, uint64(t8))
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(176))
-		m.fn71(v4+i32(656), v4+i32(640))
+		m.fn77(v2 + i32(88))
+		m.fn71(v2+i32(88), v2+i32(56))
+		m.fn104(v2, v2+i32(88))
+		goto l3
+	}
+l1:
+	m.fn77(v2 + i32(88))
+l3:
+	m.fn77(v3)
+	m.fn77(v2 + i32(56))
+	goto l4
+}
+func (m *Module) fn178(v0, v1, v2, v3 int32) {
+	var v4 int32
+	t0 := m.g0
+	v4 = t0 - i32(48)
+	m.g0 = v4
+	m.fn87(v4+i32(16), i32(4), i32(0))
+	m.fn68(v4, v2, v3, v4+i32(16))
+	m.fn53(v4+i32(32), i32(4), i32(0))
+	m.fn225(v0, v1, v4, v4+i32(32))
+	m.fn77(v4 + i32(32))
+	m.fn77(v4)
+	m.fn77(v4 + i32(16))
+	m.g0 = v4 + i32(48)
+}
+func (m *Module) fn179(v0, v1, v2 int32) {
+	var v3 int32
+	t0 := m.g0
+	v3 = t0 - i32(176)
+	m.g0 = v3
+	m.fn87(v3+i32(8), i32(4), i32(0))
+	m.fn64(v3+i32(24), v2)
+	mem := m.memory
+l9:
+	{
+		m.fn35(v3+i32(48), v3+i32(24))
+		mem = m.memory
 		{
+			t1 := int32(mem[uint64(uint32(v3))+48])
+			if t1 == i32(11) {
+				m.fn77(v3 + i32(24))
+				mem = m.memory
+				t23 := int64(load64(mem, uint64(uint32(v3))+16))
+				store64(mem, uint64(uint32(v0))+8, uint64(t23))
+				t24 := int64(load64(mem, uint64(uint32(v3))+8))
+				store64(mem, uint32(v0), uint64(t24))
+				m.g0 = v3 + i32(176)
+				return
+			}
+			t2 := int64(load64(mem, uint64(uint32(v3))+56))
+			store64(mem, uint64(uint32(v3))+72, uint64(t2))
+			t3 := int64(load64(mem, uint64(uint32(v3))+48))
+			store64(mem, uint64(uint32(v3))+64, uint64(t3))
+			m.fn174(v3+i32(96), v3+i32(48))
+			mem = m.memory
+			mem[uint64(uint32(v3))+112] = byte(i32(0))
+			m.fn88(v3+i32(160), v3+i32(96), i32(1052856))
+			mem = m.memory
+			m.fn178(v3+i32(144), v1, v3+i32(160), i32(1052888))
+			mem = m.memory
+			m.fn77(v3 + i32(112))
+			mem = m.memory
+			t4 := int64(load64(mem, uint64(uint32(v3))+152))
+			store64(mem, uint64(uint32(v3))+120, uint64(t4))
+			t5 := int64(load64(mem, uint64(uint32(v3))+144))
+			store64(mem, uint64(uint32(v3))+112, uint64(t5))
+			m.fn77(v3 + i32(160))
+			mem = m.memory
+			m.fn175(v3+i32(160), v1, v3+i32(96))
+			mem = m.memory
 			{
-				t9 := m.fn119(v4 + i32(656))
-				if t9 != 0 {
-					t35 := int64(load64(m.memory, uint64(uint32(v4))+664))
-					store64(m.memory, uint64(uint32(v4))+184, uint64(t35))
-					t36 := int64(load64(m.memory, uint64(uint32(v4))+656))
-					store64(m.memory, uint64(uint32(v4))+176, uint64(t36))
-					goto l19
-				}
-				m.memory[uint64(uint32(v4))+672] = byte(i32(0))
-				m.memory[uint64(uint32(v4))+688] = byte(i32(0))
-				m.memory[uint64(uint32(v4))+704] = byte(i32(0))
-				m.fn87(v4+i32(720), i32(4), i32(0))
-				m.fn266(v4 + i32(736))
-				m.fn64(v4+i32(176), v4+i32(736))
-			l18:
-				m.fn35(v4+i32(752), v4+i32(176))
 				{
+					t6 := m.fn119(v3 + i32(160))
+					mem = m.memory
+					if t6 != 0 {
+						goto l1
+					}
+					mem[uint64(uint32(v3))+144] = byte(i32(5))
+					store64(mem, uint64(uint32(v3))+148, uint64(i64(1)))
+					m.fn77(v3 + i32(160))
+					mem = m.memory
+					goto l2
+				}
+			l1:
+				t7 := int64(load64(mem, uint64(uint32(v3))+168))
+				store64(mem, uint64(uint32(v3))+152, uint64(t7))
+				t8 := int64(load64(mem, uint64(uint32(v3))+160))
+				store64(mem, uint64(uint32(v3))+144, uint64(t8))
+			}
+		l2:
+			m.fn88(v3+i32(160), v3+i32(96), i32(1052912))
+			mem = m.memory
+			t9 := m.fn89(v3+i32(144), v3+i32(160))
+			mem = m.memory
+			v2 = t9
+			m.fn77(v3 + i32(160))
+			mem = m.memory
+			m.fn77(v3 + i32(144))
+			mem = m.memory
+			if v2 != 0 {
+				mem[uint64(uint32(v3))+128] = byte(i32(1))
+				t10 := int32(mem[uint64(uint32(v3))+112])
+				t11 := v3
+				var p12 int32
+				if t10 == 0 {
+					p12 = 1
+				}
+				mem[uint64(uint32(t11))+129] = byte(p12)
+				{
+					t13 := m.fn119(v3 + i32(128))
+					mem = m.memory
+					if t13 != 0 {
+						t21 := int64(load64(mem, uint64(uint32(v3))+136))
+						store64(mem, uint64(uint32(v3))+88, uint64(t21))
+						t22 := int64(load64(mem, uint64(uint32(v3))+128))
+						store64(mem, uint64(uint32(v3))+80, uint64(t22))
+						goto l4
+					}
+					m.fn88(v3+i32(160), v3+i32(96), i32(1052936))
+					mem = m.memory
+					t14 := m.fn89(v3+i32(112), v3+i32(160))
+					mem = m.memory
+					v2 = t14
+					mem[uint64(uint32(v3))+144] = byte(i32(1))
+					mem[uint64(uint32(v3))+145] = byte(v2)
+					m.fn77(v3 + i32(160))
+					mem = m.memory
 					{
 						{
-							t10 := int32(m.memory[uint64(uint32(v4))+752])
-							if t10 == i32(11) {
-								m.fn77(v4 + i32(176))
-								m.fn77(v4 + i32(736))
-								m.fn77(v4 + i32(688))
-								t15 := int64(load64(m.memory, uint64(uint32(v4))+728))
-								store64(m.memory, uint64(uint32(v4))+696, uint64(t15))
-								t16 := int64(load64(m.memory, uint64(uint32(v4))+720))
-								store64(m.memory, uint64(uint32(v4))+688, uint64(t16))
-								m.fn201(v4+i32(176), v2)
-								m.fn77(v4 + i32(704))
-								t17 := int64(load64(m.memory, uint64(uint32(v4))+184))
-								store64(m.memory, uint64(uint32(v4))+712, uint64(t17))
-								t18 := int64(load64(m.memory, uint64(uint32(v4))+176))
-								store64(m.memory, uint64(uint32(v4))+704, uint64(t18))
-								m.fn64(v4+i32(176), v4+i32(704))
-							l9:
-								{
-									m.fn35(v4+i32(584), v4+i32(176))
-									t19 := int32(m.memory[uint64(uint32(v4))+584])
-									if t19 == i32(11) {
-										m.fn77(v4 + i32(176))
-										m.fn87(v4+i32(752), i32(4), i32(0))
-										m.fn202(v4+i32(768), v2)
-										m.fn64(v4+i32(584), v4+i32(768))
-									l14:
-										{
-											m.fn35(v4+i32(784), v4+i32(584))
-											t21 := int32(m.memory[uint64(uint32(v4))+784])
-											if t21 == i32(11) {
-												goto l11
-											}
-											m.fn160(v4 + i32(816))
-											m.fn88(v4+i32(800), v4+i32(816), v4+i32(784))
-											m.fn64(v4+i32(176), v4+i32(800))
-										l15:
-											m.fn35(v4+i32(832), v4+i32(176))
-											{
-												t22 := int32(m.memory[uint64(uint32(v4))+832])
-												if t22 == i32(11) {
-													m.fn77(v4 + i32(176))
-													m.fn77(v4 + i32(800))
-													m.fn77(v4 + i32(816))
-													m.fn77(v4 + i32(784))
-													goto l14
-												}
-												t23 := m.fn89(v4+i32(832), v4+i32(720))
-												if t23 == 0 {
-													goto l13
-												}
-												m.fn71(v4+i32(400), v4+i32(832))
-												m.fn104(v4+i32(752), v4+i32(400))
-												goto l13
-											}
-										l13:
-											m.fn77(v4 + i32(832))
-											goto l15
-										}
-									}
-									t20 := m.fn89(v4+i32(584), v4+i32(720))
-									v3 = t20
-									m.fn77(v4 + i32(584))
-									if v3 == 0 {
-										goto l9
-									}
-								}
-								m.fn77(v4 + i32(176))
-								m.fn265(v4+i32(176), v1, v4+i32(704))
-								goto l10
-							}
-							t11 := int64(load64(m.memory, uint64(uint32(v4))+760))
-							store64(m.memory, uint64(uint32(v4))+776, uint64(t11))
-							t12 := int64(load64(m.memory, uint64(uint32(v4))+752))
-							store64(m.memory, uint64(uint32(v4))+768, uint64(t12))
-							m.fn267(v4+i32(584), v1, v4+i32(752))
-							t13 := m.fn91(v4+i32(584), i32(1052648))
-							v3 = t13
-							m.fn77(v4 + i32(584))
-							if int32(int8(v3)) <= i32(0) {
-								goto l5
-							}
-							m.fn205(v4+i32(800), v4+i32(752))
-							m.memory[uint64(uint32(v4))+816] = byte(i32(0))
-							m.fn206(v4+i32(584), v1, v4+i32(800))
-							t14 := m.fn119(v4 + i32(584))
-							if t14 != 0 {
+							t15 := m.fn119(v3 + i32(144))
+							mem = m.memory
+							if t15 != 0 {
 								goto l6
 							}
-							m.memory[uint64(uint32(v4))+400] = byte(i32(5))
-							store64(m.memory, uint64(uint32(v4))+404, uint64(i64(1)))
-							m.fn77(v4 + i32(584))
+							m.fn254(v3+i32(160), v3+i32(112), v3+i32(96))
+							mem = m.memory
+							mem[uint64(uint32(v3))+80] = byte(i32(1))
+							t16 := int32(mem[uint64(uint32(v3))+160])
+							t17 := v3
+							var p18 int32
+							if t16 != i32(0) {
+								p18 = 1
+							}
+							mem[uint64(uint32(t17))+81] = byte(p18)
+							m.fn77(v3 + i32(160))
+							mem = m.memory
+							m.fn77(v3 + i32(144))
+							mem = m.memory
 							goto l7
 						}
 					l6:
-						t24 := int64(load64(m.memory, uint64(uint32(v4))+592))
-						store64(m.memory, uint64(uint32(v4))+408, uint64(t24))
-						t25 := int64(load64(m.memory, uint64(uint32(v4))+584))
-						store64(m.memory, uint64(uint32(v4))+400, uint64(t25))
+						t19 := int64(load64(mem, uint64(uint32(v3))+152))
+						store64(mem, uint64(uint32(v3))+88, uint64(t19))
+						t20 := int64(load64(mem, uint64(uint32(v3))+144))
+						store64(mem, uint64(uint32(v3))+80, uint64(t20))
 					}
 				l7:
-					m.fn88(v4+i32(584), v4+i32(800), i32(1052912))
-					t26 := m.fn89(v4+i32(400), v4+i32(584))
-					v3 = t26
-					m.fn77(v4 + i32(816))
-					m.memory[uint64(uint32(v4))+817] = byte(v3)
-					m.memory[uint64(uint32(v4))+816] = byte(i32(1))
-					m.fn77(v4 + i32(584))
-					m.fn77(v4 + i32(400))
-					t27 := m.fn119(v4 + i32(816))
-					v3 = t27
-					m.memory[uint64(uint32(v4))+832] = byte(i32(1))
-					m.memory[uint64(uint32(v4))+833] = byte(v3 ^ i32(1))
-					{
-						{
-							t28 := m.fn119(v4 + i32(832))
-							if t28 != 0 {
-								goto l16
-							}
-							t29 := int64(load64(m.memory, uint64(uint32(v4))+840))
-							store64(m.memory, uint64(uint32(v4))+792, uint64(t29))
-							t30 := int64(load64(m.memory, uint64(uint32(v4))+832))
-							store64(m.memory, uint64(uint32(v4))+784, uint64(t30))
-							goto l17
-						}
-					l16:
-						m.fn88(v4+i32(584), v4+i32(800), i32(1052856))
-						m.fn220(v4+i32(400), v1, v4+i32(584), i32(1052888))
-						m.memory[uint64(uint32(v4))+784] = byte(i32(1))
-						t31 := int32(m.memory[uint64(uint32(v4))+400])
-						t32 := v4
-						var p33 int32
-						if t31 != i32(0) {
-							p33 = 1
-						}
-						m.memory[uint64(uint32(t32))+785] = byte(p33)
-						m.fn77(v4 + i32(400))
-						m.fn77(v4 + i32(584))
-						m.fn77(v4 + i32(832))
+					m.fn77(v3 + i32(128))
+					mem = m.memory
+					goto l4
+				}
+			}
+			store16(mem, uint64(uint32(v3))+80, uint16(i32(1)))
+			goto l4
+		}
+	l4:
+		m.fn77(v3 + i32(112))
+		mem = m.memory
+		t25 := m.fn119(v3 + i32(80))
+		mem = m.memory
+		v2 = t25
+		m.fn77(v3 + i32(80))
+		mem = m.memory
+		m.fn77(v3 + i32(96))
+		mem = m.memory
+		if v2 == 0 {
+			goto l8
+		}
+		m.fn71(v3+i32(160), v3+i32(64))
+		mem = m.memory
+		m.fn104(v3+i32(8), v3+i32(160))
+		mem = m.memory
+	l8:
+		m.fn77(v3 + i32(64))
+		mem = m.memory
+		goto l9
+	}
+}
+func (m *Module) fn180(v0, v1, v2, v3, v4 int32) {
+	var v5, v6, v7 int32
+	t0 := m.g0
+	v5 = t0 - i32(240)
+	m.g0 = v5
+	m.memory[uint32(v5)] = byte(i32(0))
+	m.fn181(v5+i32(144), i32(424))
+	m.fn68(v5+i32(120), v5+i32(144), v3, i32(1051664))
+	m.fn77(v5)
+	t1 := int64(load64(m.memory, uint64(uint32(v5))+128))
+	store64(m.memory, uint64(uint32(v5))+8, uint64(t1))
+	t2 := int64(load64(m.memory, uint64(uint32(v5))+120))
+	store64(m.memory, uint32(v5), uint64(t2))
+	m.fn77(v5 + i32(144))
+	{
+		t3 := int32(m.memory[uint32(v5)])
+		if t3 == 0 {
+			goto l0
+		}
+		m.fn88(v5+i32(144), v5, i32(1055568))
+		m.fn245(v5+i32(120), v1, v5+i32(144))
+		t4 := m.fn119(v5 + i32(120))
+		v6 = t4
+		m.fn77(v5 + i32(120))
+		m.fn77(v5 + i32(144))
+		if v6 != 0 {
+			goto l0
+		}
+		m.memory[uint64(uint32(v5))+64] = byte(i32(0))
+		m.memory[uint64(uint32(v5))+80] = byte(i32(0))
+		m.memory[uint64(uint32(v5))+96] = byte(i32(0))
+		m.memory[uint64(uint32(v5))+176] = byte(i32(0))
+		m.fn68(v5+i32(144), v5, i32(1057536), i32(1051664))
+		m.fn77(v5 + i32(96))
+		t5 := int64(load64(m.memory, uint64(uint32(v5))+152))
+		store64(m.memory, uint64(uint32(v5))+104, uint64(t5))
+		t6 := int64(load64(m.memory, uint64(uint32(v5))+144))
+		store64(m.memory, uint64(uint32(v5))+96, uint64(t6))
+		m.fn259(v5+i32(144), v1)
+		m.fn77(v5 + i32(176))
+		t7 := int64(load64(m.memory, uint64(uint32(v5))+152))
+		store64(m.memory, uint64(uint32(v5))+184, uint64(t7))
+		t8 := int64(load64(m.memory, uint64(uint32(v5))+144))
+		store64(m.memory, uint64(uint32(v5))+176, uint64(t8))
+		{
+			{
+				t9 := int32(m.memory[uint64(uint32(v5))+96])
+				if t9 == 0 {
+					goto l1
+				}
+				m.fn88(v5+i32(144), v5+i32(96), i32(1057568))
+				t10 := m.fn89(v5+i32(144), v5+i32(176))
+				v6 = t10
+				m.fn77(v5 + i32(144))
+				if v6 != 0 {
+					goto l2
+				}
+			}
+		l1:
+			store16(m.memory, uint64(uint32(v5))+48, uint16(i32(1)))
+			goto l3
+		l2:
+			m.fn53(v5+i32(224), i32(4), i32(0))
+			m.fn88(v5+i32(144), v5+i32(96), i32(1057592))
+			store32(m.memory, uint64(uint32(v5))+192, uint32(v5+i32(144)))
+			m.fn87(v5+i32(120), v5+i32(192), i32(1))
+			m.fn225(v5+i32(208), v5+i32(224), v5+i32(120), v2)
+			m.fn77(v5 + i32(80))
+			t11 := int64(load64(m.memory, uint64(uint32(v5))+216))
+			store64(m.memory, uint64(uint32(v5))+88, uint64(t11))
+			t12 := int64(load64(m.memory, uint64(uint32(v5))+208))
+			store64(m.memory, uint64(uint32(v5))+80, uint64(t12))
+			m.fn77(v5 + i32(120))
+			m.fn77(v5 + i32(144))
+			m.fn77(v5 + i32(224))
+			{
+				{
+					t13 := int32(m.memory[uint64(uint32(v5))+80])
+					if t13 == 0 {
+						goto l4
 					}
-				l17:
-					m.fn77(v4 + i32(816))
-					t34 := m.fn119(v4 + i32(784))
-					v3 = t34
-					m.fn77(v4 + i32(784))
-					m.fn77(v4 + i32(800))
-					if v3 != 0 {
+					m.fn87(v5+i32(120), i32(1057608), i32(1))
+					m.fn53(v5+i32(144), i32(4), i32(0))
+					m.fn225(v5+i32(224), v1, v5+i32(120), v5+i32(144))
+					t14 := m.fn90(v5+i32(80), v5+i32(224))
+					v6 = t14
+					m.fn77(v5 + i32(224))
+					m.fn77(v5 + i32(144))
+					m.fn77(v5 + i32(120))
+					if v6 != 0 {
 						goto l5
 					}
-					m.fn71(v4+i32(584), v4+i32(752))
-					m.fn104(v4+i32(720), v4+i32(584))
 				}
-			l5:
-				m.fn77(v4 + i32(768))
-				goto l18
+			l4:
+				m.fn53(v5+i32(224), i32(4), i32(0))
+				m.fn88(v5+i32(144), v5+i32(96), i32(1057624))
+				store32(m.memory, uint64(uint32(v5))+192, uint32(v5+i32(144)))
+				m.fn87(v5+i32(120), v5+i32(192), i32(1))
+				m.fn225(v5+i32(208), v5+i32(224), v5+i32(120), v2)
+				m.fn77(v5 + i32(64))
+				t15 := int64(load64(m.memory, uint64(uint32(v5))+216))
+				store64(m.memory, uint64(uint32(v5))+72, uint64(t15))
+				t16 := int64(load64(m.memory, uint64(uint32(v5))+208))
+				store64(m.memory, uint64(uint32(v5))+64, uint64(t16))
+				m.fn77(v5 + i32(120))
+				m.fn77(v5 + i32(144))
+				m.fn77(v5 + i32(224))
+				t17 := int32(m.memory[uint64(uint32(v5))+64])
+				t18 := v5
+				var p19 int32
+				if t17 != i32(0) {
+					p19 = 1
+				}
+				m.memory[uint64(uint32(t18))+193] = byte(p19)
+				m.memory[uint64(uint32(v5))+192] = byte(i32(1))
+				{
+					t20 := m.fn119(v5 + i32(192))
+					if t20 != 0 {
+						m.fn122(v5+i32(120), v5+i32(64), i32(1052296), i32(1052320))
+						m.fn117(v5+i32(224), v5+i32(120), i32(1052320))
+						m.fn88(v5+i32(144), v5+i32(96), i32(1057568))
+						m.fn62(v5+i32(208), v5+i32(224), v5+i32(144))
+						t23 := m.fn89(v5+i32(208), v5+i32(176))
+						v6 = t23
+						m.memory[uint64(uint32(v5))+48] = byte(i32(1))
+						m.memory[uint64(uint32(v5))+49] = byte(v6)
+						m.fn77(v5 + i32(208))
+						m.fn77(v5 + i32(144))
+						m.fn77(v5 + i32(224))
+						m.fn77(v5 + i32(120))
+						m.fn77(v5 + i32(192))
+						goto l3
+					}
+					t21 := int64(load64(m.memory, uint64(uint32(v5))+200))
+					store64(m.memory, uint64(uint32(v5))+56, uint64(t21))
+					t22 := int64(load64(m.memory, uint64(uint32(v5))+192))
+					store64(m.memory, uint64(uint32(v5))+48, uint64(t22))
+					goto l3
+				}
 			}
-		l11:
-			m.fn77(v4 + i32(584))
-			m.fn77(v4 + i32(768))
-			m.fn77(v4 + i32(672))
-			t37 := int64(load64(m.memory, uint64(uint32(v4))+760))
-			store64(m.memory, uint64(uint32(v4))+680, uint64(t37))
-			t38 := int64(load64(m.memory, uint64(uint32(v4))+752))
-			store64(m.memory, uint64(uint32(v4))+672, uint64(t38))
-			m.fn71(v4+i32(584), v4+i32(752))
+		l5:
+			store16(m.memory, uint64(uint32(v5))+48, uint16(i32(257)))
+		}
+	l3:
+		m.fn77(v5 + i32(176))
+		m.fn77(v5 + i32(96))
+		m.fn77(v5 + i32(80))
+		m.fn77(v5 + i32(64))
+		t24 := m.fn119(v5 + i32(48))
+		v6 = t24
+		m.fn77(v5 + i32(48))
+		if v6 != 0 {
+			goto l0
+		}
+		m.fn260(v5 + i32(144))
+		m.fn88(v5+i32(120), v5+i32(144), i32(1055592))
+		m.fn245(v5+i32(16), v1, v5+i32(120))
+		m.fn77(v5 + i32(120))
+		m.fn77(v5 + i32(144))
+		{
+			t25 := m.fn119(v5 + i32(16))
+			if t25 != 0 {
+				t64 := int64(load64(m.memory, uint64(uint32(v5))+24))
+				store64(m.memory, uint64(uint32(v0))+8, uint64(t64))
+				t65 := int64(load64(m.memory, uint64(uint32(v5))+16))
+				store64(m.memory, uint32(v0), uint64(t65))
+				goto l24
+			}
+			m.memory[uint64(uint32(v5))+176] = byte(i32(0))
+			m.fn259(v5+i32(144), v1)
+			m.fn77(v5 + i32(176))
+			t26 := int64(load64(m.memory, uint64(uint32(v5))+152))
+			store64(m.memory, uint64(uint32(v5))+184, uint64(t26))
+			t27 := int64(load64(m.memory, uint64(uint32(v5))+144))
+			store64(m.memory, uint64(uint32(v5))+176, uint64(t27))
+			store32(m.memory, uint64(uint32(v5))+208, uint32(v5+i32(176)))
+			m.fn87(v5+i32(224), v5+i32(208), i32(1))
+			m.fn260(v5 + i32(144))
+			m.fn88(v5+i32(120), v5+i32(144), i32(1058312))
+			m.fn229(v5+i32(192), v5+i32(224), v5+i32(120))
+			m.fn77(v5 + i32(120))
+			m.fn77(v5 + i32(144))
+			m.fn77(v5 + i32(224))
 			{
 				{
-					t39 := m.fn119(v4 + i32(584))
-					if t39 != 0 {
-						goto l20
+					t28 := m.fn119(v5 + i32(192))
+					if t28 != 0 {
+						goto l8
 					}
-					m.fn250(v4+i32(176), v1, v4+i32(704))
-					{
-						{
-							t40 := m.fn119(v4 + i32(176))
-							if t40 != 0 {
-								goto l21
-							}
-							m.fn250(v4+i32(400), v1, v4+i32(720))
-							m.fn77(v4 + i32(176))
-							goto l22
-						}
-					l21:
-						t41 := int64(load64(m.memory, uint64(uint32(v4))+184))
-						store64(m.memory, uint64(uint32(v4))+408, uint64(t41))
-						t42 := int64(load64(m.memory, uint64(uint32(v4))+176))
-						store64(m.memory, uint64(uint32(v4))+400, uint64(t42))
-					}
-				l22:
-					m.fn77(v4 + i32(584))
-					goto l23
+					t29 := int64(load64(m.memory, uint64(uint32(v5))+200))
+					store64(m.memory, uint64(uint32(v5))+40, uint64(t29))
+					t30 := int64(load64(m.memory, uint64(uint32(v5))+192))
+					store64(m.memory, uint64(uint32(v5))+32, uint64(t30))
+					goto l9
 				}
-			l20:
-				t43 := int64(load64(m.memory, uint64(uint32(v4))+592))
-				store64(m.memory, uint64(uint32(v4))+408, uint64(t43))
-				t44 := int64(load64(m.memory, uint64(uint32(v4))+584))
-				store64(m.memory, uint64(uint32(v4))+400, uint64(t44))
+			l8:
+				store32(m.memory, uint64(uint32(v5))+96, uint32(v5+i32(176)))
+				m.fn87(v5+i32(224), v5+i32(96), i32(1))
+				m.fn260(v5 + i32(144))
+				m.fn88(v5+i32(120), v5+i32(144), i32(1058336))
+				m.fn229(v5+i32(208), v5+i32(224), v5+i32(120))
+				t31 := m.fn119(v5 + i32(208))
+				v6 = t31
+				m.memory[uint64(uint32(v5))+32] = byte(i32(1))
+				m.memory[uint64(uint32(v5))+33] = byte(v6 ^ i32(1))
+				m.fn77(v5 + i32(208))
+				m.fn77(v5 + i32(120))
+				m.fn77(v5 + i32(144))
+				m.fn77(v5 + i32(224))
+				m.fn77(v5 + i32(192))
 			}
-		l23:
-			m.fn265(v4+i32(176), v1, v4+i32(400))
-			m.fn77(v4 + i32(400))
-		}
-	l10:
-		m.fn77(v4 + i32(704))
-		m.fn77(v4 + i32(688))
-		m.fn77(v4 + i32(672))
-		m.fn77(v4 + i32(656))
-	l19:
-		m.fn77(v4 + i32(568))
-		t45 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+576, uint64(t45))
-		t46 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		store64(m.memory, uint64(uint32(v4))+568, uint64(t46))
-		t47 := int32(m.memory[uint64(uint32(v4))+640])
-		t48 := v4
-		var p49 int32
-		if t47 != i32(0) {
-			p49 = 1
-		}
-		m.memory[uint64(uint32(t48))+177] = byte(p49)
-		m.memory[uint64(uint32(v4))+176] = byte(i32(1))
-		m.fn204(v4+i32(584), v1, v2, v4+i32(568), v4+i32(176))
-		t50 := m.fn119(v4 + i32(584))
-		v3 = t50
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(176))
-		if v3 != 0 {
-			m.fn203(v4 + i32(400))
-			goto l2
-		}
-		m.fn170(v4+i32(800), i32(350))
-		m.fn64(v4+i32(176), v4+i32(800))
-	l26:
-		{
-			m.fn35(v4+i32(816), v4+i32(176))
-			t51 := int32(m.memory[uint64(uint32(v4))+816])
-			if t51 == i32(11) {
+		l9:
+			m.fn77(v5 + i32(176))
+			t32 := m.fn119(v5 + i32(32))
+			if t32 != 0 {
+				t66 := int64(load64(m.memory, uint64(uint32(v5))+40))
+				store64(m.memory, uint64(uint32(v0))+8, uint64(t66))
+				t67 := int64(load64(m.memory, uint64(uint32(v5))+32))
+				store64(m.memory, uint32(v0), uint64(t67))
 				goto l25
 			}
-			m.fn77(v4 + i32(624))
-			t52 := int64(load64(m.memory, uint64(uint32(v4))+824))
-			store64(m.memory, uint64(uint32(v4))+632, uint64(t52))
-			t53 := int64(load64(m.memory, uint64(uint32(v4))+816))
-			store64(m.memory, uint64(uint32(v4))+624, uint64(t53))
-			m.fn88(v4+i32(584), v4+i32(816), i32(1058480))
-			t54 := m.fn89(v4+i32(568), v4+i32(584))
-			v3 = t54
-			m.fn77(v4 + i32(584))
-			if v3 == 0 {
-				goto l26
-			}
-			m.fn88(v4+i32(400), v4+i32(816), i32(1058504))
-			m.fn68(v4+i32(832), v2, v4+i32(400), i32(1051664))
-			m.fn88(v4+i32(584), v4+i32(816), i32(1053464))
-			t55 := m.fn90(v4+i32(832), v4+i32(584))
-			v3 = t55
-			m.fn77(v4 + i32(584))
-			m.fn77(v4 + i32(832))
-			m.fn77(v4 + i32(400))
-			if v3 == 0 {
-				goto l26
-			}
-		}
-		m.fn88(v4+i32(584), v4+i32(816), i32(1053520))
-		m.fn108(v4+i32(400), v4+i32(584))
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(176))
-		m.fn77(v4 + i32(800))
-		goto l2
-	l25:
-		m.fn77(v4 + i32(176))
-		m.fn77(v4 + i32(800))
-		m.fn71(v4+i32(400), v4+i32(568))
-	}
-l2:
-	m.fn77(v4 + i32(640))
-	m.fn77(v4 + i32(624))
-	m.fn77(v4 + i32(608))
-	m.fn77(v4 + i32(568))
-	m.fn205(v4+i32(176), v4+i32(400))
-	m.fn77(v4 + i32(48))
-	t56 := int64(load64(m.memory, uint64(uint32(v4))+184))
-	store64(m.memory, uint64(uint32(v4))+56, uint64(t56))
-	t57 := int64(load64(m.memory, uint64(uint32(v4))+176))
-	store64(m.memory, uint64(uint32(v4))+48, uint64(t57))
-	m.fn77(v4 + i32(400))
-	m.fn88(v4+i32(832), v4+i32(48), i32(1056064))
-	m.fn64(v4+i32(584), v4+i32(832))
-	v3 = v4 + i32(192)
-	{
-	l28:
-		{
-			m.fn79(v4+i32(176), v4+i32(584))
-			t58 := int32(m.memory[uint64(uint32(v4))+176])
-			if t58 == i32(11) {
-				goto l27
-			}
-			m.fn77(v4 + i32(32))
-			t59 := int64(load64(m.memory, uint64(uint32(v4))+184))
-			store64(m.memory, uint64(uint32(v4))+40, uint64(t59))
-			t60 := int64(load64(m.memory, uint64(uint32(v4))+176))
-			store64(m.memory, uint64(uint32(v4))+32, uint64(t60))
-			m.fn77(v4 + i32(144))
-			t61 := int64(load64(m.memory, uint64(uint32(v3))+8))
-			store64(m.memory, uint64(uint32(v4))+152, uint64(t61))
-			t62 := int64(load64(m.memory, uint32(v3)))
-			store64(m.memory, uint64(uint32(v4))+144, uint64(t62))
-			m.fn249(v4+i32(400), v1, v3)
-			t63 := m.fn119(v4 + i32(400))
-			v5 = t63
-			m.fn77(v4 + i32(400))
-			if v5 == 0 {
-				goto l28
-			}
-		}
-		store32(m.memory, uint64(uint32(v4))+412, uint32(i32(1056160)))
-		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1051344)))
-		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051384)))
-		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(32)))
-		m.fn53(v0, v4+i32(400), i32(2))
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(832))
-		goto l29
-	l27:
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(832))
-		m.fn206(v4+i32(176), v1, v4+i32(48))
-		m.fn77(v4 + i32(112))
-		t64 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+120, uint64(t64))
-		t65 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		store64(m.memory, uint64(uint32(v4))+112, uint64(t65))
-		m.fn246(v4+i32(176), v1, v4+i32(48), v4+i32(112))
-		m.fn77(v4 + i32(64))
-		t66 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+72, uint64(t66))
-		t67 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		store64(m.memory, uint64(uint32(v4))+64, uint64(t67))
-		m.fn258(v4+i32(176), v1, v4+i32(48), v4+i32(64))
-		m.fn77(v4 + i32(16))
-		t68 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+24, uint64(t68))
-		t69 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		t70 := v4
-		v6 = t69
-		store64(m.memory, uint64(uint32(t70))+16, uint64(v6))
-		{
+			m.fn88(v5+i32(48), v5, i32(1055616))
+			m.memory[uint64(uint32(v5))+64] = byte(i32(0))
+			m.fn53(v5+i32(80), i32(4), i32(0))
+			m.fn64(v5+i32(120), v1)
+			v2 = v5 + i32(160)
+		l13:
 			{
-				v7 = int32(v6)
-				if v7&i32(255) == 0 {
-					m.fn87(v4+i32(176), i32(4), i32(0))
-					goto l39
-				}
-				m.memory[uint64(uint32(v4))+704] = byte(i32(0))
-				m.memory[uint64(uint32(v4))+720] = byte(i32(0))
-				m.memory[uint64(uint32(v4))+736] = byte(i32(0))
-				m.fn88(v4+i32(176), v4+i32(16), i32(1052352))
-				m.fn77(v4 + i32(704))
-				t71 := int64(load64(m.memory, uint64(uint32(v4))+184))
-				store64(m.memory, uint64(uint32(v4))+712, uint64(t71))
-				t72 := int64(load64(m.memory, uint64(uint32(v4))+176))
-				store64(m.memory, uint64(uint32(v4))+704, uint64(t72))
-				m.fn53(v4+i32(752), i32(4), i32(0))
-				m.fn88(v4+i32(800), v4+i32(16), i32(1052376))
-				m.fn88(v4+i32(784), v4+i32(800), i32(1052400))
-				m.fn64(v4+i32(400), v4+i32(784))
-				v5 = v4 + i32(192)
-			l37:
-				{
-					m.fn79(v4+i32(176), v4+i32(400))
-					t73 := int32(m.memory[uint64(uint32(v4))+176])
-					if t73 == i32(11) {
-						goto l31
-					}
-					m.fn64(v4+i32(584), v5)
-				l38:
-					m.fn35(v4+i32(768), v4+i32(584))
+				m.fn79(v5+i32(144), v5+i32(120))
+				t33 := int32(m.memory[uint64(uint32(v5))+144])
+				if t33 == i32(11) {
+					m.fn77(v5 + i32(120))
+					m.fn77(v5 + i32(64))
+					m.fn64(v5+i32(120), v5+i32(80))
+					v6 = v5 + i32(160)
+				l17:
 					{
-						t74 := int32(m.memory[uint64(uint32(v4))+768])
-						if t74 == i32(11) {
-							m.fn77(v4 + i32(584))
-							m.fn77(v5)
-							m.fn77(v4 + i32(176))
-							goto l37
+						m.fn79(v5+i32(144), v5+i32(120))
+						t37 := int32(m.memory[uint64(uint32(v5))+144])
+						v7 = t37
+						if v7 == i32(11) {
+							goto l14
 						}
+						t38 := int64(load64(m.memory, uint64(uint32(v5))+152))
+						store64(m.memory, uint64(uint32(v5))+184, uint64(t38))
+						t39 := int64(load64(m.memory, uint64(uint32(v5))+144))
+						store64(m.memory, uint64(uint32(v5))+176, uint64(t39))
+						t40 := int64(load64(m.memory, uint64(uint32(v6))+8))
+						store64(m.memory, uint64(uint32(v5))+200, uint64(t40))
+						t41 := int64(load64(m.memory, uint32(v6)))
+						store64(m.memory, uint64(uint32(v5))+192, uint64(t41))
+						m.fn96(v5+i32(224), v5+i32(192), i32(1051664), i32(1052248))
+						t42 := m.fn125(v5+i32(224), i32(1052568), i32(2))
+						v2 = t42
+						m.fn77(v5 + i32(224))
 						{
-							t75 := m.fn89(i32(1052488), v4+i32(768))
-							if t75 != 0 {
-								goto l33
+							if v2 == 0 {
+								goto l15
 							}
-							t76 := m.fn89(i32(1052272), v4+i32(768))
-							if t76 == 0 {
-								goto l34
-							}
-							t77 := m.fn125(v4+i32(176), i32(1052560), i32(2))
-							if t77 == 0 {
-								goto l34
+							store32(m.memory, uint64(uint32(v5))+100, uint32(v5+i32(192)))
+							store32(m.memory, uint64(uint32(v5))+96, uint32(v5+i32(176)))
+							m.fn87(v5+i32(224), v5+i32(96), i32(2))
+							m.fn229(v5+i32(208), v5+i32(224), v5+i32(48))
+							t43 := m.fn119(v5 + i32(208))
+							v2 = t43
+							m.fn77(v5 + i32(208))
+							m.fn77(v5 + i32(224))
+							if v2 == 0 {
+								goto l16
 							}
 						}
-					l33:
-						m.fn54(v4+i32(832), v4+i32(768), i32(1052272))
-						t78 := m.fn119(v4 + i32(832))
-						v3 = t78
-						m.fn77(v4 + i32(832))
-						if v3 != 0 {
-							goto l35
-						}
-						m.fn227(v4+i32(816), v4+i32(768))
-						goto l36
-					l35:
-						m.memory[uint64(uint32(v4))+816] = byte(i32(5))
-						store64(m.memory, uint64(uint32(v4))+820, uint64(i64(1)))
-					l36:
-						store16(m.memory, uint64(uint32(v4))+832, uint16(i32(257)))
-						m.fn72(v4+i32(752), v4+i32(816), v4+i32(832))
-						goto l34
+					l15:
+						m.fn77(v5 + i32(192))
+						m.fn77(v5 + i32(176))
+						goto l17
+					l16:
 					}
-				l34:
-					m.fn77(v4 + i32(768))
-					goto l38
-				}
-			}
-		l31:
-			m.fn77(v4 + i32(400))
-			m.fn77(v4 + i32(784))
-			m.fn77(v4 + i32(800))
-			m.fn77(v4 + i32(736))
-			t79 := int64(load64(m.memory, uint64(uint32(v4))+760))
-			store64(m.memory, uint64(uint32(v4))+744, uint64(t79))
-			t80 := int64(load64(m.memory, uint64(uint32(v4))+752))
-			store64(m.memory, uint64(uint32(v4))+736, uint64(t80))
-			m.fn87(v4+i32(784), i32(4), i32(0))
-			m.fn64(v4+i32(176), v4+i32(752))
-			{
-			l47:
-				m.fn35(v4+i32(800), v4+i32(176))
-				{
-					t81 := int32(m.memory[uint64(uint32(v4))+800])
-					if t81 == i32(11) {
-						m.fn77(v4 + i32(176))
-						m.fn77(v4 + i32(720))
-						m.fn87(v4+i32(176), i32(1052440), i32(1))
-						m.fn252(v4+i32(816), v4+i32(704), i32(1052448), v4+i32(176))
-						m.fn77(v4 + i32(176))
-						t85 := m.fn119(v4 + i32(816))
-						if t85 != 0 {
-							goto l43
-						}
-						m.fn64(v4+i32(176), v4+i32(784))
-					l45:
-						{
-							m.fn35(v4+i32(832), v4+i32(176))
-							t86 := int32(m.memory[uint64(uint32(v4))+832])
-							v5 = t86
-							if v5 == i32(11) {
-								goto l44
-							}
-							m.fn87(v4+i32(584), i32(1052568), i32(2))
-							m.fn252(v4+i32(400), v4+i32(832), i32(1052584), v4+i32(584))
-							t87 := m.fn119(v4 + i32(400))
-							v3 = t87
-							m.fn77(v4 + i32(400))
-							m.fn77(v4 + i32(584))
-							m.fn77(v4 + i32(832))
-							if v3 == 0 {
-								goto l45
-							}
-						}
-					l44:
-						m.fn77(v4 + i32(176))
-						m.memory[uint64(uint32(v4))+584] = byte(i32(1))
-						t88 := v4
-						var p89 int32
-						if v5 != i32(11) {
-							p89 = 1
-						}
-						m.memory[uint64(uint32(t88))+585] = byte(p89)
-						m.fn77(v4 + i32(816))
-						goto l46
+					m.fn77(v5 + i32(192))
+					m.fn77(v5 + i32(176))
+				l14:
+					m.fn77(v5 + i32(120))
+					t44 := v5
+					var p45 int32
+					if v7 != i32(11) {
+						p45 = 1
 					}
-					t82 := int64(load64(m.memory, uint64(uint32(v4))+808))
-					store64(m.memory, uint64(uint32(v4))+824, uint64(t82))
-					t83 := int64(load64(m.memory, uint64(uint32(v4))+800))
-					store64(m.memory, uint64(uint32(v4))+816, uint64(t83))
-					t84 := m.fn90(v4+i32(800), i32(1052464))
-					if t84 != 0 {
-						goto l41
+					m.memory[uint64(uint32(t44))+97] = byte(p45)
+					m.memory[uint64(uint32(v5))+96] = byte(i32(1))
+					m.fn77(v5 + i32(80))
+					m.fn77(v5 + i32(48))
+					t46 := m.fn119(v5 + i32(96))
+					if t46 != 0 {
+						t68 := int64(load64(m.memory, uint64(uint32(v5))+104))
+						store64(m.memory, uint64(uint32(v0))+8, uint64(t68))
+						t69 := int64(load64(m.memory, uint64(uint32(v5))+96))
+						store64(m.memory, uint32(v0), uint64(t69))
+						goto l26
 					}
-					store32(m.memory, uint64(uint32(v4))+688, uint32(v4+i32(816)))
-					m.fn87(v4+i32(584), v4+i32(688), i32(1))
-					m.fn237(v4+i32(400), v4+i32(704), v4+i32(584))
-					m.fn238(v4+i32(832), v4+i32(400))
-					m.fn77(v4 + i32(400))
-					m.fn77(v4 + i32(584))
-					goto l42
-				}
-			l41:
-				m.fn71(v4+i32(832), v4+i32(704))
-			l42:
-				m.fn104(v4+i32(784), v4+i32(832))
-				m.fn77(v4 + i32(816))
-				goto l47
-			l43:
-				t90 := int64(load64(m.memory, uint64(uint32(v4))+824))
-				store64(m.memory, uint64(uint32(v4))+592, uint64(t90))
-				t91 := int64(load64(m.memory, uint64(uint32(v4))+816))
-				store64(m.memory, uint64(uint32(v4))+584, uint64(t91))
-			}
-		l46:
-			m.fn77(v4 + i32(752))
-			m.fn77(v4 + i32(784))
-			m.fn77(v4 + i32(704))
-			t92 := m.fn119(v4 + i32(584))
-			v3 = t92
-			m.fn77(v4 + i32(584))
-			if v3 == 0 {
-				goto l48
-			}
-			m.fn53(v0, i32(1056176), i32(2))
-			goto l29
-		l48:
-			m.fn255(v4+i32(176), v4+i32(16), i32(1056200))
-		}
-	l39:
-		m.fn77(v4 + i32(128))
-		t93 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+136, uint64(t93))
-		t94 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		store64(m.memory, uint64(uint32(v4))+128, uint64(t94))
-		m.memory[uint64(uint32(v4))+784] = byte(i32(0))
-		m.memory[uint64(uint32(v4))+800] = byte(i32(0))
-		m.fn77(v4 + i32(784))
-		store64(m.memory, uint64(uint32(v4))+792, uint64(i64(0)))
-		m.memory[uint64(uint32(v4))+784] = byte(i32(2))
-		m.fn64(v4+i32(584), v4+i32(128))
-	l52:
-		{
-			m.fn35(v4+i32(816), v4+i32(584))
-			t95 := int32(m.memory[uint64(uint32(v4))+816])
-			if t95 == i32(11) {
-				goto l49
-			}
-			m.fn77(v4 + i32(800))
-			t96 := int64(load64(m.memory, uint64(uint32(v4))+824))
-			store64(m.memory, uint64(uint32(v4))+808, uint64(t96))
-			t97 := int64(load64(m.memory, uint64(uint32(v4))+816))
-			store64(m.memory, uint64(uint32(v4))+800, uint64(t97))
-			m.fn55(v4+i32(8), v4+i32(816))
-			t98 := int32(load32(m.memory, uint64(uint32(v4))+12))
-			v3 = t98
-			t99 := int32(load32(m.memory, uint64(uint32(v4))+8))
-			v5 = t99
-			m.fn55(v4, i32(1053232))
-			t100 := int32(load32(m.memory, uint32(v4)))
-			t101 := int32(load32(m.memory, uint64(uint32(v4))+4))
-			m.fn94(v4+i32(176), v5, v3, t100, t101)
-			v3 = i32(0)
-		l51:
-			{
-				m.fn26(v4+i32(400), v4+i32(176))
-				t102 := int32(load32(m.memory, uint64(uint32(v4))+400))
-				if t102 != i32(1) {
-					m.memory[uint64(uint32(v4))+400] = byte(i32(2))
-					store64(m.memory, uint64(uint32(v4))+408, uint64(uint32(v3)))
-					m.fn62(v4+i32(176), v4+i32(400), i32(1052248))
-					m.fn62(v4+i32(832), v4+i32(784), v4+i32(176))
-					m.fn77(v4 + i32(784))
-					t103 := int64(load64(m.memory, uint64(uint32(v4))+840))
-					store64(m.memory, uint64(uint32(v4))+792, uint64(t103))
-					t104 := int64(load64(m.memory, uint64(uint32(v4))+832))
-					store64(m.memory, uint64(uint32(v4))+784, uint64(t104))
-					m.fn77(v4 + i32(176))
-					m.fn77(v4 + i32(400))
-					goto l52
-				}
-				v3 = v3 + i32(1)
-				goto l51
-			}
-		}
-	l49:
-		m.fn77(v4 + i32(584))
-		m.fn268(v4 + i32(176))
-		t105 := m.fn91(v4+i32(784), v4+i32(176))
-		v3 = t105
-		m.fn77(v4 + i32(176))
-		if int32(int8(v3)) > i32(0) {
-			goto l53
-		}
-		m.memory[uint64(uint32(v4))+584] = byte(i32(0))
-		goto l54
-	l53:
-		m.fn268(v4 + i32(176))
-		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1055808)))
-		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1055784)))
-		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(176)))
-		m.fn107(v4+i32(584), v4+i32(400), i32(3))
-		m.fn77(v4 + i32(176))
-	l54:
-		m.fn77(v4 + i32(800))
-		m.fn77(v4 + i32(784))
-		m.fn77(v4 + i32(80))
-		t106 := int64(load64(m.memory, uint64(uint32(v4))+592))
-		store64(m.memory, uint64(uint32(v4))+88, uint64(t106))
-		t107 := int64(load64(m.memory, uint64(uint32(v4))+584))
-		t108 := v4
-		v6 = t107
-		store64(m.memory, uint64(uint32(t108))+80, uint64(v6))
-		if v7&i32(255) == 0 {
-			goto l55
-		}
-		if int32(v6)&i32(255) == 0 {
-			m.memory[uint64(uint32(v4))+240] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+256] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+272] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+288] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+304] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+320] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+336] = byte(i32(0))
-			m.fn170(v4+i32(400), i32(2952))
-			m.fn88(v4+i32(176), v4+i32(16), i32(1052376))
-			m.fn68(v4+i32(584), v4+i32(176), i32(1053960), i32(1052464))
-			m.fn68(v4+i32(832), v4+i32(400), v4+i32(584), i32(1053984))
-			m.fn77(v4 + i32(240))
-			t109 := int64(load64(m.memory, uint64(uint32(v4))+840))
-			store64(m.memory, uint64(uint32(v4))+248, uint64(t109))
-			t110 := int64(load64(m.memory, uint64(uint32(v4))+832))
-			store64(m.memory, uint64(uint32(v4))+240, uint64(t110))
-			m.fn77(v4 + i32(584))
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(400))
-			m.fn255(v4+i32(584), v4+i32(16), i32(1052520))
-			m.fn255(v4+i32(176), v4+i32(16), i32(1052544))
-			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
-			m.fn77(v4 + i32(304))
-			t111 := int64(load64(m.memory, uint64(uint32(v4))+408))
-			store64(m.memory, uint64(uint32(v4))+312, uint64(t111))
-			t112 := int64(load64(m.memory, uint64(uint32(v4))+400))
-			store64(m.memory, uint64(uint32(v4))+304, uint64(t112))
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(584))
-			m.fn255(v4+i32(584), v4+i32(16), i32(1054008))
-			m.fn255(v4+i32(176), v4+i32(16), i32(1054040))
-			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
-			m.fn77(v4 + i32(320))
-			t113 := int64(load64(m.memory, uint64(uint32(v4))+408))
-			store64(m.memory, uint64(uint32(v4))+328, uint64(t113))
-			t114 := int64(load64(m.memory, uint64(uint32(v4))+400))
-			store64(m.memory, uint64(uint32(v4))+320, uint64(t114))
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(584))
-			m.fn112(v4+i32(176), v4+i32(320))
-			t115 := m.fn91(v4+i32(176), i32(1052648))
-			v3 = t115
-			m.fn77(v4 + i32(176))
-			if int32(int8(v3)) > i32(0) {
-				goto l58
-			}
-			m.memory[uint64(uint32(v4))+176] = byte(i32(0))
-			goto l59
-		l58:
-			m.fn84(v4+i32(176), i32(1053232), v4+i32(320))
-		l59:
-			m.fn77(v4 + i32(336))
-			t116 := int64(load64(m.memory, uint64(uint32(v4))+184))
-			store64(m.memory, uint64(uint32(v4))+344, uint64(t116))
-			t117 := int64(load64(m.memory, uint64(uint32(v4))+176))
-			store64(m.memory, uint64(uint32(v4))+336, uint64(t117))
-			m.fn112(v4+i32(584), v4+i32(320))
-			m.fn112(v4+i32(176), v4+i32(304))
-			t118 := m.fn90(v4+i32(584), v4+i32(176))
-			v3 = t118
-			m.fn77(v4 + i32(256))
-			m.memory[uint64(uint32(v4))+257] = byte(v3)
-			m.memory[uint64(uint32(v4))+256] = byte(i32(1))
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(584))
-			m.fn87(v4+i32(704), i32(4), i32(0))
-			m.fn269(v4 + i32(784))
-			m.fn62(v4+i32(768), v4+i32(784), i32(1052248))
-			m.fn96(v4+i32(752), v4+i32(304), i32(1051664), v4+i32(768))
-			m.fn112(v4+i32(736), v4+i32(752))
-			m.fn126(v4+i32(720), v4+i32(736))
-			m.fn64(v4+i32(584), v4+i32(720))
-		l79:
-			m.fn35(v4+i32(352), v4+i32(584))
-			{
-				t119 := int32(m.memory[uint64(uint32(v4))+352])
-				if t119 == i32(11) {
-					m.fn77(v4 + i32(584))
-					m.fn77(v4 + i32(720))
-					m.fn77(v4 + i32(736))
-					m.fn77(v4 + i32(752))
-					m.fn77(v4 + i32(768))
-					m.fn77(v4 + i32(784))
-					t121 := int64(load64(m.memory, uint64(uint32(v4))+704))
-					store64(m.memory, uint64(uint32(v4))+176, uint64(t121))
-					t122 := int64(load64(m.memory, uint64(uint32(v4))+712))
-					store64(m.memory, uint64(uint32(v4))+184, uint64(t122))
-					m.fn77(v4 + i32(288))
-					t123 := int64(load64(m.memory, uint64(uint32(v4))+184))
-					store64(m.memory, uint64(uint32(v4))+296, uint64(t123))
-					t124 := int64(load64(m.memory, uint64(uint32(v4))+176))
-					store64(m.memory, uint64(uint32(v4))+288, uint64(t124))
-					m.fn87(v4+i32(784), i32(4), i32(0))
-					m.fn255(v4+i32(800), v4+i32(16), i32(1054072))
-					m.fn64(v4+i32(176), v4+i32(800))
-				l64:
+					t47 := m.fn119(v4)
+					v6 = t47
+					m.memory[uint64(uint32(v5))+176] = byte(i32(1))
+					m.memory[uint64(uint32(v5))+177] = byte(v6 ^ i32(1))
 					{
-						m.fn35(v4+i32(816), v4+i32(176))
-						t125 := int32(m.memory[uint64(uint32(v4))+816])
-						if t125 == i32(11) {
-							m.fn77(v4 + i32(176))
-							m.fn77(v4 + i32(800))
-							t128 := int64(load64(m.memory, uint64(uint32(v4))+784))
-							store64(m.memory, uint64(uint32(v4))+176, uint64(t128))
-							t129 := int64(load64(m.memory, uint64(uint32(v4))+792))
-							store64(m.memory, uint64(uint32(v4))+184, uint64(t129))
-							m.fn77(v4 + i32(272))
-							t130 := int64(load64(m.memory, uint64(uint32(v4))+184))
-							store64(m.memory, uint64(uint32(v4))+280, uint64(t130))
-							t131 := int64(load64(m.memory, uint64(uint32(v4))+176))
-							store64(m.memory, uint64(uint32(v4))+272, uint64(t131))
-							m.fn62(v4+i32(368), v4+i32(288), v4+i32(272))
-							m.fn87(v4+i32(384), i32(4), i32(0))
-							m.fn64(v4+i32(400), v4+i32(128))
-						l78:
+						t48 := m.fn119(v5 + i32(176))
+						if t48 != 0 {
+							m.memory[uint64(uint32(v5))+192] = byte(i32(0))
+							m.memory[uint64(uint32(v5))+208] = byte(i32(0))
+							m.fn174(v5+i32(120), v3)
+							m.fn53(v5+i32(144), i32(4), i32(0))
+							m.fn261(v5+i32(224), v1, v5+i32(120), v5+i32(144))
+							m.fn77(v5 + i32(208))
+							t51 := int64(load64(m.memory, uint64(uint32(v5))+232))
+							store64(m.memory, uint64(uint32(v5))+216, uint64(t51))
+							t52 := int64(load64(m.memory, uint64(uint32(v5))+224))
+							store64(m.memory, uint64(uint32(v5))+208, uint64(t52))
+							m.fn77(v5 + i32(144))
+							m.fn77(v5 + i32(120))
+							t53 := int32(m.memory[uint64(uint32(v5))+208])
+							if t53 == 0 {
+								goto l21
+							}
+							m.fn88(v5+i32(144), v5+i32(208), i32(1052376))
+							m.fn68(v5+i32(120), v5+i32(144), i32(1053960), i32(1051664))
+							t54 := m.fn90(v5+i32(120), i32(1057336))
+							v6 = t54
+							m.fn77(v5 + i32(120))
+							m.fn77(v5 + i32(144))
+							if v6 != 0 {
+								goto l21
+							}
+							m.fn262(v5+i32(144), v5+i32(208))
+							t55 := m.fn119(v5 + i32(144))
+							v6 = t55
+							m.fn77(v5 + i32(144))
+							if v6 != 0 {
+								goto l21
+							}
+							m.fn174(v5+i32(120), i32(1058072))
+							m.fn53(v5+i32(144), i32(4), i32(0))
+							m.fn261(v5+i32(224), v1, v5+i32(120), v5+i32(144))
+							m.fn77(v5 + i32(192))
+							t56 := int64(load64(m.memory, uint64(uint32(v5))+232))
+							store64(m.memory, uint64(uint32(v5))+200, uint64(t56))
+							t57 := int64(load64(m.memory, uint64(uint32(v5))+224))
+							store64(m.memory, uint64(uint32(v5))+192, uint64(t57))
+							m.fn77(v5 + i32(144))
+							m.fn77(v5 + i32(120))
+							t58 := int32(m.memory[uint64(uint32(v5))+192])
+							t59 := v5
+							var p60 int32
+							if t58 != i32(0) {
+								p60 = 1
+							}
+							m.memory[uint64(uint32(t59))+145] = byte(p60)
+							m.memory[uint64(uint32(v5))+144] = byte(i32(1))
 							{
-								m.fn35(v4+i32(424), v4+i32(400))
-								t132 := int32(m.memory[uint64(uint32(v4))+424])
-								if t132 == i32(11) {
-									m.fn77(v4 + i32(400))
-									m.fn62(v4+i32(176), v4+i32(368), v4+i32(384))
-									m.fn77(v4 + i32(384))
-									m.fn77(v4 + i32(368))
-									m.fn77(v4 + i32(336))
-									m.fn77(v4 + i32(320))
-									m.fn77(v4 + i32(304))
-									m.fn77(v4 + i32(288))
-									m.fn77(v4 + i32(272))
-									m.fn77(v4 + i32(256))
-									m.fn77(v4 + i32(240))
-									goto l57
+								t61 := m.fn119(v5 + i32(144))
+								if t61 != 0 {
+									m.fn262(v0, v5+i32(192))
+									m.fn77(v5 + i32(144))
+									goto l23
 								}
-								t133 := int64(load64(m.memory, uint64(uint32(v4))+432))
-								store64(m.memory, uint64(uint32(v4))+448, uint64(t133))
-								t134 := int64(load64(m.memory, uint64(uint32(v4))+424))
-								store64(m.memory, uint64(uint32(v4))+440, uint64(t134))
-								m.memory[uint64(uint32(v4))+472] = byte(i32(0))
-								m.memory[uint64(uint32(v4))+488] = byte(i32(0))
-								m.memory[uint64(uint32(v4))+504] = byte(i32(0))
-								m.memory[uint64(uint32(v4))+520] = byte(i32(0))
-								m.memory[uint64(uint32(v4))+536] = byte(i32(0))
-								m.memory[uint64(uint32(v4))+552] = byte(i32(0))
-								m.fn87(v4+i32(176), i32(4), i32(0))
-								m.fn77(v4 + i32(504))
-								t135 := int64(load64(m.memory, uint64(uint32(v4))+184))
-								store64(m.memory, uint64(uint32(v4))+512, uint64(t135))
-								t136 := int64(load64(m.memory, uint64(uint32(v4))+176))
-								store64(m.memory, uint64(uint32(v4))+504, uint64(t136))
-								m.fn53(v4+i32(176), i32(4), i32(0))
-								m.fn77(v4 + i32(536))
-								t137 := int64(load64(m.memory, uint64(uint32(v4))+184))
-								store64(m.memory, uint64(uint32(v4))+544, uint64(t137))
-								t138 := int64(load64(m.memory, uint64(uint32(v4))+176))
-								store64(m.memory, uint64(uint32(v4))+536, uint64(t138))
-								m.fn77(v4 + i32(488))
-								store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
-								m.memory[uint64(uint32(v4))+488] = byte(i32(5))
-								m.fn87(v4+i32(176), i32(4), i32(0))
-								m.fn77(v4 + i32(472))
-								t139 := int64(load64(m.memory, uint64(uint32(v4))+184))
-								store64(m.memory, uint64(uint32(v4))+480, uint64(t139))
-								t140 := int64(load64(m.memory, uint64(uint32(v4))+176))
-								store64(m.memory, uint64(uint32(v4))+472, uint64(t140))
-								m.fn98(v4+i32(568), v4+i32(424), i32(1053232))
-								m.fn64(v4+i32(584), v4+i32(568))
-							l75:
-								{
-									m.fn35(v4+i32(608), v4+i32(584))
-									t141 := int32(m.memory[uint64(uint32(v4))+608])
-									if t141 == i32(11) {
-										goto l66
-									}
-									m.fn77(v4 + i32(552))
-									t142 := int64(load64(m.memory, uint64(uint32(v4))+616))
-									store64(m.memory, uint64(uint32(v4))+560, uint64(t142))
-									t143 := int64(load64(m.memory, uint64(uint32(v4))+608))
-									store64(m.memory, uint64(uint32(v4))+552, uint64(t143))
-									m.memory[uint64(uint32(v4))+656] = byte(i32(0))
-									m.memory[uint64(uint32(v4))+672] = byte(i32(0))
-									m.memory[uint64(uint32(v4))+688] = byte(i32(0))
-									m.memory[uint64(uint32(v4))+704] = byte(i32(0))
-									m.memory[uint64(uint32(v4))+720] = byte(i32(0))
-									m.memory[uint64(uint32(v4))+736] = byte(i32(0))
-									m.fn270(v4 + i32(176))
-									m.fn101(v4+i32(832), v4+i32(608), v4+i32(176))
-									m.fn77(v4 + i32(736))
-									t144 := int64(load64(m.memory, uint64(uint32(v4))+840))
-									store64(m.memory, uint64(uint32(v4))+744, uint64(t144))
-									t145 := int64(load64(m.memory, uint64(uint32(v4))+832))
-									store64(m.memory, uint64(uint32(v4))+736, uint64(t145))
-									m.fn77(v4 + i32(176))
-									m.fn54(v4+i32(176), v4+i32(736), i32(1055832))
-									t146 := m.fn119(v4 + i32(176))
-									v3 = t146
-									m.fn77(v4 + i32(176))
-									if v3 != 0 {
-										goto l67
-									}
-									m.fn127(v4+i32(176), i32(1052648), i32(1052248))
-									goto l68
-								l67:
-									m.fn80(v4+i32(176), v4+i32(736), i32(1055856), i32(1051664))
-								l68:
-									m.fn77(v4 + i32(672))
-									t147 := int64(load64(m.memory, uint64(uint32(v4))+184))
-									store64(m.memory, uint64(uint32(v4))+680, uint64(t147))
-									t148 := int64(load64(m.memory, uint64(uint32(v4))+176))
-									store64(m.memory, uint64(uint32(v4))+672, uint64(t148))
-									{
-										t149 := m.fn91(v4+i32(672), i32(1052648))
-										if int32(int8(t149)) < i32(0) {
-											goto l69
-										}
-										m.fn77(v4 + i32(688))
-										store64(m.memory, uint64(uint32(v4))+692, uint64(i64(1)))
-										m.memory[uint64(uint32(v4))+688] = byte(i32(5))
-										m.fn96(v4+i32(832), v4+i32(736), i32(1052760), v4+i32(672))
-										m.fn270(v4 + i32(176))
-										m.fn113(v4+i32(816), v4+i32(832), v4+i32(176))
-										m.fn77(v4 + i32(720))
-										t150 := int64(load64(m.memory, uint64(uint32(v4))+824))
-										store64(m.memory, uint64(uint32(v4))+728, uint64(t150))
-										t151 := int64(load64(m.memory, uint64(uint32(v4))+816))
-										store64(m.memory, uint64(uint32(v4))+720, uint64(t151))
-										m.fn77(v4 + i32(176))
-										m.fn77(v4 + i32(832))
-										m.fn170(v4+i32(768), i32(2957))
-										m.fn126(v4+i32(752), v4+i32(768))
-										m.fn64(v4+i32(176), v4+i32(752))
-									l71:
-										{
-											m.fn35(v4+i32(784), v4+i32(176))
-											t152 := int32(m.memory[uint64(uint32(v4))+784])
-											if t152 == i32(11) {
-												m.fn77(v4 + i32(176))
-												m.fn77(v4 + i32(752))
-												m.fn77(v4 + i32(768))
-												m.fn62(v4+i32(832), v4+i32(672), i32(1052248))
-												m.fn96(v4+i32(816), v4+i32(736), v4+i32(832), i32(1051664))
-												m.fn270(v4 + i32(176))
-												m.fn101(v4+i32(800), v4+i32(816), v4+i32(176))
-												m.fn77(v4 + i32(704))
-												t160 := int64(load64(m.memory, uint64(uint32(v4))+808))
-												store64(m.memory, uint64(uint32(v4))+712, uint64(t160))
-												t161 := int64(load64(m.memory, uint64(uint32(v4))+800))
-												store64(m.memory, uint64(uint32(v4))+704, uint64(t161))
-												m.fn77(v4 + i32(176))
-												m.fn77(v4 + i32(816))
-												m.fn77(v4 + i32(832))
-												t162 := m.fn90(v4+i32(720), i32(1052464))
-												if t162 == 0 {
-													goto l69
-												}
-												m.fn170(v4+i32(176), i32(2964))
-												t163 := m.fn89(v4+i32(688), v4+i32(176))
-												v3 = t163
-												m.fn77(v4 + i32(176))
-												if v3 == 0 {
-													goto l69
-												}
-												t164 := m.fn90(v4+i32(704), i32(1052464))
-												if t164 != 0 {
-													goto l69
-												}
-												store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1052544)))
-												store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1051344)))
-												store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(704)))
-												store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(688)))
-												m.fn53(v4+i32(832), v4+i32(176), i32(2))
-												goto l72
-											}
-											m.fn77(v4 + i32(656))
-											t153 := int64(load64(m.memory, uint64(uint32(v4))+792))
-											store64(m.memory, uint64(uint32(v4))+664, uint64(t153))
-											t154 := int64(load64(m.memory, uint64(uint32(v4))+784))
-											store64(m.memory, uint64(uint32(v4))+656, uint64(t154))
-											t155 := m.fn90(v4+i32(720), i32(1052464))
-											if t155 != 0 {
-												goto l71
-											}
-											m.fn96(v4+i32(832), v4+i32(720), i32(1051664), i32(1052248))
-											m.fn62(v4+i32(816), v4+i32(688), v4+i32(832))
-											m.fn77(v4 + i32(688))
-											t156 := int64(load64(m.memory, uint64(uint32(v4))+824))
-											store64(m.memory, uint64(uint32(v4))+696, uint64(t156))
-											t157 := int64(load64(m.memory, uint64(uint32(v4))+816))
-											store64(m.memory, uint64(uint32(v4))+688, uint64(t157))
-											m.fn77(v4 + i32(832))
-											m.fn96(v4+i32(816), v4+i32(720), i32(1052248), i32(1051664))
-											m.fn270(v4 + i32(832))
-											m.fn113(v4+i32(800), v4+i32(816), v4+i32(832))
-											m.fn77(v4 + i32(720))
-											t158 := int64(load64(m.memory, uint64(uint32(v4))+808))
-											store64(m.memory, uint64(uint32(v4))+728, uint64(t158))
-											t159 := int64(load64(m.memory, uint64(uint32(v4))+800))
-											store64(m.memory, uint64(uint32(v4))+720, uint64(t159))
-											m.fn77(v4 + i32(832))
-											m.fn77(v4 + i32(816))
-											goto l71
-										}
-									}
-								l69:
-									m.memory[uint64(uint32(v4))+832] = byte(i32(0))
-								l72:
-									m.fn77(v4 + i32(736))
-									m.fn77(v4 + i32(720))
-									m.fn77(v4 + i32(704))
-									m.fn77(v4 + i32(688))
-									m.fn77(v4 + i32(672))
-									m.fn77(v4 + i32(656))
-									m.fn77(v4 + i32(520))
-									t165 := int64(load64(m.memory, uint64(uint32(v4))+840))
-									store64(m.memory, uint64(uint32(v4))+528, uint64(t165))
-									t166 := int64(load64(m.memory, uint64(uint32(v4))+832))
-									t167 := v4
-									v6 = t166
-									store64(m.memory, uint64(uint32(t167))+520, uint64(v6))
-									{
-										if int32(v6)&i32(255) == 0 {
-											m.fn54(v4+i32(176), v4+i32(552), i32(1054192))
-											t173 := m.fn119(v4 + i32(176))
-											v3 = t173
-											m.fn77(v4 + i32(176))
-											if v3 == 0 {
-												goto l75
-											}
-											m.fn96(v4+i32(176), v4+i32(552), i32(1052248), i32(1051664))
-											m.fn117(v4+i32(832), v4+i32(176), i32(1054216))
-											m.fn62(v4+i32(624), v4+i32(832), i32(1053232))
-											m.fn77(v4 + i32(832))
-											m.fn77(v4 + i32(176))
-											m.fn104(v4+i32(472), v4+i32(624))
-											goto l75
-										}
-										m.fn88(v4+i32(176), v4+i32(520), i32(1051344))
-										t168 := m.fn90(v4+i32(176), i32(1054144))
-										v3 = t168
-										m.fn77(v4 + i32(176))
-										if v3 == 0 {
-											goto l74
-										}
-										t169 := m.fn90(v4+i32(488), i32(1052464))
-										if t169 == 0 {
-											goto l74
-										}
-										m.fn68(v4+i32(176), v4+i32(536), i32(1051344), i32(1051664))
-										t170 := m.fn90(v4+i32(176), i32(1054176))
-										v3 = t170
-										m.fn77(v4 + i32(176))
-										if v3 == 0 {
-											goto l74
-										}
-										m.fn88(v4+i32(176), v4+i32(520), i32(1052544))
-										m.fn77(v4 + i32(488))
-										t171 := int64(load64(m.memory, uint64(uint32(v4))+184))
-										store64(m.memory, uint64(uint32(v4))+496, uint64(t171))
-										t172 := int64(load64(m.memory, uint64(uint32(v4))+176))
-										store64(m.memory, uint64(uint32(v4))+488, uint64(t172))
-										goto l75
-									}
-								l74:
-									m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
-									m.fn271(v4+i32(640), v4+i32(536), v4+i32(488), v4+i32(176))
-									m.fn77(v4 + i32(176))
-									m.fn106(v4+i32(504), v4+i32(640))
-									m.fn71(v4+i32(176), v4+i32(520))
-									m.fn77(v4 + i32(536))
-									t174 := int64(load64(m.memory, uint64(uint32(v4))+184))
-									store64(m.memory, uint64(uint32(v4))+544, uint64(t174))
-									t175 := int64(load64(m.memory, uint64(uint32(v4))+176))
-									store64(m.memory, uint64(uint32(v4))+536, uint64(t175))
-									m.fn77(v4 + i32(488))
-									store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
-									m.memory[uint64(uint32(v4))+488] = byte(i32(5))
-									m.fn87(v4+i32(176), i32(4), i32(0))
-									m.fn77(v4 + i32(472))
-									t176 := int64(load64(m.memory, uint64(uint32(v4))+184))
-									store64(m.memory, uint64(uint32(v4))+480, uint64(t176))
-									t177 := int64(load64(m.memory, uint64(uint32(v4))+176))
-									store64(m.memory, uint64(uint32(v4))+472, uint64(t177))
-									m.fn112(v4+i32(832), v4+i32(504))
-									m.fn269(v4 + i32(176))
-									t178 := m.fn91(v4+i32(832), v4+i32(176))
-									v3 = t178
-									m.fn77(v4 + i32(176))
-									m.fn77(v4 + i32(832))
-									if int32(int8(v3)) <= i32(0) {
-										goto l75
-									}
-								}
-							l66:
-								m.fn77(v4 + i32(584))
-								m.fn77(v4 + i32(568))
-								m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
-								m.fn271(v4+i32(584), v4+i32(536), v4+i32(488), v4+i32(176))
-								m.fn62(v4+i32(832), v4+i32(504), v4+i32(584))
-								m.fn77(v4 + i32(584))
-								m.fn77(v4 + i32(176))
-								m.fn77(v4 + i32(552))
-								m.fn77(v4 + i32(536))
-								m.fn77(v4 + i32(520))
-								m.fn77(v4 + i32(504))
-								m.fn77(v4 + i32(488))
-								m.fn77(v4 + i32(472))
-								m.fn64(v4+i32(176), v4+i32(832))
-							l77:
-								{
-									m.fn35(v4+i32(456), v4+i32(176))
-									t179 := int32(m.memory[uint64(uint32(v4))+456])
-									if t179 == i32(11) {
-										m.fn77(v4 + i32(176))
-										m.fn77(v4 + i32(832))
-										m.fn77(v4 + i32(440))
-										goto l78
-									}
-									m.fn71(v4+i32(584), v4+i32(456))
-									m.fn104(v4+i32(384), v4+i32(584))
-									m.fn77(v4 + i32(456))
-									goto l77
-								}
+								t62 := int64(load64(m.memory, uint64(uint32(v5))+152))
+								store64(m.memory, uint64(uint32(v0))+8, uint64(t62))
+								t63 := int64(load64(m.memory, uint64(uint32(v5))+144))
+								store64(m.memory, uint32(v0), uint64(t63))
+								goto l23
 							}
 						}
-						t126 := int64(load64(m.memory, uint64(uint32(v4))+824))
-						store64(m.memory, uint64(uint32(v4))+840, uint64(t126))
-						t127 := int64(load64(m.memory, uint64(uint32(v4))+816))
-						store64(m.memory, uint64(uint32(v4))+832, uint64(t127))
-						store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1053984)))
-						store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1054096)))
-						store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1052544)))
-						store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(832)))
-						m.fn53(v4+i32(400), v4+i32(584), i32(2))
-						m.fn104(v4+i32(784), v4+i32(400))
-						m.fn77(v4 + i32(832))
-						goto l64
+						t49 := int64(load64(m.memory, uint64(uint32(v5))+184))
+						store64(m.memory, uint64(uint32(v0))+8, uint64(t49))
+						t50 := int64(load64(m.memory, uint64(uint32(v5))+176))
+						store64(m.memory, uint32(v0), uint64(t50))
+						goto l20
 					}
 				}
-				m.fn88(v4+i32(832), v4+i32(304), v4+i32(352))
-				t120 := m.fn119(v4 + i32(256))
-				if t120 != 0 {
-					goto l61
+				t34 := int64(load64(m.memory, uint64(uint32(v5))+152))
+				store64(m.memory, uint64(uint32(v5))+104, uint64(t34))
+				t35 := int64(load64(m.memory, uint64(uint32(v5))+144))
+				store64(m.memory, uint64(uint32(v5))+96, uint64(t35))
+				store32(m.memory, uint64(uint32(v5))+116, uint32(v5+i32(96)))
+				m.fn87(v5+i32(192), v5+i32(116), i32(1))
+				m.fn260(v5 + i32(224))
+				m.fn88(v5+i32(208), v5+i32(224), i32(1058288))
+				m.fn229(v5+i32(176), v5+i32(192), v5+i32(208))
+				t36 := m.fn119(v5 + i32(176))
+				v6 = t36
+				m.fn77(v5 + i32(176))
+				m.fn77(v5 + i32(208))
+				m.fn77(v5 + i32(224))
+				m.fn77(v5 + i32(192))
+				if v6 == 0 {
+					goto l12
 				}
-				m.fn71(v4+i32(400), v4+i32(336))
-				goto l62
+				m.fn71(v5+i32(208), v5+i32(96))
+				m.fn151(v5+i32(224), v2)
+				m.fn72(v5+i32(80), v5+i32(208), v5+i32(224))
+			l12:
+				m.fn77(v2)
+				m.fn77(v5 + i32(96))
+				goto l13
 			}
-		l61:
-			m.fn88(v4+i32(400), v4+i32(320), v4+i32(352))
-		l62:
-			store32(m.memory, uint64(uint32(v4))+192, uint32(i32(1054120)))
-			store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1054096)))
-			store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1052544)))
-			store32(m.memory, uint64(uint32(v4))+196, uint32(v4+i32(400)))
-			store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(240)))
-			store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(832)))
-			m.fn53(v4+i32(816), v4+i32(176), i32(3))
-			m.fn219(v4+i32(800), v4+i32(816))
-			m.fn104(v4+i32(704), v4+i32(800))
-			m.fn77(v4 + i32(816))
-			m.fn77(v4 + i32(400))
-			m.fn77(v4 + i32(832))
-			m.fn77(v4 + i32(352))
-			goto l79
 		}
-	l55:
-		m.fn87(v4+i32(176), i32(4), i32(0))
-		goto l57
-	l57:
-		m.fn77(v4 + i32(96))
-		t180 := int64(load64(m.memory, uint64(uint32(v4))+184))
-		store64(m.memory, uint64(uint32(v4))+104, uint64(t180))
-		t181 := int64(load64(m.memory, uint64(uint32(v4))+176))
-		store64(m.memory, uint64(uint32(v4))+96, uint64(t181))
-		m.fn234(v4+i32(176), v4+i32(48), v4+i32(64))
-		m.fn264(v4+i32(584), v1, v2, v4+i32(176), v4+i32(16))
-		m.fn77(v4 + i32(160))
-		t182 := int64(load64(m.memory, uint64(uint32(v4))+592))
-		store64(m.memory, uint64(uint32(v4))+168, uint64(t182))
-		t183 := int64(load64(m.memory, uint64(uint32(v4))+584))
-		store64(m.memory, uint64(uint32(v4))+160, uint64(t183))
-		m.fn77(v4 + i32(176))
-		m.fn71(v4+i32(704), v4+i32(80))
-		{
-			t184 := m.fn119(v4 + i32(704))
-			if t184 != 0 {
-				t200 := int64(load64(m.memory, uint64(uint32(v4))+712))
-				store64(m.memory, uint64(uint32(v4))+408, uint64(t200))
-				t201 := int64(load64(m.memory, uint64(uint32(v4))+704))
-				store64(m.memory, uint64(uint32(v4))+400, uint64(t201))
-				goto l88
-			}
-			m.memory[uint64(uint32(v4))+720] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+736] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+752] = byte(i32(0))
-			m.memory[uint64(uint32(v4))+768] = byte(i32(0))
-			m.fn112(v4+i32(584), v4+i32(96))
-			m.fn269(v4 + i32(176))
-			t185 := m.fn91(v4+i32(584), v4+i32(176))
-			v3 = t185
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(584))
-			if int32(int8(v3)) > i32(0) {
-				m.fn269(v4 + i32(176))
-				store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1055472)))
-				store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1055448)))
-				store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
-				m.fn107(v4+i32(400), v4+i32(584), i32(3))
-				m.fn77(v4 + i32(176))
-				goto l89
-			}
-			m.fn84(v4+i32(176), i32(1052464), v4+i32(160))
-			m.fn112(v4+i32(584), v4+i32(176))
-			m.fn77(v4 + i32(720))
-			t186 := int64(load64(m.memory, uint64(uint32(v4))+592))
-			store64(m.memory, uint64(uint32(v4))+728, uint64(t186))
-			t187 := int64(load64(m.memory, uint64(uint32(v4))+584))
-			store64(m.memory, uint64(uint32(v4))+720, uint64(t187))
-			m.fn77(v4 + i32(176))
-			m.fn77(v4 + i32(752))
-			store64(m.memory, uint64(uint32(v4))+760, uint64(i64(0)))
-			m.memory[uint64(uint32(v4))+752] = byte(i32(2))
-			m.fn77(v4 + i32(768))
-			store64(m.memory, uint64(uint32(v4))+776, uint64(i64(0)))
-			m.memory[uint64(uint32(v4))+768] = byte(i32(2))
-			m.fn71(v4+i32(584), v4+i32(96))
-			{
-				{
-					t188 := m.fn119(v4 + i32(584))
-					if t188 != 0 {
-						goto l82
-					}
-					m.fn53(v4+i32(176), i32(1055320), i32(1))
-					store32(m.memory, uint64(uint32(v4))+400, uint32(v4+i32(176)))
-					m.fn87(v4+i32(784), v4+i32(400), i32(1))
-					m.fn77(v4 + i32(176))
-					m.fn77(v4 + i32(584))
-					goto l83
-				}
-			l82:
-				t189 := int64(load64(m.memory, uint64(uint32(v4))+592))
-				store64(m.memory, uint64(uint32(v4))+792, uint64(t189))
-				t190 := int64(load64(m.memory, uint64(uint32(v4))+584))
-				store64(m.memory, uint64(uint32(v4))+784, uint64(t190))
-			}
-		l83:
-			m.fn64(v4+i32(176), v4+i32(784))
-		l86:
-			{
-				m.fn35(v4+i32(800), v4+i32(176))
-				t191 := int32(m.memory[uint64(uint32(v4))+800])
-				if t191 == i32(11) {
-					m.fn77(v4 + i32(176))
-					m.fn77(v4 + i32(784))
-					m.memory[uint64(uint32(v4))+400] = byte(i32(0))
-					goto l89
-				}
-				m.fn77(v4 + i32(736))
-				t192 := int64(load64(m.memory, uint64(uint32(v4))+808))
-				store64(m.memory, uint64(uint32(v4))+744, uint64(t192))
-				t193 := int64(load64(m.memory, uint64(uint32(v4))+800))
-				store64(m.memory, uint64(uint32(v4))+736, uint64(t193))
-				m.fn88(v4+i32(584), v4+i32(800), i32(1052544))
-				m.fn112(v4+i32(400), v4+i32(584))
-				m.fn62(v4+i32(832), v4+i32(720), v4+i32(400))
-				m.fn62(v4+i32(816), v4+i32(752), v4+i32(832))
-				m.fn77(v4 + i32(752))
-				t194 := int64(load64(m.memory, uint64(uint32(v4))+824))
-				store64(m.memory, uint64(uint32(v4))+760, uint64(t194))
-				t195 := int64(load64(m.memory, uint64(uint32(v4))+816))
-				store64(m.memory, uint64(uint32(v4))+752, uint64(t195))
-				m.fn77(v4 + i32(832))
-				m.fn77(v4 + i32(400))
-				m.fn77(v4 + i32(584))
-				m.fn68(v4+i32(584), v4+i32(800), i32(1054120), i32(1052464))
-				m.fn112(v4+i32(400), v4+i32(584))
-				m.fn62(v4+i32(832), v4+i32(768), v4+i32(400))
-				m.fn77(v4 + i32(768))
-				t196 := int64(load64(m.memory, uint64(uint32(v4))+840))
-				store64(m.memory, uint64(uint32(v4))+776, uint64(t196))
-				t197 := int64(load64(m.memory, uint64(uint32(v4))+832))
-				store64(m.memory, uint64(uint32(v4))+768, uint64(t197))
-				m.fn77(v4 + i32(400))
-				m.fn77(v4 + i32(584))
-				m.fn268(v4 + i32(584))
-				t198 := m.fn91(v4+i32(752), v4+i32(584))
-				v3 = t198
-				m.fn77(v4 + i32(584))
-				if int32(int8(v3)) > i32(0) {
-					goto l85
-				}
-				m.fn272(v4 + i32(584))
-				t199 := m.fn91(v4+i32(768), v4+i32(584))
-				v3 = t199
-				m.fn77(v4 + i32(584))
-				if int32(int8(v3)) <= i32(0) {
-					goto l86
-				}
-			}
-			m.fn272(v4 + i32(584))
-			store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
-			store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055344)))
-			store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
-			m.fn107(v4+i32(400), v4+i32(832), i32(3))
-			m.fn77(v4 + i32(584))
-			goto l87
-		}
-	l85:
-		m.fn268(v4 + i32(584))
-		store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
-		store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055416)))
-		store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
-		m.fn107(v4+i32(400), v4+i32(832), i32(3))
-		m.fn77(v4 + i32(584))
-	l87:
-		m.fn77(v4 + i32(176))
-		m.fn77(v4 + i32(784))
-	l89:
-		m.fn77(v4 + i32(768))
-		m.fn77(v4 + i32(752))
-		m.fn77(v4 + i32(736))
-		m.fn77(v4 + i32(720))
-		m.fn77(v4 + i32(704))
-	l88:
-		m.fn77(v4 + i32(80))
-		t202 := int64(load64(m.memory, uint64(uint32(v4))+408))
-		store64(m.memory, uint64(uint32(v4))+88, uint64(t202))
-		t203 := int64(load64(m.memory, uint64(uint32(v4))+400))
-		t204 := v4
-		v6 = t203
-		store64(m.memory, uint64(uint32(t204))+80, uint64(v6))
-		if int32(v6)&i32(255) == 0 {
-			goto l90
-		}
-		m.fn62(v4+i32(176), i32(1056240), v4+i32(80))
-		store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1056256)))
-		store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1051344)))
-		store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1051384)))
-		store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
-		m.fn53(v0, v4+i32(584), i32(2))
-		m.fn77(v4 + i32(176))
-		goto l29
-	l90:
-		m.fn273(v4+i32(176), v4+i32(16), v4+i32(96), v4+i32(160), v4+i32(48), v2)
-		m.fn233(v4+i32(584), v1, v2, v4+i32(48), v4+i32(112), v4+i32(64), v4+i32(16), v4+i32(176))
-		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051072)))
-		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(584)))
-		m.fn53(v0, v4+i32(400), i32(1))
-		m.fn77(v4 + i32(584))
-		m.fn77(v4 + i32(176))
+	l21:
+		store16(m.memory, uint32(v0), uint16(i32(1)))
+	l23:
+		m.fn77(v5 + i32(208))
+		m.fn77(v5 + i32(192))
+		m.fn77(v5 + i32(176))
+	l20:
+		m.fn77(v5 + i32(96))
+	l26:
+		m.fn77(v5 + i32(32))
+	l25:
+		m.fn77(v5 + i32(16))
+		goto l24
 	}
-l29:
-	m.fn77(v4 + i32(160))
-	m.fn77(v4 + i32(144))
-	m.fn77(v4 + i32(128))
-	m.fn77(v4 + i32(112))
-	m.fn77(v4 + i32(96))
-	m.fn77(v4 + i32(80))
-	m.fn77(v4 + i32(64))
-	m.fn77(v4 + i32(48))
-	m.fn77(v4 + i32(32))
-	m.fn77(v4 + i32(16))
-	m.g0 = v4 + i32(848)
+l0:
+	store16(m.memory, uint32(v0), uint16(i32(1)))
+l24:
+	m.fn77(v5)
+	m.g0 = v5 + i32(240)
 }
-func (m *Module) fn170(v0, v1 int32) {
+func (m *Module) fn181(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(64)
@@ -12980,14 +13033,14 @@ func (m *Module) fn170(v0, v1 int32) {
 	{
 		{
 			v1 = v1 & i32(0xffff)
-			if uint32(v1) > uint32(i32(2968)) {
-				m.fn171(v1, i32(2969), i32(1051400))
+			if uint32(v1) > uint32(i32(2969)) {
+				m.fn184(v1, i32(2970), i32(1051400))
 				mem = m.memory
 				panic("unreachable")
 			}
 			v3 = v1 * i32(6)
-			v1 = v3 + i32(1070778)
-			t1 := int32(mem[uint64(uint32(v3))+1070778])
+			v1 = v3 + i32(1070862)
+			t1 := int32(mem[uint64(uint32(v3))+1070862])
 			switch t1 {
 			case 1:
 				mem[uint32(v0)] = byte(i32(1))
@@ -12997,7 +13050,7 @@ func (m *Module) fn170(v0, v1 int32) {
 			case 2:
 				t3 := int32(load16(mem, uint64(uint32(v1))+2))
 				t4 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn97(v2, i32(1059384), i32(11394), t3, t4, i32(1051416))
+				m.fn97(v2, i32(1059448), i32(11413), t3, t4, i32(1051416))
 				mem = m.memory
 				t5 := int32(load32(mem, uint32(v2)))
 				t6 := int32(load32(mem, uint64(uint32(v2))+4))
@@ -13010,7 +13063,7 @@ func (m *Module) fn170(v0, v1 int32) {
 			case 3:
 				t7 := int32(load16(mem, uint64(uint32(v1))+2))
 				t8 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn97(v2+i32(8), i32(1059384), i32(11394), t7, t8, i32(1051432))
+				m.fn97(v2+i32(8), i32(1059448), i32(11413), t7, t8, i32(1051432))
 				mem = m.memory
 				t9 := int32(load32(mem, uint64(uint32(v2))+8))
 				v1 = t9
@@ -13022,7 +13075,7 @@ func (m *Module) fn170(v0, v1 int32) {
 			case 4:
 				t11 := int32(load16(mem, uint64(uint32(v1))+2))
 				t12 := int32(load16(mem, uint64(uint32(v1))+4))
-				m.fn172(v2+i32(16), t11, t12, i32(1051448))
+				m.fn185(v2+i32(16), t11, t12, i32(1051448))
 				mem = m.memory
 				t13 := int32(load32(mem, uint64(uint32(v2))+16))
 				v1 = t13
@@ -13041,7 +13094,7 @@ func (m *Module) fn170(v0, v1 int32) {
 	l6:
 		t15 := int32(load16(mem, uint64(uint32(v1))+2))
 		t16 := int32(load16(mem, uint64(uint32(v1))+4))
-		m.fn172(v2+i32(24), t15, t16, i32(1051464))
+		m.fn185(v2+i32(24), t15, t16, i32(1051464))
 		mem = m.memory
 		t17 := int32(load32(mem, uint64(uint32(v2))+24))
 		v1 = t17
@@ -13053,7 +13106,1112 @@ func (m *Module) fn170(v0, v1 int32) {
 l7:
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn171(v0, v1, v2 int32) {
+func (m *Module) fn182(v0 int32) {
+	m.fn181(v0, i32(49))
+}
+func (m *Module) fn183(v0, v1, v2, v3 int32) {
+	var v4, v5, v6 int32
+	var v7 int64
+	var v8 int32
+	t0 := m.g0
+	v4 = t0 - i32(848)
+	m.g0 = v4
+	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+48] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+64] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+80] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+96] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+112] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+128] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+144] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+160] = byte(i32(0))
+	m.fn88(v4+i32(832), v3, i32(1058984))
+	m.fn64(v4+i32(584), v4+i32(832))
+	v5 = v4 + i32(192)
+	{
+	l1:
+		{
+			m.fn79(v4+i32(176), v4+i32(584))
+			t1 := int32(m.memory[uint64(uint32(v4))+176])
+			if t1 == i32(11) {
+				goto l0
+			}
+			m.fn77(v4 + i32(32))
+			t2 := int64(load64(m.memory, uint64(uint32(v4))+184))
+			store64(m.memory, uint64(uint32(v4))+40, uint64(t2))
+			t3 := int64(load64(m.memory, uint64(uint32(v4))+176))
+			store64(m.memory, uint64(uint32(v4))+32, uint64(t3))
+			m.fn77(v4 + i32(144))
+			t4 := int64(load64(m.memory, uint64(uint32(v5))+8))
+			store64(m.memory, uint64(uint32(v4))+152, uint64(t4))
+			t5 := int64(load64(m.memory, uint32(v5)))
+			store64(m.memory, uint64(uint32(v4))+144, uint64(t5))
+			m.fn253(v4+i32(400), v1, v5)
+			t6 := m.fn119(v4 + i32(400))
+			v6 = t6
+			m.fn77(v4 + i32(400))
+			if v6 == 0 {
+				goto l1
+			}
+		}
+		store32(m.memory, uint64(uint32(v4))+412, uint32(i32(1059080)))
+		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1051344)))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051384)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(32)))
+		m.fn53(v0, v4+i32(400), i32(2))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(832))
+		goto l2
+	l0:
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(832))
+		m.fn175(v4+i32(176), v1, v3)
+		m.fn77(v4 + i32(112))
+		t7 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+120, uint64(t7))
+		t8 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+112, uint64(t8))
+		m.fn250(v4+i32(176), v1, v3, v4+i32(112))
+		m.fn77(v4 + i32(48))
+		t9 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+56, uint64(t9))
+		t10 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+48, uint64(t10))
+		m.fn261(v4+i32(176), v1, v3, v4+i32(48))
+		m.fn77(v4 + i32(16))
+		t11 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+24, uint64(t11))
+		t12 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		t13 := v4
+		v7 = t12
+		store64(m.memory, uint64(uint32(t13))+16, uint64(v7))
+		{
+			{
+				v8 = int32(v7)
+				if v8&i32(255) == 0 {
+					m.fn87(v4+i32(176), i32(4), i32(0))
+					goto l12
+				}
+				m.memory[uint64(uint32(v4))+704] = byte(i32(0))
+				m.memory[uint64(uint32(v4))+720] = byte(i32(0))
+				m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+				m.fn88(v4+i32(176), v4+i32(16), i32(1052352))
+				m.fn77(v4 + i32(704))
+				t14 := int64(load64(m.memory, uint64(uint32(v4))+184))
+				store64(m.memory, uint64(uint32(v4))+712, uint64(t14))
+				t15 := int64(load64(m.memory, uint64(uint32(v4))+176))
+				store64(m.memory, uint64(uint32(v4))+704, uint64(t15))
+				m.fn53(v4+i32(752), i32(4), i32(0))
+				m.fn88(v4+i32(800), v4+i32(16), i32(1052376))
+				m.fn88(v4+i32(784), v4+i32(800), i32(1052400))
+				m.fn64(v4+i32(400), v4+i32(784))
+				v6 = v4 + i32(192)
+			l10:
+				{
+					m.fn79(v4+i32(176), v4+i32(400))
+					t16 := int32(m.memory[uint64(uint32(v4))+176])
+					if t16 == i32(11) {
+						goto l4
+					}
+					m.fn64(v4+i32(584), v6)
+				l11:
+					m.fn35(v4+i32(768), v4+i32(584))
+					{
+						t17 := int32(m.memory[uint64(uint32(v4))+768])
+						if t17 == i32(11) {
+							m.fn77(v4 + i32(584))
+							m.fn77(v6)
+							m.fn77(v4 + i32(176))
+							goto l10
+						}
+						{
+							t18 := m.fn89(i32(1052488), v4+i32(768))
+							if t18 != 0 {
+								goto l6
+							}
+							t19 := m.fn89(i32(1052272), v4+i32(768))
+							if t19 == 0 {
+								goto l7
+							}
+							t20 := m.fn125(v4+i32(176), i32(1052560), i32(2))
+							if t20 == 0 {
+								goto l7
+							}
+						}
+					l6:
+						m.fn54(v4+i32(832), v4+i32(768), i32(1052272))
+						t21 := m.fn119(v4 + i32(832))
+						v5 = t21
+						m.fn77(v4 + i32(832))
+						if v5 != 0 {
+							goto l8
+						}
+						m.fn231(v4+i32(816), v4+i32(768))
+						goto l9
+					l8:
+						m.memory[uint64(uint32(v4))+816] = byte(i32(5))
+						store64(m.memory, uint64(uint32(v4))+820, uint64(i64(1)))
+					l9:
+						store16(m.memory, uint64(uint32(v4))+832, uint16(i32(257)))
+						m.fn72(v4+i32(752), v4+i32(816), v4+i32(832))
+						goto l7
+					}
+				l7:
+					m.fn77(v4 + i32(768))
+					goto l11
+				}
+			}
+		l4:
+			m.fn77(v4 + i32(400))
+			m.fn77(v4 + i32(784))
+			m.fn77(v4 + i32(800))
+			m.fn77(v4 + i32(736))
+			t22 := int64(load64(m.memory, uint64(uint32(v4))+760))
+			store64(m.memory, uint64(uint32(v4))+744, uint64(t22))
+			t23 := int64(load64(m.memory, uint64(uint32(v4))+752))
+			store64(m.memory, uint64(uint32(v4))+736, uint64(t23))
+			m.fn87(v4+i32(784), i32(4), i32(0))
+			m.fn64(v4+i32(176), v4+i32(752))
+			{
+			l20:
+				m.fn35(v4+i32(800), v4+i32(176))
+				{
+					t24 := int32(m.memory[uint64(uint32(v4))+800])
+					if t24 == i32(11) {
+						m.fn77(v4 + i32(176))
+						m.fn77(v4 + i32(720))
+						m.fn87(v4+i32(176), i32(1052440), i32(1))
+						m.fn255(v4+i32(816), v4+i32(704), i32(1052448), v4+i32(176))
+						m.fn77(v4 + i32(176))
+						t28 := m.fn119(v4 + i32(816))
+						if t28 != 0 {
+							goto l16
+						}
+						m.fn64(v4+i32(176), v4+i32(784))
+					l18:
+						{
+							m.fn35(v4+i32(832), v4+i32(176))
+							t29 := int32(m.memory[uint64(uint32(v4))+832])
+							v6 = t29
+							if v6 == i32(11) {
+								goto l17
+							}
+							m.fn87(v4+i32(584), i32(1052568), i32(2))
+							m.fn255(v4+i32(400), v4+i32(832), i32(1052584), v4+i32(584))
+							t30 := m.fn119(v4 + i32(400))
+							v5 = t30
+							m.fn77(v4 + i32(400))
+							m.fn77(v4 + i32(584))
+							m.fn77(v4 + i32(832))
+							if v5 == 0 {
+								goto l18
+							}
+						}
+					l17:
+						m.fn77(v4 + i32(176))
+						m.memory[uint64(uint32(v4))+584] = byte(i32(1))
+						t31 := v4
+						var p32 int32
+						if v6 != i32(11) {
+							p32 = 1
+						}
+						m.memory[uint64(uint32(t31))+585] = byte(p32)
+						m.fn77(v4 + i32(816))
+						goto l19
+					}
+					t25 := int64(load64(m.memory, uint64(uint32(v4))+808))
+					store64(m.memory, uint64(uint32(v4))+824, uint64(t25))
+					t26 := int64(load64(m.memory, uint64(uint32(v4))+800))
+					store64(m.memory, uint64(uint32(v4))+816, uint64(t26))
+					t27 := m.fn90(v4+i32(800), i32(1052464))
+					if t27 != 0 {
+						goto l14
+					}
+					store32(m.memory, uint64(uint32(v4))+688, uint32(v4+i32(816)))
+					m.fn87(v4+i32(584), v4+i32(688), i32(1))
+					m.fn241(v4+i32(400), v4+i32(704), v4+i32(584))
+					m.fn242(v4+i32(832), v4+i32(400))
+					m.fn77(v4 + i32(400))
+					m.fn77(v4 + i32(584))
+					goto l15
+				}
+			l14:
+				m.fn71(v4+i32(832), v4+i32(704))
+			l15:
+				m.fn104(v4+i32(784), v4+i32(832))
+				m.fn77(v4 + i32(816))
+				goto l20
+			l16:
+				t33 := int64(load64(m.memory, uint64(uint32(v4))+824))
+				store64(m.memory, uint64(uint32(v4))+592, uint64(t33))
+				t34 := int64(load64(m.memory, uint64(uint32(v4))+816))
+				store64(m.memory, uint64(uint32(v4))+584, uint64(t34))
+			}
+		l19:
+			m.fn77(v4 + i32(752))
+			m.fn77(v4 + i32(784))
+			m.fn77(v4 + i32(704))
+			t35 := m.fn119(v4 + i32(584))
+			v5 = t35
+			m.fn77(v4 + i32(584))
+			if v5 == 0 {
+				goto l21
+			}
+			m.fn53(v0, i32(1059096), i32(2))
+			goto l2
+		l21:
+			m.fn258(v4+i32(176), v4+i32(16), i32(1057664))
+		}
+	l12:
+		m.fn77(v4 + i32(128))
+		t36 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+136, uint64(t36))
+		t37 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+128, uint64(t37))
+		m.memory[uint64(uint32(v4))+784] = byte(i32(0))
+		m.memory[uint64(uint32(v4))+800] = byte(i32(0))
+		m.fn77(v4 + i32(784))
+		store64(m.memory, uint64(uint32(v4))+792, uint64(i64(0)))
+		m.memory[uint64(uint32(v4))+784] = byte(i32(2))
+		m.fn64(v4+i32(584), v4+i32(128))
+	l25:
+		{
+			m.fn35(v4+i32(816), v4+i32(584))
+			t38 := int32(m.memory[uint64(uint32(v4))+816])
+			if t38 == i32(11) {
+				goto l22
+			}
+			m.fn77(v4 + i32(800))
+			t39 := int64(load64(m.memory, uint64(uint32(v4))+824))
+			store64(m.memory, uint64(uint32(v4))+808, uint64(t39))
+			t40 := int64(load64(m.memory, uint64(uint32(v4))+816))
+			store64(m.memory, uint64(uint32(v4))+800, uint64(t40))
+			m.fn55(v4+i32(8), v4+i32(816))
+			t41 := int32(load32(m.memory, uint64(uint32(v4))+12))
+			v5 = t41
+			t42 := int32(load32(m.memory, uint64(uint32(v4))+8))
+			v6 = t42
+			m.fn55(v4, i32(1053232))
+			t43 := int32(load32(m.memory, uint32(v4)))
+			t44 := int32(load32(m.memory, uint64(uint32(v4))+4))
+			m.fn94(v4+i32(176), v6, v5, t43, t44)
+			v5 = i32(0)
+		l24:
+			{
+				m.fn26(v4+i32(400), v4+i32(176))
+				t45 := int32(load32(m.memory, uint64(uint32(v4))+400))
+				if t45 != i32(1) {
+					m.memory[uint64(uint32(v4))+400] = byte(i32(2))
+					store64(m.memory, uint64(uint32(v4))+408, uint64(uint32(v5)))
+					m.fn62(v4+i32(176), v4+i32(400), i32(1052248))
+					m.fn62(v4+i32(832), v4+i32(784), v4+i32(176))
+					m.fn77(v4 + i32(784))
+					t46 := int64(load64(m.memory, uint64(uint32(v4))+840))
+					store64(m.memory, uint64(uint32(v4))+792, uint64(t46))
+					t47 := int64(load64(m.memory, uint64(uint32(v4))+832))
+					store64(m.memory, uint64(uint32(v4))+784, uint64(t47))
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(400))
+					goto l25
+				}
+				v5 = v5 + i32(1)
+				goto l24
+			}
+		}
+	l22:
+		m.fn77(v4 + i32(584))
+		m.fn283(v4 + i32(176))
+		t48 := m.fn91(v4+i32(784), v4+i32(176))
+		v5 = t48
+		m.fn77(v4 + i32(176))
+		if int32(int8(v5)) > i32(0) {
+			goto l26
+		}
+		m.memory[uint64(uint32(v4))+584] = byte(i32(0))
+		goto l27
+	l26:
+		m.fn283(v4 + i32(176))
+		store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1055880)))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1055856)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(176)))
+		m.fn107(v4+i32(584), v4+i32(400), i32(3))
+		m.fn77(v4 + i32(176))
+	l27:
+		m.fn77(v4 + i32(800))
+		m.fn77(v4 + i32(784))
+		m.fn77(v4 + i32(80))
+		t49 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+88, uint64(t49))
+		t50 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		t51 := v4
+		v7 = t50
+		store64(m.memory, uint64(uint32(t51))+80, uint64(v7))
+		if v8&i32(255) == 0 {
+			goto l28
+		}
+		if int32(v7)&i32(255) == 0 {
+			m.memory[uint64(uint32(v4))+240] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+256] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+272] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+288] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+304] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+320] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+336] = byte(i32(0))
+			m.fn181(v4+i32(400), i32(2953))
+			m.fn88(v4+i32(176), v4+i32(16), i32(1052376))
+			m.fn68(v4+i32(584), v4+i32(176), i32(1053960), i32(1052464))
+			m.fn68(v4+i32(832), v4+i32(400), v4+i32(584), i32(1053984))
+			m.fn77(v4 + i32(240))
+			t52 := int64(load64(m.memory, uint64(uint32(v4))+840))
+			store64(m.memory, uint64(uint32(v4))+248, uint64(t52))
+			t53 := int64(load64(m.memory, uint64(uint32(v4))+832))
+			store64(m.memory, uint64(uint32(v4))+240, uint64(t53))
+			m.fn77(v4 + i32(584))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(400))
+			m.fn258(v4+i32(584), v4+i32(16), i32(1052520))
+			m.fn258(v4+i32(176), v4+i32(16), i32(1052544))
+			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
+			m.fn77(v4 + i32(304))
+			t54 := int64(load64(m.memory, uint64(uint32(v4))+408))
+			store64(m.memory, uint64(uint32(v4))+312, uint64(t54))
+			t55 := int64(load64(m.memory, uint64(uint32(v4))+400))
+			store64(m.memory, uint64(uint32(v4))+304, uint64(t55))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn258(v4+i32(584), v4+i32(16), i32(1054008))
+			m.fn258(v4+i32(176), v4+i32(16), i32(1054040))
+			m.fn62(v4+i32(400), v4+i32(584), v4+i32(176))
+			m.fn77(v4 + i32(320))
+			t56 := int64(load64(m.memory, uint64(uint32(v4))+408))
+			store64(m.memory, uint64(uint32(v4))+328, uint64(t56))
+			t57 := int64(load64(m.memory, uint64(uint32(v4))+400))
+			store64(m.memory, uint64(uint32(v4))+320, uint64(t57))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn112(v4+i32(176), v4+i32(320))
+			t58 := m.fn91(v4+i32(176), i32(1052648))
+			v5 = t58
+			m.fn77(v4 + i32(176))
+			if int32(int8(v5)) > i32(0) {
+				goto l31
+			}
+			m.memory[uint64(uint32(v4))+176] = byte(i32(0))
+			goto l32
+		l31:
+			m.fn84(v4+i32(176), i32(1053232), v4+i32(320))
+		l32:
+			m.fn77(v4 + i32(336))
+			t59 := int64(load64(m.memory, uint64(uint32(v4))+184))
+			store64(m.memory, uint64(uint32(v4))+344, uint64(t59))
+			t60 := int64(load64(m.memory, uint64(uint32(v4))+176))
+			store64(m.memory, uint64(uint32(v4))+336, uint64(t60))
+			m.fn112(v4+i32(584), v4+i32(320))
+			m.fn112(v4+i32(176), v4+i32(304))
+			t61 := m.fn90(v4+i32(584), v4+i32(176))
+			v5 = t61
+			m.fn77(v4 + i32(256))
+			m.memory[uint64(uint32(v4))+257] = byte(v5)
+			m.memory[uint64(uint32(v4))+256] = byte(i32(1))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn87(v4+i32(704), i32(4), i32(0))
+			m.fn284(v4 + i32(784))
+			m.fn62(v4+i32(768), v4+i32(784), i32(1052248))
+			m.fn96(v4+i32(752), v4+i32(304), i32(1051664), v4+i32(768))
+			m.fn112(v4+i32(736), v4+i32(752))
+			m.fn126(v4+i32(720), v4+i32(736))
+			m.fn64(v4+i32(584), v4+i32(720))
+		l52:
+			m.fn35(v4+i32(352), v4+i32(584))
+			{
+				t62 := int32(m.memory[uint64(uint32(v4))+352])
+				if t62 == i32(11) {
+					m.fn77(v4 + i32(584))
+					m.fn77(v4 + i32(720))
+					m.fn77(v4 + i32(736))
+					m.fn77(v4 + i32(752))
+					m.fn77(v4 + i32(768))
+					m.fn77(v4 + i32(784))
+					t64 := int64(load64(m.memory, uint64(uint32(v4))+704))
+					store64(m.memory, uint64(uint32(v4))+176, uint64(t64))
+					t65 := int64(load64(m.memory, uint64(uint32(v4))+712))
+					store64(m.memory, uint64(uint32(v4))+184, uint64(t65))
+					m.fn77(v4 + i32(288))
+					t66 := int64(load64(m.memory, uint64(uint32(v4))+184))
+					store64(m.memory, uint64(uint32(v4))+296, uint64(t66))
+					t67 := int64(load64(m.memory, uint64(uint32(v4))+176))
+					store64(m.memory, uint64(uint32(v4))+288, uint64(t67))
+					m.fn87(v4+i32(784), i32(4), i32(0))
+					m.fn258(v4+i32(800), v4+i32(16), i32(1054072))
+					m.fn64(v4+i32(176), v4+i32(800))
+				l37:
+					{
+						m.fn35(v4+i32(816), v4+i32(176))
+						t68 := int32(m.memory[uint64(uint32(v4))+816])
+						if t68 == i32(11) {
+							m.fn77(v4 + i32(176))
+							m.fn77(v4 + i32(800))
+							t71 := int64(load64(m.memory, uint64(uint32(v4))+784))
+							store64(m.memory, uint64(uint32(v4))+176, uint64(t71))
+							t72 := int64(load64(m.memory, uint64(uint32(v4))+792))
+							store64(m.memory, uint64(uint32(v4))+184, uint64(t72))
+							m.fn77(v4 + i32(272))
+							t73 := int64(load64(m.memory, uint64(uint32(v4))+184))
+							store64(m.memory, uint64(uint32(v4))+280, uint64(t73))
+							t74 := int64(load64(m.memory, uint64(uint32(v4))+176))
+							store64(m.memory, uint64(uint32(v4))+272, uint64(t74))
+							m.fn62(v4+i32(368), v4+i32(288), v4+i32(272))
+							m.fn87(v4+i32(384), i32(4), i32(0))
+							m.fn64(v4+i32(400), v4+i32(128))
+						l51:
+							{
+								m.fn35(v4+i32(424), v4+i32(400))
+								t75 := int32(m.memory[uint64(uint32(v4))+424])
+								if t75 == i32(11) {
+									m.fn77(v4 + i32(400))
+									m.fn62(v4+i32(176), v4+i32(368), v4+i32(384))
+									m.fn77(v4 + i32(384))
+									m.fn77(v4 + i32(368))
+									m.fn77(v4 + i32(336))
+									m.fn77(v4 + i32(320))
+									m.fn77(v4 + i32(304))
+									m.fn77(v4 + i32(288))
+									m.fn77(v4 + i32(272))
+									m.fn77(v4 + i32(256))
+									m.fn77(v4 + i32(240))
+									goto l30
+								}
+								t76 := int64(load64(m.memory, uint64(uint32(v4))+432))
+								store64(m.memory, uint64(uint32(v4))+448, uint64(t76))
+								t77 := int64(load64(m.memory, uint64(uint32(v4))+424))
+								store64(m.memory, uint64(uint32(v4))+440, uint64(t77))
+								m.memory[uint64(uint32(v4))+472] = byte(i32(0))
+								m.memory[uint64(uint32(v4))+488] = byte(i32(0))
+								m.memory[uint64(uint32(v4))+504] = byte(i32(0))
+								m.memory[uint64(uint32(v4))+520] = byte(i32(0))
+								m.memory[uint64(uint32(v4))+536] = byte(i32(0))
+								m.memory[uint64(uint32(v4))+552] = byte(i32(0))
+								m.fn87(v4+i32(176), i32(4), i32(0))
+								m.fn77(v4 + i32(504))
+								t78 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+512, uint64(t78))
+								t79 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+504, uint64(t79))
+								m.fn53(v4+i32(176), i32(4), i32(0))
+								m.fn77(v4 + i32(536))
+								t80 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+544, uint64(t80))
+								t81 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+536, uint64(t81))
+								m.fn77(v4 + i32(488))
+								store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
+								m.memory[uint64(uint32(v4))+488] = byte(i32(5))
+								m.fn87(v4+i32(176), i32(4), i32(0))
+								m.fn77(v4 + i32(472))
+								t82 := int64(load64(m.memory, uint64(uint32(v4))+184))
+								store64(m.memory, uint64(uint32(v4))+480, uint64(t82))
+								t83 := int64(load64(m.memory, uint64(uint32(v4))+176))
+								store64(m.memory, uint64(uint32(v4))+472, uint64(t83))
+								m.fn98(v4+i32(568), v4+i32(424), i32(1053232))
+								m.fn64(v4+i32(584), v4+i32(568))
+							l48:
+								{
+									m.fn35(v4+i32(608), v4+i32(584))
+									t84 := int32(m.memory[uint64(uint32(v4))+608])
+									if t84 == i32(11) {
+										goto l39
+									}
+									m.fn77(v4 + i32(552))
+									t85 := int64(load64(m.memory, uint64(uint32(v4))+616))
+									store64(m.memory, uint64(uint32(v4))+560, uint64(t85))
+									t86 := int64(load64(m.memory, uint64(uint32(v4))+608))
+									store64(m.memory, uint64(uint32(v4))+552, uint64(t86))
+									m.memory[uint64(uint32(v4))+656] = byte(i32(0))
+									m.memory[uint64(uint32(v4))+672] = byte(i32(0))
+									m.memory[uint64(uint32(v4))+688] = byte(i32(0))
+									m.memory[uint64(uint32(v4))+704] = byte(i32(0))
+									m.memory[uint64(uint32(v4))+720] = byte(i32(0))
+									m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+									m.fn278(v4 + i32(176))
+									m.fn101(v4+i32(832), v4+i32(608), v4+i32(176))
+									m.fn77(v4 + i32(736))
+									t87 := int64(load64(m.memory, uint64(uint32(v4))+840))
+									store64(m.memory, uint64(uint32(v4))+744, uint64(t87))
+									t88 := int64(load64(m.memory, uint64(uint32(v4))+832))
+									store64(m.memory, uint64(uint32(v4))+736, uint64(t88))
+									m.fn77(v4 + i32(176))
+									m.fn54(v4+i32(176), v4+i32(736), i32(1055904))
+									t89 := m.fn119(v4 + i32(176))
+									v5 = t89
+									m.fn77(v4 + i32(176))
+									if v5 != 0 {
+										goto l40
+									}
+									m.fn127(v4+i32(176), i32(1052648), i32(1052248))
+									goto l41
+								l40:
+									m.fn80(v4+i32(176), v4+i32(736), i32(1055928), i32(1051664))
+								l41:
+									m.fn77(v4 + i32(672))
+									t90 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+680, uint64(t90))
+									t91 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+672, uint64(t91))
+									{
+										t92 := m.fn91(v4+i32(672), i32(1052648))
+										if int32(int8(t92)) < i32(0) {
+											goto l42
+										}
+										m.fn77(v4 + i32(688))
+										store64(m.memory, uint64(uint32(v4))+692, uint64(i64(1)))
+										m.memory[uint64(uint32(v4))+688] = byte(i32(5))
+										m.fn96(v4+i32(832), v4+i32(736), i32(1052760), v4+i32(672))
+										m.fn278(v4 + i32(176))
+										m.fn113(v4+i32(816), v4+i32(832), v4+i32(176))
+										m.fn77(v4 + i32(720))
+										t93 := int64(load64(m.memory, uint64(uint32(v4))+824))
+										store64(m.memory, uint64(uint32(v4))+728, uint64(t93))
+										t94 := int64(load64(m.memory, uint64(uint32(v4))+816))
+										store64(m.memory, uint64(uint32(v4))+720, uint64(t94))
+										m.fn77(v4 + i32(176))
+										m.fn77(v4 + i32(832))
+										m.fn181(v4+i32(768), i32(2958))
+										m.fn126(v4+i32(752), v4+i32(768))
+										m.fn64(v4+i32(176), v4+i32(752))
+									l44:
+										{
+											m.fn35(v4+i32(784), v4+i32(176))
+											t95 := int32(m.memory[uint64(uint32(v4))+784])
+											if t95 == i32(11) {
+												m.fn77(v4 + i32(176))
+												m.fn77(v4 + i32(752))
+												m.fn77(v4 + i32(768))
+												m.fn62(v4+i32(832), v4+i32(672), i32(1052248))
+												m.fn96(v4+i32(816), v4+i32(736), v4+i32(832), i32(1051664))
+												m.fn278(v4 + i32(176))
+												m.fn101(v4+i32(800), v4+i32(816), v4+i32(176))
+												m.fn77(v4 + i32(704))
+												t103 := int64(load64(m.memory, uint64(uint32(v4))+808))
+												store64(m.memory, uint64(uint32(v4))+712, uint64(t103))
+												t104 := int64(load64(m.memory, uint64(uint32(v4))+800))
+												store64(m.memory, uint64(uint32(v4))+704, uint64(t104))
+												m.fn77(v4 + i32(176))
+												m.fn77(v4 + i32(816))
+												m.fn77(v4 + i32(832))
+												t105 := m.fn90(v4+i32(720), i32(1052464))
+												if t105 == 0 {
+													goto l42
+												}
+												m.fn181(v4+i32(176), i32(2965))
+												t106 := m.fn89(v4+i32(688), v4+i32(176))
+												v5 = t106
+												m.fn77(v4 + i32(176))
+												if v5 == 0 {
+													goto l42
+												}
+												t107 := m.fn90(v4+i32(704), i32(1052464))
+												if t107 != 0 {
+													goto l42
+												}
+												store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1052544)))
+												store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1051344)))
+												store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(704)))
+												store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(688)))
+												m.fn53(v4+i32(832), v4+i32(176), i32(2))
+												goto l45
+											}
+											m.fn77(v4 + i32(656))
+											t96 := int64(load64(m.memory, uint64(uint32(v4))+792))
+											store64(m.memory, uint64(uint32(v4))+664, uint64(t96))
+											t97 := int64(load64(m.memory, uint64(uint32(v4))+784))
+											store64(m.memory, uint64(uint32(v4))+656, uint64(t97))
+											t98 := m.fn90(v4+i32(720), i32(1052464))
+											if t98 != 0 {
+												goto l44
+											}
+											m.fn96(v4+i32(832), v4+i32(720), i32(1051664), i32(1052248))
+											m.fn62(v4+i32(816), v4+i32(688), v4+i32(832))
+											m.fn77(v4 + i32(688))
+											t99 := int64(load64(m.memory, uint64(uint32(v4))+824))
+											store64(m.memory, uint64(uint32(v4))+696, uint64(t99))
+											t100 := int64(load64(m.memory, uint64(uint32(v4))+816))
+											store64(m.memory, uint64(uint32(v4))+688, uint64(t100))
+											m.fn77(v4 + i32(832))
+											m.fn96(v4+i32(816), v4+i32(720), i32(1052248), i32(1051664))
+											m.fn278(v4 + i32(832))
+											m.fn113(v4+i32(800), v4+i32(816), v4+i32(832))
+											m.fn77(v4 + i32(720))
+											t101 := int64(load64(m.memory, uint64(uint32(v4))+808))
+											store64(m.memory, uint64(uint32(v4))+728, uint64(t101))
+											t102 := int64(load64(m.memory, uint64(uint32(v4))+800))
+											store64(m.memory, uint64(uint32(v4))+720, uint64(t102))
+											m.fn77(v4 + i32(832))
+											m.fn77(v4 + i32(816))
+											goto l44
+										}
+									}
+								l42:
+									m.memory[uint64(uint32(v4))+832] = byte(i32(0))
+								l45:
+									m.fn77(v4 + i32(736))
+									m.fn77(v4 + i32(720))
+									m.fn77(v4 + i32(704))
+									m.fn77(v4 + i32(688))
+									m.fn77(v4 + i32(672))
+									m.fn77(v4 + i32(656))
+									m.fn77(v4 + i32(520))
+									t108 := int64(load64(m.memory, uint64(uint32(v4))+840))
+									store64(m.memory, uint64(uint32(v4))+528, uint64(t108))
+									t109 := int64(load64(m.memory, uint64(uint32(v4))+832))
+									t110 := v4
+									v7 = t109
+									store64(m.memory, uint64(uint32(t110))+520, uint64(v7))
+									{
+										if int32(v7)&i32(255) == 0 {
+											m.fn54(v4+i32(176), v4+i32(552), i32(1054192))
+											t116 := m.fn119(v4 + i32(176))
+											v5 = t116
+											m.fn77(v4 + i32(176))
+											if v5 == 0 {
+												goto l48
+											}
+											m.fn96(v4+i32(176), v4+i32(552), i32(1052248), i32(1051664))
+											m.fn117(v4+i32(832), v4+i32(176), i32(1054216))
+											m.fn62(v4+i32(624), v4+i32(832), i32(1053232))
+											m.fn77(v4 + i32(832))
+											m.fn77(v4 + i32(176))
+											m.fn104(v4+i32(472), v4+i32(624))
+											goto l48
+										}
+										m.fn88(v4+i32(176), v4+i32(520), i32(1051344))
+										t111 := m.fn90(v4+i32(176), i32(1054144))
+										v5 = t111
+										m.fn77(v4 + i32(176))
+										if v5 == 0 {
+											goto l47
+										}
+										t112 := m.fn90(v4+i32(488), i32(1052464))
+										if t112 == 0 {
+											goto l47
+										}
+										m.fn68(v4+i32(176), v4+i32(536), i32(1051344), i32(1051664))
+										t113 := m.fn90(v4+i32(176), i32(1054176))
+										v5 = t113
+										m.fn77(v4 + i32(176))
+										if v5 == 0 {
+											goto l47
+										}
+										m.fn88(v4+i32(176), v4+i32(520), i32(1052544))
+										m.fn77(v4 + i32(488))
+										t114 := int64(load64(m.memory, uint64(uint32(v4))+184))
+										store64(m.memory, uint64(uint32(v4))+496, uint64(t114))
+										t115 := int64(load64(m.memory, uint64(uint32(v4))+176))
+										store64(m.memory, uint64(uint32(v4))+488, uint64(t115))
+										goto l48
+									}
+								l47:
+									m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
+									m.fn277(v4+i32(640), v4+i32(536), v4+i32(488), v4+i32(176))
+									m.fn77(v4 + i32(176))
+									m.fn106(v4+i32(504), v4+i32(640))
+									m.fn71(v4+i32(176), v4+i32(520))
+									m.fn77(v4 + i32(536))
+									t117 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+544, uint64(t117))
+									t118 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+536, uint64(t118))
+									m.fn77(v4 + i32(488))
+									store64(m.memory, uint64(uint32(v4))+492, uint64(i64(1)))
+									m.memory[uint64(uint32(v4))+488] = byte(i32(5))
+									m.fn87(v4+i32(176), i32(4), i32(0))
+									m.fn77(v4 + i32(472))
+									t119 := int64(load64(m.memory, uint64(uint32(v4))+184))
+									store64(m.memory, uint64(uint32(v4))+480, uint64(t119))
+									t120 := int64(load64(m.memory, uint64(uint32(v4))+176))
+									store64(m.memory, uint64(uint32(v4))+472, uint64(t120))
+									m.fn112(v4+i32(832), v4+i32(504))
+									m.fn284(v4 + i32(176))
+									t121 := m.fn91(v4+i32(832), v4+i32(176))
+									v5 = t121
+									m.fn77(v4 + i32(176))
+									m.fn77(v4 + i32(832))
+									if int32(int8(v5)) <= i32(0) {
+										goto l48
+									}
+								}
+							l39:
+								m.fn77(v4 + i32(584))
+								m.fn77(v4 + i32(568))
+								m.fn84(v4+i32(176), i32(1052464), v4+i32(472))
+								m.fn277(v4+i32(584), v4+i32(536), v4+i32(488), v4+i32(176))
+								m.fn62(v4+i32(832), v4+i32(504), v4+i32(584))
+								m.fn77(v4 + i32(584))
+								m.fn77(v4 + i32(176))
+								m.fn77(v4 + i32(552))
+								m.fn77(v4 + i32(536))
+								m.fn77(v4 + i32(520))
+								m.fn77(v4 + i32(504))
+								m.fn77(v4 + i32(488))
+								m.fn77(v4 + i32(472))
+								m.fn64(v4+i32(176), v4+i32(832))
+							l50:
+								{
+									m.fn35(v4+i32(456), v4+i32(176))
+									t122 := int32(m.memory[uint64(uint32(v4))+456])
+									if t122 == i32(11) {
+										m.fn77(v4 + i32(176))
+										m.fn77(v4 + i32(832))
+										m.fn77(v4 + i32(440))
+										goto l51
+									}
+									m.fn71(v4+i32(584), v4+i32(456))
+									m.fn104(v4+i32(384), v4+i32(584))
+									m.fn77(v4 + i32(456))
+									goto l50
+								}
+							}
+						}
+						t69 := int64(load64(m.memory, uint64(uint32(v4))+824))
+						store64(m.memory, uint64(uint32(v4))+840, uint64(t69))
+						t70 := int64(load64(m.memory, uint64(uint32(v4))+816))
+						store64(m.memory, uint64(uint32(v4))+832, uint64(t70))
+						store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1053984)))
+						store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1054096)))
+						store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1052544)))
+						store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(832)))
+						m.fn53(v4+i32(400), v4+i32(584), i32(2))
+						m.fn104(v4+i32(784), v4+i32(400))
+						m.fn77(v4 + i32(832))
+						goto l37
+					}
+				}
+				m.fn88(v4+i32(832), v4+i32(304), v4+i32(352))
+				t63 := m.fn119(v4 + i32(256))
+				if t63 != 0 {
+					goto l34
+				}
+				m.fn71(v4+i32(400), v4+i32(336))
+				goto l35
+			}
+		l34:
+			m.fn88(v4+i32(400), v4+i32(320), v4+i32(352))
+		l35:
+			store32(m.memory, uint64(uint32(v4))+192, uint32(i32(1054120)))
+			store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1054096)))
+			store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1052544)))
+			store32(m.memory, uint64(uint32(v4))+196, uint32(v4+i32(400)))
+			store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(240)))
+			store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(832)))
+			m.fn53(v4+i32(816), v4+i32(176), i32(3))
+			m.fn224(v4+i32(800), v4+i32(816))
+			m.fn104(v4+i32(704), v4+i32(800))
+			m.fn77(v4 + i32(816))
+			m.fn77(v4 + i32(400))
+			m.fn77(v4 + i32(832))
+			m.fn77(v4 + i32(352))
+			goto l52
+		}
+	l28:
+		m.fn87(v4+i32(176), i32(4), i32(0))
+		goto l30
+	l30:
+		m.fn77(v4 + i32(96))
+		t123 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+104, uint64(t123))
+		t124 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		store64(m.memory, uint64(uint32(v4))+96, uint64(t124))
+		m.fn238(v4+i32(176), v3, v4+i32(48))
+		m.fn267(v4+i32(584), v1, v2, v4+i32(176), v4+i32(16))
+		m.fn77(v4 + i32(160))
+		t125 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+168, uint64(t125))
+		t126 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		store64(m.memory, uint64(uint32(v4))+160, uint64(t126))
+		m.fn77(v4 + i32(176))
+		m.fn71(v4+i32(704), v4+i32(80))
+		{
+			t127 := m.fn119(v4 + i32(704))
+			if t127 != 0 {
+				t143 := int64(load64(m.memory, uint64(uint32(v4))+712))
+				store64(m.memory, uint64(uint32(v4))+408, uint64(t143))
+				t144 := int64(load64(m.memory, uint64(uint32(v4))+704))
+				store64(m.memory, uint64(uint32(v4))+400, uint64(t144))
+				goto l61
+			}
+			m.memory[uint64(uint32(v4))+720] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+736] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+752] = byte(i32(0))
+			m.memory[uint64(uint32(v4))+768] = byte(i32(0))
+			m.fn112(v4+i32(584), v4+i32(96))
+			m.fn284(v4 + i32(176))
+			t128 := m.fn91(v4+i32(584), v4+i32(176))
+			v5 = t128
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			if int32(int8(v5)) > i32(0) {
+				m.fn284(v4 + i32(176))
+				store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1055472)))
+				store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1055448)))
+				store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
+				m.fn107(v4+i32(400), v4+i32(584), i32(3))
+				m.fn77(v4 + i32(176))
+				goto l62
+			}
+			m.fn84(v4+i32(176), i32(1052464), v4+i32(160))
+			m.fn112(v4+i32(584), v4+i32(176))
+			m.fn77(v4 + i32(720))
+			t129 := int64(load64(m.memory, uint64(uint32(v4))+592))
+			store64(m.memory, uint64(uint32(v4))+728, uint64(t129))
+			t130 := int64(load64(m.memory, uint64(uint32(v4))+584))
+			store64(m.memory, uint64(uint32(v4))+720, uint64(t130))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(752))
+			store64(m.memory, uint64(uint32(v4))+760, uint64(i64(0)))
+			m.memory[uint64(uint32(v4))+752] = byte(i32(2))
+			m.fn77(v4 + i32(768))
+			store64(m.memory, uint64(uint32(v4))+776, uint64(i64(0)))
+			m.memory[uint64(uint32(v4))+768] = byte(i32(2))
+			m.fn71(v4+i32(584), v4+i32(96))
+			{
+				{
+					t131 := m.fn119(v4 + i32(584))
+					if t131 != 0 {
+						goto l55
+					}
+					m.fn53(v4+i32(176), i32(1055320), i32(1))
+					store32(m.memory, uint64(uint32(v4))+400, uint32(v4+i32(176)))
+					m.fn87(v4+i32(784), v4+i32(400), i32(1))
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(584))
+					goto l56
+				}
+			l55:
+				t132 := int64(load64(m.memory, uint64(uint32(v4))+592))
+				store64(m.memory, uint64(uint32(v4))+792, uint64(t132))
+				t133 := int64(load64(m.memory, uint64(uint32(v4))+584))
+				store64(m.memory, uint64(uint32(v4))+784, uint64(t133))
+			}
+		l56:
+			m.fn64(v4+i32(176), v4+i32(784))
+		l59:
+			{
+				m.fn35(v4+i32(800), v4+i32(176))
+				t134 := int32(m.memory[uint64(uint32(v4))+800])
+				if t134 == i32(11) {
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(784))
+					m.memory[uint64(uint32(v4))+400] = byte(i32(0))
+					goto l62
+				}
+				m.fn77(v4 + i32(736))
+				t135 := int64(load64(m.memory, uint64(uint32(v4))+808))
+				store64(m.memory, uint64(uint32(v4))+744, uint64(t135))
+				t136 := int64(load64(m.memory, uint64(uint32(v4))+800))
+				store64(m.memory, uint64(uint32(v4))+736, uint64(t136))
+				m.fn88(v4+i32(584), v4+i32(800), i32(1052544))
+				m.fn112(v4+i32(400), v4+i32(584))
+				m.fn62(v4+i32(832), v4+i32(720), v4+i32(400))
+				m.fn62(v4+i32(816), v4+i32(752), v4+i32(832))
+				m.fn77(v4 + i32(752))
+				t137 := int64(load64(m.memory, uint64(uint32(v4))+824))
+				store64(m.memory, uint64(uint32(v4))+760, uint64(t137))
+				t138 := int64(load64(m.memory, uint64(uint32(v4))+816))
+				store64(m.memory, uint64(uint32(v4))+752, uint64(t138))
+				m.fn77(v4 + i32(832))
+				m.fn77(v4 + i32(400))
+				m.fn77(v4 + i32(584))
+				m.fn68(v4+i32(584), v4+i32(800), i32(1054120), i32(1052464))
+				m.fn112(v4+i32(400), v4+i32(584))
+				m.fn62(v4+i32(832), v4+i32(768), v4+i32(400))
+				m.fn77(v4 + i32(768))
+				t139 := int64(load64(m.memory, uint64(uint32(v4))+840))
+				store64(m.memory, uint64(uint32(v4))+776, uint64(t139))
+				t140 := int64(load64(m.memory, uint64(uint32(v4))+832))
+				store64(m.memory, uint64(uint32(v4))+768, uint64(t140))
+				m.fn77(v4 + i32(400))
+				m.fn77(v4 + i32(584))
+				m.fn283(v4 + i32(584))
+				t141 := m.fn91(v4+i32(752), v4+i32(584))
+				v5 = t141
+				m.fn77(v4 + i32(584))
+				if int32(int8(v5)) > i32(0) {
+					goto l58
+				}
+				m.fn285(v4 + i32(584))
+				t142 := m.fn91(v4+i32(768), v4+i32(584))
+				v5 = t142
+				m.fn77(v4 + i32(584))
+				if int32(int8(v5)) <= i32(0) {
+					goto l59
+				}
+			}
+			m.fn285(v4 + i32(584))
+			store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
+			store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055344)))
+			store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
+			m.fn107(v4+i32(400), v4+i32(832), i32(3))
+			m.fn77(v4 + i32(584))
+			goto l60
+		}
+	l58:
+		m.fn283(v4 + i32(584))
+		store32(m.memory, uint64(uint32(v4))+840, uint32(i32(1055376)))
+		store32(m.memory, uint64(uint32(v4))+832, uint32(i32(1055416)))
+		store32(m.memory, uint64(uint32(v4))+836, uint32(v4+i32(584)))
+		m.fn107(v4+i32(400), v4+i32(832), i32(3))
+		m.fn77(v4 + i32(584))
+	l60:
+		m.fn77(v4 + i32(176))
+		m.fn77(v4 + i32(784))
+	l62:
+		m.fn77(v4 + i32(768))
+		m.fn77(v4 + i32(752))
+		m.fn77(v4 + i32(736))
+		m.fn77(v4 + i32(720))
+		m.fn77(v4 + i32(704))
+	l61:
+		m.fn77(v4 + i32(80))
+		t145 := int64(load64(m.memory, uint64(uint32(v4))+408))
+		store64(m.memory, uint64(uint32(v4))+88, uint64(t145))
+		t146 := int64(load64(m.memory, uint64(uint32(v4))+400))
+		t147 := v4
+		v7 = t146
+		store64(m.memory, uint64(uint32(t147))+80, uint64(v7))
+		if int32(v7)&i32(255) == 0 {
+			goto l63
+		}
+		m.fn62(v4+i32(176), i32(1059136), v4+i32(80))
+		store32(m.memory, uint64(uint32(v4))+596, uint32(i32(1059152)))
+		store32(m.memory, uint64(uint32(v4))+592, uint32(i32(1051344)))
+		store32(m.memory, uint64(uint32(v4))+584, uint32(i32(1051384)))
+		store32(m.memory, uint64(uint32(v4))+588, uint32(v4+i32(176)))
+		m.fn53(v0, v4+i32(584), i32(2))
+		m.fn77(v4 + i32(176))
+		goto l2
+	l63:
+		m.fn281(v4+i32(176), v4+i32(16), v4+i32(96), v4+i32(160), v3, v2)
+		m.fn237(v4+i32(584), v1, v2, v3, v4+i32(112), v4+i32(48), v4+i32(16), v4+i32(176))
+		m.fn77(v4 + i32(64))
+		t148 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+72, uint64(t148))
+		t149 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		store64(m.memory, uint64(uint32(v4))+64, uint64(t149))
+		m.fn77(v4 + i32(176))
+		m.memory[uint64(uint32(v4))+768] = byte(i32(0))
+		m.memory[uint64(uint32(v4))+784] = byte(i32(0))
+		m.fn181(v4+i32(176), i32(2944))
+		m.fn68(v4+i32(584), v2, v4+i32(176), i32(1051664))
+		m.fn77(v4 + i32(784))
+		t150 := int64(load64(m.memory, uint64(uint32(v4))+592))
+		store64(m.memory, uint64(uint32(v4))+792, uint64(t150))
+		t151 := int64(load64(m.memory, uint64(uint32(v4))+584))
+		store64(m.memory, uint64(uint32(v4))+784, uint64(t151))
+		m.fn77(v4 + i32(176))
+		{
+			t152 := m.fn111(v4 + i32(784))
+			if t152 != 0 {
+				goto l64
+			}
+			m.memory[uint64(uint32(v4))+176] = byte(i32(0))
+			goto l65
+		}
+	l64:
+		m.fn152(v4+i32(176), v4+i32(784))
+	l65:
+		m.fn77(v4 + i32(768))
+		t153 := int64(load64(m.memory, uint64(uint32(v4))+184))
+		store64(m.memory, uint64(uint32(v4))+776, uint64(t153))
+		t154 := int64(load64(m.memory, uint64(uint32(v4))+176))
+		t155 := v4
+		v7 = t154
+		store64(m.memory, uint64(uint32(t155))+768, uint64(v7))
+		{
+			if int32(v7)&i32(13) != i32(8) {
+				goto l66
+			}
+			m.fn68(v4+i32(816), v4+i32(768), i32(1055496), i32(1051664))
+			m.fn151(v4+i32(800), v4+i32(816))
+			m.fn68(v4+i32(400), v4+i32(64), i32(1056064), i32(1051664))
+			m.fn88(v4+i32(584), v4+i32(64), i32(1052984))
+			m.fn88(v4+i32(176), v4+i32(64), i32(1056112))
+			store32(m.memory, uint64(uint32(v4))+760, uint32(v4+i32(176)))
+			store32(m.memory, uint64(uint32(v4))+756, uint32(v4+i32(584)))
+			store32(m.memory, uint64(uint32(v4))+752, uint32(v4+i32(400)))
+			m.fn87(v4+i32(832), v4+i32(752), i32(3))
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(584))
+			m.fn77(v4 + i32(400))
+			m.fn151(v4+i32(176), v4+i32(832))
+			t156 := m.fn90(v4+i32(800), v4+i32(176))
+			v5 = t156
+			m.fn77(v4 + i32(176))
+			m.fn77(v4 + i32(832))
+			m.fn77(v4 + i32(800))
+			m.fn77(v4 + i32(816))
+			if v5 == 0 {
+				goto l66
+			}
+			m.fn68(v4+i32(176), v4+i32(768), i32(1055520), i32(1051664))
+			t157 := int32(m.memory[uint64(uint32(v4))+176])
+			v5 = t157
+			m.fn77(v4 + i32(176))
+			{
+				if (v5+i32(-7))&i32(253) != 0 {
+					goto l67
+				}
+				m.fn68(v4+i32(176), v4+i32(768), i32(1055544), i32(1051664))
+				t158 := int32(m.memory[uint64(uint32(v4))+176])
+				v5 = t158
+				m.fn77(v4 + i32(176))
+				if (v5+i32(-7))&i32(253) == 0 {
+					m.fn88(v4+i32(584), v4+i32(768), i32(1055520))
+					m.fn88(v4+i32(176), v4+i32(768), i32(1055544))
+					store32(m.memory, uint64(uint32(v4))+408, uint32(i32(1055544)))
+					store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1055520)))
+					store32(m.memory, uint64(uint32(v4))+412, uint32(v4+i32(176)))
+					store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(584)))
+					m.fn53(v4+i32(832), v4+i32(400), i32(2))
+					m.fn77(v4 + i32(176))
+					m.fn77(v4 + i32(584))
+					goto l69
+				}
+			}
+		l67:
+			m.fn53(v4+i32(832), i32(4), i32(0))
+			goto l69
+		}
+	l66:
+		m.fn53(v4+i32(832), i32(4), i32(0))
+	l69:
+		m.fn77(v4 + i32(784))
+		m.fn77(v4 + i32(768))
+		store32(m.memory, uint64(uint32(v4))+184, uint32(i32(1051664)))
+		store32(m.memory, uint64(uint32(v4))+176, uint32(i32(1051664)))
+		store32(m.memory, uint64(uint32(v4))+188, uint32(v4+i32(832)))
+		store32(m.memory, uint64(uint32(v4))+180, uint32(v4+i32(64)))
+		m.fn53(v4+i32(584), v4+i32(176), i32(2))
+		store32(m.memory, uint64(uint32(v4))+400, uint32(i32(1051072)))
+		store32(m.memory, uint64(uint32(v4))+404, uint32(v4+i32(584)))
+		m.fn53(v0, v4+i32(400), i32(1))
+		m.fn77(v4 + i32(584))
+		m.fn77(v4 + i32(832))
+	}
+l2:
+	m.fn77(v4 + i32(160))
+	m.fn77(v4 + i32(144))
+	m.fn77(v4 + i32(128))
+	m.fn77(v4 + i32(112))
+	m.fn77(v4 + i32(96))
+	m.fn77(v4 + i32(80))
+	m.fn77(v4 + i32(64))
+	m.fn77(v4 + i32(48))
+	m.fn77(v4 + i32(32))
+	m.fn77(v4 + i32(16))
+	m.g0 = v4 + i32(848)
+}
+func (m *Module) fn184(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -13069,22 +14227,22 @@ func (m *Module) fn171(v0, v1, v2 int32) {
 	m.fn51(i32(1048655), v3+i32(16), v2)
 	panic("unreachable")
 }
-func (m *Module) fn172(v0, v1, v2, v3 int32) {
+func (m *Module) fn185(v0, v1, v2, v3 int32) {
 	if uint32(v2) < uint32(v1) {
 		goto l0
 	}
-	if uint32(v2) < uint32(i32(10072)) {
+	if uint32(v2) < uint32(i32(10074)) {
 		goto l1
 	}
 l0:
-	m.fn39(v1, v2, i32(10071), v3)
+	m.fn39(v1, v2, i32(10073), v3)
 	panic("unreachable")
 l1:
 	mem := m.memory
 	store32(mem, uint64(uint32(v0))+4, uint32(v2-v1))
-	store32(mem, uint32(v0), uint32(v1<<1+i32(1088592)))
+	store32(mem, uint32(v0), uint32(v1<<1+i32(1088682)))
 }
-func (m *Module) fn173(v0, v1, v2, v3 int32) {
+func (m *Module) fn186(v0, v1, v2, v3 int32) {
 	var v4, v5, v6, v7, v8, v9, v10, v11, v12 int32
 	t0 := m.g0
 	v4 = t0 - i32(16)
@@ -13184,7 +14342,7 @@ l9:
 	store32(mem, uint32(v0), uint32(v6))
 	m.g0 = v4 + i32(16)
 }
-func (m *Module) fn174(v0 int32) {
+func (m *Module) fn187(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -13206,20 +14364,20 @@ func (m *Module) fn174(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn175(v0, v1, v2, v3 int32) int32 {
+func (m *Module) fn188(v0, v1, v2, v3 int32) int32 {
 	if uint32(v2) < uint32(v1) {
 		return v0 + v2<<5
 	}
-	m.fn171(v2, v1, v3)
+	m.fn184(v2, v1, v3)
 	panic("unreachable")
 }
-func (m *Module) fn176(v0, v1 int32) {
+func (m *Module) fn189(v0, v1 int32) {
 	if v1 == 0 {
 		return
 	}
 	m.fn23(v0, i32(1), v1)
 }
-func (m *Module) fn177(v0, v1 int32) {
+func (m *Module) fn190(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	var v9 int64
 	var v10 int32
@@ -13241,7 +14399,7 @@ func (m *Module) fn177(v0, v1 int32) {
 	if uint32(v6) < uint32(i32(12)) {
 		goto l0
 	}
-	m.fn39(i32(0), v6, i32(11), i32(1109128))
+	m.fn39(i32(0), v6, i32(11), i32(1109220))
 	mem = m.memory
 	panic("unreachable")
 l0:
@@ -13267,7 +14425,7 @@ l0:
 	t10 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t10))
 }
-func (m *Module) fn178(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn191(v0, v1, v2, v3, v4 int32) {
 	var v5, v6, v7 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
@@ -13288,7 +14446,7 @@ func (m *Module) fn178(v0, v1, v2, v3, v4 int32) {
 	t5 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t5))
 }
-func (m *Module) fn179(v0, v1, v2 int32) {
+func (m *Module) fn192(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -13302,7 +14460,7 @@ func (m *Module) fn179(v0, v1, v2 int32) {
 	{
 		v1 = v2 + i32(1)
 		if v1 == 0 {
-			m.fn78(i32(1109056))
+			m.fn78(i32(1109148))
 			panic("unreachable")
 		}
 		m.fn297(v3+i32(8), v4, v1)
@@ -13316,18 +14474,18 @@ func (m *Module) fn179(v0, v1, v2 int32) {
 		return
 	}
 }
-func (m *Module) fn180(v0, v1, v2, v3, v4, v5, v6 int32) {
+func (m *Module) fn193(v0, v1, v2, v3, v4, v5, v6 int32) {
 	var v7 int32
 	mem := m.memory
 	{
 		if v6 != v1+i32(-1) {
-			m.fn185(i32(1108976), i32(48), i32(1109024))
+			m.fn198(i32(1109068), i32(48), i32(1109116))
 			panic("unreachable")
 		}
 		t0 := int32(load16(mem, uint64(uint32(v0))+138))
 		v1 = t0
 		if uint32(v1) >= uint32(i32(11)) {
-			m.fn185(i32(1108928), i32(32), i32(1109040))
+			m.fn198(i32(1109020), i32(32), i32(1109132))
 			panic("unreachable")
 		}
 		t1 := v0
@@ -13343,7 +14501,7 @@ func (m *Module) fn180(v0, v1, v2, v3, v4, v5, v6 int32) {
 		return
 	}
 }
-func (m *Module) fn181(v0, v1 int32) {
+func (m *Module) fn194(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -13368,7 +14526,7 @@ func (m *Module) fn181(v0, v1 int32) {
 	store16(mem, uint64(uint32(t5))+138, uint16(v8))
 	{
 		if uint32(v8) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(11), i32(1109128))
+			m.fn39(i32(0), v8, i32(11), i32(1109220))
 			panic("unreachable")
 		}
 		v9 = v3 + i32(92)
@@ -13392,11 +14550,11 @@ func (m *Module) fn181(v0, v1 int32) {
 		v11 = t13
 		v8 = v11 + i32(1)
 		if uint32(v11) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(12), i32(1109144))
+			m.fn39(i32(0), v8, i32(12), i32(1109236))
 			panic("unreachable")
 		}
 		if v4-v6 != v8 {
-			m.fn185(i32(1109072), i32(40), i32(1109112))
+			m.fn198(i32(1109164), i32(40), i32(1109204))
 			panic("unreachable")
 		}
 		v8 = v8 << 2
@@ -13422,7 +14580,7 @@ func (m *Module) fn181(v0, v1 int32) {
 		return
 	}
 }
-func (m *Module) fn182(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn195(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7, v8 int32
 	mem := m.memory
 	t0 := int32(load16(mem, uint64(uint32(v0))+138))
@@ -13471,7 +14629,7 @@ l2:
 		goto l2
 	}
 }
-func (m *Module) fn183() int32 {
+func (m *Module) fn196() int32 {
 	var v0 int32
 	t0 := m.fn295()
 	v0 = t0
@@ -13480,7 +14638,7 @@ func (m *Module) fn183() int32 {
 	store32(mem, uint64(uint32(v0))+88, uint32(i32(0)))
 	return v0
 }
-func (m *Module) fn184(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn197(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	mem := m.memory
 	{
@@ -13489,7 +14647,7 @@ func (m *Module) fn184(v0, v1, v2, v3, v4 int32) {
 		if uint32(v5) < uint32(i32(11)) {
 			goto l0
 		}
-		m.fn185(i32(1108928), i32(32), i32(1108960))
+		m.fn198(i32(1109020), i32(32), i32(1109052))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -13503,11 +14661,11 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	store32(mem, uint64(uint32(v1+v5<<2))+92, uint32(v4))
 }
-func (m *Module) fn185(v0, v1, v2 int32) {
+func (m *Module) fn198(v0, v1, v2 int32) {
 	m.fn51(v0, v1<<1|i32(1), v2)
 	panic("unreachable")
 }
-func (m *Module) fn186(v0, v1, v2 int32) {
+func (m *Module) fn199(v0, v1, v2 int32) {
 	mem := m.memory
 	t0 := int32(load32(mem, uint64(uint32(v0))+12))
 	store32(mem, uint64(uint32(v0))+12, uint32(t0+v2))
@@ -13516,13 +14674,13 @@ func (m *Module) fn186(v0, v1, v2 int32) {
 		if t1 == i32(-0x80000000) {
 			return
 		}
-		m.fn187(v0, v1, v1+v2)
+		m.fn200(v0, v1, v1+v2)
 	}
 }
-func (m *Module) fn187(v0, v1, v2 int32) {
+func (m *Module) fn200(v0, v1, v2 int32) {
 	m.fn47(v0, v1, v2-v1)
 }
-func (m *Module) fn188(v0, v1 int32) {
+func (m *Module) fn201(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 int32
 	t0 := m.g0
 	v2 = t0 - i32(144)
@@ -13530,7 +14688,7 @@ func (m *Module) fn188(v0, v1 int32) {
 	mem := m.memory
 	t1 := int32(load32(mem, uint64(uint32(v0))+12))
 	v3 = t1
-	m.fn186(v0, i32(1051560), i32(5))
+	m.fn199(v0, i32(1051560), i32(5))
 	mem = m.memory
 	v4 = i32(110)
 	{
@@ -13555,9 +14713,9 @@ func (m *Module) fn188(v0, v1 int32) {
 								v4 = i32(111)
 								goto l0
 							}
-							m.fn188(v0, v2+i32(56))
+							m.fn201(v0, v2+i32(56))
 							mem = m.memory
-							m.fn188(v0, v1)
+							m.fn201(v0, v1)
 							mem = m.memory
 							m.fn77(v1)
 							mem = m.memory
@@ -13582,7 +14740,7 @@ func (m *Module) fn188(v0, v1 int32) {
 						t6 := v0
 						v1 = t5
 						t7 := int32(load32(mem, uint64(uint32(v2))+64))
-						m.fn186(t6, v1, t7)
+						m.fn199(t6, v1, t7)
 						mem = m.memory
 						t8 := int32(load32(mem, uint64(uint32(v2))+56))
 						m.fn132(t8, v1)
@@ -13668,7 +14826,7 @@ func (m *Module) fn188(v0, v1 int32) {
 							store32(mem, uint64(uint32(v2))+32, uint32(v8))
 							{
 								if uint32(v11) < uint32(i32(11)) {
-									m.fn190(v2+i32(116), v2+i32(40), v7, v3)
+									m.fn203(v2+i32(116), v2+i32(40), v7, v3)
 									mem = m.memory
 									t50 := int32(load32(mem, uint64(uint32(v2))+124))
 									v12 = t50
@@ -13697,7 +14855,7 @@ func (m *Module) fn188(v0, v1 int32) {
 										store32(mem, uint64(uint32(v2))+100, uint32(v1))
 										store32(mem, uint64(uint32(v2))+96, uint32(i32(0)))
 										store32(mem, uint64(uint32(v2))+92, uint32(v9))
-										m.fn189(v2+i32(56), v2+i32(92))
+										m.fn202(v2+i32(56), v2+i32(92))
 										mem = m.memory
 										t19 := int32(load32(mem, uint64(uint32(v2))+68))
 										v1 = t19
@@ -13718,7 +14876,7 @@ func (m *Module) fn188(v0, v1 int32) {
 									store32(mem, uint64(uint32(v2))+100, uint32(v4))
 									store32(mem, uint64(uint32(v2))+96, uint32(i32(0)))
 									store32(mem, uint64(uint32(v2))+92, uint32(v9))
-									m.fn189(v2+i32(56), v2+i32(92))
+									m.fn202(v2+i32(56), v2+i32(92))
 									mem = m.memory
 									t23 := int32(load32(mem, uint64(uint32(v2))+60))
 									v5 = t23
@@ -13736,7 +14894,7 @@ func (m *Module) fn188(v0, v1 int32) {
 								store32(mem, uint64(uint32(v2))+112, uint32(v12))
 								store32(mem, uint64(uint32(v2))+108, uint32(v10))
 								store32(mem, uint64(uint32(v2))+104, uint32(v9))
-								m.fn190(v2+i32(116), v2+i32(104), v7, v3)
+								m.fn203(v2+i32(116), v2+i32(104), v7, v3)
 								mem = m.memory
 								t27 := int32(load32(mem, uint64(uint32(v2))+124))
 								v12 = t27
@@ -13755,7 +14913,7 @@ func (m *Module) fn188(v0, v1 int32) {
 									v10 = t31
 									if v10 != 0 {
 										if v1 != v5 {
-											m.fn185(i32(1109160), i32(53), i32(1109216))
+											m.fn198(i32(1109252), i32(53), i32(1109308))
 											mem = m.memory
 											panic("unreachable")
 										}
@@ -13763,7 +14921,7 @@ func (m *Module) fn188(v0, v1 int32) {
 										v1 = t40
 										t41 := int32(load16(mem, uint64(uint32(v10))+94))
 										if uint32(t41) < uint32(i32(11)) {
-											m.fn194(v10, v1, v13, v14, v11)
+											m.fn207(v10, v1, v13, v14, v11)
 											mem = m.memory
 											goto l23
 										}
@@ -13789,7 +14947,7 @@ func (m *Module) fn188(v0, v1 int32) {
 												store32(mem, uint64(uint32(v2))+124, uint32(v4))
 												store32(mem, uint64(uint32(v2))+120, uint32(v5))
 												store32(mem, uint64(uint32(v2))+116, uint32(v10))
-												m.fn193(v2+i32(56), v2+i32(116))
+												m.fn206(v2+i32(56), v2+i32(116))
 												mem = m.memory
 												t42 := int32(load32(mem, uint64(uint32(v2))+64))
 												v10 = t42
@@ -13805,7 +14963,7 @@ func (m *Module) fn188(v0, v1 int32) {
 											store32(mem, uint64(uint32(v2))+124, uint32(v16))
 											store32(mem, uint64(uint32(v2))+120, uint32(v5))
 											store32(mem, uint64(uint32(v2))+116, uint32(v10))
-											m.fn193(v2+i32(56), v2+i32(116))
+											m.fn206(v2+i32(56), v2+i32(116))
 											mem = m.memory
 											t44 := int32(load32(mem, uint64(uint32(v2))+56))
 											v4 = t44
@@ -13815,7 +14973,7 @@ func (m *Module) fn188(v0, v1 int32) {
 											v1 = v15
 										}
 									l34:
-										m.fn194(v5, v1, v13, v14, v11)
+										m.fn207(v5, v1, v13, v14, v11)
 										mem = m.memory
 										t46 := int32(load32(mem, uint64(uint32(v2))+76))
 										v14 = t46
@@ -13835,13 +14993,13 @@ func (m *Module) fn188(v0, v1 int32) {
 										t32 := int32(load32(mem, uint32(v8)))
 										v5 = t32
 										if v5 == 0 {
-											m.fn78(i32(1108912))
+											m.fn78(i32(1109004))
 											mem = m.memory
 											panic("unreachable")
 										}
 										t33 := int32(load32(mem, uint64(uint32(v0))+20))
 										v10 = t33
-										t34 := m.fn191()
+										t34 := m.fn204()
 										mem = m.memory
 										v4 = t34
 										store32(mem, uint64(uint32(v4))+96, uint32(v5))
@@ -13849,11 +15007,11 @@ func (m *Module) fn188(v0, v1 int32) {
 										store32(mem, uint32(v4), uint32(i32(0)))
 										v5 = v10 + i32(1)
 										if v5 == 0 {
-											m.fn78(i32(1109056))
+											m.fn78(i32(1109148))
 											mem = m.memory
 											panic("unreachable")
 										}
-										m.fn192(v2+i32(16), v4, v5)
+										m.fn205(v2+i32(16), v4, v5)
 										mem = m.memory
 										t35 := int32(load32(mem, uint64(uint32(v2))+16))
 										v4 = t35
@@ -13863,7 +15021,7 @@ func (m *Module) fn188(v0, v1 int32) {
 										store32(mem, uint64(uint32(t37))+20, uint32(v5))
 										store32(mem, uint64(uint32(v0))+16, uint32(v4))
 										if v1 != v5+i32(-1) {
-											m.fn185(i32(1108976), i32(48), i32(1109024))
+											m.fn198(i32(1109068), i32(48), i32(1109116))
 											mem = m.memory
 											panic("unreachable")
 										}
@@ -13881,7 +15039,7 @@ func (m *Module) fn188(v0, v1 int32) {
 											store32(mem, uint32(v11), uint32(v4))
 											goto l23
 										}
-										m.fn185(i32(1108928), i32(32), i32(1109040))
+										m.fn198(i32(1109020), i32(32), i32(1109132))
 										mem = m.memory
 										panic("unreachable")
 									}
@@ -13903,7 +15061,7 @@ func (m *Module) fn188(v0, v1 int32) {
 								v4 = i32(97)
 								goto l0
 							}
-							m.fn188(v0, v2+i32(128))
+							m.fn201(v0, v2+i32(128))
 							mem = m.memory
 							m.fn77(v2 + i32(128))
 							mem = m.memory
@@ -13913,7 +15071,7 @@ func (m *Module) fn188(v0, v1 int32) {
 				}
 			l10:
 				store32(mem, uint64(uint32(v2))+32, uint32(v8))
-				t53 := m.fn195()
+				t53 := m.fn208()
 				mem = m.memory
 				v9 = t53
 				store16(mem, uint64(uint32(v9))+94, uint16(i32(0)))
@@ -13923,7 +15081,7 @@ func (m *Module) fn188(v0, v1 int32) {
 				t54 := int32(load16(mem, uint64(uint32(v9))+94))
 				v12 = t54
 				if uint32(v12) >= uint32(i32(11)) {
-					m.fn185(i32(1108928), i32(32), i32(1108960))
+					m.fn198(i32(1109020), i32(32), i32(1109052))
 					mem = m.memory
 					panic("unreachable")
 				}
@@ -13943,13 +15101,13 @@ func (m *Module) fn188(v0, v1 int32) {
 			goto l6
 		}
 		store32(mem, uint64(uint32(v2))+56, uint32(v1))
-		m.fn186(v0, v2+i32(56), i32(4))
+		m.fn199(v0, v2+i32(56), i32(4))
 		mem = m.memory
 		v4 = i32(114)
 		goto l0
 	}
 l6:
-	m.fn186(v0, v7, v6)
+	m.fn199(v0, v7, v6)
 	mem = m.memory
 	v4 = i32(115)
 l0:
@@ -13962,7 +15120,7 @@ l0:
 		t59 := v3
 		v1 = t58
 		if uint32(t59) >= uint32(v1) {
-			m.fn171(v3, v1, i32(0x100bb0))
+			m.fn184(v3, v1, i32(0x100bb0))
 			panic("unreachable")
 		}
 		t60 := int32(load32(mem, uint64(uint32(v0))+4))
@@ -13979,9 +15137,9 @@ l0:
 l39:
 	m.g0 = v2 + i32(144)
 }
-func (m *Module) fn189(v0, v1 int32) {
+func (m *Module) fn202(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12 int32
-	t0 := m.fn195()
+	t0 := m.fn208()
 	v2 = t0
 	mem := m.memory
 	store16(mem, uint64(uint32(v2))+94, uint16(i32(0)))
@@ -13999,7 +15157,7 @@ func (m *Module) fn189(v0, v1 int32) {
 	if uint32(v6) < uint32(i32(12)) {
 		goto l0
 	}
-	m.fn39(i32(0), v6, i32(11), i32(1109128))
+	m.fn39(i32(0), v6, i32(11), i32(1109220))
 	mem = m.memory
 	panic("unreachable")
 l0:
@@ -14029,7 +15187,7 @@ l0:
 	t11 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t11))
 }
-func (m *Module) fn190(v0, v1, v2, v3 int32) {
+func (m *Module) fn203(v0, v1, v2, v3 int32) {
 	var v4, v5, v6 int32
 	mem := m.memory
 	t0 := int32(load32(mem, uint32(v1)))
@@ -14050,7 +15208,7 @@ func (m *Module) fn190(v0, v1, v2, v3 int32) {
 	t5 := int32(load32(mem, uint64(uint32(v1))+4))
 	store32(mem, uint64(uint32(v0))+4, uint32(t5))
 }
-func (m *Module) fn191() int32 {
+func (m *Module) fn204() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -14067,7 +15225,7 @@ func (m *Module) fn191() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn192(v0, v1, v2 int32) {
+func (m *Module) fn205(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -14101,7 +15259,7 @@ l0:
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn193(v0, v1 int32) {
+func (m *Module) fn206(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14 int32
 	var v15 int64
 	t0 := m.g0
@@ -14112,7 +15270,7 @@ func (m *Module) fn193(v0, v1 int32) {
 	v3 = t1
 	t2 := int32(load16(mem, uint64(uint32(v3))+94))
 	v4 = t2
-	t3 := m.fn191()
+	t3 := m.fn204()
 	mem = m.memory
 	v5 = t3
 	store16(mem, uint64(uint32(v5))+94, uint16(i32(0)))
@@ -14127,7 +15285,7 @@ func (m *Module) fn193(v0, v1 int32) {
 	store16(mem, uint64(uint32(t5))+94, uint16(v8))
 	{
 		if uint32(v8) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(11), i32(1109128))
+			m.fn39(i32(0), v8, i32(11), i32(1109220))
 			panic("unreachable")
 		}
 		v9 = v3 + i32(4)
@@ -14152,11 +15310,11 @@ func (m *Module) fn193(v0, v1 int32) {
 		v7 = t13
 		v8 = v7 + i32(1)
 		if uint32(v7) >= uint32(i32(12)) {
-			m.fn39(i32(0), v8, i32(12), i32(1109144))
+			m.fn39(i32(0), v8, i32(12), i32(1109236))
 			panic("unreachable")
 		}
 		if v4-v6 != v8 {
-			m.fn185(i32(1109072), i32(40), i32(1109112))
+			m.fn198(i32(1109164), i32(40), i32(1109204))
 			panic("unreachable")
 		}
 		v8 = v8 << 2
@@ -14169,7 +15327,7 @@ func (m *Module) fn193(v0, v1 int32) {
 		t15 := v2 + i32(8)
 		t16 := v5
 		v6 = t14
-		m.fn192(t15, t16, v6)
+		m.fn205(t15, t16, v6)
 		mem = m.memory
 		t17 := int64(load64(mem, uint64(uint32(v2))+8))
 		v15 = t17
@@ -14182,7 +15340,7 @@ func (m *Module) fn193(v0, v1 int32) {
 		return
 	}
 }
-func (m *Module) fn194(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn207(v0, v1, v2, v3, v4 int32) {
 	var v5, v6, v7, v8 int32
 	mem := m.memory
 	t0 := int32(load16(mem, uint64(uint32(v0))+94))
@@ -14231,7 +15389,7 @@ l2:
 		goto l2
 	}
 }
-func (m *Module) fn195() int32 {
+func (m *Module) fn208() int32 {
 	var v0, v1 int32
 	t0 := m.g0
 	v0 = t0 - i32(16)
@@ -14248,7 +15406,7 @@ func (m *Module) fn195() int32 {
 		panic("unreachable")
 	}
 }
-func (m *Module) fn196(v0, v1, v2 int32) {
+func (m *Module) fn209(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7, v8, v9, v10 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -14312,7 +15470,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 							mem[uint32(v0)] = byte(i32(11))
 							goto l25
 						l24:
-							m.fn196(v3+i32(120), v1, v7)
+							m.fn209(v3+i32(120), v1, v7)
 							mem = m.memory
 							t38 := int32(mem[uint64(uint32(v3))+120])
 							v4 = t38
@@ -14349,7 +15507,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 				l35:
 					{
 						if uint32(v4) < uint32(v9) {
-							m.fn196(v3+i32(120), v1, i32(0))
+							m.fn209(v3+i32(120), v1, i32(0))
 							mem = m.memory
 							{
 								{
@@ -14383,7 +15541,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 									mem[uint32(v0)] = byte(i32(11))
 									goto l33
 								l32:
-									m.fn196(v3+i32(120), v1, v8)
+									m.fn209(v3+i32(120), v1, v8)
 									mem = m.memory
 									t49 := int32(mem[uint64(uint32(v3))+120])
 									v4 = t49
@@ -14452,7 +15610,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 					mem[uint64(uint32(v3))+16] = byte(i32(0))
 					goto l12
 				case 3:
-					m.fn197(v3+i32(64), v8, v7)
+					m.fn210(v3+i32(64), v8, v7)
 					mem = m.memory
 					t13 := int32(load32(mem, uint64(uint32(v3))+64))
 					if t13 != 0 {
@@ -14478,7 +15636,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 						goto l1
 					}
 				case 18:
-					m.fn197(v3+i32(120), v8, v7)
+					m.fn210(v3+i32(120), v8, v7)
 					mem = m.memory
 					t19 := int32(load32(mem, uint64(uint32(v3))+120))
 					if t19 != 0 {
@@ -14517,7 +15675,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 						if v4 != t29 {
 							goto l19
 						}
-						m.fn198(v1)
+						m.fn211(v1)
 						mem = m.memory
 					}
 				l19:
@@ -14584,7 +15742,7 @@ func (m *Module) fn196(v0, v1, v2 int32) {
 l1:
 	m.g0 = v3 + i32(144)
 }
-func (m *Module) fn197(v0, v1, v2 int32) {
+func (m *Module) fn210(v0, v1, v2 int32) {
 	var v3, v4, v5, v6, v7 int32
 	var v8 int64
 	var v9 int32
@@ -14610,7 +15768,7 @@ func (m *Module) fn197(v0, v1, v2 int32) {
 				v8 = i64(0x10100000000)
 				{
 					{
-						t4 := int32(mem[uint64(uint32(v6))+1110667])
+						t4 := int32(mem[uint64(uint32(v6))+1110759])
 						switch t4 + i32(-2) {
 						default:
 							goto l8
@@ -14779,7 +15937,7 @@ l0:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	store32(mem, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn198(v0 int32) {
+func (m *Module) fn211(v0 int32) {
 	var v1 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -14801,790 +15959,7 @@ func (m *Module) fn198(v0 int32) {
 l0:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn199(v0 int32) {
-	m.fn170(v0, i32(2931))
-}
-func (m *Module) fn200(v0, v1, v2 int32) {
-	var v3, v4 int32
-	t0 := m.g0
-	v3 = t0 - i32(112)
-	m.g0 = v3
-	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.fn170(v3+i32(24), i32(296))
-	m.fn64(v3+i32(40), v3+i32(24))
-l1:
-	{
-		m.fn35(v3+i32(64), v3+i32(40))
-		t1 := int32(m.memory[uint64(uint32(v3))+64])
-		if t1 == i32(11) {
-			goto l0
-		}
-		m.fn77(v3 + i32(8))
-		t2 := int64(load64(m.memory, uint64(uint32(v3))+72))
-		store64(m.memory, uint64(uint32(v3))+16, uint64(t2))
-		t3 := int64(load64(m.memory, uint64(uint32(v3))+64))
-		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
-		m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
-		t4 := m.fn89(v3+i32(96), v2)
-		v4 = t4
-		m.fn77(v3 + i32(96))
-		if v4 == 0 {
-			goto l1
-		}
-		m.fn88(v3+i32(96), v3+i32(64), i32(1057336))
-		m.fn249(v3+i32(80), v1, v3+i32(96))
-		t5 := m.fn119(v3 + i32(80))
-		v4 = t5
-		m.fn77(v3 + i32(80))
-		m.fn77(v3 + i32(96))
-		if v4 == 0 {
-			goto l1
-		}
-	}
-	m.fn88(v3+i32(96), v3+i32(64), i32(1053520))
-	m.fn108(v0, v3+i32(96))
-	m.fn77(v3 + i32(96))
-	m.fn77(v3 + i32(40))
-	m.fn77(v3 + i32(24))
-	goto l2
-l0:
-	m.fn77(v3 + i32(40))
-	m.fn77(v3 + i32(24))
-	m.memory[uint32(v0)] = byte(i32(0))
-l2:
-	m.fn77(v3 + i32(8))
-	m.g0 = v3 + i32(112)
-}
-func (m *Module) fn201(v0, v1 int32) {
-	var v2 int32
-	t0 := m.g0
-	v2 = t0 - i32(96)
-	m.g0 = v2
-	mem := m.memory
-	mem[uint32(v2)] = byte(i32(0))
-	mem[uint64(uint32(v2))+16] = byte(i32(0))
-	m.fn53(v2+i32(64), i32(4), i32(0))
-	mem = m.memory
-	m.fn87(v2+i32(80), i32(1057664), i32(2))
-	mem = m.memory
-	m.fn221(v2+i32(48), v2+i32(64), v2+i32(80), v1)
-	mem = m.memory
-	m.fn77(v2 + i32(16))
-	mem = m.memory
-	t1 := int64(load64(mem, uint64(uint32(v2))+56))
-	store64(mem, uint64(uint32(v2))+24, uint64(t1))
-	t2 := int64(load64(mem, uint64(uint32(v2))+48))
-	store64(mem, uint64(uint32(v2))+16, uint64(t2))
-	m.fn77(v2 + i32(80))
-	mem = m.memory
-	m.fn77(v2 + i32(64))
-	mem = m.memory
-	m.fn160(v2 + i32(48))
-	mem = m.memory
-	m.fn71(v2+i32(80), v2+i32(16))
-	mem = m.memory
-	{
-		{
-			t3 := m.fn119(v2 + i32(80))
-			mem = m.memory
-			if t3 != 0 {
-				goto l0
-			}
-			mem[uint64(uint32(v2))+64] = byte(i32(5))
-			store64(mem, uint64(uint32(v2))+68, uint64(i64(1)))
-			m.fn77(v2 + i32(80))
-			mem = m.memory
-			goto l1
-		}
-	l0:
-		t4 := int64(load64(mem, uint64(uint32(v2))+88))
-		store64(mem, uint64(uint32(v2))+72, uint64(t4))
-		t5 := int64(load64(mem, uint64(uint32(v2))+80))
-		store64(mem, uint64(uint32(v2))+64, uint64(t5))
-	}
-l1:
-	m.fn87(v2+i32(80), i32(4), i32(0))
-	mem = m.memory
-	m.fn68(v2+i32(32), v2+i32(48), v2+i32(64), v2+i32(80))
-	mem = m.memory
-	m.fn77(v2)
-	mem = m.memory
-	t6 := int64(load64(mem, uint64(uint32(v2))+40))
-	store64(mem, uint64(uint32(v2))+8, uint64(t6))
-	t7 := int64(load64(mem, uint64(uint32(v2))+32))
-	store64(mem, uint32(v2), uint64(t7))
-	m.fn77(v2 + i32(80))
-	m.fn77(v2 + i32(64))
-	m.fn77(v2 + i32(48))
-	m.fn71(v0, v2)
-	m.fn77(v2 + i32(16))
-	m.fn77(v2)
-	m.g0 = v2 + i32(96)
-}
-func (m *Module) fn202(v0, v1 int32) {
-	var v2, v3, v4 int32
-	t0 := m.g0
-	v2 = t0 - i32(144)
-	m.g0 = v2
-	m.fn87(v2, i32(4), i32(0))
-	m.fn170(v2+i32(16), i32(86))
-	m.fn64(v2+i32(32), v2+i32(16))
-	v3 = v2 + i32(72)
-l4:
-	m.fn79(v2+i32(56), v2+i32(32))
-	{
-		t1 := int32(m.memory[uint64(uint32(v2))+56])
-		if t1 == i32(11) {
-			m.fn77(v2 + i32(32))
-			m.fn77(v2 + i32(16))
-			t4 := int64(load64(m.memory, uint64(uint32(v2))+8))
-			store64(m.memory, uint64(uint32(v0))+8, uint64(t4))
-			t5 := int64(load64(m.memory, uint32(v2)))
-			store64(m.memory, uint32(v0), uint64(t5))
-			m.g0 = v2 + i32(144)
-			return
-		}
-		m.fn64(v2+i32(88), v3)
-	l2:
-		{
-			m.fn35(v2+i32(112), v2+i32(88))
-			t2 := int32(m.memory[uint64(uint32(v2))+112])
-			if t2 == i32(11) {
-				goto l1
-			}
-			m.fn68(v2+i32(128), v1, v2+i32(112), i32(1051664))
-			t3 := m.fn119(v2 + i32(128))
-			v4 = t3
-			m.fn77(v2 + i32(128))
-			m.fn77(v2 + i32(112))
-			if v4 == 0 {
-				goto l2
-			}
-		}
-		m.fn77(v2 + i32(88))
-		m.fn71(v2+i32(88), v2+i32(56))
-		m.fn104(v2, v2+i32(88))
-		goto l3
-	}
-l1:
-	m.fn77(v2 + i32(88))
-l3:
-	m.fn77(v3)
-	m.fn77(v2 + i32(56))
-	goto l4
-}
-func (m *Module) fn203(v0 int32) {
-	m.fn170(v0, i32(49))
-}
-func (m *Module) fn204(v0, v1, v2, v3, v4 int32) {
-	var v5, v6, v7 int32
-	t0 := m.g0
-	v5 = t0 - i32(240)
-	m.g0 = v5
-	m.memory[uint32(v5)] = byte(i32(0))
-	m.fn170(v5+i32(144), i32(424))
-	m.fn68(v5+i32(120), v5+i32(144), v3, i32(1051664))
-	m.fn77(v5)
-	t1 := int64(load64(m.memory, uint64(uint32(v5))+128))
-	store64(m.memory, uint64(uint32(v5))+8, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v5))+120))
-	store64(m.memory, uint32(v5), uint64(t2))
-	m.fn77(v5 + i32(144))
-	{
-		t3 := int32(m.memory[uint32(v5)])
-		if t3 == 0 {
-			goto l0
-		}
-		m.fn88(v5+i32(144), v5, i32(1055496))
-		m.fn241(v5+i32(120), v1, v5+i32(144))
-		t4 := m.fn119(v5 + i32(120))
-		v6 = t4
-		m.fn77(v5 + i32(120))
-		m.fn77(v5 + i32(144))
-		if v6 != 0 {
-			goto l0
-		}
-		m.memory[uint64(uint32(v5))+64] = byte(i32(0))
-		m.memory[uint64(uint32(v5))+80] = byte(i32(0))
-		m.memory[uint64(uint32(v5))+96] = byte(i32(0))
-		m.memory[uint64(uint32(v5))+176] = byte(i32(0))
-		m.fn68(v5+i32(144), v5, i32(1057680), i32(1051664))
-		m.fn77(v5 + i32(96))
-		t5 := int64(load64(m.memory, uint64(uint32(v5))+152))
-		store64(m.memory, uint64(uint32(v5))+104, uint64(t5))
-		t6 := int64(load64(m.memory, uint64(uint32(v5))+144))
-		store64(m.memory, uint64(uint32(v5))+96, uint64(t6))
-		m.fn256(v5+i32(144), v1)
-		m.fn77(v5 + i32(176))
-		t7 := int64(load64(m.memory, uint64(uint32(v5))+152))
-		store64(m.memory, uint64(uint32(v5))+184, uint64(t7))
-		t8 := int64(load64(m.memory, uint64(uint32(v5))+144))
-		store64(m.memory, uint64(uint32(v5))+176, uint64(t8))
-		{
-			{
-				t9 := int32(m.memory[uint64(uint32(v5))+96])
-				if t9 == 0 {
-					goto l1
-				}
-				m.fn88(v5+i32(144), v5+i32(96), i32(1057712))
-				t10 := m.fn89(v5+i32(144), v5+i32(176))
-				v6 = t10
-				m.fn77(v5 + i32(144))
-				if v6 != 0 {
-					goto l2
-				}
-			}
-		l1:
-			store16(m.memory, uint64(uint32(v5))+48, uint16(i32(1)))
-			goto l3
-		l2:
-			m.fn53(v5+i32(224), i32(4), i32(0))
-			m.fn88(v5+i32(144), v5+i32(96), i32(1057736))
-			store32(m.memory, uint64(uint32(v5))+192, uint32(v5+i32(144)))
-			m.fn87(v5+i32(120), v5+i32(192), i32(1))
-			m.fn221(v5+i32(208), v5+i32(224), v5+i32(120), v2)
-			m.fn77(v5 + i32(80))
-			t11 := int64(load64(m.memory, uint64(uint32(v5))+216))
-			store64(m.memory, uint64(uint32(v5))+88, uint64(t11))
-			t12 := int64(load64(m.memory, uint64(uint32(v5))+208))
-			store64(m.memory, uint64(uint32(v5))+80, uint64(t12))
-			m.fn77(v5 + i32(120))
-			m.fn77(v5 + i32(144))
-			m.fn77(v5 + i32(224))
-			{
-				{
-					t13 := int32(m.memory[uint64(uint32(v5))+80])
-					if t13 == 0 {
-						goto l4
-					}
-					m.fn87(v5+i32(120), i32(1057752), i32(1))
-					m.fn53(v5+i32(144), i32(4), i32(0))
-					m.fn221(v5+i32(224), v1, v5+i32(120), v5+i32(144))
-					t14 := m.fn90(v5+i32(80), v5+i32(224))
-					v6 = t14
-					m.fn77(v5 + i32(224))
-					m.fn77(v5 + i32(144))
-					m.fn77(v5 + i32(120))
-					if v6 != 0 {
-						goto l5
-					}
-				}
-			l4:
-				m.fn53(v5+i32(224), i32(4), i32(0))
-				m.fn88(v5+i32(144), v5+i32(96), i32(1057768))
-				store32(m.memory, uint64(uint32(v5))+192, uint32(v5+i32(144)))
-				m.fn87(v5+i32(120), v5+i32(192), i32(1))
-				m.fn221(v5+i32(208), v5+i32(224), v5+i32(120), v2)
-				m.fn77(v5 + i32(64))
-				t15 := int64(load64(m.memory, uint64(uint32(v5))+216))
-				store64(m.memory, uint64(uint32(v5))+72, uint64(t15))
-				t16 := int64(load64(m.memory, uint64(uint32(v5))+208))
-				store64(m.memory, uint64(uint32(v5))+64, uint64(t16))
-				m.fn77(v5 + i32(120))
-				m.fn77(v5 + i32(144))
-				m.fn77(v5 + i32(224))
-				t17 := int32(m.memory[uint64(uint32(v5))+64])
-				t18 := v5
-				var p19 int32
-				if t17 != i32(0) {
-					p19 = 1
-				}
-				m.memory[uint64(uint32(t18))+193] = byte(p19)
-				m.memory[uint64(uint32(v5))+192] = byte(i32(1))
-				{
-					t20 := m.fn119(v5 + i32(192))
-					if t20 != 0 {
-						m.fn122(v5+i32(120), v5+i32(64), i32(1052296), i32(1052320))
-						m.fn117(v5+i32(224), v5+i32(120), i32(1052320))
-						m.fn88(v5+i32(144), v5+i32(96), i32(1057712))
-						m.fn62(v5+i32(208), v5+i32(224), v5+i32(144))
-						t23 := m.fn89(v5+i32(208), v5+i32(176))
-						v6 = t23
-						m.memory[uint64(uint32(v5))+48] = byte(i32(1))
-						m.memory[uint64(uint32(v5))+49] = byte(v6)
-						m.fn77(v5 + i32(208))
-						m.fn77(v5 + i32(144))
-						m.fn77(v5 + i32(224))
-						m.fn77(v5 + i32(120))
-						m.fn77(v5 + i32(192))
-						goto l3
-					}
-					t21 := int64(load64(m.memory, uint64(uint32(v5))+200))
-					store64(m.memory, uint64(uint32(v5))+56, uint64(t21))
-					t22 := int64(load64(m.memory, uint64(uint32(v5))+192))
-					store64(m.memory, uint64(uint32(v5))+48, uint64(t22))
-					goto l3
-				}
-			}
-		l5:
-			store16(m.memory, uint64(uint32(v5))+48, uint16(i32(257)))
-		}
-	l3:
-		m.fn77(v5 + i32(176))
-		m.fn77(v5 + i32(96))
-		m.fn77(v5 + i32(80))
-		m.fn77(v5 + i32(64))
-		t24 := m.fn119(v5 + i32(48))
-		v6 = t24
-		m.fn77(v5 + i32(48))
-		if v6 != 0 {
-			goto l0
-		}
-		m.fn257(v5 + i32(144))
-		m.fn88(v5+i32(120), v5+i32(144), i32(1055520))
-		m.fn241(v5+i32(16), v1, v5+i32(120))
-		m.fn77(v5 + i32(120))
-		m.fn77(v5 + i32(144))
-		{
-			t25 := m.fn119(v5 + i32(16))
-			if t25 != 0 {
-				t64 := int64(load64(m.memory, uint64(uint32(v5))+24))
-				store64(m.memory, uint64(uint32(v0))+8, uint64(t64))
-				t65 := int64(load64(m.memory, uint64(uint32(v5))+16))
-				store64(m.memory, uint32(v0), uint64(t65))
-				goto l24
-			}
-			m.memory[uint64(uint32(v5))+176] = byte(i32(0))
-			m.fn256(v5+i32(144), v1)
-			m.fn77(v5 + i32(176))
-			t26 := int64(load64(m.memory, uint64(uint32(v5))+152))
-			store64(m.memory, uint64(uint32(v5))+184, uint64(t26))
-			t27 := int64(load64(m.memory, uint64(uint32(v5))+144))
-			store64(m.memory, uint64(uint32(v5))+176, uint64(t27))
-			store32(m.memory, uint64(uint32(v5))+208, uint32(v5+i32(176)))
-			m.fn87(v5+i32(224), v5+i32(208), i32(1))
-			m.fn257(v5 + i32(144))
-			m.fn88(v5+i32(120), v5+i32(144), i32(1058424))
-			m.fn225(v5+i32(192), v5+i32(224), v5+i32(120))
-			m.fn77(v5 + i32(120))
-			m.fn77(v5 + i32(144))
-			m.fn77(v5 + i32(224))
-			{
-				{
-					t28 := m.fn119(v5 + i32(192))
-					if t28 != 0 {
-						goto l8
-					}
-					t29 := int64(load64(m.memory, uint64(uint32(v5))+200))
-					store64(m.memory, uint64(uint32(v5))+40, uint64(t29))
-					t30 := int64(load64(m.memory, uint64(uint32(v5))+192))
-					store64(m.memory, uint64(uint32(v5))+32, uint64(t30))
-					goto l9
-				}
-			l8:
-				store32(m.memory, uint64(uint32(v5))+96, uint32(v5+i32(176)))
-				m.fn87(v5+i32(224), v5+i32(96), i32(1))
-				m.fn257(v5 + i32(144))
-				m.fn88(v5+i32(120), v5+i32(144), i32(1058448))
-				m.fn225(v5+i32(208), v5+i32(224), v5+i32(120))
-				t31 := m.fn119(v5 + i32(208))
-				v6 = t31
-				m.memory[uint64(uint32(v5))+32] = byte(i32(1))
-				m.memory[uint64(uint32(v5))+33] = byte(v6 ^ i32(1))
-				m.fn77(v5 + i32(208))
-				m.fn77(v5 + i32(120))
-				m.fn77(v5 + i32(144))
-				m.fn77(v5 + i32(224))
-				m.fn77(v5 + i32(192))
-			}
-		l9:
-			m.fn77(v5 + i32(176))
-			t32 := m.fn119(v5 + i32(32))
-			if t32 != 0 {
-				t66 := int64(load64(m.memory, uint64(uint32(v5))+40))
-				store64(m.memory, uint64(uint32(v0))+8, uint64(t66))
-				t67 := int64(load64(m.memory, uint64(uint32(v5))+32))
-				store64(m.memory, uint32(v0), uint64(t67))
-				goto l25
-			}
-			m.fn88(v5+i32(48), v5, i32(1055544))
-			m.memory[uint64(uint32(v5))+64] = byte(i32(0))
-			m.fn53(v5+i32(80), i32(4), i32(0))
-			m.fn64(v5+i32(120), v1)
-			v2 = v5 + i32(160)
-		l13:
-			{
-				m.fn79(v5+i32(144), v5+i32(120))
-				t33 := int32(m.memory[uint64(uint32(v5))+144])
-				if t33 == i32(11) {
-					m.fn77(v5 + i32(120))
-					m.fn77(v5 + i32(64))
-					m.fn64(v5+i32(120), v5+i32(80))
-					v6 = v5 + i32(160)
-				l17:
-					{
-						m.fn79(v5+i32(144), v5+i32(120))
-						t37 := int32(m.memory[uint64(uint32(v5))+144])
-						v7 = t37
-						if v7 == i32(11) {
-							goto l14
-						}
-						t38 := int64(load64(m.memory, uint64(uint32(v5))+152))
-						store64(m.memory, uint64(uint32(v5))+184, uint64(t38))
-						t39 := int64(load64(m.memory, uint64(uint32(v5))+144))
-						store64(m.memory, uint64(uint32(v5))+176, uint64(t39))
-						t40 := int64(load64(m.memory, uint64(uint32(v6))+8))
-						store64(m.memory, uint64(uint32(v5))+200, uint64(t40))
-						t41 := int64(load64(m.memory, uint32(v6)))
-						store64(m.memory, uint64(uint32(v5))+192, uint64(t41))
-						m.fn96(v5+i32(224), v5+i32(192), i32(1051664), i32(1052248))
-						t42 := m.fn125(v5+i32(224), i32(1052568), i32(2))
-						v2 = t42
-						m.fn77(v5 + i32(224))
-						{
-							if v2 == 0 {
-								goto l15
-							}
-							store32(m.memory, uint64(uint32(v5))+100, uint32(v5+i32(192)))
-							store32(m.memory, uint64(uint32(v5))+96, uint32(v5+i32(176)))
-							m.fn87(v5+i32(224), v5+i32(96), i32(2))
-							m.fn225(v5+i32(208), v5+i32(224), v5+i32(48))
-							t43 := m.fn119(v5 + i32(208))
-							v2 = t43
-							m.fn77(v5 + i32(208))
-							m.fn77(v5 + i32(224))
-							if v2 == 0 {
-								goto l16
-							}
-						}
-					l15:
-						m.fn77(v5 + i32(192))
-						m.fn77(v5 + i32(176))
-						goto l17
-					l16:
-					}
-					m.fn77(v5 + i32(192))
-					m.fn77(v5 + i32(176))
-				l14:
-					m.fn77(v5 + i32(120))
-					t44 := v5
-					var p45 int32
-					if v7 != i32(11) {
-						p45 = 1
-					}
-					m.memory[uint64(uint32(t44))+97] = byte(p45)
-					m.memory[uint64(uint32(v5))+96] = byte(i32(1))
-					m.fn77(v5 + i32(80))
-					m.fn77(v5 + i32(48))
-					t46 := m.fn119(v5 + i32(96))
-					if t46 != 0 {
-						t68 := int64(load64(m.memory, uint64(uint32(v5))+104))
-						store64(m.memory, uint64(uint32(v0))+8, uint64(t68))
-						t69 := int64(load64(m.memory, uint64(uint32(v5))+96))
-						store64(m.memory, uint32(v0), uint64(t69))
-						goto l26
-					}
-					t47 := m.fn119(v4)
-					v6 = t47
-					m.memory[uint64(uint32(v5))+176] = byte(i32(1))
-					m.memory[uint64(uint32(v5))+177] = byte(v6 ^ i32(1))
-					{
-						t48 := m.fn119(v5 + i32(176))
-						if t48 != 0 {
-							m.memory[uint64(uint32(v5))+192] = byte(i32(0))
-							m.memory[uint64(uint32(v5))+208] = byte(i32(0))
-							m.fn205(v5+i32(120), v3)
-							m.fn53(v5+i32(144), i32(4), i32(0))
-							m.fn258(v5+i32(224), v1, v5+i32(120), v5+i32(144))
-							m.fn77(v5 + i32(208))
-							t51 := int64(load64(m.memory, uint64(uint32(v5))+232))
-							store64(m.memory, uint64(uint32(v5))+216, uint64(t51))
-							t52 := int64(load64(m.memory, uint64(uint32(v5))+224))
-							store64(m.memory, uint64(uint32(v5))+208, uint64(t52))
-							m.fn77(v5 + i32(144))
-							m.fn77(v5 + i32(120))
-							t53 := int32(m.memory[uint64(uint32(v5))+208])
-							if t53 == 0 {
-								goto l21
-							}
-							m.fn88(v5+i32(144), v5+i32(208), i32(1052376))
-							m.fn68(v5+i32(120), v5+i32(144), i32(1053960), i32(1051664))
-							t54 := m.fn90(v5+i32(120), i32(1057456))
-							v6 = t54
-							m.fn77(v5 + i32(120))
-							m.fn77(v5 + i32(144))
-							if v6 != 0 {
-								goto l21
-							}
-							m.fn259(v5+i32(144), v5+i32(208))
-							t55 := m.fn119(v5 + i32(144))
-							v6 = t55
-							m.fn77(v5 + i32(144))
-							if v6 != 0 {
-								goto l21
-							}
-							m.fn205(v5+i32(120), i32(1058184))
-							m.fn53(v5+i32(144), i32(4), i32(0))
-							m.fn258(v5+i32(224), v1, v5+i32(120), v5+i32(144))
-							m.fn77(v5 + i32(192))
-							t56 := int64(load64(m.memory, uint64(uint32(v5))+232))
-							store64(m.memory, uint64(uint32(v5))+200, uint64(t56))
-							t57 := int64(load64(m.memory, uint64(uint32(v5))+224))
-							store64(m.memory, uint64(uint32(v5))+192, uint64(t57))
-							m.fn77(v5 + i32(144))
-							m.fn77(v5 + i32(120))
-							t58 := int32(m.memory[uint64(uint32(v5))+192])
-							t59 := v5
-							var p60 int32
-							if t58 != i32(0) {
-								p60 = 1
-							}
-							m.memory[uint64(uint32(t59))+145] = byte(p60)
-							m.memory[uint64(uint32(v5))+144] = byte(i32(1))
-							{
-								t61 := m.fn119(v5 + i32(144))
-								if t61 != 0 {
-									m.fn259(v0, v5+i32(192))
-									m.fn77(v5 + i32(144))
-									goto l23
-								}
-								t62 := int64(load64(m.memory, uint64(uint32(v5))+152))
-								store64(m.memory, uint64(uint32(v0))+8, uint64(t62))
-								t63 := int64(load64(m.memory, uint64(uint32(v5))+144))
-								store64(m.memory, uint32(v0), uint64(t63))
-								goto l23
-							}
-						}
-						t49 := int64(load64(m.memory, uint64(uint32(v5))+184))
-						store64(m.memory, uint64(uint32(v0))+8, uint64(t49))
-						t50 := int64(load64(m.memory, uint64(uint32(v5))+176))
-						store64(m.memory, uint32(v0), uint64(t50))
-						goto l20
-					}
-				}
-				t34 := int64(load64(m.memory, uint64(uint32(v5))+152))
-				store64(m.memory, uint64(uint32(v5))+104, uint64(t34))
-				t35 := int64(load64(m.memory, uint64(uint32(v5))+144))
-				store64(m.memory, uint64(uint32(v5))+96, uint64(t35))
-				store32(m.memory, uint64(uint32(v5))+116, uint32(v5+i32(96)))
-				m.fn87(v5+i32(192), v5+i32(116), i32(1))
-				m.fn257(v5 + i32(224))
-				m.fn88(v5+i32(208), v5+i32(224), i32(1058400))
-				m.fn225(v5+i32(176), v5+i32(192), v5+i32(208))
-				t36 := m.fn119(v5 + i32(176))
-				v6 = t36
-				m.fn77(v5 + i32(176))
-				m.fn77(v5 + i32(208))
-				m.fn77(v5 + i32(224))
-				m.fn77(v5 + i32(192))
-				if v6 == 0 {
-					goto l12
-				}
-				m.fn71(v5+i32(208), v5+i32(96))
-				m.fn151(v5+i32(224), v2)
-				m.fn72(v5+i32(80), v5+i32(208), v5+i32(224))
-			l12:
-				m.fn77(v2)
-				m.fn77(v5 + i32(96))
-				goto l13
-			}
-		}
-	l21:
-		store16(m.memory, uint32(v0), uint16(i32(1)))
-	l23:
-		m.fn77(v5 + i32(208))
-		m.fn77(v5 + i32(192))
-		m.fn77(v5 + i32(176))
-	l20:
-		m.fn77(v5 + i32(96))
-	l26:
-		m.fn77(v5 + i32(32))
-	l25:
-		m.fn77(v5 + i32(16))
-		goto l24
-	}
-l0:
-	store16(m.memory, uint32(v0), uint16(i32(1)))
-l24:
-	m.fn77(v5)
-	m.g0 = v5 + i32(240)
-}
-func (m *Module) fn205(v0, v1 int32) {
-	var v2 int32
-	t0 := m.g0
-	v2 = t0 - i32(64)
-	m.g0 = v2
-	m.memory[uint32(v2)] = byte(i32(0))
-	m.fn199(v2 + i32(48))
-	m.fn88(v2+i32(32), v2+i32(48), v1)
-	m.fn71(v2+i32(16), v2+i32(32))
-	m.fn77(v2)
-	t1 := int64(load64(m.memory, uint64(uint32(v2))+24))
-	store64(m.memory, uint64(uint32(v2))+8, uint64(t1))
-	t2 := int64(load64(m.memory, uint64(uint32(v2))+16))
-	store64(m.memory, uint32(v2), uint64(t2))
-	m.fn77(v2 + i32(32))
-	m.fn77(v2 + i32(48))
-	m.fn71(v0, v2)
-	m.fn77(v2)
-	m.g0 = v2 + i32(64)
-}
-func (m *Module) fn206(v0, v1, v2 int32) {
-	var v3 int32
-	var v4 int64
-	var v5, v6 int32
-	t0 := m.g0
-	v3 = t0 - i32(208)
-	m.g0 = v3
-	mem := m.memory
-	mem[uint64(uint32(v3))+8] = byte(i32(0))
-	mem[uint64(uint32(v3))+24] = byte(i32(0))
-	mem[uint64(uint32(v3))+40] = byte(i32(0))
-	mem[uint64(uint32(v3))+56] = byte(i32(0))
-	mem[uint64(uint32(v3))+72] = byte(i32(0))
-	m.fn88(v3+i32(112), v2, i32(1052856))
-	mem = m.memory
-	m.fn77(v3 + i32(8))
-	mem = m.memory
-	t1 := int64(load64(mem, uint64(uint32(v3))+120))
-	store64(mem, uint64(uint32(v3))+16, uint64(t1))
-	t2 := int64(load64(mem, uint64(uint32(v3))+112))
-	store64(mem, uint64(uint32(v3))+8, uint64(t2))
-	m.fn220(v3+i32(112), v1, v3+i32(8), i32(1053552))
-	mem = m.memory
-	m.fn77(v3 + i32(72))
-	mem = m.memory
-	t3 := int64(load64(mem, uint64(uint32(v3))+120))
-	store64(mem, uint64(uint32(v3))+80, uint64(t3))
-	t4 := int64(load64(mem, uint64(uint32(v3))+112))
-	t5 := v3
-	v4 = t4
-	store64(mem, uint64(uint32(t5))+72, uint64(v4))
-	{
-		if int32(v4)&i32(255) == 0 {
-			goto l0
-		}
-		m.fn71(v0, v3+i32(72))
-		mem = m.memory
-		goto l1
-	l0:
-		m.fn88(v3+i32(176), v2, i32(1055736))
-		mem = m.memory
-		m.fn64(v3+i32(88), v3+i32(176))
-		mem = m.memory
-		v5 = v3 + i32(128)
-	l3:
-		{
-			m.fn79(v3+i32(112), v3+i32(88))
-			mem = m.memory
-			t6 := int32(mem[uint64(uint32(v3))+112])
-			if t6 == i32(11) {
-				goto l2
-			}
-			m.fn77(v3 + i32(40))
-			mem = m.memory
-			t7 := int64(load64(mem, uint64(uint32(v3))+120))
-			store64(mem, uint64(uint32(v3))+48, uint64(t7))
-			t8 := int64(load64(mem, uint64(uint32(v3))+112))
-			store64(mem, uint64(uint32(v3))+40, uint64(t8))
-			m.fn77(v3 + i32(56))
-			mem = m.memory
-			t9 := int64(load64(mem, uint64(uint32(v5))+8))
-			store64(mem, uint64(uint32(v3))+64, uint64(t9))
-			t10 := int64(load64(mem, uint32(v5)))
-			store64(mem, uint64(uint32(v3))+56, uint64(t10))
-			m.fn249(v3+i32(192), v1, v5)
-			mem = m.memory
-			t11 := m.fn119(v3 + i32(192))
-			mem = m.memory
-			v6 = t11
-			m.fn77(v3 + i32(192))
-			mem = m.memory
-			if v6 == 0 {
-				goto l3
-			}
-		}
-		m.fn108(v0, v3+i32(112))
-		mem = m.memory
-		m.fn77(v3 + i32(88))
-		mem = m.memory
-		m.fn77(v3 + i32(176))
-		mem = m.memory
-		goto l1
-	l2:
-		m.fn77(v3 + i32(88))
-		mem = m.memory
-		m.fn77(v3 + i32(176))
-		mem = m.memory
-		m.fn220(v3+i32(112), v1, v3+i32(8), i32(1052888))
-		mem = m.memory
-		t12 := int32(mem[uint64(uint32(v3))+112])
-		v5 = t12
-		m.fn77(v3 + i32(112))
-		mem = m.memory
-		{
-			if v5 == 0 {
-				goto l4
-			}
-			m.fn87(v3+i32(192), i32(4), i32(0))
-			mem = m.memory
-			m.fn68(v3+i32(176), v3+i32(8), i32(1054776), v3+i32(192))
-			mem = m.memory
-			m.fn87(v3+i32(112), i32(4), i32(0))
-			mem = m.memory
-			m.fn68(v3+i32(88), v3+i32(8), i32(1051384), v3+i32(112))
-			mem = m.memory
-			m.fn62(v3+i32(160), v3+i32(176), v3+i32(88))
-			mem = m.memory
-			m.fn237(v3+i32(144), v1, v3+i32(160))
-			mem = m.memory
-			t13 := int32(mem[uint64(uint32(v3))+144])
-			v5 = t13
-			m.fn77(v3 + i32(24))
-			mem = m.memory
-			t14 := v3
-			var p15 int32
-			if v5 != i32(0) {
-				p15 = 1
-			}
-			mem[uint64(uint32(t14))+25] = byte(p15)
-			mem[uint64(uint32(v3))+24] = byte(i32(1))
-			m.fn77(v3 + i32(144))
-			mem = m.memory
-			m.fn77(v3 + i32(160))
-			mem = m.memory
-			m.fn77(v3 + i32(88))
-			mem = m.memory
-			m.fn77(v3 + i32(112))
-			mem = m.memory
-			m.fn77(v3 + i32(176))
-			mem = m.memory
-			m.fn77(v3 + i32(192))
-			mem = m.memory
-			t16 := m.fn119(v3 + i32(24))
-			mem = m.memory
-			v5 = t16
-			mem[uint64(uint32(v3))+112] = byte(i32(5))
-			t18 := v3
-			p17 := i32(11)
-			if v5 != 0 {
-				p17 = i32(10)
-			}
-			store32(mem, uint64(uint32(t18))+120, uint32(p17))
-			t20 := v3
-			p19 := i32(1055752)
-			if v5 != 0 {
-				p19 = i32(1054960)
-			}
-			store32(mem, uint64(uint32(t20))+116, uint32(p19))
-			m.fn208(v0, v3+i32(112), v2)
-			mem = m.memory
-			m.fn77(v3 + i32(112))
-			mem = m.memory
-			goto l1
-		}
-	l4:
-		mem[uint32(v0)] = byte(i32(0))
-	}
-l1:
-	m.fn77(v3 + i32(72))
-	m.fn77(v3 + i32(56))
-	m.fn77(v3 + i32(40))
-	m.fn77(v3 + i32(24))
-	m.fn77(v3 + i32(8))
-	m.g0 = v3 + i32(208)
-}
-func (m *Module) fn207(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn212(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
 	t0 := m.g0
 	v5 = t0 - i32(64)
@@ -15592,7 +15967,7 @@ func (m *Module) fn207(v0, v1, v2, v3, v4 int32) {
 	mem := m.memory
 	mem[uint32(v5)] = byte(i32(0))
 	mem[uint64(uint32(v5))+16] = byte(i32(0))
-	m.fn246(v5+i32(48), v1, v3, v4)
+	m.fn250(v5+i32(48), v1, v3, v4)
 	mem = m.memory
 	m.fn77(v5)
 	mem = m.memory
@@ -15600,9 +15975,9 @@ func (m *Module) fn207(v0, v1, v2, v3, v4 int32) {
 	store64(mem, uint64(uint32(v5))+8, uint64(t1))
 	t2 := int64(load64(mem, uint64(uint32(v5))+48))
 	store64(mem, uint32(v5), uint64(t2))
-	m.fn234(v5+i32(48), v3, v5)
+	m.fn238(v5+i32(48), v3, v5)
 	mem = m.memory
-	m.fn264(v5+i32(32), v1, v2, v5+i32(48), i32(1051664))
+	m.fn267(v5+i32(32), v1, v2, v5+i32(48), i32(1051664))
 	mem = m.memory
 	m.fn77(v5 + i32(16))
 	mem = m.memory
@@ -15612,15 +15987,15 @@ func (m *Module) fn207(v0, v1, v2, v3, v4 int32) {
 	store64(mem, uint64(uint32(v5))+16, uint64(t4))
 	m.fn77(v5 + i32(48))
 	m.fn87(v5+i32(48), i32(4), i32(0))
-	m.fn273(v5+i32(32), i32(1051664), v5+i32(48), v5+i32(16), v3, v2)
-	m.fn233(v0, v1, v2, v3, v4, v5, i32(1051664), v5+i32(32))
+	m.fn281(v5+i32(32), i32(1051664), v5+i32(48), v5+i32(16), v3, v2)
+	m.fn237(v0, v1, v2, v3, v4, v5, i32(1051664), v5+i32(32))
 	m.fn77(v5 + i32(32))
 	m.fn77(v5 + i32(48))
 	m.fn77(v5 + i32(16))
 	m.fn77(v5)
 	m.g0 = v5 + i32(64)
 }
-func (m *Module) fn208(v0, v1, v2 int32) {
+func (m *Module) fn213(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(160)
@@ -15680,7 +16055,7 @@ l3:
 	m.fn77(v3)
 	m.g0 = v3 + i32(160)
 }
-func (m *Module) fn209(v0, v1 int32) int32 {
+func (m *Module) fn214(v0, v1 int32) int32 {
 	var v2, v3 int32
 	mem := m.memory
 	{
@@ -15731,7 +16106,7 @@ l5:
 l4:
 	return v3
 }
-func (m *Module) fn210(v0, v1 int32) {
+func (m *Module) fn215(v0, v1 int32) {
 	var v2, v3, v4, v5, v6, v7, v8 int32
 	mem := m.memory
 	{
@@ -15759,7 +16134,7 @@ func (m *Module) fn210(v0, v1 int32) {
 		l1:
 			{
 				{
-					t3 := int32(mem[uint64(uint32(v6))+1110667])
+					t3 := int32(mem[uint64(uint32(v6))+1110759])
 					switch t3 + i32(-2) {
 					default:
 						goto l6
@@ -15891,7 +16266,7 @@ func (m *Module) fn210(v0, v1 int32) {
 l0:
 	store32(mem, uint32(v0), uint32(i32(0)))
 }
-func (m *Module) fn211(v0, v1, v2 int32) {
+func (m *Module) fn216(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(16)
@@ -15941,18 +16316,18 @@ l1:
 	store32(mem, uint64(uint32(v0))+4, uint32(v1))
 	m.g0 = v3 + i32(16)
 }
-func (m *Module) fn212(v0, v1, v2, v3 int32) {
+func (m *Module) fn217(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(112)
 	m.g0 = v4
 	mem := m.memory
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(0))
 	m.t0[uint(v3)].(func(int32, int32))(v4+i32(16), v2)
 	mem = m.memory
-	t1 := int32(mem[uint64(uint32(i32(0)))+1112940])
+	t1 := int32(mem[uint64(uint32(i32(0)))+1113032])
 	v2 = t1
-	mem[uint64(uint32(i32(0)))+1112940] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1113032] = byte(i32(0))
 	{
 		if v2 == 0 {
 			goto l0
@@ -15989,7 +16364,7 @@ l0:
 		store32(mem, uint64(uint32(v4))+72, uint32(i32(0)))
 		store64(mem, uint64(uint32(v4))+60, uint64(i64(0)))
 		store32(mem, uint64(uint32(v4))+48, uint32(i32(-0x80000000)))
-		m.fn188(v4+i32(48), v4+i32(16))
+		m.fn201(v4+i32(48), v4+i32(16))
 		mem = m.memory
 		t6 := int32(load32(mem, uint64(uint32(v4))+60))
 		m.fn4(v4+i32(8), t6+i32(4), i32(1), i32(1))
@@ -15999,7 +16374,7 @@ l0:
 		store64(mem, uint64(uint32(v4))+88, uint64(i64(0)))
 		t7 := int64(load64(mem, uint64(uint32(v4))+8))
 		store64(mem, uint64(uint32(v4))+80, uint64(t7))
-		m.fn188(v4+i32(80), v4+i32(16))
+		m.fn201(v4+i32(80), v4+i32(16))
 		mem = m.memory
 		v3 = v4 + i32(80) + i32(16)
 		{
@@ -16018,7 +16393,7 @@ l0:
 	l5:
 		v1 = v4 + i32(48) + i32(16)
 		store32(mem, uint32(v0), uint32(v2))
-		m.fn213(v3)
+		m.fn218(v3)
 		mem = m.memory
 		{
 			t10 := int32(load32(mem, uint64(uint32(v4))+48))
@@ -16030,14 +16405,14 @@ l0:
 			m.fn132(v0, t11)
 		}
 	l6:
-		m.fn213(v1)
+		m.fn218(v1)
 	}
 l3:
 	m.fn77(v4 + i32(16))
 	m.fn77(v4 + i32(32))
 	m.g0 = v4 + i32(112)
 }
-func (m *Module) fn213(v0 int32) {
+func (m *Module) fn218(v0 int32) {
 	var v1, v2, v3, v4, v5, v6 int32
 	t0 := m.g0
 	v1 = t0 - i32(16)
@@ -16086,7 +16461,7 @@ l6:
 	goto l18
 l2:
 	if v0&i32(1) == 0 {
-		m.fn78(i32(1108896))
+		m.fn78(i32(1108988))
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -16152,7 +16527,7 @@ l14:
 		goto l14
 	}
 l13:
-	m.fn78(i32(1109232))
+	m.fn78(i32(1109324))
 	mem = m.memory
 	panic("unreachable")
 l18:
@@ -16171,7 +16546,7 @@ l18:
 l3:
 	m.g0 = v1 + i32(16)
 }
-func (m *Module) fn214(v0, v1, v2, v3 int32) {
+func (m *Module) fn219(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(32)
@@ -16180,12 +16555,12 @@ func (m *Module) fn214(v0, v1, v2, v3 int32) {
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+24, uint32(v3))
 	store32(mem, uint64(uint32(v4))+28, uint32(v4+i32(8)))
-	m.fn212(v0, v4+i32(8), v4+i32(24), i32(6))
+	m.fn217(v0, v4+i32(8), v4+i32(24), i32(6))
 	m.fn77(v4 + i32(8))
 	m.fn77(v3)
 	m.g0 = v4 + i32(32)
 }
-func (m *Module) fn215(v0, v1 int32) {
+func (m *Module) fn220(v0, v1 int32) {
 	var v2, v3, v4, v5, v6 int32
 	t0 := m.g0
 	v2 = t0 - i32(352)
@@ -16228,7 +16603,7 @@ l2:
 	m.fn71(v2+i32(8), v1)
 l3:
 	m.fn159(v2+i32(88), v2+i32(8), i32(1050946), i32(7))
-	m.fn199(v2 + i32(200))
+	m.fn171(v2 + i32(200))
 	t10 := m.fn89(v2+i32(88), v2+i32(200))
 	v1 = t10
 	m.fn77(v2 + i32(200))
@@ -16261,7 +16636,7 @@ l3:
 				if t12&i32(13) == i32(8) {
 					goto l7
 				}
-				m.fn216(v2+i32(120), v2+i32(8), v2+i32(24))
+				m.fn221(v2+i32(120), v2+i32(8), v2+i32(24))
 				goto l8
 			}
 		l7:
@@ -16271,7 +16646,7 @@ l3:
 			m.memory[uint64(uint32(v2))+152] = byte(i32(0))
 			m.memory[uint64(uint32(v2))+168] = byte(i32(0))
 			m.fn87(v2+i32(184), i32(4), i32(0))
-			m.fn170(v2+i32(320), i32(2944))
+			m.fn181(v2+i32(320), i32(2945))
 			m.fn96(v2+i32(280), v2+i32(56), i32(1051664), v2+i32(320))
 			m.fn98(v2+i32(264), v2+i32(280), i32(1053232))
 			m.fn64(v2+i32(200), v2+i32(264))
@@ -16297,7 +16672,7 @@ l3:
 			m.fn77(v2 + i32(280))
 			m.fn77(v2 + i32(320))
 			m.fn84(v2+i32(200), i32(1053312), v2+i32(184))
-			m.fn217(v2+i32(88), v2+i32(200))
+			m.fn222(v2+i32(88), v2+i32(200))
 			m.fn77(v2 + i32(168))
 			t14 := int64(load64(m.memory, uint64(uint32(v2))+96))
 			store64(m.memory, uint64(uint32(v2))+176, uint64(t14))
@@ -16315,7 +16690,7 @@ l3:
 					goto l11
 				}
 				m.fn88(v2+i32(88), v2+i32(8), i32(1053168))
-				m.fn218(v2 + i32(200))
+				m.fn223(v2 + i32(200))
 				t18 := m.fn89(v2+i32(88), v2+i32(200))
 				v1 = t18
 				m.fn77(v2 + i32(200))
@@ -16331,7 +16706,7 @@ l3:
 				if t19 != 0 {
 					goto l12
 				}
-				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1057056)))
+				store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056936)))
 				store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1053672)))
 				store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1053872)))
 				store32(m.memory, uint64(uint32(v2))+212, uint32(v2+i32(168)))
@@ -16339,7 +16714,7 @@ l3:
 				goto l13
 			}
 		l12:
-			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1057056)))
+			store32(m.memory, uint64(uint32(v2))+216, uint32(i32(1056936)))
 			store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1051368)))
 			store32(m.memory, uint64(uint32(v2))+204, uint32(i32(1054432)))
 			store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1053872)))
@@ -16354,7 +16729,7 @@ l3:
 			store64(m.memory, uint64(uint32(v2))+128, uint64(t20))
 			t21 := int64(load64(m.memory, uint64(uint32(v2))+88))
 			store64(m.memory, uint64(uint32(v2))+120, uint64(t21))
-			m.fn216(v2+i32(200), v2+i32(8), v2+i32(120))
+			m.fn221(v2+i32(200), v2+i32(8), v2+i32(120))
 			m.fn88(v2+i32(88), v2+i32(200), i32(1051072))
 			m.fn77(v2 + i32(136))
 			t22 := int64(load64(m.memory, uint64(uint32(v2))+96))
@@ -16362,14 +16737,14 @@ l3:
 			t23 := int64(load64(m.memory, uint64(uint32(v2))+88))
 			store64(m.memory, uint64(uint32(v2))+136, uint64(t23))
 			m.fn77(v2 + i32(200))
-			m.fn88(v2+i32(88), v2+i32(136), i32(1056352))
+			m.fn88(v2+i32(88), v2+i32(136), i32(1056232))
 			{
 				{
 					t24 := m.fn119(v2 + i32(88))
 					if t24 != 0 {
 						goto l14
 					}
-					m.fn88(v2+i32(200), v2+i32(120), i32(1057056))
+					m.fn88(v2+i32(200), v2+i32(120), i32(1056936))
 					m.fn62(v2+i32(296), v2+i32(200), i32(1053232))
 					m.fn77(v2 + i32(200))
 					m.fn77(v2 + i32(88))
@@ -16382,7 +16757,7 @@ l3:
 				store64(m.memory, uint64(uint32(v2))+296, uint64(t26))
 			}
 		l15:
-			store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056352)))
+			store32(m.memory, uint64(uint32(v2))+208, uint32(i32(1056232)))
 			store32(m.memory, uint64(uint32(v2))+200, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v2))+212, uint32(v2+i32(296)))
 			store32(m.memory, uint64(uint32(v2))+204, uint32(v2+i32(136)))
@@ -16434,7 +16809,7 @@ l3:
 			m.fn159(v2+i32(152), v4, i32(1051049), i32(4))
 			m.fn159(v2+i32(168), v4, i32(1051053), i32(10))
 			m.memory[uint64(uint32(v2))+184] = byte(i32(0))
-			m.fn170(v2+i32(264), i32(1586))
+			m.fn181(v2+i32(264), i32(1586))
 			m.fn53(v2+i32(280), i32(4), i32(0))
 			m.fn64(v2+i32(296), v2+i32(8))
 			v1 = v2 + i32(216)
@@ -16474,7 +16849,7 @@ l3:
 					m.fn77(v2 + i32(296))
 					m.fn77(v2 + i32(336))
 					m.fn77(v2 + i32(264))
-					m.fn219(v2+i32(200), v2+i32(184))
+					m.fn224(v2+i32(200), v2+i32(184))
 					m.fn151(v2+i32(296), v2+i32(200))
 					m.fn62(v2+i32(336), v2+i32(296), i32(1053232))
 					m.fn77(v2 + i32(296))
@@ -16532,7 +16907,7 @@ l3:
 l6:
 	m.g0 = v2 + i32(352)
 }
-func (m *Module) fn216(v0, v1, v2 int32) {
+func (m *Module) fn221(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	var v7 int64
 	var v8 int32
@@ -16573,16 +16948,16 @@ l1:
 		if t4 == 0 {
 			goto l2
 		}
-		m.fn274(v3 + i32(712))
+		m.fn268(v3 + i32(712))
 		t5 := m.fn89(v3+i32(648), v3+i32(712))
 		v4 = t5
 		m.fn77(v3 + i32(712))
 		if v4 == 0 {
 			goto l2
 		}
-		m.fn274(v3 + i32(712))
+		m.fn268(v3 + i32(712))
 		m.fn88(v3+i32(448), v3+i32(712), v3+i32(648))
-		m.fn88(v3+i32(480), v3+i32(448), i32(1056816))
+		m.fn88(v3+i32(480), v3+i32(448), i32(1056696))
 		m.fn77(v3 + i32(680))
 		t6 := int64(load64(m.memory, uint64(uint32(v3))+488))
 		store64(m.memory, uint64(uint32(v3))+688, uint64(t6))
@@ -16600,9 +16975,9 @@ l1:
 					t8 := int32(m.memory[uint64(uint32(v3))+712])
 					if t8 == i32(11) {
 						m.fn77(v3 + i32(480))
-						m.fn274(v3 + i32(784))
+						m.fn268(v3 + i32(784))
 						m.fn88(v3+i32(768), v3+i32(784), v3+i32(648))
-						m.fn88(v3+i32(752), v3+i32(768), i32(1056840))
+						m.fn88(v3+i32(752), v3+i32(768), i32(1056720))
 						m.fn64(v3+i32(712), v3+i32(752))
 					l11:
 						{
@@ -16629,11 +17004,11 @@ l1:
 								goto l11
 							}
 						}
-						m.fn275(v3 + i32(424))
+						m.fn269(v3 + i32(424))
 						m.fn88(v3+i32(480), v3+i32(680), v3+i32(664))
 						m.fn88(v3+i32(816), v3+i32(424), v3+i32(480))
-						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056888)))
-						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056864)))
+						store32(m.memory, uint64(uint32(v3))+460, uint32(i32(0x102000)))
+						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056744)))
 						store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -16666,8 +17041,8 @@ l1:
 						if t14 == 0 {
 							m.fn121(v3+i32(424), v3+i32(680))
 							m.fn84(v3+i32(816), i32(1051688), v3+i32(424))
-							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056952)))
-							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056920)))
+							store32(m.memory, uint64(uint32(v3))+460, uint32(i32(1056832)))
+							store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1056800)))
 							store32(m.memory, uint64(uint32(v3))+464, uint32(v3+i32(816)))
 							store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(664)))
 							store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(648)))
@@ -16711,7 +17086,7 @@ l1:
 					goto l9
 				}
 			l7:
-				m.fn223(v3+i32(424), v5)
+				m.fn227(v3+i32(424), v5)
 				{
 					t27 := m.fn119(v3 + i32(424))
 					if t27 != 0 {
@@ -16756,12 +17131,12 @@ l1:
 				goto l6
 			}
 		}
-		m.fn275(v3 + i32(816))
+		m.fn269(v3 + i32(816))
 		m.fn88(v3+i32(424), v3+i32(680), v3+i32(664))
 		m.fn88(v3+i32(800), v3+i32(816), v3+i32(424))
-		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1057032)))
-		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1057000)))
-		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056976)))
+		store32(m.memory, uint64(uint32(v3))+464, uint32(i32(1056912)))
+		store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1056880)))
+		store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1056856)))
 		store32(m.memory, uint64(uint32(v3))+468, uint32(v3+i32(800)))
 		store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(648)))
 		store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(664)))
@@ -16775,10 +17150,10 @@ l1:
 		goto l12
 	}
 l2:
-	m.fn274(v3 + i32(712))
+	m.fn268(v3 + i32(712))
 	m.fn121(v3+i32(448), v3+i32(712))
 	m.fn84(v3+i32(480), i32(1051688), v3+i32(448))
-	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056792)))
+	store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056672)))
 	store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 	m.fn107(v3+i32(632), v3+i32(424), i32(2))
 	m.fn77(v3 + i32(480))
@@ -16797,7 +17172,7 @@ l12:
 			}
 			m.fn88(v3+i32(800), v2, i32(1053872))
 			m.fn88(v3+i32(816), v1, i32(1053168))
-			m.fn276(v3 + i32(712))
+			m.fn270(v3 + i32(712))
 			t35 := m.fn89(v3+i32(800), v3+i32(712))
 			v4 = t35
 			m.fn77(v3 + i32(712))
@@ -16805,7 +17180,7 @@ l12:
 				if v4 == 0 {
 					goto l17
 				}
-				m.fn276(v3 + i32(712))
+				m.fn270(v3 + i32(712))
 				m.fn88(v3+i32(448), v3+i32(712), v3+i32(800))
 				t36 := m.fn89(v3+i32(816), v3+i32(448))
 				v4 = t36
@@ -16819,11 +17194,11 @@ l12:
 			m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 			goto l19
 		l18:
-			m.fn276(v3 + i32(448))
+			m.fn270(v3 + i32(448))
 			m.fn88(v3+i32(480), v3+i32(448), v3+i32(800))
-			m.fn84(v3+i32(424), i32(1055640), v3+i32(480))
-			store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1055712)))
-			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1055672)))
+			m.fn84(v3+i32(424), i32(1055712), v3+i32(480))
+			store32(m.memory, uint64(uint32(v3))+724, uint32(i32(1055784)))
+			store32(m.memory, uint64(uint32(v3))+716, uint32(i32(1055744)))
 			store32(m.memory, uint64(uint32(v3))+728, uint32(v3+i32(816)))
 			store32(m.memory, uint64(uint32(v3))+720, uint32(v3+i32(424)))
 			store32(m.memory, uint64(uint32(v3))+712, uint32(v3+i32(800)))
@@ -16853,15 +17228,15 @@ l20:
 	store64(m.memory, uint64(uint32(t41))+88, uint64(v7))
 	if int32(v7)&i32(255) == 0 {
 		m.fn88(v3+i32(712), v2, i32(1053872))
-		t42 := m.fn90(v3+i32(712), i32(1056280))
+		t42 := m.fn90(v3+i32(712), i32(1056160))
 		v4 = t42
 		m.fn77(v3 + i32(712))
 		{
 			{
 				{
 					if v4 != 0 {
-						m.fn88(v3+i32(480), v2, i32(1056328))
-						m.fn68(v3+i32(712), v2, i32(1056352), i32(1051664))
+						m.fn88(v3+i32(480), v2, i32(1056208))
+						m.fn68(v3+i32(712), v2, i32(1056232), i32(1051664))
 						{
 							{
 								t141 := m.fn119(v3 + i32(712))
@@ -16880,8 +17255,8 @@ l20:
 							store64(m.memory, uint64(uint32(v3))+448, uint64(t143))
 						}
 					l74:
-						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056352)))
-						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056328)))
+						store32(m.memory, uint64(uint32(v3))+432, uint32(i32(1056232)))
+						store32(m.memory, uint64(uint32(v3))+424, uint32(i32(1056208)))
 						store32(m.memory, uint64(uint32(v3))+436, uint32(v3+i32(448)))
 						store32(m.memory, uint64(uint32(v3))+428, uint32(v3+i32(480)))
 						m.fn53(v3+i32(712), v3+i32(424), i32(2))
@@ -16913,8 +17288,8 @@ l20:
 					l76:
 						m.fn87(v3+i32(448), i32(4), i32(0))
 						store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1053936)))
-						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1056280)))
-						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056376)))
+						store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1056160)))
+						store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1056256)))
 						store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1054920)))
 						store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
@@ -16930,7 +17305,7 @@ l20:
 						goto l22
 					}
 					m.fn88(v3+i32(712), v1, i32(1053520))
-					m.fn205(v3+i32(448), v3+i32(712))
+					m.fn174(v3+i32(448), v3+i32(712))
 					m.fn77(v3 + i32(24))
 					t43 := int64(load64(m.memory, uint64(uint32(v3))+456))
 					store64(m.memory, uint64(uint32(v3))+32, uint64(t43))
@@ -16939,7 +17314,7 @@ l20:
 					m.fn77(v3 + i32(712))
 					m.fn88(v3+i32(448), v1, i32(1053184))
 					m.fn68(v3+i32(712), v1, i32(1053552), i32(1051664))
-					m.fn246(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
+					m.fn250(v3+i32(480), v3+i32(448), v3+i32(24), v3+i32(712))
 					m.fn77(v3 + i32(40))
 					t45 := int64(load64(m.memory, uint64(uint32(v3))+488))
 					store64(m.memory, uint64(uint32(v3))+48, uint64(t45))
@@ -16948,20 +17323,20 @@ l20:
 					m.fn77(v3 + i32(712))
 					m.fn77(v3 + i32(448))
 					m.fn88(v3+i32(712), v1, i32(1053184))
-					m.fn258(v3+i32(448), v3+i32(712), v3+i32(24), v3+i32(40))
+					m.fn261(v3+i32(448), v3+i32(712), v3+i32(24), v3+i32(40))
 					m.fn77(v3 + i32(8))
 					t47 := int64(load64(m.memory, uint64(uint32(v3))+456))
 					store64(m.memory, uint64(uint32(v3))+16, uint64(t47))
 					t48 := int64(load64(m.memory, uint64(uint32(v3))+448))
 					store64(m.memory, uint64(uint32(v3))+8, uint64(t48))
 					m.fn77(v3 + i32(712))
-					m.fn243(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
+					m.fn247(v3+i32(712), v1, v3+i32(24), v3+i32(40), v3+i32(8))
 					m.fn77(v3 + i32(56))
 					t49 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+64, uint64(t49))
 					t50 := int64(load64(m.memory, uint64(uint32(v3))+712))
 					store64(m.memory, uint64(uint32(v3))+56, uint64(t50))
-					m.fn88(v3+i32(152), v3+i32(24), i32(1056304))
+					m.fn88(v3+i32(152), v3+i32(24), i32(1056184))
 					v4 = i32(0)
 					m.memory[uint64(uint32(v3))+168] = byte(i32(0))
 					m.memory[uint64(uint32(v3))+184] = byte(i32(0))
@@ -17010,7 +17385,7 @@ l20:
 					store16(m.memory, uint64(uint32(v3))+233, uint16(t60))
 					t61 := int32(m.memory[uint64(uint32(v3))+450])
 					m.memory[uint64(uint32(v3))+235] = byte(t61)
-					m.fn224(v3+i32(712), v3+i32(232))
+					m.fn228(v3+i32(712), v3+i32(232))
 					t62 := m.fn119(v3 + i32(712))
 					v4 = t62
 					m.fn77(v3 + i32(712))
@@ -17020,7 +17395,7 @@ l20:
 					m.fn71(v3+i32(480), v3+i32(232))
 					goto l27
 				l26:
-					m.fn170(v3+i32(712), i32(2949))
+					m.fn181(v3+i32(712), i32(2950))
 					m.fn68(v3+i32(480), v3+i32(712), v3+i32(168), i32(1052464))
 					m.fn77(v3 + i32(712))
 				l27:
@@ -17115,8 +17490,8 @@ l20:
 								if t81 == 0 {
 									goto l37
 								}
-								m.fn254(v3+i32(712), v3+i32(8))
-								m.fn244(v3+i32(448), v3+i32(712), v3+i32(360))
+								m.fn257(v3+i32(712), v3+i32(8))
+								m.fn248(v3+i32(448), v3+i32(712), v3+i32(360))
 								m.fn77(v3 + i32(712))
 								goto l38
 							}
@@ -17163,11 +17538,11 @@ l20:
 												t108 := int32(m.memory[uint64(uint32(v3))+392])
 												if t108&i32(13) == i32(8) {
 													{
-														t111 := m.fn89(i32(1058288), v3+i32(504))
+														t111 := m.fn89(i32(1058176), v3+i32(504))
 														if t111 == 0 {
 															goto l50
 														}
-														m.fn277(v3+i32(424), v3+i32(8), v3+i32(392))
+														m.fn271(v3+i32(424), v3+i32(8), v3+i32(392))
 														m.fn64(v3+i32(712), v3+i32(424))
 													l52:
 														{
@@ -17176,7 +17551,7 @@ l20:
 															if t112 == i32(11) {
 																goto l51
 															}
-															m.fn88(v3+i32(448), v3+i32(504), i32(1058288))
+															m.fn88(v3+i32(448), v3+i32(504), i32(1058176))
 															t113 := m.fn89(v3+i32(480), v3+i32(448))
 															v4 = t113
 															m.fn77(v3 + i32(448))
@@ -17201,7 +17576,7 @@ l20:
 												if t109 == 0 {
 													goto l48
 												}
-												m.fn68(v3+i32(712), v3+i32(504), i32(1058376), i32(1051664))
+												m.fn68(v3+i32(712), v3+i32(504), i32(1058264), i32(1051664))
 												t110 := m.fn119(v3 + i32(712))
 												v4 = t110
 												m.fn77(v3 + i32(712))
@@ -17277,14 +17652,14 @@ l20:
 										m.fn87(v3+i32(712), i32(4), i32(0))
 										goto l44
 									l43:
-										m.fn255(v3+i32(712), v3+i32(536), v3+i32(408))
+										m.fn258(v3+i32(712), v3+i32(536), v3+i32(408))
 									l44:
 										m.fn77(v3 + i32(616))
 										t102 := int64(load64(m.memory, uint64(uint32(v3))+720))
 										store64(m.memory, uint64(uint32(v3))+624, uint64(t102))
 										t103 := int64(load64(m.memory, uint64(uint32(v3))+712))
 										store64(m.memory, uint64(uint32(v3))+616, uint64(t103))
-										m.fn170(v3+i32(712), i32(2967))
+										m.fn181(v3+i32(712), i32(2968))
 										t104 := m.fn89(v3+i32(408), v3+i32(712))
 										v4 = t104
 										m.fn77(v3 + i32(712))
@@ -17359,7 +17734,7 @@ l20:
 															goto l61
 														}
 													l60:
-														m.fn87(v3+i32(712), i32(1056024), i32(1))
+														m.fn87(v3+i32(712), i32(1056096), i32(1))
 													l61:
 														m.fn62(v3+i32(480), v3+i32(752), v3+i32(712))
 														m.fn77(v3 + i32(696))
@@ -17447,7 +17822,7 @@ l20:
 															goto l67
 														}
 													}
-													m.fn227(v3+i32(480), v3+i32(768))
+													m.fn231(v3+i32(480), v3+i32(768))
 													m.fn104(v3+i32(752), v3+i32(480))
 													m.fn77(v3 + i32(768))
 													goto l59
@@ -17475,8 +17850,8 @@ l20:
 													store64(m.memory, uint64(uint32(v3))+632, uint64(t137))
 													m.fn62(v3+i32(712), v3+i32(752), v3+i32(584))
 													m.fn88(v3+i32(480), v3+i32(712), i32(1052648))
-													m.fn228(v3+i32(816), v3+i32(480))
-													m.fn278(v3+i32(800), v3+i32(568), v3+i32(816), v3+i32(520))
+													m.fn232(v3+i32(816), v3+i32(480))
+													m.fn272(v3+i32(800), v3+i32(568), v3+i32(816), v3+i32(520))
 													m.fn77(v3 + i32(816))
 													m.fn77(v3 + i32(480))
 													m.fn77(v3 + i32(712))
@@ -17488,7 +17863,7 @@ l20:
 												store64(m.memory, uint64(uint32(v3))+784, uint64(t120))
 												store32(m.memory, uint64(uint32(v3))+696, uint32(v3+i32(784)))
 												m.fn87(v3+i32(480), v3+i32(696), i32(1))
-												m.fn236(v3+i32(816), v3+i32(568), v3+i32(480))
+												m.fn240(v3+i32(816), v3+i32(568), v3+i32(480))
 												m.fn112(v3+i32(800), v3+i32(816))
 												t121 := m.fn91(v3+i32(800), i32(1052648))
 												v4 = t121
@@ -17542,13 +17917,13 @@ l20:
 						}
 						t72 := m.fn125(v3+i32(168), i32(1054392), i32(2))
 						if t72 != 0 {
-							m.fn248(v3+i32(680), v3+i32(184), i32(1053672), v3+i32(200))
+							m.fn252(v3+i32(680), v3+i32(184), i32(1053672), v3+i32(200))
 							goto l77
 						}
 						t73 := m.fn90(v3+i32(168), i32(1054408))
 						if t73 != 0 {
 							m.fn88(v3+i32(448), v1, i32(1053168))
-							m.fn235(v3 + i32(712))
+							m.fn239(v3 + i32(712))
 							t149 := m.fn89(v3+i32(448), v3+i32(712))
 							v4 = t149
 							m.fn77(v3 + i32(712))
@@ -17560,7 +17935,7 @@ l20:
 							if t150 == 0 {
 								goto l34
 							}
-							m.fn248(v3+i32(680), v3+i32(184), i32(1054432), v3+i32(200))
+							m.fn252(v3+i32(680), v3+i32(184), i32(1054432), v3+i32(200))
 							goto l77
 						}
 						goto l34
@@ -17599,7 +17974,7 @@ l20:
 						}
 						m.fn88(v3+i32(712), v3+i32(56), v3+i32(248))
 						m.fn151(v3+i32(448), v3+i32(712))
-						t159 := m.fn89(i32(1059112), v3+i32(448))
+						t159 := m.fn89(i32(1059176), v3+i32(448))
 						v4 = t159
 						m.fn77(v3 + i32(448))
 						m.fn77(v3 + i32(712))
@@ -17651,7 +18026,7 @@ l20:
 						}
 					l83:
 						{
-							t166 := m.fn89(i32(1056704), v3+i32(424))
+							t166 := m.fn89(i32(1056584), v3+i32(424))
 							if t166 != 0 {
 								goto l84
 							}
@@ -17659,8 +18034,8 @@ l20:
 							goto l85
 						}
 					l84:
-						m.fn88(v3+i32(448), v3+i32(424), i32(1056704))
-						m.fn88(v3+i32(712), v3+i32(424), i32(1056736))
+						m.fn88(v3+i32(448), v3+i32(424), i32(1056584))
+						m.fn88(v3+i32(712), v3+i32(424), i32(1056616))
 						store32(m.memory, uint64(uint32(v3))+480, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v3))+492, uint32(v3+i32(264)))
 						store32(m.memory, uint64(uint32(v3))+488, uint32(v3+i32(712)))
@@ -17735,7 +18110,7 @@ l20:
 					}
 				l91:
 					store32(m.memory, uint64(uint32(v3))+432, uint32(i32(89)))
-					store32(m.memory, uint64(uint32(v3))+428, uint32(i32(1059128)))
+					store32(m.memory, uint64(uint32(v3))+428, uint32(i32(1059192)))
 					m.memory[uint64(uint32(v3))+424] = byte(i32(5))
 					m.fn104(v3+i32(296), v3+i32(424))
 				l92:
@@ -17761,7 +18136,7 @@ l20:
 						m.fn71(v3+i32(712), v3+i32(280))
 						goto l96
 					l95:
-						m.fn277(v3+i32(712), v3+i32(8), v3+i32(264))
+						m.fn271(v3+i32(712), v3+i32(8), v3+i32(264))
 					l96:
 						m.fn77(v3 + i32(328))
 						t177 := int64(load64(m.memory, uint64(uint32(v3))+720))
@@ -17769,7 +18144,7 @@ l20:
 						t178 := int64(load64(m.memory, uint64(uint32(v3))+712))
 						store64(m.memory, uint64(uint32(v3))+328, uint64(t178))
 						m.fn151(v3+i32(712), v3+i32(328))
-						store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1059288)))
+						store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1059352)))
 						store32(m.memory, uint64(uint32(v3))+452, uint32(v3+i32(712)))
 						m.fn107(v3+i32(480), v3+i32(448), i32(2))
 						m.fn77(v3 + i32(712))
@@ -17785,7 +18160,7 @@ l20:
 						goto l98
 					}
 				l97:
-					store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1059328)))
+					store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1059392)))
 					store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(200)))
 					m.fn107(v3+i32(712), v3+i32(448), i32(2))
 				l98:
@@ -17794,7 +18169,7 @@ l20:
 					store64(m.memory, uint64(uint32(v3))+384, uint64(t180))
 					t181 := int64(load64(m.memory, uint64(uint32(v3))+712))
 					store64(m.memory, uint64(uint32(v3))+376, uint64(t181))
-					m.fn279(v3+i32(712), v3+i32(296), i32(1053232))
+					m.fn273(v3+i32(712), v3+i32(296), i32(1053232))
 					m.fn77(v3 + i32(312))
 					t182 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+320, uint64(t182))
@@ -17805,16 +18180,16 @@ l20:
 						if t184 != 0 {
 							goto l99
 						}
-						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1059360)))
+						store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1059424)))
 						store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(312)))
 						store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(376)))
 						m.fn107(v3+i32(712), v3+i32(448), i32(3))
-						m.fn280(v3+i32(680), v3+i32(184), v3+i32(712))
+						m.fn274(v3+i32(680), v3+i32(184), v3+i32(712))
 						m.fn77(v3 + i32(712))
 						goto l86
 					}
 				l99:
-					m.fn248(v3+i32(712), v3+i32(184), i32(1054432), v3+i32(376))
+					m.fn252(v3+i32(712), v3+i32(184), i32(1054432), v3+i32(376))
 					store32(m.memory, uint64(uint32(v3))+456, uint32(i32(1051368)))
 					store32(m.memory, uint64(uint32(v3))+448, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+460, uint32(v3+i32(312)))
@@ -17857,7 +18232,7 @@ l20:
 			store32(m.memory, uint64(uint32(v3))+456, uint32(v3+i32(216)))
 			store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(200)))
 			m.fn107(v3+i32(712), v3+i32(448), i32(3))
-			m.fn280(v3+i32(680), v3+i32(184), v3+i32(712))
+			m.fn274(v3+i32(680), v3+i32(184), v3+i32(712))
 			m.fn77(v3 + i32(712))
 		}
 	l77:
@@ -17866,7 +18241,7 @@ l20:
 		m.fn77(v3 + i32(200))
 		m.fn77(v3 + i32(184))
 		m.fn77(v3 + i32(168))
-		m.fn88(v3+i32(696), v3+i32(24), i32(1056304))
+		m.fn88(v3+i32(696), v3+i32(24), i32(1056184))
 		v4 = i32(0)
 		m.memory[uint64(uint32(v3))+752] = byte(i32(0))
 		m.memory[uint64(uint32(v3))+768] = byte(i32(0))
@@ -17921,7 +18296,7 @@ l20:
 		store64(m.memory, uint64(uint32(v3))+824, uint64(t199))
 		t200 := int64(load64(m.memory, uint64(uint32(v3))+712))
 		store64(m.memory, uint64(uint32(v3))+816, uint64(t200))
-		m.fn224(v3+i32(712), v3+i32(768))
+		m.fn228(v3+i32(712), v3+i32(768))
 		t201 := m.fn119(v3 + i32(712))
 		v4 = t201
 		m.fn77(v3 + i32(712))
@@ -17958,14 +18333,14 @@ l20:
 			if t203 == 0 {
 				goto l106
 			}
-			m.fn68(v3+i32(712), v3+i32(816), i32(1057144), i32(1051664))
+			m.fn68(v3+i32(712), v3+i32(816), i32(1057024), i32(1051664))
 			t204 := m.fn119(v3 + i32(712))
 			v4 = t204
 			m.fn77(v3 + i32(712))
 			if v4 != 0 {
 				goto l106
 			}
-			t205 := m.fn89(i32(1057168), v3+i32(816))
+			t205 := m.fn89(i32(1057048), v3+i32(816))
 			if t205 != 0 {
 				goto l106
 			}
@@ -17976,7 +18351,7 @@ l20:
 	l106:
 		{
 			{
-				t207 := m.fn125(v3+i32(752), i32(1057216), i32(4))
+				t207 := m.fn125(v3+i32(752), i32(1057096), i32(4))
 				if t207 != 0 {
 					t211 := m.fn90(v3+i32(752), i32(1054464))
 					v4 = t211
@@ -17998,7 +18373,7 @@ l20:
 					store32(m.memory, uint64(uint32(v3))+652, uint32(v3+i32(768)))
 					store32(m.memory, uint64(uint32(v3))+648, uint32(v3+i32(448)))
 					m.fn87(v3+i32(480), v3+i32(648), i32(2))
-					m.fn279(v3+i32(424), v3+i32(480), i32(0x102220))
+					m.fn273(v3+i32(424), v3+i32(480), i32(1057192))
 					store32(m.memory, uint64(uint32(v3))+732, uint32(i32(1051664)))
 					store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054344)))
 					store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1051664)))
@@ -18011,7 +18386,7 @@ l20:
 					m.fn77(v3 + i32(448))
 					goto l107
 				}
-				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1057288)))
+				store32(m.memory, uint64(uint32(v3))+452, uint32(i32(1057168)))
 				store32(m.memory, uint64(uint32(v3))+448, uint32(v3+i32(696)))
 				m.fn107(v3+i32(712), v3+i32(448), i32(2))
 				m.fn77(v3 + i32(800))
@@ -18059,11 +18434,11 @@ l20:
 		m.fn77(v3 + i32(680))
 		m.fn77(v3 + i32(152))
 		m.fn88(v3+i32(424), v1, i32(1053184))
-		m.fn234(v3+i32(448), v3+i32(24), v3+i32(40))
+		m.fn238(v3+i32(448), v3+i32(24), v3+i32(40))
 		v4 = i32(0)
 		m.fn87(v3+i32(712), i32(4), i32(0))
 		m.fn68(v3+i32(480), v3+i32(448), i32(1054776), v3+i32(712))
-		m.fn237(v3+i32(816), v3+i32(424), v3+i32(480))
+		m.fn241(v3+i32(816), v3+i32(424), v3+i32(480))
 		m.fn77(v3 + i32(120))
 		t220 := int64(load64(m.memory, uint64(uint32(v3))+824))
 		store64(m.memory, uint64(uint32(v3))+128, uint64(t220))
@@ -18114,7 +18489,7 @@ l20:
 		t230 := int32(m.memory[uint64(uint32(v3))+450])
 		m.memory[uint64(uint32(v3))+619] = byte(t230)
 		m.fn53(v3+i32(648), i32(4), i32(0))
-		m.fn87(v3+i32(424), i32(1058096), i32(5))
+		m.fn87(v3+i32(424), i32(1057984), i32(5))
 		m.fn64(v3+i32(712), v3+i32(424))
 	l116:
 		{
@@ -18134,7 +18509,7 @@ l20:
 				m.fn68(v3+i32(696), v1, i32(1053552), i32(1051664))
 				m.fn72(v3+i32(632), v3+i32(680), v3+i32(696))
 				store32(m.memory, uint64(uint32(v3))+760, uint32(i32(8)))
-				store32(m.memory, uint64(uint32(v3))+756, uint32(i32(1058116)))
+				store32(m.memory, uint64(uint32(v3))+756, uint32(i32(1058004)))
 				m.memory[uint64(uint32(v3))+752] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
 				m.fn68(v3+i32(448), v1, i32(1054776), v3+i32(712))
@@ -18153,7 +18528,7 @@ l20:
 					store32(m.memory, uint64(uint32(v3))+792, uint32(i32(7)))
 					store32(m.memory, uint64(uint32(v3))+788, uint32(i32(1051360)))
 					m.memory[uint64(uint32(v3))+784] = byte(i32(5))
-					m.fn224(v3+i32(712), v3+i32(616))
+					m.fn228(v3+i32(712), v3+i32(616))
 					t235 := m.fn119(v3 + i32(712))
 					v4 = t235
 					m.fn77(v3 + i32(712))
@@ -18163,18 +18538,18 @@ l20:
 					m.fn71(v3+i32(800), v3+i32(616))
 					goto l119
 				l118:
-					m.fn170(v3+i32(800), i32(2966))
+					m.fn181(v3+i32(800), i32(2967))
 				l119:
 					m.fn72(v3+i32(632), v3+i32(784), v3+i32(800))
 				}
 			l117:
 				store32(m.memory, uint64(uint32(v3))+824, uint32(i32(6)))
-				store32(m.memory, uint64(uint32(v3))+820, uint32(i32(1058124)))
+				store32(m.memory, uint64(uint32(v3))+820, uint32(i32(1058012)))
 				m.memory[uint64(uint32(v3))+816] = byte(i32(5))
 				m.fn53(v3+i32(712), i32(4), i32(0))
-				m.fn68(v3+i32(448), v3+i32(392), i32(1058136), v3+i32(712))
-				m.fn281(v3+i32(480), v3+i32(448), v3+i32(632))
-				m.fn282(v3+i32(424), v3+i32(120), v3+i32(480))
+				m.fn68(v3+i32(448), v3+i32(392), i32(1058024), v3+i32(712))
+				m.fn275(v3+i32(480), v3+i32(448), v3+i32(632))
+				m.fn276(v3+i32(424), v3+i32(120), v3+i32(480))
 				m.fn77(v3 + i32(480))
 				m.fn77(v3 + i32(448))
 				m.fn77(v3 + i32(712))
@@ -18189,10 +18564,10 @@ l20:
 				m.memory[uint64(uint32(v3))+568] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+584] = byte(i32(0))
 				m.memory[uint64(uint32(v3))+600] = byte(i32(0))
-				m.fn68(v3+i32(712), v3+i32(72), i32(1057056), i32(1051664))
+				m.fn68(v3+i32(712), v3+i32(72), i32(1056936), i32(1051664))
 				store32(m.memory, uint64(uint32(v3))+424, uint32(v3+i32(712)))
 				m.fn87(v3+i32(448), v3+i32(424), i32(1))
-				m.fn279(v3+i32(480), v3+i32(448), i32(1052464))
+				m.fn273(v3+i32(480), v3+i32(448), i32(1052464))
 				m.fn77(v3 + i32(504))
 				t236 := int64(load64(m.memory, uint64(uint32(v3))+488))
 				store64(m.memory, uint64(uint32(v3))+512, uint64(t236))
@@ -18258,7 +18633,7 @@ l20:
 									if t250 != 0 {
 										goto l124
 									}
-									t251 := m.fn89(i32(1057056), v3+i32(56))
+									t251 := m.fn89(i32(1056936), v3+i32(56))
 									if t251 != 0 {
 										goto l125
 									}
@@ -18289,7 +18664,7 @@ l20:
 										if t258 != 0 {
 											goto l126
 										}
-										m.fn217(v3+i32(768), v3+i32(504))
+										m.fn222(v3+i32(768), v3+i32(504))
 										m.fn104(v3+i32(552), v3+i32(768))
 										goto l126
 									}
@@ -18324,11 +18699,11 @@ l20:
 							store64(m.memory, uint64(uint32(v3))+528, uint64(t245))
 							t246 := int64(load64(m.memory, uint64(uint32(v3))+632))
 							store64(m.memory, uint64(uint32(v3))+520, uint64(t246))
-							t247 := m.fn89(i32(1056328), v3+i32(632))
+							t247 := m.fn89(i32(1056208), v3+i32(632))
 							if t247 != 0 {
-								m.fn88(v3+i32(448), v3+i32(632), i32(1056328))
-								m.fn281(v3+i32(480), v3+i32(448), v3+i32(376))
-								m.fn282(v3+i32(424), v3+i32(568), v3+i32(480))
+								m.fn88(v3+i32(448), v3+i32(632), i32(1056208))
+								m.fn275(v3+i32(480), v3+i32(448), v3+i32(376))
+								m.fn276(v3+i32(424), v3+i32(568), v3+i32(480))
 								m.fn77(v3 + i32(568))
 								t259 := int64(load64(m.memory, uint64(uint32(v3))+432))
 								store64(m.memory, uint64(uint32(v3))+576, uint64(t259))
@@ -18341,9 +18716,9 @@ l20:
 							goto l123
 						}
 					l125:
-						m.fn88(v3+i32(696), v3+i32(56), i32(1057056))
-						m.fn88(v3+i32(680), v3+i32(696), i32(1056328))
-						m.fn281(v3+i32(664), v3+i32(680), v3+i32(376))
+						m.fn88(v3+i32(696), v3+i32(56), i32(1056936))
+						m.fn88(v3+i32(680), v3+i32(696), i32(1056208))
+						m.fn275(v3+i32(664), v3+i32(680), v3+i32(376))
 						m.memory[uint64(uint32(v3))+752] = byte(i32(0))
 						m.fn71(v3+i32(712), v3+i32(568))
 						{
@@ -18387,7 +18762,7 @@ l20:
 							store32(m.memory, uint64(uint32(v3))+364, uint32(v3+i32(784)))
 							store32(m.memory, uint64(uint32(v3))+360, uint32(v3+i32(480)))
 							m.fn87(v3+i32(424), v3+i32(360), i32(2))
-							m.fn279(v3+i32(816), v3+i32(424), i32(1053232))
+							m.fn273(v3+i32(816), v3+i32(424), i32(1053232))
 							m.fn72(v3+i32(768), v3+i32(800), v3+i32(816))
 							m.fn77(v3 + i32(424))
 							m.fn77(v3 + i32(480))
@@ -18418,7 +18793,7 @@ l20:
 						m.fn77(v3 + i32(696))
 					}
 				l126:
-					m.fn279(v3+i32(712), v3+i32(552), i32(1053232))
+					m.fn273(v3+i32(712), v3+i32(552), i32(1053232))
 					m.fn77(v3 + i32(584))
 					t273 := int64(load64(m.memory, uint64(uint32(v3))+720))
 					store64(m.memory, uint64(uint32(v3))+592, uint64(t273))
@@ -18459,10 +18834,10 @@ l20:
 							m.fn115(v3+i32(816), v3+i32(424))
 							m.fn88(v3+i32(448), v3+i32(72), i32(1053872))
 							store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1053936)))
-							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056376)))
+							store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1056256)))
 							store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1054920)))
-							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056352)))
-							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1056328)))
+							store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1056232)))
+							store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1056208)))
 							store32(m.memory, uint64(uint32(v3))+748, uint32(v3+i32(600)))
 							store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 							store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(816)))
@@ -18494,7 +18869,7 @@ l20:
 							m.memory[uint64(uint32(v3))+784] = byte(i32(0))
 							m.memory[uint64(uint32(v3))+800] = byte(i32(0))
 							m.fn88(v3+i32(448), v3+i32(24), i32(1053504))
-							m.fn203(v3 + i32(712))
+							m.fn182(v3 + i32(712))
 							t280 := m.fn90(v3+i32(448), v3+i32(712))
 							v4 = t280
 							m.fn77(v3 + i32(712))
@@ -18513,7 +18888,7 @@ l20:
 									}
 								}
 							l142:
-								m.fn88(v3+i32(712), v3+i32(24), i32(1058704))
+								m.fn88(v3+i32(712), v3+i32(24), i32(1058592))
 								m.fn77(v3 + i32(800))
 								t282 := int64(load64(m.memory, uint64(uint32(v3))+720))
 								store64(m.memory, uint64(uint32(v3))+808, uint64(t282))
@@ -18588,19 +18963,19 @@ l20:
 									if t293 == 0 {
 										goto l149
 									}
-									m.fn88(v3+i32(712), v3+i32(800), i32(1058736))
+									m.fn88(v3+i32(712), v3+i32(800), i32(1058624))
 									t294 := m.fn91(v3+i32(784), v3+i32(712))
 									v4 = t294
 									m.fn77(v3 + i32(712))
 									if int32(int8(v4)) > i32(0) {
-										m.fn88(v3+i32(424), v3+i32(800), i32(1058736))
-										m.fn88(v3+i32(480), v3+i32(24), i32(1056304))
-										m.fn88(v3+i32(448), v3+i32(800), i32(1058760))
+										m.fn88(v3+i32(424), v3+i32(800), i32(1058624))
+										m.fn88(v3+i32(480), v3+i32(24), i32(1056184))
+										m.fn88(v3+i32(448), v3+i32(800), i32(1058648))
 										store32(m.memory, uint64(uint32(v3))+744, uint32(i32(1053040)))
 										store32(m.memory, uint64(uint32(v3))+736, uint32(i32(1053312)))
 										store32(m.memory, uint64(uint32(v3))+728, uint32(i32(1051688)))
-										store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1058832)))
-										store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1058792)))
+										store32(m.memory, uint64(uint32(v3))+720, uint32(i32(1058720)))
+										store32(m.memory, uint64(uint32(v3))+712, uint32(i32(1058680)))
 										store32(m.memory, uint64(uint32(v3))+740, uint32(v3+i32(448)))
 										store32(m.memory, uint64(uint32(v3))+732, uint32(v3+i32(480)))
 										store32(m.memory, uint64(uint32(v3))+724, uint32(v3+i32(424)))
@@ -18620,7 +18995,7 @@ l20:
 								goto l151
 							}
 						l143:
-							m.fn87(v3+i32(752), i32(1058680), i32(1))
+							m.fn87(v3+i32(752), i32(1058568), i32(1))
 						l151:
 							m.fn77(v3 + i32(800))
 							m.fn77(v3 + i32(784))
@@ -18640,15 +19015,15 @@ l20:
 							m.fn77(v3 + i32(696))
 							goto l22
 						}
-						m.fn68(v3+i32(448), v3+i32(480), i32(1057168), i32(1052648))
+						m.fn68(v3+i32(448), v3+i32(480), i32(1057048), i32(1052648))
 						m.fn104(v3+i32(424), v3+i32(448))
 						m.fn77(v3 + i32(480))
 						goto l141
 					}
 				}
 			l123:
-				m.fn68(v3+i32(448), v3+i32(632), i32(1056352), i32(1051664))
-				m.fn281(v3+i32(648), v3+i32(448), v3+i32(376))
+				m.fn68(v3+i32(448), v3+i32(632), i32(1056232), i32(1051664))
+				m.fn275(v3+i32(648), v3+i32(448), v3+i32(376))
 				m.fn77(v3 + i32(448))
 				m.fn104(v3+i32(552), v3+i32(648))
 				goto l152
@@ -18676,29 +19051,29 @@ l22:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(832)
 }
-func (m *Module) fn217(v0, v1 int32) {
+func (m *Module) fn222(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
 	m.g0 = v2
-	m.fn54(v2, v1, i32(1058896))
+	m.fn54(v2, v1, i32(1058784))
 	t1 := m.fn119(v2)
 	v3 = t1
 	m.fn77(v2)
 	if v3 != 0 {
 		goto l0
 	}
-	m.fn62(v0, i32(1058896), v1)
+	m.fn62(v0, i32(1058784), v1)
 	goto l1
 l0:
 	m.fn71(v0, v1)
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn218(v0 int32) {
-	m.fn170(v0, i32(502))
+func (m *Module) fn223(v0 int32) {
+	m.fn181(v0, i32(502))
 }
-func (m *Module) fn219(v0, v1 int32) {
+func (m *Module) fn224(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(112)
@@ -18735,21 +19110,7 @@ l0:
 	store64(m.memory, uint32(v0), uint64(t4))
 	m.g0 = v2 + i32(112)
 }
-func (m *Module) fn220(v0, v1, v2, v3 int32) {
-	var v4 int32
-	t0 := m.g0
-	v4 = t0 - i32(48)
-	m.g0 = v4
-	m.fn87(v4+i32(16), i32(4), i32(0))
-	m.fn68(v4, v2, v3, v4+i32(16))
-	m.fn53(v4+i32(32), i32(4), i32(0))
-	m.fn221(v0, v1, v4, v4+i32(32))
-	m.fn77(v4 + i32(32))
-	m.fn77(v4)
-	m.fn77(v4 + i32(16))
-	m.g0 = v4 + i32(48)
-}
-func (m *Module) fn221(v0, v1, v2, v3 int32) {
+func (m *Module) fn225(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(160)
@@ -18778,7 +19139,7 @@ l8:
 		if v2 != 0 {
 			goto l1
 		}
-		m.fn222(v4+i32(80), v1, v4+i32(64))
+		m.fn226(v4+i32(80), v1, v4+i32(64))
 		goto l2
 	}
 l1:
@@ -18805,7 +19166,7 @@ l6:
 		store64(m.memory, uint64(uint32(v4))+16, uint64(t6))
 		t7 := int64(load64(m.memory, uint64(uint32(v4))+128))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(t7))
-		m.fn223(v4+i32(144), v2)
+		m.fn227(v4+i32(144), v2)
 		t8 := m.fn119(v4 + i32(144))
 		v2 = t8
 		m.fn77(v4 + i32(144))
@@ -18816,7 +19177,7 @@ l6:
 		if t9 == 0 {
 			goto l6
 		}
-		m.fn224(v4+i32(144), v4+i32(128))
+		m.fn228(v4+i32(144), v4+i32(128))
 		t10 := m.fn119(v4 + i32(144))
 		v2 = t10
 		m.fn77(v4 + i32(144))
@@ -18837,7 +19198,7 @@ l3:
 	m.fn77(v4 + i32(8))
 	m.g0 = v4 + i32(160)
 }
-func (m *Module) fn222(v0, v1, v2 int32) {
+func (m *Module) fn226(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -18856,7 +19217,7 @@ func (m *Module) fn222(v0, v1, v2 int32) {
 			if t2 != 0 {
 				goto l0
 			}
-			t3 := m.fn125(v2, i32(1059376), i32(2))
+			t3 := m.fn125(v2, i32(1059440), i32(2))
 			if t3 != 0 {
 				goto l0
 			}
@@ -18884,7 +19245,7 @@ func (m *Module) fn222(v0, v1, v2 int32) {
 		store64(m.memory, uint64(uint32(v3))+32, uint64(t7))
 		t8 := int64(load64(m.memory, uint64(uint32(v3))+232))
 		store64(m.memory, uint64(uint32(v3))+24, uint64(t8))
-		m.fn228(v3+i32(56), v2)
+		m.fn232(v3+i32(56), v2)
 		m.fn64(v3+i32(72), v3+i32(56))
 	l16:
 		m.fn35(v3+i32(96), v3+i32(72))
@@ -18946,7 +19307,7 @@ func (m *Module) fn222(v0, v1, v2 int32) {
 					store64(m.memory, uint64(uint32(v3))+24, uint64(t23))
 					goto l16
 				}
-				m.fn238(v3+i32(184), v3+i32(152))
+				m.fn242(v3+i32(184), v3+i32(152))
 				t16 := m.fn90(v3+i32(96), i32(1052272))
 				v1 = t16
 				t17 := int32(m.memory[uint64(uint32(v3))+184])
@@ -19003,7 +19364,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(272)
 }
-func (m *Module) fn223(v0, v1 int32) {
+func (m *Module) fn227(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(16)
@@ -19042,7 +19403,7 @@ func (m *Module) fn223(v0, v1 int32) {
 l1:
 	m.g0 = v2 + i32(16)
 }
-func (m *Module) fn224(v0, v1 int32) {
+func (m *Module) fn228(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -19062,7 +19423,7 @@ func (m *Module) fn224(v0, v1 int32) {
 	m.fn77(v2 + i32(16))
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn225(v0, v1, v2 int32) {
+func (m *Module) fn229(v0, v1, v2 int32) {
 	var v3, v4, v5 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -19118,7 +19479,7 @@ l5:
 					goto l4
 				}
 				m.fn122(v3+i32(128), v3+i32(56), i32(1052296), i32(1052320))
-				m.fn226(v3+i32(112), v3+i32(128), v3+i32(96))
+				m.fn230(v3+i32(112), v3+i32(128), v3+i32(96))
 				t12 := m.fn119(v3 + i32(112))
 				v1 = t12
 				m.fn77(v3 + i32(112))
@@ -19149,7 +19510,7 @@ l6:
 	m.fn77(v3)
 	m.g0 = v3 + i32(144)
 }
-func (m *Module) fn226(v0, v1, v2 int32) {
+func (m *Module) fn230(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(32)
@@ -19206,13 +19567,13 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(32)
 }
-func (m *Module) fn227(v0, v1 int32) {
+func (m *Module) fn231(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(96)
 	m.g0 = v2
 	m.fn87(v2+i32(8), i32(4), i32(0))
-	m.fn228(v2+i32(24), v1)
+	m.fn232(v2+i32(24), v1)
 	m.fn64(v2+i32(40), v2+i32(24))
 l2:
 	{
@@ -19244,7 +19605,7 @@ l0:
 	m.fn77(v2 + i32(8))
 	m.g0 = v2 + i32(96)
 }
-func (m *Module) fn228(v0, v1 int32) {
+func (m *Module) fn232(v0, v1 int32) {
 	{
 		t0 := m.fn90(v1, i32(1052464))
 		if t0 != 0 {
@@ -19256,7 +19617,7 @@ func (m *Module) fn228(v0, v1 int32) {
 l0:
 	m.fn87(v0, i32(4), i32(0))
 }
-func (m *Module) fn229(v0, v1 int32) {
+func (m *Module) fn233(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
@@ -19269,7 +19630,7 @@ func (m *Module) fn229(v0, v1 int32) {
 		if v3 != 0 {
 			m.fn112(v2+i32(16), i32(1052832))
 			m.fn96(v2, v1, v2+i32(16), i32(1051664))
-			m.fn229(v0, v2)
+			m.fn233(v0, v2)
 			m.fn77(v2)
 			m.fn77(v2 + i32(16))
 			goto l4
@@ -19304,7 +19665,7 @@ func (m *Module) fn229(v0, v1 int32) {
 			goto l3
 		}
 		m.fn96(v2+i32(16), v1, i32(1052248), i32(1052760))
-		m.fn230(v2, v2+i32(16))
+		m.fn234(v2, v2+i32(16))
 		t5 := m.fn119(v2)
 		v3 = t5
 		m.fn77(v2)
@@ -19327,7 +19688,7 @@ l3:
 l4:
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn230(v0, v1 int32) {
+func (m *Module) fn234(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(64)
@@ -19356,7 +19717,7 @@ func (m *Module) fn230(v0, v1 int32) {
 	l0:
 		m.fn96(v2+i32(32), v1, i32(1052648), i32(1052248))
 		mem = m.memory
-		m.fn170(v2+i32(48), i32(2965))
+		m.fn181(v2+i32(48), i32(2966))
 		mem = m.memory
 		t5 := m.fn89(v2+i32(32), v2+i32(48))
 		mem = m.memory
@@ -19383,7 +19744,7 @@ func (m *Module) fn230(v0, v1 int32) {
 		l2:
 			m.fn96(v2+i32(48), v1, i32(1052248), i32(1053328))
 			mem = m.memory
-			t9 := m.fn90(v2+i32(48), i32(1055856))
+			t9 := m.fn90(v2+i32(48), i32(1055928))
 			mem = m.memory
 			v1 = t9
 			mem[uint32(v0)] = byte(i32(1))
@@ -19397,7 +19758,7 @@ func (m *Module) fn230(v0, v1 int32) {
 l1:
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn231(v0, v1 int32) {
+func (m *Module) fn235(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(96)
@@ -19426,7 +19787,7 @@ func (m *Module) fn231(v0, v1 int32) {
 	store32(mem, uint64(uint32(t6))+36, uint32(p5))
 	m.fn98(v2+i32(80), v1, i32(1052320))
 	mem = m.memory
-	m.fn232(v2+i32(64), v2+i32(80), v2)
+	m.fn236(v2+i32(64), v2+i32(80), v2)
 	mem = m.memory
 	m.fn84(v2+i32(48), i32(1052320), v2+i32(64))
 	mem = m.memory
@@ -19464,7 +19825,7 @@ l1:
 	m.fn77(v2)
 	m.g0 = v2 + i32(96)
 }
-func (m *Module) fn232(v0, v1, v2 int32) {
+func (m *Module) fn236(v0, v1, v2 int32) {
 	var v3, v4, v5 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -19557,7 +19918,7 @@ l4:
 				}
 			}
 		l2:
-			m.memory[uint64(uint32(i32(0)))+1112940] = byte(i32(1))
+			m.memory[uint64(uint32(i32(0)))+1113032] = byte(i32(1))
 			m.memory[uint64(uint32(v3))+128] = byte(i32(0))
 			m.fn77(v3 + i32(128))
 			goto l4
@@ -19583,7 +19944,7 @@ l4:
 		goto l4
 	}
 }
-func (m *Module) fn233(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
+func (m *Module) fn237(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
 	var v8, v9 int32
 	var v10 int64
 	var v11, v12, v13, v14 int32
@@ -19594,7 +19955,7 @@ func (m *Module) fn233(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
 	m.memory[uint64(uint32(v8))+24] = byte(i32(0))
 	m.memory[uint64(uint32(v8))+40] = byte(i32(0))
 	m.memory[uint64(uint32(v8))+56] = byte(i32(0))
-	m.fn234(v8+i32(72), v3, v5)
+	m.fn238(v8+i32(72), v3, v5)
 	m.fn77(v8 + i32(40))
 	t1 := int64(load64(m.memory, uint64(uint32(v8))+80))
 	store64(m.memory, uint64(uint32(v8))+48, uint64(t1))
@@ -19605,7 +19966,7 @@ func (m *Module) fn233(v0, v1, v2, v3, v4, v5, v6, v7 int32) {
 	m.fn68(v8+i32(688), v8+i32(40), i32(1053424), v8+i32(472))
 	m.fn62(v8+i32(640), v8+i32(672), v8+i32(688))
 	m.fn53(v8+i32(72), i32(4), i32(0))
-	m.fn221(v8+i32(624), v1, v8+i32(640), v8+i32(72))
+	m.fn225(v8+i32(624), v1, v8+i32(640), v8+i32(72))
 	m.fn77(v8 + i32(56))
 	t3 := int64(load64(m.memory, uint64(uint32(v8))+632))
 	store64(m.memory, uint64(uint32(v8))+64, uint64(t3))
@@ -19648,7 +20009,7 @@ l1:
 	store64(m.memory, uint64(uint32(v8))+256, uint64(t8))
 	t9 := int64(load64(m.memory, uint64(uint32(v8))+72))
 	store64(m.memory, uint64(uint32(v8))+248, uint64(t9))
-	m.fn234(v8+i32(72), v3, v5)
+	m.fn238(v8+i32(72), v3, v5)
 	m.fn77(v8 + i32(232))
 	t10 := int64(load64(m.memory, uint64(uint32(v8))+80))
 	store64(m.memory, uint64(uint32(v8))+240, uint64(t10))
@@ -19699,7 +20060,7 @@ l1:
 					m.memory[uint64(uint32(v8))+408] = byte(i32(0))
 					m.memory[uint64(uint32(v8))+424] = byte(i32(0))
 					m.memory[uint64(uint32(v8))+440] = byte(i32(0))
-					m.fn234(v8+i32(72), v3, v5)
+					m.fn238(v8+i32(72), v3, v5)
 					m.fn77(v8 + i32(360))
 					t44 := int64(load64(m.memory, uint64(uint32(v8))+80))
 					store64(m.memory, uint64(uint32(v8))+368, uint64(t44))
@@ -19711,7 +20072,7 @@ l1:
 					store64(m.memory, uint64(uint32(v8))+384, uint64(t46))
 					t47 := int64(load64(m.memory, uint64(uint32(v8))+72))
 					store64(m.memory, uint64(uint32(v8))+376, uint64(t47))
-					m.fn220(v8+i32(72), v1, v8+i32(360), i32(1051384))
+					m.fn178(v8+i32(72), v1, v8+i32(360), i32(1051384))
 					m.fn77(v8 + i32(328))
 					t48 := int64(load64(m.memory, uint64(uint32(v8))+80))
 					store64(m.memory, uint64(uint32(v8))+336, uint64(t48))
@@ -19719,7 +20080,7 @@ l1:
 					store64(m.memory, uint64(uint32(v8))+328, uint64(t49))
 					m.fn87(v8+i32(72), i32(4), i32(0))
 					m.fn68(v8+i32(472), v8+i32(360), i32(1054776), v8+i32(72))
-					m.fn237(v8+i32(688), v1, v8+i32(472))
+					m.fn241(v8+i32(688), v1, v8+i32(472))
 					m.fn77(v8 + i32(424))
 					t50 := int64(load64(m.memory, uint64(uint32(v8))+696))
 					store64(m.memory, uint64(uint32(v8))+432, uint64(t50))
@@ -19747,7 +20108,7 @@ l1:
 					m.fn71(v8+i32(72), v8+i32(424))
 					goto l26
 				l25:
-					m.fn238(v8+i32(72), v8+i32(424))
+					m.fn242(v8+i32(72), v8+i32(424))
 				l26:
 					m.fn77(v8 + i32(408))
 					t54 := int64(load64(m.memory, uint64(uint32(v8))+80))
@@ -19782,7 +20143,7 @@ l1:
 							m.fn71(v8+i32(472), v8+i32(408))
 							goto l30
 						}
-						m.fn236(v8+i32(72), v8+i32(408), v8+i32(624))
+						m.fn240(v8+i32(72), v8+i32(408), v8+i32(624))
 						m.fn77(v8 + i32(640))
 						t58 := int64(load64(m.memory, uint64(uint32(v8))+80))
 						store64(m.memory, uint64(uint32(v8))+648, uint64(t58))
@@ -19815,7 +20176,7 @@ l1:
 								goto l33
 							}
 						}
-						m.fn239(v8+i32(472), v8+i32(408))
+						m.fn243(v8+i32(472), v8+i32(408))
 						goto l30
 					}
 				}
@@ -19826,7 +20187,7 @@ l1:
 						m.fn87(v8+i32(72), i32(4), i32(0))
 						m.fn68(v8+i32(472), v8+i32(232), i32(1055112), v8+i32(72))
 						m.fn62(v8+i32(672), v8+i32(688), v8+i32(472))
-						m.fn236(v8+i32(640), v1, v8+i32(672))
+						m.fn240(v8+i32(640), v1, v8+i32(672))
 						m.fn77(v8 + i32(280))
 						t23 := int64(load64(m.memory, uint64(uint32(v8))+648))
 						store64(m.memory, uint64(uint32(v8))+288, uint64(t23))
@@ -19938,7 +20299,7 @@ l1:
 								if v9 == 0 {
 									goto l20
 								}
-								m.fn80(v8+i32(640), v8+i32(576), i32(1058160), i32(1051664))
+								m.fn80(v8+i32(640), v8+i32(576), i32(1058048), i32(1051664))
 								m.fn62(v8+i32(624), v8+i32(640), i32(1052248))
 								m.fn112(v8+i32(688), v8+i32(576))
 								m.fn88(v8+i32(72), v8+i32(608), i32(1052248))
@@ -19973,7 +20334,7 @@ l1:
 							if t14 != 0 {
 								goto l4
 							}
-							m.fn220(v8+i32(472), v1, v8+i32(232), i32(1055032))
+							m.fn178(v8+i32(472), v1, v8+i32(232), i32(1055032))
 							m.fn77(v8 + i32(72))
 							goto l5
 						}
@@ -19989,7 +20350,7 @@ l1:
 					store64(m.memory, uint64(uint32(v8))+304, uint64(t17))
 					t18 := int64(load64(m.memory, uint64(uint32(v8))+472))
 					store64(m.memory, uint64(uint32(v8))+296, uint64(t18))
-					m.fn235(v8 + i32(72))
+					m.fn239(v8 + i32(72))
 					t19 := m.fn89(v8+i32(248), v8+i32(72))
 					v9 = t19
 					m.fn77(v8 + i32(72))
@@ -20013,12 +20374,12 @@ l1:
 								goto l11
 							}
 						}
-						m.fn170(v8+i32(72), i32(2943))
+						m.fn181(v8+i32(72), i32(2943))
 						t20 := m.fn89(v8+i32(248), v8+i32(72))
 						v9 = t20
 						m.fn77(v8 + i32(72))
 						if v9 != 0 {
-							m.fn220(v8+i32(72), v1, v8+i32(232), i32(1051368))
+							m.fn178(v8+i32(72), v1, v8+i32(232), i32(1051368))
 							store32(m.memory, uint64(uint32(v8))+480, uint32(i32(1051368)))
 							store32(m.memory, uint64(uint32(v8))+472, uint32(i32(1055032)))
 							store32(m.memory, uint64(uint32(v8))+484, uint32(v8+i32(72)))
@@ -20057,7 +20418,7 @@ l1:
 			l36:
 				m.memory[uint64(uint32(v8))+496] = byte(i32(0))
 				m.fn88(v8+i32(72), v8+i32(376), i32(1055272))
-				m.fn237(v8+i32(472), v8+i32(408), v8+i32(72))
+				m.fn241(v8+i32(472), v8+i32(408), v8+i32(72))
 				m.fn77(v8 + i32(496))
 				t69 := int64(load64(m.memory, uint64(uint32(v8))+480))
 				store64(m.memory, uint64(uint32(v8))+504, uint64(t69))
@@ -20065,7 +20426,7 @@ l1:
 				store64(m.memory, uint64(uint32(v8))+496, uint64(t70))
 				m.fn77(v8 + i32(72))
 				t71 := int32(m.memory[uint64(uint32(v8))+496])
-				m.fn223(v8+i32(72), t71)
+				m.fn227(v8+i32(72), t71)
 				t72 := m.fn119(v8 + i32(72))
 				v11 = t72
 				m.fn77(v8 + i32(72))
@@ -20076,7 +20437,7 @@ l1:
 						}
 						m.fn108(v8+i32(472), v8+i32(496))
 						m.fn112(v8+i32(688), v8+i32(472))
-						m.fn240(v8 + i32(72))
+						m.fn244(v8 + i32(72))
 						t73 := m.fn91(v8+i32(688), v8+i32(72))
 						v11 = t73
 						m.fn77(v8 + i32(72))
@@ -20108,7 +20469,7 @@ l1:
 						m.memory[uint64(uint32(v8))+608] = byte(i32(0))
 						m.memory[uint64(uint32(v8))+624] = byte(i32(0))
 						m.memory[uint64(uint32(v8))+640] = byte(i32(0))
-						m.fn98(v8+i32(72), v8+i32(544), i32(1059072))
+						m.fn98(v8+i32(72), v8+i32(544), i32(1058936))
 						m.fn88(v8+i32(472), v8+i32(72), i32(1052648))
 						m.fn77(v8 + i32(560))
 						t75 := int64(load64(m.memory, uint64(uint32(v8))+480))
@@ -20158,7 +20519,7 @@ l1:
 						store64(m.memory, uint64(uint32(v8))+592, uint64(t84))
 						m.fn77(v8 + i32(472))
 						m.fn77(v8 + i32(72))
-						m.fn54(v8+i32(72), v8+i32(592), i32(1059088))
+						m.fn54(v8+i32(72), v8+i32(592), i32(0x102888))
 						t85 := m.fn119(v8 + i32(72))
 						v11 = t85
 						m.fn77(v8 + i32(72))
@@ -20175,7 +20536,7 @@ l1:
 						store64(m.memory, uint64(uint32(v8))+648, uint64(t86))
 						t87 := int64(load64(m.memory, uint64(uint32(v8))+72))
 						store64(m.memory, uint64(uint32(v8))+640, uint64(t87))
-						m.fn170(v8+i32(72), i32(2956))
+						m.fn181(v8+i32(72), i32(2957))
 						m.fn113(v8+i32(472), v8+i32(640), v8+i32(72))
 						m.fn77(v8 + i32(624))
 						t88 := int64(load64(m.memory, uint64(uint32(v8))+480))
@@ -20197,7 +20558,7 @@ l1:
 						m.fn112(v8+i32(688), v8+i32(640))
 						m.fn112(v8+i32(472), v8+i32(624))
 						m.fn127(v8+i32(672), v8+i32(688), v8+i32(472))
-						m.fn240(v8 + i32(72))
+						m.fn244(v8 + i32(72))
 						t91 := m.fn91(v8+i32(672), v8+i32(72))
 						v11 = t91
 						m.fn77(v8 + i32(72))
@@ -20207,9 +20568,9 @@ l1:
 						if int32(int8(v11)) >= i32(1) {
 							goto l46
 						}
-						m.fn98(v8+i32(72), v8+i32(544), i32(1059072))
+						m.fn98(v8+i32(72), v8+i32(544), i32(1058936))
 						m.fn88(v8+i32(472), v8+i32(72), i32(1052248))
-						m.fn226(v8+i32(688), v8+i32(624), v8+i32(472))
+						m.fn230(v8+i32(688), v8+i32(624), v8+i32(472))
 						t92 := m.fn119(v8 + i32(688))
 						v11 = t92
 						m.fn77(v8 + i32(688))
@@ -20283,7 +20644,7 @@ l1:
 				}
 			l50:
 				m.fn88(v8+i32(72), v8+i32(376), i32(1054648))
-				m.fn241(v8+i32(472), v1, v8+i32(72))
+				m.fn245(v8+i32(472), v1, v8+i32(72))
 				t101 := m.fn119(v8 + i32(472))
 				v11 = t101
 				m.fn77(v8 + i32(472))
@@ -20349,7 +20710,7 @@ l1:
 						goto l56
 					}
 					m.fn71(v8+i32(672), v8+i32(72))
-					m.fn242(v8+i32(688), v9)
+					m.fn246(v8+i32(688), v9)
 					m.fn72(v8+i32(608), v8+i32(672), v8+i32(688))
 				}
 			l56:
@@ -20370,7 +20731,7 @@ l1:
 			store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(344)))
 			store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(440)))
 			m.fn53(v8+i32(472), v8+i32(72), i32(2))
-			m.fn219(v8+i32(688), v8+i32(472))
+			m.fn224(v8+i32(688), v8+i32(472))
 			store32(m.memory, uint64(uint32(v8))+680, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v8))+672, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v8))+684, uint32(v8+i32(688)))
@@ -20409,12 +20770,12 @@ l1:
 	l11:
 		m.memory[uint64(uint32(v8))+608] = byte(i32(5))
 		store32(m.memory, uint64(uint32(v8))+616, uint32(v9))
-		m.fn220(v8+i32(624), v1, v8+i32(232), i32(1055056))
-		m.fn220(v8+i32(640), v1, v8+i32(232), i32(1051384))
+		m.fn178(v8+i32(624), v1, v8+i32(232), i32(1055056))
+		m.fn178(v8+i32(640), v1, v8+i32(232), i32(1051384))
 		m.memory[uint64(uint32(v8))+672] = byte(i32(0))
 		m.fn87(v8+i32(72), i32(4), i32(0))
 		m.fn68(v8+i32(472), v8+i32(232), i32(1055088), v8+i32(72))
-		m.fn237(v8+i32(688), v1, v8+i32(472))
+		m.fn241(v8+i32(688), v1, v8+i32(472))
 		m.fn77(v8 + i32(672))
 		t115 := int64(load64(m.memory, uint64(uint32(v8))+696))
 		store64(m.memory, uint64(uint32(v8))+680, uint64(t115))
@@ -20425,7 +20786,7 @@ l1:
 		t117 := int32(m.memory[uint64(uint32(v8))+672])
 		t118 := v8 + i32(72)
 		v11 = t117
-		m.fn223(t118, v11)
+		m.fn227(t118, v11)
 		t119 := m.fn119(v8 + i32(72))
 		v9 = t119
 		m.fn77(v8 + i32(72))
@@ -20469,7 +20830,7 @@ l1:
 					store64(m.memory, uint64(uint32(v8))+472, uint64(t127))
 					goto l61
 				}
-				t125 := m.fn90(v8+i32(672), i32(1058248))
+				t125 := m.fn90(v8+i32(672), i32(1058136))
 				v9 = t125
 				m.memory[uint64(uint32(v8))+472] = byte(i32(1))
 				m.memory[uint64(uint32(v8))+473] = byte(v9)
@@ -20505,14 +20866,14 @@ l8:
 	m.memory[uint64(uint32(v8))+576] = byte(i32(0))
 	m.memory[uint64(uint32(v8))+592] = byte(i32(0))
 	m.memory[uint64(uint32(v8))+608] = byte(i32(0))
-	m.fn234(v8+i32(72), v3, v5)
+	m.fn238(v8+i32(72), v3, v5)
 	m.fn77(v8 + i32(560))
 	t131 := int64(load64(m.memory, uint64(uint32(v8))+80))
 	store64(m.memory, uint64(uint32(v8))+568, uint64(t131))
 	t132 := int64(load64(m.memory, uint64(uint32(v8))+72))
 	store64(m.memory, uint64(uint32(v8))+560, uint64(t132))
-	m.fn88(v8+i32(72), v3, i32(1057824))
-	m.fn241(v8+i32(472), v1, v8+i32(72))
+	m.fn88(v8+i32(72), v3, i32(1057712))
+	m.fn245(v8+i32(472), v1, v8+i32(72))
 	t133 := m.fn119(v8 + i32(472))
 	v9 = t133
 	m.fn77(v8 + i32(472))
@@ -20521,15 +20882,15 @@ l8:
 	m.memory[uint64(uint32(v8))+593] = byte(i32(0))
 	m.memory[uint64(uint32(v8))+592] = byte(v9)
 	m.fn88(v8+i32(72), v5, i32(1053168))
-	t134 := m.fn125(v8+i32(72), i32(1057904), i32(2))
+	t134 := m.fn125(v8+i32(72), i32(1057792), i32(2))
 	v9 = t134
 	m.fn77(v8 + i32(72))
 	{
 		if v9 != 0 {
 			goto l62
 		}
-		m.fn88(v8+i32(72), v3, i32(1057920))
-		m.fn241(v8+i32(472), v1, v8+i32(72))
+		m.fn88(v8+i32(72), v3, i32(1057808))
+		m.fn245(v8+i32(472), v1, v8+i32(72))
 		t135 := m.fn119(v8 + i32(472))
 		v9 = t135
 		m.fn77(v8 + i32(472))
@@ -20542,13 +20903,13 @@ l62:
 	m.fn77(v8 + i32(592))
 	store16(m.memory, uint64(uint32(v8))+592, uint16(i32(257)))
 l63:
-	m.fn220(v8+i32(72), v1, v8+i32(560), i32(1057952))
+	m.fn178(v8+i32(72), v1, v8+i32(560), i32(1057840))
 	m.fn77(v8 + i32(608))
 	t136 := int64(load64(m.memory, uint64(uint32(v8))+80))
 	store64(m.memory, uint64(uint32(v8))+616, uint64(t136))
 	t137 := int64(load64(m.memory, uint64(uint32(v8))+72))
 	store64(m.memory, uint64(uint32(v8))+608, uint64(t137))
-	m.fn88(v8+i32(72), v3, i32(1057992))
+	m.fn88(v8+i32(72), v3, i32(1057880))
 	t138 := m.fn119(v8 + i32(72))
 	v9 = t138
 	m.fn77(v8 + i32(72))
@@ -20625,7 +20986,7 @@ l64:
 		goto l68
 	}
 l67:
-	m.fn220(v8+i32(688), v1, v8+i32(560), i32(1058016))
+	m.fn178(v8+i32(688), v1, v8+i32(560), i32(1057904))
 l68:
 	v9 = i32(1)
 	{
@@ -20641,9 +21002,9 @@ l68:
 l69:
 	m.memory[uint64(uint32(v8))+472] = byte(i32(1))
 	m.memory[uint64(uint32(v8))+473] = byte(v9)
-	store32(m.memory, uint64(uint32(v8))+88, uint32(i32(1058080)))
-	store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1058048)))
-	store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1058016)))
+	store32(m.memory, uint64(uint32(v8))+88, uint32(i32(1057968)))
+	store32(m.memory, uint64(uint32(v8))+80, uint32(i32(1057936)))
+	store32(m.memory, uint64(uint32(v8))+72, uint32(i32(1057904)))
 	store32(m.memory, uint64(uint32(v8))+92, uint32(v8+i32(472)))
 	store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(592)))
 	store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(688)))
@@ -20655,7 +21016,7 @@ l69:
 	m.fn77(v8 + i32(576))
 	m.fn77(v8 + i32(560))
 	m.fn53(v8+i32(640), i32(4), i32(0))
-	m.fn170(v8+i32(672), i32(2942))
+	m.fn181(v8+i32(672), i32(2942))
 	m.fn64(v8+i32(72), v8+i32(672))
 l71:
 	{
@@ -20665,7 +21026,7 @@ l71:
 			goto l70
 		}
 		m.fn71(v8+i32(688), v8+i32(216))
-		m.fn220(v8+i32(472), v1, v8+i32(40), v8+i32(216))
+		m.fn178(v8+i32(472), v1, v8+i32(40), v8+i32(216))
 		m.fn72(v8+i32(640), v8+i32(688), v8+i32(472))
 		m.fn77(v8 + i32(216))
 		goto l71
@@ -20679,7 +21040,7 @@ l70:
 	store64(m.memory, uint64(uint32(v8))+552, uint64(t156))
 	m.fn88(v8+i32(560), v3, i32(1053504))
 	m.fn88(v8+i32(472), v5, i32(1053168))
-	m.fn218(v8 + i32(72))
+	m.fn223(v8 + i32(72))
 	t157 := m.fn89(v8+i32(472), v8+i32(72))
 	v9 = t157
 	m.fn77(v8 + i32(72))
@@ -20699,7 +21060,7 @@ l70:
 		m.fn53(v8+i32(472), i32(4), i32(0))
 		v11 = i32(1)
 		m.fn87(v8+i32(72), i32(1053752), i32(1))
-		m.fn221(v8+i32(688), v8+i32(472), v8+i32(72), v2)
+		m.fn225(v8+i32(688), v8+i32(472), v8+i32(72), v2)
 		m.fn77(v8 + i32(72))
 		m.fn77(v8 + i32(472))
 		{
@@ -20761,7 +21122,7 @@ l70:
 					goto l77
 				}
 				m.fn112(v8+i32(472), v8+i32(592))
-				m.fn170(v8+i32(72), i32(2940))
+				m.fn181(v8+i32(72), i32(2940))
 				t172 := m.fn91(v8+i32(472), v8+i32(72))
 				var p173 int32
 				if int32(int8(t172)) < i32(1) {
@@ -20836,7 +21197,7 @@ l70:
 	}
 l73:
 	m.fn88(v8+i32(472), v3, i32(1053504))
-	m.fn203(v8 + i32(72))
+	m.fn182(v8 + i32(72))
 	t183 := m.fn90(v8+i32(472), v8+i32(72))
 	v9 = t183
 	m.memory[uint64(uint32(v8))+688] = byte(i32(1))
@@ -20910,7 +21271,7 @@ l85:
 	store32(m.memory, uint64(uint32(v8))+84, uint32(v8+i32(184)))
 	store32(m.memory, uint64(uint32(v8))+76, uint32(v8+i32(168)))
 	m.fn53(v8+i32(472), v8+i32(72), i32(12))
-	m.fn219(v8+i32(688), v8+i32(472))
+	m.fn224(v8+i32(688), v8+i32(472))
 	m.fn77(v8 + i32(24))
 	t191 := int64(load64(m.memory, uint64(uint32(v8))+696))
 	store64(m.memory, uint64(uint32(v8))+32, uint64(t191))
@@ -20927,7 +21288,7 @@ l85:
 	m.fn77(v8 + i32(184))
 	m.fn77(v8 + i32(168))
 	m.fn88(v8+i32(472), v3, i32(1053504))
-	m.fn203(v8 + i32(72))
+	m.fn182(v8 + i32(72))
 	t193 := m.fn90(v8+i32(472), v8+i32(72))
 	v1 = t193
 	m.fn77(v8 + i32(72))
@@ -20935,9 +21296,9 @@ l85:
 	if v1 != 0 {
 		goto l86
 	}
-	m.fn243(v8+i32(640), v8+i32(24), v3, v5, v6)
+	m.fn247(v8+i32(640), v8+i32(24), v3, v5, v6)
 	m.fn87(v8+i32(656), i32(4), i32(0))
-	m.fn170(v8+i32(672), i32(2955))
+	m.fn181(v8+i32(672), i32(2956))
 	m.fn64(v8+i32(72), v8+i32(672))
 l90:
 	m.fn35(v8+i32(688), v8+i32(72))
@@ -20979,7 +21340,7 @@ l89:
 	m.fn77(v8 + i32(8))
 	m.g0 = v8 + i32(704)
 }
-func (m *Module) fn234(v0, v1, v2 int32) {
+func (m *Module) fn238(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(48)
@@ -21017,10 +21378,10 @@ l1:
 	m.fn77(v3)
 	m.g0 = v3 + i32(48)
 }
-func (m *Module) fn235(v0 int32) {
-	m.fn170(v0, i32(507))
+func (m *Module) fn239(v0 int32) {
+	m.fn181(v0, i32(507))
 }
-func (m *Module) fn236(v0, v1, v2 int32) {
+func (m *Module) fn240(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21034,7 +21395,7 @@ l3:
 		if t1 == i32(11) {
 			goto l0
 		}
-		m.fn222(v3+i32(56), v1, v3+i32(40))
+		m.fn226(v3+i32(56), v1, v3+i32(40))
 		m.fn64(v3+i32(72), v3+i32(56))
 	l4:
 		m.fn35(v3+i32(96), v3+i32(72))
@@ -21066,7 +21427,7 @@ l0:
 	store64(m.memory, uint32(v0), uint64(t5))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn237(v0, v1, v2 int32) {
+func (m *Module) fn241(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21086,7 +21447,7 @@ l3:
 		store64(m.memory, uint64(uint32(v3))+24, uint64(t2))
 		t3 := int64(load64(m.memory, uint64(uint32(v3))+56))
 		store64(m.memory, uint64(uint32(v3))+16, uint64(t3))
-		m.fn222(v3+i32(72), v1, v3+i32(56))
+		m.fn226(v3+i32(72), v1, v3+i32(56))
 		m.fn64(v3+i32(88), v3+i32(72))
 		m.fn35(v3+i32(112), v3+i32(88))
 		t4 := int32(m.memory[uint64(uint32(v3))+112])
@@ -21114,7 +21475,7 @@ l2:
 	m.fn77(v3)
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn238(v0, v1 int32) {
+func (m *Module) fn242(v0, v1 int32) {
 	var v2, v3 int32
 	var v4 int64
 	t0 := m.g0
@@ -21131,7 +21492,7 @@ func (m *Module) fn238(v0, v1 int32) {
 		m.memory[uint64(uint32(v2))+48] = byte(i32(5))
 		m.fn113(v2+i32(32), v1, v2+i32(48))
 		m.fn96(v2+i32(16), v2+i32(32), i32(1051664), i32(1052248))
-		t2 := m.fn125(v2+i32(16), i32(1058912), i32(2))
+		t2 := m.fn125(v2+i32(16), i32(1058800), i32(2))
 		v3 = t2
 		m.fn77(v2 + i32(16))
 		m.fn77(v2 + i32(32))
@@ -21158,7 +21519,7 @@ l0:
 	m.fn77(v2)
 	m.g0 = v2 + i32(64)
 }
-func (m *Module) fn239(v0, v1 int32) {
+func (m *Module) fn243(v0, v1 int32) {
 	{
 		t0 := m.fn111(v1)
 		if t0 != 0 {
@@ -21170,10 +21531,10 @@ func (m *Module) fn239(v0, v1 int32) {
 l0:
 	m.fn71(v0, v1)
 }
-func (m *Module) fn240(v0 int32) {
-	m.fn170(v0, i32(2957))
+func (m *Module) fn244(v0 int32) {
+	m.fn181(v0, i32(2958))
 }
-func (m *Module) fn241(v0, v1, v2 int32) {
+func (m *Module) fn245(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(64)
@@ -21187,7 +21548,7 @@ l1:
 		if v4 == i32(11) {
 			goto l0
 		}
-		m.fn249(v3+i32(48), v1, v3+i32(32))
+		m.fn253(v3+i32(48), v1, v3+i32(32))
 		t2 := m.fn119(v3 + i32(48))
 		v2 = t2
 		m.fn77(v3 + i32(48))
@@ -21207,7 +21568,7 @@ l0:
 	m.memory[uint64(uint32(t3))+1] = byte(p4)
 	m.g0 = v3 + i32(64)
 }
-func (m *Module) fn242(v0, v1 int32) {
+func (m *Module) fn246(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -21234,7 +21595,7 @@ func (m *Module) fn242(v0, v1 int32) {
 						store64(m.memory, uint32(v0), uint64(t4))
 						goto l2
 					}
-					m.fn242(v2+i32(24), v2+i32(112))
+					m.fn246(v2+i32(24), v2+i32(112))
 					m.fn104(v2+i32(96), v2+i32(24))
 					m.fn77(v2 + i32(112))
 					goto l4
@@ -21255,7 +21616,7 @@ func (m *Module) fn242(v0, v1 int32) {
 				goto l5
 			}
 			m.fn71(v2+i32(80), v2+i32(48))
-			m.fn242(v2+i32(96), v1)
+			m.fn246(v2+i32(96), v1)
 			m.fn72(v2+i32(8), v2+i32(80), v2+i32(96))
 			m.fn77(v1)
 			m.fn77(v2 + i32(48))
@@ -21271,7 +21632,7 @@ func (m *Module) fn242(v0, v1 int32) {
 l2:
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn243(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn247(v0, v1, v2, v3, v4 int32) {
 	var v5, v6 int32
 	t0 := m.g0
 	v5 = t0 - i32(368)
@@ -21288,7 +21649,7 @@ func (m *Module) fn243(v0, v1, v2, v3, v4 int32) {
 	t2 := int64(load64(m.memory, uint64(uint32(v5))+216))
 	store64(m.memory, uint64(uint32(v5))+64, uint64(t2))
 	m.fn88(v5+i32(264), v1, i32(1053168))
-	m.fn235(v5 + i32(216))
+	m.fn239(v5 + i32(216))
 	t3 := m.fn89(v5+i32(264), v5+i32(216))
 	v6 = t3
 	m.fn77(v5 + i32(216))
@@ -21304,7 +21665,7 @@ func (m *Module) fn243(v0, v1, v2, v3, v4 int32) {
 		if v6 == 0 {
 			goto l0
 		}
-		m.fn87(v5+i32(80), i32(1058264), i32(2))
+		m.fn87(v5+i32(80), i32(1058152), i32(2))
 		m.fn106(v5+i32(64), v5+i32(80))
 	}
 l0:
@@ -21314,7 +21675,7 @@ l0:
 			goto l1
 		}
 		m.fn88(v5+i32(264), v4, i32(1052376))
-		m.fn68(v5+i32(192), v5+i32(264), i32(1058288), i32(1051664))
+		m.fn68(v5+i32(192), v5+i32(264), i32(1058176), i32(1051664))
 		m.fn87(v5+i32(216), i32(4), i32(0))
 		t6 := m.fn90(v5+i32(192), v5+i32(216))
 		v4 = t6
@@ -21341,9 +21702,9 @@ l2:
 	t8 := int64(load64(m.memory, uint64(uint32(v5))+264))
 	store64(m.memory, uint64(uint32(v5))+32, uint64(t8))
 	m.fn77(v5 + i32(216))
-	m.fn88(v5+i32(144), v2, i32(1058312))
+	m.fn88(v5+i32(144), v2, i32(1058200))
 	m.fn53(v5+i32(176), i32(4), i32(0))
-	m.fn68(v5+i32(160), v3, i32(1058312), v5+i32(176))
+	m.fn68(v5+i32(160), v3, i32(1058200), v5+i32(176))
 	store32(m.memory, uint64(uint32(v5))+136, uint32(i32(1051664)))
 	store32(m.memory, uint64(uint32(v5))+128, uint32(i32(1051664)))
 	store32(m.memory, uint64(uint32(v5))+140, uint32(v5+i32(160)))
@@ -21380,7 +21741,7 @@ l6:
 				store64(m.memory, uint64(uint32(v5))+320, uint64(t15))
 				t16 := int64(load64(m.memory, uint64(uint32(v5))+256))
 				store64(m.memory, uint64(uint32(v5))+328, uint64(t16))
-				m.fn247(v5+i32(264), v5+i32(320), v1)
+				m.fn251(v5+i32(264), v5+i32(320), v1)
 				m.fn77(v5 + i32(48))
 				t17 := int64(load64(m.memory, uint64(uint32(v5))+272))
 				store64(m.memory, uint64(uint32(v5))+56, uint64(t17))
@@ -21400,7 +21761,7 @@ l6:
 				m.fn72(v5+i32(32), v5+i32(336), v5+i32(352))
 				goto l6
 			}
-			m.fn88(v5+i32(320), v2, i32(1058344))
+			m.fn88(v5+i32(320), v2, i32(1058232))
 			m.fn88(v5+i32(304), v5+i32(320), v5+i32(288))
 			m.fn104(v5+i32(248), v5+i32(304))
 			m.fn77(v5 + i32(320))
@@ -21422,7 +21783,7 @@ l3:
 	m.fn77(v5)
 	m.g0 = v5 + i32(368)
 }
-func (m *Module) fn244(v0, v1, v2 int32) {
+func (m *Module) fn248(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -21448,7 +21809,7 @@ l3:
 			goto l1
 		}
 		m.fn88(v3+i32(96), v1, v3+i32(48))
-		m.fn245(v3+i32(80), v2, v3+i32(96))
+		m.fn249(v3+i32(80), v2, v3+i32(96))
 		t3 := m.fn119(v3 + i32(80))
 		v4 = t3
 		m.fn77(v3 + i32(80))
@@ -21467,7 +21828,7 @@ l2:
 	m.fn77(v3 + i32(48))
 	goto l3
 }
-func (m *Module) fn245(v0, v1, v2 int32) {
+func (m *Module) fn249(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
@@ -21568,7 +21929,7 @@ func (m *Module) fn245(v0, v1, v2 int32) {
 			store64(m.memory, uint64(uint32(v3))+8, uint64(t14))
 			m.fn88(v3+i32(72), v1, v3+i32(40))
 			m.fn88(v3+i32(112), v2, v3+i32(40))
-			m.fn245(v3+i32(56), v3+i32(72), v3+i32(112))
+			m.fn249(v3+i32(56), v3+i32(72), v3+i32(112))
 			t15 := m.fn119(v3 + i32(56))
 			v4 = t15
 			m.fn77(v3 + i32(56))
@@ -21596,7 +21957,7 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn246(v0, v1, v2, v3 int32) {
+func (m *Module) fn250(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(208)
@@ -21632,7 +21993,7 @@ func (m *Module) fn246(v0, v1, v2, v3 int32) {
 l1:
 	m.fn87(v4+i32(104), i32(4), i32(0))
 	m.fn68(v4+i32(80), v4+i32(16), v4+i32(136), v4+i32(104))
-	m.fn247(v4+i32(192), v4+i32(80), v1)
+	m.fn251(v4+i32(192), v4+i32(80), v1)
 	m.fn77(v4)
 	t6 := int64(load64(m.memory, uint64(uint32(v4))+200))
 	store64(m.memory, uint64(uint32(v4))+8, uint64(t6))
@@ -21645,7 +22006,7 @@ l1:
 		t8 := int32(m.memory[uint32(v4)])
 		if t8 == 0 {
 			m.fn88(v4+i32(104), v2, i32(1052856))
-			m.fn220(v4+i32(136), v1, v4+i32(104), i32(1052888))
+			m.fn178(v4+i32(136), v1, v4+i32(104), i32(1052888))
 			t9 := int32(m.memory[uint64(uint32(v4))+136])
 			v2 = t9
 			m.fn77(v4 + i32(48))
@@ -21698,7 +22059,7 @@ l1:
 					store64(m.memory, uint64(uint32(v4))+192, uint64(t16))
 				}
 			l7:
-				m.fn226(v4+i32(136), v4+i32(192), v4+i32(104))
+				m.fn230(v4+i32(136), v4+i32(192), v4+i32(104))
 				t17 := m.fn119(v4 + i32(136))
 				v2 = t17
 				m.fn77(v4 + i32(136))
@@ -21720,7 +22081,7 @@ l1:
 							goto l9
 						}
 						m.fn88(v4+i32(176), v4+i32(160), i32(1053168))
-						m.fn170(v4+i32(192), i32(2941))
+						m.fn181(v4+i32(192), i32(2941))
 						t20 := m.fn89(v4+i32(176), v4+i32(192))
 						v2 = t20
 						m.fn77(v4 + i32(192))
@@ -21754,7 +22115,7 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(208)
 }
-func (m *Module) fn247(v0, v1, v2 int32) {
+func (m *Module) fn251(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(112)
@@ -21774,8 +22135,8 @@ l1:
 		t3 := int64(load64(m.memory, uint64(uint32(v3))+48))
 		store64(m.memory, uint64(uint32(v3))+8, uint64(t3))
 		m.fn53(v3+i32(96), i32(4), i32(0))
-		m.fn68(v3+i32(80), v3+i32(48), i32(1056032), v3+i32(96))
-		m.fn249(v3+i32(64), v2, v3+i32(80))
+		m.fn68(v3+i32(80), v3+i32(48), i32(1056136), v3+i32(96))
+		m.fn253(v3+i32(64), v2, v3+i32(80))
 		t4 := m.fn119(v3 + i32(64))
 		v1 = t4
 		m.fn77(v3 + i32(64))
@@ -21795,7 +22156,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(112)
 }
-func (m *Module) fn248(v0, v1, v2, v3 int32) {
+func (m *Module) fn252(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
@@ -21821,7 +22182,7 @@ func (m *Module) fn248(v0, v1, v2, v3 int32) {
 	m.fn77(v4 + i32(48))
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn249(v0, v1, v2 int32) {
+func (m *Module) fn253(v0, v1, v2 int32) {
 	var v3, v4, v5, v6 int32
 	t0 := m.g0
 	v3 = t0 - i32(144)
@@ -21857,7 +22218,7 @@ l2:
 			store64(mem, uint64(uint32(v3))+48, uint64(t4))
 			t5 := int64(load64(mem, uint32(v2)))
 			store64(mem, uint64(uint32(v3))+40, uint64(t5))
-			m.fn222(v3+i32(128), v1, v3+i32(80))
+			m.fn226(v3+i32(128), v1, v3+i32(80))
 			mem = m.memory
 			m.fn77(v3 + i32(8))
 			mem = m.memory
@@ -21869,7 +22230,7 @@ l2:
 			if t8 == i32(1) {
 				goto l1
 			}
-			m.fn225(v3+i32(128), v3+i32(8), v2)
+			m.fn229(v3+i32(128), v3+i32(8), v2)
 			mem = m.memory
 			t9 := m.fn119(v3 + i32(128))
 			mem = m.memory
@@ -21918,170 +22279,7 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(144)
 }
-func (m *Module) fn250(v0, v1, v2 int32) {
-	var v3 int32
-	t0 := m.g0
-	v3 = t0 - i32(176)
-	m.g0 = v3
-	m.fn87(v3+i32(8), i32(4), i32(0))
-	m.fn64(v3+i32(24), v2)
-	mem := m.memory
-l9:
-	{
-		m.fn35(v3+i32(48), v3+i32(24))
-		mem = m.memory
-		{
-			t1 := int32(mem[uint64(uint32(v3))+48])
-			if t1 == i32(11) {
-				m.fn77(v3 + i32(24))
-				mem = m.memory
-				t23 := int64(load64(mem, uint64(uint32(v3))+16))
-				store64(mem, uint64(uint32(v0))+8, uint64(t23))
-				t24 := int64(load64(mem, uint64(uint32(v3))+8))
-				store64(mem, uint32(v0), uint64(t24))
-				m.g0 = v3 + i32(176)
-				return
-			}
-			t2 := int64(load64(mem, uint64(uint32(v3))+56))
-			store64(mem, uint64(uint32(v3))+72, uint64(t2))
-			t3 := int64(load64(mem, uint64(uint32(v3))+48))
-			store64(mem, uint64(uint32(v3))+64, uint64(t3))
-			m.fn205(v3+i32(96), v3+i32(48))
-			mem = m.memory
-			mem[uint64(uint32(v3))+112] = byte(i32(0))
-			m.fn88(v3+i32(160), v3+i32(96), i32(1052856))
-			mem = m.memory
-			m.fn220(v3+i32(144), v1, v3+i32(160), i32(1052888))
-			mem = m.memory
-			m.fn77(v3 + i32(112))
-			mem = m.memory
-			t4 := int64(load64(mem, uint64(uint32(v3))+152))
-			store64(mem, uint64(uint32(v3))+120, uint64(t4))
-			t5 := int64(load64(mem, uint64(uint32(v3))+144))
-			store64(mem, uint64(uint32(v3))+112, uint64(t5))
-			m.fn77(v3 + i32(160))
-			mem = m.memory
-			m.fn206(v3+i32(160), v1, v3+i32(96))
-			mem = m.memory
-			{
-				{
-					t6 := m.fn119(v3 + i32(160))
-					mem = m.memory
-					if t6 != 0 {
-						goto l1
-					}
-					mem[uint64(uint32(v3))+144] = byte(i32(5))
-					store64(mem, uint64(uint32(v3))+148, uint64(i64(1)))
-					m.fn77(v3 + i32(160))
-					mem = m.memory
-					goto l2
-				}
-			l1:
-				t7 := int64(load64(mem, uint64(uint32(v3))+168))
-				store64(mem, uint64(uint32(v3))+152, uint64(t7))
-				t8 := int64(load64(mem, uint64(uint32(v3))+160))
-				store64(mem, uint64(uint32(v3))+144, uint64(t8))
-			}
-		l2:
-			m.fn88(v3+i32(160), v3+i32(96), i32(1052912))
-			mem = m.memory
-			t9 := m.fn89(v3+i32(144), v3+i32(160))
-			mem = m.memory
-			v2 = t9
-			m.fn77(v3 + i32(160))
-			mem = m.memory
-			m.fn77(v3 + i32(144))
-			mem = m.memory
-			if v2 != 0 {
-				mem[uint64(uint32(v3))+128] = byte(i32(1))
-				t10 := int32(mem[uint64(uint32(v3))+112])
-				t11 := v3
-				var p12 int32
-				if t10 == 0 {
-					p12 = 1
-				}
-				mem[uint64(uint32(t11))+129] = byte(p12)
-				{
-					t13 := m.fn119(v3 + i32(128))
-					mem = m.memory
-					if t13 != 0 {
-						t21 := int64(load64(mem, uint64(uint32(v3))+136))
-						store64(mem, uint64(uint32(v3))+88, uint64(t21))
-						t22 := int64(load64(mem, uint64(uint32(v3))+128))
-						store64(mem, uint64(uint32(v3))+80, uint64(t22))
-						goto l4
-					}
-					m.fn88(v3+i32(160), v3+i32(96), i32(1052936))
-					mem = m.memory
-					t14 := m.fn89(v3+i32(112), v3+i32(160))
-					mem = m.memory
-					v2 = t14
-					mem[uint64(uint32(v3))+144] = byte(i32(1))
-					mem[uint64(uint32(v3))+145] = byte(v2)
-					m.fn77(v3 + i32(160))
-					mem = m.memory
-					{
-						{
-							t15 := m.fn119(v3 + i32(144))
-							mem = m.memory
-							if t15 != 0 {
-								goto l6
-							}
-							m.fn251(v3+i32(160), v3+i32(112), v3+i32(96))
-							mem = m.memory
-							mem[uint64(uint32(v3))+80] = byte(i32(1))
-							t16 := int32(mem[uint64(uint32(v3))+160])
-							t17 := v3
-							var p18 int32
-							if t16 != i32(0) {
-								p18 = 1
-							}
-							mem[uint64(uint32(t17))+81] = byte(p18)
-							m.fn77(v3 + i32(160))
-							mem = m.memory
-							m.fn77(v3 + i32(144))
-							mem = m.memory
-							goto l7
-						}
-					l6:
-						t19 := int64(load64(mem, uint64(uint32(v3))+152))
-						store64(mem, uint64(uint32(v3))+88, uint64(t19))
-						t20 := int64(load64(mem, uint64(uint32(v3))+144))
-						store64(mem, uint64(uint32(v3))+80, uint64(t20))
-					}
-				l7:
-					m.fn77(v3 + i32(128))
-					mem = m.memory
-					goto l4
-				}
-			}
-			store16(mem, uint64(uint32(v3))+80, uint16(i32(1)))
-			goto l4
-		}
-	l4:
-		m.fn77(v3 + i32(112))
-		mem = m.memory
-		t25 := m.fn119(v3 + i32(80))
-		mem = m.memory
-		v2 = t25
-		m.fn77(v3 + i32(80))
-		mem = m.memory
-		m.fn77(v3 + i32(96))
-		mem = m.memory
-		if v2 == 0 {
-			goto l8
-		}
-		m.fn71(v3+i32(160), v3+i32(64))
-		mem = m.memory
-		m.fn104(v3+i32(8), v3+i32(160))
-		mem = m.memory
-	l8:
-		m.fn77(v3 + i32(64))
-		mem = m.memory
-		goto l9
-	}
-}
-func (m *Module) fn251(v0, v1, v2 int32) {
+func (m *Module) fn254(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(224)
@@ -22093,7 +22291,7 @@ func (m *Module) fn251(v0, v1, v2 int32) {
 	mem[uint64(uint32(v3))+56] = byte(i32(0))
 	mem[uint64(uint32(v3))+72] = byte(i32(0))
 	mem[uint64(uint32(v3))+88] = byte(i32(0))
-	m.fn88(v3+i32(104), v2, i32(1057456))
+	m.fn88(v3+i32(104), v2, i32(1057336))
 	mem = m.memory
 	m.fn64(v3+i32(120), v3+i32(104))
 	mem = m.memory
@@ -22117,7 +22315,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+16, uint64(t2))
 			t3 := int64(load64(mem, uint64(uint32(v3))+144))
 			store64(mem, uint64(uint32(v3))+8, uint64(t3))
-			m.fn68(v3+i32(208), v3+i32(144), i32(1059016), i32(1052464))
+			m.fn68(v3+i32(208), v3+i32(144), i32(1058880), i32(1052464))
 			mem = m.memory
 			m.fn77(v3 + i32(24))
 			mem = m.memory
@@ -22125,7 +22323,7 @@ l1:
 			store64(mem, uint64(uint32(v3))+32, uint64(t4))
 			t5 := int64(load64(mem, uint64(uint32(v3))+208))
 			store64(mem, uint64(uint32(v3))+24, uint64(t5))
-			m.fn68(v3+i32(208), v3+i32(144), i32(1059048), i32(1052464))
+			m.fn68(v3+i32(208), v3+i32(144), i32(1058912), i32(1052464))
 			mem = m.memory
 			m.fn77(v3 + i32(56))
 			mem = m.memory
@@ -22184,7 +22382,7 @@ l3:
 			}
 		}
 	l5:
-		store32(mem, uint64(uint32(v3))+208, uint32(i32(1057584)))
+		store32(mem, uint64(uint32(v3))+208, uint32(i32(1057440)))
 		store32(mem, uint64(uint32(v3))+212, uint32(v3+i32(40)))
 		m.fn53(v0, v3+i32(208), i32(1))
 		mem = m.memory
@@ -22282,12 +22480,12 @@ l3:
 			store64(mem, uint64(uint32(v3))+192, uint64(t26))
 		}
 	l13:
-		store32(mem, uint64(uint32(v3))+168, uint32(i32(1057584)))
-		store32(mem, uint64(uint32(v3))+160, uint32(i32(1057560)))
+		store32(mem, uint64(uint32(v3))+168, uint32(i32(1057440)))
+		store32(mem, uint64(uint32(v3))+160, uint32(i32(0x102288)))
 		store32(mem, uint64(uint32(v3))+172, uint32(v3+i32(192)))
 		store32(mem, uint64(uint32(v3))+164, uint32(v3+i32(176)))
 		m.fn53(v3+i32(208), v3+i32(160), i32(2))
-		m.fn219(v0, v3+i32(208))
+		m.fn224(v0, v3+i32(208))
 		m.fn77(v3 + i32(208))
 		m.fn77(v3 + i32(192))
 		m.fn77(v3 + i32(176))
@@ -22307,7 +22505,7 @@ l4:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(224)
 }
-func (m *Module) fn252(v0, v1, v2, v3 int32) {
+func (m *Module) fn255(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(96)
@@ -22379,7 +22577,7 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(96)
 }
-func (m *Module) fn253(v0, v1, v2 int32) {
+func (m *Module) fn256(v0, v1, v2 int32) {
 	var v3 int32
 	var v4 int64
 	var v5 int32
@@ -22387,7 +22585,7 @@ func (m *Module) fn253(v0, v1, v2 int32) {
 	v3 = t0 - i32(128)
 	m.g0 = v3
 	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.fn238(v3+i32(64), v1)
+	m.fn242(v3+i32(64), v1)
 	m.fn77(v3 + i32(8))
 	t1 := int64(load64(m.memory, uint64(uint32(v3))+72))
 	store64(m.memory, uint64(uint32(v3))+16, uint64(t1))
@@ -22443,7 +22641,7 @@ l2:
 	m.fn77(v3 + i32(8))
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn254(v0, v1 int32) {
+func (m *Module) fn257(v0, v1 int32) {
 	var v2 int32
 	var v3 int64
 	var v4, v5 int32
@@ -22480,7 +22678,7 @@ func (m *Module) fn254(v0, v1 int32) {
 	m.fn53(v2+i32(304), i32(4), i32(0))
 	goto l1
 l0:
-	m.fn242(v2+i32(304), v2)
+	m.fn246(v2+i32(304), v2)
 l1:
 	m.fn77(v2 + i32(96))
 	t6 := int64(load64(m.memory, uint64(uint32(v2))+312))
@@ -22551,7 +22749,7 @@ l1:
 				store64(m.memory, uint64(uint32(v2))+72, uint64(t16))
 				t17 := int64(load64(m.memory, uint32(v5)))
 				store64(m.memory, uint64(uint32(v2))+64, uint64(t17))
-				m.fn255(v2+i32(280), v1, v2+i32(304))
+				m.fn258(v2+i32(280), v1, v2+i32(304))
 				m.fn77(v2 + i32(128))
 				t18 := int64(load64(m.memory, uint64(uint32(v2))+288))
 				store64(m.memory, uint64(uint32(v2))+136, uint64(t18))
@@ -22565,7 +22763,7 @@ l1:
 					goto l6
 				}
 				m.fn71(v2+i32(184), v2+i32(304))
-				m.fn170(v2+i32(280), i32(2935))
+				m.fn181(v2+i32(280), i32(2935))
 				t21 := m.fn89(v2+i32(304), v2+i32(280))
 				v4 = t21
 				m.fn77(v2 + i32(280))
@@ -22598,7 +22796,7 @@ l1:
 					if t28 != 0 {
 						goto l12
 					}
-					m.fn227(v2+i32(336), v2+i32(216))
+					m.fn231(v2+i32(336), v2+i32(216))
 					m.fn68(v2+i32(264), v2+i32(96), v2+i32(336), i32(1051664))
 					t29 := m.fn111(v2 + i32(264))
 					v4 = t29
@@ -22609,7 +22807,7 @@ l1:
 					}
 				}
 			l12:
-				m.fn227(v2+i32(232), v2+i32(216))
+				m.fn231(v2+i32(232), v2+i32(216))
 				m.fn71(v2+i32(248), v2+i32(304))
 				m.fn72(v2+i32(80), v2+i32(232), v2+i32(248))
 				goto l13
@@ -22619,7 +22817,7 @@ l1:
 			m.fn71(v0, v2+i32(96))
 			goto l4
 		}
-		m.fn242(v2+i32(304), v2)
+		m.fn246(v2+i32(304), v2)
 		store32(m.memory, uint64(uint32(v2))+280, uint32(i32(1054944)))
 		store32(m.memory, uint64(uint32(v2))+284, uint32(v2+i32(304)))
 		m.fn53(v0, v2+i32(280), i32(1))
@@ -22638,7 +22836,7 @@ l4:
 	m.fn77(v2)
 	m.g0 = v2 + i32(352)
 }
-func (m *Module) fn255(v0, v1, v2 int32) {
+func (m *Module) fn258(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
 	v3 = t0 - i32(320)
@@ -22770,7 +22968,7 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 								if t21&i32(13) == i32(8) {
 									goto l14
 								}
-								m.fn283(v0, v3)
+								m.fn279(v0, v3)
 								goto l15
 							}
 						l14:
@@ -22792,12 +22990,12 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 							t24 := int64(load64(m.memory, uint64(uint32(v3))+232))
 							store64(m.memory, uint64(uint32(v3))+200, uint64(t24))
 							m.fn68(v3+i32(288), v3, i32(1052984), i32(1051664))
-							m.fn238(v3+i32(272), v3+i32(288))
-							m.fn283(v3+i32(256), v3+i32(272))
+							m.fn242(v3+i32(272), v3+i32(288))
+							m.fn279(v3+i32(256), v3+i32(272))
 							m.fn68(v3+i32(144), v3, i32(1053008), i32(1051664))
-							m.fn284(v3+i32(304), v3+i32(144))
+							m.fn280(v3+i32(304), v3+i32(144))
 							m.fn62(v3+i32(216), v3+i32(256), v3+i32(304))
-							m.fn284(v3+i32(232), v3+i32(200))
+							m.fn280(v3+i32(232), v3+i32(200))
 							m.fn62(v0, v3+i32(216), v3+i32(232))
 							m.fn77(v3 + i32(232))
 							m.fn77(v3 + i32(216))
@@ -22823,7 +23021,7 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 								m.fn77(v3 + i32(144))
 								goto l13
 							}
-							m.fn222(v3+i32(288), v3, v3+i32(96))
+							m.fn226(v3+i32(288), v3, v3+i32(96))
 							m.fn64(v3+i32(232), v3+i32(288))
 						l20:
 							{
@@ -22887,10 +23085,10 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 								store64(m.memory, uint32(v0), uint64(t37))
 								goto l9
 							}
-							m.fn270(v3 + i32(144))
+							m.fn278(v3 + i32(144))
 							m.fn62(v3+i32(304), v3+i32(144), i32(1053232))
 							m.fn113(v3+i32(288), v3+i32(256), v3+i32(304))
-							m.fn54(v3+i32(272), v3+i32(288), i32(1058864))
+							m.fn54(v3+i32(272), v3+i32(288), i32(1058752))
 							m.fn77(v3 + i32(288))
 							m.fn77(v3 + i32(304))
 							m.fn77(v3 + i32(144))
@@ -22907,7 +23105,7 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 							goto l28
 						}
 					}
-					m.fn284(v3+i32(288), v3+i32(168))
+					m.fn280(v3+i32(288), v3+i32(168))
 					m.fn64(v3+i32(232), v3+i32(288))
 				l24:
 					{
@@ -22926,7 +23124,7 @@ func (m *Module) fn255(v0, v1, v2 int32) {
 					}
 				}
 			}
-			m.fn236(v0, v3, v3+i32(32))
+			m.fn240(v0, v3, v3+i32(32))
 			goto l9
 		}
 	}
@@ -22938,14 +23136,14 @@ l9:
 	m.fn77(v3)
 	m.g0 = v3 + i32(320)
 }
-func (m *Module) fn256(v0, v1 int32) {
+func (m *Module) fn259(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(48)
 	m.g0 = v2
-	m.fn87(v2+i32(16), i32(1056544), i32(1))
+	m.fn87(v2+i32(16), i32(1056424), i32(1))
 	m.fn53(v2+i32(32), i32(4), i32(0))
-	m.fn221(v2, v1, v2+i32(16), v2+i32(32))
+	m.fn225(v2, v1, v2+i32(16), v2+i32(32))
 	m.fn77(v2 + i32(32))
 	m.fn77(v2 + i32(16))
 	mem := m.memory
@@ -22973,10 +23171,10 @@ l1:
 	m.fn77(v2 + i32(32))
 	m.g0 = v2 + i32(48)
 }
-func (m *Module) fn257(v0 int32) {
-	m.fn170(v0, i32(459))
+func (m *Module) fn260(v0 int32) {
+	m.fn181(v0, i32(459))
 }
-func (m *Module) fn258(v0, v1, v2, v3 int32) {
+func (m *Module) fn261(v0, v1, v2, v3 int32) {
 	var v4 int32
 	var v5 int64
 	t0 := m.g0
@@ -22993,14 +23191,14 @@ func (m *Module) fn258(v0, v1, v2, v3 int32) {
 	m.memory[uint64(uint32(v4))+136] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+152] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+168] = byte(i32(0))
-	m.fn234(v4+i32(272), v2, v3)
+	m.fn238(v4+i32(272), v2, v3)
 	m.fn77(v4 + i32(40))
 	t1 := int64(load64(m.memory, uint64(uint32(v4))+280))
 	store64(m.memory, uint64(uint32(v4))+48, uint64(t1))
 	t2 := int64(load64(m.memory, uint64(uint32(v4))+272))
 	store64(m.memory, uint64(uint32(v4))+40, uint64(t2))
 	m.fn53(v4+i32(272), i32(4), i32(0))
-	m.fn68(v4+i32(200), v3, i32(1058928), v4+i32(272))
+	m.fn68(v4+i32(200), v3, i32(1055496), v4+i32(272))
 	m.fn77(v4 + i32(56))
 	t3 := int64(load64(m.memory, uint64(uint32(v4))+208))
 	store64(m.memory, uint64(uint32(v4))+64, uint64(t3))
@@ -23014,7 +23212,7 @@ func (m *Module) fn258(v0, v1, v2, v3 int32) {
 			if t5 != 0 {
 				goto l0
 			}
-			m.fn220(v4+i32(200), v1, v4+i32(40), i32(1052888))
+			m.fn178(v4+i32(200), v1, v4+i32(40), i32(1052888))
 			m.fn77(v4 + i32(272))
 			goto l1
 		}
@@ -23038,7 +23236,7 @@ l1:
 			}
 			m.fn87(v4+i32(272), i32(4), i32(0))
 			m.fn68(v4+i32(200), v4+i32(40), i32(1054944), v4+i32(272))
-			m.fn237(v4+i32(448), v1, v4+i32(200))
+			m.fn241(v4+i32(448), v1, v4+i32(200))
 			m.fn77(v4 + i32(136))
 			t11 := int64(load64(m.memory, uint64(uint32(v4))+456))
 			store64(m.memory, uint64(uint32(v4))+144, uint64(t11))
@@ -23067,7 +23265,7 @@ l1:
 			m.fn71(v4+i32(416), v4+i32(272))
 			store32(m.memory, uint64(uint32(v4))+352, uint32(v4+i32(392)))
 			m.fn87(v4+i32(448), v4+i32(352), i32(1))
-			m.fn237(v4+i32(432), v1, v4+i32(448))
+			m.fn241(v4+i32(432), v1, v4+i32(448))
 			m.fn72(v4+i32(184), v4+i32(416), v4+i32(432))
 			m.fn77(v4 + i32(448))
 			m.fn77(v4 + i32(392))
@@ -23077,7 +23275,7 @@ l1:
 	l4:
 		m.fn77(v4 + i32(200))
 		m.fn77(v4 + i32(368))
-		m.fn219(v4+i32(272), v4+i32(184))
+		m.fn224(v4+i32(272), v4+i32(184))
 		m.fn77(v4 + i32(136))
 		t16 := int64(load64(m.memory, uint64(uint32(v4))+280))
 		store64(m.memory, uint64(uint32(v4))+144, uint64(t16))
@@ -23093,14 +23291,14 @@ l3:
 				m.memory[uint32(v0)] = byte(i32(0))
 				goto l9
 			}
-			m.fn253(v4+i32(272), v4+i32(136), v2)
+			m.fn256(v4+i32(272), v4+i32(136), v2)
 			m.fn77(v4 + i32(8))
 			t19 := int64(load64(m.memory, uint64(uint32(v4))+280))
 			store64(m.memory, uint64(uint32(v4))+16, uint64(t19))
 			t20 := int64(load64(m.memory, uint64(uint32(v4))+272))
 			store64(m.memory, uint64(uint32(v4))+8, uint64(t20))
 			m.fn53(v4+i32(224), i32(4), i32(0))
-			m.fn87(v4+i32(432), i32(1058944), i32(2))
+			m.fn87(v4+i32(432), i32(1058808), i32(2))
 			m.fn64(v4+i32(272), v4+i32(432))
 		l8:
 			{
@@ -23110,7 +23308,7 @@ l3:
 					goto l7
 				}
 				m.fn71(v4+i32(448), v4+i32(240))
-				m.fn220(v4+i32(200), v1, v4+i32(40), v4+i32(240))
+				m.fn178(v4+i32(200), v1, v4+i32(40), v4+i32(240))
 				m.fn72(v4+i32(224), v4+i32(448), v4+i32(200))
 				m.fn77(v4 + i32(240))
 				goto l8
@@ -23119,7 +23317,7 @@ l3:
 	l7:
 		m.fn77(v4 + i32(272))
 		m.fn77(v4 + i32(432))
-		m.fn219(v4+i32(272), v4+i32(224))
+		m.fn224(v4+i32(272), v4+i32(224))
 		m.fn77(v4 + i32(168))
 		t22 := int64(load64(m.memory, uint64(uint32(v4))+280))
 		store64(m.memory, uint64(uint32(v4))+176, uint64(t22))
@@ -23127,14 +23325,14 @@ l3:
 		store64(m.memory, uint64(uint32(v4))+168, uint64(t23))
 		m.fn77(v4 + i32(224))
 		{
-			t24 := m.fn89(i32(1057584), v4+i32(168))
+			t24 := m.fn89(i32(1057440), v4+i32(168))
 			if t24 != 0 {
 				goto l10
 			}
 			m.fn88(v4+i32(200), v2, i32(1052936))
 			m.fn87(v4+i32(272), i32(4), i32(0))
 			m.fn68(v4+i32(448), v4+i32(200), v4+i32(88), v4+i32(272))
-			m.fn247(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn251(v4+i32(432), v4+i32(448), v4+i32(8))
 			m.fn77(v4 + i32(448))
 			m.fn77(v4 + i32(272))
 			m.fn77(v4 + i32(200))
@@ -23154,13 +23352,13 @@ l3:
 			goto l12
 		}
 		{
-			t28 := m.fn89(i32(1058960), v4+i32(152))
+			t28 := m.fn89(i32(1058824), v4+i32(152))
 			if t28 == 0 {
 				m.fn53(v4+i32(200), i32(4), i32(0))
-				store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057456)))
+				store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057336)))
 				store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1052376)))
 				store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
-				store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056304)))
+				store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056184)))
 				store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
 				store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(152)))
 				store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
@@ -23169,20 +23367,20 @@ l3:
 				m.fn77(v4 + i32(200))
 				goto l9
 			}
-			m.fn88(v4+i32(256), v4+i32(152), i32(1058960))
+			m.fn88(v4+i32(256), v4+i32(152), i32(1058824))
 			m.memory[uint64(uint32(v4))+304] = byte(i32(0))
-			m.fn88(v4+i32(392), v4+i32(256), i32(1057528))
+			m.fn88(v4+i32(392), v4+i32(256), i32(1057384))
 			store32(m.memory, uint64(uint32(v4))+388, uint32(v4+i32(392)))
 			m.fn87(v4+i32(368), v4+i32(388), i32(1))
 			m.fn53(v4+i32(416), i32(4), i32(0))
-			m.fn221(v4+i32(352), v4+i32(8), v4+i32(368), v4+i32(416))
+			m.fn225(v4+i32(352), v4+i32(8), v4+i32(368), v4+i32(416))
 			m.fn88(v4+i32(200), v4+i32(256), i32(1053960))
 			store32(m.memory, uint64(uint32(v4))+412, uint32(v4+i32(200)))
 			m.fn87(v4+i32(448), v4+i32(412), i32(1))
 			m.fn53(v4+i32(272), i32(4), i32(0))
-			m.fn221(v4+i32(432), v4+i32(8), v4+i32(448), v4+i32(272))
-			store32(m.memory, uint64(uint32(v4))+344, uint32(i32(1057584)))
-			store32(m.memory, uint64(uint32(v4))+336, uint32(i32(1057560)))
+			m.fn225(v4+i32(432), v4+i32(8), v4+i32(448), v4+i32(272))
+			store32(m.memory, uint64(uint32(v4))+344, uint32(i32(1057440)))
+			store32(m.memory, uint64(uint32(v4))+336, uint32(i32(0x102288)))
 			store32(m.memory, uint64(uint32(v4))+348, uint32(v4+i32(432)))
 			store32(m.memory, uint64(uint32(v4))+340, uint32(v4+i32(352)))
 			m.fn53(v4+i32(320), v4+i32(336), i32(2))
@@ -23202,10 +23400,10 @@ l3:
 			m.fn88(v4+i32(200), v4+i32(256), i32(1054944))
 			store32(m.memory, uint64(uint32(v4))+392, uint32(v4+i32(200)))
 			m.fn87(v4+i32(448), v4+i32(392), i32(1))
-			m.fn237(v4+i32(432), v4+i32(8), v4+i32(448))
-			m.fn253(v4+i32(416), v4+i32(432), v2)
-			m.fn219(v4+i32(272), v4+i32(304))
-			m.fn285(v0, v4+i32(88), v4+i32(416), v4+i32(272))
+			m.fn241(v4+i32(432), v4+i32(8), v4+i32(448))
+			m.fn256(v4+i32(416), v4+i32(432), v2)
+			m.fn224(v4+i32(272), v4+i32(304))
+			m.fn282(v0, v4+i32(88), v4+i32(416), v4+i32(272))
 			m.fn77(v4 + i32(272))
 			m.fn77(v4 + i32(416))
 			m.fn77(v4 + i32(432))
@@ -23216,7 +23414,7 @@ l3:
 			goto l9
 		}
 	l12:
-		m.fn251(v4+i32(272), v4+i32(88), v2)
+		m.fn254(v4+i32(272), v4+i32(88), v2)
 		m.fn77(v4 + i32(104))
 		t31 := int64(load64(m.memory, uint64(uint32(v4))+280))
 		store64(m.memory, uint64(uint32(v4))+112, uint64(t31))
@@ -23228,14 +23426,14 @@ l3:
 			if int32(v5)&i32(255) != 0 {
 				goto l14
 			}
-			t34 := m.fn89(i32(1057584), v4+i32(168))
+			t34 := m.fn89(i32(1057440), v4+i32(168))
 			if t34 != 0 {
 				goto l14
 			}
 			m.fn88(v4+i32(200), v2, i32(1052936))
 			m.fn87(v4+i32(272), i32(4), i32(0))
 			m.fn68(v4+i32(448), v4+i32(200), i32(1052272), v4+i32(272))
-			m.fn247(v4+i32(432), v4+i32(448), v4+i32(8))
+			m.fn251(v4+i32(432), v4+i32(448), v4+i32(8))
 			m.fn77(v4 + i32(120))
 			t35 := int64(load64(m.memory, uint64(uint32(v4))+440))
 			store64(m.memory, uint64(uint32(v4))+128, uint64(t35))
@@ -23267,10 +23465,10 @@ l3:
 			}
 		l16:
 			m.fn53(v4+i32(200), i32(4), i32(0))
-			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057456)))
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1057336)))
 			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1052376)))
 			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
-			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056304)))
+			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1056184)))
 			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(200)))
 			store32(m.memory, uint64(uint32(v4))+292, uint32(v4+i32(448)))
 			store32(m.memory, uint64(uint32(v4))+284, uint32(v4+i32(8)))
@@ -23304,7 +23502,7 @@ l3:
 		store32(m.memory, uint64(uint32(v4))+460, uint32(v4+i32(168)))
 		store32(m.memory, uint64(uint32(v4))+452, uint32(v4+i32(200)))
 		m.fn53(v4+i32(272), v4+i32(448), i32(2))
-		m.fn285(v4+i32(432), v4+i32(88), v4+i32(8), v4+i32(272))
+		m.fn282(v4+i32(432), v4+i32(88), v4+i32(8), v4+i32(272))
 		m.fn77(v4 + i32(24))
 		t43 := int64(load64(m.memory, uint64(uint32(v4))+440))
 		store64(m.memory, uint64(uint32(v4))+32, uint64(t43))
@@ -23312,7 +23510,7 @@ l3:
 		store64(m.memory, uint64(uint32(v4))+24, uint64(t44))
 		m.fn77(v4 + i32(272))
 		m.fn77(v4 + i32(200))
-		m.fn88(v4+i32(272), v2, i32(1058992))
+		m.fn88(v4+i32(272), v2, i32(1058856))
 		m.fn77(v4 + i32(72))
 		t45 := int64(load64(m.memory, uint64(uint32(v4))+280))
 		store64(m.memory, uint64(uint32(v4))+80, uint64(t45))
@@ -23332,9 +23530,9 @@ l3:
 				goto l19
 			}
 			m.fn88(v4+i32(200), v4+i32(8), v4+i32(72))
-			m.fn253(v4+i32(448), v4+i32(200), v2)
-			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1056736)))
-			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1056704)))
+			m.fn256(v4+i32(448), v4+i32(200), v2)
+			store32(m.memory, uint64(uint32(v4))+296, uint32(i32(1056616)))
+			store32(m.memory, uint64(uint32(v4))+288, uint32(i32(1056584)))
 			store32(m.memory, uint64(uint32(v4))+280, uint32(i32(1052352)))
 			store32(m.memory, uint64(uint32(v4))+272, uint32(i32(1051664)))
 			store32(m.memory, uint64(uint32(v4))+300, uint32(v4+i32(72)))
@@ -23363,12 +23561,12 @@ l9:
 	m.fn77(v4 + i32(8))
 	m.g0 = v4 + i32(464)
 }
-func (m *Module) fn259(v0, v1 int32) {
+func (m *Module) fn262(v0, v1 int32) {
 	var v2, v3, v4 int32
 	t0 := m.g0
 	v2 = t0 - i32(96)
 	m.g0 = v2
-	m.fn87(v2+i32(8), i32(1057796), i32(4))
+	m.fn87(v2+i32(8), i32(1057680), i32(4))
 	m.fn64(v2+i32(24), v2+i32(8))
 l1:
 	{
@@ -23378,7 +23576,7 @@ l1:
 		if v3 == i32(11) {
 			goto l0
 		}
-		m.fn255(v2+i32(80), v1, v2+i32(48))
+		m.fn258(v2+i32(80), v1, v2+i32(48))
 		m.fn112(v2+i32(64), v2+i32(80))
 		t2 := m.fn91(v2+i32(64), i32(1052648))
 		v4 = t2
@@ -23401,14 +23599,14 @@ l0:
 	m.memory[uint64(uint32(t3))+1] = byte(p4)
 	m.g0 = v2 + i32(96)
 }
-func (m *Module) fn260(v0, v1, v2, v3 int32) {
+func (m *Module) fn263(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
 	m.g0 = v4
 	m.memory[uint32(v4)] = byte(i32(0))
 	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.fn229(v4+i32(64), v1)
+	m.fn233(v4+i32(64), v1)
 	m.fn77(v4 + i32(16))
 	t1 := int64(load64(m.memory, uint64(uint32(v4))+72))
 	store64(m.memory, uint64(uint32(v4))+24, uint64(t1))
@@ -23416,35 +23614,35 @@ func (m *Module) fn260(v0, v1, v2, v3 int32) {
 	store64(m.memory, uint64(uint32(v4))+16, uint64(t2))
 	{
 		{
-			t3 := m.fn90(v4+i32(16), i32(1055880))
+			t3 := m.fn90(v4+i32(16), i32(1055952))
 			if t3 != 0 {
 				goto l0
 			}
 			m.fn96(v4+i32(64), v4+i32(16), i32(1051664), i32(1053328))
-			t4 := m.fn125(v4+i32(64), i32(1055944), i32(2))
+			t4 := m.fn125(v4+i32(64), i32(1056016), i32(2))
 			v1 = t4
 			m.fn77(v4 + i32(64))
 			if v1 == 0 {
-				m.fn261(v4+i32(64), v4+i32(16))
+				m.fn264(v4+i32(64), v4+i32(16))
 				t6 := m.fn119(v4 + i32(64))
 				v3 = t6
 				m.fn77(v4 + i32(64))
 				if v3 != 0 {
-					m.fn262(v0, v4+i32(16))
+					m.fn265(v0, v4+i32(16))
 					goto l3
 				}
 				t7 := int32(m.memory[uint32(v2)])
 				if t7 == 0 {
-					m.fn231(v0, v4+i32(16))
+					m.fn235(v0, v4+i32(16))
 					goto l3
 				}
-				m.fn229(v4+i32(64), v2)
+				m.fn233(v4+i32(64), v2)
 				m.fn77(v4)
 				t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
 				store64(m.memory, uint64(uint32(v4))+8, uint64(t8))
 				t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
 				store64(m.memory, uint32(v4), uint64(t9))
-				m.fn261(v4+i32(64), v4)
+				m.fn264(v4+i32(64), v4)
 				t10 := m.fn119(v4 + i32(64))
 				v3 = t10
 				m.fn77(v4 + i32(64))
@@ -23458,7 +23656,7 @@ func (m *Module) fn260(v0, v1, v2, v3 int32) {
 							goto l9
 						}
 						m.fn62(v4+i32(48), v4, i32(1052296))
-						m.fn230(v4+i32(64), v4+i32(16))
+						m.fn234(v4+i32(64), v4+i32(16))
 						t13 := m.fn119(v4 + i32(64))
 						v3 = t13
 						m.fn77(v4 + i32(64))
@@ -23471,7 +23669,7 @@ func (m *Module) fn260(v0, v1, v2, v3 int32) {
 						m.fn96(v4+i32(64), v4+i32(16), i32(1053328), i32(1051664))
 					l11:
 						m.fn62(v4+i32(32), v4+i32(48), v4+i32(64))
-						m.fn262(v0, v4+i32(32))
+						m.fn265(v0, v4+i32(32))
 						m.fn77(v4 + i32(32))
 						m.fn77(v4 + i32(64))
 						m.fn77(v4 + i32(48))
@@ -23491,7 +23689,7 @@ func (m *Module) fn260(v0, v1, v2, v3 int32) {
 				l7:
 					m.fn71(v4+i32(48), v4+i32(16))
 				l8:
-					m.fn231(v0, v4+i32(48))
+					m.fn235(v0, v4+i32(48))
 					m.fn77(v4 + i32(48))
 					goto l3
 				}
@@ -23505,16 +23703,16 @@ func (m *Module) fn260(v0, v1, v2, v3 int32) {
 		}
 		m.fn96(v4+i32(64), v4+i32(16), i32(1052248), i32(1051664))
 		m.fn62(v4+i32(48), i32(1053040), v4+i32(64))
-		m.fn260(v0, v4+i32(48), v3, i32(1051664))
+		m.fn263(v0, v4+i32(48), v3, i32(1051664))
 		m.fn77(v4 + i32(48))
 		m.fn77(v4 + i32(64))
 		goto l3
 	}
 l9:
 	m.fn122(v4+i32(64), v4, i32(1052320), i32(1052296))
-	m.fn263(v4+i32(48), v4+i32(64))
+	m.fn266(v4+i32(48), v4+i32(64))
 	m.fn62(v4+i32(32), v4+i32(48), v4+i32(16))
-	m.fn262(v0, v4+i32(32))
+	m.fn265(v0, v4+i32(32))
 	m.fn77(v4 + i32(32))
 	m.fn77(v4 + i32(48))
 	m.fn77(v4 + i32(64))
@@ -23523,7 +23721,7 @@ l3:
 	m.fn77(v4)
 	m.g0 = v4 + i32(80)
 }
-func (m *Module) fn261(v0, v1 int32) {
+func (m *Module) fn264(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(48)
@@ -23537,7 +23735,7 @@ func (m *Module) fn261(v0, v1 int32) {
 			if t1 != 0 {
 				goto l0
 			}
-			m.fn230(v2+i32(16), v1)
+			m.fn234(v2+i32(16), v1)
 			mem = m.memory
 			{
 				{
@@ -23555,7 +23753,7 @@ func (m *Module) fn261(v0, v1 int32) {
 			l1:
 				m.fn96(v2+i32(32), v1, i32(1053328), i32(1052760))
 				mem = m.memory
-				t5 := m.fn125(v2+i32(32), i32(1057784), i32(3))
+				t5 := m.fn125(v2+i32(32), i32(1057640), i32(3))
 				mem = m.memory
 				v1 = t5
 				mem[uint32(v0)] = byte(i32(1))
@@ -23579,7 +23777,7 @@ func (m *Module) fn261(v0, v1 int32) {
 l3:
 	m.g0 = v2 + i32(48)
 }
-func (m *Module) fn262(v0, v1 int32) {
+func (m *Module) fn265(v0, v1 int32) {
 	var v2 int32
 	t0 := m.g0
 	v2 = t0 - i32(128)
@@ -23595,7 +23793,7 @@ func (m *Module) fn262(v0, v1 int32) {
 	store64(mem, uint64(uint32(v2))+24, uint64(t1))
 	t2 := int64(load64(mem, uint64(uint32(v2))+112))
 	store64(mem, uint64(uint32(v2))+16, uint64(t2))
-	m.fn263(v2+i32(112), v2+i32(16))
+	m.fn266(v2+i32(112), v2+i32(16))
 	mem = m.memory
 	m.fn77(v2)
 	mem = m.memory
@@ -23607,7 +23805,7 @@ func (m *Module) fn262(v0, v1 int32) {
 	m.fn112(v2+i32(112), v2)
 	m.fn96(v2+i32(96), v2+i32(16), v2+i32(112), i32(1051664))
 	m.fn98(v2+i32(80), v2+i32(96), i32(1052296))
-	m.fn232(v2+i32(64), v2+i32(80), i32(1056008))
+	m.fn236(v2+i32(64), v2+i32(80), i32(1056080))
 	m.fn84(v2+i32(48), i32(1052296), v2+i32(64))
 	m.fn62(v0, v2+i32(32), v2+i32(48))
 	m.fn77(v2 + i32(48))
@@ -23620,12 +23818,12 @@ func (m *Module) fn262(v0, v1 int32) {
 	m.fn77(v2)
 	m.g0 = v2 + i32(128)
 }
-func (m *Module) fn263(v0, v1 int32) {
+func (m *Module) fn266(v0, v1 int32) {
 	var v2, v3 int32
 	t0 := m.g0
 	v2 = t0 - i32(32)
 	m.g0 = v2
-	m.fn230(v2+i32(16), v1)
+	m.fn234(v2+i32(16), v1)
 	t1 := m.fn119(v2 + i32(16))
 	v3 = t1
 	m.fn77(v2 + i32(16))
@@ -23643,7 +23841,7 @@ l0:
 l1:
 	m.g0 = v2 + i32(32)
 }
-func (m *Module) fn264(v0, v1, v2, v3, v4 int32) {
+func (m *Module) fn267(v0, v1, v2, v3, v4 int32) {
 	var v5 int32
 	t0 := m.g0
 	v5 = t0 - i32(128)
@@ -23653,9 +23851,9 @@ func (m *Module) fn264(v0, v1, v2, v3, v4 int32) {
 	mem[uint64(uint32(v5))+16] = byte(i32(0))
 	m.fn87(v5+i32(112), i32(4), i32(0))
 	mem = m.memory
-	m.fn68(v5+i32(96), v3, i32(1055968), v5+i32(112))
+	m.fn68(v5+i32(96), v3, i32(1056040), v5+i32(112))
 	mem = m.memory
-	m.fn221(v5+i32(80), v1, v5+i32(96), v2)
+	m.fn225(v5+i32(80), v1, v5+i32(96), v2)
 	mem = m.memory
 	m.fn77(v5 + i32(16))
 	mem = m.memory
@@ -23678,11 +23876,11 @@ func (m *Module) fn264(v0, v1, v2, v3, v4 int32) {
 		mem = m.memory
 		m.fn87(v5+i32(96), i32(4), i32(0))
 		mem = m.memory
-		m.fn68(v5+i32(64), v5+i32(80), i32(1055992), v5+i32(96))
+		m.fn68(v5+i32(64), v5+i32(80), i32(1056064), v5+i32(96))
 		mem = m.memory
 		m.fn53(v5+i32(112), i32(4), i32(0))
 		mem = m.memory
-		m.fn221(v5+i32(32), v5+i32(48), v5+i32(64), v5+i32(112))
+		m.fn225(v5+i32(32), v5+i32(48), v5+i32(64), v5+i32(112))
 		mem = m.memory
 		m.fn77(v5 + i32(112))
 		mem = m.memory
@@ -23727,7 +23925,7 @@ l1:
 		store64(mem, uint64(uint32(v5))+64, uint64(t8))
 	}
 l3:
-	m.fn220(v5+i32(112), v1, v3, i32(1055992))
+	m.fn178(v5+i32(112), v1, v3, i32(1056064))
 	mem = m.memory
 	{
 		{
@@ -23782,174 +23980,466 @@ l7:
 	m.fn77(v5)
 	m.g0 = v5 + i32(128)
 }
-func (m *Module) fn265(v0, v1, v2 int32) {
+func (m *Module) fn268(v0 int32) {
+	m.fn181(v0, i32(499))
+}
+func (m *Module) fn269(v0 int32) {
+	m.fn181(v0, i32(2934))
+}
+func (m *Module) fn270(v0 int32) {
+	m.fn181(v0, i32(508))
+}
+func (m *Module) fn271(v0, v1, v2 int32) {
 	var v3, v4 int32
 	t0 := m.g0
-	v3 = t0 - i32(128)
+	v3 = t0 - i32(16)
 	m.g0 = v3
-	mem := m.memory
-	mem[uint64(uint32(v3))+8] = byte(i32(0))
-	mem[uint64(uint32(v3))+24] = byte(i32(0))
-	mem[uint64(uint32(v3))+40] = byte(i32(0))
-	m.fn112(v3+i32(72), v2)
-	mem = m.memory
-	t1 := m.fn90(v3+i32(72), i32(1052248))
-	mem = m.memory
+	m.fn88(v3, v1, i32(1052352))
+	t1 := int32(m.memory[uint32(v3)])
 	v4 = t1
-	m.fn77(v3 + i32(72))
-	mem = m.memory
+	m.fn77(v3)
+	if v4&i32(13) == i32(8) {
+		goto l0
+	}
+	m.fn53(v3, i32(4), i32(0))
+	goto l1
+l0:
+	m.fn88(v3, v1, i32(1052352))
+l1:
+	m.fn248(v0, v3, v2)
+	m.fn77(v3)
+	m.g0 = v3 + i32(16)
+}
+func (m *Module) fn272(v0, v1, v2, v3 int32) {
+	var v4, v5 int32
+	t0 := m.g0
+	v4 = t0 - i32(176)
+	m.g0 = v4
+	m.memory[uint32(v4)] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
+	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
+	m.fn112(v4+i32(64), v2)
+	t1 := m.fn90(v4+i32(64), i32(1052648))
+	v5 = t1
+	m.fn77(v4 + i32(64))
 	{
-		if v4 != 0 {
-			goto l0
+		if v5 != 0 {
+			m.fn71(v0, v3)
+			goto l4
 		}
-		m.fn203(v3 + i32(72))
-		mem = m.memory
-		m.fn77(v3 + i32(8))
-		mem = m.memory
-		t2 := int64(load64(mem, uint64(uint32(v3))+80))
-		store64(mem, uint64(uint32(v3))+16, uint64(t2))
-		t3 := int64(load64(mem, uint64(uint32(v3))+72))
-		store64(mem, uint64(uint32(v3))+8, uint64(t3))
-		m.fn127(v3+i32(72), i32(1052648), i32(1052248))
-		mem = m.memory
-		m.fn77(v3 + i32(24))
-		mem = m.memory
-		t4 := int64(load64(mem, uint64(uint32(v3))+80))
-		store64(mem, uint64(uint32(v3))+32, uint64(t4))
-		t5 := int64(load64(mem, uint64(uint32(v3))+72))
-		store64(mem, uint64(uint32(v3))+24, uint64(t5))
-		m.fn250(v3+i32(72), v1, v2)
-		mem = m.memory
+		m.fn242(v4+i32(64), v1)
+		m.fn77(v4)
+		t2 := int64(load64(m.memory, uint64(uint32(v4))+72))
+		store64(m.memory, uint64(uint32(v4))+8, uint64(t2))
+		t3 := int64(load64(m.memory, uint64(uint32(v4))+64))
+		store64(m.memory, uint32(v4), uint64(t3))
+		m.fn96(v4+i32(64), v2, i32(1052248), i32(1051664))
+		m.fn77(v4 + i32(16))
+		t4 := int64(load64(m.memory, uint64(uint32(v4))+72))
+		store64(m.memory, uint64(uint32(v4))+24, uint64(t4))
+		t5 := int64(load64(m.memory, uint64(uint32(v4))+64))
+		store64(m.memory, uint64(uint32(v4))+16, uint64(t5))
+		m.fn88(v4+i32(64), v2, i32(1052648))
+		t6 := m.fn90(v4+i32(64), i32(1052272))
+		v5 = t6
+		m.fn77(v4 + i32(64))
 		{
-			{
-				t6 := m.fn119(v3 + i32(72))
-				mem = m.memory
-				if t6 != 0 {
-					goto l1
+			if v5 != 0 {
+				t10 := int32(m.memory[uint32(v4)])
+				if (t10+i32(-7))&i32(253) != 0 {
+					goto l5
 				}
-				m.fn71(v3+i32(56), v2)
-				mem = m.memory
-				m.fn77(v3 + i32(72))
-				mem = m.memory
-				goto l2
+				m.fn112(v4+i32(64), v4)
+				t11 := m.fn90(v4+i32(64), i32(1052648))
+				v2 = t11
+				m.fn77(v4 + i32(64))
+				if v2 != 0 {
+					goto l5
+				}
+				m.fn87(v4+i32(48), i32(4), i32(0))
+				m.fn64(v4+i32(64), v4)
+			l9:
+				{
+					m.fn35(v4+i32(88), v4+i32(64))
+					t12 := int32(m.memory[uint64(uint32(v4))+88])
+					if t12 == i32(11) {
+						m.fn77(v4 + i32(64))
+						t16 := int64(load64(m.memory, uint64(uint32(v4))+56))
+						store64(m.memory, uint64(uint32(v0))+8, uint64(t16))
+						t17 := int64(load64(m.memory, uint64(uint32(v4))+48))
+						store64(m.memory, uint32(v0), uint64(t17))
+						goto l4
+					}
+					t13 := int64(load64(m.memory, uint64(uint32(v4))+96))
+					store64(m.memory, uint64(uint32(v4))+112, uint64(t13))
+					t14 := int64(load64(m.memory, uint64(uint32(v4))+88))
+					store64(m.memory, uint64(uint32(v4))+104, uint64(t14))
+					m.fn84(v4+i32(160), i32(1053040), v4+i32(16))
+					store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(160)))
+					m.fn87(v4+i32(136), v4+i32(156), i32(1))
+					m.fn240(v4+i32(120), v4+i32(104), v4+i32(136))
+					t15 := m.fn119(v4 + i32(120))
+					v2 = t15
+					m.fn77(v4 + i32(120))
+					m.fn77(v4 + i32(136))
+					m.fn77(v4 + i32(160))
+					if v2 != 0 {
+						goto l7
+					}
+					m.fn71(v4+i32(160), v4+i32(88))
+					goto l8
+				l7:
+					m.fn272(v4+i32(160), v4+i32(88), v4+i32(16), v3)
+				l8:
+					m.fn104(v4+i32(48), v4+i32(160))
+					m.fn77(v4 + i32(88))
+					goto l9
+				}
 			}
-		l1:
-			t7 := int64(load64(mem, uint64(uint32(v3))+80))
-			store64(mem, uint64(uint32(v3))+64, uint64(t7))
-			t8 := int64(load64(mem, uint64(uint32(v3))+72))
-			store64(mem, uint64(uint32(v3))+56, uint64(t8))
-		}
-	l2:
-		m.fn64(v3+i32(72), v3+i32(56))
-		mem = m.memory
-	l4:
-		{
-			m.fn35(v3+i32(96), v3+i32(72))
-			mem = m.memory
-			t9 := int32(mem[uint64(uint32(v3))+96])
-			if t9 == i32(11) {
-				m.fn77(v3 + i32(72))
-				m.fn77(v3 + i32(56))
-				m.fn71(v0, v3+i32(8))
-				goto l5
+			{
+				t7 := int32(m.memory[uint32(v4)])
+				if t7&i32(13) == i32(8) {
+					goto l2
+				}
+				m.fn53(v4+i32(64), i32(4), i32(0))
+				goto l3
 			}
-			m.fn77(v3 + i32(40))
-			mem = m.memory
-			t10 := int64(load64(mem, uint64(uint32(v3))+104))
-			store64(mem, uint64(uint32(v3))+48, uint64(t10))
-			t11 := int64(load64(mem, uint64(uint32(v3))+96))
-			store64(mem, uint64(uint32(v3))+40, uint64(t11))
-			m.fn267(v3+i32(112), v1, v3+i32(96))
-			mem = m.memory
-			t12 := m.fn91(v3+i32(112), v3+i32(24))
-			mem = m.memory
-			v2 = t12
-			m.fn77(v3 + i32(112))
-			mem = m.memory
-			if int32(int8(v2)) <= i32(0) {
-				goto l4
-			}
-			m.fn71(v3+i32(112), v3+i32(96))
-			mem = m.memory
-			m.fn77(v3 + i32(8))
-			mem = m.memory
-			t13 := int64(load64(mem, uint64(uint32(v3))+120))
-			store64(mem, uint64(uint32(v3))+16, uint64(t13))
-			t14 := int64(load64(mem, uint64(uint32(v3))+112))
-			store64(mem, uint64(uint32(v3))+8, uint64(t14))
-			m.fn267(v3+i32(112), v1, v3+i32(96))
-			mem = m.memory
-			m.fn77(v3 + i32(24))
-			mem = m.memory
-			t15 := int64(load64(mem, uint64(uint32(v3))+120))
-			store64(mem, uint64(uint32(v3))+32, uint64(t15))
-			t16 := int64(load64(mem, uint64(uint32(v3))+112))
-			store64(mem, uint64(uint32(v3))+24, uint64(t16))
+		l2:
+			m.fn71(v4+i32(64), v4)
+		l3:
+			m.fn77(v4 + i32(32))
+			t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
+			store64(m.memory, uint64(uint32(v4))+40, uint64(t8))
+			t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
+			store64(m.memory, uint64(uint32(v4))+32, uint64(t9))
+			m.fn88(v4+i32(120), v2, i32(1052648))
+			m.fn88(v4+i32(64), v2, i32(1052648))
+			m.fn68(v4+i32(160), v4+i32(32), v4+i32(64), i32(1051664))
+			m.fn272(v4+i32(136), v4+i32(160), v4+i32(16), v3)
+			store32(m.memory, uint64(uint32(v4))+104, uint32(i32(1051664)))
+			store32(m.memory, uint64(uint32(v4))+116, uint32(v4+i32(136)))
+			store32(m.memory, uint64(uint32(v4))+112, uint32(v4+i32(120)))
+			store32(m.memory, uint64(uint32(v4))+108, uint32(v4+i32(32)))
+			m.fn53(v0, v4+i32(104), i32(2))
+			m.fn77(v4 + i32(136))
+			m.fn77(v4 + i32(160))
+			m.fn77(v4 + i32(64))
+			m.fn77(v4 + i32(120))
 			goto l4
 		}
 	}
-l0:
-	m.fn88(v0, v2, i32(1052648))
 l5:
-	m.fn77(v3 + i32(40))
+	m.fn272(v0, v4, v4+i32(16), v3)
+l4:
+	m.fn77(v4 + i32(32))
+	m.fn77(v4 + i32(16))
+	m.fn77(v4)
+	m.g0 = v4 + i32(176)
+}
+func (m *Module) fn273(v0, v1, v2 int32) {
+	var v3 int32
+	t0 := m.g0
+	v3 = t0 - i32(80)
+	m.g0 = v3
+	m.fn87(v3+i32(8), i32(4), i32(0))
+	m.fn64(v3+i32(24), v1)
+l2:
+	m.fn35(v3+i32(48), v3+i32(24))
+	{
+		t1 := int32(m.memory[uint64(uint32(v3))+48])
+		v1 = t1
+		if v1 == 0 {
+			goto l0
+		}
+		{
+			if v1 == i32(11) {
+				m.fn77(v3 + i32(24))
+				m.fn84(v0, v2, v3+i32(8))
+				m.fn77(v3 + i32(8))
+				m.g0 = v3 + i32(80)
+				return
+			}
+			m.fn228(v3+i32(64), v3+i32(48))
+			t2 := m.fn119(v3 + i32(64))
+			v1 = t2
+			m.fn77(v3 + i32(64))
+			if v1 != 0 {
+				goto l0
+			}
+			m.fn71(v3+i32(64), v3+i32(48))
+			m.fn104(v3+i32(8), v3+i32(64))
+			goto l0
+		}
+	}
+l0:
+	m.fn77(v3 + i32(48))
+	goto l2
+}
+func (m *Module) fn274(v0, v1, v2 int32) {
+	var v3 int32
+	t0 := m.g0
+	v3 = t0 - i32(112)
+	m.g0 = v3
+	m.fn68(v3+i32(72), v1, i32(1056936), i32(1051664))
+	mem := m.memory
+	store32(mem, uint64(uint32(v3))+68, uint32(v2))
+	store32(mem, uint64(uint32(v3))+64, uint32(v3+i32(72)))
+	m.fn87(v3+i32(48), v3+i32(64), i32(2))
+	mem = m.memory
+	m.fn273(v3+i32(32), v3+i32(48), i32(1053232))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+108, uint32(v2))
+	m.fn87(v3+i32(88), v3+i32(108), i32(1))
+	mem = m.memory
+	store32(mem, uint64(uint32(v3))+24, uint32(i32(1053936)))
+	store32(mem, uint64(uint32(v3))+16, uint32(i32(1056936)))
+	store32(mem, uint64(uint32(v3))+12, uint32(i32(1053672)))
+	store32(mem, uint64(uint32(v3))+8, uint32(i32(1053872)))
+	store32(mem, uint64(uint32(v3))+4, uint32(v1))
+	store32(mem, uint32(v3), uint32(i32(1051664)))
+	store32(mem, uint64(uint32(v3))+28, uint32(v3+i32(88)))
+	store32(mem, uint64(uint32(v3))+20, uint32(v3+i32(32)))
+	m.fn53(v0, v3, i32(4))
+	m.fn77(v3 + i32(88))
+	m.fn77(v3 + i32(32))
+	m.fn77(v3 + i32(48))
+	m.fn77(v3 + i32(72))
+	m.g0 = v3 + i32(112)
+}
+func (m *Module) fn275(v0, v1, v2 int32) {
+	var v3, v4 int32
+	t0 := m.g0
+	v3 = t0 - i32(304)
+	m.g0 = v3
+	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
+	m.memory[uint64(uint32(v3))+24] = byte(i32(0))
+	{
+		{
+			t1 := int32(m.memory[uint32(v1)])
+			v4 = t1
+			if v4&i32(13) == i32(8) {
+				m.fn53(v3+i32(40), i32(4), i32(0))
+				m.fn64(v3+i32(56), v1)
+				v1 = v3 + i32(96)
+			l11:
+				{
+					m.fn79(v3+i32(80), v3+i32(56))
+					t17 := int32(m.memory[uint64(uint32(v3))+80])
+					if t17 == i32(11) {
+						m.fn77(v3 + i32(56))
+						m.fn77(v3 + i32(8))
+						t20 := int64(load64(m.memory, uint64(uint32(v3))+48))
+						store64(m.memory, uint64(uint32(v3))+16, uint64(t20))
+						t21 := int64(load64(m.memory, uint64(uint32(v3))+40))
+						store64(m.memory, uint64(uint32(v3))+8, uint64(t21))
+						m.fn53(v3+i32(256), i32(4), i32(0))
+						m.fn64(v3+i32(56), v3+i32(40))
+						v1 = v3 + i32(96)
+					l14:
+						{
+							m.fn79(v3+i32(80), v3+i32(56))
+							t22 := int32(m.memory[uint64(uint32(v3))+80])
+							if t22 == i32(11) {
+								goto l12
+							}
+							{
+								t23 := int32(m.memory[uint64(uint32(v3))+96])
+								if t23 == 0 {
+									goto l13
+								}
+								m.fn71(v3+i32(272), v3+i32(80))
+								m.fn71(v3+i32(288), v1)
+								m.fn72(v3+i32(256), v3+i32(272), v3+i32(288))
+							}
+						l13:
+							m.fn77(v1)
+							m.fn77(v3 + i32(80))
+							goto l14
+						}
+					}
+					t18 := int64(load64(m.memory, uint64(uint32(v1))+8))
+					store64(m.memory, uint64(uint32(v3))+264, uint64(t18))
+					t19 := int64(load64(m.memory, uint32(v1)))
+					store64(m.memory, uint64(uint32(v3))+256, uint64(t19))
+					m.fn71(v3+i32(272), v3+i32(80))
+					m.fn275(v3+i32(288), v3+i32(256), v2)
+					m.fn72(v3+i32(40), v3+i32(272), v3+i32(288))
+					m.fn77(v1)
+					m.fn77(v3 + i32(80))
+					goto l11
+				}
+			}
+			if (v4+i32(-7))&i32(-3) == 0 {
+				m.fn87(v3+i32(256), i32(4), i32(0))
+				m.fn64(v3+i32(80), v1)
+			l9:
+				{
+					m.fn35(v3+i32(272), v3+i32(80))
+					t12 := int32(m.memory[uint64(uint32(v3))+272])
+					if t12 == i32(11) {
+						m.fn77(v3 + i32(80))
+						t15 := int64(load64(m.memory, uint64(uint32(v3))+264))
+						store64(m.memory, uint64(uint32(v0))+8, uint64(t15))
+						t16 := int64(load64(m.memory, uint64(uint32(v3))+256))
+						store64(m.memory, uint32(v0), uint64(t16))
+						goto l3
+					}
+					t13 := int64(load64(m.memory, uint64(uint32(v3))+280))
+					store64(m.memory, uint64(uint32(v3))+296, uint64(t13))
+					t14 := int64(load64(m.memory, uint64(uint32(v3))+272))
+					store64(m.memory, uint64(uint32(v3))+288, uint64(t14))
+					m.fn275(v3+i32(56), v3+i32(288), v2)
+					m.fn104(v3+i32(256), v3+i32(56))
+					m.fn77(v3 + i32(272))
+					goto l9
+				}
+			}
+			{
+				t2 := m.fn111(v1)
+				if t2 != 0 {
+					m.fn54(v3+i32(80), v1, i32(1052232))
+					t3 := m.fn119(v3 + i32(80))
+					v4 = t3
+					m.fn77(v3 + i32(80))
+					{
+						if v4 == 0 {
+							goto l4
+						}
+						m.fn96(v3+i32(80), v1, i32(1052248), i32(1051664))
+						t4 := m.fn89(v3+i32(80), v2)
+						v4 = t4
+						m.fn77(v3 + i32(80))
+						if v4 != 0 {
+							m.fn96(v3+i32(80), v1, i32(1052248), i32(1051664))
+							m.fn88(v0, v2, v3+i32(80))
+							m.fn77(v3 + i32(80))
+							goto l3
+						}
+					}
+				l4:
+					m.fn98(v3+i32(80), v1, i32(1052232))
+					m.fn77(v3 + i32(24))
+					t5 := int64(load64(m.memory, uint64(uint32(v3))+88))
+					store64(m.memory, uint64(uint32(v3))+32, uint64(t5))
+					t6 := int64(load64(m.memory, uint64(uint32(v3))+80))
+					store64(m.memory, uint64(uint32(v3))+24, uint64(t6))
+					m.fn88(v3+i32(112), v3+i32(24), i32(1052648))
+					m.fn87(v3+i32(128), i32(4), i32(0))
+					m.fn96(v3+i32(144), v3+i32(24), i32(1052248), i32(1051664))
+					m.fn64(v3+i32(80), v3+i32(144))
+				l7:
+					{
+						m.fn35(v3+i32(160), v3+i32(80))
+						t7 := int32(m.memory[uint64(uint32(v3))+160])
+						if t7 == i32(11) {
+							m.fn77(v3 + i32(80))
+							m.fn77(v3 + i32(144))
+							m.fn84(v3+i32(80), i32(1052464), v3+i32(128))
+							m.fn62(v0, v3+i32(112), v3+i32(80))
+							m.fn77(v3 + i32(80))
+							m.fn77(v3 + i32(128))
+							m.fn77(v3 + i32(112))
+							goto l3
+						}
+						t8 := int64(load64(m.memory, uint64(uint32(v3))+168))
+						store64(m.memory, uint64(uint32(v3))+184, uint64(t8))
+						t9 := int64(load64(m.memory, uint64(uint32(v3))+160))
+						store64(m.memory, uint64(uint32(v3))+176, uint64(t9))
+						m.memory[uint64(uint32(v3))+208] = byte(i32(0))
+						m.fn181(v3+i32(56), i32(2969))
+						m.fn113(v3+i32(288), v3+i32(160), v3+i32(56))
+						m.fn77(v3 + i32(208))
+						t10 := int64(load64(m.memory, uint64(uint32(v3))+296))
+						store64(m.memory, uint64(uint32(v3))+216, uint64(t10))
+						t11 := int64(load64(m.memory, uint64(uint32(v3))+288))
+						store64(m.memory, uint64(uint32(v3))+208, uint64(t11))
+						m.fn77(v3 + i32(56))
+						m.fn112(v3+i32(288), v3+i32(160))
+						m.fn112(v3+i32(56), v3+i32(208))
+						m.fn127(v3+i32(272), v3+i32(288), v3+i32(56))
+						m.fn96(v3+i32(256), v3+i32(176), i32(1051664), v3+i32(272))
+						m.fn88(v3+i32(240), v2, v3+i32(256))
+						m.fn108(v3+i32(224), v3+i32(240))
+						m.fn62(v3+i32(192), v3+i32(224), v3+i32(208))
+						m.fn77(v3 + i32(224))
+						m.fn77(v3 + i32(240))
+						m.fn77(v3 + i32(256))
+						m.fn77(v3 + i32(272))
+						m.fn77(v3 + i32(56))
+						m.fn77(v3 + i32(288))
+						m.fn77(v3 + i32(208))
+						m.fn104(v3+i32(128), v3+i32(192))
+						m.fn77(v3 + i32(160))
+						goto l7
+					}
+				}
+				m.fn71(v0, v1)
+				goto l3
+			}
+		}
+	l12:
+		m.fn77(v3 + i32(56))
+		t24 := int64(load64(m.memory, uint64(uint32(v3))+264))
+		store64(m.memory, uint64(uint32(v0))+8, uint64(t24))
+		t25 := int64(load64(m.memory, uint64(uint32(v3))+256))
+		store64(m.memory, uint32(v0), uint64(t25))
+	}
+l3:
 	m.fn77(v3 + i32(24))
 	m.fn77(v3 + i32(8))
-	m.g0 = v3 + i32(128)
+	m.g0 = v3 + i32(304)
 }
-func (m *Module) fn266(v0 int32) {
-	m.fn170(v0, i32(344))
-}
-func (m *Module) fn267(v0, v1, v2 int32) {
+func (m *Module) fn276(v0, v1, v2 int32) {
 	var v3 int32
 	t0 := m.g0
 	v3 = t0 - i32(128)
 	m.g0 = v3
-	m.fn87(v3+i32(8), i32(1058464), i32(1))
-	m.fn87(v3+i32(24), i32(4), i32(0))
-	m.fn266(v3 + i32(56))
-	m.fn88(v3+i32(40), v3+i32(56), v2)
-	m.fn64(v3+i32(72), v3+i32(40))
-l2:
 	{
-		m.fn35(v3+i32(96), v3+i32(72))
-		t1 := int32(m.memory[uint64(uint32(v3))+96])
-		if t1 == i32(11) {
+		t1 := int32(m.memory[uint32(v1)])
+		if t1&i32(13) != i32(8) {
 			goto l0
 		}
-		m.fn249(v3+i32(112), v1, v3+i32(96))
-		t2 := m.fn119(v3 + i32(112))
-		v2 = t2
-		m.fn77(v3 + i32(112))
-		if v2 == 0 {
-			goto l1
+		t2 := int32(m.memory[uint32(v2)])
+		if t2&i32(13) != i32(8) {
+			goto l0
 		}
-		m.fn112(v3+i32(112), v3+i32(96))
-		m.fn104(v3+i32(24), v3+i32(112))
-	l1:
-		m.fn77(v3 + i32(96))
-		goto l2
+		m.fn53(v3+i32(8), i32(4), i32(0))
+		m.fn64(v3+i32(24), v2)
+		v2 = v3 + i32(64)
+	l2:
+		{
+			m.fn79(v3+i32(48), v3+i32(24))
+			t3 := int32(m.memory[uint64(uint32(v3))+48])
+			if t3 == i32(11) {
+				m.fn77(v3 + i32(24))
+				t4 := int64(load64(m.memory, uint64(uint32(v3))+8))
+				store64(m.memory, uint64(uint32(v3))+48, uint64(t4))
+				t5 := int64(load64(m.memory, uint64(uint32(v3))+16))
+				store64(m.memory, uint64(uint32(v3))+56, uint64(t5))
+				store32(m.memory, uint64(uint32(v3))+120, uint32(i32(1051664)))
+				store32(m.memory, uint64(uint32(v3))+116, uint32(v1))
+				store32(m.memory, uint64(uint32(v3))+112, uint32(i32(1051664)))
+				store32(m.memory, uint64(uint32(v3))+124, uint32(v3+i32(48)))
+				m.fn53(v0, v3+i32(112), i32(2))
+				m.fn77(v3 + i32(48))
+				goto l3
+			}
+			m.fn71(v3+i32(80), v3+i32(48))
+			m.fn68(v3+i32(112), v1, v3+i32(48), i32(1051664))
+			m.fn276(v3+i32(96), v3+i32(112), v2)
+			m.fn72(v3+i32(8), v3+i32(80), v3+i32(96))
+			m.fn77(v3 + i32(112))
+			m.fn77(v2)
+			m.fn77(v3 + i32(48))
+			goto l2
+		}
 	}
 l0:
-	m.fn77(v3 + i32(72))
-	m.fn77(v3 + i32(40))
-	m.fn77(v3 + i32(56))
-	m.fn62(v3+i32(72), v3+i32(8), v3+i32(24))
-	m.fn115(v0, v3+i32(72))
-	m.fn77(v3 + i32(72))
-	m.fn77(v3 + i32(24))
-	m.fn77(v3 + i32(8))
+	m.fn71(v0, v2)
+l3:
 	m.g0 = v3 + i32(128)
 }
-func (m *Module) fn268(v0 int32) {
-	m.fn170(v0, i32(2953))
-}
-func (m *Module) fn269(v0 int32) {
-	m.fn170(v0, i32(591))
-}
-func (m *Module) fn270(v0 int32) {
-	m.fn170(v0, i32(2958))
-}
-func (m *Module) fn271(v0, v1, v2, v3 int32) {
+func (m *Module) fn277(v0, v1, v2, v3 int32) {
 	var v4, v5 int32
 	t0 := m.g0
 	v4 = t0 - i32(240)
@@ -23981,13 +24471,13 @@ func (m *Module) fn271(v0, v1, v2, v3 int32) {
 		store64(mem, uint64(uint32(v4))+16, uint64(t3))
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t4 := m.fn90(v4+i32(184), i32(1056424))
+		t4 := m.fn90(v4+i32(184), i32(1056304))
 		mem = m.memory
 		v5 = t4
 		m.fn77(v4 + i32(184))
 		mem = m.memory
 		if v5 != 0 {
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056496)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056376)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054096)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052544)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -24002,7 +24492,7 @@ func (m *Module) fn271(v0, v1, v2, v3 int32) {
 		}
 		m.fn88(v4+i32(184), v1, i32(1051344))
 		mem = m.memory
-		t5 := m.fn90(v4+i32(184), i32(1056448))
+		t5 := m.fn90(v4+i32(184), i32(1056328))
 		mem = m.memory
 		v1 = t5
 		m.fn77(v4 + i32(184))
@@ -24014,7 +24504,7 @@ func (m *Module) fn271(v0, v1, v2, v3 int32) {
 		mem = m.memory
 		goto l3
 	l2:
-		m.fn80(v4+i32(184), v4+i32(16), i32(1056472), i32(1052248))
+		m.fn80(v4+i32(184), v4+i32(16), i32(1056352), i32(1052248))
 		mem = m.memory
 	l3:
 		m.fn77(v4)
@@ -24075,7 +24565,7 @@ func (m *Module) fn271(v0, v1, v2, v3 int32) {
 				mem = m.memory
 				goto l8
 			}
-			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056496)))
+			store32(mem, uint64(uint32(v4))+196, uint32(i32(1056376)))
 			store32(mem, uint64(uint32(v4))+192, uint32(i32(1054096)))
 			store32(mem, uint64(uint32(v4))+184, uint32(i32(1052544)))
 			store32(mem, uint64(uint32(v4))+188, uint32(v4+i32(16)))
@@ -24093,11 +24583,11 @@ func (m *Module) fn271(v0, v1, v2, v3 int32) {
 l4:
 	m.fn96(v4+i32(104), v4+i32(16), i32(1051664), v4)
 	mem = m.memory
-	m.fn270(v4 + i32(120))
+	m.fn278(v4 + i32(120))
 	mem = m.memory
 	m.fn101(v4+i32(88), v4+i32(104), v4+i32(120))
 	mem = m.memory
-	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056496)))
+	store32(mem, uint64(uint32(v4))+84, uint32(i32(1056376)))
 	store32(mem, uint64(uint32(v4))+80, uint32(i32(1054096)))
 	store32(mem, uint64(uint32(v4))+72, uint32(i32(1052544)))
 	store32(mem, uint64(uint32(v4))+76, uint32(v4+i32(88)))
@@ -24107,7 +24597,7 @@ l4:
 	mem = m.memory
 	m.fn96(v4+i32(208), v4+i32(16), v4+i32(224), i32(1051664))
 	mem = m.memory
-	m.fn270(v4 + i32(184))
+	m.fn278(v4 + i32(184))
 	mem = m.memory
 	m.fn101(v4+i32(168), v4+i32(208), v4+i32(184))
 	mem = m.memory
@@ -24135,10 +24625,289 @@ l8:
 	m.fn77(v4)
 	m.g0 = v4 + i32(240)
 }
-func (m *Module) fn272(v0 int32) {
-	m.fn170(v0, i32(2954))
+func (m *Module) fn278(v0 int32) {
+	m.fn181(v0, i32(2959))
 }
-func (m *Module) fn273(v0, v1, v2, v3, v4, v5 int32) {
+func (m *Module) fn279(v0, v1 int32) {
+	var v2 int32
+	t0 := m.g0
+	v2 = t0 - i32(128)
+	m.g0 = v2
+	{
+		{
+			t1 := int32(m.memory[uint32(v1)])
+			if (t1+i32(-7))&i32(253) == 0 {
+				goto l0
+			}
+			m.fn280(v0, v1)
+			goto l1
+		}
+	l0:
+		m.fn87(v2, i32(4), i32(0))
+		m.fn64(v2+i32(16), v1)
+	l5:
+		{
+			m.fn35(v2+i32(40), v2+i32(16))
+			t2 := int32(m.memory[uint64(uint32(v2))+40])
+			if t2 == i32(11) {
+				goto l2
+			}
+			m.fn280(v2+i32(56), v2+i32(40))
+			m.fn64(v2+i32(72), v2+i32(56))
+		l4:
+			{
+				m.fn35(v2+i32(96), v2+i32(72))
+				t3 := int32(m.memory[uint64(uint32(v2))+96])
+				if t3 == i32(11) {
+					m.fn77(v2 + i32(72))
+					m.fn77(v2 + i32(56))
+					m.fn77(v2 + i32(40))
+					goto l5
+				}
+				m.fn71(v2+i32(112), v2+i32(96))
+				m.fn104(v2, v2+i32(112))
+				m.fn77(v2 + i32(96))
+				goto l4
+			}
+		}
+	l2:
+		m.fn77(v2 + i32(16))
+		t4 := int64(load64(m.memory, uint64(uint32(v2))+8))
+		store64(m.memory, uint64(uint32(v0))+8, uint64(t4))
+		t5 := int64(load64(m.memory, uint32(v2)))
+		store64(m.memory, uint32(v0), uint64(t5))
+	}
+l1:
+	m.g0 = v2 + i32(128)
+}
+func (m *Module) fn280(v0, v1 int32) {
+	var v2, v3 int32
+	var v4 int64
+	t0 := m.g0
+	v2 = t0 - i32(192)
+	m.g0 = v2
+	m.memory[uint64(uint32(v2))+8] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+24] = byte(i32(0))
+	m.memory[uint64(uint32(v2))+40] = byte(i32(0))
+	{
+		{
+			t1 := int32(m.memory[uint32(v1)])
+			v3 = t1
+			if v3 == 0 {
+				m.fn87(v0, i32(4), i32(0))
+				goto l6
+			}
+			{
+				if (v3+i32(-7))&i32(-3) == 0 {
+					m.fn112(v2+i32(104), v1)
+					t12 := m.fn91(v2+i32(104), i32(1052648))
+					v3 = t12
+					m.fn77(v2 + i32(104))
+					if int32(int8(v3)) > i32(0) {
+						m.fn87(v2+i32(56), i32(4), i32(0))
+						m.fn64(v2+i32(104), v1)
+					l12:
+						m.fn35(v2+i32(72), v2+i32(104))
+						{
+							t13 := int32(m.memory[uint64(uint32(v2))+72])
+							v1 = t13
+							if v1 == 0 {
+								goto l8
+							}
+							{
+								if v1 != i32(11) {
+									goto l9
+								}
+								m.fn77(v2 + i32(104))
+								m.fn112(v2+i32(104), v2+i32(56))
+								t14 := m.fn90(v2+i32(104), i32(1052760))
+								v1 = t14
+								m.fn77(v2 + i32(104))
+								if v1 == 0 {
+									goto l10
+								}
+								m.fn88(v2+i32(128), v2+i32(56), i32(1052648))
+								m.fn88(v2+i32(176), v2+i32(56), i32(1052648))
+								m.fn93(v2+i32(160), v2+i32(176), i32(1052320))
+								m.fn62(v2+i32(144), v2+i32(160), i32(1052248))
+								m.fn96(v2+i32(88), v2+i32(128), v2+i32(144), i32(1051664))
+								m.fn181(v2+i32(104), i32(2938))
+								t15 := m.fn89(v2+i32(88), v2+i32(104))
+								v1 = t15
+								m.fn77(v2 + i32(104))
+								m.fn77(v2 + i32(88))
+								m.fn77(v2 + i32(144))
+								m.fn77(v2 + i32(160))
+								m.fn77(v2 + i32(176))
+								m.fn77(v2 + i32(128))
+								if v1 == 0 {
+									goto l10
+								}
+								m.fn88(v2+i32(104), v2+i32(56), i32(1052248))
+								t16 := m.fn125(v2+i32(104), i32(1053296), i32(2))
+								v1 = t16
+								m.fn77(v2 + i32(104))
+								if v1 == 0 {
+									goto l10
+								}
+								m.fn88(v2+i32(104), v2+i32(56), i32(1053328))
+								goto l11
+							}
+						l9:
+							m.fn243(v2+i32(176), v2+i32(72))
+							m.fn104(v2+i32(56), v2+i32(176))
+						}
+					l8:
+						m.fn77(v2 + i32(72))
+						goto l12
+					}
+					m.fn87(v0, i32(4), i32(0))
+					goto l6
+				}
+				if v3&i32(13) != i32(8) {
+					goto l2
+				}
+				m.fn68(v2+i32(104), v1, i32(1052960), i32(1051664))
+				t2 := m.fn111(v2 + i32(104))
+				v3 = t2
+				m.fn77(v2 + i32(104))
+				if v3 == 0 {
+					goto l2
+				}
+				m.fn68(v2+i32(104), v1, i32(1052400), i32(1051664))
+				m.fn77(v2 + i32(40))
+				t3 := int64(load64(m.memory, uint64(uint32(v2))+112))
+				store64(m.memory, uint64(uint32(v2))+48, uint64(t3))
+				t4 := int64(load64(m.memory, uint64(uint32(v2))+104))
+				t5 := v2
+				v4 = t4
+				store64(m.memory, uint64(uint32(t5))+40, uint64(v4))
+				m.memory[uint64(uint32(v2))+176] = byte(i32(1))
+				t6 := v2
+				var p7 int32
+				if (int32(v4)+i32(-7))&i32(253) == 0 {
+					p7 = 1
+				}
+				v3 = p7
+				m.memory[uint64(uint32(t6))+177] = byte(v3)
+				{
+					t8 := m.fn119(v2 + i32(176))
+					if t8 == 0 {
+						goto l3
+					}
+					m.fn112(v2+i32(104), v2+i32(40))
+					t9 := m.fn91(v2+i32(104), i32(1052648))
+					var p10 int32
+					if int32(int8(t9)) > i32(0) {
+						p10 = 1
+					}
+					v3 = p10
+					m.fn77(v2 + i32(104))
+					m.fn77(v2 + i32(176))
+				}
+			l3:
+				m.fn77(v2 + i32(8))
+				m.memory[uint64(uint32(v2))+9] = byte(v3)
+				m.memory[uint64(uint32(v2))+8] = byte(i32(1))
+				{
+					t11 := m.fn119(v2 + i32(8))
+					if t11 != 0 {
+						goto l4
+					}
+					m.fn88(v2+i32(144), v1, i32(1052960))
+					goto l5
+				}
+			l4:
+				m.fn88(v2+i32(176), v1, i32(1052960))
+				store32(m.memory, uint64(uint32(v2))+128, uint32(v2+i32(176)))
+				m.fn87(v2+i32(160), v2+i32(128), i32(1))
+				m.fn88(v2+i32(104), v1, i32(1052400))
+				m.fn62(v2+i32(144), v2+i32(160), v2+i32(104))
+				m.fn77(v2 + i32(104))
+				m.fn77(v2 + i32(160))
+				m.fn77(v2 + i32(176))
+			l5:
+				m.fn280(v0, v2+i32(144))
+				m.fn77(v2 + i32(144))
+				goto l6
+			}
+		}
+	l10:
+		m.fn87(v2+i32(88), i32(4), i32(0))
+		m.fn64(v2+i32(104), v2+i32(56))
+	l17:
+		{
+			m.fn35(v2+i32(128), v2+i32(104))
+			t17 := int32(m.memory[uint64(uint32(v2))+128])
+			if t17 == i32(11) {
+				goto l13
+			}
+			{
+				t18 := m.fn90(v2+i32(128), i32(1052464))
+				if t18 != 0 {
+					goto l14
+				}
+				m.fn181(v2+i32(176), i32(2939))
+				m.fn101(v2+i32(160), v2+i32(128), v2+i32(176))
+				t19 := m.fn90(v2+i32(160), i32(1052464))
+				v1 = t19
+				m.fn77(v2 + i32(160))
+				m.fn77(v2 + i32(176))
+				if v1 != 0 {
+					goto l15
+				}
+			}
+		l14:
+			m.fn122(v2+i32(176), v2+i32(128), i32(1058416), i32(1058440))
+			m.fn62(v2+i32(160), i32(1058416), v2+i32(176))
+			m.fn62(v2+i32(144), v2+i32(160), i32(1058416))
+			m.fn77(v2 + i32(160))
+			m.fn77(v2 + i32(176))
+			goto l16
+		l15:
+			m.fn71(v2+i32(144), v2+i32(128))
+		l16:
+			m.fn104(v2+i32(88), v2+i32(144))
+			m.fn77(v2 + i32(128))
+			goto l17
+		}
+	l13:
+		m.fn77(v2 + i32(104))
+		m.fn84(v2+i32(104), i32(1053312), v2+i32(88))
+		m.fn77(v2 + i32(88))
+	l11:
+		store32(m.memory, uint64(uint32(v2))+176, uint32(v2+i32(104)))
+		m.fn87(v0, v2+i32(176), i32(1))
+		m.fn77(v2 + i32(104))
+		m.fn77(v2 + i32(56))
+		goto l6
+	l2:
+		m.fn243(v2+i32(104), v1)
+		m.fn77(v2 + i32(24))
+		t20 := int64(load64(m.memory, uint64(uint32(v2))+112))
+		store64(m.memory, uint64(uint32(v2))+32, uint64(t20))
+		t21 := int64(load64(m.memory, uint64(uint32(v2))+104))
+		store64(m.memory, uint64(uint32(v2))+24, uint64(t21))
+		m.fn228(v2+i32(104), v2+i32(24))
+		t22 := m.fn119(v2 + i32(104))
+		v1 = t22
+		m.fn77(v2 + i32(104))
+		if v1 != 0 {
+			goto l18
+		}
+		store32(m.memory, uint64(uint32(v2))+104, uint32(v2+i32(24)))
+		m.fn87(v0, v2+i32(104), i32(1))
+		goto l6
+	l18:
+		m.fn87(v0, i32(4), i32(0))
+	}
+l6:
+	m.fn77(v2 + i32(40))
+	m.fn77(v2 + i32(24))
+	m.fn77(v2 + i32(8))
+	m.g0 = v2 + i32(192)
+}
+func (m *Module) fn281(v0, v1, v2, v3, v4, v5 int32) {
 	var v6, v7 int32
 	t0 := m.g0
 	v6 = t0 - i32(432)
@@ -24149,8 +24918,8 @@ func (m *Module) fn273(v0, v1, v2, v3, v4, v5 int32) {
 	m.memory[uint64(uint32(v6))+56] = byte(i32(0))
 	m.memory[uint64(uint32(v6))+72] = byte(i32(0))
 	m.fn53(v6+i32(208), i32(4), i32(0))
-	m.fn87(v6+i32(104), i32(1057408), i32(2))
-	m.fn221(v6+i32(416), v6+i32(208), v6+i32(104), v5)
+	m.fn87(v6+i32(104), i32(1057288), i32(2))
+	m.fn225(v6+i32(416), v6+i32(208), v6+i32(104), v5)
 	m.fn77(v6 + i32(24))
 	t1 := int64(load64(m.memory, uint64(uint32(v6))+424))
 	store64(m.memory, uint64(uint32(v6))+32, uint64(t1))
@@ -24178,7 +24947,7 @@ l1:
 					goto l4
 				}
 				m.fn88(v6+i32(104), v3, i32(1052648))
-				m.fn260(v6+i32(208), v6+i32(104), i32(1051664), v6+i32(24))
+				m.fn263(v6+i32(208), v6+i32(104), i32(1051664), v6+i32(24))
 				m.fn77(v6 + i32(104))
 				goto l5
 			}
@@ -24204,7 +24973,7 @@ l1:
 	l2:
 		m.memory[uint64(uint32(v6))+208] = byte(i32(0))
 	l3:
-		m.fn260(v6+i32(416), v6+i32(384), v6+i32(208), v6+i32(24))
+		m.fn263(v6+i32(416), v6+i32(384), v6+i32(208), v6+i32(24))
 		m.fn77(v6 + i32(368))
 		t9 := int64(load64(m.memory, uint64(uint32(v6))+424))
 		store64(m.memory, uint64(uint32(v6))+376, uint64(t9))
@@ -24216,8 +24985,8 @@ l1:
 l4:
 	m.memory[uint64(uint32(v6))+208] = byte(i32(0))
 l5:
-	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1055968)))
-	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1055992)))
+	store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1056040)))
+	store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1056064)))
 	store32(m.memory, uint64(uint32(v6))+116, uint32(v6+i32(208)))
 	store32(m.memory, uint64(uint32(v6))+108, uint32(v6+i32(368)))
 	m.fn53(v6+i32(416), v6+i32(104), i32(2))
@@ -24236,8 +25005,8 @@ l5:
 				m.fn87(v6+i32(400), i32(4), i32(0))
 				m.fn87(v6+i32(416), i32(4), i32(0))
 				m.fn87(v6+i32(208), i32(4), i32(0))
-				store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1057504)))
-				store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1057480)))
+				store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1056112)))
+				store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1057360)))
 				store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1052984)))
 				store32(m.memory, uint64(uint32(v6))+104, uint32(i32(1051664)))
 				store32(m.memory, uint64(uint32(v6))+132, uint32(v6+i32(208)))
@@ -24256,7 +25025,7 @@ l5:
 			store64(m.memory, uint64(uint32(v6))+64, uint64(t14))
 			t15 := int64(load64(m.memory, uint64(uint32(v6))+104))
 			store64(m.memory, uint64(uint32(v6))+56, uint64(t15))
-			m.fn88(v6+i32(416), v6+i32(40), i32(1055992))
+			m.fn88(v6+i32(416), v6+i32(40), i32(1056064))
 			{
 				{
 					t16 := m.fn119(v6 + i32(416))
@@ -24264,8 +25033,8 @@ l5:
 						goto l7
 					}
 					m.fn53(v6+i32(208), i32(4), i32(0))
-					m.fn87(v6+i32(104), i32(1057440), i32(1))
-					m.fn221(v6+i32(88), v6+i32(208), v6+i32(104), v5)
+					m.fn87(v6+i32(104), i32(0x102228), i32(1))
+					m.fn225(v6+i32(88), v6+i32(208), v6+i32(104), v5)
 					m.fn77(v6 + i32(104))
 					m.fn77(v6 + i32(208))
 					m.fn77(v6 + i32(416))
@@ -24292,7 +25061,7 @@ l5:
 					t41 := int64(load64(m.memory, uint64(uint32(v6))+192))
 					store64(m.memory, uint64(uint32(v6))+8, uint64(t41))
 					m.fn77(v6 + i32(88))
-					m.fn88(v6+i32(104), v6+i32(40), i32(1055992))
+					m.fn88(v6+i32(104), v6+i32(40), i32(1056064))
 					{
 						{
 							t42 := m.fn119(v6 + i32(104))
@@ -24311,14 +25080,14 @@ l5:
 						store64(m.memory, uint64(uint32(v6))+208, uint64(t44))
 					}
 				l23:
-					m.fn261(v6+i32(104), v6+i32(208))
+					m.fn264(v6+i32(104), v6+i32(208))
 					t45 := m.fn119(v6 + i32(104))
 					v7 = t45
 					m.fn77(v6 + i32(104))
 					m.fn77(v6 + i32(208))
 					if v7 != 0 {
 						m.memory[uint64(uint32(v6))+304] = byte(i32(0))
-						m.fn88(v6+i32(320), v4, i32(1056568))
+						m.fn88(v6+i32(320), v4, i32(1056448))
 						m.fn64(v6+i32(104), v6+i32(320))
 					l27:
 						{
@@ -24333,12 +25102,12 @@ l5:
 							t48 := int64(load64(m.memory, uint64(uint32(v6))+336))
 							store64(m.memory, uint64(uint32(v6))+304, uint64(t48))
 							m.fn53(v6+i32(400), i32(4), i32(0))
-							m.fn88(v6+i32(416), v6+i32(336), i32(1056632))
-							m.fn221(v6+i32(384), v6+i32(400), v6+i32(416), v5)
+							m.fn88(v6+i32(416), v6+i32(336), i32(1056512))
+							m.fn225(v6+i32(384), v6+i32(400), v6+i32(416), v5)
 							store32(m.memory, uint64(uint32(v6))+280, uint32(v6+i32(384)))
 							m.fn87(v6+i32(368), v6+i32(280), i32(1))
-							m.fn88(v6+i32(208), v6+i32(336), i32(1056656))
-							m.fn225(v6+i32(352), v6+i32(368), v6+i32(208))
+							m.fn88(v6+i32(208), v6+i32(336), i32(1056536))
+							m.fn229(v6+i32(352), v6+i32(368), v6+i32(208))
 							t49 := m.fn119(v6 + i32(352))
 							v7 = t49
 							m.fn77(v6 + i32(352))
@@ -24351,13 +25120,13 @@ l5:
 								goto l27
 							}
 						}
-						m.fn88(v6+i32(208), v6+i32(336), i32(1056680))
+						m.fn88(v6+i32(208), v6+i32(336), i32(1056560))
 						m.fn77(v6 + i32(104))
 						m.fn77(v6 + i32(320))
 						goto l28
 					}
 					store32(m.memory, uint64(uint32(v6))+216, uint32(i32(2)))
-					store32(m.memory, uint64(uint32(v6))+212, uint32(i32(1057444)))
+					store32(m.memory, uint64(uint32(v6))+212, uint32(i32(0x10222c)))
 					m.memory[uint64(uint32(v6))+208] = byte(i32(5))
 					goto l25
 				}
@@ -24366,7 +25135,7 @@ l5:
 				t21 := int64(load64(m.memory, uint64(uint32(v6))+232))
 				store64(m.memory, uint64(uint32(v6))+248, uint64(t21))
 				m.fn88(v6+i32(104), v6+i32(232), i32(1052544))
-				m.fn224(v6+i32(416), v6+i32(104))
+				m.fn228(v6+i32(416), v6+i32(104))
 				t22 := m.fn119(v6 + i32(416))
 				v7 = t22
 				m.fn77(v6 + i32(416))
@@ -24380,7 +25149,7 @@ l5:
 					m.memory[uint64(uint32(v6))+320] = byte(i32(0))
 					m.memory[uint64(uint32(v6))+336] = byte(i32(0))
 					m.memory[uint64(uint32(v6))+352] = byte(i32(0))
-					m.fn88(v6+i32(104), v4, i32(1057088))
+					m.fn88(v6+i32(104), v4, i32(1056968))
 					m.fn77(v6 + i32(336))
 					t23 := int64(load64(m.memory, uint64(uint32(v6))+112))
 					store64(m.memory, uint64(uint32(v6))+344, uint64(t23))
@@ -24392,7 +25161,7 @@ l5:
 					store64(m.memory, uint64(uint32(v6))+328, uint64(t25))
 					t26 := int64(load64(m.memory, uint64(uint32(v6))+104))
 					store64(m.memory, uint64(uint32(v6))+320, uint64(t26))
-					m.fn88(v6+i32(400), v4, i32(1057120))
+					m.fn88(v6+i32(400), v4, i32(1057000))
 					m.fn64(v6+i32(104), v6+i32(400))
 				l12:
 					{
@@ -24484,7 +25253,7 @@ l5:
 						store64(m.memory, uint64(uint32(v6))+376, uint64(t38))
 						t39 := int64(load64(m.memory, uint64(uint32(v6))+352))
 						store64(m.memory, uint64(uint32(v6))+368, uint64(t39))
-						m.fn260(v6+i32(416), v6+i32(368), v6+i32(88), v6+i32(24))
+						m.fn263(v6+i32(416), v6+i32(368), v6+i32(88), v6+i32(24))
 						store32(m.memory, uint64(uint32(v6))+408, uint32(i32(1052544)))
 						store32(m.memory, uint64(uint32(v6))+400, uint32(i32(1051664)))
 						store32(m.memory, uint64(uint32(v6))+412, uint32(v6+i32(416)))
@@ -24508,7 +25277,7 @@ l5:
 	l26:
 		m.fn77(v6 + i32(104))
 		m.fn77(v6 + i32(320))
-		m.fn88(v6+i32(208), v4, i32(1056600))
+		m.fn88(v6+i32(208), v4, i32(1056480))
 	l28:
 		m.fn77(v6 + i32(304))
 	l25:
@@ -24517,10 +25286,10 @@ l5:
 		store64(m.memory, uint64(uint32(v6))+80, uint64(t50))
 		t51 := int64(load64(m.memory, uint64(uint32(v6))+208))
 		store64(m.memory, uint64(uint32(v6))+72, uint64(t51))
-		m.fn88(v6+i32(304), v1, i32(1056304))
+		m.fn88(v6+i32(304), v1, i32(1056184))
 		m.fn68(v6+i32(280), v6+i32(56), i32(1053960), v6+i32(304))
-		m.fn88(v6+i32(320), v1, i32(1056304))
-		m.fn88(v6+i32(336), v1, i32(1057456))
+		m.fn88(v6+i32(320), v1, i32(1056184))
+		m.fn88(v6+i32(336), v1, i32(1057336))
 		m.fn68(v6+i32(104), v6+i32(56), i32(1053960), i32(1051664))
 		t52 := m.fn90(v6+i32(104), i32(1055240))
 		v7 = t52
@@ -24531,10 +25300,10 @@ l5:
 		m.memory[uint64(uint32(v6))+352] = byte(i32(0))
 		goto l31
 	l30:
-		m.fn68(v6+i32(352), v6+i32(56), i32(1056680), v6+i32(72))
+		m.fn68(v6+i32(352), v6+i32(56), i32(1056560), v6+i32(72))
 	l31:
-		m.fn254(v6+i32(368), v1)
-		m.fn255(v6+i32(384), v1, i32(1052960))
+		m.fn257(v6+i32(368), v1)
+		m.fn258(v6+i32(384), v1, i32(1052960))
 		m.fn87(v6+i32(416), i32(4), i32(0))
 		m.fn64(v6+i32(208), v6+i32(8))
 	l33:
@@ -24555,11 +25324,11 @@ l5:
 		store64(m.memory, uint64(uint32(v6))+400, uint64(t54))
 		t55 := int64(load64(m.memory, uint64(uint32(v6))+424))
 		store64(m.memory, uint64(uint32(v6))+408, uint64(t55))
-		store32(m.memory, uint64(uint32(v6))+168, uint32(i32(1057504)))
-		store32(m.memory, uint64(uint32(v6))+160, uint32(i32(1057480)))
+		store32(m.memory, uint64(uint32(v6))+168, uint32(i32(1056112)))
+		store32(m.memory, uint64(uint32(v6))+160, uint32(i32(1057360)))
 		store32(m.memory, uint64(uint32(v6))+152, uint32(i32(1052984)))
 		store32(m.memory, uint64(uint32(v6))+144, uint32(i32(1054944)))
-		store32(m.memory, uint64(uint32(v6))+136, uint32(i32(1056680)))
+		store32(m.memory, uint64(uint32(v6))+136, uint32(i32(1056560)))
 		store32(m.memory, uint64(uint32(v6))+128, uint32(i32(1051664)))
 		store32(m.memory, uint64(uint32(v6))+120, uint32(i32(1052888)))
 		store32(m.memory, uint64(uint32(v6))+112, uint32(i32(1053960)))
@@ -24591,745 +25360,7 @@ l29:
 	m.fn77(v6 + i32(8))
 	m.g0 = v6 + i32(432)
 }
-func (m *Module) fn274(v0 int32) {
-	m.fn170(v0, i32(499))
-}
-func (m *Module) fn275(v0 int32) {
-	m.fn170(v0, i32(2934))
-}
-func (m *Module) fn276(v0 int32) {
-	m.fn170(v0, i32(508))
-}
-func (m *Module) fn277(v0, v1, v2 int32) {
-	var v3, v4 int32
-	t0 := m.g0
-	v3 = t0 - i32(16)
-	m.g0 = v3
-	m.fn88(v3, v1, i32(1052352))
-	t1 := int32(m.memory[uint32(v3)])
-	v4 = t1
-	m.fn77(v3)
-	if v4&i32(13) == i32(8) {
-		goto l0
-	}
-	m.fn53(v3, i32(4), i32(0))
-	goto l1
-l0:
-	m.fn88(v3, v1, i32(1052352))
-l1:
-	m.fn244(v0, v3, v2)
-	m.fn77(v3)
-	m.g0 = v3 + i32(16)
-}
-func (m *Module) fn278(v0, v1, v2, v3 int32) {
-	var v4, v5 int32
-	t0 := m.g0
-	v4 = t0 - i32(176)
-	m.g0 = v4
-	m.memory[uint32(v4)] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+16] = byte(i32(0))
-	m.memory[uint64(uint32(v4))+32] = byte(i32(0))
-	m.fn112(v4+i32(64), v2)
-	t1 := m.fn90(v4+i32(64), i32(1052648))
-	v5 = t1
-	m.fn77(v4 + i32(64))
-	{
-		if v5 != 0 {
-			m.fn71(v0, v3)
-			goto l4
-		}
-		m.fn238(v4+i32(64), v1)
-		m.fn77(v4)
-		t2 := int64(load64(m.memory, uint64(uint32(v4))+72))
-		store64(m.memory, uint64(uint32(v4))+8, uint64(t2))
-		t3 := int64(load64(m.memory, uint64(uint32(v4))+64))
-		store64(m.memory, uint32(v4), uint64(t3))
-		m.fn96(v4+i32(64), v2, i32(1052248), i32(1051664))
-		m.fn77(v4 + i32(16))
-		t4 := int64(load64(m.memory, uint64(uint32(v4))+72))
-		store64(m.memory, uint64(uint32(v4))+24, uint64(t4))
-		t5 := int64(load64(m.memory, uint64(uint32(v4))+64))
-		store64(m.memory, uint64(uint32(v4))+16, uint64(t5))
-		m.fn88(v4+i32(64), v2, i32(1052648))
-		t6 := m.fn90(v4+i32(64), i32(1052272))
-		v5 = t6
-		m.fn77(v4 + i32(64))
-		{
-			if v5 != 0 {
-				t10 := int32(m.memory[uint32(v4)])
-				if (t10+i32(-7))&i32(253) != 0 {
-					goto l5
-				}
-				m.fn112(v4+i32(64), v4)
-				t11 := m.fn90(v4+i32(64), i32(1052648))
-				v2 = t11
-				m.fn77(v4 + i32(64))
-				if v2 != 0 {
-					goto l5
-				}
-				m.fn87(v4+i32(48), i32(4), i32(0))
-				m.fn64(v4+i32(64), v4)
-			l9:
-				{
-					m.fn35(v4+i32(88), v4+i32(64))
-					t12 := int32(m.memory[uint64(uint32(v4))+88])
-					if t12 == i32(11) {
-						m.fn77(v4 + i32(64))
-						t16 := int64(load64(m.memory, uint64(uint32(v4))+56))
-						store64(m.memory, uint64(uint32(v0))+8, uint64(t16))
-						t17 := int64(load64(m.memory, uint64(uint32(v4))+48))
-						store64(m.memory, uint32(v0), uint64(t17))
-						goto l4
-					}
-					t13 := int64(load64(m.memory, uint64(uint32(v4))+96))
-					store64(m.memory, uint64(uint32(v4))+112, uint64(t13))
-					t14 := int64(load64(m.memory, uint64(uint32(v4))+88))
-					store64(m.memory, uint64(uint32(v4))+104, uint64(t14))
-					m.fn84(v4+i32(160), i32(1053040), v4+i32(16))
-					store32(m.memory, uint64(uint32(v4))+156, uint32(v4+i32(160)))
-					m.fn87(v4+i32(136), v4+i32(156), i32(1))
-					m.fn236(v4+i32(120), v4+i32(104), v4+i32(136))
-					t15 := m.fn119(v4 + i32(120))
-					v2 = t15
-					m.fn77(v4 + i32(120))
-					m.fn77(v4 + i32(136))
-					m.fn77(v4 + i32(160))
-					if v2 != 0 {
-						goto l7
-					}
-					m.fn71(v4+i32(160), v4+i32(88))
-					goto l8
-				l7:
-					m.fn278(v4+i32(160), v4+i32(88), v4+i32(16), v3)
-				l8:
-					m.fn104(v4+i32(48), v4+i32(160))
-					m.fn77(v4 + i32(88))
-					goto l9
-				}
-			}
-			{
-				t7 := int32(m.memory[uint32(v4)])
-				if t7&i32(13) == i32(8) {
-					goto l2
-				}
-				m.fn53(v4+i32(64), i32(4), i32(0))
-				goto l3
-			}
-		l2:
-			m.fn71(v4+i32(64), v4)
-		l3:
-			m.fn77(v4 + i32(32))
-			t8 := int64(load64(m.memory, uint64(uint32(v4))+72))
-			store64(m.memory, uint64(uint32(v4))+40, uint64(t8))
-			t9 := int64(load64(m.memory, uint64(uint32(v4))+64))
-			store64(m.memory, uint64(uint32(v4))+32, uint64(t9))
-			m.fn88(v4+i32(120), v2, i32(1052648))
-			m.fn88(v4+i32(64), v2, i32(1052648))
-			m.fn68(v4+i32(160), v4+i32(32), v4+i32(64), i32(1051664))
-			m.fn278(v4+i32(136), v4+i32(160), v4+i32(16), v3)
-			store32(m.memory, uint64(uint32(v4))+104, uint32(i32(1051664)))
-			store32(m.memory, uint64(uint32(v4))+116, uint32(v4+i32(136)))
-			store32(m.memory, uint64(uint32(v4))+112, uint32(v4+i32(120)))
-			store32(m.memory, uint64(uint32(v4))+108, uint32(v4+i32(32)))
-			m.fn53(v0, v4+i32(104), i32(2))
-			m.fn77(v4 + i32(136))
-			m.fn77(v4 + i32(160))
-			m.fn77(v4 + i32(64))
-			m.fn77(v4 + i32(120))
-			goto l4
-		}
-	}
-l5:
-	m.fn278(v0, v4, v4+i32(16), v3)
-l4:
-	m.fn77(v4 + i32(32))
-	m.fn77(v4 + i32(16))
-	m.fn77(v4)
-	m.g0 = v4 + i32(176)
-}
-func (m *Module) fn279(v0, v1, v2 int32) {
-	var v3 int32
-	t0 := m.g0
-	v3 = t0 - i32(80)
-	m.g0 = v3
-	m.fn87(v3+i32(8), i32(4), i32(0))
-	m.fn64(v3+i32(24), v1)
-l2:
-	m.fn35(v3+i32(48), v3+i32(24))
-	{
-		t1 := int32(m.memory[uint64(uint32(v3))+48])
-		v1 = t1
-		if v1 == 0 {
-			goto l0
-		}
-		{
-			if v1 == i32(11) {
-				m.fn77(v3 + i32(24))
-				m.fn84(v0, v2, v3+i32(8))
-				m.fn77(v3 + i32(8))
-				m.g0 = v3 + i32(80)
-				return
-			}
-			m.fn224(v3+i32(64), v3+i32(48))
-			t2 := m.fn119(v3 + i32(64))
-			v1 = t2
-			m.fn77(v3 + i32(64))
-			if v1 != 0 {
-				goto l0
-			}
-			m.fn71(v3+i32(64), v3+i32(48))
-			m.fn104(v3+i32(8), v3+i32(64))
-			goto l0
-		}
-	}
-l0:
-	m.fn77(v3 + i32(48))
-	goto l2
-}
-func (m *Module) fn280(v0, v1, v2 int32) {
-	var v3 int32
-	t0 := m.g0
-	v3 = t0 - i32(112)
-	m.g0 = v3
-	m.fn68(v3+i32(72), v1, i32(1057056), i32(1051664))
-	mem := m.memory
-	store32(mem, uint64(uint32(v3))+68, uint32(v2))
-	store32(mem, uint64(uint32(v3))+64, uint32(v3+i32(72)))
-	m.fn87(v3+i32(48), v3+i32(64), i32(2))
-	mem = m.memory
-	m.fn279(v3+i32(32), v3+i32(48), i32(1053232))
-	mem = m.memory
-	store32(mem, uint64(uint32(v3))+108, uint32(v2))
-	m.fn87(v3+i32(88), v3+i32(108), i32(1))
-	mem = m.memory
-	store32(mem, uint64(uint32(v3))+24, uint32(i32(1053936)))
-	store32(mem, uint64(uint32(v3))+16, uint32(i32(1057056)))
-	store32(mem, uint64(uint32(v3))+12, uint32(i32(1053672)))
-	store32(mem, uint64(uint32(v3))+8, uint32(i32(1053872)))
-	store32(mem, uint64(uint32(v3))+4, uint32(v1))
-	store32(mem, uint32(v3), uint32(i32(1051664)))
-	store32(mem, uint64(uint32(v3))+28, uint32(v3+i32(88)))
-	store32(mem, uint64(uint32(v3))+20, uint32(v3+i32(32)))
-	m.fn53(v0, v3, i32(4))
-	m.fn77(v3 + i32(88))
-	m.fn77(v3 + i32(32))
-	m.fn77(v3 + i32(48))
-	m.fn77(v3 + i32(72))
-	m.g0 = v3 + i32(112)
-}
-func (m *Module) fn281(v0, v1, v2 int32) {
-	var v3, v4 int32
-	t0 := m.g0
-	v3 = t0 - i32(304)
-	m.g0 = v3
-	m.memory[uint64(uint32(v3))+8] = byte(i32(0))
-	m.memory[uint64(uint32(v3))+24] = byte(i32(0))
-	{
-		{
-			t1 := int32(m.memory[uint32(v1)])
-			v4 = t1
-			if v4&i32(13) == i32(8) {
-				m.fn53(v3+i32(40), i32(4), i32(0))
-				m.fn64(v3+i32(56), v1)
-				v1 = v3 + i32(96)
-			l11:
-				{
-					m.fn79(v3+i32(80), v3+i32(56))
-					t17 := int32(m.memory[uint64(uint32(v3))+80])
-					if t17 == i32(11) {
-						m.fn77(v3 + i32(56))
-						m.fn77(v3 + i32(8))
-						t20 := int64(load64(m.memory, uint64(uint32(v3))+48))
-						store64(m.memory, uint64(uint32(v3))+16, uint64(t20))
-						t21 := int64(load64(m.memory, uint64(uint32(v3))+40))
-						store64(m.memory, uint64(uint32(v3))+8, uint64(t21))
-						m.fn53(v3+i32(256), i32(4), i32(0))
-						m.fn64(v3+i32(56), v3+i32(40))
-						v1 = v3 + i32(96)
-					l14:
-						{
-							m.fn79(v3+i32(80), v3+i32(56))
-							t22 := int32(m.memory[uint64(uint32(v3))+80])
-							if t22 == i32(11) {
-								goto l12
-							}
-							{
-								t23 := int32(m.memory[uint64(uint32(v3))+96])
-								if t23 == 0 {
-									goto l13
-								}
-								m.fn71(v3+i32(272), v3+i32(80))
-								m.fn71(v3+i32(288), v1)
-								m.fn72(v3+i32(256), v3+i32(272), v3+i32(288))
-							}
-						l13:
-							m.fn77(v1)
-							m.fn77(v3 + i32(80))
-							goto l14
-						}
-					}
-					t18 := int64(load64(m.memory, uint64(uint32(v1))+8))
-					store64(m.memory, uint64(uint32(v3))+264, uint64(t18))
-					t19 := int64(load64(m.memory, uint32(v1)))
-					store64(m.memory, uint64(uint32(v3))+256, uint64(t19))
-					m.fn71(v3+i32(272), v3+i32(80))
-					m.fn281(v3+i32(288), v3+i32(256), v2)
-					m.fn72(v3+i32(40), v3+i32(272), v3+i32(288))
-					m.fn77(v1)
-					m.fn77(v3 + i32(80))
-					goto l11
-				}
-			}
-			if (v4+i32(-7))&i32(-3) == 0 {
-				m.fn87(v3+i32(256), i32(4), i32(0))
-				m.fn64(v3+i32(80), v1)
-			l9:
-				{
-					m.fn35(v3+i32(272), v3+i32(80))
-					t12 := int32(m.memory[uint64(uint32(v3))+272])
-					if t12 == i32(11) {
-						m.fn77(v3 + i32(80))
-						t15 := int64(load64(m.memory, uint64(uint32(v3))+264))
-						store64(m.memory, uint64(uint32(v0))+8, uint64(t15))
-						t16 := int64(load64(m.memory, uint64(uint32(v3))+256))
-						store64(m.memory, uint32(v0), uint64(t16))
-						goto l3
-					}
-					t13 := int64(load64(m.memory, uint64(uint32(v3))+280))
-					store64(m.memory, uint64(uint32(v3))+296, uint64(t13))
-					t14 := int64(load64(m.memory, uint64(uint32(v3))+272))
-					store64(m.memory, uint64(uint32(v3))+288, uint64(t14))
-					m.fn281(v3+i32(56), v3+i32(288), v2)
-					m.fn104(v3+i32(256), v3+i32(56))
-					m.fn77(v3 + i32(272))
-					goto l9
-				}
-			}
-			{
-				t2 := m.fn111(v1)
-				if t2 != 0 {
-					m.fn54(v3+i32(80), v1, i32(1052232))
-					t3 := m.fn119(v3 + i32(80))
-					v4 = t3
-					m.fn77(v3 + i32(80))
-					{
-						if v4 == 0 {
-							goto l4
-						}
-						m.fn96(v3+i32(80), v1, i32(1052248), i32(1051664))
-						t4 := m.fn89(v3+i32(80), v2)
-						v4 = t4
-						m.fn77(v3 + i32(80))
-						if v4 != 0 {
-							m.fn96(v3+i32(80), v1, i32(1052248), i32(1051664))
-							m.fn88(v0, v2, v3+i32(80))
-							m.fn77(v3 + i32(80))
-							goto l3
-						}
-					}
-				l4:
-					m.fn98(v3+i32(80), v1, i32(1052232))
-					m.fn77(v3 + i32(24))
-					t5 := int64(load64(m.memory, uint64(uint32(v3))+88))
-					store64(m.memory, uint64(uint32(v3))+32, uint64(t5))
-					t6 := int64(load64(m.memory, uint64(uint32(v3))+80))
-					store64(m.memory, uint64(uint32(v3))+24, uint64(t6))
-					m.fn88(v3+i32(112), v3+i32(24), i32(1052648))
-					m.fn87(v3+i32(128), i32(4), i32(0))
-					m.fn96(v3+i32(144), v3+i32(24), i32(1052248), i32(1051664))
-					m.fn64(v3+i32(80), v3+i32(144))
-				l7:
-					{
-						m.fn35(v3+i32(160), v3+i32(80))
-						t7 := int32(m.memory[uint64(uint32(v3))+160])
-						if t7 == i32(11) {
-							m.fn77(v3 + i32(80))
-							m.fn77(v3 + i32(144))
-							m.fn84(v3+i32(80), i32(1052464), v3+i32(128))
-							m.fn62(v0, v3+i32(112), v3+i32(80))
-							m.fn77(v3 + i32(80))
-							m.fn77(v3 + i32(128))
-							m.fn77(v3 + i32(112))
-							goto l3
-						}
-						t8 := int64(load64(m.memory, uint64(uint32(v3))+168))
-						store64(m.memory, uint64(uint32(v3))+184, uint64(t8))
-						t9 := int64(load64(m.memory, uint64(uint32(v3))+160))
-						store64(m.memory, uint64(uint32(v3))+176, uint64(t9))
-						m.memory[uint64(uint32(v3))+208] = byte(i32(0))
-						m.fn170(v3+i32(56), i32(2968))
-						m.fn113(v3+i32(288), v3+i32(160), v3+i32(56))
-						m.fn77(v3 + i32(208))
-						t10 := int64(load64(m.memory, uint64(uint32(v3))+296))
-						store64(m.memory, uint64(uint32(v3))+216, uint64(t10))
-						t11 := int64(load64(m.memory, uint64(uint32(v3))+288))
-						store64(m.memory, uint64(uint32(v3))+208, uint64(t11))
-						m.fn77(v3 + i32(56))
-						m.fn112(v3+i32(288), v3+i32(160))
-						m.fn112(v3+i32(56), v3+i32(208))
-						m.fn127(v3+i32(272), v3+i32(288), v3+i32(56))
-						m.fn96(v3+i32(256), v3+i32(176), i32(1051664), v3+i32(272))
-						m.fn88(v3+i32(240), v2, v3+i32(256))
-						m.fn108(v3+i32(224), v3+i32(240))
-						m.fn62(v3+i32(192), v3+i32(224), v3+i32(208))
-						m.fn77(v3 + i32(224))
-						m.fn77(v3 + i32(240))
-						m.fn77(v3 + i32(256))
-						m.fn77(v3 + i32(272))
-						m.fn77(v3 + i32(56))
-						m.fn77(v3 + i32(288))
-						m.fn77(v3 + i32(208))
-						m.fn104(v3+i32(128), v3+i32(192))
-						m.fn77(v3 + i32(160))
-						goto l7
-					}
-				}
-				m.fn71(v0, v1)
-				goto l3
-			}
-		}
-	l12:
-		m.fn77(v3 + i32(56))
-		t24 := int64(load64(m.memory, uint64(uint32(v3))+264))
-		store64(m.memory, uint64(uint32(v0))+8, uint64(t24))
-		t25 := int64(load64(m.memory, uint64(uint32(v3))+256))
-		store64(m.memory, uint32(v0), uint64(t25))
-	}
-l3:
-	m.fn77(v3 + i32(24))
-	m.fn77(v3 + i32(8))
-	m.g0 = v3 + i32(304)
-}
-func (m *Module) fn282(v0, v1, v2 int32) {
-	var v3 int32
-	t0 := m.g0
-	v3 = t0 - i32(128)
-	m.g0 = v3
-	{
-		t1 := int32(m.memory[uint32(v1)])
-		if t1&i32(13) != i32(8) {
-			goto l0
-		}
-		t2 := int32(m.memory[uint32(v2)])
-		if t2&i32(13) != i32(8) {
-			goto l0
-		}
-		m.fn53(v3+i32(8), i32(4), i32(0))
-		m.fn64(v3+i32(24), v2)
-		v2 = v3 + i32(64)
-	l2:
-		{
-			m.fn79(v3+i32(48), v3+i32(24))
-			t3 := int32(m.memory[uint64(uint32(v3))+48])
-			if t3 == i32(11) {
-				m.fn77(v3 + i32(24))
-				t4 := int64(load64(m.memory, uint64(uint32(v3))+8))
-				store64(m.memory, uint64(uint32(v3))+48, uint64(t4))
-				t5 := int64(load64(m.memory, uint64(uint32(v3))+16))
-				store64(m.memory, uint64(uint32(v3))+56, uint64(t5))
-				store32(m.memory, uint64(uint32(v3))+120, uint32(i32(1051664)))
-				store32(m.memory, uint64(uint32(v3))+116, uint32(v1))
-				store32(m.memory, uint64(uint32(v3))+112, uint32(i32(1051664)))
-				store32(m.memory, uint64(uint32(v3))+124, uint32(v3+i32(48)))
-				m.fn53(v0, v3+i32(112), i32(2))
-				m.fn77(v3 + i32(48))
-				goto l3
-			}
-			m.fn71(v3+i32(80), v3+i32(48))
-			m.fn68(v3+i32(112), v1, v3+i32(48), i32(1051664))
-			m.fn282(v3+i32(96), v3+i32(112), v2)
-			m.fn72(v3+i32(8), v3+i32(80), v3+i32(96))
-			m.fn77(v3 + i32(112))
-			m.fn77(v2)
-			m.fn77(v3 + i32(48))
-			goto l2
-		}
-	}
-l0:
-	m.fn71(v0, v2)
-l3:
-	m.g0 = v3 + i32(128)
-}
-func (m *Module) fn283(v0, v1 int32) {
-	var v2 int32
-	t0 := m.g0
-	v2 = t0 - i32(128)
-	m.g0 = v2
-	{
-		{
-			t1 := int32(m.memory[uint32(v1)])
-			if (t1+i32(-7))&i32(253) == 0 {
-				goto l0
-			}
-			m.fn284(v0, v1)
-			goto l1
-		}
-	l0:
-		m.fn87(v2, i32(4), i32(0))
-		m.fn64(v2+i32(16), v1)
-	l5:
-		{
-			m.fn35(v2+i32(40), v2+i32(16))
-			t2 := int32(m.memory[uint64(uint32(v2))+40])
-			if t2 == i32(11) {
-				goto l2
-			}
-			m.fn284(v2+i32(56), v2+i32(40))
-			m.fn64(v2+i32(72), v2+i32(56))
-		l4:
-			{
-				m.fn35(v2+i32(96), v2+i32(72))
-				t3 := int32(m.memory[uint64(uint32(v2))+96])
-				if t3 == i32(11) {
-					m.fn77(v2 + i32(72))
-					m.fn77(v2 + i32(56))
-					m.fn77(v2 + i32(40))
-					goto l5
-				}
-				m.fn71(v2+i32(112), v2+i32(96))
-				m.fn104(v2, v2+i32(112))
-				m.fn77(v2 + i32(96))
-				goto l4
-			}
-		}
-	l2:
-		m.fn77(v2 + i32(16))
-		t4 := int64(load64(m.memory, uint64(uint32(v2))+8))
-		store64(m.memory, uint64(uint32(v0))+8, uint64(t4))
-		t5 := int64(load64(m.memory, uint32(v2)))
-		store64(m.memory, uint32(v0), uint64(t5))
-	}
-l1:
-	m.g0 = v2 + i32(128)
-}
-func (m *Module) fn284(v0, v1 int32) {
-	var v2, v3 int32
-	var v4 int64
-	t0 := m.g0
-	v2 = t0 - i32(192)
-	m.g0 = v2
-	m.memory[uint64(uint32(v2))+8] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+24] = byte(i32(0))
-	m.memory[uint64(uint32(v2))+40] = byte(i32(0))
-	{
-		{
-			t1 := int32(m.memory[uint32(v1)])
-			v3 = t1
-			if v3 == 0 {
-				m.fn87(v0, i32(4), i32(0))
-				goto l6
-			}
-			{
-				if (v3+i32(-7))&i32(-3) == 0 {
-					m.fn112(v2+i32(104), v1)
-					t12 := m.fn91(v2+i32(104), i32(1052648))
-					v3 = t12
-					m.fn77(v2 + i32(104))
-					if int32(int8(v3)) > i32(0) {
-						m.fn87(v2+i32(56), i32(4), i32(0))
-						m.fn64(v2+i32(104), v1)
-					l12:
-						m.fn35(v2+i32(72), v2+i32(104))
-						{
-							t13 := int32(m.memory[uint64(uint32(v2))+72])
-							v1 = t13
-							if v1 == 0 {
-								goto l8
-							}
-							{
-								if v1 != i32(11) {
-									goto l9
-								}
-								m.fn77(v2 + i32(104))
-								m.fn112(v2+i32(104), v2+i32(56))
-								t14 := m.fn90(v2+i32(104), i32(1052760))
-								v1 = t14
-								m.fn77(v2 + i32(104))
-								if v1 == 0 {
-									goto l10
-								}
-								m.fn88(v2+i32(128), v2+i32(56), i32(1052648))
-								m.fn88(v2+i32(176), v2+i32(56), i32(1052648))
-								m.fn93(v2+i32(160), v2+i32(176), i32(1052320))
-								m.fn62(v2+i32(144), v2+i32(160), i32(1052248))
-								m.fn96(v2+i32(88), v2+i32(128), v2+i32(144), i32(1051664))
-								m.fn170(v2+i32(104), i32(2938))
-								t15 := m.fn89(v2+i32(88), v2+i32(104))
-								v1 = t15
-								m.fn77(v2 + i32(104))
-								m.fn77(v2 + i32(88))
-								m.fn77(v2 + i32(144))
-								m.fn77(v2 + i32(160))
-								m.fn77(v2 + i32(176))
-								m.fn77(v2 + i32(128))
-								if v1 == 0 {
-									goto l10
-								}
-								m.fn88(v2+i32(104), v2+i32(56), i32(1052248))
-								t16 := m.fn125(v2+i32(104), i32(1053296), i32(2))
-								v1 = t16
-								m.fn77(v2 + i32(104))
-								if v1 == 0 {
-									goto l10
-								}
-								m.fn88(v2+i32(104), v2+i32(56), i32(1053328))
-								goto l11
-							}
-						l9:
-							m.fn239(v2+i32(176), v2+i32(72))
-							m.fn104(v2+i32(56), v2+i32(176))
-						}
-					l8:
-						m.fn77(v2 + i32(72))
-						goto l12
-					}
-					m.fn87(v0, i32(4), i32(0))
-					goto l6
-				}
-				if v3&i32(13) != i32(8) {
-					goto l2
-				}
-				m.fn68(v2+i32(104), v1, i32(1052960), i32(1051664))
-				t2 := m.fn111(v2 + i32(104))
-				v3 = t2
-				m.fn77(v2 + i32(104))
-				if v3 == 0 {
-					goto l2
-				}
-				m.fn68(v2+i32(104), v1, i32(1052400), i32(1051664))
-				m.fn77(v2 + i32(40))
-				t3 := int64(load64(m.memory, uint64(uint32(v2))+112))
-				store64(m.memory, uint64(uint32(v2))+48, uint64(t3))
-				t4 := int64(load64(m.memory, uint64(uint32(v2))+104))
-				t5 := v2
-				v4 = t4
-				store64(m.memory, uint64(uint32(t5))+40, uint64(v4))
-				m.memory[uint64(uint32(v2))+176] = byte(i32(1))
-				t6 := v2
-				var p7 int32
-				if (int32(v4)+i32(-7))&i32(253) == 0 {
-					p7 = 1
-				}
-				v3 = p7
-				m.memory[uint64(uint32(t6))+177] = byte(v3)
-				{
-					t8 := m.fn119(v2 + i32(176))
-					if t8 == 0 {
-						goto l3
-					}
-					m.fn112(v2+i32(104), v2+i32(40))
-					t9 := m.fn91(v2+i32(104), i32(1052648))
-					var p10 int32
-					if int32(int8(t9)) > i32(0) {
-						p10 = 1
-					}
-					v3 = p10
-					m.fn77(v2 + i32(104))
-					m.fn77(v2 + i32(176))
-				}
-			l3:
-				m.fn77(v2 + i32(8))
-				m.memory[uint64(uint32(v2))+9] = byte(v3)
-				m.memory[uint64(uint32(v2))+8] = byte(i32(1))
-				{
-					t11 := m.fn119(v2 + i32(8))
-					if t11 != 0 {
-						goto l4
-					}
-					m.fn88(v2+i32(144), v1, i32(1052960))
-					goto l5
-				}
-			l4:
-				m.fn88(v2+i32(176), v1, i32(1052960))
-				store32(m.memory, uint64(uint32(v2))+128, uint32(v2+i32(176)))
-				m.fn87(v2+i32(160), v2+i32(128), i32(1))
-				m.fn88(v2+i32(104), v1, i32(1052400))
-				m.fn62(v2+i32(144), v2+i32(160), v2+i32(104))
-				m.fn77(v2 + i32(104))
-				m.fn77(v2 + i32(160))
-				m.fn77(v2 + i32(176))
-			l5:
-				m.fn284(v0, v2+i32(144))
-				m.fn77(v2 + i32(144))
-				goto l6
-			}
-		}
-	l10:
-		m.fn87(v2+i32(88), i32(4), i32(0))
-		m.fn64(v2+i32(104), v2+i32(56))
-	l17:
-		{
-			m.fn35(v2+i32(128), v2+i32(104))
-			t17 := int32(m.memory[uint64(uint32(v2))+128])
-			if t17 == i32(11) {
-				goto l13
-			}
-			{
-				t18 := m.fn90(v2+i32(128), i32(1052464))
-				if t18 != 0 {
-					goto l14
-				}
-				m.fn170(v2+i32(176), i32(2939))
-				m.fn101(v2+i32(160), v2+i32(128), v2+i32(176))
-				t19 := m.fn90(v2+i32(160), i32(1052464))
-				v1 = t19
-				m.fn77(v2 + i32(160))
-				m.fn77(v2 + i32(176))
-				if v1 != 0 {
-					goto l15
-				}
-			}
-		l14:
-			m.fn122(v2+i32(176), v2+i32(128), i32(1058528), i32(1058552))
-			m.fn62(v2+i32(160), i32(1058528), v2+i32(176))
-			m.fn62(v2+i32(144), v2+i32(160), i32(1058528))
-			m.fn77(v2 + i32(160))
-			m.fn77(v2 + i32(176))
-			goto l16
-		l15:
-			m.fn71(v2+i32(144), v2+i32(128))
-		l16:
-			m.fn104(v2+i32(88), v2+i32(144))
-			m.fn77(v2 + i32(128))
-			goto l17
-		}
-	l13:
-		m.fn77(v2 + i32(104))
-		m.fn84(v2+i32(104), i32(1053312), v2+i32(88))
-		m.fn77(v2 + i32(88))
-	l11:
-		store32(m.memory, uint64(uint32(v2))+176, uint32(v2+i32(104)))
-		m.fn87(v0, v2+i32(176), i32(1))
-		m.fn77(v2 + i32(104))
-		m.fn77(v2 + i32(56))
-		goto l6
-	l2:
-		m.fn239(v2+i32(104), v1)
-		m.fn77(v2 + i32(24))
-		t20 := int64(load64(m.memory, uint64(uint32(v2))+112))
-		store64(m.memory, uint64(uint32(v2))+32, uint64(t20))
-		t21 := int64(load64(m.memory, uint64(uint32(v2))+104))
-		store64(m.memory, uint64(uint32(v2))+24, uint64(t21))
-		m.fn224(v2+i32(104), v2+i32(24))
-		t22 := m.fn119(v2 + i32(104))
-		v1 = t22
-		m.fn77(v2 + i32(104))
-		if v1 != 0 {
-			goto l18
-		}
-		store32(m.memory, uint64(uint32(v2))+104, uint32(v2+i32(24)))
-		m.fn87(v0, v2+i32(104), i32(1))
-		goto l6
-	l18:
-		m.fn87(v0, i32(4), i32(0))
-	}
-l6:
-	m.fn77(v2 + i32(40))
-	m.fn77(v2 + i32(24))
-	m.fn77(v2 + i32(8))
-	m.g0 = v2 + i32(192)
-}
-func (m *Module) fn285(v0, v1, v2, v3 int32) {
+func (m *Module) fn282(v0, v1, v2, v3 int32) {
 	var v4 int32
 	t0 := m.g0
 	v4 = t0 - i32(80)
@@ -25337,23 +25368,32 @@ func (m *Module) fn285(v0, v1, v2, v3 int32) {
 	m.fn53(v4+i32(64), i32(4), i32(0))
 	mem := m.memory
 	store32(mem, uint64(uint32(v4))+56, uint32(i32(1052400)))
-	store32(mem, uint64(uint32(v4))+52, uint32(i32(1057456)))
+	store32(mem, uint64(uint32(v4))+52, uint32(i32(1057336)))
 	store32(mem, uint64(uint32(v4))+48, uint32(i32(1053960)))
 	store32(mem, uint64(uint32(v4))+60, uint32(v4+i32(64)))
 	m.fn53(v4+i32(32), v4+i32(48), i32(2))
 	mem = m.memory
 	store32(mem, uint64(uint32(v4))+28, uint32(v3))
-	store32(mem, uint64(uint32(v4))+24, uint32(i32(1057456)))
+	store32(mem, uint64(uint32(v4))+24, uint32(i32(1057336)))
 	store32(mem, uint64(uint32(v4))+16, uint32(i32(1052376)))
 	store32(mem, uint64(uint32(v4))+12, uint32(v2))
 	store32(mem, uint64(uint32(v4))+8, uint32(i32(1052352)))
 	store32(mem, uint64(uint32(v4))+4, uint32(v1))
-	store32(mem, uint32(v4), uint32(i32(1056304)))
+	store32(mem, uint32(v4), uint32(i32(1056184)))
 	store32(mem, uint64(uint32(v4))+20, uint32(v4+i32(32)))
 	m.fn53(v0, v4, i32(4))
 	m.fn77(v4 + i32(32))
 	m.fn77(v4 + i32(64))
 	m.g0 = v4 + i32(80)
+}
+func (m *Module) fn283(v0 int32) {
+	m.fn181(v0, i32(2954))
+}
+func (m *Module) fn284(v0 int32) {
+	m.fn181(v0, i32(591))
+}
+func (m *Module) fn285(v0 int32) {
+	m.fn181(v0, i32(2955))
 }
 func (m *Module) fn286(v0, v1 int32) {
 	var v2 int32
@@ -25625,7 +25665,7 @@ l0:
 }
 func (m *Module) fn300(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn185(i32(1109072), i32(40), i32(1109112))
+		m.fn198(i32(1109164), i32(40), i32(1109204))
 		panic("unreachable")
 	}
 	v1 = v1 << 3
@@ -25636,7 +25676,7 @@ func (m *Module) fn300(v0, v1, v2, v3 int32) {
 }
 func (m *Module) fn301(v0, v1, v2, v3 int32) {
 	if v1 != v3 {
-		m.fn185(i32(1109072), i32(40), i32(1109112))
+		m.fn198(i32(1109164), i32(40), i32(1109204))
 		panic("unreachable")
 	}
 	v1 = v1 << 2
@@ -25828,7 +25868,7 @@ l3:
 	m.g0 = v6 + i32(16)
 }
 func (m *Module) fn309() {
-	m.fn51(i32(1109512), i32(35), i32(1109532))
+	m.fn51(i32(1109604), i32(35), i32(1109624))
 	panic("unreachable")
 }
 func (m *Module) fn310(v0, v1, v2 int32) {
@@ -25914,7 +25954,7 @@ l1:
 	}
 	store32(mem, uint64(uint32(t2))+36, uint32(p1))
 	store32(mem, uint64(uint32(v4))+44, uint32(v4+i32(16)))
-	m.fn212(v4+i32(4), v4+i32(16), v4+i32(36), i32(8))
+	m.fn217(v4+i32(4), v4+i32(16), v4+i32(36), i32(8))
 	m.fn77(v4 + i32(16))
 	t3 := m.fn45(v4 + i32(4))
 	v1 = t3
@@ -25982,7 +26022,7 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 				p3 = v0
 			}
 			m.fn154(t4, p3, v5)
-			m.fn214(v4+i32(48), v2, v3, v4+i32(8))
+			m.fn219(v4+i32(48), v2, v3, v4+i32(8))
 			goto l3
 		}
 	l2:
@@ -25991,10 +26031,10 @@ func (m *Module) Xserialize(v0, v1, v2, v3 int32) int32 {
 		store32(m.memory, uint64(uint32(v4))+20, uint32(v0))
 		store32(m.memory, uint64(uint32(v4))+16, uint32(i32(0)))
 		store64(m.memory, uint64(uint32(v4))+8, uint64(i64(0x800000000)))
-		m.fn196(v4+i32(32), v4+i32(8), i32(272))
+		m.fn209(v4+i32(32), v4+i32(8), i32(272))
 		m.memory[uint64(uint32(v4))+48] = byte(i32(0))
 		m.fn153(v4+i32(64), v4+i32(32), v4+i32(48))
-		m.fn214(v4+i32(48), v2, v3, v4+i32(64))
+		m.fn219(v4+i32(48), v2, v3, v4+i32(64))
 		t5 := int32(load32(m.memory, uint64(uint32(v4))+12))
 		v3 = t5 + i32(8)
 		t6 := int32(load32(m.memory, uint64(uint32(v4))+16))
@@ -26070,7 +26110,7 @@ func (m *Module) fn319(v0, v1 int32) int32 {
 	t0 := int32(load32(mem, uint32(v1)))
 	t1 := int32(load32(mem, uint64(uint32(v1))+4))
 	t2 := int32(load32(mem, uint64(uint32(t1))+12))
-	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1109548), i32(11))
+	t3 := m.t0[uint(t2)].(func(int32, int32, int32) int32)(t0, i32(1109640), i32(11))
 	return t3
 }
 func (m *Module) fn320(v0 int32) {
@@ -26080,12 +26120,12 @@ func (m *Module) fn320(v0 int32) {
 	m.g0 = v1
 	mem := m.memory
 	store32(mem, uint64(uint32(v1))+4, uint32(i32(43)))
-	store32(mem, uint32(v1), uint32(i32(1109452)))
-	store32(mem, uint64(uint32(v1))+12, uint32(i32(1109436)))
+	store32(mem, uint32(v1), uint32(i32(1109544)))
+	store32(mem, uint64(uint32(v1))+12, uint32(i32(1109528)))
 	store32(mem, uint64(uint32(v1))+8, uint32(v0))
 	store64(mem, uint64(uint32(v1))+24, uint64(int64(uint32(i32(9)))<<32|int64(uint32(v1+i32(8)))))
 	store64(mem, uint64(uint32(v1))+16, uint64(int64(uint32(i32(7)))<<32|int64(uint32(v1))))
-	m.fn51(i32(1048942), v1+i32(16), i32(1109496))
+	m.fn51(i32(1048942), v1+i32(16), i32(1109588))
 	panic("unreachable")
 }
 func (m *Module) fn321(v0, v1 int32) int32 {
@@ -26686,9 +26726,9 @@ l1:
 		v7 = t4 - v5*i32(10000)
 		t5 := int32(uint32(v7&i32(0xffff)) / uint32(i32(100)))
 		v8 = t5
-		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1110467))
+		t6 := int32(load16(mem, uint64(uint32(v8<<1))+1110559))
 		store16(mem, uint32(t2), uint16(t6))
-		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1110467))
+		t7 := int32(load16(mem, uint64(uint32((v7-v8*i32(100))&i32(0xffff)<<1))+1110559))
 		store16(mem, uint32(v6+i32(-2)), uint16(t7))
 		v3 = v3 + i32(-4)
 		if uint32(v0) > uint32(i32(9999999)) {
@@ -26709,7 +26749,7 @@ l0:
 		t10 := t8 + v3
 		t11 := v5
 		v0 = t9
-		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1110467))
+		t12 := int32(load16(mem, uint64(uint32((t11-v0*i32(100))&i32(0xffff)<<1))+1110559))
 		store16(mem, uint32(t10), uint16(t12))
 	}
 l3:
@@ -26723,7 +26763,7 @@ l3:
 	l4:
 		t13 := v2 + i32(6)
 		v3 = v3 + i32(-1)
-		t14 := int32(mem[uint64(uint32(v0<<1))+1110468])
+		t14 := int32(mem[uint64(uint32(v0<<1))+1110560])
 		mem[uint32(t13+v3)] = byte(t14)
 	}
 l5:
@@ -26743,7 +26783,7 @@ func (m *Module) fn328(v0 int32) int32 {
 	t1 := v2
 	v2 = v2 | i32(8)
 	mem := m.memory
-	t2 := int32(load32(mem, uint64(uint32(v2<<2))+1112416))
+	t2 := int32(load32(mem, uint64(uint32(v2<<2))+1112508))
 	t3 := v2
 	t4 := t2 << 11
 	v2 = v0 << 11
@@ -26754,7 +26794,7 @@ func (m *Module) fn328(v0 int32) int32 {
 	v3 = p5
 	t6 := v3
 	v3 = v3 | i32(4)
-	t7 := int32(load32(mem, uint64(uint32(v3<<2))+1112416))
+	t7 := int32(load32(mem, uint64(uint32(v3<<2))+1112508))
 	p8 := v3
 	if uint32(t7<<11) > uint32(v2) {
 		p8 = t6
@@ -26762,7 +26802,7 @@ func (m *Module) fn328(v0 int32) int32 {
 	v3 = p8
 	t9 := v3
 	v3 = v3 | i32(2)
-	t10 := int32(load32(mem, uint64(uint32(v3<<2))+1112416))
+	t10 := int32(load32(mem, uint64(uint32(v3<<2))+1112508))
 	p11 := v3
 	if uint32(t10<<11) > uint32(v2) {
 		p11 = t9
@@ -26770,7 +26810,7 @@ func (m *Module) fn328(v0 int32) int32 {
 	v3 = p11
 	t12 := v3
 	v3 = v3 + i32(1)
-	t13 := int32(load32(mem, uint64(uint32(v3<<2))+1112416))
+	t13 := int32(load32(mem, uint64(uint32(v3<<2))+1112508))
 	p14 := v3
 	if uint32(t13<<11) > uint32(v2) {
 		p14 = t12
@@ -26778,13 +26818,13 @@ func (m *Module) fn328(v0 int32) int32 {
 	v3 = p14
 	t15 := v3
 	v3 = v3 + i32(1)
-	t16 := int32(load32(mem, uint64(uint32(v3<<2))+1112416))
+	t16 := int32(load32(mem, uint64(uint32(v3<<2))+1112508))
 	p17 := v3
 	if uint32(t16<<11) > uint32(v2) {
 		p17 = t15
 	}
 	v3 = p17
-	t18 := int32(load32(mem, uint64(uint32(v3<<2))+1112416))
+	t18 := int32(load32(mem, uint64(uint32(v3<<2))+1112508))
 	v4 = t18 << 11
 	var p19 int32
 	if v4 == v2 {
@@ -26796,8 +26836,8 @@ func (m *Module) fn328(v0 int32) int32 {
 	}
 	v3 = p19 + p20 + v3
 	v2 = v3 << 2
-	v5 = v2 + i32(1112416)
-	t21 := int32(load32(mem, uint64(uint32(v2))+1112416))
+	v5 = v2 + i32(1112508)
+	t21 := int32(load32(mem, uint64(uint32(v2))+1112508))
 	v2 = int32(uint32(t21) >> 21)
 	v4 = i32(767)
 	{
@@ -26824,7 +26864,7 @@ l1:
 	v0 = i32(0)
 l3:
 	{
-		t24 := int32(mem[uint32(v2+i32(1109559))])
+		t24 := int32(mem[uint32(v2+i32(1109651))])
 		v0 = v0 + t24
 		if uint32(v0) > uint32(v3) {
 			goto l2
@@ -27153,7 +27193,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l4:
 				{
-					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1110326])
+					t4 := int32(mem[uint64(uint32(v4&i32(15)))+1110418])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t4)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -27161,7 +27201,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 						goto l4
 					}
 				}
-				t5 := m.fn325(v1, i32(1112550), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t5 := m.fn325(v1, i32(1112642), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t5 == 0 {
 					goto l2
@@ -27175,7 +27215,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l5:
 				{
-					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1112552])
+					t7 := int32(mem[uint64(uint32(v4&i32(15)))+1112644])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t7)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -27183,7 +27223,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 						goto l5
 					}
 				}
-				t8 := m.fn325(v1, i32(1112550), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t8 := m.fn325(v1, i32(1112642), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				if t8 == 0 {
 					goto l2
@@ -27204,7 +27244,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 			t9 := int32(load32(mem, uint32(v1)))
 			t10 := int32(load32(mem, uint64(uint32(v1))+4))
 			t11 := int32(load32(mem, uint64(uint32(t10))+12))
-			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1112548), i32(2))
+			t12 := m.t0[uint(t11)].(func(int32, int32, int32) int32)(t9, i32(1112640), i32(2))
 			mem = m.memory
 			if t12 == 0 {
 				goto l6
@@ -27223,7 +27263,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 				v3 = i32(9)
 			l9:
 				{
-					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1110326])
+					t16 := int32(mem[uint64(uint32(v4&i32(15)))+1110418])
 					mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t16)
 					v3 = v3 + i32(-1)
 					v4 = int32(uint32(v4) >> 4)
@@ -27231,7 +27271,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 						goto l9
 					}
 				}
-				t17 := m.fn325(v1, i32(1112550), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+				t17 := m.fn325(v1, i32(1112642), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 				mem = m.memory
 				v3 = t17
 				goto l3
@@ -27250,7 +27290,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 		v3 = i32(9)
 	l10:
 		{
-			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1112552])
+			t19 := int32(mem[uint64(uint32(v4&i32(15)))+1112644])
 			mem[uint32(v2+i32(8)+v3+i32(-2))] = byte(t19)
 			v3 = v3 + i32(-1)
 			v4 = int32(uint32(v4) >> 4)
@@ -27258,7 +27298,7 @@ func (m *Module) fn330(v0, v1 int32) int32 {
 				goto l10
 			}
 		}
-		t20 := m.fn325(v1, i32(1112550), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
+		t20 := m.fn325(v1, i32(1112642), i32(2), v2+i32(8)+v3+i32(-1), i32(9)-v3)
 		v3 = t20
 	}
 l3:
@@ -27320,12 +27360,12 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 									l19:
 										{
 											v9 = v3 + i32(2)
-											t18 := int32(mem[uint64(uint32(v3))+1110924])
+											t18 := int32(mem[uint64(uint32(v3))+1111016])
 											t19 := v7
 											v0 = t18
 											v10 = t19 + v0
 											{
-												t20 := int32(mem[uint64(uint32(v3))+1110923])
+												t20 := int32(mem[uint64(uint32(v3))+1111015])
 												v3 = t20
 												if v3 == v8 {
 													goto l17
@@ -27350,10 +27390,10 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 											if v0 == 0 {
 												goto l21
 											}
-											v3 = v7 + i32(1111015)
+											v3 = v7 + i32(1111107)
 											goto l23
 										l20:
-											m.fn39(v7, v10, i32(212), i32(1112384))
+											m.fn39(v7, v10, i32(212), i32(1112476))
 											mem = m.memory
 											panic("unreachable")
 										l23:
@@ -27382,15 +27422,15 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 									l28:
 										v9 = v3 + i32(1)
 										{
-											t22 := int32(int8(mem[uint64(uint32(v3))+1111227]))
+											t22 := int32(int8(mem[uint64(uint32(v3))+1111319]))
 											v0 = t22
 											if v0 < i32(0) {
 												if v9 == i32(504) {
-													m.fn78(i32(1112400))
+													m.fn78(i32(1112492))
 													mem = m.memory
 													panic("unreachable")
 												}
-												t23 := int32(mem[uint32(v3+i32(1111228))])
+												t23 := int32(mem[uint32(v3+i32(1111320))])
 												v0 = v0&i32(127)<<8 | t23
 												v3 = v3 + i32(2)
 												goto l25
@@ -27441,15 +27481,15 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 								}
 								mem[uint64(uint32(v2))+30] = byte(i32(0))
 								store16(mem, uint64(uint32(v2))+28, uint16(i32(0)))
-								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1110326])
+								t8 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1110418])
 								mem[uint64(uint32(v2))+31] = byte(t8)
-								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1110326])
+								t9 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1110418])
 								mem[uint64(uint32(v2))+35] = byte(t9)
-								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1110326])
+								t10 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1110418])
 								mem[uint64(uint32(v2))+34] = byte(t10)
-								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1110326])
+								t11 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1110418])
 								mem[uint64(uint32(v2))+33] = byte(t11)
-								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1110326])
+								t12 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1110418])
 								mem[uint64(uint32(v2))+32] = byte(t12)
 								t13 := v2 + i32(28)
 								v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -27460,7 +27500,7 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 								v3 = v3 + i32(-2)
 								mem[uint32(t14+v3)] = byte(i32(92))
 								mem[uint64(uint32(v2))+37] = byte(i32(125))
-								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1110326])
+								t15 := int32(mem[uint64(uint32(v1&i32(15)))+1110418])
 								mem[uint64(uint32(v2))+36] = byte(t15)
 								t16 := int64(load64(mem, uint64(uint32(v2))+28))
 								store64(mem, uint64(uint32(v2))+8, uint64(t16))
@@ -27504,12 +27544,12 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 				l32:
 					{
 						v9 = v3 + i32(2)
-						t24 := int32(mem[uint64(uint32(v3))+1111732])
+						t24 := int32(mem[uint64(uint32(v3))+1111824])
 						t25 := v7
 						v0 = t24
 						v10 = t25 + v0
 						{
-							t26 := int32(mem[uint64(uint32(v3))+1111731])
+							t26 := int32(mem[uint64(uint32(v3))+1111823])
 							v3 = t26
 							if v3 == v8 {
 								goto l30
@@ -27534,10 +27574,10 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 						if v0 == 0 {
 							goto l34
 						}
-						v3 = v7 + i32(1111807)
+						v3 = v7 + i32(1111899)
 						goto l36
 					l33:
-						m.fn39(v7, v10, i32(284), i32(1112384))
+						m.fn39(v7, v10, i32(284), i32(1112476))
 						mem = m.memory
 						panic("unreachable")
 					l36:
@@ -27566,15 +27606,15 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 				l40:
 					v9 = v3 + i32(1)
 					{
-						t28 := int32(int8(mem[uint64(uint32(v3))+1112091]))
+						t28 := int32(int8(mem[uint64(uint32(v3))+1112183]))
 						v0 = t28
 						if v0 < i32(0) {
 							if v9 == i32(292) {
-								m.fn78(i32(1112400))
+								m.fn78(i32(1112492))
 								mem = m.memory
 								panic("unreachable")
 							}
-							t29 := int32(mem[uint32(v3+i32(1112092))])
+							t29 := int32(mem[uint32(v3+i32(1112184))])
 							v0 = v0&i32(127)<<8 | t29
 							v3 = v3 + i32(2)
 							goto l38
@@ -27609,15 +27649,15 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 			l11:
 				mem[uint64(uint32(v2))+40] = byte(i32(0))
 				store16(mem, uint64(uint32(v2))+38, uint16(i32(0)))
-				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1110326])
+				t31 := int32(mem[uint64(uint32(int32(uint32(v1)>>20)))+1110418])
 				mem[uint64(uint32(v2))+41] = byte(t31)
-				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1110326])
+				t32 := int32(mem[uint64(uint32(int32(uint32(v1)>>4)&i32(15)))+1110418])
 				mem[uint64(uint32(v2))+45] = byte(t32)
-				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1110326])
+				t33 := int32(mem[uint64(uint32(int32(uint32(v1)>>8)&i32(15)))+1110418])
 				mem[uint64(uint32(v2))+44] = byte(t33)
-				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1110326])
+				t34 := int32(mem[uint64(uint32(int32(uint32(v1)>>12)&i32(15)))+1110418])
 				mem[uint64(uint32(v2))+43] = byte(t34)
-				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1110326])
+				t35 := int32(mem[uint64(uint32(int32(uint32(v1)>>16)&i32(15)))+1110418])
 				mem[uint64(uint32(v2))+42] = byte(t35)
 				t36 := v2 + i32(38)
 				v3 = int32(uint32(int32(bits.LeadingZeros32(uint32(v1|i32(1))))) >> 2)
@@ -27628,7 +27668,7 @@ func (m *Module) fn331(v0, v1 int32) int32 {
 				v3 = v3 + i32(-2)
 				mem[uint32(t37+v3)] = byte(i32(92))
 				mem[uint64(uint32(v2))+47] = byte(i32(125))
-				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1110326])
+				t38 := int32(mem[uint64(uint32(v1&i32(15)))+1110418])
 				mem[uint64(uint32(v2))+46] = byte(t38)
 				t39 := int64(load64(mem, uint64(uint32(v2))+38))
 				store64(mem, uint64(uint32(v2))+8, uint64(t39))
@@ -27693,7 +27733,7 @@ func (m *Module) fn333(v0 int32) {
 		v0 = v2 + v0
 		{
 			v1 = v1 - v2
-			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+			t3 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 			if v1 != t3 {
 				goto l2
 			}
@@ -27701,7 +27741,7 @@ func (m *Module) fn333(v0 int32) {
 			if t4&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v0))
+			store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v0))
 			t5 := int32(load32(mem, uint64(uint32(v3))+4))
 			store32(mem, uint64(uint32(v3))+4, uint32(t5&i32(-2)))
 			store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
@@ -27721,39 +27761,39 @@ l0:
 				if v2&i32(2) != 0 {
 					goto l3
 				}
-				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+				t7 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 				if v3 == t7 {
-					store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v1))
-					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+					store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v1))
+					t14 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 					v0 = t14 + v0
-					store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					{
-						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+						t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 						if v1 != t15 {
 							goto l10
 						}
-						store32(mem, uint64(uint32(i32(0)))+1113376, uint32(i32(0)))
-						store32(mem, uint64(uint32(i32(0)))+1113384, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1113468, uint32(i32(0)))
+						store32(mem, uint64(uint32(i32(0)))+1113476, uint32(i32(0)))
 					}
 				l10:
-					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1113400))
+					t16 := int32(load32(mem, uint64(uint32(i32(0)))+1113492))
 					t17 := v0
 					v2 = t16
 					if uint32(t17) <= uint32(v2) {
 						return
 					}
-					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+					t18 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 					v0 = t18
 					if v0 == 0 {
 						return
 					}
-					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+					t19 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 					v4 = t19
 					if uint32(v4) < uint32(i32(41)) {
 						goto l11
 					}
-					v1 = i32(1113088)
+					v1 = i32(1113180)
 				l13:
 					{
 						{
@@ -27773,12 +27813,12 @@ l0:
 						goto l13
 					}
 				}
-				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+				t8 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 				if v3 == t8 {
-					store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v1))
-					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+					store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v1))
+					t23 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 					v0 = t23 + v0
-					store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v0))
+					store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v0))
 					store32(mem, uint64(uint32(v1))+4, uint32(v0|i32(1)))
 					store32(mem, uint32(v1+v0), uint32(v0))
 					return
@@ -27791,11 +27831,11 @@ l0:
 				v0 = v2 + v0
 				store32(mem, uint64(uint32(t10))+4, uint32(v0|i32(1)))
 				store32(mem, uint32(v1+v0), uint32(v0))
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 				if v1 != t11 {
 					goto l6
 				}
-				store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v0))
+				store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v0))
 				return
 			}
 		l3:
@@ -27806,22 +27846,22 @@ l0:
 			if uint32(v0) < uint32(i32(256)) {
 				{
 					{
-						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+						t26 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 						v3 = t26
 						t27 := v3
 						v2 = i32_shl(i32(1), int32(uint32(v0)>>3))
 						if t27&v2 != 0 {
 							goto l15
 						}
-						store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v3|v2))
-						v0 = v0&i32(248) + i32(1113104)
+						store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v3|v2))
+						v0 = v0&i32(248) + i32(1113196)
 						v3 = v0
 						goto l16
 					}
 				l15:
 					v0 = v0 & i32(248)
-					v3 = v0 + i32(1113104)
-					t28 := int32(load32(mem, uint32(v0+i32(1113112))))
+					v3 = v0 + i32(1113196)
+					t28 := int32(load32(mem, uint32(v0+i32(1113204))))
 					v0 = t28
 				}
 			l16:
@@ -27833,13 +27873,13 @@ l0:
 			}
 			m.fn358(v1, v0)
 			mem = m.memory
-			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1113408))
+			t12 := int32(load32(mem, uint64(uint32(i32(0)))+1113500))
 			v1 = t12 + i32(-1)
-			store32(mem, uint64(uint32(i32(0)))+1113408, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1113500, uint32(v1))
 			if v1 != 0 {
 				return
 			}
-			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1113096))
+			t13 := int32(load32(mem, uint64(uint32(i32(0)))+1113188))
 			v0 = t13
 			if v0 != 0 {
 				goto l8
@@ -27865,12 +27905,12 @@ l0:
 		v1 = p25
 	}
 l9:
-	store32(mem, uint64(uint32(i32(0)))+1113408, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1113500, uint32(v1))
 	return
 l11:
 	{
 		{
-			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1113096))
+			t29 := int32(load32(mem, uint64(uint32(i32(0)))+1113188))
 			v0 = t29
 			if v0 != 0 {
 				goto l17
@@ -27896,11 +27936,11 @@ l11:
 		v1 = p31
 	}
 l18:
-	store32(mem, uint64(uint32(i32(0)))+1113408, uint32(v1))
+	store32(mem, uint64(uint32(i32(0)))+1113500, uint32(v1))
 	if uint32(v4) <= uint32(v2) {
 		return
 	}
-	store32(mem, uint64(uint32(i32(0)))+1113400, uint32(i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1113492, uint32(i32(-1)))
 }
 func (m *Module) fn334(v0, v1 int32) {
 	var v2, v3, v4, v5 int32
@@ -27914,8 +27954,8 @@ func (m *Module) fn334(v0, v1 int32) {
 				t20 := v2
 				v4 = t19
 				if t20 == v4 {
-					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
-					store32(mem, uint64(uint32(i32(0)))+1113368, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
+					t21 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
+					store32(mem, uint64(uint32(i32(0)))+1113460, uint32(t21&i32_rotl(i32(-2), int32(uint32(v1)>>3))))
 					return
 				}
 				store32(mem, uint64(uint32(v4))+12, uint32(v2))
@@ -27987,7 +28027,7 @@ func (m *Module) fn334(v0, v1 int32) {
 			{
 				t15 := int32(load32(mem, uint64(uint32(v0))+28))
 				t16 := v0
-				v1 = t15<<2 + i32(1112960)
+				v1 = t15<<2 + i32(1113052)
 				t17 := int32(load32(mem, uint32(v1)))
 				if t16 == t17 {
 					store32(mem, uint32(v1), uint32(v2))
@@ -28034,9 +28074,9 @@ func (m *Module) fn334(v0, v1 int32) {
 	}
 	return
 l9:
-	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+	t24 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 	t25 := int32(load32(mem, uint64(uint32(v0))+28))
-	store32(mem, uint64(uint32(i32(0)))+1113372, uint32(t24&i32_rotl(i32(-2), t25)))
+	store32(mem, uint64(uint32(i32(0)))+1113464, uint32(t24&i32_rotl(i32(-2), t25)))
 }
 func (m *Module) fn335(v0, v1 int32) {
 	var v2, v3 int32
@@ -28056,7 +28096,7 @@ func (m *Module) fn335(v0, v1 int32) {
 		v1 = v3 + v1
 		{
 			v0 = v0 - v3
-			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+			t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 			if v0 != t2 {
 				goto l2
 			}
@@ -28064,7 +28104,7 @@ func (m *Module) fn335(v0, v1 int32) {
 			if t3&i32(3) != i32(3) {
 				goto l0
 			}
-			store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v1))
 			t4 := int32(load32(mem, uint64(uint32(v2))+4))
 			store32(mem, uint64(uint32(v2))+4, uint32(t4&i32(-2)))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
@@ -28082,27 +28122,27 @@ l0:
 		if v3&i32(2) != 0 {
 			goto l3
 		}
-		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1113388))
+		t6 := int32(load32(mem, uint64(uint32(i32(0)))+1113480))
 		if v2 == t6 {
-			store32(mem, uint64(uint32(i32(0)))+1113388, uint32(v0))
-			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1113380))
+			store32(mem, uint64(uint32(i32(0)))+1113480, uint32(v0))
+			t14 := int32(load32(mem, uint64(uint32(i32(0)))+1113472))
 			v1 = t14 + v1
-			store32(mem, uint64(uint32(i32(0)))+1113380, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1113472, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
-			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+			t15 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 			if v0 != t15 {
 				return
 			}
-			store32(mem, uint64(uint32(i32(0)))+1113376, uint32(i32(0)))
-			store32(mem, uint64(uint32(i32(0)))+1113384, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1113468, uint32(i32(0)))
+			store32(mem, uint64(uint32(i32(0)))+1113476, uint32(i32(0)))
 			return
 		}
-		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+		t7 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 		if v2 == t7 {
-			store32(mem, uint64(uint32(i32(0)))+1113384, uint32(v0))
-			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1113376))
+			store32(mem, uint64(uint32(i32(0)))+1113476, uint32(v0))
+			t16 := int32(load32(mem, uint64(uint32(i32(0)))+1113468))
 			v1 = t16 + v1
-			store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v1))
+			store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v1))
 			store32(mem, uint64(uint32(v0))+4, uint32(v1|i32(1)))
 			store32(mem, uint32(v0+v1), uint32(v1))
 			return
@@ -28115,11 +28155,11 @@ l0:
 		v1 = v3 + v1
 		store32(mem, uint64(uint32(t9))+4, uint32(v1|i32(1)))
 		store32(mem, uint32(v0+v1), uint32(v1))
-		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1113384))
+		t10 := int32(load32(mem, uint64(uint32(i32(0)))+1113476))
 		if v0 != t10 {
 			goto l6
 		}
-		store32(mem, uint64(uint32(i32(0)))+1113376, uint32(v1))
+		store32(mem, uint64(uint32(i32(0)))+1113468, uint32(v1))
 		return
 	}
 l3:
@@ -28130,22 +28170,22 @@ l6:
 	if uint32(v1) < uint32(i32(256)) {
 		{
 			{
-				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113368))
+				t11 := int32(load32(mem, uint64(uint32(i32(0)))+1113460))
 				v2 = t11
 				t12 := v2
 				v3 = i32_shl(i32(1), int32(uint32(v1)>>3))
 				if t12&v3 != 0 {
 					goto l8
 				}
-				store32(mem, uint64(uint32(i32(0)))+1113368, uint32(v2|v3))
-				v1 = v1&i32(248) + i32(1113104)
+				store32(mem, uint64(uint32(i32(0)))+1113460, uint32(v2|v3))
+				v1 = v1&i32(248) + i32(1113196)
 				v2 = v1
 				goto l9
 			}
 		l8:
 			v1 = v1 & i32(248)
-			v2 = v1 + i32(1113104)
-			t13 := int32(load32(mem, uint32(v1+i32(1113112))))
+			v2 = v1 + i32(1113196)
+			t13 := int32(load32(mem, uint32(v1+i32(1113204))))
 			v1 = t13
 		}
 	l9:
@@ -28165,24 +28205,24 @@ func (m *Module) fn336(v0, v1, v2, v3 int32) {
 	v4 = t0 - i32(16)
 	m.g0 = v4
 	mem := m.memory
-	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1112956))
+	t1 := int32(load32(mem, uint64(uint32(i32(0)))+1113048))
 	v5 = t1
-	store32(mem, uint64(uint32(i32(0)))+1112956, uint32(v5+i32(1)))
+	store32(mem, uint64(uint32(i32(0)))+1113048, uint32(v5+i32(1)))
 	if v5 < i32(0) {
 		goto l0
 	}
 	{
-		t2 := int32(mem[uint64(uint32(i32(0)))+1112948])
+		t2 := int32(mem[uint64(uint32(i32(0)))+1113040])
 		if t2 != 0 {
 			t5 := int32(load32(mem, uint64(uint32(v1))+24))
 			m.t0[uint(t5)].(func(int32, int32))(v4+i32(8), v0)
 			mem = m.memory
 			panic("unreachable")
 		}
-		mem[uint64(uint32(i32(0)))+1112948] = byte(i32(1))
-		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1112944))
-		store32(mem, uint64(uint32(i32(0)))+1112944, uint32(t3+i32(1)))
-		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1112952))
+		mem[uint64(uint32(i32(0)))+1113040] = byte(i32(1))
+		t3 := int32(load32(mem, uint64(uint32(i32(0)))+1113036))
+		store32(mem, uint64(uint32(i32(0)))+1113036, uint32(t3+i32(1)))
+		t4 := int32(load32(mem, uint64(uint32(i32(0)))+1113044))
 		v5 = t4
 		if v5 <= i32(-1) {
 			goto l0
@@ -28191,17 +28231,17 @@ func (m *Module) fn336(v0, v1, v2, v3 int32) {
 		if v1 >= v5 {
 			goto l2
 		}
-		m.fn307(i32(1112808), i32(28), i32(1112836))
+		m.fn307(i32(1112900), i32(28), i32(1112928))
 		mem = m.memory
 		panic("unreachable")
 	}
 l2:
-	store32(mem, uint64(uint32(i32(0)))+1112952, uint32(v1+i32(-1)))
+	store32(mem, uint64(uint32(i32(0)))+1113044, uint32(v1+i32(-1)))
 	if v1 <= i32(0) {
-		m.fn51(i32(1112884), i32(77), i32(1112924))
+		m.fn51(i32(1112976), i32(77), i32(1113016))
 		panic("unreachable")
 	}
-	mem[uint64(uint32(i32(0)))+1112948] = byte(i32(0))
+	mem[uint64(uint32(i32(0)))+1113040] = byte(i32(0))
 	if v2 != 0 {
 		fn337()
 		panic("unreachable")
@@ -28217,13 +28257,13 @@ func (m *Module) fn338(v0, v1 int32) {
 }
 func (m *Module) fn339(v0, v1 int32) {
 	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1112656))
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1112748))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1112648))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1112740))
 	store64(mem, uint32(v0), uint64(t1))
 }
 func (m *Module) fn340(v0, v1 int32) {
-	m.memory[uint64(uint32(i32(0)))+1113412] = byte(i32(1))
+	m.memory[uint64(uint32(i32(0)))+1113504] = byte(i32(1))
 	panic("unreachable")
 }
 func (m *Module) fn341(v0 int32) {
@@ -28249,7 +28289,7 @@ func (m *Module) fn342(v0 int32) {
 			v0 = t8
 			t10 := int32(mem[uint64(uint32(v0))+8])
 			t11 := int32(mem[uint64(uint32(v0))+9])
-			m.fn336(t9, i32(1112620), t10, t11)
+			m.fn336(t9, i32(1112712), t10, t11)
 			panic("unreachable")
 		}
 		t3 := int32(load32(mem, uint32(v2)))
@@ -28261,7 +28301,7 @@ func (m *Module) fn342(v0 int32) {
 		v0 = t4
 		t6 := int32(mem[uint64(uint32(v0))+8])
 		t7 := int32(mem[uint64(uint32(v0))+9])
-		m.fn336(t5, i32(1112592), t6, t7)
+		m.fn336(t5, i32(1112684), t6, t7)
 		mem = m.memory
 		panic("unreachable")
 	}
@@ -28325,7 +28365,7 @@ func (m *Module) fn345(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn324(t4, i32(1112568), t5, t6)
+		_ = m.fn324(t4, i32(1112660), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+44))
 		t9 := v2
@@ -28363,7 +28403,7 @@ l1:
 	store32(mem, uint64(uint32(v1))+8, uint32(t15))
 	t16 := int64(load64(mem, uint64(uint32(v2))+8))
 	store64(mem, uint32(v1), uint64(t16))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112868)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112960)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(48)
 }
@@ -28388,7 +28428,7 @@ func (m *Module) fn346(v0, v1 int32) {
 		v3 = t3
 		t5 := int32(load32(mem, uint32(v3)))
 		t6 := int32(load32(mem, uint64(uint32(v3))+4))
-		_ = m.fn324(t4, i32(1112568), t5, t6)
+		_ = m.fn324(t4, i32(1112660), t5, t6)
 		mem = m.memory
 		t8 := int32(load32(mem, uint64(uint32(v2))+28))
 		t9 := v2
@@ -28402,7 +28442,7 @@ func (m *Module) fn346(v0, v1 int32) {
 		store64(mem, uint32(v1), uint64(v4))
 	}
 l0:
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112868)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112960)))
 	store32(mem, uint32(v0), uint32(v1))
 	m.g0 = v2 + i32(32)
 }
@@ -28514,9 +28554,9 @@ func (m *Module) fn349(v0 int32) {
 }
 func (m *Module) fn350(v0, v1 int32) {
 	mem := m.memory
-	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1112672))
+	t0 := int64(load64(mem, uint64(uint32(i32(0)))+1112764))
 	store64(mem, uint64(uint32(v0))+8, uint64(t0))
-	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1112664))
+	t1 := int64(load64(mem, uint64(uint32(i32(0)))+1112756))
 	store64(mem, uint32(v0), uint64(t1))
 }
 func (m *Module) fn351(v0, v1, v2 int32) int32 {
@@ -28621,7 +28661,7 @@ l6:
 	return i32(0)
 }
 func (m *Module) fn353(v0, v1, v2 int32) int32 {
-	t0 := m.fn324(v0, i32(1112568), v1, v2)
+	t0 := m.fn324(v0, i32(1112660), v1, v2)
 	return t0
 }
 func (m *Module) fn354(v0, v1 int32) int32 {
@@ -28655,12 +28695,12 @@ func (m *Module) fn355(v0, v1 int32) {
 l0:
 	store32(mem, uint64(uint32(v1))+4, uint32(v2))
 	store32(mem, uint32(v1), uint32(v3))
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112852)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112944)))
 	store32(mem, uint32(v0), uint32(v1))
 }
 func (m *Module) fn356(v0, v1 int32) {
 	mem := m.memory
-	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112852)))
+	store32(mem, uint64(uint32(v0))+4, uint32(i32(1112944)))
 	store32(mem, uint32(v0), uint32(v1))
 }
 func (m *Module) fn357(v0, v1 int32) {
@@ -28683,9 +28723,9 @@ l0:
 	mem := m.memory
 	store64(mem, uint64(uint32(v0))+16, uint64(i64(0)))
 	store32(mem, uint64(uint32(v0))+28, uint32(v2))
-	v3 = v2<<2 + i32(1112960)
+	v3 = v2<<2 + i32(1113052)
 	{
-		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
+		t1 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
 		v4 = i32_shl(i32(1), v2)
 		if t1&v4 != 0 {
 			goto l1
@@ -28694,8 +28734,8 @@ l0:
 		store32(mem, uint64(uint32(v0))+24, uint32(v3))
 		store32(mem, uint64(uint32(v0))+12, uint32(v0))
 		store32(mem, uint64(uint32(v0))+8, uint32(v0))
-		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113372))
-		store32(mem, uint64(uint32(i32(0)))+1113372, uint32(t2|v4))
+		t2 := int32(load32(mem, uint64(uint32(i32(0)))+1113464))
+		store32(mem, uint64(uint32(i32(0)))+1113464, uint32(t2|v4))
 		return
 	}
 l1:
@@ -28931,4 +28971,4 @@ func table_init[T1, T2, T3 int | int32 | int64](tab, elems []any, dest T1, src T
 	copy(tab[x:y:len(tab)], elems[z:w:len(elems)])
 }
 
-const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00P\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00&\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00'\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x00A\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x1d\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xbc\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xc9\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: \ufeff\x1c\a\x10\x00$\x00\x00\x00\x88\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8\xed\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xde\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is ParseErrornot valid JSON: see line the input is too large: it has over 1000000 values\x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpacked$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00args\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\b\x0f\x10\x00{\x00\x00\x00\x05\x00\x00\x00\x1c\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00.*.\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x0f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00x\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00h\x0f\x10\x00\x80\x0f\x10\x00\b\x0f\x10\x00 \x0f\x10\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\xb8\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\xd0\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x10\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x11\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe4\xf9\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x11\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\x88\x11\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x00\xd8\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00\x10\x12\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00H\x12\x10\x00`\x12\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xb0\x12\x10\x00\xd0\x12\x10\x00\xf0\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\f\x13\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x13\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\xa0\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00\xe0\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xe8\x13\x10\x00can\x00\x05\x00\x00\x00\xfc\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x14\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00(\x14\x10\x000123456789\x00\x00\x05\x00\x00\x00<\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00h\x14\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xa8\x14\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x14\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\xe8\x14\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x00\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00write\x00\x00\x00\x05\x00\x00\x00\x18\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x000\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\x88\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\xa0\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\xb8\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x16\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\x18\x16\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00H\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x16\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00P\x16\x10\x00h\x16\x10\x00context\x00\x05\x00\x00\x00\x80\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x16\x10\x00\xa8\x16\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00\xd8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\xf0\x16\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x003\x17\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00H\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x17\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00P\x17\x10\x00p\x17\x10\x00\x90\x17\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xac\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xb8\x17\x10\x00p\x14\x10\x00completedcommand_list\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdd\x17\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00\x10\x18\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x000\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00:\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00X\x18\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00x\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc0\x18\x10\x00\b\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\x10\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x000\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x00H\x19\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00`\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00\x80\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x19\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x19\x10\x00\xa8\x19\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xc0\x19\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00prompt_wrapper\x00\x00\x05\x00\x00\x00\xe0\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1a\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x008\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x80\x0f\x10\x000\x0f\x10\x00it writes over \x00\x05\x00\x00\x00`\x1a\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00 characters\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00its paths have over \x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1a\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00it names over \x00\x00\x05\x00\x00\x00\xc8\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00 files\x00\x00\x05\x00\x00\x00\xe8\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00genuine\x00\x05\x00\x00\x00\x00\x1b\x10\x00\a\x00\x00\x00\x00\x00\x00\x00payloads\x05\x00\x00\x00\x18\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00names\x00\x00\x00\x05\x00\x00\x000\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00\x90\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1b\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x00\xf0\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:beforeits patch has over \x00\x00\x05\x00\x00\x00\x13\x1c\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00 lines\x00\x00\x05\x00\x00\x008\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00***\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x1c\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\xa0\x1c\x10\x00\xb8\x1c\x10\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1c\x10\x00\n\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1c\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x0e\x10\x00when\x05\x00\x00\x00\x1c\x1d\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00unreadable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, past a limit or not valid JSON\x05\x00\x00\x00P\x1d\x10\x00@\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\x90\x1d\x10\x00\xd0\n\x10\x00\xa0\x1d\x10\x00patch\x00\x00\x00\x05\x00\x00\x00\xc0\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00the input is too large: \x05\x00\x00\x00\xd8\x1d\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00C\r\x10\x00\b\x00\x00\x00\x00\x00\x00\x00native\x00\x00\x05\x00\x00\x00\x10\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00(\x1e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00@\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00X\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00p\x1e\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b\x1c\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00\xb8\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00\xe8\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00transcript_path\x00\x05\x00\x00\x00\x00\x1f\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00\x10\x1f\x10\x00windows_shell_signs\x00\x05\x00\x00\x00$\x1f\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00windows_shell\x00\x00\x00\x05\x00\x00\x00H\x1f\x10\x00\r\x00\x00\x00\x00\x00\x00\x00variables\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x1f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00values\x00\x00\x05\x00\x00\x00\x88\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00\xa0\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00wrapper\x00\x05\x00\x00\x00\xb8\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00wrapped_at\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1f\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00( \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00@ \x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00X \x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00p \x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00\xc8 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00\xe0 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\x18!\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x000!\x10\x00\v\x00\x00\x00\x00\x00\x00\x00path_spaces\x00\x00\x00\x00\x00\x05\x00\x00\x00P!\x10\x00\v\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00p!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\x88!\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00\xa0!\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xe0\x16\x10\x00\xb0!\x10\x00\xc8\x16\x10\x00\x00\x17\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00\xd0!\x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\"\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x000\"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00H\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x00`\"\x10\x00\f\x00\x00\x00\x00\x00\x00\x00P\"\x10\x00p\"\x10\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\x88\"\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x90\"\x10\x00shmcp\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa6\"\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00\xc0\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00paths\x00\x00\x00\x05\x00\x00\x00\xd8\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00\xf0\"\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b#\x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00(#\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00@#\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00`#\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00P#\x10\x00p#\x10\x00store\x00\x00\x00\x05\x00\x00\x00\x88#\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00subfolder\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0#\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session\x00\x05\x00\x00\x00\xc0#\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xd0\x12\x10\x00folder\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdc#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00 \x11\x10\x00h\x0f\x10\x00\x80\x0f\x10\x00\xc8\x1d\x10\x00main_agent\x00\x00\x05\x00\x00\x00\x14$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x000$\x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00@$\x10\x00`$\x10\x00subagent\x05\x00\x00\x00x$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00\x90$\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00\xb0$\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00\xd8$\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10%\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00\x88\x16\x10\x00 !\x10\x00\xe0\x18\x10\x008\x18\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00L%\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00unknown\x00\x05\x00\x00\x00\x80%\x10\x00\a\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00\xb0%\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\xb0!\x10\x00\xe0\x16\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0%\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\x00&\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18&\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008&\x10\x00\n\x00\x00\x00\x00\x00\x00\x00keys\x00\x00\x00\x00\x05\x00\x00\x00X&\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00folders\x00\x05\x00\x00\x00p&\x10\x00\a\x00\x00\x00\x00\x00\x00\x00scratch\x00\x05\x00\x00\x00\x88&\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xe8\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x00\xa4&\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00\xc0&\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8&\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00\xf0&\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\b'\x10\x00Y\x00\x00\x00\x00\x00\x00\x00h'\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00|'\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0'\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00\xc0'\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00\xd8'\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8'\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00 (\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@(\x10\x00\n\x00\x00\x00\x00\x00\x00\x00 \x0f\x10\x00\xa8\x0f\x10\x00call\x00\x00\x00\x00\x05\x00\x00\x00h(\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x18#\x10\x000#\x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\x88(\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00mcp_arguments\x00\x00\x00\x05\x00\x00\x00\xa0(\x10\x00\r\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x00\xc0(\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8(\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8(\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00 )\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\x91)\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00\xe8)\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00\x10*\x10\x00\r\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodecline-bridgehermeshermes-bridgecursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formpi-bridgecontinuecontinue-bridgeampaideraider-bridgeqwen-codegrokdroidmistral-vibeopencodeunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRQWEN_PROJECT_DIRGROK_HOOK_EVENTFACTORY_PROJECT_DIRDROID_PROJECT_DIRVIBE_APP_SERVER_BINOPENCODEdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptpost_agentcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownhookonce.agentextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCalltoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolhookEventNameworkspaceRootprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanauto*/chats/*offspecauto-lowauto-mediumauto-highsessionIdtool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStop*/.factory/sessions/*variablePOLYHOOK_CALLERdialectsgenuine*/.claude/**/.claude-**/.claude_**/claude/projects/**/projects/*storesubfolder$CLAUDE_CONFIG_DIR$CLAUDE_CODE_SESSION_IDnames*claude**Claude**codex**Codex**/.gemini/*Before*After**copilot**Copilot**/workspaceStorage/*before*after**devin**Devin**/.qwen/**/.factory*payloadstool_call_idproject_pathworking_dirkeysclient*harness*appapp_nameproductproduct_namevendor*_version*Versionfolders*/.**/AppData/**/Library/**/sessions/*/var/lib/*scratch/tmp/.tmp**/T/.tmp**/AppData/Local/Temp/**/../**/./*approvekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodeunreadablenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preambleprompt_wrappermcpprefixmcp__separatormcp_argumentswindows_shellwindows_shell_signspath_prefixpath_spacesnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typewrite_bashwrite_powershellcreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandsend_to_terminalcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelevent.toolNameevent.toolCallIdevent.inputevent.result.outputevent.result.output.*.errorevent.errorevent.message.content.*.textevent.outputTextevent.statusevent.result.isErrorevent.result.output.*.successevent.result.output.isErrorparentAgentId<user_input </user_input>team_run_taskux_verifierbeforeToolafterToolsetupbeforeRunafterRundisposeHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirprocesstargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestevent.turn_idevent.modelevent.child_session_idevent.tool_nameevent.tool_call_idevent.argsevent.result.errorevent.user_messageevent.assistant_responseevent.final_responseevent.child_summaryevent.reasonevent.child_statusevent.attemptisSubagentevent.commandevent.platformraw.canAskCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcript$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwrite_to_processtext_inputbytes_inputnotebook_readnotebook_editwebfetchPi*Command exited with code #@\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000edits.*.oldTextedits.*.newTextevent.parentToolCallIdevent.textevent.outcomestructuredContent.exit_codeevent.isErrorevent.sourceextensionagent_before_settlesession_before_compactContinuebefore_tool$CONTINUE_PROJECT_DIRfilepathdirpathAmpevent.idevent.toolUseIDcancelledasync_shell_commandview_mediapatchTexttool.calltool.resultagent.startsession.startagent.enddoneAiderevent.promptevent.replyevent.endingexit_statussearch_replacewhole_fileunified_diffpatch_sectionafter_toolturn_endQwen Code$QWEN_PROJECT_DIR*\nExit Code: #\nSignal: *variables$MSYSTEMvaluesMINGW*MSYS*$TERM*msys**cygwin*$ComSpec$COMSPEC*powershell.exe*PowerShell.exe*POWERSHELL.EXE*pwsh.exe*PWSH.EXEmonitorsubmitted_promptGrok Buildthe agent cut off the tool's argumentstoolInputTruncatedthe agent cut off the tool's resulttoolResultTruncatedpre_tool_usepost_tool_usepost_tool_use_failurePermissionDeniedpermission_denieduser_prompt_submitstop_failureStopCancelledstop_cancelledpre_compactpromptIdsubagentIdtoolResult.FileNotFoundlastAssistantMessagenotificationTypeoutput_for_promptFileContent.raw_outputContent.contentEditsApplied.tool_output_for_promptfile_matches.*.matches.*.contentoutput.OkayOutputsubagentTyperun_terminal_commandtarget_directoryspawn_subagenttask-completed-*raw.permissionModeraw.toolResult.typeraw.toolResult.FileContentcontent_conciseSubagentCompletedFactory Droid$FACTORY_PROJECT_DIR*[Process exited with code #]___ExecuteCreateApplyPatchdirectory_pathpatterns.*FetchUrltask_resulttask_errorMistral Vibethe text for the running process is encodedprocess.writetool_input.bytesBase64tool_output_texttool_errorreturncodeparent_session_idfile_system.bashprocess.startfile_system.read_filefile_system.write_filefile_system.search_replacecontent.*.old_strcontent.*.new_strfile_system.editagents.spawntypescript:*system_messagehook_specific_outputOpenCodeevent.input.toolevent.properties.part.toolevent.input.callIDevent.properties.part.callIDevent.input.argsevent.output.argsevent.properties.part.state.inputevent.properties.part.state.errorerror.data.messagecontent.*.resource.textmetadata.exitwebsearchtool.execute.beforetool.execute.aftermessage.part.updatedchat.messagesession.createdstartupsession.idleerror.nameMessageAbortedErrorpermission.askedpermission_promptAn unknown callereventNameevent_typeworkspacePaths.*prompt.*.texttool.nametool_argstool.inputtool.argsCommandLineexecute_bashexecute_pwshexecute_cmdlaunch-processfs_readoperations.*.pathabsolute_pathTargetFileAbsolutePathremove-filespre*Pre*post*Post*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-Blocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file100000067108864 \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x03\x00_\x00k\x00\x04\x00\a\x00\n\x00\x03\x00k\x00q\x00\x03\x00q\x00~\x00\x04\x00\n\x00\f\x00\x03\x00~\x00\x84\x00\x03\x00\x84\x00\x90\x00\x04\x00\f\x00\x0e\x00\x03\x00\x90\x00\x98\x00\x03\x00\x98\x00\xa6\x00\x04\x00\x0e\x00\x10\x00\x03\x00\xa6\x00\xab\x00\x04\x00\x10\x00\x11\x00\x03\x00-\x00/\x00\x03\x00\xab\x00\xb6\x00\x03\x00\xb6\x00\xc4\x00\x03\x00\xc4\x00\xcd\x00\x04\x00\x11\x00\x15\x00\x03\x00\xcd\x00\xd5\x00\x03\x00\xd5\x00\xe4\x00\x04\x00\x15\x00\x17\x00\x03\x00\xe4\x00\xe7\x00\x04\x00\x17\x00\x18\x00\x03\x00\xe7\x00\xec\x00\x03\x00\xec\x00\xf8\x00\x04\x00\x18\x00\x19\x00\x03\x00\xf8\x00\x01\x01\x04\x00\x19\x00\x1a\x00\x03\x00\x01\x01\x05\x01\x04\x00\x1a\x00\x1b\x00\x03\x00\x05\x01\n\x01\x04\x00\x1b\x00\x1c\x00\x03\x00\n\x01\x16\x01\x04\x00\x1c\x00\x1d\x00\x03\x00\x16\x01\x1e\x01\x04\x00\x1d\x00\x1e\x00\x03\x00\x1e\x01%\x01\x04\x00\x1e\x00\x1f\x00\x05\x00\x1f\x00E\x00\x03\x00%\x01/\x01\x03\x00/\x01E\x01\x03\x00E\x01X\x01\x04\x00E\x00H\x00\x03\x00X\x01l\x01\x04\x00H\x00I\x00\x03\x00l\x01}\x01\x04\x00I\x00J\x00\x03\x00}\x01\x90\x01\x04\x00J\x00K\x00\x03\x00\x90\x01\x9f\x01\x04\x00K\x00L\x00\x03\x00\x9f\x01\xb0\x01\x04\x00L\x00M\x00\x03\x00\xb0\x01\xc2\x01\x03\x00\xc2\x01\xd0\x01\x04\x00M\x00O\x00\x03\x00\xd0\x01\xe1\x01\x04\x00O\x00P\x00\x03\x00\xe1\x01\xf0\x01\x04\x00P\x00Q\x00\x03\x00\xf0\x01\x04\x02\x04\x00Q\x00R\x00\x03\x00\x04\x02\x14\x02\x04\x00R\x00S\x00\x03\x00\x14\x02#\x02\x04\x00S\x00T\x00\x03\x00#\x026\x02\x03\x006\x02G\x02\x04\x00T\x00V\x00\x03\x00G\x02Z\x02\x04\x00V\x00W\x00\x03\x00Z\x02b\x02\x04\x00W\x00X\x00\x05\x00X\x00v\x00\x03\x00b\x02i\x02\x03\x00i\x02p\x02\x03\x00p\x02\x7f\x02\x03\x00\x7f\x02\x89\x02\x03\x00\x89\x02\x92\x02\x03\x00\x92\x02\x9d\x02\x03\x00\x9d\x02\xa7\x02\x03\x00\xa7\x02\xb2\x02\x03\x00\xb2\x02\xbc\x02\x03\x00\xbc\x02\xcf\x02\x03\x00\xcf\x02\xda\x02\x04\x00v\x00~\x00\x05\x00~\x00\x80\x00\x05\x00\x80\x00\x84\x00\x03\x00\xda\x02\xe7\x02\x03\x00\xe7\x02\xf5\x02\x03\x00\xf5\x02\x01\x03\x03\x00\x01\x03\x0e\x03\x03\x00\x0e\x03\x18\x03\x03\x00\x18\x03$\x03\x04\x00\x84\x00\x8a\x00\x05\x00\x8a\x00\x8c\x00\x05\x00\x8c\x00\x90\x00\x03\x00$\x038\x03\x03\x008\x03K\x03\x03\x00K\x03]\x03\x03\x00]\x03n\x03\x03\x00n\x03|\x03\x03\x00|\x03\x89\x03\x03\x00\x89\x03\x9b\x03\x04\x00\x90\x00\x97\x00\x05\x00\x97\x00\x99\x00\x05\x00\x99\x00\x9d\x00\x03\x00\xda\x02\xe2\x02\x03\x00\xe7\x02\xf0\x02\x03\x00\x9b\x03\xa5\x03\x04\x00\x9d\x00\xa0\x00\x05\x00\xa0\x00\xa2\x00\x05\x00\xa2\x00\xa6\x00\x03\x00\xa5\x03\xb3\x03\x01\x01\x00\x00\x00\x00\x05\x00\xa6\x00\xa8\x00\x05\x00\xa8\x00\xac\x00\x03\x00\xb3\x03\xc4\x03\x05\x00\xac\x00\xae\x00\x05\x00\xae\x00\xb2\x00\x03\x00\xc4\x03\xd3\x03\x03\x00\xd3\x03\xe7\x03\x04\x00\xb2\x00\xb3\x00\x05\x00\xb3\x00\xb5\x00\x05\x00\xb5\x00\xb9\x00\x03\x00\xe7\x03\xf2\x03\x04\x00\xb9\x00\xba\x00\x05\x00\xba\x00\xbc\x00\x05\x00\xbc\x00\xc0\x00\x03\x00\xf2\x03\x01\x04\x04\x00\xc0\x00\xc1\x00\x05\x00\xc1\x00\xc3\x00\x05\x00\xc3\x00\xc7\x00\x03\x00\x01\x04\t\x04\x03\x00\t\x04\x1a\x04\x04\x00\xc7\x00\xc8\x00\x05\x00\xc8\x00\xca\x00\x05\x00\xca\x00\xce\x00\x03\x00\x1a\x045\x04\x04\x00\xce\x00\xcf\x00\x05\x00\xcf\x00\xd1\x00\x05\x00\xd1\x00\xd5\x00\x03\x00\xde\x02\xe7\x02\x03\x005\x04@\x04\x03\x00@\x04K\x04\x03\x00K\x04W\x04\x03\x00W\x04`\x04\x03\x00`\x04k\x04\x03\x00k\x04v\x04\x03\x00v\x04\x83\x04\x03\x00\x83\x04\x93\x04\x04\x00\xd5\x00\xde\x00\x05\x00\xde\x00\xe0\x00\x05\x00\xe0\x00\xe4\x00\x03\x00\x93\x04\xa1\x04\x04\x00\xe4\x00\xe5\x00\x05\x00\xe5\x00\xe7\x00\x05\x00\xe7\x00\xeb\x00\x03\x00\xa1\x04\xbf\x04\x03\x00\xbf\x04\xc7\x04\x04\x00\xeb\x00\xec\x00\x05\x00\xec\x00\xee\x00\x05\x00\xee\x00\xf2\x00\x04\x00\xf2\x00\xf3\x00\x05\x00\xf3\x00\xf5\x00\x05\x00\xf5\x00\xf9\x00\x03\x00\xc7\x04\xcb\x04\x03\x00\xcb\x04\xd9\x04\x03\x00\xd9\x04\xe6\x04\x04\x00\xf9\x00\xfb\x00\x05\x00\xfb\x00\xfd\x00\x05\x00\xfd\x00\x01\x01\x04\x00\x01\x01\x02\x01\x05\x00\x02\x01\x04\x01\x05\x00\x04\x01\b\x01\x04\x00\b\x01\t\x01\x05\x00\t\x01\v\x01\x05\x00\v\x01\x0f\x01\x05\x00\x0f\x01\x11\x01\x05\x00\x11\x01\x15\x01\x04\x00\x15\x01\x16\x01\x05\x00\x16\x01\x18\x01\x05\x00\x18\x01\x1c\x01\x05\x00\x1c\x01\x1e\x01\x05\x00\x1e\x01\"\x01\x03\x00\xe6\x04\xee\x04\x03\x00\xee\x04\xf6\x04\x05\x00\"\x01&\x01\x05\x00&\x01*\x01\x03\x00\xf6\x04\x02\x05\x03\x00\x02\x05\x10\x05\x05\x00*\x01.\x01\x05\x00.\x012\x01\x01\x00\x00\x00\x00\x00\x05\x002\x016\x01\x05\x006\x01:\x01\x03\x00\x10\x05\x1f\x05\x03\x00\x1f\x05,\x05\x05\x00:\x01>\x01\x05\x00>\x01B\x01\x03\x00u\x02z\x02\x04\x00B\x01D\x01\x03\x00\xde\x02\xe2\x02\x05\x00D\x01H\x01\x05\x00H\x01L\x01\x03\x00,\x057\x05\x05\x00L\x01P\x01\x05\x00P\x01T\x01\x03\x007\x05D\x05\x03\x00D\x05Q\x05\x05\x00T\x01X\x01\x05\x00X\x01\\\x01\x03\x00Q\x05Z\x05\x03\x00Z\x05h\x05\x03\x00h\x05q\x05\x05\x00\\\x01b\x01\x05\x00b\x01f\x01\x03\x00q\x05{\x05\x03\x00{\x05\x8c\x05\x04\x00f\x01g\x01\x05\x00g\x01m\x01\x05\x00m\x01q\x01\x03\x00\x8c\x05\x92\x05\x03\x00\x92\x05\xa0\x05\x05\x00q\x01w\x01\x05\x00w\x01{\x01\x03\x00\x00\x00\x00\x00\x04\x00{\x01|\x01\x03\x00\xa0\x05\xaf\x05\x03\x00\xaf\x05\xb5\x05\x03\x00\xb5\x05\xb9\x05\x03\x00\xb9\x05\xbd\x05\x04\x00|\x01\x7f\x01\x05\x00\x7f\x01\x85\x01\x05\x00\x85\x01\x89\x01\x03\x00\xbd\x05\xc6\x05\x04\x00\x89\x01\x8a\x01\x05\x00\x8a\x01\x90\x01\x05\x00\x90\x01\x94\x01\x03\x00\xc6\x05\xc9\x05\x03\x00\xc9\x05\xcd\x05\x03\x00\xcd\x05\xd5\x05\x03\x00\xd5\x05\xe0\x05\x03\x00\xe0\x05\xe9\x05\x04\x00\x94\x01\x99\x01\x05\x00\x99\x01\x9f\x01\x05\x00\x9f\x01\xa3\x01\x03\x00\xe9\x05\xf2\x05\x05\x00\xa3\x01\xab\x01\x05\x00\xab\x01\xaf\x01\x03\x00\xf2\x05\xfb\x05\x03\x00\xfb\x05\xff\x05\x03\x00\xff\x05\v\x06\x04\x00\xaf\x01\xb1\x01\x03\x00\v\x06\x0e\x06\x05\x00\xb1\x01\xb9\x01\x05\x00\xb9\x01\xbd\x01\x03\x00\x0e\x06\x15\x06\x03\x00\x15\x06\x1a\x06\x05\x00\xbd\x01\xc7\x01\x05\x00\xc7\x01\xcb\x01\x03\x00\x1a\x06&\x06\x04\x00\xcb\x01\xcc\x01\x05\x00\xcc\x01\xd6\x01\x05\x00\xd6\x01\xda\x01\x05\x00\xda\x01\xe4\x01\x05\x00\xe4\x01\xe8\x01\x03\x00&\x061\x06\x05\x00\xe8\x01\xf6\x01\x05\x00\xf6\x01\xfa\x01\x03\x001\x06;\x06\x03\x00;\x06F\x06\x04\x00\xfa\x01\xfc\x01\x03\x00F\x06J\x06\x03\x00J\x06N\x06\x03\x00N\x06S\x06\x03\x00S\x06W\x06\x03\x00W\x06[\x06\x03\x00[\x06_\x06\x03\x00_\x06a\x06\x04\x00\xfc\x01\x03\x02\x05\x00\x03\x02\x13\x02\x05\x00\x13\x02\x17\x02\x04\x00\x17\x02@\x02\x05\x00@\x02F\x02\x03\x00a\x06h\x06\x03\x00h\x06s\x06\x03\x00s\x06z\x06\x03\x00z\x06\x8b\x06\x04\x00F\x02L\x02\x05\x00L\x02R\x02\x04\x00R\x02T\x02\x03\x00\x8b\x06\x95\x06\x05\x00T\x02`\x02\x04\x00`\x02a\x02\x05\x00a\x02i\x02\x03\x00\x95\x06\x9f\x06\x04\x00i\x02j\x02\x05\x00j\x02r\x02\x04\x00r\x02t\x02\x05\x00t\x02\x80\x02\x04\x00\x80\x02\x81\x02\x05\x00\x81\x02\x8b\x02\x04\x00\x8b\x02\x8c\x02\x05\x00\x8c\x02\x94\x02\x04\x00\x94\x02\x95\x02\x05\x00\x95\x02\x9d\x02\x03\x00\x9f\x06\xaa\x06\x05\x00\x9d\x02\xa7\x02\x05\x00\xa7\x02\xad\x02\x04\x00\xad\x02\xb0\x02\x04\x00\xb0\x02\xb0\x02\x03\x00\xa1\x04\xa6\x04\x05\x00\xb0\x02\xb8\x02\x04\x00\xb8\x02\xb9\x02\x05\x00\xb9\x02\xc1\x02\x04\x00\xc1\x02\xc2\x02\x05\x00\xc2\x02\xce\x02\x04\x00\xce\x02\xcf\x02\x03\x00\xaa\x06\xae\x06\x04\x00\xcf\x02\xd2\x02\x05\x00\xd2\x02\xde\x02\x04\x00\xde\x02\xdf\x02\x05\x00\xdf\x02\xe7\x02\x04\x00\xe7\x02\xe8\x02\x05\x00\xe8\x02\xf0\x02\x04\x00\xf0\x02\xf1\x02\x03\x00\xae\x06\xc3\x06\x04\x00\xf1\x02\xf2\x02\x05\x00\xf2\x02\xf4\x02\x04\x00\xf4\x02\xf5\x02\x05\x00\xf5\x023\x03\x03\x00\xc3\x06\xcb\x06\x03\x00\xcb\x06\xda\x06\x03\x00\xda\x06\xe2\x06\x03\x00\xa0\x03\xa5\x03\x05\x003\x03;\x03\x04\x00;\x03<\x03\x03\x00\xe2\x06\xe9\x06\x03\x00\xe9\x06\xf4\x06\x03\x00\xf4\x06\xff\x06\x03\x00\xff\x06\n\a\x03\x00\n\a\x1d\a\x04\x00<\x03@\x03\x05\x00@\x03B\x03\x03\x00\x1d\a)\a\x04\x00B\x03C\x03\x05\x00C\x03I\x03\x04\x00I\x03K\x03\x03\x00)\a.\a\x03\x00.\a7\a\x03\x00\xdc\x03\xe6\x03\x03\x001\a7\a\x03\x007\aI\a\x03\x00\x1b\x03\"\x03\x03\x00I\a`\a\x05\x00K\x03Q\x03\x03\x00`\ae\a\x03\x00e\am\a\x03\x00m\au\a\x04\x00Q\x03S\x03\x05\x00S\x03Y\x03\x04\x00Y\x03Z\x03\x03\x00u\a|\a\x03\x00|\a\x83\a\x04\x00Z\x03\\\x03\x05\x00\\\x03`\x03\x03\x00\x83\a\x8e\a\x04\x00`\x03b\x03\x05\x00b\x03d\x03\x03\x00\x8e\a\x95\a\x03\x00\x95\a\x9b\a\x04\x00d\x03g\x03\x05\x00g\x03i\x03\x04\x00i\x03k\x03\x05\x00k\x03o\x03\x05\x00o\x03q\x03\x04\x00q\x03r\x03\x03\x00\x9b\a\xa4\a\x03\x00\xa4\a\xad\a\x04\x00r\x03t\x03\x05\x00t\x03x\x03\x03\x00\xad\a\xc1\a\x04\x00x\x03z\x03\x05\x00z\x03|\x03\x04\x00|\x03}\x03\x05\x00}\x03\x81\x03\x05\x00\x81\x03\x83\x03\x03\x00\xc1\a\xc8\a\x03\x00\xc8\a\xce\a\x04\x00\x83\x03\x85\x03\x05\x00\x85\x03\x87\x03\x04\x00\x87\x03\x8a\x03\x05\x00\x8a\x03\x8e\x03\x03\x00\xce\a\xd5\a\x03\x00\xd5\a\xdc\a\x04\x00\x8e\x03\x90\x03\x05\x00\x90\x03\x94\x03\x05\x00\x94\x03\x98\x03\x03\x00\xdc\a\xe5\a\x04\x00\x98\x03\x9a\x03\x05\x00\x9a\x03\x9c\x03\x04\x00\x9c\x03\x9d\x03\x05\x00\x9d\x03\xa1\x03\x03\x00\xe5\a\xf0\a\x04\x00\xa1\x03\xa2\x03\x05\x00\xa2\x03\xa4\x03\x04\x00\xa4\x03\xa7\x03\x05\x00\xa7\x03\xa9\x03\x04\x00\xa9\x03\xab\x03\x05\x00\xab\x03\xaf\x03\x05\x00\xaf\x03\xc5\x03\x03\x00\xf0\a\xf8\a\x03\x00\xf8\a\x04\b\x05\x00\xc5\x03\xc9\x03\x03\x00\x04\b\x10\b\x05\x00\xc9\x03\xcb\x03\x05\x00\xcb\x03\xcf\x03\x03\x00\x10\b\x1b\b\x05\x00\xcf\x03\xd3\x03\x04\x00\xd3\x03\xd7\x03\x03\x00\x1b\b\x1f\b\x03\x00\x1f\b&\b\x03\x00&\b.\b\x03\x00.\b1\b\x03\x001\b9\b\x03\x009\b@\b\x03\x00@\bL\b\x03\x00L\bR\b\x03\x00R\b[\b\x03\x00[\bc\b\x04\x00\xd7\x03\xe1\x03\x03\x00c\bj\b\x03\x00j\bn\b\x03\x00n\by\b\x03\x00y\b\x84\b\x03\x00\x84\b\x90\b\x03\x00\x90\b\x9a\b\x04\x00\xe1\x03\xe6\x03\x03\x00\x9a\b\xa1\b\x03\x00\xa1\b\xab\b\x03\x00\xab\b\xb4\b\x03\x00\xb4\b\xca\b\x03\x00\xca\b\xd0\b\x03\x00\xd0\b\xd5\b\x04\x00\xe6\x03\xeb\x03\x05\x00\xeb\x03\xf3\x03\x03\x00\xd5\b\xdc\b\x03\x00\xdc\b\xe1\b\x03\x00Z\x05a\x05\x03\x00\xe1\b\xe7\b\x03\x00\xe7\b\xed\b\x05\x00\xf3\x03\xf7\x03\x03\x00\xed\b\xf5\b\x05\x00\xf7\x03\xfb\x03\x03\x00\xf5\b\xfa\b\x03\x00\xfa\b\x01\t\x05\x00\xfb\x03\x01\x04\x05\x00\x01\x04\x05\x04\x03\x00\x01\t\a\t\x03\x00\x90\x06\x95\x06\x03\x00\a\t\r\t\x05\x00\x05\x04\v\x04\x04\x00\v\x04\f\x04\x05\x00\f\x04\x10\x04\x04\x00\x10\x04\x11\x04\x05\x00\x11\x04\x15\x04\x03\x00\x8d\x05\x90\x05\x05\x00\x15\x04\x1d\x04\x05\x00\x1d\x04!\x04\x03\x00\r\t\x18\t\x03\x00\x18\t&\t\x03\x00 \t&\t\x05\x00!\x04'\x04\x04\x00'\x04(\x04\x05\x00(\x04,\x04\x03\x00&\t2\t\x03\x002\t6\t\x03\x006\t<\t\x03\x00<\tB\t\x03\x00B\tH\t\x03\x00H\tP\t\x03\x00P\tW\t\x05\x00,\x042\x04\x04\x002\x043\x04\x05\x003\x047\x04\x05\x007\x04K\x04\x03\x00W\tb\t\x03\x00b\tt\t\x04\x00K\x04M\x04\x03\x00t\t~\t\x04\x00M\x04N\x04\x03\x00~\t\x87\t\x03\x00\x87\t\x91\t\x04\x00N\x04P\x04\x05\x00P\x04Z\x04\x03\x00{\x02\x7f\x02\x03\x00\x91\t\x9c\t\x03\x00g\x00i\x00\x03\x00\x9c\t\xa6\t\x05\x00Z\x04Z\x04\x03\x00\xa6\t\xae\t\x03\x00\xae\t\xb4\t\x03\x00\xb4\t\xbf\t\x04\x00Z\x04[\x04\x04\x00[\x04\\\x04\x03\x00\xbf\t\xc9\t\x03\x00\xc9\t\xdc\t\x04\x00\\\x04]\x04\x03\x00\xdc\t\xea\t\x04\x00]\x04^\x04\x03\x00\xea\t\xf0\t\x04\x00^\x04_\x04\x04\x00_\x04`\x04\x03\x00\xf0\t\xf7\t\x03\x00\xf7\t\xff\t\x04\x00`\x04a\x04\x03\x00\xff\t\t\n\x04\x00a\x04b\x04\x03\x00\t\n\x12\n\x04\x00b\x04c\x04\x04\x00c\x04d\x04\x03\x00\x12\n\x1f\n\x04\x00d\x04e\x04\x03\x00f\x04k\x04\x04\x00e\x04f\x04\x03\x00\x1f\n$\n\x03\x00$\n:\n\x04\x00f\x04g\x04\x04\x00g\x04h\x04\x03\x00\xa4\x06\xaa\x06\x03\x00:\n@\n\x03\x00@\nQ\n\x04\x00h\x04k\x04\x03\x00Q\n_\n\x03\x00_\no\n\x04\x00k\x04l\x04\x05\x00l\x04\x8c\x04\x03\x00o\nu\n\x03\x00\xa0\x04\xa4\x04\x03\x00u\n\x81\n\x03\x00z\n\x81\n\x03\x00\x81\n\x8f\n\x03\x00\x89\n\x8f\n\x03\x00\x8f\n\x9a\n\x04\x00\x8c\x04\x93\x04\x03\x00\x9a\n\xa3\n\x03\x00\xa3\n\xaf\n\x03\x00\xaf\n\xbb\n\x03\x00\xbb\n\xc1\n\x05\x00\x93\x04\x9d\x04\x03\x00\x03\x06\v\x06\x05\x00\x9d\x04\x9f\x04\x04\x00\x9f\x04\xa0\x04\x03\x00\xc1\n\xcb\n\x04\x00\xa0\x04\xa1\x04\x03\x00\xcb\n\xe3\n\x03\x00\xe3\n\xf2\n\x03\x00\xf2\n\x00\v\x03\x00\x00\v\x03\v\x03\x00\x03\v\t\v\x03\x00\t\v\x0e\v\x03\x00\x0e\v\x17\v\x03\x00\f\v\x0e\v\x05\x00\xa1\x04\xa5\x04\x04\x00\xa5\x04\xa6\x04\x03\x00\x17\v$\v\x03\x00$\v1\v\x03\x00\x17\x00\x19\x00\x03\x001\vD\v\x03\x00D\vO\v\x03\x00O\vZ\v\x03\x00Z\vg\v\x03\x00g\vn\v\x04\x00\xa6\x04\xa7\x04\x05\x00\xa7\x04\xa9\x04\x03\x00n\v{\v\x03\x00{\v\x85\v\x02\x00\x85\v\x8a\v\x03\x00\x8a\v\x90\v\x03\x00\x90\v\xae\v\x05\x00\xa9\x04\xad\x04\x03\x00\xae\v\xb5\v\x02\x00\xb5\v\xb7\v\x03\x00\xb7\v\xbc\v\x03\x00\xbc\v\xc0\v\x03\x00,\v1\v\x03\x00\xc0\v\xc4\v\x03\x00\xc4\v\xcb\v\x04\x00\xad\x04\xae\x04\x05\x00\xae\x04\xb0\x04\x05\x00\xb0\x04\xb6\x04\x04\x00\xb6\x04\xb7\x04\x03\x00\xcb\v\xd5\v\x03\x00\xd5\v\xdf\v\x05\x00\xb7\x04\xbd\x04\x04\x00\xbd\x04\xbe\x04\x03\x00\xdf\v\xe6\v\x03\x00t\x03x\x03\x03\x00\xe6\v\xef\v\x03\x00\xef\v\xf8\v\x04\x00\xbe\x04\xbf\x04\x05\x00\xbf\x04\xc1\x04\x05\x00\xc1\x04\xc5\x04\x04\x00\xc5\x04\xc6\x04\x03\x00\xf8\v\xfd\v\x03\x00\xfd\v\a\f\x04\x00\xc6\x04\xc7\x04\x05\x00\xc7\x04\xcb\x04\x05\x00\xcb\x04\xcf\x04\x04\x00\xcf\x04\xd0\x04\x03\x00\x85\x03\x89\x03\x03\x00\a\f\x10\f\x03\x00\x10\f\x1a\f\x04\x00\xd0\x04\xd1\x04\x03\x00\x1a\f$\f\x04\x00\xd1\x04\xd2\x04\x05\x00\xd2\x04\xd8\x04\x05\x00\xd8\x04\xdc\x04\x04\x00\xdc\x04\xdd\x04\x03\x00$\f-\f\x03\x00-\f?\f\x04\x00\xdd\x04\xdf\x04\x03\x00?\fQ\f\x04\x00\xdf\x04\xe1\x04\x05\x00\xe1\x04\xe7\x04\x05\x00\xe7\x04\xeb\x04\x04\x00\xeb\x04\xec\x04\x03\x00Q\f]\f\x03\x00]\fj\f\x04\x00\xec\x04\xee\x04\x03\x00j\ft\f\x04\x00\xee\x04\xf0\x04\x05\x00\xf0\x04\xf6\x04\x05\x00\xf6\x04\xfa\x04\x04\x00\xfa\x04\xfb\x04\x03\x00t\fv\f\x03\x00v\f~\f\x03\x00\xcf\x03\xd3\x03\x04\x00\xfb\x04\xfc\x04\x05\x00\xfc\x04\xfe\x04\x05\x00\xfe\x04\x02\x05\x04\x00\x02\x05\x03\x05\x03\x00~\f\x82\f\x04\x00\x03\x05\x04\x05\x05\x00\x04\x05\b\x05\x05\x00\b\x05\f\x05\x04\x00\f\x05\r\x05\x03\x00\x82\f\x86\f\x03\x00\x86\f\x8a\f\x05\x00\r\x05\x11\x05\x04\x00\x11\x05\x12\x05\x03\x00\x8a\f\x92\f\x03\x00\x92\f\x9b\f\x03\x00\x9b\f\x9e\f\x04\x00\x12\x05\x13\x05\x05\x00\x13\x05\x15\x05\x05\x00\x15\x05\x19\x05\x04\x00\x19\x05\x1a\x05\x03\x00\x9e\f\xa7\f\x03\x00\xa7\f\xb1\f\x03\x00\xb1\f\xb6\f\x04\x00\x1a\x05\x1b\x05\x05\x00\x1b\x05\x1d\x05\x05\x00\x1d\x05!\x05\x04\x00!\x05\"\x05\x03\x00\x98\x02\x9d\x02\x03\x00\xb6\f\xc1\f\x05\x00\"\x05&\x05\x04\x00&\x05'\x05\x03\x00\xc1\f\xc5\f\x05\x00'\x05E\x05\x03\x00\xc5\f\xcb\f\x03\x00\xcb\f\xcf\f\x04\x00E\x05F\x05\x03\x00\xcf\f\xdc\f\x04\x00F\x05G\x05\x04\x00G\x05H\x05\x04\x00H\x05I\x05\x03\x00\xdc\f\xe1\f\x04\x00I\x05J\x05\x05\x00J\x05V\x05\x05\x00V\x05Z\x05\x04\x00Z\x05[\x05\x03\x00\xe1\f\xf2\f\x03\x00\xf2\f\xf8\f\x04\x00[\x05\\\x05\x03\x00\xf8\f\a\r\x04\x00\\\x05]\x05\x03\x00\a\r\x14\r\x04\x00]\x05^\x05\x03\x00\x14\r\x19\r\x04\x00^\x05_\x05\x05\x00_\x05g\x05\x05\x00g\x05k\x05\x04\x00k\x05l\x05\x04\x00l\x05m\x05\x04\x00m\x05n\x05\x03\x00\x19\r%\r\x03\x00%\r0\r\x03\x000\r=\r\x03\x00=\rI\r\x03\x00I\rS\r\x04\x00n\x05s\x05\x05\x00s\x05{\x05\x05\x00{\x05\x7f\x05\x04\x00\x7f\x05\x80\x05\x03\x00S\re\r\x05\x00\x80\x05\x84\x05\x05\x00\x84\x05\x88\x05\x04\x00\x88\x05\x89\x05\x03\x00e\ru\r\x03\x00u\ry\r\x03\x00v\x04|\x04\x03\x00y\r\x8d\r\x04\x00\x89\x05\x8a\x05\x05\x00\x8a\x05\x8c\x05\x05\x00\x8c\x05\x90\x05\x03\x00\x8d\r\x9a\r\x05\x00\x90\x05\x96\x05\x05\x00\x96\x05\x9a\x05\x04\x00\x9a\x05\x9c\x05\x03\x00\x9a\r\xa7\r\x05\x00\x9c\x05\x9e\x05\x05\x00\x9e\x05\xa2\x05\x04\x00\xa2\x05\xa3\x05\x03\x00\xa7\r\xae\r\x03\x00\xae\r\xba\r\x05\x00\xa3\x05\xa5\x05\x05\x00\xa5\x05\xa9\x05\x04\x00\xa9\x05\xaa\x05\x05\x00\xaa\x05\xb0\x05\x05\x00\xb0\x05\xb4\x05\x04\x00\xb4\x05\xb5\x05\x03\x00\xba\r\xc5\r\x05\x00\xb5\x05\xbb\x05\x04\x00\xbb\x05\xbc\x05\x03\x00\xc5\r\xce\r\x03\x00\xce\r\xd5\r\x05\x00\xbc\x05\xc2\x05\x04\x00\xc2\x05\xc3\x05\x03\x00\xd5\r\xe2\r\x03\x00\xe2\r\xed\r\x05\x00\xc3\x05\xc7\x05\x04\x00\xc7\x05\xc8\x05\x03\x00\xed\r\xf9\r\x03\x00\xf9\r\x03\x0e\x05\x00\xc8\x05\xca\x05\x05\x00\xca\x05\xce\x05\x05\x00\xce\x05\xd2\x05\x05\x00\xd2\x05\xd6\x05\x04\x00\xd6\x05\xd8\x05\x03\x00\x03\x0e\r\x0e\x03\x00\r\x0e\x1b\x0e\x05\x00\xd8\x05\xda\x05\x05\x00\xda\x05\xde\x05\x04\x00\xde\x05\xdf\x05\x03\x00\x1b\x0e'\x0e\x03\x00@\nL\n\x05\x00\xdf\x05\xe3\x05\x04\x00\xe3\x05\xe4\x05\x03\x00#\x03$\x03\x05\x00\xe4\x05\xe6\x05\x04\x00\xe6\x05\xe7\x05\x05\x00\xe7\x05\a\x06\x03\x00'\x0e4\x0e\x03\x004\x0e=\x0e\x03\x00=\x0eJ\x0e\x03\x00J\x0eQ\x0e\x05\x00\a\x06\t\x06\x05\x00\t\x06\v\x06\x03\x00Q\x0eY\x0e\x03\x00Y\x0ea\x0e\x05\x00\v\x06\x0f\x06\x05\x00\x0f\x06\x11\x06\x03\x00a\x0ek\x0e\x05\x00\x11\x06\x15\x06\x05\x00\x15\x06\x17\x06\x03\x00k\x0e}\x0e\x03\x00}\x0e\x83\x0e\x03\x00\x83\x0e\x94\x0e\x03\x00\x94\x0e\x9c\x0e\x05\x00\x17\x06\x1b\x06\x05\x00\x1b\x06\x1d\x06\x05\x00\x1d\x06\x1f\x06\x03\x00\x9c\x0e\xae\x0e\x03\x00\xae\x0e\xc6\x0e\x05\x00\x1f\x06%\x06\x05\x00%\x06'\x06\x05\x00'\x06)\x06\x05\x00)\x06/\x06\x05\x00/\x061\x06\x03\x00\xc6\x0e\xd2\x0e\x03\x00\xd2\x0e\xd8\x0e\x05\x001\x069\x06\x05\x009\x06;\x06\x05\x00;\x06=\x06\x05\x00=\x06A\x06\x05\x00A\x06C\x06\x05\x00C\x06E\x06\x05\x00E\x06I\x06\x05\x00I\x06K\x06\x05\x00K\x06M\x06\x03\x00\xd8\x0e\xe0\x0e\x05\x00M\x06Q\x06\x05\x00Q\x06U\x06\x05\x00U\x06W\x06\x05\x00W\x06Y\x06\x03\x00\xe0\x0e\xe9\x0e\x05\x00Y\x06_\x06\x05\x00_\x06c\x06\x05\x00c\x06e\x06\x05\x00e\x06g\x06\x05\x00g\x06i\x06\x05\x00i\x06m\x06\x05\x00m\x06o\x06\x05\x00o\x06q\x06\x05\x00q\x06s\x06\x05\x00s\x06u\x06\x04\x00u\x06v\x06\x05\x00v\x06x\x06\x03\x00\xe9\x0e\xfa\x0e\x03\x00\xfa\x0e\x01\x0f\x03\x00\x01\x0f\f\x0f\x05\x00x\x06~\x06\x05\x00~\x06\x82\x06\x05\x00\x82\x06\x84\x06\x05\x00\x84\x06\x88\x06\x04\x00\x88\x06\x89\x06\x03\x00\f\x0f\"\x0f\x04\x00\x89\x06\x8a\x06\x05\x00\x8a\x06\x8e\x06\x03\x00\"\x0f)\x0f\x05\x00\x8e\x06\x92\x06\x05\x00\x92\x06\x94\x06\x03\x00:\x04@\x04\x03\x00u\ny\n\x05\x00\x94\x06\x96\x06\x05\x00\x96\x06\x98\x06\x05\x00\x98\x06\x9e\x06\x04\x00\x9e\x06\x9f\x06\x03\x00)\x0f?\x0f\x05\x00\x9f\x06\xa3\x06\x03\x00\x8f\n\x98\n\x05\x00\xa3\x06\xa7\x06\x05\x00\xa7\x06\xad\x06\x04\x00\xad\x06\xae\x06\x03\x00?\x0fW\x0f\x03\x00W\x0f`\x0f\x04\x00\xae\x06\xaf\x06\x05\x00\xaf\x06\xb3\x06\x05\x00\xb3\x06\xb7\x06\x04\x00\xb7\x06\xb8\x06\x05\x00\xb8\x06\xba\x06\x05\x00\xba\x06\xc0\x06\x04\x00\xc0\x06\xc1\x06\x05\x00\xc1\x06\xc3\x06\x05\x00\xc3\x06\xc7\x06\x05\x00\xc7\x06\xc9\x06\x05\x00\xc9\x06\xcd\x06\x05\x00\xcd\x06\xf1\x06\x05\x00\xf1\x06%\a\x03\x00`\x0fk\x0f\x04\x00%\a'\a\x05\x00'\aG\a\x03\x00k\x0fp\x0f\x04\x00G\aH\a\x05\x00H\aJ\a\x00\x00\x00\x00\x00\x00\x05\x00J\aP\a\x05\x00P\aT\a\x04\x00T\aU\a\x05\x00U\a[\a\x05\x00[\a]\a\x05\x00]\ae\a\x05\x00e\a\x99\a\x03\x00}\a\x82\a\x04\x00\x99\a\x9a\a\x03\x00p\x0f\x7f\x0f\x03\x00\x7f\x0f\x91\x0f\x04\x00\x9a\a\x9b\a\x04\x00\x9b\a\x9d\a\x05\x00\x9d\a\xb9\a\x04\x00\xb9\a\xba\a\x03\x00\x91\x0f\xa6\x0f\x04\x00\xba\a\xbb\a\x05\x00\xbb\a\xbd\a\x04\x00\xbd\a\xbe\a\x05\x00\xbe\a\xc8\a\x03\x00\xa6\x0f\xb9\x0f\x05\x00\xc8\a\xcc\a\x02\x00\xb9\x0f\xbc\x0f\x03\x00\xbc\x0f\xc6\x0f\x05\x00\xcc\a\xd2\a\x04\x00\xd2\a\xd3\a\x03\x00\xc6\x0f\xd1\x0f\x03\x00\xcc\x0f\xd1\x0f\x05\x00\xd3\a\xd5\a\x05\x00\xd5\a\xdb\a\x04\x00\xdb\a\xdc\a\x03\x00\xd1\x0f\xdb\x0f\x04\x00\xdc\a\xde\a\x05\x00\xde\a\xe0\a\x05\x00\xe0\a\xe4\a\x04\x00\xe4\a\xe5\a\x03\x00\xdb\x0f\xf3\x0f\x05\x00\xe5\a\xef\a\x05\x00\xef\a\xf5\a\x05\x00\xf5\a\xf9\a\x04\x00\xf9\a\xfa\a\x05\x00\xfa\a\xfe\a\x05\x00\xfe\a\x02\b\x04\x00\x02\b\x03\b\x03\x00\xf3\x0f\x03\x10\x04\x00\x03\b\x04\b\x05\x00\x04\b\n\b\x05\x00\n\b\x0e\b\x04\x00\x0e\b\x0f\b\x05\x00\x0f\b\x13\b\x04\x00\x13\b\x15\b\x05\x00\x15\b\x19\b\x05\x00\x19\b\x1d\b\x04\x00\x1d\b\x1e\b\x05\x00\x1e\b\"\b\x04\x00\"\b#\b\x04\x00#\b$\b\x05\x00$\b&\b\x04\x00&\b'\b\x05\x00'\b?\b\x05\x00?\bE\b\x05\x00E\bG\b\x05\x00G\bI\b\x05\x00I\bM\b\x05\x00M\bO\b\x03\x00\x03\x10\b\x10\x05\x00O\bS\b\x05\x00S\be\b\x05\x00e\b\x99\b\x03\x00\b\x10\x12\x10\x03\x00\x12\x10%\x10\x04\x00\x99\b\x9a\b\x03\x00%\x106\x10\x04\x00\x9a\b\x9b\b\x03\x006\x10?\x10\x03\x00?\x10V\x10\x04\x00\x9b\b\x9c\b\x03\x00V\x10]\x10\x03\x00]\x10r\x10\x04\x00\x9c\b\x9d\b\x03\x00r\x10\x8d\x10\x04\x00\x9d\b\x9e\b\x03\x00\x8d\x10\x9c\x10\x04\x00\x9e\b\x9f\b\x05\x00\x9f\b\xbd\b\x03\x00\x9c\x10\xa8\x10\x03\x00\xa8\x10\xb9\x10\x03\x00\x80\x10\x8d\x10\x04\x00\xbd\b\xc0\b\x03\x00\xb9\x10\xd6\x10\x05\x00\xc0\b\xca\b\x03\x00\xd6\x10\xe4\x10\x03\x00\xe4\x10\xf3\x10\x04\x00\xca\b\xcc\b\x03\x00\t\v\r\v\x03\x005\x016\x01\x05\x00\xcc\b\xd0\b\x04\x00\xd0\b\xd1\b\x05\x00\xd1\b\xd5\b\x02\x00\xb9\x0f\xbb\x0f\x03\x00\xf3\x10\x04\x11\x03\x00\x04\x11\f\x11\x04\x00\xd5\b\xd6\b\x05\x00\xd6\b\xdc\b\x04\x00\xdc\b\xdd\b\x03\x00\f\x11\x1b\x11\x03\x00\x1b\x11$\x11\x04\x00\xdd\b\xdf\b\x05\x00\xdf\b\xe1\b\x05\x00\xe1\b\xe5\b\x04\x00\xe5\b\xe6\b\x03\x00\x18\t\x1f\t\x03\x00$\x112\x11\x04\x00\xe6\b\xe8\b\x05\x00\xe8\b\xea\b\x05\x00\xea\b\xee\b\x04\x00\xee\b\xef\b\x03\x002\x11=\x11\x05\x00\xef\b\xf3\b\x05\x00\xf3\b\xf7\b\x04\x00\xf7\b\xf8\b\x05\x00\xf8\b\xfc\b\x04\x00\xfc\b\xfd\b\x03\x00=\x11N\x11\x03\x00N\x11Z\x11\x05\x00\xfd\b\x13\t\x05\x00\x13\t\x19\t\x05\x00\x19\t\x1d\t\x04\x00\x1d\t\x1e\t\x03\x00Z\x11`\x11\x03\x00`\x11q\x11\x04\x00\x1e\t \t\x05\x00 \t(\t\x05\x00(\t,\t\x04\x00,\t-\t\x05\x00-\t3\t\x05\x003\t7\t\x04\x007\t8\t\x03\x00q\x11v\x11\x04\x008\t9\t\x05\x009\t=\t\x05\x00=\tA\t\x04\x00A\tB\t\x05\x00B\tD\t\x04\x00D\tE\t\x05\x00E\tG\t\x04\x00G\tH\t\x03\x00v\x11\x82\x11\x05\x00H\tL\t\x05\x00L\tP\t\x04\x00P\tQ\t\x03\x00\x82\x11\x8d\x11\x05\x00Q\tU\t\x05\x00U\tY\t\x04\x00Y\tZ\t\x03\x00\x8d\x11\x99\x11\x05\x00Z\t\\\t\x04\x00\\\t]\t\x05\x00]\tu\t\x05\x00u\tw\t\x05\x00w\ty\t\x05\x00y\t}\t\x05\x00}\t\x81\t\x05\x00\x81\t\x89\t\x05\x00\x89\t\x8b\t\x05\x00\x8b\t\x8d\t\x05\x00\x8d\t\x8f\t\x05\x00\x8f\t\x91\t\x03\x00\x99\x11\xb0\x11\x05\x00\x91\t\x93\t\x05\x00\x93\t\x95\t\x05\x00\x95\t\x97\t\x05\x00\x97\t\x9b\t\x05\x00\x9b\t\x9d\t\x05\x00\x9d\t\x9f\t\x05\x00\x9f\t\xa5\t\x03\x00\xb0\x11\xc3\x11\x05\x00\xa5\t\xa9\t\x05\x00\xa9\t\xad\t\x05\x00\xad\t\xc1\t\x05\x00\xc1\t\xf5\t\x03\x00\xc3\x11\xd1\x11\x03\x00\xd1\x11\xdc\x11\x03\x00\xdc\x11\xe6\x11\x05\x00\xf5\t\xf7\t\x03\x00\xe6\x11\xf8\x11\x05\x00\xf7\t\xfb\t\x03\x00\xf8\x11\x02\x12\x05\x00\xfb\t\xfd\t\x03\x00\x02\x12\x0e\x12\x03\x00\x0e\x12\x17\x12\x05\x00\xfd\t\x01\n\x03\x00\x17\x12$\x12\x05\x00\x01\n\x03\n\x03\x00\xf0\r\xf9\r\x05\x00\x03\n\x05\n\x03\x00$\x121\x12\x03\x001\x12=\x12\x05\x00\x05\n\a\n\x03\x00=\x12G\x12\x03\x00G\x12N\x12\x05\x00\a\n\t\n\x03\x00N\x12a\x12\x05\x00\t\n\v\n\x03\x00a\x12m\x12\x05\x00\v\n\r\n\x03\x00m\x12w\x12\x05\x00\r\n\x0f\n\x05\x00\x0f\n%\n\x04\x00%\n'\n\x03\x00w\x12\x8b\x12\x04\x00'\n(\n\x04\x00(\n)\n\x04\x00)\n+\n\x04\x00+\n,\n\x03\x00\x8b\x12\x94\x12\x04\x00,\n.\n\x04\x00.\n/\n\x03\x00\x17\n\x1f\n\x04\x00/\n0\n\x05\x000\nJ\n\x03\x00\x94\x12\xa4\x12\x03\x00\xa4\x12\xb7\x12\x04\x00J\nL\n\x03\x00\xb7\x12\xd3\x12\x03\x00\xd3\x12\xe8\x12\x03\x00j\x11q\x11\x04\x00L\nM\n\x05\x00M\nO\n\x03\x00\xe8\x12\xff\x12\x05\x00O\nQ\n\x04\x00Q\nS\n\x05\x00S\n]\n\x05\x00]\n_\n\x04\x00_\na\n\x03\x00\xd4\x03\xd5\x03\x05\x00a\ne\n\x03\x00\x06\x00\a\x00\x05\x00e\ni\n\x04\x00i\nk\n\x03\x00\xff\x12\t\x13\x04\x00k\nm\n\x05\x00m\no\n\x05\x00o\nw\n\x04\x00w\nx\n\x03\x00\t\x13\x19\x13\x05\x00x\n\x80\n\x04\x00\x80\n\x81\n\x03\x00\xaa\v\xae\v\x03\x00\x19\x13\x1f\x13\x03\x00\x1f\x13(\x13\x04\x00\x81\n\x83\n\x05\x00\x83\n\x87\n\x05\x00\x87\n\x8b\n\x04\x00\x8b\n\x8c\n\x03\x00\x10\f\x17\f\x04\x00\x8c\n\x8e\n\x03\x00\x1a\f!\f\x04\x00\x8e\n\x90\n\x05\x00\x90\n\x96\n\x05\x00\x96\n\x9a\n\x04\x00\x9a\n\x9b\n\x04\x00\x9b\n\x9d\n\x05\x00\x9d\n\x9f\n\x03\x00(\x132\x13\x05\x00\x9f\n\xa5\n\x04\x00\xa5\n\xa6\n\x03\x002\x139\x13\x04\x00\xa6\n\xa8\n\x05\x00\xa8\n\xac\n\x05\x00\xac\n\xb0\n\x04\x00\xb0\n\xb1\n\x03\x00\xf3\x04\xf5\x04\x05\x00\xb1\n\xb5\n\x04\x00\xb5\n\xb6\n\x03\x00\x8c\x05\x90\x05\x05\x00\xb6\n\xd0\n\x05\x00\xd0\n\xd8\n\x05\x00\xd8\n\xdc\n\x04\x00\xdc\n\xdd\n\x04\x00\xdd\n\xde\n\x05\x00\xde\n\xe4\n\x05\x00\xe4\n\xe8\n\x04\x00\xe8\n\xe9\n\x05\x00\xe9\n\xed\n\x05\x00\xed\n\xf1\n\x04\x00\xf1\n\xf2\n\x05\x00\xf2\n\xf6\n\x04\x00\xf6\n\xf8\n\x04\x00\xf8\n\xfa\n\x05\x00\xfa\n\x16\v\x05\x00\x16\v\x1a\v\x05\x00\x1a\v\x1c\v\x05\x00\x1c\v\x1e\v\x05\x00\x1e\v \v\x03\x009\x13E\x13\x05\x00 \v\"\v\x05\x00\"\v$\v\x05\x00$\v&\v\x05\x00&\v(\v\x05\x00(\v*\v\x03\x00E\x13S\x13\x03\x00\xde\x12\xe8\x12\x03\x00S\x13Z\x13\x05\x00*\v.\v\x05\x00.\v0\v\x05\x000\v2\v\x05\x002\v6\v\x05\x006\vH\v\x05\x00H\v|\v\x04\x00|\v}\v\x05\x00}\v\x95\v\x05\x00\x95\v\x99\v\x04\x00\x99\v\x9a\v\x05\x00\x9a\v\xa2\v\x05\x00\xa2\v\xa8\v\x04\x00\xa8\v\xa9\v\x05\x00\xa9\v\xd3\v\x03\x00Z\x13f\x13\x04\x00\xd3\v\xd4\v\x05\x00\xd4\v\xd8\v\x05\x00\xd8\v\xdc\v\x04\x00\xdc\v\xde\v\x05\x00\xde\v\xe2\v\x04\x00\xe2\v\xe3\v\x05\x00\xe3\v\xf7\v\x05\x00\xf7\v\xfd\v\x05\x00\xfd\v\xff\v\x05\x00\xff\v\x03\f\x05\x00\x03\f\x05\f\x05\x00\x05\f\v\f\x05\x00\v\f\x11\f\x05\x00\x11\f\x13\f\x05\x00\x13\f\x17\f\x05\x00\x17\f\x1b\f\x05\x00\x1b\f+\f\x05\x00+\f_\f\x04\x00_\fa\f\x04\x00a\fb\f\x05\x00b\fv\f\x05\x00v\f\x80\f\x03\x00f\x13u\x13\x03\x00u\x13\x87\x13\x03\x00\x87\x13\x97\x13\x05\x00\x80\f\x86\f\x04\x00\x86\f\x87\f\x03\x00\x97\x13\xaa\x13\x04\x00\x87\f\x89\f\x05\x00\x89\f\x8b\f\x05\x00\x8b\f\x91\f\x04\x00\x91\f\x92\f\x03\x00\xaa\x13\xb2\x13\x04\x00\x92\f\x94\f\x05\x00\x94\f\x96\f\x05\x00\x96\f\x9a\f\x04\x00\x9a\f\x9b\f\x03\x00\xb2\x13\xbd\x13\x05\x00\x9b\f\x9f\f\x05\x00\x9f\f\xa3\f\x04\x00\xa3\f\xa4\f\x03\x00\xbd\x13\xd3\x13\x03\x00\xd3\x13\xdc\x13\x04\x00\xa4\f\xa6\f\x03\x00\xdc\x13\xe5\x13\x04\x00\xa6\f\xa8\f\x05\x00\xa8\f\xae\f\x05\x00\xae\f\xb2\f\x04\x00\xb2\f\xb3\f\x03\x00\xe5\x13\x01\x14\x03\x00\x01\x14\x18\x14\x04\x00\xb3\f\xb5\f\x03\x00\x18\x140\x14\x04\x00\xb5\f\xb7\f\x03\x000\x14H\x14\x04\x00\xb7\f\xb9\f\x05\x00\xb9\f\xbf\f\x05\x00\xbf\f\xc3\f\x04\x00\xc3\f\xc4\f\x03\x00H\x14]\x14\x03\x00\a\x00\v\x00\x04\x00\xc4\f\xc6\f\x05\x00\xc6\f\xcc\f\x05\x00\xcc\f\xd0\f\x04\x00\xd0\f\xd1\f\x03\x00]\x14o\x14\x03\x00o\x14x\x14\x04\x00\xd1\f\xd3\f\x05\x00\xd3\f\xd9\f\x05\x00\xd9\f\xdd\f\x04\x00\xdd\f\xde\f\x03\x00x\x14\x81\x14\x03\x00\x81\x14\x88\x14\x04\x00\xde\f\xe0\f\x05\x00\xe0\f\xe6\f\x05\x00\xe6\f\xea\f\x04\x00\xea\f\xeb\f\x05\x00\xeb\f\xed\f\x05\x00\xed\f\xf1\f\x04\x00\xf1\f\xf2\f\x03\x00\x88\x14\x98\x14\x03\x00\x88\x14\x92\x14\x03\x00\x98\x14\x9f\x14\x04\x00\xf2\f\xf4\f\x05\x00\xf4\f\xf6\f\x05\x00\xf6\f\xfa\f\x04\x00\xfa\f\xfb\f\x04\x00\xfb\f\xfd\f\x05\x00\xfd\f\x01\r\x05\x00\x01\r\x05\r\x04\x00\x05\r\x06\r\x03\x00\x9f\x14\xaa\x14\x05\x00\x06\r\n\r\x04\x00\n\r\v\r\x03\x00\xaa\x14\xb7\x14\x03\x00\xb7\x14\xbd\x14\x04\x00\v\r\r\r\x05\x00\r\r\x0f\r\x05\x00\x0f\r\x13\r\x04\x00\x13\r\x14\r\x03\x00\xbd\x14\xc7\x14\x03\x00\xc7\x14\xd2\x14\x03\x00\xd2\x14\xdd\x14\x04\x00\x14\r\x16\r\x05\x00\x16\r\x18\r\x05\x00\x18\r\x1c\r\x04\x00\x1c\r\x1d\r\x03\x00\xdd\x14\xe8\x14\x05\x00\x1d\rE\r\x04\x00E\rF\r\x04\x00F\rG\r\x05\x00G\rY\r\x05\x00Y\rg\r\x05\x00g\r\x9b\r\x03\x00\xe8\x14\xed\x14\x04\x00\x9b\r\x9c\r\x03\x00\xed\x14\t\x15\x04\x00\x9c\r\x9e\r\x03\x00\t\x15\x1f\x15\x03\x00\x1f\x15/\x15\x04\x00\x9e\r\xa0\r\x03\x00/\x15=\x15\x03\x00=\x15M\x15\x03\x00M\x15`\x15\x03\x00`\x15t\x15\x04\x00\xa0\r\xa4\r\x03\x00t\x15\x80\x15\x03\x00\x80\x15\x8e\x15\x04\x00\xa4\r\xa6\r\x03\x00\x8e\x15\x9d\x15\x03\x00\x9d\x15\xae\x15\x03\x00\xae\x15\xc3\x15\x03\x00\xc3\x15\xd9\x15\x04\x00\xa6\r\xaa\r\x03\x00\xd9\x15\xeb\x15\x04\x00\xaa\r\xab\r\x03\x00\xeb\x15\x05\x16\x03\x00\x05\x16\x16\x16\x04\x00\xab\r\xae\r\x03\x00\x16\x16-\x16\x04\x00\xae\r\xaf\r\x03\x00-\x16<\x16\x04\x00\xaf\r\xb0\r\x05\x00\xb0\r\xc6\r\x03\x00<\x16D\x16\x04\x00\xc6\r\xca\r\x03\x00D\x16a\x16\x03\x00a\x16}\x16\x04\x00\xca\r\xcb\r\x05\x00\xcb\r\xcd\r\x03\x00}\x16\x97\x16\x05\x00\xcd\r\xcf\r\x04\x00\xcf\r\xd1\r\x05\x00\xd1\r\xdb\r\x03\x00\x97\x16\xa6\x16\x05\x00\xdb\r\xdd\r\x04\x00\xdd\r\xde\r\x05\x00\xde\r\xe2\r\x04\x00\xe2\r\xe3\r\x02\x00\xa6\x16\xab\x16\x03\x00\xab\x16\xbc\x16\x05\x00\xe3\r\xe7\r\x02\x00\xbc\x16\xbf\x16\x03\x00\xbf\x16\xcb\x16\x03\x00\xc3\x16\xcb\x16\x03\x00\xcb\x16\xce\x16\x04\x00\xe7\r\xea\r\x05\x00\xea\r\xec\r\x03\x00\xce\x16\xda\x16\x05\x00\xec\r\xf2\r\x04\x00\xf2\r\xf3\r\x03\x00\xda\x16\xe4\x16\x03\x00\xe4\x16\xf0\x16\x03\x00\xf0\x16\x01\x17\x03\x00\x01\x17\x11\x17\x03\x00\x11\x17\x1d\x17\x03\x00\x1d\x17.\x17\x03\x00.\x17>\x17\x03\x00>\x17J\x17\x03\x00\xea\x16\xf0\x16\x03\x00\xf6\x16\x01\x17\x03\x00\x0e\x14\x18\x14\x04\x00\xf3\r\x00\x0e\x05\x00\x00\x0e\x02\x0e\x05\x00\x02\x0e\x06\x0e\x04\x00\x06\x0e\a\x0e\x03\x00J\x17P\x17\x03\x00P\x17X\x17\x03\x00X\x17c\x17\x05\x00\a\x0e\v\x0e\x03\x00c\x17k\x17\x04\x00\v\x0e\r\x0e\x05\x00\r\x0e\x11\x0e\x05\x00\x11\x0e\x17\x0e\x04\x00\x17\x0e\x19\x0e\x04\x00\x19\x0e\x1b\x0e\x05\x00\x1b\x0e!\x0e\x05\x00!\x0e%\x0e\x04\x00%\x0e'\x0e\x04\x00'\x0e)\x0e\x05\x00)\x0e+\x0e\x05\x00+\x0e/\x0e\x04\x00/\x0e0\x0e\x03\x00k\x17z\x17\x03\x00z\x17\x83\x17\x04\x000\x0e3\x0e\x05\x003\x0e7\x0e\x05\x007\x0e;\x0e\x04\x00;\x0e<\x0e\x03\x00\x83\x17\x94\x17\x03\x00\x94\x17\xa2\x17\x04\x00<\x0e>\x0e\x05\x00>\x0e@\x0e\x05\x00@\x0eD\x0e\x04\x00D\x0eE\x0e\x05\x00E\x0eS\x0e\x03\x00\xa2\x17\xa8\x17\x04\x00S\x0eT\x0e\x05\x00T\x0e\\\x0e\x05\x00\\\x0e`\x0e\x04\x00`\x0ea\x0e\x05\x00a\x0eg\x0e\x05\x00g\x0ek\x0e\x04\x00k\x0el\x0e\x03\x00\xa8\x17\xb1\x17\x04\x00l\x0em\x0e\x05\x00m\x0eo\x0e\x05\x00o\x0es\x0e\x05\x00s\x0ew\x0e\x05\x00w\x0ey\x0e\x04\x00y\x0e|\x0e\x05\x00|\x0e\x80\x0e\x05\x00\x80\x0e\x82\x0e\x04\x00\x82\x0e\x84\x0e\x03\x00Q\x04W\x04\x05\x00\x84\x0e\x88\x0e\x04\x00\x88\x0e\x89\x0e\x05\x00\x89\x0e\x8d\x0e\x05\x00\x8d\x0e\x8f\x0e\x04\x00\x8f\x0e\x91\x0e\x05\x00\x91\x0e\x97\x0e\x05\x00\x97\x0e\x9b\x0e\x04\x00\x9b\x0e\x9d\x0e\x05\x00\x9d\x0e\xa3\x0e\x05\x00\xa3\x0e\xa7\x0e\x04\x00\xa7\x0e\xa9\x0e\x05\x00\xa9\x0e\xbd\x0e\x03\x00\xb1\x17\xbd\x17\x05\x00\xbd\x0e\xc1\x0e\x05\x00\xc1\x0e\xc5\x0e\x03\x00\xbd\x17\xca\x17\x05\x00\xc5\x0e\xc7\x0e\x05\x00\xc7\x0e\xc9\x0e\x03\x00\xca\x17\xdd\x17\x05\x00\xc9\x0e\xcb\x0e\x05\x00\xcb\x0e\xcd\x0e\x05\x00\xcd\x0e\xcf\x0e\x05\x00\xcf\x0e\xd3\x0e\x05\x00\xd3\x0e\xdb\x0e\x05\x00\xdb\x0e\x0f\x0f\x04\x00\x0f\x0f\x10\x0f\x04\x00\x10\x0f\x11\x0f\x03\x00\xdd\x17\xe7\x17\x04\x00\x11\x0f\x12\x0f\x04\x00\x12\x0f\x14\x0f\x04\x00\x14\x0f\x16\x0f\x03\x00\xe7\x17\xf9\x17\x04\x00\x16\x0f\x17\x0f\x03\x00\xf9\x17\x19\x18\x04\x00\x17\x0f\x18\x0f\x03\x00\x19\x18-\x18\x04\x00\x18\x0f\x19\x0f\x05\x00\x19\x0f-\x0f\x03\x00-\x18@\x18\x05\x00-\x0f/\x0f\x05\x00/\x0f1\x0f\x04\x001\x0f3\x0f\x05\x003\x0f=\x0f\x03\x00@\x18O\x18\x03\x00O\x18\\\x18\x05\x00=\x0fA\x0f\x05\x00A\x0fE\x0f\x04\x00E\x0fF\x0f\x03\x00\\\x18k\x18\x03\x00k\x18o\x18\x04\x00F\x0fH\x0f\x05\x00H\x0fN\x0f\x05\x00N\x0fR\x0f\x04\x00R\x0fS\x0f\x03\x00o\x18{\x18\x03\x00{\x18\x80\x18\x04\x00S\x0fU\x0f\x05\x00U\x0fY\x0f\x05\x00Y\x0f]\x0f\x04\x00]\x0f^\x0f\x03\x00\x80\x18\x8a\x18\x03\x00\x8a\x18\x96\x18\x03\x00\x96\x18\x9b\x18\x03\x00K\x10Q\x10\x03\x00K\x10V\x10\x03\x00\x1b\v$\v\x05\x00^\x0fd\x0f\x05\x00d\x0fj\x0f\x04\x00j\x0fk\x0f\x05\x00k\x0f\x89\x0f\x05\x00\x89\x0f\x8f\x0f\x05\x00\x8f\x0f\x93\x0f\x04\x00\x93\x0f\x94\x0f\x05\x00\x94\x0f\x98\x0f\x05\x00\x98\x0f\x9c\x0f\x04\x00\x9c\x0f\x9d\x0f\x03\x00\x9b\x18\xa4\x18\x05\x00\x9d\x0f\xa1\x0f\x04\x00\xa1\x0f\xa2\x0f\x03\x00\xa4\x18\xae\x18\x03\x00\xae\x18\xba\x18\x04\x00\xa2\x0f\xa3\x0f\x03\x00\xba\x18\xc4\x18\x04\x00\xa3\x0f\xa4\x0f\x05\x00\xa4\x0f\xb8\x0f\x05\x00\xb8\x0f\xbe\x0f\x05\x00\xbe\x0f\xf2\x0f\x03\x00p\x02t\x02\x04\x00\xf2\x0f\xf3\x0f\x04\x00\xf3\x0f\xf4\x0f\x04\x00\xf4\x0f\xf5\x0f\x04\x00\xf5\x0f\xf6\x0f\x03\x00\xc4\x18\xd2\x18\x04\x00\xf6\x0f\xf7\x0f\x03\x00\xd2\x18\xe2\x18\x04\x00\xf7\x0f\xf8\x0f\x03\x00\xe2\x18\xed\x18\x04\x00\xf8\x0f\xf9\x0f\x03\x00\xed\x18\x00\x19\x04\x00\xf9\x0f\xfa\x0f\x03\x00\x00\x19\x1b\x19\x03\x00\x1b\x19&\x19\x04\x00\xfa\x0f\xfc\x0f\x03\x00&\x19B\x19\x04\x00\xfc\x0f\xfd\x0f\x03\x00B\x19R\x19\x04\x00\xfd\x0f\xfe\x0f\x03\x00R\x19^\x19\x04\x00\xfe\x0f\xff\x0f\x05\x00\xff\x0f\x19\x10\x03\x00^\x19r\x19\x05\x00\x19\x10\x1b\x10\x03\x00r\x19\x8f\x19\x05\x00\x1b\x10\x1d\x10\x03\x00\x8f\x19\xaa\x19\x05\x00\x1d\x10\x1f\x10\x04\x00\x1f\x10\"\x10\x05\x00\"\x10,\x10\x03\x00\xaa\x19\xb7\x19\x05\x00,\x10.\x10\x04\x00.\x10/\x10\x03\x00\xb7\x19\xc3\x19\x03\x00\xc3\x19\xd0\x19\x04\x00/\x101\x10\x04\x001\x102\x10\x05\x002\x106\x10\x02\x00\xb5\v\xb6\v\x03\x00\xd0\x19\xdd\x19\x03\x00\xdd\x19\xe8\x19\x05\x006\x10H\x10\x03\x00\xe8\x19\xf2\x19\x04\x00H\x10I\x10\x05\x00I\x10U\x10\x05\x00U\x10Y\x10\x04\x00Y\x10Z\x10\x03\x00\xf2\x19\xfb\x19\x04\x00Z\x10[\x10\x05\x00[\x10c\x10\x05\x00c\x10g\x10\x04\x00g\x10h\x10\x03\x00\xfb\x19\x00\x1a\x03\x00\x00\x1a\t\x1a\x05\x00h\x10n\x10\x04\x00n\x10p\x10\x03\x00\t\x1a\x11\x1a\x05\x00p\x10t\x10\x04\x00t\x10v\x10\x03\x00\x11\x1a\x18\x1a\x05\x00v\x10\x84\x10\x03\x00\x93\x04\x9b\x04\x02\x00\x85\v\x86\v\x03\x00\xb9\x03\xbf\x03\x05\x00\x84\x10\x88\x10\x05\x00\x88\x10\x8a\x10\x05\x00\x8a\x10\x90\x10\x05\x00\x90\x10\x92\x10\x05\x00\x92\x10\x98\x10\x05\x00\x98\x10\x9a\x10\x05\x00\x9a\x10\xa2\x10\x05\x00\xa2\x10\xa4\x10\x05\x00\xa4\x10\xaa\x10\x05\x00\xaa\x10\xac\x10\x05\x00\xac\x10\xb0\x10\x05\x00\xb0\x10\xb2\x10\x05\x00\xb2\x10\xb8\x10\x05\x00\xb8\x10\xba\x10\x05\x00\xba\x10\xbe\x10\x05\x00\xbe\x10\xc0\x10\x05\x00\xc0\x10\xc2\x10\x05\x00\xc2\x10\xc4\x10\x05\x00\xc4\x10\xc8\x10\x05\x00\xc8\x10\xcc\x10\x05\x00\xcc\x10\xe0\x10\x05\x00\xe0\x10\x14\x11\x03\x00\x18\x1a\x1e\x1a\x03\x00\x1e\x1a+\x1a\x04\x00\x14\x11\x15\x11\x03\x00+\x1a6\x1a\x04\x00\x15\x11\x16\x11\x03\x006\x1aL\x1a\x04\x00\x16\x11\x18\x11\x03\x00L\x1a^\x1a\x04\x00\x18\x11\x19\x11\x03\x00^\x1aj\x1a\x04\x00\x19\x11\x1a\x11\x03\x00j\x1a}\x1a\x03\x00}\x1a\x8f\x1a\x04\x00\x1a\x11\x1c\x11\x03\x00\x8f\x1a\xa1\x1a\x04\x00\x1c\x11\x1d\x11\x03\x00\xa1\x1a\xb9\x1a\x03\x00\xb9\x1a\xcd\x1a\x03\x00\xcd\x1a\xe0\x1a\x04\x00\x1d\x11 \x11\x03\x00\xe0\x1a\xec\x1a\x03\x00\xec\x1a\xfe\x1a\x04\x00 \x11\"\x11\x03\x00\xfe\x1a\v\x1b\x04\x00\"\x11#\x11\x05\x00#\x11?\x11\x04\x00?\x11C\x11\x04\x00C\x11D\x11\x05\x00D\x11N\x11\x03\x00\v\x1b\x19\x1b\x04\x00N\x11O\x11\x05\x00O\x11Q\x11\x04\x00Q\x11R\x11\x05\x00R\x11T\x11\x04\x00T\x11U\x11\x03\x00\x19\x1b?\x1b\x05\x00U\x11Y\x11\x03\x00m\x13u\x13\x03\x00?\x1bF\x1b\x04\x00Y\x11Z\x11\x05\x00Z\x11`\x11\x04\x00`\x11a\x11\x03\x00F\x1bM\x1b\x03\x00}\x04\x83\x04\x04\x00a\x11c\x11\x05\x00c\x11e\x11\x03\x00\x0e\x18\x12\x18\x04\x00e\x11g\x11\x05\x00g\x11i\x11\x05\x00i\x11o\x11\x04\x00o\x11p\x11\x04\x00p\x11q\x11\x05\x00q\x11y\x11\x05\x00y\x11}\x11\x04\x00}\x11~\x11\x03\x00M\x1bS\x1b\x03\x00\x16\x11\x1b\x11\x04\x00~\x11\x80\x11\x05\x00\x80\x11\x82\x11\x05\x00\x82\x11\x88\x11\x04\x00\x88\x11\x8a\x11\x03\x00S\x1b^\x1b\x03\x00^\x1bk\x1b\x05\x00\x8a\x11\x9c\x11\x05\x00\x9c\x11\xa0\x11\x04\x00\xa0\x11\xa1\x11\x05\x00\xa1\x11\xa3\x11\x04\x00\xa3\x11\xa4\x11\x03\x00k\x1b\x7f\x1b\x03\x00\xe3\x02\xe7\x02\x03\x00\x7f\x1b\x8c\x1b\x05\x00\xa4\x11\xa6\x11\x05\x00\xa6\x11\xaa\x11\x05\x00\xaa\x11\xae\x11\x04\x00\xae\x11\xaf\x11\x05\x00\xaf\x11\xb3\x11\x05\x00\xb3\x11\xb7\x11\x04\x00\xb7\x11\xb9\x11\x05\x00\xb9\x11\xbd\x11\x05\x00\xbd\x11\xc1\x11\x04\x00\xc1\x11\xc3\x11\x04\x00\xc3\x11\xc5\x11\x03\x00\x8c\x1b\x9c\x1b\x04\x00\xc5\x11\xc7\x11\x03\x00\x9c\x1b\xaa\x1b\x03\x00\xaa\x1b\xbd\x1b\x03\x00\xbd\x1b\xcb\x1b\x05\x00\xc7\x11\xc9\x11\x04\x00\xc9\x11\xca\x11\x03\x00\xcb\x1b\xd8\x1b\x05\x00\xca\x11\xcc\x11\x04\x00\xcc\x11\xcd\x11\x03\x00\xd8\x1b\xe7\x1b\x05\x00\xcd\x11\xcf\x11\x04\x00\xcf\x11\xd0\x11\x03\x00\xe7\x1b\xf7\x1b\x05\x00\xd0\x11\xd2\x11\x04\x00\xd2\x11\xd3\x11\x05\x00\xd3\x11\xef\x11\x05\x00\xef\x11\xf3\x11\x03\x00H\tL\t\x02\x00\xbd\x16\xbe\x16\x05\x00\xf3\x11\xf9\x11\x05\x00\xf9\x11\xfb\x11\x05\x00\xfb\x11\xfd\x11\x05\x00\xfd\x11\x01\x12\x05\x00\x01\x12\x03\x12\x05\x00\x03\x12\t\x12\x05\x00\t\x12=\x12\x03\x00\xf7\x1b\x04\x1c\x04\x00=\x12>\x12\x03\x00\x04\x1c\x0f\x1c\x04\x00>\x12?\x12\x03\x00\x0f\x1c%\x1c\x04\x00?\x12A\x12\x03\x00%\x1c4\x1c\x04\x00A\x12B\x12\x03\x004\x1cF\x1c\x04\x00B\x12C\x12\x03\x00F\x1cP\x1c\x04\x00C\x12D\x12\x03\x00\xed\x18\xf9\x18\x04\x00D\x12E\x12\x03\x00P\x1cb\x1c\x04\x00E\x12F\x12\x03\x00b\x1ct\x1c\x04\x00F\x12G\x12\x03\x00t\x1c\x8c\x1c\x03\x00\x8c\x1c\xa0\x1c\x03\x00\xa0\x1c\xb3\x1c\x04\x00G\x12J\x12\x03\x00\xb3\x1c\xbf\x1c\x03\x00\xbf\x1c\xd1\x1c\x04\x00J\x12L\x12\x03\x00\xd1\x1c\xde\x1c\x04\x00L\x12N\x12\x05\x00N\x12n\x12\x03\x00\xde\x1c\xe8\x1c\x05\x00n\x12p\x12\x04\x00p\x12q\x12\x05\x00q\x12s\x12\x04\x00s\x12t\x12\x05\x00t\x12|\x12\x05\x00|\x12\x80\x12\x04\x00\x80\x12\x81\x12\x05\x00\x81\x12\x87\x12\x05\x00\x87\x12\x8b\x12\x04\x00\x8b\x12\x8c\x12\x03\x00\xe8\x1c\xf5\x1c\x05\x00\x8c\x12\x8e\x12\x05\x00\x8e\x12\x92\x12\x05\x00\x92\x12\x96\x12\x04\x00\x96\x12\x97\x12\x03\x00\xf5\x1c\x03\x1d\x05\x00\x97\x12\x99\x12\x05\x00\x99\x12\x9d\x12\x04\x00\x9d\x12\x9f\x12\x04\x00\x9f\x12\xa0\x12\x05\x00\xa0\x12\xa4\x12\x05\x00\xa4\x12\xa8\x12\x04\x00\xa8\x12\xaa\x12\x04\x00\xaa\x12\xac\x12\x04\x00\xac\x12\xae\x12\x05\x00\xae\x12\xc8\x12\x03\x00\x03\x1d\r\x1d\x05\x00\xc8\x12\xca\x12\x05\x00\xca\x12\xce\x12\x05\x00\xce\x12\xd4\x12\x05\x00\xd4\x12\xd6\x12\x05\x00\xd6\x12\xe8\x12\x05\x00\xe8\x12\x1c\x13\x03\x00\r\x1d\x13\x1d\x04\x00\x1c\x13\x1d\x13\x03\x00\x13\x1d$\x1d\x03\x00$\x1d7\x1d\x04\x00\x1d\x13\x1f\x13\x04\x00\x1f\x13 \x13\x03\x007\x1dB\x1d\x04\x00 \x13!\x13\x03\x00B\x1dQ\x1d\x04\x00!\x13\"\x13\x03\x00Q\x1d\\\x1d\x04\x00\"\x13$\x13\x03\x00p\x1a}\x1a\x04\x00$\x13%\x13\x03\x00\xd9\x1a\xe0\x1a\x04\x00%\x13&\x13\x03\x00Q\x0fW\x0f\x04\x00&\x13(\x13\x03\x00\\\x1df\x1d\x04\x00(\x13)\x13\x05\x00)\x13K\x13\x04\x00K\x13M\x13\x04\x00M\x13N\x13\x03\x00f\x1d\x86\x1d\x03\x00\x86\x1d\x99\x1d\x05\x00N\x13P\x13\x03\x00\x99\x1d\xac\x1d\x05\x00P\x13R\x13\x04\x00R\x13T\x13\x05\x00T\x13^\x13\x03\x00\xac\x1d\xb0\x1d\x05\x00^\x13b\x13\x04\x00b\x13c\x13\x03\x00\xb0\x1d\xbf\x1d\x05\x00c\x13g\x13\x03\x00*\x03/\x03\x03\x00\xbf\x1d\xd0\x1d\x04\x00g\x13i\x13\x04\x00i\x13l\x13\x05\x00l\x13t\x13\x04\x00t\x13u\x13\x05\x00u\x13{\x13\x04\x00{\x13|\x13\x05\x00|\x13\x82\x13\x04\x00\x82\x13\x83\x13\x05\x00\x83\x13\x89\x13\x04\x00\x89\x13\x8a\x13\x03\x00\xd0\x1d\xd6\x1d\x03\x00\xd6\x1d\xe1\x1d\x05\x00\x8a\x13\x90\x13\x04\x00\x90\x13\x91\x13\x03\x00\xe1\x1d\xe5\x1d\x04\x00\x91\x13\x93\x13\x05\x00\x93\x13\x95\x13\x05\x00\x95\x13\x9b\x13\x04\x00\x9b\x13\x9c\x13\x05\x00\x9c\x13\xa0\x13\x04\x00\xa0\x13\xa2\x13\x05\x00\xa2\x13\xa8\x13\x04\x00\xa8\x13\xa9\x13\x03\x00\xe5\x1d\xee\x1d\x05\x00\xa9\x13\xaf\x13\x04\x00\xaf\x13\xb0\x13\x03\x00\x8d\f\x92\f\x05\x00\xb0\x13\xb6\x13\x04\x00\xb6\x13\xb7\x13\x05\x00\xb7\x13\xbd\x13\x04\x00\xbd\x13\xbe\x13\x05\x00\xbe\x13\xd2\x13\x04\x00\xd2\x13\xd3\x13\x05\x00\xd3\x13\xd9\x13\x05\x00\xd9\x13\xdd\x13\x04\x00\xdd\x13\xde\x13\x05\x00\xde\x13\xe0\x13\x05\x00\xe0\x13\xe2\x13\x05\x00\xe2\x13\xe6\x13\x05\x00\xe6\x13\xec\x13\x04\x00\xec\x13\xed\x13\x05\x00\xed\x13\xef\x13\x03\x00\xee\x1d\xfa\x1d\x05\x00\xef\x13\xf7\x13\x04\x00\xf7\x13\xf8\x13\x05\x00\xf8\x13\xfa\x13\x05\x00\xfa\x13\x00\x14\x04\x00\x00\x14\x01\x14\x05\x00\x01\x14\x05\x14\x04\x00\x05\x14\x06\x14\x05\x00\x06\x14\b\x14\x05\x00\b\x14\f\x14\x05\x00\f\x14\x12\x14\x04\x00\x12\x14\x13\x14\x03\x00-\f2\f\x05\x00\x13\x14\x17\x14\x05\x00\x17\x14\x1b\x14\x05\x00\x1b\x14\x1f\x14\x04\x00\x1f\x14 \x14\x03\x00\xfa\x1d\x05\x1e\x04\x00 \x14!\x14\x05\x00!\x14'\x14\x05\x00'\x14+\x14\x04\x00+\x14,\x14\x03\x00\x9f\x06\xa3\x06\x03\x00\x05\x1e\x0e\x1e\x04\x00,\x14-\x14\x05\x00-\x141\x14\x05\x001\x145\x14\x04\x005\x146\x14\x05\x006\x14:\x14\x04\x00:\x14;\x14\x05\x00;\x14?\x14\x04\x00?\x14@\x14\x05\x00@\x14b\x14\x03\x00\t\x04\x13\x04\x03\x00\x95\x1a\xa1\x1a\x03\x00\x0e\x1e\x1b\x1e\x05\x00b\x14h\x14\x05\x00h\x14l\x14\x05\x00l\x14p\x14\x05\x00p\x14t\x14\x03\x00\x1b\x1e+\x1e\x05\x00t\x14v\x14\x05\x00v\x14x\x14\x03\x00+\x1e=\x1e\x05\x00x\x14z\x14\x05\x00z\x14|\x14\x03\x00=\x1eT\x1e\x05\x00|\x14~\x14\x05\x00~\x14\x82\x14\x04\x00\x82\x14\x8b\x14\x05\x00\x8b\x14\x8d\x14\x03\x00T\x1ea\x1e\x05\x00\x8d\x14\x8f\x14\x05\x00\x8f\x14\x93\x14\x05\x00\x93\x14\x95\x14\x05\x00\x95\x14\x99\x14\x05\x00\x99\x14\xa9\x14\x05\x00\xa9\x14\xdd\x14\x04\x00\xdd\x14\xde\x14\x03\x00a\x1en\x1e\x04\x00\xde\x14\xdf\x14\x03\x00n\x1e{\x1e\x04\x00\xdf\x14\xe0\x14\x03\x00{\x1e\x8a\x1e\x04\x00\xe0\x14\xe2\x14\x05\x00\xe2\x14\xec\x14\x05\x00\xec\x14\xee\x14\x03\x00\x8a\x1e\x9a\x1e\x03\x00\x9a\x1e\xa5\x1e\x04\x00\xee\x14\xf1\x14\x05\x00\xf1\x14\xf3\x14\x05\x00\xf3\x14\xf7\x14\x04\x00\xf7\x14\xf8\x14\x03\x00\xa5\x1e\xae\x1e\x04\x00\xf8\x14\xfa\x14\x05\x00\xfa\x14\x00\x15\x05\x00\x00\x15\x04\x15\x04\x00\x04\x15\x05\x15\x05\x00\x05\x15\t\x15\x04\x00\t\x15\n\x15\x05\x00\n\x15&\x15\x05\x00&\x15*\x15\x04\x00*\x15+\x15\x05\x00+\x151\x15\x05\x001\x153\x15\x05\x003\x155\x15\x05\x005\x159\x15\x05\x009\x15;\x15\x05\x00;\x15?\x15\x05\x00?\x15s\x15\x03\x00\xae\x1e\xb6\x1e\x04\x00s\x15t\x15\x03\x00\xb6\x1e\xc3\x1e\x04\x00t\x15u\x15\x03\x00\xc3\x1e\xd0\x1e\x04\x00u\x15v\x15\x03\x00\xd0\x1e\xed\x1e\x04\x00v\x15w\x15\x03\x00\xed\x1e\x06\x1f\x04\x00w\x15x\x15\x03\x00\x06\x1f\x12\x1f\x04\x00x\x15y\x15\x03\x00\x12\x1f\x1c\x1f\x04\x00y\x15z\x15\x03\x00\x1c\x1f3\x1f\x04\x00z\x15{\x15\x03\x003\x1fL\x1f\x04\x00{\x15|\x15\x03\x00\xc3\x1e\xcc\x1e\x04\x00|\x15}\x15\x03\x00L\x1f`\x1f\x04\x00}\x15~\x15\x03\x00`\x1fu\x1f\x04\x00~\x15\x7f\x15\x03\x00u\x1f\x87\x1f\x04\x00\x7f\x15\x80\x15\x05\x00\x80\x15\x9c\x15\x03\x00\xbf\x16\xca\x16\x03\x00\x87\x1f\x93\x1f\x04\x00\x9c\x15\x9e\x15\x05\x00\x9e\x15\xa0\x15\x05\x00\xa0\x15\xa6\x15\x04\x00\xa6\x15\xa7\x15\x03\x00\x93\x1f\x9c\x1f\x03\x00\x9c\x1f\xa6\x1f\x05\x00\xa7\x15\xad\x15\x03\x00\xa6\x1f\xb5\x1f\x05\x00\xad\x15\xaf\x15\x05\x00\xaf\x15\xb5\x15\x04\x00\xb5\x15\xb6\x15\x03\x00\xb5\x1f\xc2\x1f\x05\x00\xb6\x15\xb8\x15\x05\x00\xb8\x15\xbe\x15\x04\x00\xbe\x15\xbf\x15\x03\x00\xc2\x1f\xd0\x1f\x05\x00\xbf\x15\xc1\x15\x05\x00\xc1\x15\xc7\x15\x04\x00\xc7\x15\xc8\x15\x03\x00\xd0\x1f\xe0\x1f\x03\x00\xe0\x1f\xfc\x1f\x04\x00\xc8\x15\xc9\x15\x05\x00\xc9\x15\xcb\x15\x05\x00\xcb\x15\xd1\x15\x04\x00\xd1\x15\xd2\x15\x03\x00\xfc\x1f\f \x05\x00\xd2\x15\xd8\x15\x04\x00\xd8\x15\xd9\x15\x03\x00\f \x1a \x05\x00\xd9\x15\xdf\x15\x04\x00\xdf\x15\xe0\x15\x03\x00\x1a ) \x05\x00\xe0\x15\xe6\x15\x04\x00\xe6\x15\xe7\x15\x03\x00) : \x05\x00\xe7\x15\xed\x15\x04\x00\xed\x15\xee\x15\x03\x00: I \x05\x00\xee\x15\xf2\x15\x05\x00\xf2\x15\xf6\x15\x04\x00\xf6\x15\xf7\x15\x03\x00I ^ \x03\x00^ \x83 \x05\x00\xf7\x15\x0f\x16\x04\x00\x0f\x16\x18\x16\x05\x00\x18\x16\x1c\x16\x05\x00\x1c\x16 \x16\x05\x00 \x16&\x16\x05\x00&\x16,\x16\x05\x00,\x16`\x16\x04\x00`\x16a\x16\x04\x00a\x16b\x16\x04\x00b\x16c\x16\x03\x00\xb9\x15\xc3\x15\x04\x00c\x16d\x16\x04\x00d\x16e\x16\x05\x00e\x16q\x16\x04\x00q\x16s\x16\x05\x00s\x16u\x16\x05\x00u\x16y\x16\x04\x00y\x16z\x16\x05\x00z\x16\x80\x16\x05\x00\x80\x16\x84\x16\x04\x00\x84\x16\x85\x16\x05\x00\x85\x16\x8d\x16\x05\x00\x8d\x16\x93\x16\x05\x00\x93\x16\x95\x16\x05\x00\x95\x16\x97\x16\x05\x00\x97\x16\x9b\x16\x05\x00\x9b\x16\x9d\x16\x05\x00\x9d\x16\xa1\x16\x05\x00\xa1\x16\xd5\x16\x03\x00\xd6\a\xdb\a\x03\x00\x83 \x95 \x04\x00\xd5\x16\xd6\x16\x03\x00r\x10\x85\x10\x04\x00\xd6\x16\xd7\x16\x05\x00\xd7\x16\xeb\x16\x03\x00\x95 \xa3 \x03\x00\xa3 \xb8 \x05\x00\xeb\x16\xed\x16\x04\x00\xed\x16\xee\x16\x05\x00\xee\x16\xf8\x16\x03\x00\xb8 \xc8 \x03\x00\xc8 \xd2 \x03\x00\xd2 \xdd \x04\x00\xf8\x16\xfb\x16\x05\x00\xfb\x16\xfd\x16\x05\x00\xfd\x16\x03\x17\x04\x00\x03\x17\x04\x17\x03\x00\xdd \xea \x04\x00\x04\x17\a\x17\x05\x00\a\x17\t\x17\x05\x00\t\x17\r\x17\x04\x00\r\x17\x0e\x17\x03\x00\xea \xf7 \x05\x00\x0e\x17\x14\x17\x05\x00\x14\x17\x18\x17\x04\x00\x18\x17\x19\x17\x04\x00\x19\x17\x1d\x17\x05\x00\x1d\x17\x1f\x17\x05\x00\x1f\x17#\x17\x04\x00#\x17$\x17\x03\x00\xf7 \xff \x05\x00$\x17<\x17\x05\x00<\x17B\x17\x05\x00B\x17F\x17\x04\x00F\x17G\x17\x05\x00G\x17K\x17\x05\x00K\x17O\x17\x04\x00O\x17P\x17\x05\x00P\x17`\x17\x05\x00`\x17b\x17\x05\x00b\x17d\x17\x05\x00d\x17n\x17\x05\x00n\x17\xa2\x17\x03\x00\xff \x01!\x05\x00\xa2\x17\xb0\x17\x04\x00\xb0\x17\xb3\x17\x03\x00\x01!\x1c!\x05\x00\xb3\x17\xbd\x17\x03\x00\x1c!\x1d!\x03\x00\x1d!I!\x03\x00I!X!\x03\x00Q!X!\x04\x00\xbd\x17\xc0\x17\x03\x00X!g!\x03\x00`!g!\x04\x00\xc0\x17\xc3\x17\x05\x00\xc3\x17\xc9\x17\x05\x00\xc9\x17\xcd\x17\x04\x00\xcd\x17\xce\x17\x05\x00\xce\x17\xde\x17\x05\x00\xde\x17\xe2\x17\x05\x00\xe2\x17\xe6\x17\x04\x00\xe6\x17\xe7\x17\x05\x00\xe7\x17\xef\x17\x05\x00\xef\x17\xf3\x17\x05\x00\xf3\x17\xfb\x17\x05\x00\xfb\x17/\x18\x04\x00/\x180\x18\x03\x00,\x052\x05\x04\x000\x181\x18\x05\x001\x185\x18\x05\x005\x189\x18\x04\x009\x18:\x18\x05\x00:\x18<\x18\x05\x00<\x18p\x18\x04\x00p\x18q\x18\x04\x00q\x18r\x18\x05\x00r\x18\x86\x18\x05\x00\x86\x18\xba\x18\x04\x00\xba\x18\xbb\x18\x04\x00\xbb\x18\xbc\x18\x03\x00g!}!\x04\x00\xbc\x18\xbd\x18\x03\x00}!\x87!\x04\x00\xbd\x18\xbe\x18\x03\x00\x87!\x94!\x04\x00\xbe\x18\xc0\x18\x05\x00\xc0\x18\xdc\x18\x03\x00\x94!\xaf!\x04\x00\xdc\x18\xdd\x18\x03\x00\xaf!\xbc!\x05\x00\xdd\x18\xdf\x18\x04\x00\xdf\x18\xe0\x18\x05\x00\xe0\x18\xea\x18\x05\x00\xea\x18\xf4\x18\x05\x00\xf4\x18\xf8\x18\x04\x00\xf8\x18\xf9\x18\x03\x00\xbc!\xc8!\x03\x00\xc8!\xd1!\x04\x00\xf9\x18\xfa\x18\x05\x00\xfa\x18\xfc\x18\x05\x00\xfc\x18\x00\x19\x04\x00\x00\x19\x02\x19\x03\x00\x8f\x1b\x9c\x1b\x03\x00\xd1!\xe4!\x05\x00\x02\x19\b\x19\x05\x00\b\x19\f\x19\x04\x00\f\x19\r\x19\x03\x00\xe4!\xfa!\x05\x00\r\x19\x1d\x19\x05\x00\x1d\x191\x19\x05\x001\x19e\x19\x03\x00\xfa!\x02\"\x03\x00\xc4\x18\xce\x18\x04\x00e\x19f\x19\x05\x00f\x19p\x19\x05\x00p\x19r\x19\x03\x00\x02\"\r\"\x05\x00r\x19v\x19\x05\x00v\x19\x80\x19\x05\x00\x80\x19\xb4\x19\x03\x00\r\"\"\"\x04\x00\xb4\x19\xb5\x19\x05\x00\xb5\x19\xd5\x19\x03\x00\"\"*\"\x04\x00\xd5\x19\xd7\x19\x05\x00\xd7\x19\xd9\x19\x05\x00\xd9\x19\xdd\x19\x04\x00\xdd\x19\xde\x19\x05\x00\xde\x19\xe2\x19\x05\x00\xe2\x19\xe6\x19\x04\x00\xe6\x19\xe7\x19\x03\x00\xa1\f\xa7\f\x03\x00*\"1\"\x04\x00\xe7\x19\xe9\x19\x05\x00\xe9\x19\xeb\x19\x05\x00\xeb\x19\xef\x19\x04\x00\xef\x19\xf0\x19\x03\x00\xd5\r\xdd\r\x05\x00\xf0\x19\x02\x1a\x05\x00\x02\x1a\x16\x1a\x05\x00\x16\x1a \x1a\x05\x00 \x1aT\x1a\x03\x001\"4\"\x03\x004\"<\"\x04\x00T\x1aU\x1a\x03\x00<\"K\"\x04\x00U\x1aV\x1a\x03\x00B\x19N\x19\x04\x00V\x1aW\x1a\x04\x00W\x1aX\x1a\x03\x00&\x193\x19\x04\x00X\x1aY\x1a\x05\x00Y\x1au\x1a\x04\x00u\x1ax\x1a\x03\x00K\"T\"\x04\x00x\x1az\x1a\x05\x00z\x1a|\x1a\x04\x00|\x1a}\x1a\x05\x00}\x1a\x87\x1a\x03\x00\xf7\x10\x04\x11\x03\x00T\"g\"\x04\x00\x87\x1a\x89\x1a\x05\x00\x89\x1a\x8b\x1a\x05\x00\x8b\x1a\x91\x1a\x04\x00\x91\x1a\x92\x1a\x03\x00g\"q\"\x03\x00q\"z\"\x04\x00\x92\x1a\x93\x1a\x05\x00\x93\x1a\x95\x1a\x05\x00\x95\x1a\x99\x1a\x04\x00\x99\x1a\x9a\x1a\x05\x00\x9a\x1a\xae\x1a\x03\x00z\"\x83\"\x03\x00\x83\"\x8e\"\x03\x00\x8e\"\x99\"\x03\x00\x99\"\xa6\"\x03\x00\xa6\"\xaf\"\x03\x00\xaf\"\xb3\"\x04\x00\xae\x1a\xaf\x1a\x05\x00\xaf\x1a\xb1\x1a\x05\x00\xb1\x1a\xb7\x1a\x04\x00\xb7\x1a\xb9\x1a\x05\x00\xb9\x1a\xc5\x1a\x05\x00\xc5\x1a\xf9\x1a\x03\x00\xb3\"\xb8\"\x03\x00\xb8\"\xc4\"\x04\x00\xf9\x1a\xfa\x1a\x03\x00\xc4\"\xcf\"\x04\x00\xfa\x1a\xfb\x1a\x03\x00\xcf\"\xdb\"\x04\x00\xfb\x1a\xfc\x1a\x05\x00\xfc\x1a\x16\x1b\x04\x00\x16\x1b\x18\x1b\x03\x00\xdb\"\xe6\"\x04\x00\x18\x1b\x19\x1b\x05\x00\x19\x1b#\x1b\x04\x00#\x1b%\x1b\x05\x00%\x1b'\x1b\x05\x00'\x1b-\x1b\x04\x00-\x1b.\x1b\x03\x00\xe6\"\xf4\"\x03\x00\xb1\x11\xb9\x11\x05\x00.\x1b0\x1b\x03\x00\xc6\x0e\xcd\x0e\x04\x000\x1b2\x1b\x05\x002\x1b6\x1b\x05\x006\x1b<\x1b\x04\x00<\x1b>\x1b\x04\x00>\x1b@\x1b\x05\x00@\x1bF\x1b\x05\x00F\x1bJ\x1b\x04\x00J\x1bL\x1b\x03\x00\xf4\"\xfe\"\x03\x00\xfe\"\n#\x05\x00L\x1bR\x1b\x04\x00R\x1bS\x1b\x03\x00\n#\x17#\x05\x00S\x1b[\x1b\x05\x00[\x1ba\x1b\x04\x00a\x1bb\x1b\x05\x00b\x1bl\x1b\x03\x00\x17#!#\x05\x00l\x1bt\x1b\x05\x00t\x1bx\x1b\x04\x00x\x1by\x1b\x03\x00j\x1fu\x1f\x03\x00!#)#\x03\x00\x9f\x1b\xaa\x1b\x05\x00y\x1b\x87\x1b\x04\x00\x87\x1b\x88\x1b\x05\x00\x88\x1b\x8a\x1b\x05\x00\x8a\x1b\x8e\x1b\x05\x00\x8e\x1b\x92\x1b\x05\x00\x92\x1b\xa6\x1b\x05\x00\xa6\x1b\xda\x1b\x03\x00)#2#\x03\x002#C#\x04\x00\xda\x1b\xdb\x1b\x05\x00\xdb\x1b\xfb\x1b\x04\x00\xfb\x1b\xfd\x1b\x03\x00C#[#\x05\x00\xfd\x1b\a\x1c\x03\x00[#d#\x03\x00d#l#\x04\x00\a\x1c\b\x1c\x03\x00l#r#\x03\x00r#x#\x03\x00x#}#\x04\x00\b\x1c\n\x1c\x05\x00\n\x1c\x10\x1c\x03\x00}#\x82#\x04\x00\x10\x1c\x11\x1c\x03\x00\x82#\x88#\x03\x00\x88#\x90#\x04\x00\x11\x1c\x13\x1c\x05\x00\x13\x1c\x19\x1c\x03\x00\x90#\x98#\x03\x00\x98#\xa0#\x04\x00\x19\x1c\x1b\x1c\x03\x00\xa0#\xaf#\x03\x00\xaf#\xbe#\x03\x00\xbe#\xcd#\x03\x00\xcd#\xd6#\x03\x00\xd6#\xdf#\x04\x00\x1b\x1c \x1c\x05\x00 \x1c&\x1c\x04\x00&\x1c)\x1c\x03\x00)\x112\x11\x04\x00)\x1c*\x1c\x05\x00*\x1c0\x1c\x04\x000\x1c1\x1c\x03\x00\xdf#\xe6#\x05\x001\x1cI\x1c\x05\x00I\x1cM\x1c\x05\x00M\x1cQ\x1c\x04\x00Q\x1cR\x1c\x03\x00\xe6#\xf6#\x05\x00R\x1cV\x1c\x05\x00V\x1cZ\x1c\x04\x00Z\x1c\\\x1c\x04\x00\\\x1c]\x1c\x05\x00]\x1cy\x1c\x05\x00y\x1c\x7f\x1c\x05\x00\x7f\x1c\x81\x1c\x05\x00\x81\x1c\x83\x1c\x05\x00\x83\x1c\x87\x1c\x05\x00\x87\x1c\x97\x1c\x05\x00\x97\x1c\xcb\x1c\x03\x00\xf6#\x00$\x03\x00\x00$&$\x03\x00&$8$\x05\x00\xcb\x1c\xcd\x1c\x03\x008$[$\x03\x00[$n$\x05\x00\xcd\x1c\xcf\x1c\x05\x00\xcf\x1c\xd3\x1c\x03\x00n$z$\x04\x00\xd3\x1c\xd4\x1c\x05\x00\xd4\x1c\xd6\x1c\x03\x00z$\x87$\x04\x00\xd6\x1c\xd7\x1c\x05\x00\xd7\x1c\xd9\x1c\x03\x00\x87$\x9c$\x04\x00\xd9\x1c\xda\x1c\x05\x00\xda\x1c\xdc\x1c\x03\x00\x9c$\xac$\x03\x00\xac$\xbd$\x04\x00\xdc\x1c\xdd\x1c\x05\x00\xdd\x1c\xdf\x1c\x03\x00\xbd$\xcf$\x04\x00\xdf\x1c\xe0\x1c\x05\x00\xe0\x1c\xe2\x1c\x04\x00\xe2\x1c\xe3\x1c\x05\x00\xe3\x1c\xe5\x1c\x04\x00\xe5\x1c\xe6\x1c\x05\x00\xe6\x1c\xe8\x1c\x04\x00\xe8\x1c\xe9\x1c\x05\x00\xe9\x1c\xeb\x1c\x03\x00\xcf$\xdb$\x04\x00\xeb\x1c\xec\x1c\x05\x00\xec\x1c\xee\x1c\x03\x00\xdb$\xe8$\x03\x00\xe8$\xf6$\x04\x00\xee\x1c\xef\x1c\x05\x00\xef\x1c\xf1\x1c\x04\x00\xf1\x1c\xf2\x1c\x05\x00\xf2\x1c\xf4\x1c\x04\x00\xf4\x1c\xf5\x1c\x05\x00\xf5\x1c\xf7\x1c\x03\x00\xf6$\x01%\x04\x00\xf7\x1c\xf8\x1c\x05\x00\xf8\x1c\xfa\x1c\x04\x00\xfa\x1c\xfb\x1c\x05\x00\xfb\x1c\xfd\x1c\x05\x00\xfd\x1c\x19\x1d\x04\x00\x19\x1d\x1a\x1d\x03\x00\x01%\t%\x04\x00\x1a\x1d\x1b\x1d\x03\x00\t%\x13%\x04\x00\x1b\x1d\x1d\x1d\x04\x00\x1d\x1d\x1e\x1d\x04\x00\x1e\x1d\x1f\x1d\x03\x00\x13%*%\x04\x00\x1f\x1d!\x1d\x03\x00*%>%\x04\x00!\x1d\"\x1d\x03\x00>%N%\x04\x00\"\x1d%\x1d\x05\x00%\x1dC\x1d\x03\x00N%_%\x03\x00_%u%\x03\x00\x1e%*%\x03\x00u%\x84%\x03\x00\x84%\xa7%\x03\x00\xa7%\xc7%\x03\x00\xc7%\xd8%\x04\x00C\x1dK\x1d\x05\x00K\x1dU\x1d\x03\x00\xd8%\xe4%\x05\x00U\x1dW\x1d\x04\x00W\x1dX\x1d\x05\x00X\x1d\\\x1d\x02\x00\xa6\x16\xa7\x16\x03\x00\xe4%\xf8%\x04\x00\\\x1d^\x1d\x05\x00^\x1d`\x1d\x05\x00`\x1dd\x1d\x04\x00d\x1de\x1d\x03\x00\xf8%\b&\x04\x00e\x1dg\x1d\x05\x00g\x1di\x1d\x05\x00i\x1dm\x1d\x04\x00m\x1dn\x1d\x03\x00\b&\x16&\x05\x00n\x1d\x82\x1d\x05\x00\x82\x1d\x8a\x1d\x05\x00\x8a\x1d\x8e\x1d\x04\x00\x8e\x1d\x8f\x1d\x04\x00\x8f\x1d\x93\x1d\x05\x00\x93\x1d\x99\x1d\x05\x00\x99\x1d\x9d\x1d\x04\x00\x9d\x1d\x9e\x1d\x05\x00\x9e\x1d\xa2\x1d\x03\x00\x16&&&\x04\x00\xa2\x1d\xa3\x1d\x05\x00\xa3\x1d\xa5\x1d\x05\x00\xa5\x1d\xa9\x1d\x04\x00\xa9\x1d\xac\x1d\x04\x00\xac\x1d\xae\x1d\x03\x00\x8b\x04\x93\x04\x04\x00\xae\x1d\xaf\x1d\x05\x00\xaf\x1d\xb1\x1d\x05\x00\xb1\x1d\xb5\x1d\x04\x00\xb5\x1d\xb7\x1d\x05\x00\xb7\x1d\xd5\x1d\x03\x00&&8&\x04\x00\xd5\x1d\xd6\x1d\x05\x00\xd6\x1d\xd8\x1d\x05\x00\xd8\x1d\xdc\x1d\x03\x008&K&\x05\x00\xdc\x1d\xde\x1d\x05\x00\xde\x1d\xe2\x1d\x05\x00\xe2\x1d\xe8\x1d\x03\x00K&e&\x05\x00\xe8\x1d\xea\x1d\x03\x00_%j%\x03\x00e&t&\x03\x00k%u%\x05\x00\xea\x1d\xf0\x1d\x05\x00\xf0\x1d\xf2\x1d\x05\x00\xf2\x1d\xf8\x1d\x03\x00t&\x85&\x04\x00\xf8\x1d\xf9\x1d\x05\x00\xf9\x1d\xfb\x1d\x05\x00\xfb\x1d\xfd\x1d\x05\x00\xfd\x1d\x03\x1e\x05\x00\x03\x1e\a\x1e\x05\x00\a\x1e\t\x1e\x05\x00\t\x1e\r\x1e\x05\x00\r\x1e\x1f\x1e\x05\x00\x1f\x1eS\x1e\x03\x00\x85&\x92&\x03\x00\x92&\xa6&\x04\x00S\x1eT\x1e\x05\x00T\x1eh\x1e\x03\x00\xa6&\xc3&\x05\x00h\x1er\x1e\x03\x00\xc3&\xc6&\x05\x00r\x1ev\x1e\x04\x00v\x1ew\x1e\x03\x00\xc6&\xcd&\x03\x00\xcd&\xd3&\x05\x00w\x1e}\x1e\x05\x00}\x1e\x81\x1e\x04\x00\x81\x1e\x82\x1e\x03\x00\xd3&\xdd&\x03\x00\xdd&\xeb&\x04\x00\x82\x1e\x84\x1e\x05\x00\x84\x1e\x86\x1e\x05\x00\x86\x1e\x8a\x1e\x04\x00\x8a\x1e\x8b\x1e\x03\x00\xeb&\xf5&\x04\x00\x8b\x1e\x8d\x1e\x04\x00\x8d\x1e\x8f\x1e\x05\x00\x8f\x1e\x93\x1e\x05\x00\x93\x1e\x97\x1e\x04\x00\x97\x1e\x98\x1e\x03\x00\xf5&\xfd&\x05\x00\x98\x1e\xae\x1e\x03\x00q\x04v\x04\x04\x00\xae\x1e\xaf\x1e\x05\x00\xaf\x1e\xb7\x1e\x05\x00\xb7\x1e\xbb\x1e\x04\x00\xbb\x1e\xbc\x1e\x04\x00\xbc\x1e\xbd\x1e\x05\x00\xbd\x1e\xc5\x1e\x05\x00\xc5\x1e\xc9\x1e\x04\x00\xc9\x1e\xca\x1e\x05\x00\xca\x1e\xd0\x1e\x05\x00\xd0\x1e\xd4\x1e\x04\x00\xd4\x1e\xd5\x1e\x05\x00\xd5\x1e\xdb\x1e\x05\x00\xdb\x1e\xdf\x1e\x04\x00\xdf\x1e\xe0\x1e\x03\x00\xfd&\b'\x04\x00\xe0\x1e\xe1\x1e\x03\x00\b'\x12'\x04\x00\xe1\x1e\xe2\x1e\x05\x00\xe2\x1e\xe6\x1e\x05\x00\xe6\x1e\xea\x1e\x04\x00\xea\x1e\xeb\x1e\x05\x00\xeb\x1e\xff\x1e\x04\x00\xff\x1e\x01\x1f\x05\x00\x01\x1f\a\x1f\x05\x00\a\x1f\r\x1f\x05\x00\r\x1f\x1f\x1f\x05\x00\x1f\x1fS\x1f\x03\x00\x12'\x1e'\x03\x00\x1e'I'\x03\x00I'V'\x04\x00S\x1fT\x1f\x03\x00V'l'\x05\x00T\x1fX\x1f\x05\x00X\x1fZ\x1f\x04\x00Z\x1f[\x1f\x04\x00[\x1f\\\x1f\x03\x00l'|'\x04\x00\\\x1f^\x1f\x03\x00|'\x86'\x04\x00^\x1f_\x1f\x05\x00_\x1fq\x1f\x04\x00q\x1ft\x1f\x03\x00\x86'\x90'\x04\x00t\x1fu\x1f\x05\x00u\x1f\x7f\x1f\x03\x00\x90'\xa1'\x05\x00\x7f\x1f\x81\x1f\x04\x00\x81\x1f\x82\x1f\x03\x00\xd5\x03\xd6\x03\x05\x00\x82\x1f\x86\x1f\x04\x00\x86\x1f\x87\x1f\x03\x00\xa1'\xb1'\x03\x00\xb1'\xbe'\x05\x00\x87\x1f\x8d\x1f\x04\x00\x8d\x1f\x8e\x1f\x04\x00\x8e\x1f\x90\x1f\x05\x00\x90\x1f\x92\x1f\x05\x00\x92\x1f\x98\x1f\x04\x00\x98\x1f\x99\x1f\x03\x00\xbe'\xd3'\x03\x00\xd3'\xe9'\x03\x00\xe9'\x03(\x03\x00\x03(\x14(\x04\x00\x99\x1f\x9b\x1f\x03\x00\x14(%(\x04\x00\x9b\x1f\x9d\x1f\x05\x00\x9d\x1f\xa3\x1f\x05\x00\xa3\x1f\xa7\x1f\x04\x00\xa7\x1f\xa8\x1f\x03\x00%(5(\x03\x005(A(\x05\x00\xa8\x1f\xb8\x1f\x05\x00\xb8\x1f\xbc\x1f\x05\x00\xbc\x1f\xc0\x1f\x04\x00\xc0\x1f\xc1\x1f\x04\x00\xc1\x1f\xc2\x1f\x03\x00A(M(\x04\x00\xc2\x1f\xc3\x1f\x05\x00\xc3\x1f\xc7\x1f\x04\x00\xc7\x1f\xc8\x1f\x05\x00\xc8\x1f\xcc\x1f\x05\x00\xcc\x1f\xd2\x1f\x05\x00\xd2\x1f\xd8\x1f\x05\x00\xd8\x1f\xdc\x1f\x04\x00\xdc\x1f\xde\x1f\x05\x00\xde\x1f\xe2\x1f\x05\x00\xe2\x1f\xe8\x1f\x05\x00\xe8\x1f\xec\x1f\x04\x00\xec\x1f\xee\x1f\x05\x00\xee\x1f\xf6\x1f\x03\x00M([(\x05\x00\xf6\x1f\xf8\x1f\x05\x00\xf8\x1f\xfa\x1f\x05\x00\xfa\x1f\xfc\x1f\x05\x00\xfc\x1f\xfe\x1f\x03\x00[(o(\x05\x00\xfe\x1f\x00 \x05\x00\x00 \x02 \x05\x00\x02 \x04 \x05\x00\x04 \x06 \x05\x00\x06 \b \x05\x00\b \f \x05\x00\f \x18 \x05\x00\x18 L \x03\x00o(w(\x04\x00L M \x04\x00M N \x03\x00w(\x87(\x03\x00\x87(\xa1(\x04\x00N P \x03\x00\xa1(\xb3(\x03\x00\xb3(\xcf(\x04\x00P R \x03\x00\xcf(\xdf(\x03\x00\xdf(\xf0(\x03\x00\xf0(\x11)\x04\x00R U \x03\x00\x11)2)\x03\x002)D)\x04\x00U W \x05\x00W s \x03\x00D)[)\x04\x00s v \x03\x00[)h)\x04\x00v w \x05\x00w \x81 \x04\x00\x81 \x82 \x03\x00h)q)\x05\x00\x82 \x96 \x03\x00q)\x84)\x05\x00\x96 \x9e \x05\x00\x9e \xa2 \x04\x00\xa2 \xa3 \x03\x00\x84)\x96)\x03\x00\x96)\xaa)\x03\x00\xaa)\xb6)\x05\x00\xa3 \xa9 \x04\x00\xa9 \xab \x03\x00\xb6)\xc5)\x03\x00\xc5)\xcc)\x05\x00\xab \xb1 \x04\x00\xb1 \xb2 \x03\x00\xcc)\xd8)\x05\x00\xb2 \xb6 \x03\x00\xd8)\xe2)\x03\x00\xe2)\xf5)\x04\x00\xb6 \xb7 \x05\x00\xb7 \xb9 \x05\x00\xb9 \xbf \x05\x00\xbf \xc1 \x05\x00\xc1 \xc7 \x04\x00\xc7 \xcb \x03\x00\xf5)\x05*\x03\x00\x05*\x16*\x05\x00\xcb \xcf \x04\x00\xcf \xd0 \x05\x00\xd0 \xe2 \x05\x00\xe2 \xf4 \x05\x00\xf4 (!\x03\x00\x16*'*\x03\x00u\x02\x7f\x02\x03\x00'*0*\x03\x000*:*\x04\x00(!1!\x03\x00:*J*\x04\x001!7!\x03\x00J*W*\x04\x007!9!\x04\x009!;!\x03\x00W*`*\x04\x00;!A!\x03\x00\xd8\x18\xe2\x18\x04\x00A!E!\x03\x00`*i*\x03\x00i*s*\x03\x00s*|*\x04\x00E!Q!\x04\x00Q!U!\x04\x00U!W!\x05\x00W!w!\x04\x00w!~!\x05\x00~!\x88!\x03\x00|*\x87*\x04\x00\x88!\x8c!\x05\x00\x8c!\x8e!\x05\x00\x8e!\x92!\x04\x00\x92!\x93!\x03\x00\x87*\x93*\x04\x00\x93!\x96!\x05\x00\x96!\x98!\x05\x00\x98!\x9e!\x04\x00\x9e!\x9f!\x03\x00\x93*\x9f*\x05\x00\x9f!\xa5!\x04\x00\xa5!\xa6!\x03\x00\x9f*\xaa*\x05\x00\xa6!\xac!\x04\x00\xac!\xad!\x03\x00\xaa*\xb8*\x05\x00\xad!\xb3!\x04\x00\xb3!\xb4!\x03\x00\xb8*\xbf*\x03\x00\xbf*\xd0*\x03\x00\xd0*\xdd*\x03\x00\xdd*\xe7*\x03\x00\xe7*\xf3*\x04\x00\xb4!\xbd!\x05\x00\xbd!\xbf!\x05\x00\xbf!\xc3!\x04\x00\xc3!\xc4!\x03\x00\xf3*\xff*\x04\x00\xc4!\xcd!\x05\x00\xcd!\xcf!\x05\x00\xcf!\xd3!\x04\x00\xd3!\xd4!\x04\x00\xd4!\xdc!\x05\x00\xdc!\xe0!\x05\x00\xe0!\xe2!\x04\x00\xe2!\xe3!\x05\x00\xe3!\xe7!\x04\x00\xe7!\xe8!\x04\x00\xe8!\xf1!\x05\x00\xf1!\xf3!\x05\x00\xf3!\xf7!\x04\x00\xf7!\xf8!\x04\x00\xf8!\xfa!\x05\x00\xfa!\xfe!\x05\x00\xfe!\x02\"\x04\x00\x02\"\x03\"\x04\x00\x03\"\v\"\x04\x00\v\"\x0e\"\x04\x00\x0e\"\x11\"\x05\x00\x11\"\x19\"\x05\x00\x19\"\x1d\"\x04\x00\x1d\"\x1e\"\x05\x00\x1e\"$\"\x05\x00$\"(\"\x04\x00(\")\"\x04\x00)\"1\"\x05\x001\"7\"\x05\x007\";\"\x04\x00;\"<\"\x04\x00<\">\"\x05\x00>\"@\"\x05\x00@\"D\"\x04\x00D\"E\"\x04\x00E\"H\"\x05\x00H\"L\"\x05\x00L\"P\"\x04\x00P\"Q\"\x04\x00Q\"S\"\x04\x00S\"V\"\x05\x00V\"Z\"\x05\x00Z\"^\"\x04\x00^\"_\"\x04\x00_\"d\"\x05\x00d\"f\"\x05\x00f\"j\"\x04\x00j\"k\"\x04\x00k\"s\"\x05\x00s\"u\"\x05\x00u\"y\"\x04\x00y\"z\"\x04\x00z\"\x82\"\x05\x00\x82\"\x84\"\x05\x00\x84\"\x88\"\x04\x00\x88\"\x89\"\x04\x00\x89\"\x92\"\x05\x00\x92\"\x94\"\x05\x00\x94\"\x98\"\x04\x00\x98\"\x99\"\x05\x00\x99\"\x9d\"\x05\x00\x9d\"\xa1\"\x04\x00\xa1\"\xa2\"\x05\x00\xa2\"\xa8\"\x05\x00\xa8\"\xac\"\x04\x00\xac\"\xad\"\x04\x00\xad\"\xaf\"\x05\x00\xaf\"\xb3\"\x05\x00\xb3\"\xb7\"\x04\x00\xb7\"\xb8\"\x04\x00\xb8\"\xbb\"\x05\x00\xbb\"\xbf\"\x05\x00\xbf\"\xc3\"\x04\x00\xc3\"\xc4\"\x04\x00\xc4\"\xc8\"\x05\x00\xc8\"\xca\"\x05\x00\xca\"\xce\"\x04\x00\xce\"\xcf\"\x05\x00\xcf\"\xd3\"\x05\x00\xd3\"\xd7\"\x04\x00\xd7\"\xd8\"\x04\x00\xd8\"\xdd\"\x04\x00\xdd\"\xe2\"\x05\x00\xe2\"\xe8\"\x05\x00\xe8\"\xec\"\x04\x00\xec\"\xed\"\x04\x00\xed\"\xf1\"\x05\x00\xf1\"\xf3\"\x05\x00\xf3\"\xf7\"\x04\x00\xf7\"\xf8\"\x04\x00\xf8\"\x00#\x05\x00\x00#\x04#\x05\x00\x04#\b#\x04\x00\b#\t#\x04\x00\t#\x11#\x05\x00\x11#\x17#\x05\x00\x17#\x1b#\x04\x00\x1b#\x1c#\x04\x00\x1c#%#\x05\x00%#+#\x05\x00+#/#\x04\x00/#0#\x05\x000#6#\x05\x006#:#\x04\x00:#;#\x05\x00;#A#\x05\x00A#E#\x04\x00E#F#\x04\x00F#O#\x05\x00O#U#\x05\x00U#Y#\x04\x00Y#Z#\x04\x00Z#\\#\x05\x00\\#^#\x05\x00^#b#\x04\x00b#c#\x04\x00c#g#\x05\x00g#i#\x05\x00i#o#\x04\x00o#p#\x04\x00p#\x85#\x05\x00\x85#\x87#\x05\x00\x87#\x8b#\x04\x00\x8b#\x8c#\x05\x00\x8c#\x92#\x05\x00\x92#\x96#\x04\x00\x96#\x97#\x05\x00\x97#\x9b#\x05\x00\x9b#\x9f#\x04\x00\x9f#\xa0#\x05\x00\xa0#\xa6#\x05\x00\xa6#\xaa#\x04\x00\xaa#\xab#\x04\x00\xab#\xaf#\x05\x00\xaf#\xb1#\x05\x00\xb1#\xb5#\x04\x00\xb5#\xb6#\x05\x00\xb6#\xbe#\x05\x00\xbe#\xc2#\x04\x00\xc2#\xc3#\x05\x00\xc3#\xc5#\x05\x00\xc5#\xc9#\x04\x00\xc9#\xca#\x04\x00\xca#\xcd#\x05\x00\xcd#\xcf#\x05\x00\xcf#\xd3#\x04\x00\xd3#\xd4#\x05\x00\xd4#\xd8#\x04\x00\xd8#\xd9#\x04\x00\xd9#\xe1#\x04\x00\xe1#\xe3#\x04\x00\xe3#\xe6#\x05\x00\xe6#\xec#\x05\x00\xec#\xf0#\x04\x00\xf0#\xf1#\x05\x00\xf1#\xf3#\x05\x00\xf3#\xf7#\x04\x00\xf7#\xf8#\x04\x00\xf8#\xfc#\x05\x00\xfc#\xfe#\x05\x00\xfe#\x02$\x04\x00\x02$\x03$\x05\x00\x03$\a$\x04\x00\a$\b$\x04\x00\b$\r$\x05\x00\r$\x0f$\x05\x00\x0f$\x13$\x04\x00\x13$\x14$\x05\x00\x14$\x16$\x05\x00\x16$\x1a$\x04\x00\x1a$\x1b$\x04\x00\x1b$#$\x05\x00#$%$\x05\x00%$)$\x04\x00)$*$\x05\x00*$0$\x05\x000$4$\x04\x004$5$\x05\x005$;$\x05\x00;$?$\x04\x00?$@$\x05\x00@$H$\x05\x00H$L$\x04\x00L$M$\x05\x00M$Q$\x05\x00Q$U$\x04\x00U$V$\x04\x00V$Z$\x05\x00Z$\\$\x05\x00\\$`$\x04\x00`$a$\x05\x00a$g$\x05\x00g$k$\x04\x00k$l$\x05\x00l$n%\x05\x00n%p%\x05\x00p%t%\x04\x00t%u%\x05\x00u%y%\x04\x00y%z%\x03\x00\xff*\x03+\x03\x00\x03+\a+\x03\x00\xc0\a\xc8\a\x03\x00\x8d\a\x95\a\x03\x00\a+\f+\x03\x00\f+\x11+\x03\x00\xc7\a\xce\a\x03\x00\x94\a\x9b\a\x05\x00z%~%\x04\x00~%\x7f%\x05\x00\x7f%u&\x05\x00u&\x85&\x05\x00\x85&\x8b&\x05\x00\x8b&\x95&\x05\x00\x95&\x9b&\x05\x00\x9b&\xa1&\x05\x00\xa1&\xd5&\x05\x00\xd5&\x13'\x03\x00\x11+'+\x03\x00'+C+\x05\x00\x13'\x19'\x04\x00\x19'\x1e'\x03\x00C+F+\x03\x00F+J+\x04\x00\x1e'\"'\x03\x00J+\x92+\x02\x00\xb9\x0f\xba\x0f\x04\x00\"'%'\x04\x00%'*'\x04\x00*'-'\x02\x00\xa6\x16\xa9\x16\x03\x00\x92+\xa4+\x03\x00\xa4+\xc1+\x03\x00\xc1+\xe1+\x03\x00\xe1+\xf3+\x05\x00-'5'\x03\x00\xd6\x1d\xdc\x1d\x03\x00\xf3+\xfc+\x05\x005'C'\x02\x00\xfc+\x03,\x02\x00\x03,\v,\x04\x00C'L'\x03\x00~+\x88+\x02\x00\x85\v\x87\v\x03\x00\v,N,\x03\x00N,U,\x03\x00U,_,\x03\x00_,i,\x03\x00i,q,\x03\x00q,w,\x04\x00L'Q'\x03\x00J+~+\x03\x00w,\x82,\x04\x00Q'W'\x03\x00d+~+\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\r\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x18\x00\x1a\x00\x1b\x00\x1c\x00\x1d\x00 \x00\x1f\x00\"\x00%\x00'\x00)\x00+\x00-\x00/\x001\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\x0e\x00\x0f\x00\x11\x00\x12\x00\x14\x00\x15\x00\x17\x00\x18\x00\x19\x00\x1a\x00\x1e\x00\x1f\x00!\x00\"\x00#\x00$\x00&\x00'\x00(\x00)\x00*\x00+\x00,\x00-\x00.\x00/\x000\x001\x002\x004\x005\x006\x008\x00:\x00<\x00>\x00@\x00B\x00C\x00E\x00G\x00I\x00K\x00M\x00O\x00P\x00R\x00T\x00\x00\x007\x00\x03\x009\x00\x05\x00;\x00\a\x00=\x00\v\x00?\x00\x0f\x00A\x00\x12\x00D\x00\x18\x00F\x00\x1a\x00H\x00\x1f\x00J\x00'\x00L\x00)\x00N\x00+\x00Q\x00-\x00S\x00/\x00U\x00Z\x00[\x00\\\x00]\x00^\x00_\x00`\x00a\x00Y\x00b\x00W\x00\x05\x00X\x00c\x00e\x00f\x00g\x00h\x00i\x00j\x00Y\x00k\x00W\x00\x0f\x00X\x00l\x00n\x00o\x00p\x00q\x00r\x00s\x00t\x00Y\x00u\x00W\x00\x12\x00X\x00v\x00x\x00y\x00z\x00Y\x00{\x00W\x00-\x00X\x00|\x00~\x00\x7f\x00W\x00\x12\x00X\x00\x80\x00\x82\x00\x7f\x00W\x00\x15\x00X\x00\x83\x00\x86\x00\x85\x00\x87\x00W\x00\x00\x00X\x00\x88\x00\x8a\x00\x85\x00\x8b\x00W\x00\x03\x00X\x00\x8c\x00\x8e\x00\x85\x00\x8f\x00W\x00\x05\x00X\x00\x90\x00\x93\x00\x92\x00\x94\x00W\x00\a\x00X\x00\x95\x00\x97\x00\x85\x00\x98\x00W\x00\t\x00X\x00\x99\x00\x9b\x00\x9c\x00\x9d\x00\x9e\x00\x9f\x00\xa0\x00\xa1\x00\xa2\x00\xa3\x00\x92\x00\xa4\x00W\x00\v\x00X\x00\xa5\x00\v\x00\xa7\x00\xa8\x00W\x00\r\x00X\x00\xa9\x00\xac\x00\xab\x00\xad\x00W\x00\x0f\x00X\x00\xae\x00\x0f\x00\xa7\x00\xb0\x00W\x00\x10\x00X\x00\xb1\x00\xb4\x00\xb5\x00\xb3\x00\xb6\x00W\x00\x13\x00X\x00\xb7\x00\x1a\x00\xa7\x00\xb9\x00W\x00\x1d\x00X\x00\xba\x00\x1f\x00\xa7\x00\xbc\x00W\x00 \x00X\x00\xbd\x00\xa7\x00#\x00W\x00\"\x00X\x00\xbf\x00$\x00\xa7\x00\xc1\x00W\x00%\x00X\x00\xc2\x00\xa7\x000\x00W\x00/\x00X\x00\xc4\x00\xc6\x00\x7f\x00\xc7\x00\x7f\x00W\x00\a\x00X\x00\xc8\x00\xca\x00\x7f\x00\xcb\x00\x7f\x00W\x00\v\x00X\x00\xcc\x00\xca\x00\x7f\x00\xcb\x00\xce\x00W\x00\f\x00X\x00\xcf\x00\xd1\x00\x7f\x00\xd2\x00\x7f\x00W\x00\x12\x00X\x00\xd3\x00x\x00y\x00\xd5\x00\xd6\x00\xd7\x00\x7f\x00W\x00\x16\x00X\x00\xd8\x00\xda\x00\x7f\x00Y\x00\xce\x00W\x00\x1b\x00X\x00\xdb\x00\xdd\x00\x7f\x00\xde\x00\x7f\x00W\x00)\x00X\x00\xdf\x00\xe1\x00\x7f\x00\xe2\x00\x7f\x00\xe3\x00\xce\x00W\x00\x00\x00X\x00\xe4\x00\xe7\x00Y\x00\x7f\x00\xe6\x00\x7f\x00\x85\x00\xe8\x00W\x00\b\x00X\x00\xe9\x00\x92\x00\x7f\x00\xeb\x00\x7f\x00\xec\x00\x7f\x00W\x00\f\x00X\x00\xed\x00\xef\x00\xf2\x00\xf3\x00\xf4\x00\x85\x00\xf0\x00\xf1\x00\xf5\x00\xe3\x00\xce\x00W\x00\x1f\x00X\x00\xf6\x00\xf8\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\x85\x00\xf9\x00W\x00'\x00X\x00\xfa\x00\xfc\x00\xfd\x00\xfe\x00\xff\x00\x00\x01\xf1\x00\x01\x01Y\x00\x7f\x00\xe3\x00\xce\x00W\x00+\x00X\x00\x02\x01\x04\x01\x7f\x00\xe3\x00\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00W\x00\a\x00X\x00\x05\x01\b\x01\t\x01Y\x00\x7f\x00\a\x01\n\x01\v\x01\xce\x00\x85\x00\xce\x00W\x00\x18\x00X\x00\f\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\x0f\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x00W\x00\x03\x00X\x00\x10\x01\x12\x01Y\x00\x13\x01\x0f\x01\x7f\x00\xf1\x00\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00W\x00\x03\x00X\x00\x14\x01Y\x00\x7f\x00\xe1\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xf1\x00\xce\x00W\x00\x18\x00X\x00\x16\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\xe3\x00\x7f\x00\v\x01\x7f\x00\x85\x00\xce\x00\xf1\x00\xce\x00\x18\x01\xce\x00W\x00\b\x00X\x00\x19\x01\x1b\x01\x1c\x01\x1e\x01\x1f\x01 \x01!\x01\"\x01#\x01$\x01Y\x00\x1d\x01\a\x01%\x01\v\x01\x7f\x00\x18\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00W\x00\x1a\x00X\x00&\x01d\x00m\x00w\x00}\x00\x81\x00\x84\x00\x89\x00\x8d\x00\x91\x00\x96\x00\x9a\x00\xa6\x00\xaa\x00\xaf\x00\xb2\x00\xb8\x00\xbb\x00\xbe\x00\xc0\x00\xc3\x00\xc5\x00\xc9\x00\xcd\x00\xd0\x00\xd4\x00\xd9\x00\xdc\x00\xe0\x00\xe5\x00\xea\x00\xee\x00\xf7\x00\xfb\x00\x03\x01\x06\x01\r\x01\x11\x01\x15\x01\x17\x01\x1a\x01'\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00*\x01\xf3\x00+\x01\xf4\x00,\x01-\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00.\x01)\x01/\x01\a\x01\x7f\x001\x01\x7f\x00Y\x00\xce\x00\xdd\x00\xce\x00\xd5\x00\xce\x00\xb3\x00\xce\x002\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x005\x01Y\x006\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x004\x017\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\x85\x00\x7f\x00\v\x01\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x009\x01\xe3\x00\x7f\x00\v\x01\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00Y\x00\xce\x00;\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x00=\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\x7f\x00Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\v\x01\xce\x00@\x01\xce\x00\xdd\x00\x7f\x00\xe3\x00\x7f\x00\xde\x00\xce\x00?\x01A\x01B\x01Y\x00\x7f\x00E\x01\x7f\x00\x85\x00\xce\x00\v\x01\x7f\x00F\x01Y\x00\x7f\x00\xd1\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00H\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00J\x01\x1b\x01\x1c\x01L\x01Y\x00M\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00N\x01Y\x00\x7f\x00\x85\x00\xf0\x00\xf1\x00\x7f\x00\xe3\x00\xce\x00P\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\xdd\x00\xce\x00R\x01T\x01\x85\x00U\x01V\x01\x00\x000\x01\x01\x003\x01\x03\x008\x01\x05\x00:\x01\a\x00<\x01\b\x00>\x01\t\x00C\x01\v\x00D\x01\f\x00D\x01\r\x00D\x01\x0f\x00G\x01\x10\x00D\x01\x12\x00I\x01\x13\x00D\x01\x15\x00D\x01\x16\x00D\x01\x18\x00K\x01\x1a\x00O\x01\x1b\x00D\x01\x1c\x00D\x01\x1d\x00D\x01 \x00D\x01\x1f\x00Q\x01\"\x00D\x01%\x00D\x01'\x00S\x01)\x00D\x01+\x00W\x01-\x00D\x01/\x00D\x011\x00D\x01Y\x01Z\x01[\x01\x02\x00\\\x01\x1a\x00W\x00\x1c\x00]\x01`\x01a\x01b\x01c\x01\x85\x00d\x01f\x01\x85\x00g\x01\xe1\x00\x7f\x00\xe2\x00\x7f\x00e\x01h\x01k\x01l\x01m\x01n\x01o\x01p\x01s\x01t\x01_\x01i\x01j\x01q\x01r\x01u\x01\x8c\x00x\x01y\x01_\x01w\x01r\x01z\x01|\x01\xf8\x00\x85\x00}\x01\x7f\x01\x80\x01a\x00Y\x00\x81\x01~\x01\x82\x01_\x01\x83\x01r\x01D\x01\x85\x00\xe8\x00\x85\x01\x87\x01\x88\x01_\x01\x86\x01r\x01\x89\x01\x87\x01\x8b\x01\x85\x00\x8c\x01\x8d\x01_\x01\x8e\x01r\x01D\x01\xd2\x00\x7f\x00\x91\x01\x92\x01Y\x00\x93\x01\x80\x00\x90\x01\x94\x01_\x01\x95\x01r\x01D\x01\x97\x01\x98\x01_\x01D\x01r\x01\x99\x01_\x01D\x01r\x01D\x01\x9c\x01\xf8\x00\x85\x00\x9d\x01\x9e\x01_\x01\x9f\x01r\x01D\x01\xa1\x01\x85\x00\xa2\x01\xfe\x00\xff\x00\x00\x01\xf1\x00\xa4\x01\xa3\x01\xa5\x01_\x01\xa6\x01r\x01D\x01\x00\x00v\x01\x01\x00v\x01\x03\x00{\x01\x05\x00\x84\x01\b\x00\x8a\x01\t\x00\x8f\x01\x12\x00\x96\x01\x18\x00\x9a\x01\x1a\x00\x9b\x01'\x00\xa0\x01+\x00\xa7\x01\xaa\x01\x7f\x00\x18\x01\xce\x00\xac\x01\x7f\x00\xd1\x00\x7f\x00\xe6\x00\xce\x00\xaf\x01\x7f\x00\v\x01\xce\x00\xab\x01\xad\x01\xae\x01\xb0\x01\xb3\x01\xb4\x01\\\x01\xb5\x01\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xba\x01\xbb\x01\xbe\x01\xbf\x01\xc0\x01\xc1\x01\xc2\x01\xc5\x01\xc6\x01\xc7\x01\xc8\x01\xc9\x01\xa9\x01\xb1\x01\xb2\x01\xbc\x01\xbd\x01\xc3\x01\xc4\x01\xca\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xd1\x01\xd2\x01D\x01\xd5\x01\xcf\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xd6\x01\xd2\x01D\x01\xd9\x01\xda\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xd9\x01\xcd\x01\xdb\x01\xd2\x01\xdc\x01\xce\x01\xcd\x01\xd1\x01\xd2\x01\xde\x01\xd5\x01\xcf\x01\xd9\x01\xda\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xe1\x01\xd2\x01D\x01\xe5\x01\xcf\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xe5\x01\xcd\x01\xe6\x01\xd2\x01\xe7\x01\xec\x01\xcf\x01\xed\x01\xcf\x01\xee\x01\xef\x01\xec\x01\xcd\x01\xf0\x01\xd2\x01\xf1\x01\xcc\x01\xd3\x01\xd4\x01\xd7\x01\xd8\x01\xdd\x01\xce\x01\xdf\x01\xe0\x01\xe2\x01\xe3\x01\xd3\x01\xe4\x01\xe8\x01\xe9\x01\xd7\x01\xea\x01\xd7\x01\xeb\x01\xf2\x01\xf4\x01\xf5\x01\xf7\x01\xf9\x01\xfa\x01\xd8\x01\xf6\x01\xe0\x01\xf6\x01\xe3\x01\xf6\x01\xe4\x01\xf8\x01\xe9\x01\xfb\x01Y\x00\v\x01\b\x02\x85\x00\xe1\x00\x0f\x01\x10\x02\a\x01\x18\x011\x01\x17\x02\x19\x02\x1c\x02\xd5\x01 \x02\x1f\x02!\x02$\x02\x04\x02\x05\x02\v\x01\x06\x02\a\x02\t\x02\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xec\x01\xed\x01)\x02*\x02+\x02,\x02-\x02'\x02\xce\x00(\x02.\x02/\x02D\x010\x021\x022\x02D\x01\x10\x02\x7f\x005\x02\x01\x02=\x02>\x02?\x02@\x02A\x02\xd0\x01\xd0\x01K\x02N\x02O\x02P\x02Q\x02Y\x02Y\x02Z\x02\xd7\x00\x1e\x01W\x02E\x02X\x02[\x02\\\x02\xd7\x00\x1e\x01W\x02_\x02X\x02[\x02`\x02e\x02e\x02f\x02\xd7\x00d\x02X\x02g\x02h\x02*\x02e\x02f\x02*\x02l\x02\xd7\x00k\x02X\x02m\x02n\x02r\x02t\x02e\x02f\x02r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02v\x02w\x02z\x02r\x02|\x02t\x02e\x02f\x02r\x02{\x02t\x02}\x02\xd7\x00q\x02X\x02~\x02\x7f\x02\x82\x02e\x02\x84\x02t\x02e\x02\x83\x02r\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\x86\x02\x87\x02\x8b\x02\x8b\x02\x8c\x02\xd7\x00\x8a\x02X\x02\x8d\x02\x8e\x02X\x00X\x00\x91\x02\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\x92\x02\x93\x02\xd7\x00\x96\x02X\x02\x92\x02\x97\x02\x9b\x02\x9b\x02\x9c\x02\xd7\x00\x9a\x02X\x02\x9d\x02\x9e\x02\xa2\x02\xa2\x02\xa3\x02\xd7\x00\xa1\x02X\x02\xa4\x02\xa5\x02\xd7\x00\xa8\x02X\x02\x01\x02\xa9\x02V\x02]\x02^\x02a\x02b\x02]\x02c\x02i\x02j\x02o\x02p\x02x\x02y\x02\x80\x02\x81\x02\x88\x02\x89\x02\x8f\x02\x90\x02\x94\x02\x95\x02\x98\x02\x99\x02\x9f\x02\xa0\x02\xa6\x02\xa7\x02\xaa\x02\xab\x02\xaa\x02\xae\x02\xb0\x02\xe0\x01\xd8\x01\xb4\x02\xd4\x01\xaf\x02\xea\x01\xb1\x02\xe0\x01\xb2\x02\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xb6\x02\xb7\x02\xba\x02\xbc\x02\xbe\x02\xc0\x02\xd4\x01\xbb\x02\xea\x01\xbd\x02\xe0\x01\xbf\x02\xe3\x01\xc1\x02\xd5\x00\xf5\x01J\x02\xc2\x02\xc3\x02\xd4\x01\xea\x01\xc7\x02\xc8\x02\xc9\x02\xca\x02\xcb\x02\xd4\x01\xc5\x02\xea\x01\xc6\x02\xce\x01\xde\x01\xe4\x01\xcc\x02\xd5\x00\xf7\x01J\x02\xcd\x02\xce\x02\xd4\x01\xc5\x02\xce\x01\xde\x01\xd5\x00\xf7\x01J\x02\xd1\x02\xd2\x02\xd7\x02\xd6\x02\xd8\x02\xd5\x02\xd9\x02\xd5\x001\x00\xd4\x01\xc5\x02\xce\x01\xde\x01\xea\x01\xc5\x02\xd5\x00\xdb\x02J\x02\xdc\x02\xda\x02\xdd\x02\xce\x01\xde\x01\xd5\x00\xdf\x02J\x02\xe0\x02\xe1\x02\xd0\x01D\x01\xd5\x00\xe4\x02J\x02\xe5\x02\xe6\x02\xe9\x01\xc5\x02\xea\x01\xc6\x02\xd4\x01\xc5\x02\xd5\x00\xf9\x01J\x02\xe8\x02\xe9\x02\xd5\x00\xf9\x01J\x02\xe5\x02\x1f\x02\x19\x02\xec\x02\xd5\x00\xf9\x01J\x02\xe5\x02\x1f\x02\xef\x02\xf0\x02\xd5\x00\xf3\x02J\x02\xe0\x02\xf4\x02\xf7\x02\xf0\x00\xd5\x02\xf8\x02\xd5\x001\x00\xe9\x01\xc5\x02\xd4\x01\xc5\x02\xd5\x00\xfa\x01J\x02\xfa\x02\xf9\x02\xfb\x02\xd4\x01\xc5\x02\xd5\x00\xfe\x02J\x02\xff\x02\x00\x03\xd5\x00\x03\x03J\x02\xe5\x02\x04\x03\xd5\x001\x00\a\x03\x1b\x01\xb8\x02\xb9\x02\xc4\x02\x1c\x01\xcf\x02\xd0\x02\xd3\x02\xd4\x02\xde\x02\x12\x01\xe2\x02\xe3\x02\xe2\x025\x01\xe7\x02L\x01\xea\x02\xeb\x02\xed\x02\xee\x02\xf1\x02\xf2\x02\xf5\x02\xf6\x02\xfc\x02\xfd\x02\x01\x03\x02\x03\x05\x03\x06\x03\b\x03\f\x03\r\x03\xec\x01\x0e\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\xec\x01\x12\x03\x1f\x00\xce\x00\x14\x03\x11\x03\xec\x01\x15\x03\xdd\x00\x18\x03\x19\x03\x1a\x03\x17\x03\x1b\x03\xec\x01\x1c\x03\xdd\x00\x18\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\x17\x03 \x03\xec\x01!\x03\x1f\x00\xce\x00\x14\x03\x11\x03\x17\x03 \x03\xec\x01#\x03\xdd\x00\x18\x03\x1e\x03\xe0\x01\x1f\x03\x11\x03%\x03&\x03\x17\x03'\x03\xec\x01(\x03\xdd\x00\x18\x03%\x03&\x03\x17\x03*\x03\xec\x01+\x03\xdd\x00\x18\x03\x1e\x03\xb4\x02\x17\x03-\x03\xec\x01.\x030\x03\xae\x02\xd5\x01\x11\x03\xdd\x00\x18\x03\x10\x031\x03\x17\x032\x03\xec\x013\x030\x03\xae\x02\xd5\x01\x11\x035\x03\x7f\x00\xdd\x00\x18\x03\x10\x036\x03\x17\x037\x03\xec\x018\x030\x03\xb4\x02\xdd\x00\x18\x03\x10\x03:\x03\x17\x03;\x03\xec\x01<\x03\f\x03\x11\x03\xec\x01>\x03V\x02\x12\x02@\x03\xec\x01C\x03\xed\x01\xef\x00D\x03\xce\x00\xdd\x00\x18\x03B\x03E\x03\x17\x03F\x03\xd5\x02A\x03\xec\x01G\x03c\x02(\x02\x12\x02I\x03J\x03K\x03\xdd\x00\x18\x03B\x03M\x03\x17\x03N\x03*\x02C\x03Q\x03R\x03\xd5\x02L\x03\xec\x01O\x03P\x03S\x03\x90\x02\x12\x02U\x03V\x03l\x02*\x02C\x03X\x03D\x01\xd5\x02W\x03\xec\x01O\x03P\x03Y\x03\xa7\x02]\x03\x12\x02[\x03\\\x03^\x03\xb3\x00(\x02(\x02C\x03`\x03*\x02a\x03\xd5\x02_\x03\xec\x01O\x03P\x03b\x03<\x02\xd7\x00d\x03\xdd\x00\x18\x03B\x03a\x03\x17\x03f\x03\xd5\x02e\x03\xec\x01g\x03\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\"\x03\xb0\x02$\x03\xe0\x01)\x03\xd8\x01,\x03\xb4\x02/\x03\xba\x024\x03\xbc\x029\x03\xc0\x02=\x03\xbe\x02?\x03\xc7\x02H\x03\xc8\x02T\x03\xc9\x02Z\x03\xca\x02c\x03\xcb\x02h\x03\\\x01\x00\x00\xfd\x01\xfe\x01\xff\x01\x00\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02&\x02\xe5\x013\x024\x026\x027\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02R\x02S\x02T\x02U\x02\xac\x02\xad\x02\t\x03\n\x03D\x01\v\x03i\x03\x17\x02k\x03\x04\x02\x05\x02\v\x01\x06\x02\a\x02\t\x02\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01l\x03\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02n\x03\xcc\x01o\x03\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02r\x03s\x03\x1b\x01t\x03\x1c\x01\xd3\x02\x06\x03\b\x03\xec\x01\x01\x02\xd4\x01\x13\x03\xce\x01\x1d\x03\xd8\x01,\x03n\x03v\x03\\\x01\x00\x00\xfd\x01\xfe\x01\xff\x01\x01\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02m\x03\xe5\x013\x024\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02p\x03M\x02q\x03S\x02T\x02U\x02\xac\x02\xad\x02u\x03\n\x03D\x01\v\x03w\x03\x0e\x01|\x03 \x02\x1f\x02\x04\x02\x05\x02\v\x01\x06\x02\n\x02\v\x02\f\x02z\x03\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02{\x03}\x03\xd9\x01\x16\x02\xe5\x01\x18\x02\x1b\x02\x1d\x02\x1f\x02~\x03#\x02%\x02+\x02\x7f\x00\x81\x03\x82\x03\x83\x03'\x02\xce\x00(\x02\x80\x03/\x02D\x010\x02\xef\x002\x02\x84\x03N\x02O\x02P\x02\x86\x03\xd7\x00\x1e\x01\x89\x03Z\x02X\x02[\x02\x8a\x03\x8d\x03Z\x02\xd7\x00q\x02X\x02\x8e\x03\x89\x03Z\x02\x8f\x03\x8b\x02e\x02e\x02\x92\x03\xd7\x00d\x02X\x02\x93\x03\x94\x03V\x02\x8b\x03\x8c\x03\x90\x03\x91\x03\x95\x03\xa8\x02\xaa\x02\x96\x03\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x98\x03\x99\x03\xd4\x01\xbb\x02\xe3\x01\xc1\x02\xd5\x00\xf5\x01J\x02\x9b\x03\x9c\x03\x9e\x03\xce\x01\xde\x01\xe4\x01\xc5\x02\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\xa0\x03\xa1\x03\xd5\x025\x02\xd5\x001\x00\xa3\x03\xdd\x02\xce\x01\xde\x01\xea\x01\xc6\x02\xd5\x00\xdf\x02J\x02\xa5\x03\xa6\x03\xd5\x00\xf9\x01J\x02\xfa\x02\xa8\x03\xfb\x02\xd5\x00\xfe\x02\xab\x03\x1b\x01\x9a\x03\xb9\x02\x9d\x03\x1c\x01\xa2\x03\xd4\x02\xa4\x03\x12\x01\xa7\x035\x01\xe7\x02L\x01\xa9\x03\xee\x02\xf1\x02\xf2\x02\xf5\x02\xf6\x02\xaa\x03\xfd\x02\xac\x03\x06\x03\b\x03\xdd\x00\x18\x03\x1e\x03\xb4\x02%\x03&\x03\x17\x03\xae\x03\xec\x01\xaf\x03\xdd\x00\x18\x03\x19\x03\x11\x03\x17\x03\xb1\x03\xec\x01\xb2\x03\xb3\x03\x7f\x00\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\"\x03\xd8\x01\xb0\x03\xba\x024\x03\xc0\x02=\x03\x9e\x03\xb4\x03\\\x01\x03\x00\xfd\x01y\x03\xff\x01\x03\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x7f\x03\xe5\x01\x85\x034\x026\x027\x028\x029\x02\x7f\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02\x87\x03S\x02\x88\x03U\x02\x97\x03\xad\x02\xad\x03\n\x03D\x01\v\x03\xb5\x03\xb8\x03\xba\x03\xbd\x03\xc0\x03\xc2\x03\xc4\x03\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xb9\x03\n\x02\v\x02\x0f\x01\xbb\x03\x12\x02\x13\x02\xbc\x03\xbe\x03\xbf\x03\xc1\x03\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\xc3\x03\x1b\x02\xc5\x03\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xc7\x03\xc8\x03\xc9\x03'\x02\xce\x00(\x02\xca\x03/\x02D\x010\x02\xcb\x032\x02D\x01\xcd\x03\xce\x03=\x02\xd0\x03?\x02\xd1\x03\xd2\x03\xcc\x01\xb5\x02\xd0\x01K\x02\xd7\x03\xd7\x00\x1e\x01\v\x01\xd8\x03X\x02[\x02\xd9\x03\xdc\x03e\x02e\x02\xdd\x03\xd7\x00d\x02X\x02\xde\x03\xdf\x03\xd7\x03\x8b\x02\x8b\x02\xe3\x03\xd7\x00\x8a\x02X\x02\xe4\x03\xe5\x03X\x00\x91\x02\x8b\x02\xe3\x03\xd7\x00\"\x01X\x02\xe8\x03\xe9\x03\xd7\x00\x96\x02X\x02\xe8\x03\xeb\x03\xd6\x03\xda\x03d\x02i\x02\xdb\x03\xe0\x03k\x02o\x02\xe1\x03x\x02\xe2\x03\xe6\x03\xe7\x03\xea\x03\x96\x02\xec\x03\x9a\x02\x9f\x02\xed\x03\xa6\x02\xee\x03\xaa\x02\xd4\x01\xaf\x02\xea\x01\xb1\x02\xd8\x01\xb3\x02\xd5\x00\xf4\x01J\x02\xf0\x03\xf1\x03\xf3\x03\xf4\x03\xd4\x01\xf5\x03\xea\x01\xc6\x02\xce\x01\xde\x01\xe4\x01\xaf\x02\xd5\x00\xf7\x01J\x02\xf6\x03\xf7\x03\xd4\x01\xaf\x02\xce\x01\xde\x01\xea\x01\xaf\x02\xd5\x00\xdb\x02J\x02\xf9\x03\xfa\x03\xfc\x03\xe9\x01\xfd\x03\xd4\x01\xfd\x03\xd5\x00\xf9\x01J\x02\xfe\x03\xff\x03\xd5\x00\xe4\x02\x01\x04\xd5\x00\x03\x03\x03\x04\xd4\x01\xaf\x02\xea\x01\xb1\x02\xd5\x00\x05\x04J\x02\x06\x04\a\x04\xd4\x01\xc6\x02\xea\x01\xc6\x02\xd5\x00\t\x04J\x02\n\x04\v\x04\xd5\x00\r\x04\x0e\x04Z\x00\xf2\x03[\x00\xf8\x03\\\x00\xfb\x03]\x00\x00\x04\x12\x01\xe2\x025\x01\x02\x04\x02\x03\x04\x04a\x00\xac\x03^\x00\b\x04_\x00\f\x04`\x00\x0f\x04\x06\x03\b\x03\x10\x03\xb4\x02\xec\x01\x11\x04\x10\x03\xae\x02\x1f\x02\x11\x03\xec\x01\x13\x04\xb3\x03\x7f\x00\x10\x03\xae\x02\x1f\x02\x11\x03\x1f\x00\xce\x00\x14\x03\x11\x03\xec\x01\x15\x041\x01&\x03\x17\x03\x17\x04\xec\x01\x18\x04\x1a\x04\xce\x00\x19\x03\x1a\x03\x17\x03\x1c\x04\xd5\x02\x1b\x04\xec\x01\x1d\x04\x19\x03\x11\x03\x17\x03\x1f\x04\xd5\x02\x1b\x04\xec\x01 \x04\xb3\x03\x7f\x00\x10\x03\xae\x02\x1f\x02\"\x04\xec\x01#\x04\xb3\x03\x7f\x00\xb4\x02\x12\x04\xd0\x01\x0f\x03\xae\x02\x14\x04\xea\x01\x16\x03\xb0\x02\x16\x04\xfc\x03\x13\x03\xd8\x01\x19\x04\xce\x01\x1e\x04\xf3\x03!\x04\xf4\x03$\x04\\\x01\x05\x00\xfd\x01\xb7\x03\xff\x01\x05\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc6\x03\xe5\x01\xcc\x034\x02D\x017\x02D\x019\x02\xce\x00:\x02\xcf\x03;\x02D\x01<\x02\xd3\x03C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\xd4\x03M\x02q\x03S\x02\xd5\x03U\x02\xef\x03\xad\x02\x10\x04\n\x03D\x01\v\x03%\x04)\x04\x7f\x00\xc6\x00\x7f\x00\x19\x02\x7f\x00\xc6\x00\x7f\x000\x04\x7f\x00\x14\x03\x7f\x000\x04\x7f\x00\x14\x03\x7f\x007\x04\x7f\x00:\x04\x7f\x00\xd6\x02\x7f\x00 \x02\x7f\x00\x1f\x02\x7f\x00(\x04*\x04+\x04,\x04-\x04.\x04/\x041\x042\x043\x044\x045\x046\x048\x049\x04;\x04<\x04=\x04>\x04?\x04@\x04A\x04\x92\x00Y\x00D\x04\n\x02\x0f\x02\x10\x02\xc6\x00\xc7\x00I\x04)\x04L\x04\x04\x02C\x04\v\x01\x06\x02\a\x02E\x04\n\x02F\x04\x0f\x02G\x04\x12\x02H\x04\xd9\x01J\x04\xe5\x01K\x04\x19\x02\x1a\x02\x1b\x02M\x04\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02O\x04P\x04T\x04S\x04U\x04W\x04U\x04V\x04X\x04'\x02\xce\x00(\x02Q\x04/\x02D\x010\x02R\x042\x02Y\x04\x0f\x02\x7f\x00[\x045\x02=\x02\xef\x00?\x02]\x04=\x02\xef\x00?\x02_\x04^\x04`\x04\xd9\x01Y\x02Y\x02c\x04\xd7\x00\x1e\x01X\x02d\x04W\x02E\x02\x89\x03D\x01e\x04\xd7\x00\x1e\x01X\x02d\x04W\x02_\x02\x89\x03D\x01h\x04l\x04*\x02e\x02\x92\x03*\x02m\x04\xd7\x00k\x02X\x02n\x04o\x04q\x04r\x02s\x04t\x02e\x02\x92\x03r\x02r\x04t\x02t\x04\xd7\x00q\x02X\x02u\x04v\x04\xef\x00\xd9\x01\x8d\x03x\x04\xd7\x00q\x02X\x02y\x04z\x04\x7f\x00{\x04}\x04\x8b\x02X\x00\x91\x02\x8b\x02~\x04\xd7\x00\"\x01X\x02\x7f\x04\x80\x04\xd7\x00\x96\x02X\x02\x7f\x04\x83\x04\x1e\x01]\x02_\x02a\x02b\x04f\x04g\x04i\x04j\x04\x95\x03k\x04p\x04!\x01w\x04\x8c\x03|\x04\"\x01\x81\x04\x82\x04\x81\x04\x96\x02\x84\x04\x9a\x02\x9f\x02\x85\x04\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x87\x04\x88\x04\xe1\x03\xce\x01\xde\x01\xe4\x01\x8a\x04\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8b\x04\x8c\x04\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x04\xd5\x02[\x04\xd5\x001\x00\x91\x04\xdd\x02\x91\x04\xa8\x03-\x04\x89\x04\x93\x00\x9d\x03(\x04\x8d\x04+\x04\x90\x04<\x04\x92\x04>\x04\xe2\x02@\x04\x02\x044\x04\x93\x042\x04\xf5\x02/\x04\xaa\x039\x04\xac\x036\x04\b\x03\x02\x03\x04\x04\x06\x03\b\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\xec\x01\x95\x04\x1e\x03\xb4\x02\xec\x01\x97\x04\x99\x04&\x03\xec\x01\x9a\x04\xec\x01\x1c\x04\xec\x011\x03\xec\x01:\x03\xa0\x04\xa1\x04O\x04C\x03\x9f\x04\xa2\x04\xec\x01\xa3\x04\xec\x01\x1f\x04\xb3\x03\x7f\x00\xd4\x01\x13\x03\xae\x02\x96\x04\xb4\x02\x98\x04\xd8\x01\x9b\x04\xce\x01\x9c\x04\xba\x02\x9d\x04\xc0\x02\x9e\x04\xe1\x03\xa4\x04\x9e\x03\xa5\x04\\\x01\a\x00\xfd\x01'\x04\xff\x01\a\x00\x00\x02\x01\x02\x02\x02B\x04\x03\x02N\x04\xe5\x01Z\x044\x02\\\x047\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02a\x04C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\x86\x04\xad\x02\x94\x04\n\x03D\x01\v\x03\xa6\x04\x9c\x00\x04\x02\x05\x02\v\x01\x06\x02\a\x02E\x04\n\x02\v\x02\x0f\x02\x11\x02\x12\x02\x13\x02\xd9\x01\x16\x02\xe5\x01\xa8\x04\x19\x02\x1a\x02\x1b\x02\x1d\x02\x1f\x02~\x03#\x02%\x02\xd7\x00\x1e\x01X\x02[\x02\xaa\x04e\x02\x92\x03r\x02r\x04t\x02t\x04\x8d\x03\xf0\x00\xd7\x00q\x02X\x02\xac\x04z\x04\x7f\x00\xad\x04\x1e\x01]\x02_\x02a\x02b\x04f\x04g\x04i\x04j\x04\x95\x03k\x04p\x04!\x01w\x04\x8c\x03|\x04\"\x01\x81\x04\x82\x04\x81\x04\x96\x02\x84\x04\x9a\x02\x9f\x02\x85\x04\xaa\x02V\x02\xab\x04c\x02\x95\x03j\x02p\x04p\x02\xae\x04\x90\x02\x81\x04\x95\x02\x84\x04\x99\x02\x9f\x02\xa7\x02\xaa\x02\xb0\x04\xe9\x01\xb1\x04\xd4\x01\xb1\x04\xd5\x00\xf9\x01J\x02\xb2\x04\xa3\x03\xb3\x04\xd5\x00\xfa\x01J\x02\xb2\x04\xb5\x04\x1b\x01\x89\x04\x1c\x01\x8d\x04\xd0\x02\x90\x04\xd4\x02\xa4\x03\x12\x01\xe2\x025\x01\x02\x04L\x01\xb4\x04\xf6\x02\xb6\x04\xfd\x02\xac\x03\x06\x03\b\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\x17\x03 \x03\xec\x01\xb8\x04\x19\x03\x1a\x03\x17\x03\x1b\x03\xec\x01\xba\x04\xdd\x00\x18\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\x17\x03\xbc\x04\xec\x01\xbd\x04\x19\x03\x11\x03\x17\x03\xb1\x03\xec\x01\xbf\x04\xb3\x03\x7f\x00\xd4\x01\x13\x03\xae\x02\xb9\x04\xb4\x02\x98\x04\xd8\x01\x9b\x04\xce\x01\xbb\x04\xe1\x03\xa4\x04\xb0\x04\xbe\x04\x9e\x03\xc0\x04\\\x01\a\x00\xfd\x01'\x04\xff\x01\b\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xa9\x04\xe5\x01Z\x044\x02\\\x047\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02a\x04C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xaf\x04\xad\x02\xb7\x04\n\x03D\x01\v\x03\xc1\x04Y\x00\xdd\x00 \x02\x04\x02\xc3\x04\v\x01\x06\x02\n\x02\v\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x1f\x02\xc4\x04#\x02%\x02'\x02\xce\x00(\x02D\x01/\x02D\x010\x02\xef\x002\x02D\x01\xd7\x00\x1e\x01\x89\x03D\x01X\x02[\x02\xca\x04\x85\x04Y\x02Y\x02\xcd\x04\xd7\x00\x1e\x01X\x02\xce\x04\x89\x03D\x01\xcf\x04\xd1\x04e\x02e\x02\xd2\x04\xd7\x00d\x02X\x02\xd3\x04\xd4\x04e\x02\xd2\x04*\x02l\x02\xd7\x00k\x02X\x02\xd7\x04\xd8\x04\xdb\x04r\x02\xdd\x04t\x02e\x02\xd2\x04r\x02\xdc\x04t\x02\xde\x04\xd7\x00q\x02X\x02\xdf\x04\xe0\x04\xe3\x04e\x02\xe5\x04r\x02\xe7\x04t\x02e\x02\xe4\x04r\x02\xe6\x04t\x02\xe8\x04\xd7\x00q\x02X\x02\xe9\x04\xea\x04\xed\x04t\x02e\x02\xd2\x04r\x02s\x02t\x02\xee\x04\xd7\x00q\x02X\x02\xef\x04\xf0\x04\xf3\x04t\x02e\x02\xd2\x04r\x02s\x02t\x02\xf4\x04\xd7\x00q\x02X\x02\xf5\x04\xf6\x04\xf9\x04e\x02e\x02\xfa\x04r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xfb\x04\xfc\x04\x8d\x03\xdc\x01\xd7\x00q\x02X\x02\xfe\x04\xff\x04\x03\x05\x8b\x02\x8b\x02\x04\x05\xd7\x00\x02\x05X\x02\x05\x05\x06\x05\xa2\x02X\x00X\x00\b\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\t\x05\n\x05\xd7\x00\x96\x02X\x02\t\x05\r\x05\x10\x05\x9b\x02\x9b\x02\x11\x05\xd7\x00\x9a\x02X\x02\x12\x05\x13\x05\x17\x05\x8b\x02\x8b\x02\x18\x05\xd7\x00\x16\x05X\x02\x19\x05\x1a\x05\xc7\x04\xab\x04\xc8\x04\xab\x04\xc9\x04\xcb\x04\xcc\x04\xd0\x04d\x02\xd5\x04\x91\x03\xd5\x04\xd6\x04\xd9\x04\xda\x04\xe1\x04\xe2\x04\xeb\x04\xec\x04\xf1\x04\xf2\x04\xf7\x04\xf8\x04\xfd\x04\x8c\x03\x00\x05\x01\x05\a\x05\x8a\x02\x8f\x02\xe7\x03\v\x05\f\x05\x0e\x05\x0f\x05\x14\x05\x15\x05\x1b\x05\x1c\x05\xaa\x02\xdd\x02\xb3\x04\x1b\x01\x89\x04\x1c\x01\xd3\x02\xd4\x02\x1e\x05\x12\x01\xe2\x02L\x01\x1f\x05\xf2\x02\xf5\x02\xf6\x02\xb6\x04\xfd\x02\xac\x03\x06\x03\b\x03\xd4\x01\x13\x03\xae\x02\xb9\x04\xb4\x02/\x03\xd8\x01,\x03\xce\x01\xbb\x04\xb0\x04\xbe\x04\xd0\x01\x0f\x03\\\x01\a\x00\xfd\x01'\x04\xff\x01\t\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc5\x04\xe5\x01\xc6\x044\x026\x027\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xd3\x03C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02q\x03S\x02T\x02U\x02\x1d\x05\xad\x02 \x05\n\x03D\x01\v\x03!\x05\x92\x00%\x05\xeb\x00'\x05(\x05*\x05+\x05,\x05-\x05/\x050\x052\x053\x054\x055\x057\x059\x05:\x05\xc9\x03<\x05>\x05\x04\x02$\x05\x04\x01&\x05\a\x02)\x05\x0f\x02\x11\x02\x12\x02.\x05\x14\x021\x05\xd9\x016\x05\xe5\x018\x05\x19\x02;\x05\xd6\x02=\x05\x1b\x02?\x05A\x05+\x02(\x02\x19\x02\xce\x00D\x05E\x05G\x05\x82\x03F\x05H\x05'\x02\xce\x00(\x02B\x05/\x02D\x010\x02C\x052\x02I\x05K\x05\x7f\x00L\x05=\x02\xef\x00?\x02@\x02N\x05N\x02P\x05P\x02Q\x05U\x05Y\x02V\x05Y\x02W\x05\xd7\x00\x1e\x01X\x02X\x05Y\x05\x7f\x00Z\x05]\x05^\x05_\x05\xf9\x04`\x05a\x05b\x05}\x04c\x05d\x05e\x05f\x05\x06\x03e\x02g\x05\xd7\x00d\x02X\x02h\x05i\x05l\x05\xce\x00m\x05\xce\x00o\x05*\x02e\x02\x92\x03*\x02p\x05\xd5\x02n\x05\xd7\x00k\x02X\x02q\x05l\x05r\x02o\x05t\x02e\x02\x92\x03r\x02s\x05t\x02t\x05\xd7\x00q\x02X\x02u\x05r\x05v\x05\xd9\x01\xef\x00\x8d\x03x\x05\xd7\x00q\x02X\x02y\x05z\x05}\x05\x06\x03X\x00X\x00~\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\x7f\x05\x80\x05\x83\x05\x9b\x02\x9b\x02\x84\x05\xd7\x00\x9a\x02X\x02\x85\x05\x86\x05T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\x89\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x8b\x05\x8c\x05\xea\x01\x8a\x05\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8e\x05\x8f\x05\x91\x05<\x05\x92\x05\xd5\x02\x93\x05\xd5\x001\x00\xd5\x02L\x05\xd5\x001\x00\xd5\x00\xdb\x02\x94\x05\x95\x05\x96\x05\xd5\x02L\x05\xd5\x00\xf3\x02\xd5\x00\xdf\x02\x98\x05\x99\x05\xd5\x00\xdf\x02\x1f\x02\x9b\x05\x9c\x05\xd5\x02L\x05\xd5\x00\xfa\x01\xd5\x00\xf9\x01\x9e\x05\x9f\x05\xd5\x02L\x05\xd5\x00\xfa\x01\x1f\x02\x19\x02\xd5\x00\xf9\x01\x1f\x02\x19\x02\xa1\x05\xa2\x05\xd5\x02L\x05\xd5\x00\xfa\x01\x1f\x02\xef\x02\xd5\x00\xf9\x01\x1f\x02\xef\x02\xa4\x05\xa5\x05\x9b\x00\x8d\x05\x9c\x00\x90\x05\xa2\x00\x97\x05\x9d\x00\x9a\x05\x9e\x00\x9d\x05\x9f\x00\xa0\x05\xa0\x00\xa3\x05\xa1\x00\xa6\x05\xa3\x00\x02\x04\x06\x03\b\x03\x89\x05\x7f\x00\xa8\x05\x11\x03\xec\x01\xa9\x05\xb3\x03\x7f\x00\xab\x05&\x03\xec\x01\xac\x05\xae\x05\x1a\x03\xec\x01\xaf\x05\xae\x05\x11\x03\xec\x01\xb1\x05\xb3\x03\x7f\x00\x89\x05\xaa\x05\xd8\x01\xad\x05\xce\x01\xb0\x05\x9e\x03\xb2\x05\\\x01\v\x00\xfd\x01#\x05\xff\x01\v\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02@\x05\xe5\x01J\x054\x02M\x057\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02R\x05S\x02S\x05U\x02\x88\x05\xad\x02\xa7\x05\n\x03D\x01\v\x03\xb3\x05\xeb\x00(\x05\xb7\x05,\x05-\x054\x055\x05\xbb\x05\xbd\x05\xbf\x05\x04\x02$\x05\x04\x01\xb5\x05\a\x02\xb6\x05\x0f\x01\xb8\x05\x12\x02\xb9\x05\xd9\x01\xba\x05\xe5\x01\xbc\x05\xd6\x02=\x05\x1b\x02\xbe\x05\xd5\x01\xc0\x05\xc2\x05\xce\x00\xc2\x05E\x05\xc3\x05\xc4\x05'\x02\x7f\x00(\x02B\x05/\x02D\x010\x02C\x052\x02\xc5\x05e\x02\x92\x03*\x02l\x02\xd7\x00k\x02X\x02\xc9\x05\xca\x05\xcd\x05t\x02e\x02\x92\x03r\x02s\x02t\x02\xce\x05\xd7\x00q\x02X\x02\xcf\x05\xd0\x05\xd3\x05X\x00X\x00\xd4\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\xd5\x05\xd6\x05\xdb\x05\xdc\x05\xd7\x00\a\x01\xd9\x01\xdd\x05\xd7\x00<\x02\xda\x05\xde\x05X\x02\x01\x02\xdf\x05T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\xc7\x05\xab\x04d\x02\x95\x03\xc8\x05\xcb\x05\xcc\x05\xd1\x05\xd2\x05\xd7\x05\xd8\x05\x8f\x02\x9a\x02\x9f\x02\xd9\x05\xe0\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xe2\x05\xe3\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xd5\x00\xdb\x02J\x02\xe5\x05\xe6\x05\xd5\x00\xdf\x02J\x02\xe5\x05\xe9\x05\x9f\x05\xa5\x05\x1b\x01\xe4\x05\x1c\x01\x90\x05\xd4\x02\xe7\x05\xe8\x05\xea\x05\xeb\x05\x9d\x05\xec\x05\xed\x05\xee\x05\xef\x05\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\x89\x05\xaa\x05\xce\x01\xb0\x05\x9e\x03\xb2\x05\\\x01\v\x00\xfd\x01#\x05\xff\x01\f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc1\x05\xe5\x01\xc6\x054\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02R\x05S\x02T\x02U\x02\xe1\x05\xad\x02\xf0\x05\n\x03D\x01\v\x03\xf1\x05\xf3\x05\x04\x01\a\x02\x0f\x02\xf8\x05\xfa\x05\xfc\x05\xfe\x05\x00\x06\x01\x06\x03\x06\x05\x06\a\x06\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x0f\x02\xf7\x05\x12\x02\xf9\x05\x14\x02\xfb\x05\xd9\x01\xfd\x05\xe5\x01\xff\x05\x19\x02\x02\x06\xd6\x02\x04\x06\x1b\x02\x06\x06\x1f\x02\b\x06\n\x06\x82\x03\f\x06E\x05\x0e\x06\x82\x03\v\x06\r\x06\x0f\x06'\x02\xce\x00(\x02B\x05/\x02D\x010\x02C\x052\x02\x10\x06\x12\x06\x7f\x00\x13\x06\x15\x06\x16\x06\xcc\x01\xcc\x01\x18\x06\xd0\x01K\x02T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\x1b\x06\xaa\x02\x1c\x06\xaa\x02\xe3\x01\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xe3\x01\x1f\x06\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02 \x06!\x06\xe4\x01\xe4\x01$\x06\xea\x01\xc6\x02\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02%\x06&\x06\xd5\x02\x13\x06\xd5\x00\xf3\x02J\x02\xe0\x02*\x06\xdd\x02\xd5\x02\x13\x06\xd5\x00\xfa\x01-\x06\x9f\x05\x1e\x06\"\x06#\x06'\x06(\x06\xe2\x02)\x06+\x06,\x06.\x06/\x06\x02\x04\x06\x03\b\x031\x062\x063\x06\xcc\x01\xec\x014\x061\x062\x063\x06\xd4\x01\xd5\x01\x11\x03\xec\x016\x061\x062\x063\x06\xea\x01\xd5\x01\x11\x03\xec\x018\x061\x062\x063\x06\xe0\x01\xd5\x01\x11\x03\xd9\x01&\x03\xec\x01:\x061\x062\x063\x06\xd8\x01\xd9\x01&\x03\xec\x01<\x061\x062\x063\x06\xe3\x01\xec\x01>\x061\x062\x063\x06\xe4\x01\xe5\x01C\x03\xec\x01@\x061\x062\x06\xce\x01\x1a\x03\xec\x01B\x06\xd0\x01\r\x03\xec\x01D\x061\x062\x06\xce\x01\x11\x03\xec\x01F\x06\xb3\x03\x7f\x00\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01;\x06\xd8\x01=\x06\xe3\x01?\x06\xe4\x01A\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\v\x00\xfd\x01#\x05\xff\x01\r\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\t\x06\xe5\x01\x11\x064\x02\x14\x067\x028\x029\x02\xce\x00:\x02D\x01;\x02\x17\x06<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02\x1a\x06U\x02\x1d\x06\xad\x020\x06\n\x03D\x01\v\x03H\x06K\x06M\x06O\x06\xe6\x00Q\x06S\x06U\x06V\x06X\x06Z\x06[\x06\\\x06^\x06_\x06a\x06\x04\x02\x05\x02\v\x01\x06\x02\f\x02L\x06\x0f\x01N\x06\x0f\x02P\x06\x12\x02\x13\x02\x14\x02R\x06\xd9\x01\x16\x02\xe5\x01T\x06\x19\x02W\x06\xd6\x02Y\x06\x1b\x02]\x06\x1f\x02`\x06#\x02b\x06\xe5\x01*\x02P\x03\x19\x02/\x02'\x02\x7f\x00(\x02d\x06/\x02e\x060\x02\xef\x002\x02D\x014\x02g\x06h\x06i\x06g\x06\x7f\x00k\x06N\x02O\x02P\x02m\x06p\x06\xd7\x00\x1e\x01\v\x01q\x06X\x02[\x02r\x06 \x01u\x063\x06v\x06x\x06Y\x02Y\x02y\x06\xd5\x02w\x06\xd7\x00\x1e\x01X\x02z\x06{\x06\x8d\x03e\x02\x92\x03r\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02~\x06\x7f\x06\x82\x06#\x01\x81\x06\x83\x06\xd5\x02\x84\x06\xd7\x00\x96\x02X\x02\x92\x02\x85\x06\x93\x02o\x06s\x06t\x06|\x06d\x02\x95\x03k\x02\xcb\x05\x8d\x03\x80\x06\xd2\x05\x86\x06\xa1\x02\xa6\x02\x87\x06\x14\x05\x88\x06\xaa\x02\xd5\x00\xf4\x01J\x02\xff\x02\x8a\x06\xd5\x00\xf7\x01\x8c\x06Y\x02\x90\x06\xd7\x00o\x06X\x02\x91\x06\xd5\x00\xf5\x01\x8f\x06\x92\x06\x93\x06\xd5\x02i\x06\xd5\x001\x00\xd5\x00\xdb\x02J\x02\xe0\x02\x95\x06\x96\x06\xe9\x01\xbc\x00\xd4\x01\xbc\x00\xd5\x00\xf9\x01J\x02\x98\x06\x95\x06\x99\x06\x95\x06\x9f\x05\x95\x06\x99\x05\xd5\x00\xf3\x02\xa1\x06\xd5\x00\xfa\x01\xa4\x06\xd5\x00\x05\x04\xa7\x06\xd5\x00\t\x04\xaa\x06e\x00\x8b\x06f\x00\x8d\x06\x8e\x06\x94\x06g\x00\x97\x06i\x00\x9a\x06h\x00\x9b\x06\x9c\x06\x9d\x06\x9e\x06\b\x03\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xa5\x06\xa6\x06\xa8\x06\xa9\x06\xab\x06\x06\x03\b\x033\x06\xd4\x01\xd5\x01\x11\x03\xec\x01\xad\x06\xed\x01\x11\x03\xae\x06\xaf\x06\xce\x01\x1a\x03\xec\x01\xb1\x063\x06\x1f\x00\xd5\x01\x11\x03\xec\x01\xb3\x06\xd4\x01\xb0\x06\xce\x01\xb2\x06\x1f\x00\xb4\x06\\\x01\x0f\x00\xfd\x01J\x06\xff\x01\x0f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02c\x06\xe5\x01f\x064\x02j\x067\x02l\x069\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02n\x06S\x02\xd5\x03U\x02\x89\x06\xad\x02\xac\x06\n\x03D\x01\v\x03\xb5\x06\xb7\x06\xb9\x06\xbb\x06\x04\x01\xbd\x06\xbf\x06\xc1\x06\xc3\x06\xc5\x06\xc7\x06\xc9\x06\xca\x06\xcb\x06\xcd\x06\xce\x06\xd0\x06#\x02\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\f\x02\xb8\x06\x0f\x01\xba\x06\x0f\x02\xbc\x06\x12\x02\xbe\x06\x14\x02\xc0\x06\xd9\x01\xc2\x06\xe5\x01\xc4\x06\x19\x02\xc6\x06\xd6\x02\xc8\x06\x1b\x02\xcc\x06\x1f\x02\xcf\x06#\x02\xd1\x06\xd3\x06\x82\x03\xd4\x06\xd3\x06E\x05\xd6\x06\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xd8\x06\xd9\x06\xe4\x01$\x06\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\xdb\x06\xdc\x06Y\x02\xde\x06\xd7\x00o\x06X\x02\xdf\x06\xd5\x00\xf5\x01\x8f\x06\xe0\x06\xe1\x06\xe3\x06h\x06\xd5\x02\xe4\x06\xd5\x001\x00\xe5\x06\x96\x06\xe9\x01\xe9\x01\xe7\x06\xd4\x01\xe7\x06\xd5\x00\xf9\x01J\x02\xe8\x06\xe5\x06\xe9\x06\xe5\x06\x9f\x05\xe5\x06\x99\x05e\x00\xda\x06f\x00\xdd\x06\x8e\x06\xe2\x06g\x00\xe6\x06i\x00\xea\x06h\x00\xeb\x06\x9c\x06\xec\x06\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xa5\x06\xa6\x06\xa8\x06\xa9\x06\xab\x06\x06\x03\b\x03\xee\x06\x82\x03\xd5\x02\xef\x06\xec\x01:\x061\x062\x063\x06\xe9\x01\xd5\x01\x11\x03\xec\x01\xf1\x06\xcc\x015\x06\xd4\x017\x06\xe0\x01\xf0\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\x0f\x00\xfd\x01J\x06\xff\x01\x10\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xd2\x06\xe5\x01f\x064\x02\xd5\x067\x02\xd7\x069\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02n\x06S\x02T\x02U\x02\x89\x06\xad\x02\xed\x06\n\x03D\x01\v\x03\xf3\x06\xd1\x00\xf7\x06\xf8\x06\xd2\x00\xfb\x06\xfd\x06k\x03\xff\x06\x01\a\x03\a\x05\a\x1f\x02\a\a\x04\x02\x05\x02\x04\x01\xf6\x06\v\x01\x06\x02\a\x02\xf9\x06\n\x02\v\x02\f\x02\xfa\x06\x0f\x01\x0e\x02\x0f\x02\xfc\x06\x12\x02\x13\x02\xbc\x03\xfe\x06\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x00\a\x19\x02\x02\a\x1b\x02\x04\a\x1f\x02\x06\a#\x02\b\a\xe5\x01+\x02\xee\x01\r\a\x82\x03\x0f\a\x82\x03\x0e\a\x10\a'\x02\x7f\x00(\x02\n\a/\x02\v\a0\x02\f\a2\x02\x11\a=\x02\x13\a?\x02\xef\x00\x14\aN\x02O\x02P\x02\x16\a\v\x01\x19\aY\x02\v\x01S\x02\xd7\x00\x1e\x01\v\x01\x1a\a\x89\x03\x1b\aX\x02[\x02\x1c\a\xd7\x00d\x02\x89\x03f\x02X\x02g\x02\x1e\a\xd7\x00k\x02\x89\x03f\x02X\x02m\x02 \a\xd7\x00q\x02X\x02~\x02\x89\x03D\x01\"\a\xd7\x00%\a\x89\x03f\x02X\x02g\x02&\ae\x02\x8b\x02\x8b\x02)\a\xd7\x00\x8a\x02X\x02*\a\x89\x03f\x02+\aX\x00\x91\x02\x8b\x02)\aX\x00e\x02\xd7\x00\"\x01X\x02-\a\x89\x03.\a/\a\xd7\x00\x16\x05X\x02*\a\x89\x03f\x022\a\xd7\x00\x9a\x02\x89\x03\x9c\x02X\x02\x9d\x025\a\xd7\x00\xa8\x02\x89\x03D\x01X\x02\x01\x027\a\x18\a\x1d\ac\x02\x1f\aj\x02!\ap\x02#\a$\a'\a(\a,\a\x90\x020\a1\a3\a4\a6\a\xab\x028\a\xcb\x02\xce\x01\xde\x01\xe4\x01:\a\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02;\a<\a\xd4\x01\xaf\x02Y\x02Y\x02\xd7\x00\x18\aX\x02?\a\xd5\x00\xf4\x01J\x02>\a\x8f\x06@\aA\a\xe5\x01\xe7\x01\xd5\x00\xf7\x01\x03\x02C\a\x8f\x06@\aD\a\x7f\x00E\a\xbf\x03\x13\x02\xd5\x00\xf4\x01J\x02>\a\x03\x02G\aH\a\xd5\x00\xf7\x01\x03\x02G\aJ\ae\x02e\x02\xd7\x00c\x02X\x02L\a\xd5\x00\xf4\x01J\x02>\a\x8f\x06M\aN\ae\x02e\x02P\aP\a\xd7\x00p\x02X\x02Q\a\xd5\x00\xf7\x01\x8f\x06R\aS\aU\a\xd4\x01V\a\xce\x01\xde\x01\xea\x01V\a\xd5\x00\xdb\x02J\x02W\aX\a[\a\xe9\x01\\\a\xd4\x01\\\a\xd5\x00\xf9\x01J\x02]\a^\a\xd5\x00\xf3\x02J\x02>\a`\a\xd5\x00\xfa\x01J\x02]\ab\a-\x04\x9a\x03(\x04=\a+\x04\x90\x04n\x00B\ao\x00F\ap\x00I\aq\x00K\ar\x00O\as\x00T\at\x00Y\a>\x04\xe2\x02@\x04\x02\x04Z\a_\a2\x04a\a/\x04c\a9\x04\xac\x03\x06\x03\b\x03e\a\xae\x02f\a\x11\x03g\a\x11\x03\xec\x01h\a\xb3\x03\x7f\x00\x1f\x00\xce\x00f\a\x11\x03\xec\x01j\a\xb3\x03\x7f\x00l\a\x11\x03\xec\x01m\ao\a\x1a\x03\xec\x01p\ar\aC\x03\xd5\x02e\x03\xec\x01s\a\x1e\x01d\x02k\x02%\a\x8a\x02\"\x01\x16\x05\x9a\x02<\x02\xd7\x00u\aw\a&\x03\xd5\x02v\a\xec\x01x\ao\a\x11\x03\xec\x01z\a\xb3\x03\x7f\x00n\x03v\x03\xae\x02i\aU\ak\a[\an\a\xce\x01q\a\xcb\x02t\a\xd8\x01y\a\x9e\x03{\a\\\x01\x12\x00\xfd\x01\xf5\x06\xff\x01\x12\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\t\a\xe5\x01\x12\a4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\x15\aC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02p\x03M\x02\x17\aS\x02\xd5\x03U\x029\a\xad\x02d\a\n\x03D\x01\v\x03|\a\xb3\x00\x7f\a\x81\a\x83\aP\x03\x04\x02~\a\v\x01\x06\x02\x12\x02\x80\a\xd9\x01\x82\a\xe5\x01\x84\a\xcc\x01\xb5\x02\x88\a\x8b\x02e\x02e\x02\x89\a\xd7\x00d\x02X\x02\x8a\a\x8b\a\x8d\at\x02e\x02\x89\ar\x02s\x02t\x02\x8e\a\xd7\x00q\x02X\x02\x8f\a\x90\a\xd7\x00%\aX\x02\x8a\a\x92\a\x18\a\x1d\ac\x02\x1f\aj\x02!\ap\x02#\a$\a'\a(\a,\a\x90\x020\a1\a3\a4\a6\a\xab\x028\a\x87\a\xab\x04d\x02\x8c\aq\x02\x91\a%\a\x93\a\xd5\x00\xf4\x01J\x02>\a\x95\a\xb4\x00\x96\a\xb5\x00\x8d\x06\x06\x03\b\x033\x06\xb4\x02\xec\x01\x98\a3\x06\xae\x02\xd5\x01\x11\x03\xec\x01\x9a\a\xb4\x02\x99\a\xae\x02\x9b\a\\\x01\x12\x00\xfd\x01\xf5\x06\xff\x01\x13\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x85\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\x15\aC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x86\aM\x02q\x03S\x02T\x02U\x02\x94\a\xad\x02\x97\a\n\x03D\x01\v\x03\x9c\a\x82\x00\xa0\a\xa2\a\xa4\a\xa6\a\xa8\a\xaa\a\xac\a\xae\a\xb0\a\xb2\a\xb4\a\xb6\a\x04\x02\x9f\a\x04\x01\xa1\a\v\x01\xa3\a\a\x02\xa5\a\n\x02\xa7\a\f\x02\xa9\a\x0f\x01\xab\a\x12\x02\xad\a\xbc\x03\xaf\a\xbf\x03\xad\a\xd9\x01\xb1\a\xe5\x01\xb3\a\xd6\x02\xb5\a\x1b\x02\xb7\a\xba\aY\x02Y\x02\xbb\a\xd7\x00\x1e\x01X\x02\xbc\a\v\x01\x06\x02\xbd\a\xb9\a\xbe\a\xbf\ai\x02\xc0\a\x80\x02\xd7\x00\xb9\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xc3\a\xc4\a\xd7\x00\xbf\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xc7\a\xc8\a\xd7\x00\xc0\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xcb\a\xcc\a\xcf\a\xd9\x01\xd0\a\xd5\x00\xf4\x01J\x02\xff\x02\x03\x02\xd1\a\xd2\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xc3\a\xd5\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xc7\a\xd8\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xcb\a\xdb\a\xd5\x00\xf7\x01J\x02\x8e\x04\x03\x02\xd1\a\xde\a\xd4\x01\xc5\x02\xea\x01\xc5\x02\xd5\x00\xdb\x02J\x02\xe1\a\xe2\a\xc2\a\xc5\a\xc6\a\xc9\a\xca\a\xcd\a\xce\a\xd3\a\xd4\a\xd6\a\xd7\a\xd9\a\xda\a\xdc\a\xdd\a\xdf\a\xe0\a\xe3\a\xe4\a\xed\x05\xe5\a\xed\x05\x06\x03\b\x03\xc2\a\xc6\a\xca\a\xce\a\xd4\a\xd7\a\xda\a\xdd\a\xe0\a\xed\x01\x11\x03\xae\x06\xaf\x06\xed\x01\x1a\x03\xae\x06\xaf\x06\xed\x01\x11\x03\xae\x06\xaf\x06\xb3\x03\x7f\x00\xd4\x01\xe8\a\xce\x01\xe9\a\x9e\x03\xea\a\\\x01\x15\x00\xfd\x01\x9e\a\xff\x01\x15\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xb8\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xc1\a\xad\x02\xe6\a\n\x03\xe7\a\v\x03\xeb\a\xd5\x00o\x01\xd7\x00\xf0\aP\x03\x04\x02\xed\a\x04\x01\xee\a\v\x01\x06\x02\x12\x02\xef\a\xd9\x01\xf1\a\xe5\x01\xf2\aY\x02\xba\aY\x02\xf4\a\xd7\x00\x1e\x01X\x02\xf5\a\xf6\ae\x02\x92\x03r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xf8\a\xf9\a\xb9\a\xf7\ad\x02\x95\x03k\x02\xcb\x05q\x02\xfa\ax\x00\x96\ay\x00\x8d\x06\x06\x03\b\x03\xb4\x02\x7f\x00\xec\x01\xfd\a\xb4\x02\xce\x00\x1f\x02\x11\x03\xec\x01\xff\a\xb4\x02\xfe\a\xae\x02\x00\b\\\x01\x15\x00\xfd\x01\x9e\a\xff\x01\x16\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xf3\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x86\aM\x02q\x03S\x02T\x02U\x02\xfb\a\xad\x02\xfc\a\n\x03D\x01\v\x03\x01\b\x04\b\x06\b\x04\x02\x05\x02\a\x02\x05\b\f\x02\r\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\a\b\x1f\x02~\x03#\x02%\x02\n\bE\x05\v\b'\x02\xce\x00(\x02\xe7\x01/\x02D\x010\x02\t\b2\x02\f\b\x0f\b\x10\bY\x02Y\x02\x11\b\xd7\x00\x1e\x01X\x02\x12\b\x89\x03D\x01\x13\b\x82\x02\x8b\x02e\x02e\x02\x16\b\xd7\x00d\x02X\x02\x17\b\x18\be\x02\x16\br\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\x1b\b\x1c\b\x8d\x03\xd9\x01Y\x02\xef\x00\x8d\x03\x1e\b\xd7\x00q\x02X\x02\x1f\b \b\b\x01\xab\x04\x0e\b\x14\b\x1f\x01i\x02 \x01o\x02!\x01x\x02\x15\b\x19\b\x1a\b\x1d\b\x8c\x03!\b\"\x01\x94\x02\x96\x02\x98\x02\"\b\x9f\x02\t\x01\xaa\x02\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xe3\x01\x18\x06\xd5\x00\xf4\x01J\x02$\b%\b\xd4\x01\xc5\x02\xe3\x01\x18\x06\xd5\x00\xf5\x01J\x02'\b(\b\x1b\x01&\b\xb9\x02)\b\x1c\x01\x90\x04\xd4\x02\x1e\x05\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\x06\x03\b\x03\x10\x03\xcc\x01\xec\x01+\b\xd4\x01\x13\x03\xce\x01\x1d\x03\xd8\x01,\x03\xcc\x01,\b\x9e\x03\xb4\x03\\\x01\x18\x00\xfd\x01\x03\b\xff\x01\x18\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\b\b\xe5\x01\r\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02#\b\xad\x02*\b\n\x03D\x01\v\x03-\b\x04\x02\x05\x02\v\x01\x06\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02#\x02%\x02+\x02\xec\x01\xed\x01'\x02\xce\x00(\x021\b/\x02D\x010\x022\b2\x02\x84\x036\b7\br\x029\b:\bt\x02e\x02\x92\x03r\x028\bt\x02;\b\xd7\x00q\x02X\x02<\b=\b\x1e\x01]\x02_\x02a\x02\x1f\x01\x95\x03 \x01\xcb\x05!\x01>\b\"\x01\x94\x02#\x01\x98\x02$\x01\x8f\x02\xd4\x01\xaf\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02@\bA\b\x1b\x01B\b\x1c\x01\x90\x04L\x01\xa9\x03\x06\x03\b\x03\xec\x01!\x03\xb3\x03\x7f\x00\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02D\b\x9e\x03\xb4\x03\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1a\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x020\b\xe5\x013\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02?\b\xad\x02C\b\n\x03D\x01\v\x03E\b\xda\x00H\b\x12\x02G\b\xd9\x01I\b\x1b\x01\x8b\x06\x06\x03\b\x03\x1b\x01\xd4\x01\xe8\a\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1b\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02J\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02\xef\aJ\x02\x01\x02M\x02q\x03S\x02T\x02U\x02?\b\xad\x02K\b\n\x03L\b\v\x03M\b\x96\x05\x99\x05\x1b\x01B\b\x1c\x01\x90\x04\xd4\x02O\b\x12\x01P\b\xe3\x02P\b5\x01\x02\x04L\x01\xa9\x03\xf6\x02\xa5\x06\x02\x03\x04\x04\x06\x03\b\x03\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1c\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02&\x02\xe5\x013\x024\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xac\x02\xad\x02Q\b\n\x03D\x01\v\x03E\b\x1b\x02#\x02U\bW\b\xcd\x06Y\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\n\x02F\x04\x0f\x01\x0e\x02\x1b\x02S\b#\x02T\b\x12\x02\xf9\x05\x14\x02\xfb\x05{\x03V\b\xd9\x01\xfd\x05\xe5\x01\xed\a\xd6\x02X\b\x1f\x02Z\b\\\b^\b\x82\x03_\b'\x02\xce\x00(\x02\x80\x03/\x02]\b0\x02\xef\x002\x02`\b\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02b\bc\bf\be\bg\b\xd5\x02h\b\xd5\x001\x00i\b\xdd\x02\xe9\x01\xe7\x06\xea\x01\xc6\x02\xd4\x01\xe7\x06\xd5\x00\xf9\x01J\x02m\bn\b\x9b\x00d\b\x9c\x00'\x06\xd9\x01j\bk\b\xe2\x02l\bo\bp\b\xac\x03\xa3\x00\x02\x04\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01;\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1d\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02[\b\xe5\x01a\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02?\b\xad\x02q\b\n\x03D\x01\v\x03r\bu\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\x12\x02v\b\xd9\x01\xfd\x05V\x02\x8b\x03y\bt\x03\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xd8\x01=\x06\xce\x01C\x06\xd0\x01E\x06\\\x01\x1f\x00\xfd\x01t\b\xff\x01 \x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02w\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02x\b\xad\x02z\b\n\x03D\x01\v\x03{\b}\b\x04\x02\x05\x02\v\x01\x06\x02\a\x02~\b\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\x80\be\x02e\x02\x81\b\xd7\x00d\x02X\x02\x82\b\x83\be\x02\x81\b*\x02l\x02\xd7\x00k\x02X\x02\x85\b\x86\b\x89\b\x8b\x02\x8b\x02\x8a\b\xd7\x00\x8a\x02X\x02\x8b\b\x8c\bV\x02\xab\x04c\x02\x84\bj\x02\x87\bp\x02x\x02y\x02\x80\x02\x88\b\x94\x02(\a\x8d\b4\a\x9f\x02\x8e\b\xaa\x02\x1b\x01\x9a\x03\x1c\x01\x90\x04\xd0\x02\x90\x04\xd4\x02\x1e\x05\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02\"\x03\xd8\x01,\x03\x9e\x03\xb4\x03\\\x01\x1f\x00\xfd\x01t\b\xff\x01\x1f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x7f\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\x8f\b\xad\x02\x90\b\n\x03D\x01\v\x03\x91\b\x94\b\x96\b\x98\b\x01\x06\x9b\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x1b\x02S\b#\x02T\b\f\x02\x95\b\x12\x02v\b\x14\x02\x97\b\xd9\x01\xfd\x05\xe5\x01\x99\b\x19\x02\x9a\b\xd6\x02\x9c\b\x1f\x02\b\x06\xe5\x01*\x02,\x02\x19\x02\x9f\b\a\x06\xa0\b\xa1\b'\x02\xce\x00(\x02\x9e\b/\x02\v\a0\x02\xef\x002\x02\xa2\bV\x05Y\x02Y\x02\xa6\b\xd7\x00\x1e\x01X\x02\xa7\b\v\x01\x06\x02\xa8\b\xab\b\x8d\x03\xac\b\xd7\x00q\x02X\x02\xad\b\xae\b\xa4\bs\x06\xa5\bs\x06V\x02\xa9\bc\x02\x95\x03\xaa\b\x95\x03\xd6\x04\xcb\x05q\x02w\x04\x8c\x03\xaf\b\x90\x02\x94\x02\xab\x02\xaa\x02\xb6\b\a\x06\xb7\b\xd5\x02\xb8\b\xd5\x00\xf9\x01J\x02m\b\xb9\b\x9f\x05\xb1\bd\b\xb2\b\xdd\x06\xb3\b\x1e\x05\xb4\b\xe2\x02\xb5\b\xba\b\x06\x03\b\x03\\\x01\"\x00\xfd\x01\x93\b\xff\x01\"\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x9d\b\xe5\x01\xa3\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02\xb0\b\xad\x02\xbb\b\n\x03D\x01\v\x03r\b\xbe\b\xc0\b\xc2\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\x06\x02\x0f\x01\x0e\x02\x12\x02v\b\xd9\x01\xfd\x05\xe5\x01\xc4\x06\x19\x02\xc6\x06\xd6\x02\xbf\b\x1b\x02\xc1\b\x1f\x02\xc3\b#\x02T\b\xe5\x01\x19\x02\xc6\b'\x02\xce\x00(\x02\xc5\b/\x02\xc7\b0\x02\xef\x002\x02D\x01U\x05Y\x02Y\x02\xc9\b\xd7\x00\x1e\x01X\x02\xca\bY\x05\x7f\x00\xcb\b\xce\b\xf0\x00\xd0\b*\x02e\x02\x92\x03*\x02\xd1\b\xd5\x02\xcf\b\xd7\x00k\x02X\x02\xd2\b\xce\br\x02\xd0\bt\x02e\x02\x92\x03r\x02\xd4\bt\x02\xd5\b\xd7\x00q\x02X\x02\xd6\b\xd3\b\xd7\b\xd7\x00q\x02X\x02\xd6\b\x89\x03D\x01\xdb\be\x02f\x02r\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02\xde\b\x89\x03D\x01\xdf\bW\x02\xcc\b\xcd\b\xd8\b\xd9\b\xcb\x05\xda\b\xdc\b\xdd\b\xe0\b\xd4\x01\xc5\x02\xea\x01\xc6\x02\xe4\x01$\x06\xce\x01\xde\x01\xd5\x00\xf7\x01J\x02\xe3\b\xe4\by\b\"\x06\xe2\b\xe5\b\xe6\b\x1e\x05k\b\xe2\x02\xe7\bo\b\xe8\b\x02\x04\x06\x03\b\x03\x1e\x01\xd7\x00\xea\b\xd5\x02\xeb\b\xec\x01>\x06\xd5\x02\xeb\b\xec\x01@\x06\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01\xf0\x06\xd8\x01=\x06\xe3\x01\xec\b\xe4\x01\xed\b\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\\\x01$\x00\xfd\x01\xbd\b\xff\x01%\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc4\b\xe5\x01\xc8\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02\xe1\b\xad\x02\xe9\b\n\x03D\x01\v\x03\xee\b\xf1\b\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xf2\b\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xc7\x03\xc8\x03'\x02\xce\x00(\x02\xf4\b/\x02D\x010\x02\xf5\b2\x02D\x01\xf8\b\xfb\b\xfc\bW\x02E\x02\xf7\b\xf9\b\xfa\b\xfd\b\xff\b\x01\t\x02\tW\x02E\x02\xf7\b\x00\t\xfa\b\x03\t\x05\t\x06\t\b\t\t\t\n\t\v\t\f\tW\x02_\x02\xf7\b\a\t\xfa\b\r\t\xfe\b\x04\t\x0e\t\x10\t\xd7\x00\x1e\x01\v\x01\x11\tX\x02[\x02\x12\t\xd6\x03\x13\t\x14\t\x13\td\x02i\x02k\x02o\x02!\x01x\x02\x1a\b\x88\x02\xe2\x03\x8f\x02\xe7\x03\x94\x02\x96\x02\x98\x02\x9a\x02\x9f\x02\xa1\x02\xa6\x02\\\x01\xaa\x02\xd4\x01\xaf\x02\xe0\x01\xb2\x02\xd5\x00\xf4\x01J\x02\x16\t\x17\t\xd6\x02\xf0\x00\x19\t\xce\x00\xd5\x02\x1a\t\xd5\x001\x00\x1b\t\xdd\x02\xa2\x05\x1b\x01\x18\t\xb9\x02\x9d\x03\x1c\x01\x8d\x04\xd0\x02\x90\x04\xd4\x02\x1c\t\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\xeb\x02\x1d\t\xf2\x02\xa2\x06\xf6\x02\xaa\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\xdd\x00\x18\x03\x1e\x03\xe0\x01\x1f\x03\x11\x03\x17\x03\x1f\t\xec\x01 \t\xec\x01\x15\x03\xb3\x03\x7f\x00\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02$\x03\xe0\x01!\t\xba\x024\x03\xc0\x02=\x03\xe1\x03\"\t\x9e\x03\xb4\x03\\\x01'\x00\xfd\x01\xf0\b\xff\x01'\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xf3\b\xe5\x01\xf6\b4\x026\x027\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02V\x05F\x02\x0f\tG\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02\xd5\x03U\x02\x15\t\xad\x02\x1e\t\n\x03D\x01\v\x03#\t'\t\x82\x03*\t\x82\x03&\t(\t)\t+\t-\t\xdd\x00.\t0\t\xdd\x001\t3\t\xdd\x004\t7\t\xdd\x008\t:\t\xdd\x00;\tk\b\xdd\x00=\t\xe8\b\xdd\x00?\tZ\a\xdd\x00A\tC\t\xdd\x00D\tG\t\xdd\x00H\t\xa0\x06\xdd\x00J\t\xa3\x06\xdd\x00L\tN\t\xdd\x00O\t\x03\x03\xdd\x00Q\t\x1b\x01/\t\x1c\x012\t\xd0\x025\t6\t9\t\xd4\x02<\t\x12\x01>\t5\x01@\tL\x01B\t\xeb\x02E\tF\tI\t\xf2\x02K\t\xf6\x02M\t\xfd\x02P\t\x02\x03R\t\xde\x00U\tW\t\x04\x01\x14\x02I\x04\x19\x02[\t]\t \x02\x1f\x02_\t\x04\x02\x05\x02\v\x01\x06\x02\a\x02T\t\n\x02F\x04\f\x02V\t\x0f\x02X\t\x12\x02H\x04\x14\x02Y\t\xd9\x01Z\t\xe5\x01K\x04\x19\x02\\\t\x1b\x02^\t\xd5\x01\x1e\x02\x1f\x02`\t#\x02T\bb\tc\td\te\tf\tg\t\xe5\x01h\t'\x02\xce\x00(\x02i\t/\x02e\x060\x02\xef\x002\x02D\x01k\t\x7f\x00l\tN\x02O\x02P\x02Q\x05\x88\ae\x02e\x02q\t\xd7\x00d\x02X\x02r\ts\tu\t\x8b\x02\x8b\x02v\t\xd7\x00\x8a\x02X\x02w\tx\tp\t\xab\x04\x14\t\xab\x04d\x02t\t \x01o\x02\xcd\bx\x02\x8a\x02y\t\"\x01\x94\x02\x9a\x02\x9f\x02\xa1\x02\xa6\x02z\t\xaa\x02\xd4\x01\xaf\x02\xe0\x01\xb2\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02|\t}\t\xc7\x02\xc8\x02\xca\x02\xcb\x02\xd4\x01\xc5\x02\xce\x01\xde\x01\xe4\x01\x7f\t\xd5\x00\xf7\x01J\x02\x80\t\x81\t\xd5\x02l\t\xd5\x001\x00\x84\tU\t\x85\t\xd5\x02\x86\t\xd5\x001\x00\x83\t\x87\t\xe2\a\x83\t\x01\x04\x8a\t\x1f\x02\x8b\t\xd5\x02\x8c\t\xd5\x001\x00\x8d\t\xa8\x03\x1b\x01~\t\x1c\x01\x82\t\xd0\x02\x8d\x066\t\b\x03\xd4\x02\x88\t\x12\x01P\b5\x01\x89\tL\x01\x8e\t\xeb\x02\x1d\tF\t\xef\x05\xf2\x02\xa2\x06\xf6\x02\xaa\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03*\x01\x90\t\x91\t\xd5\x02\x92\t\xec\x01(\x03\x94\t@\x03b\tC\x03\xe5\x01D\x01\xd5\x02\x95\t\xec\x01O\x03P\x03\x96\t\x98\t\x7f\x00*\x02C\x03\x9b\tC\x03\x9c\tC\x03\x9a\t\x9d\t\xd5\x02\x99\t\xec\x01O\x03P\x03\x9e\t\xa0\t\x94\t\xa1\t\xe5\x01C\x03\xd5\x02\xa2\t\xec\x01O\x03P\x03\xa3\t\xdd\x00\x18\x03B\x03C\x03\x17\x03\xa5\t\xd5\x02e\x03\xec\x01\xa6\t\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02D\b\xe0\x01\x93\t\xd8\x01,\x03\xc7\x02\x97\t\xc8\x02\x9f\t\xca\x02\xa4\t\xcb\x02\xa7\t\\\x01)\x00\xfd\x01%\t\xff\x01)\x00\x00\x02,\t\x02\x02S\t\x03\x02a\t\xe5\x01j\t4\x02m\t7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x021\x01D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02n\tS\x02o\tU\x02{\t\xad\x02\x8f\t\n\x03D\x01\v\x03\xa8\t\xab\t\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xac\t\n\x02\v\x02\x12\x02\x13\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02'\x02\xce\x00(\x02D\x01/\x02D\x010\x02\xae\t2\x02D\x01=\x02\xef\x00?\x02\xb0\t\xb1\te\x02f\x02r\x02r\x04t\x02t\x04\xd7\x00q\x02X\x02\xb5\t\xb6\t\xb9\t\x8b\x02\x8b\x02\xba\t\xd7\x00\x8a\x02X\x02\xbb\t\xbc\t\xbe\tX\x00m\x01\x8b\x02X\x00\xbf\t\x8b\x02\xc0\t\xd7\x00\x96\x02X\x02\xc1\t\xc2\t\xb3\t\xab\x04c\x02i\x02\xb4\to\x02p\x02\xb7\t\xb8\t\x00\x05\x89\x02\xbd\t\x90\x02\x94\x02\x95\x02\xc3\t\xc4\t\x9f\x02\xa0\x02\xa6\x02\xab\x02\xaa\x02\xc6\t\xd4\x01\xaf\x02\xea\x01\xc7\t\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xd5\x00\xf4\x01J\x02\xc8\t\xc9\t\xae\x06\xd4\x01\xcb\t\xea\x01\xc6\x02\xce\x01\xde\x01\xd0\x01K\x02\xd5\x00\xf7\x01J\x02\xcc\t\xcd\t\xd4\x01\xcb\t\xce\x01\xde\x01\xea\x01\xcb\t\xd5\x00\xdb\x02J\x02\xcf\t\xd0\t\xe9\x01\xc5\x02\xd0\x01K\x02\xd4\x01\xc5\x02\xd5\x00\xf9\x01J\x02\xd2\t\xd3\t\xd5\t\xd7\t\x1b\x02\xd6\t\x19\x02\xd8\t\xd5\x00\xfa\x01\x03\x02\xd9\t\xda\t\x1b\x01\xca\t\x1c\x01\xce\t\xd4\x02\xd1\t\x12\x01\xe2\x025\x01\x02\x04L\x01\xd4\t\xf6\x02\xdb\t\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\x1c\x01\xd4\x02\xec\x01!\x03\xed\x01\x11\x03\xae\x06\xaf\x06\xec\x01!\x03\xed\x01\x11\x03\xae\x06\x1a\x06\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\xde\t\xd8\x01,\x03\xb4\x02/\x03\xae\x06\xe8\a\xc6\t\xdf\t\\\x01+\x00\xfd\x01\xaa\t\xff\x01+\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xad\t\xe5\x01\xaf\t4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xb2\tC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02\xd5\x03U\x02\xc5\t\xad\x02\xdc\t\n\x03\xdd\t\v\x03\xe0\t\xe4\t\a\x01\xe5\t\xe6\t\x7f\x00\xe3\t\xe7\t\xe6\x00\xaa\x01k\x03\xeb\t\xed\t\x04\x02\x05\x02\v\x01\x06\x02\n\x02\v\x02\x0f\x02\xe9\t\x12\x02\x13\x02\x14\x02\xea\t\xd9\x01\x16\x02\xe5\x01\xec\t\x19\x02\xee\t\xec\x01\xed\x01*\x02\xf1\t'\x02\xce\x00(\x02\xf0\t/\x02\xf2\t0\x02\xef\x002\x02D\x01\xf4\t\x7f\x00\xf5\t=\x02\xd0\x03?\x02\xf7\t\xf8\t\xd7\x00\x1e\x01\v\x01\x06\x02X\x02[\x02\xfc\t(\x02Y\x02Y\x02\xfe\t\xd7\x00\x1e\x01X\x02\xff\t\x89\x03D\x01\x00\nr\x02\x05\nt\x02\a\ne\x02f\x02r\x02\x06\nt\x02\b\n\xd7\x00q\x02X\x02\t\n\n\n\xfa\t\xab\x04\xfb\t\xfd\t\xe4\t\x01\n\x02\ni\x02\x03\no\x02\x04\n\v\n\f\n\v\n\r\n\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xd5\x00\xf4\x01J\x02\x0f\n\x10\n\xfa\t\x13\n\a\x01\x12\n\xaa\x01\x14\n\xf3\x03\xd4\x01\x16\n\xe4\x01\xaf\x02\xd5\x02\x15\n\xd5\x00\xf7\x01J\x02\x17\n\xce\x01\xde\x01\xe4\x01\xaf\x02\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x19\n\x18\n\x1a\n\xe9\x01\xaf\x02\xd4\x01\xaf\x02\xd5\x02\xf5\t\xd5\x00\xfa\x01J\x02\x1c\n\xd5\x00\xf9\x01J\x02\x1c\n\x1d\n\x1e\nx\x00\x11\ny\x00\x1b\nz\x00\x1f\n\x06\x03\b\x03!\n\r\x03\xec\x01\"\n\xec\x01\x13\x04\xec\x01#\x04&\n\x17\x04\xec\x01'\n&\np\a\xec\x01)\n&\nz\a\xec\x01+\n\xb3\x03\x7f\x00\xd0\x01#\n\xae\x02$\n\xf3\x03%\n\xd8\x01(\n\xce\x01*\n\x9e\x03,\n\\\x01-\x00\xfd\x01\xe2\t\xff\x01-\x00\x00\x02\xe8\t\x02\x02\x01\x02\x03\x02\xef\t\xe5\x01\xf3\t4\x02\xf6\t7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xf9\tC\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02q\x03S\x02\xd5\x03U\x02\x0e\n\xad\x02 \n\n\x03D\x01\v\x03-\n\xbc\x03\xbf\x032\n3\n5\n6\n8\n9\n:\n<\n=\n\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x0f\x02\xf7\x05\xbc\x030\n\xbf\x031\n\x1b\x02S\b#\x02T\b\x12\x024\n\x14\x027\n\xd9\x01;\n\xe5\x01\x99\b\x19\x02>\n\xe5\x01+\x02@\nB\n'\x02\xce\x00(\x02A\n/\x02C\n0\x02\xef\x002\x02D\x01[\x04\x1e\x01s\x06\x1f\x01\xd5\x04 \x01\xd9\x04!\x01\xe1\x04\x8c\x03\xaf\b\"\x01\x94\x02\x96\x02\x98\x02\"\b\x9f\x02F\n\xa6\x02\x85\x04\xaa\x02\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02I\nJ\n\xd5\x02[\x04\xd5\x00\xf3\x02J\x02\xe0\x02O\n\xdd\x02\xd5\x00\xdf\x02J\x02\xe0\x02\x1f\x02R\nS\n\xd5\x02[\x04\xd5\x00\xfa\x01X\nW\nY\n\xd5\x02Z\n\xd5\x00\xf9\x01\x1f\x02\xef\x02\x19\x02\x7f\x00\xd5\x02\\\n\xd5\x00\xf9\x01\x1f\x02\x19\x02V\n[\n]\nn\b\xd5\x00\x03\x03\x1f\x02`\na\nH\nK\nL\n'\x06M\n\x8d\x06N\nP\nQ\nT\nU\n^\n_\nb\n/\x06\x02\x04\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01/\x00\xfd\x01/\n\xff\x01/\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02?\n\xe5\x01D\n4\x02E\n7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02G\n\xad\x02c\n\n\x03D\x01\v\x03d\nY\x00\xdd\x00\x92\x00g\nh\ni\n\xd5\x00\xf3\x05\xb3\x00\xac\x01\v\x01\xde\x00\xaf\x01\xf7\x06k\nm\n\xd5\x01\x85\x00\n\x02\a\x01\xc6\x00*\x05\x7f\ap\n\xd7\x00\x18\x01\x14\x02\xaa\x01r\n1\x01I\x04\xc7\x00t\n2\x05\x81\au\nv\n\xdd\x05\xf0\aX\x02\xd9\x01\x17\x02k\x03\x9c\x00)\x04$\x02#\x02\x04\x02j\n\v\x01l\n\a\x02\t\x02\xd6\x02n\n\n\x02o\n\f\x02z\x03\x0f\x01\x0e\x02\x12\x02q\n\x14\x02s\n\xd9\x01w\n\xe5\x01x\n\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02y\n\xec\x01\xed\x01\xe5\x01*\x02+\x02\xc7\x03\xc8\x03'\x02\xce\x00(\x02{\n/\x02D\x010\x02\xef\x002\x02D\x01Y\x02U\x05V\x05}\nY\x02~\n\xd7\x00\x1e\x01X\x02\x7f\n\x80\nY\x02V\x05}\nY\x02\x83\n\xd7\x00\x1e\x01W\x02E\x02X\x02\x84\n\x85\n\xd7\x00\x1e\x01W\x02_\x02X\x02\x84\n\x88\n\xd7\x00\x1e\x01W\x02V\x05X\x02\x84\n\x8b\n\xd7\x00\x1e\x01\v\x01\x06\x02X\x02\x84\n\x8e\n\x91\ne\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x95\n\xd7\x00d\x02X\x02\x96\n\x97\nc\x05e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x9a\n\xd7\x00%\aX\x02\x9b\n\x9c\ne\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\nY\x02\x83\ne\x02\x9e\nX\x02\x9f\n\xa0\n\xd7\x00\x1e\x01X\x02\x84\n\xa2\ne\x02\x8b\x02\x80\b\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xa4\n\xd7\x00d\x02X\x02\xa5\n\xa6\n*\x02l\x04e\x02\xa4\n*\x02\xa8\n\xd7\x00k\x02X\x02\xa9\n\xaa\ne\x02\x8b\x02\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\nr\x02q\x04z\x02t\x02s\x04|\x02e\x02\xac\nr\x02\xad\nt\x02\xae\n\x8d\x03\xf0\x00\xd7\x00q\x02X\x02\xaf\n\xb0\ne\x02\x9e\nr\x02{\x02t\x02}\x02\xd7\x00q\x02X\x02\xb2\n\xb3\n\x82\x02e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x93\n\x94\ne\x02\xb5\nr\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\xb6\n\xb7\n\x8b\x02\xb9\t\x8b\x02\xb9\n\xd7\x00\x8a\x02X\x02\xba\n\xbb\n\x8b\x02}\x04e\x02X\x00\x91\x02\x8b\x02\xbd\n\xd7\x00\"\x01X\x02\xbe\n\xbf\nX\x00\xbe\t\x8b\x02}\x04m\x01X\x00\xc1\n\x8b\x02\xc2\n\xd7\x00\x96\x02X\x02\xc3\n\xc4\nY\x02\xef\x00\xd9\x01\x8d\x03\xab\b\x8d\x03\xc6\n\xd7\x00q\x02X\x02\xc7\n\xc8\n\x8b\x02e\x02\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xca\n\xd7\x00d\x02X\x02\xcb\n\xcc\ne\x02\xd1\x04\x8b\x02\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xce\n\xd7\x00d\x02X\x02\xcf\n\xd0\n\xdc\x03e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xd2\n\xd7\x00d\x02X\x02\xd3\n\xd4\ne\x02\xac\n*\x02l\x02\xd7\x00k\x02X\x02\xd6\n\xd7\ne\x02\x9e\nr\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xd9\n\xda\nX\x00\xa2\x02X\x00\xdc\n\x8b\x02\xe3\x03\xd7\x00\"\x01X\x02\xdd\n\xde\n\xd7\x03\x8b\x02}\x04X\x00\x91\x02\x8b\x02\xe0\n\xd7\x00\x96\x02X\x02\xe1\n\xe2\n\xd9\x01Y\x02V\x05}\nY\x02\xe4\n\xd7\x00\x1e\x01X\x02\xe5\n\xe6\ne\x02\xca\n*\x02m\x04\xd7\x00k\x02X\x02\xe8\n\xe9\nq\x04r\x026\b7\b\xdb\x04s\x04t\x029\b:\b\xdd\x04e\x02\xca\nr\x02\xeb\nt\x02\xec\n\xd7\x00q\x02X\x02\xed\n\xee\n\x85\x04Y\x02V\x05}\nY\x02\xf0\n\xd7\x00\x1e\x01X\x02\xf1\n\xf2\n\xd1\x04e\x02\x8b\x02\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xf4\n*\x02l\x02\xd7\x00k\x02X\x02\xf5\n\xf6\n\xd1\x04e\x02\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xf8\nr\x02\xdc\x04t\x02\xde\x04\xd7\x00q\x02X\x02\xf9\n\xfa\n\xe3\x04e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xfc\nr\x02\xe6\x04t\x02\xe8\x04\xd7\x00q\x02X\x02\xfd\n\xfe\ne\x02\xf8\nr\x02s\x02t\x02\xee\x04\xd7\x00q\x02X\x02\x00\v\x01\ve\x02\xf8\nr\x02s\x02t\x02\xf4\x04\xd7\x00q\x02X\x02\x03\v\x04\v\xf9\x04e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x06\vr\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\a\v\b\v\x8b\x02u\t\x8b\x02\n\v\xd7\x00\x8a\x02X\x02\v\v\f\vU\x05Y\x02V\x05}\nY\x02\x0e\v\xd7\x00\x1e\x01Y\x05\x7f\x00X\x02\x0f\v\x10\v]\x05^\x05_\x05\xf9\x04`\x05a\x05b\x05}\x04c\x05d\x05e\x05f\x05\x06\x03e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x12\v\xd7\x00d\x02X\x02\x13\v\x14\ve\x02\xca\nr\x02s\x05t\x02t\x05\xd7\x00q\x02X\x02\x16\v\x17\ve\x02\xca\n*\x02l\x02\xd7\x00k\x02X\x02\x19\v\x1a\ve\x02\xca\nr\x02s\x02t\x02\xce\x05\xd7\x00q\x02X\x02\x1c\v\x1d\vx\x06Y\x02V\x05}\nY\x02\x1f\v\xd7\x00\x1e\x01X\x02 \v!\ve\x02\xca\nr\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02#\v$\ve\x02\x9e\n\xd7\x00%\aX\x02&\v'\ve\x02\x8b\x02\x89\b\x8b\x02)\v\xd7\x00\x8a\x02X\x02*\v+\v\xd7\x00\x16\x05X\x02*\a-\v\x88\a\x8b\x02e\x02\xd1\x04\x92\n\x82\x02\x93\n\x94\nr\x02q\x04\x8d\at\x02s\x04e\x02/\vr\x020\vt\x021\v\xd7\x00q\x02X\x022\v3\ve\x02/\v\xd7\x00%\aX\x025\v6\v\xba\aY\x02V\x05}\nY\x028\v\xd7\x00\x1e\x01X\x029\v:\v\xd7\x00d\x02X\x02&\v<\v\x0f\b\x10\bY\x02V\x05}\nY\x02>\v\xd7\x00\x1e\x01X\x02?\v@\ve\x02\xac\n\xd7\x00d\x02X\x02B\vC\v\x82\x02\x8b\x02e\x02\xd1\x04\x88\a\x92\n\x93\n\x94\ne\x02E\v\xd7\x00d\x02X\x02F\vG\ve\x02E\vr\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02I\vJ\ve\x02\xca\nr\x02\xd4\bt\x02\xd5\b\xd7\x00q\x02X\x02L\vM\ve\x02\x9e\nr\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02O\vP\ve\x02\x9e\n*\x02l\x02\xd7\x00k\x02X\x02R\vS\v(\x02Y\x02V\x05}\nY\x02U\v\xd7\x00\x1e\x01X\x02V\vW\ve\x02\x9e\nr\x02\x06\nt\x02\b\n\xd7\x00q\x02X\x02Y\vZ\vW\x02\x81\n\x82\n\x86\n\x87\n\x89\n\x8a\n\x8c\n\x8d\n\x8f\n\x90\n\x98\n\x99\n\x9d\n\x06\x03\xa1\nV\x02\xa3\n^\x02\xa3\nb\x02\xa3\nc\x02\xa7\nj\x02\xab\np\x02\xb1\ny\x02\xb4\n\x81\x02\xb8\n\x89\x02\xbc\n\x90\x02\xc0\n\x95\x02\xc5\n\x99\x02\x9f\x02\xa0\x02\xa6\x02\xa7\x02\xaa\x02\xab\x02\xaa\x02\x8c\x03\xc9\n\x91\x03\xcd\n\xa8\x02\xaa\x02\x96\x03\xaa\x02\xd6\x03\xa3\nd\x02\xd1\n\xdb\x03\xd5\nk\x02\xd8\n\xe1\x03\xdb\n\xe2\x03\xe6\x03\xe7\x03\xdf\n\x96\x02\xe3\n\x9a\x02\x9f\x02\xed\x03\xa6\x02\xee\x03\xaa\x02\x1e\x01\xa3\n_\x02\xa3\nb\x04\xe7\ng\x04\xe7\nj\x04\xcd\nk\x04\xea\n!\x01\xef\n\"\x01\x81\x04\x82\x04\x81\x04\x85\x04\xaa\x02\xc7\x04\xa3\n\xc8\x04\xa3\n\xc9\x04\xa3\n\xcc\x04\xf3\n\xd6\x04\xf7\n\xda\x04\xfb\n\xe2\x04\xff\n\xec\x04\x02\v\xf2\x04\x05\v\xf8\x04\t\v\x01\x05\a\x05\x8a\x02\r\v\f\x05\x0e\x05\x0f\x05\x14\x05\x15\x05\x1b\x05\x1c\x05\xaa\x02T\x05\x11\v\\\x05\x15\vk\x05\x18\v|\x05\x81\x05\x82\x05\x87\x05\xc7\x05\xa3\n\xc8\x05\x1b\v\xcc\x05\x1e\v\xd2\x05\xd7\x05\xd8\x05\x8f\x02\x1b\x06\xaa\x02\x1c\x06\xaa\x02o\x06\xa3\nt\x06\"\v\x8d\x03%\v\xa1\x02\xa6\x02\x87\x06\x14\x05\x88\x06\xaa\x02\x18\a\xa3\n$\a(\v(\a,\v1\a.\v4\a\x9f\x02\x87\a\xa3\nq\x024\v%\a7\v\xb9\a;\v\xbf\a=\v\xc0\a\xb4\n\b\x01\xa3\n\x0e\bA\v\x1f\x01D\v \x01\xd8\n\x15\bH\v\x1a\bK\v\"\b\x9f\x02\t\x01\xaa\x02#\x01\x98\x02$\x01\x8f\x02\x88\b\x94\x02\x8e\b\xaa\x02\xa4\b\xa3\n\xa5\b\xa3\n\xaa\b\xcd\n\xcd\bN\v\xd9\b\x1b\v\xda\bN\v\xdd\bQ\v\x14\t\xa3\n\\\x01\xaa\x02p\t\xa3\nz\t\xaa\x02\xb3\t\xa3\n\xb4\tT\v\xb8\t\x00\x05\xc4\t\x9f\x02\xfa\t\xa3\n\xfb\t\xa3\n\xe4\tX\v\x02\n=\v\x03\nT\v\x04\n[\v\f\n[\v\r\n\xaa\x02F\n\xa6\x02\xd4\x01\xbb\x02\xd5\x00\xf5\x01J\x02]\v^\v\xd5\x00\xf7\x01J\x02\xff\x02`\v\xd5\x001\x00J\x02\xff\x02j\v\x1b\x01\x8b\x06\xb9\x02_\v\x1c\x01a\v\xd4\x02\xe3\aL\x01\x1f\x05\xf6\x02\xb6\x04b\v\x8b\x06c\v\x8b\x06d\v\x8b\x06e\v\x8b\x06f\va\vg\va\vh\va\vi\va\v\x06\x03k\v\xd0\x02a\v\x12\x01P\b\xe3\x02P\b5\x01\x02\x04\xeb\x02\x1f\x05\xee\x02\x1f\x05\xf2\x02\xa2\x06\xfd\x02\xac\x03\x02\x03\x04\x04Z\x00\x8b\x06[\x00a\v\\\x00\xe3\a]\x00\x1f\x05a\x00\xac\x03^\x00\xa8\x06_\x00\xab\x06`\x00\x0f\x04-\x04\x8b\x06\x93\x00_\v(\x04a\v+\x04a\v<\x04\xe3\a>\x04P\b@\x04\x02\x044\x04\x1f\x052\x04\xa2\x06/\x04\xb6\x049\x04\xac\x036\x04\b\x03\x9b\x00\x8b\x06\x9c\x00a\v\xa2\x00\xe3\a\x9d\x00P\b\x9e\x00P\b\x9f\x00\x1f\x05\xa0\x00\x1f\x05\xa1\x00\x1f\x05\xa3\x00\x02\x04\xe8\x05P\b\xeb\x05P\b\xec\x05\x1f\x05\xee\x05\x1f\x05\x1e\x06\x8b\x06#\x06a\v(\x06P\b)\x06\xe3\a,\x06\x1f\x05/\x06\x02\x04e\x00\x8b\x06f\x00a\v\x8e\x06_\vg\x00\xe3\ai\x00\x1f\x05h\x00\x1f\x05\x9c\x06P\b\x9e\x06\b\x03\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xb6\x04\xa6\x06\xa8\x06\xa9\x06\xab\x06n\x00\x8b\x06o\x00a\vp\x00\x8b\x06q\x00a\vr\x00\x8b\x06s\x00a\vt\x00\xe3\aZ\a\x1f\x05\xb4\x00\x8b\x06\xb5\x00a\v\xc2\a\x8b\x06\xc6\a\x8b\x06\xca\a\x8b\x06\xce\a\x8b\x06\xd4\aa\v\xd7\aa\v\xda\aa\v\xdd\aa\v\xe0\a\xe3\a\xe4\a\x1f\x05\xe5\a\x1f\x05x\x00\x8b\x06y\x00a\v\xd9\x01\xe3\ak\bP\bl\b\x1f\x05p\b\xac\x03y\b\x8b\x06\xb1\b\x8b\x06\xb2\ba\v\xb3\b\xe3\a\xb4\bP\b\xb5\b\x1f\x05\xe2\ba\v\xe6\b\xe3\a\xe7\b\x1f\x05\xe8\b\x02\x046\t\b\x03F\t\x1f\x05z\x00\x1f\x05H\n\x8b\x06L\na\vM\na\vN\n\xe3\aQ\nP\bU\n\x1f\x05_\n\x04\x04\x10\x03\xd4\x01\x1f\x02\x11\x03\x1e\x03\xae\x02\x1f\x03\x11\x03e\a\xae\x02f\a\x11\x03\x89\x05\x7f\x00\xa8\x05\x11\x03\xec\x01m\v\xed\x01\x11\x03\xae\x06\xaf\x06\x10\x03\xd4\x01\x1f\x02\x11\x030\x03\xae\x02\xd5\x01\x11\x03\x17\x032\x03\xec\x01o\v\xed\x01\x11\x03\xae\x06\xaf\x06\xd4\x01n\v\xba\x02p\v\xb0\x04\x13\x03\\\x011\x00\xfd\x01f\n\xff\x011\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02z\n\xe5\x01|\n4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\\\v\xad\x02l\v\n\x03D\x01\v\x03q\v\x00\x00j\x03\x01\x00x\x03\x03\x00\xb6\x03\x05\x00&\x04\a\x00\xa7\x04\b\x00\xc2\x04\t\x00\"\x05\v\x00\xb4\x05\f\x00\xf2\x05\r\x00I\x06\x0f\x00\xb6\x06\x10\x00\xf4\x06\x12\x00}\a\x13\x00\x9d\a\x15\x00\xec\a\x16\x00\x02\b\x18\x00.\b\x1a\x00F\b\x1b\x00N\b\x1c\x00R\b\x1d\x00s\b \x00|\b\x1f\x00\x92\b\"\x00\xbc\b%\x00\xef\b'\x00$\t)\x00\xa9\t+\x00\xe1\t-\x00.\n/\x00e\n1\x00r\v\xcf\x01(\x02\xda\x01t\v\xef\x01u\vY\x02r\x02t\x02X\x00\x9b\x02E\x02\x1e\x01x\vy\v\xf4\x01\xf5\x01\xf7\x01\f\x02\x14\x02{\x03\n\x02\x0f\x01\xdf\x02\xe4\x02\x03\x03\xd4\x01\x81\v\xe0\x01\x82\v\xe9\x01\x83\v\xea\x01\x84\vd\x02\x1f\x01\x8a\x02\x1f\x01\"\x01\x1f\x01\x96\x02\x1f\x01\x16\x05\x1f\x01%\a\x86\v\x87\v\x86\v\xcc\x01\xd4\x01\xd8\x01\xce\x01\xe0\x01\xe3\x01\xe4\x01\xe9\x01\xea\x01\x8f\v\x90\v\x91\v\x92\v\x93\vY\x02e\x02*\x02r\x02t\x02\x8d\x03\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"
+const data0 = "\x16slice index starts at \xc0\r but ends at \xc0\x00\x15byte range starts at \xc0\r but ends at \xc0\x00 index out of bounds: the len is \xc0\x12 but the index is \xc0\x00\x11start byte index \xc0' is out of bounds for string of length \xc0\x00\x0fend byte index \xc0' is out of bounds for string of length \xc0\x00\x12range start index \xc0\" out of range for slice of length \xc0\x00\x10range end index \xc0\" out of range for slice of length \xc0\x00\xc0\x02: \xc0\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map/entry.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/index.rs\x00src/../../rust/src/engine/ops.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/std/src/sys/sync/rwlock/no_threads.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/str.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/iter.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/map.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/pattern.rs\x00src/../../rust/src/engine/json.rs\x00src/../../rust/src/engine/value.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/navigate.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/unicode/printable.rs\x00src/../../rust/src/engine/table.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/collections/btree/node.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/str/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/core/src/slice/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/raw_vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/mod.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/vec/spec_from_iter_nested.rs\x00src/../../rust/src/engine/packed.rs\x00src/../../rust/src/engine/payload.rs\x00/rustc/ac68faa20c58cbccd01ee7208bf3b6e93a7d7f96/library/alloc/src/rc.rs\x00/rust/deps/dlmalloc-0.2.11/src/dlmalloc.rs\x00src/lib.rs\x00\x11start byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00\x0fend byte index \xc0& is not a char boundary; it is inside \xc0\b (bytes \xc0\v of string)\x00&copy_from_slice: source slice length (\xc0+) does not match destination slice length (\xc0\x01)\x00\x00\x00\x00a\x05\x10\x00K\x00\x00\x00M\x03\x00\x00\x15\x00\x00\x00\xd5\x01\x10\x00O\x00\x00\x00\xfc\x03\x00\x003\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00i\x04\x00\x00$\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xbd\x04\x00\x00$\x00\x00\x00\x99\x06\x10\x00^\x00\x00\x009\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00P\x00\x00\x00\f\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\v\x00\x00\x00\xb4\a\x10\x00\n\x00\x00\x00Q\x00\x00\x00\x11\x00\x00\x00okdialectrawUsageErrorthe event must be one that parse gaveanswerfailurecauseonErrortraceerrorAnswerErrortimedurationMsevent\x00\x00\x00\x00\x05\x00\x00\x00@\t\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00%\x02\x10\x00 \x00\x00\x00-\x00\x00\x00*\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x01\x01\x00\x002\x00\x00\x00%\x02\x10\x00 \x00\x00\x00\x97\x00\x00\x00+\x00\x00\x00%\x02\x10\x00 \x00\x00\x00&\x01\x00\x00%\x00\x00\x00%\x02\x10\x00 \x00\x00\x00'\x01\x00\x00\x15\x00\x00\x00eEnullfalsetrue,\xe7\x03\x10\x00!\x00\x00\x007\x00\x00\x00\"\x00\x00\x00\xe7\x03\x10\x00!\x00\x00\x00A\x00\x00\x00\x13\x00\x00\x00\"\\\b\f\n\r\t/\"\\bfnrt/\xe7\x03\x10\x00!\x00\x00\x00\x1d\x01\x00\x00\x15\x00\x00\x00\\u\x00\x00\f\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00 \t\r\nNaNInfinity-Infinity-0.eE+\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xbc\x00\x00\x00\x1e\x00\x00\x00-0\x00\x00\xe7\x03\x10\x00!\x00\x00\x00\xc9\x00\x00\x00'\x00\x00\x00kind\x00\x00\x00\x00\x05\x00\x00\x00\xc8\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00message\x00\x05\x00\x00\x00\xe0\n\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x99\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x14\x00\x00\x00\v\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x17\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x18\x00\x00\x007\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x19\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00\x1a\x00\x00\x00<\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00 \x00\x00\x00)\x00\x00\x00\xe2\x04\x10\x00\"\x00\x00\x00!\x00\x00\x00H\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xe5\x00\x00\x00\x19\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\xeb\x00\x00\x003\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00u\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00(\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00\x12\x00\x00\x00\xf8\x06\x10\x00#\x00\x00\x00)\x00\x00\x00,\x00\x00\x00the options must be a JSON objectenvcaller\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00, \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \f\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00cannot read payloads as that caller; use one of: \ufeff\x1c\a\x10\x00$\x00\x00\x00\x88\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x14\xee\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00not a JSON object: it starts with cut off: its JSON is still open after  bytesempty: a hook expects the agent's JSON on stdin\x00\x00\x00\xde\f\x10\x00/\x00\x00\x00the input is too large: the limit is 64 MiBTooLargethe input is too deep: it is nested more than 256 levelsthe input is ParseErrornot valid JSON: see line the input is too large: it has over 1000000 values\x00\x00\x00\x1c\a\x10\x00$\x00\x00\x00+\x00\x00\x00-\x00\x00\x00InternalErrorhookonce met a value of a type that it did not expectpacked$\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x0e\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00arguments\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x0e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00spec\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00args\x00\x00\x00\x00\x05\x00\x00\x00\xe8\x0e\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\b\x0f\x10\x00{\x00\x00\x00\x05\x00\x00\x00\x1c\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00.*.\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x0f\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00file_path\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x0f\x10\x00\t\x00\x00\x00\x00\x00\x00\x00path\x00\x00\x00\x00\x05\x00\x00\x00x\x0f\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00h\x0f\x10\x00\x80\x0f\x10\x00\b\x0f\x10\x00 \x0f\x10\x00[\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x0f\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00integer\x00\x05\x00\x00\x00\xb8\x0f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00string\x00\x00\x05\x00\x00\x00\xd0\x0f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00file:///\x00\x00\x00\x00\x05\x00\x00\x00\f\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\UNC\\\x05\x00\x00\x00(\x10\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\\\\?\\\x00\x00\x00\x00\x05\x00\x00\x00@\x10\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00\\\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x10\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00file://\x00\x05\x00\x00\x00\x98\x10\x10\x00\a\x00\x00\x00\x00\x00\x00\x00fields\x00\x00\x05\x00\x00\x00\xb0\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00nativeTool\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x10\x10\x00\n\x00\x00\x00\x00\x00\x00\x00events\x00\x00\x05\x00\x00\x00\xe8\x10\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00tools\x00\x00\x00\x05\x00\x00\x00\x00\x11\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00command\x00\x05\x00\x00\x00\x18\x11\x10\x00\a\x00\x00\x00\x00\x00\x00\x00commands\x05\x00\x00\x000\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00cmd\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x11\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\xfa\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9e\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x11\x10\x00hookonceTrace\x00\x00\x00\x05\x00\x00\x00\x88\x11\x10\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa9\t\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xad\t\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00{\t\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00response\x05\x00\x00\x00\xd8\x11\x10\x00\b\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb7\t\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00I\t\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00payload\x00\x05\x00\x00\x00\x10\x12\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00-c\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00@\x12\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00-lc\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x12\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00H\x12\x10\x00`\x12\x10\x00 \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\x12\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00thread_id\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session_id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x12\x10\x00\n\x00\x00\x00\x00\x00\x00\x00sessionId\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x12\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xb0\x12\x10\x00\xd0\x12\x10\x00\xf0\x12\x10\x00agent\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\f\x13\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00id\x00\x00\x00\x00\x00\x00\x05\x00\x00\x008\x13\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00B\t\x10\x00\a\x00\x00\x00\x00\x00\x00\x00nativeEvent\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00deadlineMs\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x13\x10\x00\n\x00\x00\x00\x00\x00\x00\x00stderr_events\x00\x00\x00\x05\x00\x00\x00\xa0\x13\x10\x00\r\x00\x00\x00\x00\x00\x00\x00readsStderr\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x13\x10\x00\v\x00\x00\x00\x00\x00\x00\x00approve\x00\x05\x00\x00\x00\xe0\x13\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xe8\x13\x10\x00can\x00\x05\x00\x00\x00\xfc\x13\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_TIMEOUT\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10\x14\x10\x00\x11\x00\x00\x00\x00\x00\x00\x00(\x14\x10\x000123456789\x00\x00\x05\x00\x00\x00<\x14\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9d\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00timeout\x00\x05\x00\x00\x00h\x14\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00000\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x14\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00action\x00\x00\x05\x00\x00\x00\xa8\x14\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00, so the answer is \x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x14\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00warnings\x05\x00\x00\x00\xe8\x14\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool\x00\x00\x00\x00\x05\x00\x00\x00\x00\x15\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00write\x00\x00\x00\x05\x00\x00\x00\x18\x15\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00content\x00\x05\x00\x00\x000\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00new_string\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00H\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00destination\x00\x00\x00\x00\x00\x05\x00\x00\x00h\x15\x10\x00\v\x00\x00\x00\x00\x00\x00\x00access\x00\x00\x05\x00\x00\x00\x88\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00newText\x00\x05\x00\x00\x00\xa0\x15\x10\x00\a\x00\x00\x00\x00\x00\x00\x00Moveto\x00\x00\x05\x00\x00\x00\xb8\x15\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00UpdateFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0\x15\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa1\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x00\x16\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00 cannot \x05\x00\x00\x00\x18\x16\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 at \x00\x00\x00\x00\x05\x00\x00\x000\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00modify\x00\x00\x05\x00\x00\x00H\x16\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00ask\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x16\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00P\x16\x10\x00h\x16\x10\x00context\x00\x05\x00\x00\x00\x80\x16\x10\x00\a\x00\x00\x00\x00\x00\x00\x00skip_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x16\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x16\x10\x00\xa8\x16\x10\x00halt\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x16\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00block\x00\x00\x00\x05\x00\x00\x00\xd8\x16\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00replace_output\x00\x00\x05\x00\x00\x00\xf0\x16\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00the model sees the original output.: \x00\x00\x00\x05\x00\x00\x003\x17\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00aborted\x00\x05\x00\x00\x00H\x17\x10\x00\a\x00\x00\x00\x00\x00\x00\x00cancelled\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00`\x17\x10\x00\t\x00\x00\x00\x00\x00\x00\x00interrupted\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x17\x10\x00\v\x00\x00\x00\x00\x00\x00\x00P\x17\x10\x00p\x17\x10\x00\x90\x17\x10\x00failed\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xac\x17\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xb8\x17\x10\x00p\x14\x10\x00completedcommand_list\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdd\x17\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00not_arguments\x00\x00\x00\x05\x00\x00\x00\x10\x18\x10\x00\r\x00\x00\x00\x00\x00\x00\x00output\x00\x00\x05\x00\x00\x000\x18\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00:\x0e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00plain_output\x00\x00\x00\x00\x05\x00\x00\x00X\x18\x10\x00\f\x00\x00\x00\x00\x00\x00\x00text\x00\x00\x00\x00\x05\x00\x00\x00x\x18\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00Exit code \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00The call failed.exitCode\x05\x00\x00\x00\xc0\x18\x10\x00\b\x00\x00\x00\x00\x00\x00\x00input\x00\x00\x00\x05\x00\x00\x00\xd8\x18\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00tool:after\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x18\x10\x00\n\x00\x00\x00\x00\x00\x00\x00prompt:submit\x00\x00\x00\x05\x00\x00\x00\x10\x19\x10\x00\r\x00\x00\x00\x00\x00\x00\x00reason\x00\x00\x05\x00\x00\x000\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00reply\x00\x00\x00\x05\x00\x00\x00H\x19\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00stopHookActive\x00\x00\x05\x00\x00\x00`\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00prompt\x00\x00\x05\x00\x00\x00\x80\x19\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00user_prompt\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x19\x10\x00\v\x00\x00\x00\x00\x00\x00\x00\x88\x19\x10\x00\xa8\x19\x10\x00prompt_preamble\x00\x05\x00\x00\x00\xc0\x19\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00prompt_wrapper\x00\x00\x05\x00\x00\x00\xe0\x19\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00bash\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1a\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00exit_code\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1a\x10\x00\t\x00\x00\x00\x00\x00\x00\x00exit_code_in\x00\x00\x00\x00\x05\x00\x00\x008\x1a\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\x80\x0f\x10\x000\x0f\x10\x00it writes over \x00\x05\x00\x00\x00`\x1a\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00 characters\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1a\x10\x00\v\x00\x00\x00\x00\x00\x00\x00its paths have over \x00\x00\x00\x00\x05\x00\x00\x00\xa0\x1a\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00it names over \x00\x00\x05\x00\x00\x00\xc8\x1a\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00 files\x00\x00\x05\x00\x00\x00\xe8\x1a\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00call\x00\x00\x00\x00\x05\x00\x00\x00\x00\x1b\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00programs\x05\x00\x00\x00\x18\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00touched\x00\x05\x00\x00\x000\x1b\x10\x00\a\x00\x00\x00\x00\x00\x00\x00genuine\x00\x05\x00\x00\x00H\x1b\x10\x00\a\x00\x00\x00\x00\x00\x00\x00payloads\x05\x00\x00\x00`\x1b\x10\x00\b\x00\x00\x00\x00\x00\x00\x00names\x00\x00\x00\x05\x00\x00\x00x\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00{[\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00,}\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00}]\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0\x1b\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00 and \x00\x00\x00\x05\x00\x00\x00\xd8\x1b\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 answers \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1b\x10\x00\t\x00\x00\x00\x00\x00\x00\x00, and this event is \x00\x00\x00\x00\x05\x00\x00\x00\x10\x1c\x10\x00\x14\x00\x00\x00\x00\x00\x00\x00nameless\x05\x00\x00\x008\x1c\x10\x00\b\x00\x00\x00\x00\x00\x00\x00tool:beforeits patch has over \x00\x00\x05\x00\x00\x00[\x1c\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00 lines\x00\x00\x05\x00\x00\x00\x80\x1c\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00***\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98\x1c\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8\x1c\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00~/\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00~\\\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8\x1c\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00\xe8\x1c\x10\x00\x00\x1d\x10\x00projectDir\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x18\x1d\x10\x00\n\x00\x00\x00\x00\x00\x00\x00cwd\x00\x00\x00\x00\x00\x05\x00\x00\x008\x1d\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf0\x0e\x10\x00paths\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00d\x1d\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00when\x00\x00\x00\x00\x05\x00\x00\x00\x80\x1d\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00native\x00\x00\x05\x00\x00\x00\x98\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00name\x00\x00\x00\x00\x05\x00\x00\x00\xb0\x1d\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00stdout\x00\x00\x05\x00\x00\x00\xc8\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00stderr\x00\x00\x05\x00\x00\x00\xe0\x1d\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00applied\x00\x05\x00\x00\x00\xf8\x1d\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P\x1c\x10\x00\v\x00\x00\x00\x00\x00\x00\x00DeleteFile\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00 \x1e\x10\x00\n\x00\x00\x00\x00\x00\x00\x00MoveFile\x05\x00\x00\x00@\x1e\x10\x00\b\x00\x00\x00\x00\x00\x00\x00->\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x1e\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00delete\x00\x00\x05\x00\x00\x00p\x1e\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00transcript_path\x00\x05\x00\x00\x00\x88\x1e\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00\x98\x1e\x10\x00windows_shell_signs\x00\x05\x00\x00\x00\xac\x1e\x10\x00\x13\x00\x00\x00\x00\x00\x00\x00windows_shell\x00\x00\x00\x05\x00\x00\x00\xd0\x1e\x10\x00\r\x00\x00\x00\x00\x00\x00\x00variables\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf0\x1e\x10\x00\t\x00\x00\x00\x00\x00\x00\x00values\x00\x00\x05\x00\x00\x00\x10\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00shell\x00\x00\x00\x05\x00\x00\x00(\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00wrapper\x00\x05\x00\x00\x00@\x1f\x10\x00\a\x00\x00\x00\x00\x00\x00\x00wrapped_at\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00X\x1f\x10\x00\n\x00\x00\x00\x00\x00\x00\x00an answer needs an action, one of: \x00\x00\x00\x00\x00\x05\x00\x00\x00x\x1f\x10\x00#\x00\x00\x00\x00\x00\x00\x00kinds\x00\x00\x00\x05\x00\x00\x00\xb0\x1f\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00required\x05\x00\x00\x00\xc8\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00 needs '\x05\x00\x00\x00\xe0\x1f\x10\x00\b\x00\x00\x00\x00\x00\x00\x00', as \x00\x00\x05\x00\x00\x00\xf8\x1f\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00 takes no '\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00', only: \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00the '\x00\x00\x00\x05\x00\x00\x00P \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00' of \x00\x00\x00\x05\x00\x00\x00h \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 must be \x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80 \x10\x00\t\x00\x00\x00\x00\x00\x00\x00notice\x00\x00\x05\x00\x00\x00\xa0 \x10\x00\x06\x00\x00\x00\x00\x00\x00\x00path_prefix\x00\x00\x00\x00\x00\x05\x00\x00\x00\xb8 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00path_spaces\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd8 \x10\x00\v\x00\x00\x00\x00\x00\x00\x00alone\x00\x00\x00\x05\x00\x00\x00\xf8 \x10\x00\x05\x00\x00\x00\x00\x00\x00\x00exit\x00\x00\x00\x00\x05\x00\x00\x00\x10!\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00keep_working\x00\x00\x00\x00\x05\x00\x00\x00(!\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xe0\x16\x10\x008!\x10\x00\xc8\x16\x10\x00\x00\x17\x10\x00 takes no context here, so the model does not get it.\x00\x00\x00\x05\x00\x00\x00X!\x10\x005\x00\x00\x00\x00\x00\x00\x00\n\n\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0!\x10\x00\x02\x00\x00\x00\x00\x00\x00\x00pattern\x00\x05\x00\x00\x00\xb8!\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOME\x00\x00\x00\x05\x00\x00\x00\xd0!\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00$USERPROFILE\x00\x00\x00\x00\x05\x00\x00\x00\xe8!\x10\x00\f\x00\x00\x00\x00\x00\x00\x00\xd8!\x10\x00\xf8!\x10\x00$PWD\x00\x00\x00\x00\x05\x00\x00\x00\x10\"\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x18\"\x10\x00shmcp\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00.\"\x10\x00\x03\x00\x00\x00\x00\x00\x00\x00files\x00\x00\x00\x05\x00\x00\x00H\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00server\x00\x00\x05\x00\x00\x00`\"\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00mcpServer\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00x\"\x10\x00\t\x00\x00\x00\x00\x00\x00\x00mcpTool\x00\x05\x00\x00\x00\x98\"\x10\x00\a\x00\x00\x00\x00\x00\x00\x00$HOOKONCE_CALLER\x05\x00\x00\x00\xb0\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00$POLYHOOK_CALLER\x05\x00\x00\x00\xd0\"\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00\xc0\"\x10\x00\xe0\"\x10\x00store\x00\x00\x00\x05\x00\x00\x00\xf8\"\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00subfolder\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x10#\x10\x00\t\x00\x00\x00\x00\x00\x00\x00session\x00\x05\x00\x00\x000#\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xd0\x12\x10\x00folder\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00L#\x10\x00\x06\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00\xa0\x0e\x10\x00\x88\x0e\x10\x00patch\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00t#\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00 \x11\x10\x00h\x0f\x10\x00\x80\x0f\x10\x00\x80#\x10\x00main_agent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00agent:start\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc0#\x10\x00\v\x00\x00\x00\x00\x00\x00\x00agent:stop\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xe0#\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xd0#\x10\x00\xf0#\x10\x00subagent\x05\x00\x00\x00\b$\x10\x00\b\x00\x00\x00\x00\x00\x00\x00transcriptPath\x00\x00\x05\x00\x00\x00 $\x10\x00\x0e\x00\x00\x00\x00\x00\x00\x00transcript_names_session\x05\x00\x00\x00@$\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00agentId\x00\x05\x00\x00\x00h$\x10\x00\a\x00\x00\x00\x00\x00\x00\x00isSubagent\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x80$\x10\x00\n\x00\x00\x00\x00\x00\x00\x00isOwnTurn\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa0$\x10\x00\t\x00\x00\x00\x00\x00\x00\x00\xe8\n\x10\x00\x88\x16\x10\x00\xa8 \x10\x00\xe0\x18\x10\x008\x18\x10\x00originalresult\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xdc$\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xf8$\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00unknown\x00\x05\x00\x00\x00\x10%\x10\x00\a\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00(%\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00:{}}\x00\x00\x00\x00\x05\x00\x00\x00@%\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00+\n\x10\x00\x04\x00\x00\x00\x00\x00\x00\x008!\x10\x00\xe0\x16\x10\x00modifiable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00p%\x10\x00\n\x00\x00\x00\x00\x00\x00\x00answers\x00\x05\x00\x00\x00\x90%\x10\x00\a\x00\x00\x00\x00\x00\x00\x00templates\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xa8%\x10\x00\t\x00\x00\x00\x00\x00\x00\x00takes_text\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xc8%\x10\x00\n\x00\x00\x00\x00\x00\x00\x00keys\x00\x00\x00\x00\x05\x00\x00\x00\xe8%\x10\x00\x04\x00\x00\x00\x00\x00\x00\x00folders\x00\x05\x00\x00\x00\x00&\x10\x00\a\x00\x00\x00\x00\x00\x00\x00scratch\x00\x05\x00\x00\x00\x18&\x10\x00\a\x00\x00\x00\x00\x00\x00\x00\xe8\x0f\x10\x00dialects\x00\x00\x00\x00\x05\x00\x00\x004&\x10\x00\b\x00\x00\x00\x00\x00\x00\x00variable\x05\x00\x00\x00P&\x10\x00\b\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00h&\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00'\"'\"'\x00\x00\x00\x05\x00\x00\x00\x80&\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00The caller is unknown, so this is the form that most agents obey. It may not be honoured.\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98&\x10\x00Y\x00\x00\x00\x00\x00\x00\x00\xf8&\x10\x00context_limit\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\f'\x10\x00\r\x00\x00\x00\x00\x00\x00\x00characters\x00\x00\x00\x00\x00\x00\x05\x00\x00\x000'\x10\x00\n\x00\x00\x00\x00\x00\x00\x00beyond\x00\x00\x05\x00\x00\x00P'\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00The context has \x05\x00\x00\x00h'\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00 characters. Past \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x88'\x10\x00\x12\x00\x00\x00\x00\x00\x00\x00*** Begin Patch\x00\x05\x00\x00\x00\xb0'\x10\x00\x0f\x00\x00\x00\x00\x00\x00\x00hookonce: \x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\xd0'\x10\x00\n\x00\x00\x00\x00\x00\x00\x00 \x0f\x10\x00\xa8\x0f\x10\x00\x88\"\x10\x00\xa0\"\x10\x00wraps\x00\x00\x00\x05\x00\x00\x00\x00(\x10\x00\x05\x00\x00\x00\x00\x00\x00\x00mcp_arguments\x00\x00\x00\x05\x00\x00\x00\x18(\x10\x00\r\x00\x00\x00\x00\x00\x00\x00prefix\x00\x00\x05\x00\x00\x008(\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00separator\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00P(\x10\x00\t\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00p(\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x9c\n\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00unreadable\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x98(\x10\x00\n\x00\x00\x00\x00\x00\x00\x00the tool's arguments are cut off, past a limit or not valid JSON\x05\x00\x00\x00\xb8(\x10\x00@\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x90\r\x10\x00\n\x00\x00\x00\x00\x00\x00\x00\xf8\n\x10\x00\xf8(\x10\x00\xd0\n\x10\x00\b)\x10\x00the input is too large: \x05\x00\x00\x00()\x10\x00\x18\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00C\r\x10\x00\b\x00\x00\x00\x00\x00\x00\x00$input\x00\x00\x05\x00\x00\x00`)\x10\x00\x06\x00\x00\x00\x00\x00\x00\x00This needs the person's confirmation, which the hook cannot ask for here. Ask them first.Make this call instead: the same tool, with these arguments changed: \x00\x00\x05\x00\x00\x00\xd1)\x10\x00E\x00\x00\x00\x00\x00\x00\x00 with these arguments\x00\x00\x00\x05\x00\x00\x00(*\x10\x00\x15\x00\x00\x00\x00\x00\x00\x00, nor block: \x00\x00\x00\x05\x00\x00\x00P*\x10\x00\r\x00\x00\x00\x00\x00\x00\x000\x0f\x10\x00p\x0e\x10\x00claude-codeclaude-code-shortcodexgemini-clicopilotcopilot-pascalcopilot-vscodeclinecline-vscodecline-bridgehermeshermes-bridgecursorcursor-shortwindsurfwindsurf-shortdevinpi-settingspi-claude-formpi-bridgecontinuecontinue-bridgeampaideraider-bridgeqwen-codegrokdroidmistral-vibeopencodeunknownCLAUDECODECLAUDE_CODE_SESSION_IDCLAUDE_CODE_VERSIONCODEX_MANAGED_BY_NPMGEMINI_SESSION_IDCOPILOT_PROJECT_DIRCLINE_BUILD_ENVHERMES_SESSION_IDCURSOR_PROJECT_DIRCURSOR_VERSIONDEVIN_PROJECT_DIRPI_CODING_AGENTCONTINUE_PROJECT_DIRQWEN_PROJECT_DIRGROK_HOOK_EVENTFACTORY_PROJECT_DIRDROID_PROJECT_DIRVIBE_APP_SERVER_BINOPENCODEdialectpatternhook_event_nameBeforeToolAfterToolBeforeAgentAfterAgentBeforeModelAfterModelBeforeToolSelectionPreCompresspre_tool_callpost_tool_callpre_llm_callpost_llm_callpre_verifyon_session_*beforeShellExecutionafterShellExecutionbeforeMCPExecutionafterMCPExecutionbeforeReadFileafterFileEditbeforeSubmitPromptpost_agentcursor_versionagent_action_nametranscript_path*/.claude/projects/**/rollout-**/.gemini/tmp/*hookNamepermissionRequest*copilot-chat/transcripts/*tool_resultagent_startagent_resumeagent_endagent_erroragent_abortprompt_submitsession_shutdownhookonce.agentextra.telemetry_schema_versionhermes.*typeBeforeToolCallAfterToolCalltoolNametoolArgsclineVersionsessionContextconversation_idgeneration_idparams.toolhookEventNameworkspaceRootprompt_idcontext_windowtimestampsession_id*/session-state/*taskIdworkspaceRootspermission_modenormalplanauto*/chats/*offspecauto-lowauto-mediumauto-highsessionIdtool_nameexecrun_subagentcwdturn_idmodelSessionStarttool_use_idPreToolUsePostToolUsebashreadwriteeditgrepfindlsdefaultacceptEditsdontAskbypassPermissionstool_inputSessionEndstop_reasonStop*/.factory/sessions/*variablePOLYHOOK_CALLERdialectsgenuine*/.claude/**/.claude-**/.claude_**/claude/projects/**/projects/*storesubfolder$CLAUDE_CONFIG_DIR$CLAUDE_CODE_SESSION_IDnames*claude**Claude**codex**Codex**/.gemini/*Before*After**copilot**Copilot**/workspaceStorage/*before*after**devin**Devin**/.qwen/**/.factory*payloadstool_call_idproject_pathworking_dirkeysclient*harness*appapp_nameproductproduct_namevendor*_version*Versionfolders*/.**/AppData/**/Library/**/sessions/*/var/lib/*scratch/tmp/.tmp**/T/.tmp**/AppData/Local/Temp/**/../**/./*approvekindsstringnoticerequiredblockmessagemodifyobjectskip_promptreplace_outputkeep_workinghaltnativestdoutstderrexitCodeintegertool:beforepermission:requesttool:afterturn:stopagent:stopClaude CodeunreadablenamelessfieldsnativeEventprojectDir$CLAUDE_PROJECT_DIRtranscriptPathturnIdagentIdagent_idnativeTooltoolUseIdtool_responsereplylast_assistant_messagesourcenotification_typestopHookActivestop_hook_activepackedfile.contentcontent.*.textfilenames.*exit_codeexit_code_inExit code #*failedmain_agenttranscript_names_sessionprompt_preambleprompt_wrappermcpprefixmcp__separatormcp_argumentswindows_shellwindows_shell_signspath_prefixpath_spacesnot_argumentsanswerscontext_limitcharacters10000beyondshows the model only a previewtimeout30toolsBashargscommandPowerShellpowershellMonitorread_filefile_pathWritewrite_fileedit_fileold_stringnew_stringMultiEditedits.*.old_stringedits.*.new_stringNotebookEditnotebook_pathnew_sourceLSlist_dirGrepGlobglobWebFetchweb_fetchurlWebSearchweb_searchqueryspawn_agentTaskeventsdenydeny-and-haltallowPermissionRequestrefuserefuse-and-haltlet-it-promptgrantshell-outputfile-outputsearch-outputagent-outputmcp-outputPostToolUseFailureUserPromptSubmitwhen<task-notification>*prompt:submitsession:startStartupsession:stopStopFailureInterruptabortedSubagentStartagent:startSubagentStopagent_typePreCompactcompact:beforeNotificationstderr_eventstemplatessystemMessage$noticedecision$messagestopReasonhookSpecificOutput$eventadditionalContext$contextpermissionDecisionpermissionDecisionReasonupdatedInput$inputbehaviorinterruptupdatedToolOutput$outputinterruptedraw.tool_response.type$resultraw.tool_response.moderaw.tool_response.statuscompletedtool_outputemptyparentToolUseIdparent_tool_use_idtool_response.isErrorcuts out the middle600modifiableapply_patchview_imagecollaborationspawn_agentcontext-as-blockaloneGemini CLI$GEMINI_PROJECT_DIRllm_request.modelmcpServermcp_context.server_namemcpToolmcp_context.tool_nametool_response.error.messageprompt_responsellmContent.*llmContent.*.text*\nExit Code: #\nProcess Group*<hook_context></hook_context>run_shell_commanddir_pathread_many_filesinclude.*list_directorygrep_searchgoogle_web_searchinvoke_agentremarkremark-on-failureretrymodel:beforemodel:aftertools:selectraw.tool_response.error$original\n\n$messageGitHub CopilotpostToolUsetoolResultpostToolUseFailurepreToolUsesubagentStopagentNamesubagentStarterrorOccurrederrorContextpreCompacttriggeruserPromptSubmittedsessionStartsessionEnd$COPILOT_PROJECT_DIRtoolInputtextResultForLlmtext_result_for_llm*completed with exit code #>toolResult.resultTypetool_result.result_typewrite_bashwrite_powershellcreatefile_texttakes_textpaths.*modifiedArgsmodifiedResultsuccesskeep-workingrun_in_terminalrunTerminalCommandsend_to_terminalcreate_and_run_taskfilePathcreate_filereplace_string_in_fileoldStringnewStringmulti_replace_string_in_filereplacements.*.filePathreplacements.*.oldStringreplacements.*.newStringinsert_edit_into_fileedit_notebook_filenewCode.*editFilesfiles.*create_directorydirPathfile_searchfetch_webpageurls.*get_errorsdiagnosticsfilePaths.*runSubagentClinesessionContext.rootSessionIdworkspaceInfo.rootPathworkspaceRoots.*tool_call.nametool_result.namepreToolUse.toolNamepostToolUse.toolNametool_call.idtool_result.idtool_call.inputtool_result.inputpreToolUse.parameterspostToolUse.parameterstool_result.outputtool_result.output.*.errortool_result.erroruserPromptSubmit.promptturn.outputText*.result[Command exited with code #]*tool_result.output.*.successtool_result.output.isErrorparent_agent_id50000cuts off the rest120run_commandscmdcommand_listread_filesfiles.*.pathfiles.*.file_pathfiles.*.filePathpaths.*.pathpaths.*.file_pathpaths.*.filePathfile_paths.*editorold_textinsert_linenew_textsearch_codebasequeries.*fetch_web_contentrequests.*.urlcancel[SYSTEM]*errorMessageoverrideInputcontextModificationmodel.slugpostToolUse.resulttaskComplete.taskMetadata.resultnotification.messagepostToolUse.successexecute_commandwrite_to_filereplace_in_filediffsearch_filesregexlist_filesuse_mcp_toolwrapsTaskStartTaskResumeTaskCompleteTaskCancelevent.toolNameevent.toolCallIdevent.inputevent.result.outputevent.result.output.*.errorevent.errorevent.message.content.*.textevent.outputTextevent.statusevent.result.isErrorevent.result.output.*.successevent.result.output.isErrorparentAgentId<user_input </user_input>team_run_taskux_verifierbeforeToolafterToolsetupbeforeRunafterRundisposeHermesextra.turn_idextra.modelextra.child_session_idextra.tool_call_idextra.resultextra.error_messageextra.result.errorextra.user_messageextra.assistant_responseextra.final_responseextra.child_summaryextra.reasonextra.child_statusextra.attemptextra.platformshows the model only its head and tailworkdirprocesstargetweb_extractdelegate_taskpre_approval_requestextra.commandon_session_starton_session_endon_session_finalizesubagent_startsubagent_stoppre_api_requestpost_api_requestevent.turn_idevent.modelevent.child_session_idevent.tool_nameevent.tool_call_idevent.argsevent.result.errorevent.user_messageevent.assistant_responseevent.final_responseevent.child_summaryevent.reasonevent.child_statusevent.attemptisSubagentevent.commandevent.platformraw.canAskCursorworkspace_roots.*$CURSOR_PROJECT_DIRsubagent_idmcp_server_nameresult_jsonloop_countCommand failed with exit code #*tool_output.isErrorresult_json.isErrorMCP:drops all of itworking_directoryDeletedelete_fileListReadLintsplain_outputdrop-promptfollow-upagent_messagefollowup_messageadditional_contextupdated_mcp_tool_outputupdated_inputtoolCall.nametoolCall.argstoolCall.resultrun_terminal_cmdtarget_filecode_editWindsurftrajectory_idtool_info.cwdtool_info.root_workspace_pathtool_info.transcript_pathexecution_idmodel_nametool_info.mcp_tool_nametool_info.mcp_server_nametool_info.mcp_resulttool_info.user_prompttool_info.responsecommand_lineread_codewrite_codepre_run_commandpre_read_codepre_write_codepre_mcp_tool_usetool_info.mcp_tool_argumentspost_run_commandpost_read_codepost_write_codepost_mcp_tool_usepre_user_promptpost_cascade_responsepost_cascade_response_with_transcript$DEVIN_PROJECT_DIR*\nExit code: #tool_response.successwrite_to_processtext_inputbytes_inputnotebook_readnotebook_editwebfetchPi*Command exited with code #@\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000edits.*.oldTextedits.*.newTextevent.parentToolCallIdevent.textevent.outcomestructuredContent.exit_codeevent.isErrorevent.sourceextensionagent_before_settlesession_before_compactContinuebefore_tool$CONTINUE_PROJECT_DIRfilepathdirpathAmpevent.idevent.toolUseIDcancelledasync_shell_commandview_mediapatchTexttool.calltool.resultagent.startsession.startagent.enddoneAiderevent.promptevent.replyevent.endingexit_statussearch_replacewhole_fileunified_diffpatch_sectionafter_toolturn_endQwen Code$QWEN_PROJECT_DIR*\nExit Code: #\nSignal: *variables$MSYSTEMvaluesMINGW*MSYS*$TERM*msys**cygwin*$ComSpec$COMSPEC*powershell.exe*PowerShell.exe*POWERSHELL.EXE*pwsh.exe*PWSH.EXEmonitorsubmitted_promptGrok Buildthe agent cut off the tool's argumentstoolInputTruncatedthe agent cut off the tool's resulttoolResultTruncatedpre_tool_usepost_tool_usepost_tool_use_failurePermissionDeniedpermission_denieduser_prompt_submitstop_failureStopCancelledstop_cancelledpre_compactpromptIdsubagentIdtoolResult.FileNotFoundlastAssistantMessagenotificationTypeoutput_for_promptFileContent.raw_outputContent.contentEditsApplied.tool_output_for_promptfile_matches.*.matches.*.contentoutput.OkayOutputsubagentTyperun_terminal_commandtarget_directoryspawn_subagenttask-completed-*raw.permissionModeraw.toolResult.typeraw.toolResult.FileContentcontent_conciseSubagentCompletedFactory Droid$FACTORY_PROJECT_DIR*[Process exited with code #]___ExecuteCreateApplyPatchdirectory_pathpatterns.*FetchUrltask_resulttask_errorMistral Vibethe text for the running process is encodedprocess.writetool_input.bytesBase64tool_output_texttool_errorreturncodeparent_session_idfile_system.bashprocess.startfile_system.read_filefile_system.write_filefile_system.search_replacecontent.*.old_strcontent.*.new_strfile_system.editagents.spawntypescript:*system_messagehook_specific_outputOpenCodeevent.input.toolevent.properties.part.toolevent.input.callIDevent.properties.part.callIDevent.input.argsevent.output.argsevent.properties.part.state.inputevent.properties.part.state.errorerror.data.messagecontent.*.resource.textmetadata.exitwebsearchtool.execute.beforetool.execute.aftermessage.part.updatedchat.messagesession.createdstartupsession.idleerror.nameMessageAbortedErrorpermission.askedpermission_promptAn unknown callereventNameevent_typeworkspacePaths.*prompt.*.texttool.nametool_argstool.inputtool.argsCommandLineexecute_bashexecute_pwshexecute_cmdlaunch-processfs_readoperations.*.pathabsolute_pathTargetFileAbsolutePathremove-filespre*Pre*post*Post*an object of argumentsa whole number from 0 to 255zshdashABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-HOOKONCE_CALL_FACTSBlocked by a hook.A hook asks for confirmation.A hook asks you to keep working.Stopped by a hook.move_file100000067108864 \t\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeffAddFileUpdateFileDeleteFileMoveFileMoveto(no output)\x00\x03\x00\x00\x00\v\x00\x03\x00\v\x00\x1c\x00\x04\x00\x00\x00\x02\x00\x03\x00\x1c\x00!\x00\x04\x00\x02\x00\x03\x00\x03\x00!\x00+\x00\x04\x00\x03\x00\x04\x00\x03\x00+\x002\x00\x03\x002\x00@\x00\x03\x00@\x00N\x00\x04\x00\x04\x00\a\x00\x03\x00N\x00S\x00\x03\x00S\x00_\x00\x03\x00_\x00k\x00\x04\x00\a\x00\n\x00\x03\x00k\x00q\x00\x03\x00q\x00~\x00\x04\x00\n\x00\f\x00\x03\x00~\x00\x84\x00\x03\x00\x84\x00\x90\x00\x04\x00\f\x00\x0e\x00\x03\x00\x90\x00\x98\x00\x03\x00\x98\x00\xa6\x00\x04\x00\x0e\x00\x10\x00\x03\x00\xa6\x00\xab\x00\x04\x00\x10\x00\x11\x00\x03\x00-\x00/\x00\x03\x00\xab\x00\xb6\x00\x03\x00\xb6\x00\xc4\x00\x03\x00\xc4\x00\xcd\x00\x04\x00\x11\x00\x15\x00\x03\x00\xcd\x00\xd5\x00\x03\x00\xd5\x00\xe4\x00\x04\x00\x15\x00\x17\x00\x03\x00\xe4\x00\xe7\x00\x04\x00\x17\x00\x18\x00\x03\x00\xe7\x00\xec\x00\x03\x00\xec\x00\xf8\x00\x04\x00\x18\x00\x19\x00\x03\x00\xf8\x00\x01\x01\x04\x00\x19\x00\x1a\x00\x03\x00\x01\x01\x05\x01\x04\x00\x1a\x00\x1b\x00\x03\x00\x05\x01\n\x01\x04\x00\x1b\x00\x1c\x00\x03\x00\n\x01\x16\x01\x04\x00\x1c\x00\x1d\x00\x03\x00\x16\x01\x1e\x01\x04\x00\x1d\x00\x1e\x00\x03\x00\x1e\x01%\x01\x04\x00\x1e\x00\x1f\x00\x05\x00\x1f\x00E\x00\x03\x00%\x01/\x01\x03\x00/\x01E\x01\x03\x00E\x01X\x01\x04\x00E\x00H\x00\x03\x00X\x01l\x01\x04\x00H\x00I\x00\x03\x00l\x01}\x01\x04\x00I\x00J\x00\x03\x00}\x01\x90\x01\x04\x00J\x00K\x00\x03\x00\x90\x01\x9f\x01\x04\x00K\x00L\x00\x03\x00\x9f\x01\xb0\x01\x04\x00L\x00M\x00\x03\x00\xb0\x01\xc2\x01\x03\x00\xc2\x01\xd0\x01\x04\x00M\x00O\x00\x03\x00\xd0\x01\xe1\x01\x04\x00O\x00P\x00\x03\x00\xe1\x01\xf0\x01\x04\x00P\x00Q\x00\x03\x00\xf0\x01\x04\x02\x04\x00Q\x00R\x00\x03\x00\x04\x02\x14\x02\x04\x00R\x00S\x00\x03\x00\x14\x02#\x02\x04\x00S\x00T\x00\x03\x00#\x026\x02\x03\x006\x02G\x02\x04\x00T\x00V\x00\x03\x00G\x02Z\x02\x04\x00V\x00W\x00\x03\x00Z\x02b\x02\x04\x00W\x00X\x00\x05\x00X\x00v\x00\x03\x00b\x02i\x02\x03\x00i\x02p\x02\x03\x00p\x02\x7f\x02\x03\x00\x7f\x02\x89\x02\x03\x00\x89\x02\x92\x02\x03\x00\x92\x02\x9d\x02\x03\x00\x9d\x02\xa7\x02\x03\x00\xa7\x02\xb2\x02\x03\x00\xb2\x02\xbc\x02\x03\x00\xbc\x02\xcf\x02\x03\x00\xcf\x02\xda\x02\x04\x00v\x00~\x00\x05\x00~\x00\x80\x00\x05\x00\x80\x00\x84\x00\x03\x00\xda\x02\xe7\x02\x03\x00\xe7\x02\xf5\x02\x03\x00\xf5\x02\x01\x03\x03\x00\x01\x03\x0e\x03\x03\x00\x0e\x03\x18\x03\x03\x00\x18\x03$\x03\x04\x00\x84\x00\x8a\x00\x05\x00\x8a\x00\x8c\x00\x05\x00\x8c\x00\x90\x00\x03\x00$\x038\x03\x03\x008\x03K\x03\x03\x00K\x03]\x03\x03\x00]\x03n\x03\x03\x00n\x03|\x03\x03\x00|\x03\x89\x03\x03\x00\x89\x03\x9b\x03\x04\x00\x90\x00\x97\x00\x05\x00\x97\x00\x99\x00\x05\x00\x99\x00\x9d\x00\x03\x00\xda\x02\xe2\x02\x03\x00\xe7\x02\xf0\x02\x03\x00\x9b\x03\xa5\x03\x04\x00\x9d\x00\xa0\x00\x05\x00\xa0\x00\xa2\x00\x05\x00\xa2\x00\xa6\x00\x03\x00\xa5\x03\xb3\x03\x01\x01\x00\x00\x00\x00\x05\x00\xa6\x00\xa8\x00\x05\x00\xa8\x00\xac\x00\x03\x00\xb3\x03\xc4\x03\x05\x00\xac\x00\xae\x00\x05\x00\xae\x00\xb2\x00\x03\x00\xc4\x03\xd3\x03\x03\x00\xd3\x03\xe7\x03\x04\x00\xb2\x00\xb3\x00\x05\x00\xb3\x00\xb5\x00\x05\x00\xb5\x00\xb9\x00\x03\x00\xe7\x03\xf2\x03\x04\x00\xb9\x00\xba\x00\x05\x00\xba\x00\xbc\x00\x05\x00\xbc\x00\xc0\x00\x03\x00\xf2\x03\x01\x04\x04\x00\xc0\x00\xc1\x00\x05\x00\xc1\x00\xc3\x00\x05\x00\xc3\x00\xc7\x00\x03\x00\x01\x04\t\x04\x03\x00\t\x04\x1a\x04\x04\x00\xc7\x00\xc8\x00\x05\x00\xc8\x00\xca\x00\x05\x00\xca\x00\xce\x00\x03\x00\x1a\x045\x04\x04\x00\xce\x00\xcf\x00\x05\x00\xcf\x00\xd1\x00\x05\x00\xd1\x00\xd5\x00\x03\x00\xde\x02\xe7\x02\x03\x005\x04@\x04\x03\x00@\x04K\x04\x03\x00K\x04W\x04\x03\x00W\x04`\x04\x03\x00`\x04k\x04\x03\x00k\x04v\x04\x03\x00v\x04\x83\x04\x03\x00\x83\x04\x93\x04\x04\x00\xd5\x00\xde\x00\x05\x00\xde\x00\xe0\x00\x05\x00\xe0\x00\xe4\x00\x03\x00\x93\x04\xa1\x04\x04\x00\xe4\x00\xe5\x00\x05\x00\xe5\x00\xe7\x00\x05\x00\xe7\x00\xeb\x00\x03\x00\xa1\x04\xbf\x04\x03\x00\xbf\x04\xc7\x04\x04\x00\xeb\x00\xec\x00\x05\x00\xec\x00\xee\x00\x05\x00\xee\x00\xf2\x00\x04\x00\xf2\x00\xf3\x00\x05\x00\xf3\x00\xf5\x00\x05\x00\xf5\x00\xf9\x00\x03\x00\xc7\x04\xcb\x04\x03\x00\xcb\x04\xd9\x04\x03\x00\xd9\x04\xe6\x04\x04\x00\xf9\x00\xfb\x00\x05\x00\xfb\x00\xfd\x00\x05\x00\xfd\x00\x01\x01\x04\x00\x01\x01\x02\x01\x05\x00\x02\x01\x04\x01\x05\x00\x04\x01\b\x01\x04\x00\b\x01\t\x01\x05\x00\t\x01\v\x01\x05\x00\v\x01\x0f\x01\x05\x00\x0f\x01\x11\x01\x05\x00\x11\x01\x15\x01\x04\x00\x15\x01\x16\x01\x05\x00\x16\x01\x18\x01\x05\x00\x18\x01\x1c\x01\x05\x00\x1c\x01\x1e\x01\x05\x00\x1e\x01\"\x01\x03\x00\xe6\x04\xee\x04\x03\x00\xee\x04\xf6\x04\x05\x00\"\x01&\x01\x05\x00&\x01*\x01\x03\x00\xf6\x04\x02\x05\x03\x00\x02\x05\x10\x05\x05\x00*\x01.\x01\x05\x00.\x012\x01\x01\x00\x00\x00\x00\x00\x05\x002\x016\x01\x05\x006\x01:\x01\x03\x00\x10\x05\x1f\x05\x03\x00\x1f\x05,\x05\x05\x00:\x01>\x01\x05\x00>\x01B\x01\x03\x00u\x02z\x02\x04\x00B\x01D\x01\x03\x00\xde\x02\xe2\x02\x05\x00D\x01H\x01\x05\x00H\x01L\x01\x03\x00,\x057\x05\x05\x00L\x01P\x01\x05\x00P\x01T\x01\x03\x007\x05D\x05\x03\x00D\x05Q\x05\x05\x00T\x01X\x01\x05\x00X\x01\\\x01\x03\x00Q\x05Z\x05\x03\x00Z\x05h\x05\x03\x00h\x05q\x05\x05\x00\\\x01b\x01\x05\x00b\x01f\x01\x03\x00q\x05{\x05\x03\x00{\x05\x8c\x05\x04\x00f\x01g\x01\x05\x00g\x01m\x01\x05\x00m\x01q\x01\x03\x00\x8c\x05\x92\x05\x03\x00\x92\x05\xa0\x05\x05\x00q\x01w\x01\x05\x00w\x01{\x01\x03\x00\x00\x00\x00\x00\x04\x00{\x01|\x01\x03\x00\xa0\x05\xaf\x05\x03\x00\xaf\x05\xb5\x05\x03\x00\xb5\x05\xb9\x05\x03\x00\xb9\x05\xbd\x05\x04\x00|\x01\x7f\x01\x05\x00\x7f\x01\x85\x01\x05\x00\x85\x01\x89\x01\x03\x00\xbd\x05\xc6\x05\x04\x00\x89\x01\x8a\x01\x05\x00\x8a\x01\x90\x01\x05\x00\x90\x01\x94\x01\x03\x00\xc6\x05\xc9\x05\x03\x00\xc9\x05\xcd\x05\x03\x00\xcd\x05\xd5\x05\x03\x00\xd5\x05\xe0\x05\x03\x00\xe0\x05\xe9\x05\x04\x00\x94\x01\x99\x01\x05\x00\x99\x01\x9f\x01\x05\x00\x9f\x01\xa3\x01\x03\x00\xe9\x05\xf2\x05\x05\x00\xa3\x01\xab\x01\x05\x00\xab\x01\xaf\x01\x03\x00\xf2\x05\xfb\x05\x03\x00\xfb\x05\xff\x05\x03\x00\xff\x05\v\x06\x04\x00\xaf\x01\xb1\x01\x03\x00\v\x06\x0e\x06\x05\x00\xb1\x01\xb9\x01\x05\x00\xb9\x01\xbd\x01\x03\x00\x0e\x06\x15\x06\x03\x00\x15\x06\x1a\x06\x05\x00\xbd\x01\xc7\x01\x05\x00\xc7\x01\xcb\x01\x03\x00\x1a\x06&\x06\x04\x00\xcb\x01\xcc\x01\x05\x00\xcc\x01\xd6\x01\x05\x00\xd6\x01\xda\x01\x05\x00\xda\x01\xe4\x01\x05\x00\xe4\x01\xe8\x01\x03\x00&\x061\x06\x05\x00\xe8\x01\xf6\x01\x05\x00\xf6\x01\xfa\x01\x03\x001\x06;\x06\x03\x00;\x06F\x06\x04\x00\xfa\x01\xfc\x01\x03\x00F\x06J\x06\x03\x00J\x06N\x06\x03\x00N\x06S\x06\x03\x00S\x06W\x06\x03\x00W\x06[\x06\x03\x00[\x06_\x06\x03\x00_\x06a\x06\x04\x00\xfc\x01\x03\x02\x05\x00\x03\x02\x13\x02\x05\x00\x13\x02\x17\x02\x04\x00\x17\x02@\x02\x05\x00@\x02F\x02\x03\x00a\x06h\x06\x03\x00h\x06s\x06\x03\x00s\x06z\x06\x03\x00z\x06\x8b\x06\x04\x00F\x02L\x02\x05\x00L\x02R\x02\x04\x00R\x02T\x02\x03\x00\x8b\x06\x95\x06\x05\x00T\x02`\x02\x04\x00`\x02a\x02\x05\x00a\x02i\x02\x03\x00\x95\x06\x9f\x06\x04\x00i\x02j\x02\x05\x00j\x02r\x02\x04\x00r\x02t\x02\x05\x00t\x02\x80\x02\x04\x00\x80\x02\x81\x02\x05\x00\x81\x02\x8b\x02\x04\x00\x8b\x02\x8c\x02\x05\x00\x8c\x02\x94\x02\x04\x00\x94\x02\x95\x02\x05\x00\x95\x02\x9d\x02\x03\x00\x9f\x06\xaa\x06\x05\x00\x9d\x02\xa7\x02\x05\x00\xa7\x02\xad\x02\x04\x00\xad\x02\xb0\x02\x04\x00\xb0\x02\xb0\x02\x03\x00\xa1\x04\xa6\x04\x05\x00\xb0\x02\xb8\x02\x04\x00\xb8\x02\xb9\x02\x05\x00\xb9\x02\xc1\x02\x04\x00\xc1\x02\xc2\x02\x05\x00\xc2\x02\xce\x02\x04\x00\xce\x02\xcf\x02\x03\x00\xaa\x06\xae\x06\x04\x00\xcf\x02\xd2\x02\x05\x00\xd2\x02\xde\x02\x04\x00\xde\x02\xdf\x02\x05\x00\xdf\x02\xe7\x02\x04\x00\xe7\x02\xe8\x02\x05\x00\xe8\x02\xf0\x02\x04\x00\xf0\x02\xf1\x02\x03\x00\xae\x06\xc3\x06\x04\x00\xf1\x02\xf2\x02\x05\x00\xf2\x02\xf4\x02\x04\x00\xf4\x02\xf5\x02\x05\x00\xf5\x023\x03\x03\x00\xc3\x06\xcb\x06\x03\x00\xcb\x06\xda\x06\x03\x00\xda\x06\xe2\x06\x03\x00\xa0\x03\xa5\x03\x05\x003\x03;\x03\x04\x00;\x03<\x03\x03\x00\xe2\x06\xe9\x06\x03\x00\xe9\x06\xf4\x06\x03\x00\xf4\x06\xff\x06\x03\x00\xff\x06\n\a\x03\x00\n\a\x1d\a\x04\x00<\x03@\x03\x05\x00@\x03B\x03\x03\x00\x1d\a)\a\x04\x00B\x03C\x03\x05\x00C\x03I\x03\x04\x00I\x03K\x03\x03\x00)\a.\a\x03\x00.\a7\a\x03\x00\xdc\x03\xe6\x03\x03\x001\a7\a\x03\x007\aI\a\x03\x00\x1b\x03\"\x03\x03\x00I\a`\a\x05\x00K\x03Q\x03\x03\x00`\ae\a\x03\x00e\am\a\x03\x00m\au\a\x04\x00Q\x03S\x03\x05\x00S\x03Y\x03\x04\x00Y\x03Z\x03\x03\x00u\a|\a\x03\x00|\a\x83\a\x04\x00Z\x03\\\x03\x05\x00\\\x03`\x03\x03\x00\x83\a\x8e\a\x04\x00`\x03b\x03\x05\x00b\x03d\x03\x03\x00\x8e\a\x95\a\x03\x00\x95\a\x9b\a\x04\x00d\x03g\x03\x05\x00g\x03i\x03\x04\x00i\x03k\x03\x05\x00k\x03o\x03\x05\x00o\x03q\x03\x04\x00q\x03r\x03\x03\x00\x9b\a\xa4\a\x03\x00\xa4\a\xad\a\x04\x00r\x03t\x03\x05\x00t\x03x\x03\x03\x00\xad\a\xc1\a\x04\x00x\x03z\x03\x05\x00z\x03|\x03\x04\x00|\x03}\x03\x05\x00}\x03\x81\x03\x05\x00\x81\x03\x83\x03\x03\x00\xc1\a\xc8\a\x03\x00\xc8\a\xce\a\x04\x00\x83\x03\x85\x03\x05\x00\x85\x03\x87\x03\x04\x00\x87\x03\x8a\x03\x05\x00\x8a\x03\x8e\x03\x03\x00\xce\a\xd5\a\x03\x00\xd5\a\xdc\a\x04\x00\x8e\x03\x90\x03\x05\x00\x90\x03\x94\x03\x05\x00\x94\x03\x98\x03\x03\x00\xdc\a\xe5\a\x04\x00\x98\x03\x9a\x03\x05\x00\x9a\x03\x9c\x03\x04\x00\x9c\x03\x9d\x03\x05\x00\x9d\x03\xa1\x03\x03\x00\xe5\a\xf0\a\x04\x00\xa1\x03\xa2\x03\x05\x00\xa2\x03\xa4\x03\x04\x00\xa4\x03\xa7\x03\x05\x00\xa7\x03\xa9\x03\x04\x00\xa9\x03\xab\x03\x05\x00\xab\x03\xaf\x03\x05\x00\xaf\x03\xc5\x03\x03\x00\xf0\a\xf8\a\x03\x00\xf8\a\x04\b\x05\x00\xc5\x03\xc9\x03\x03\x00\x04\b\x10\b\x05\x00\xc9\x03\xcb\x03\x05\x00\xcb\x03\xcf\x03\x03\x00\x10\b\x1b\b\x05\x00\xcf\x03\xd3\x03\x04\x00\xd3\x03\xd7\x03\x03\x00\x1b\b\x1f\b\x03\x00\x1f\b&\b\x03\x00&\b.\b\x03\x00.\b1\b\x03\x001\b9\b\x03\x009\b@\b\x03\x00@\bL\b\x03\x00L\bR\b\x03\x00R\b[\b\x03\x00[\bc\b\x04\x00\xd7\x03\xe1\x03\x03\x00c\bj\b\x03\x00j\bn\b\x03\x00n\by\b\x03\x00y\b\x84\b\x03\x00\x84\b\x90\b\x03\x00\x90\b\x9a\b\x04\x00\xe1\x03\xe6\x03\x03\x00\x9a\b\xa1\b\x03\x00\xa1\b\xab\b\x03\x00\xab\b\xb4\b\x03\x00\xb4\b\xca\b\x03\x00\xca\b\xd0\b\x03\x00\xd0\b\xd5\b\x04\x00\xe6\x03\xeb\x03\x05\x00\xeb\x03\xf3\x03\x03\x00\xd5\b\xdc\b\x03\x00\xdc\b\xe1\b\x03\x00Z\x05a\x05\x03\x00\xe1\b\xe7\b\x03\x00\xe7\b\xed\b\x05\x00\xf3\x03\xf7\x03\x03\x00\xed\b\xf5\b\x05\x00\xf7\x03\xfb\x03\x03\x00\xf5\b\xfa\b\x03\x00\xfa\b\x01\t\x05\x00\xfb\x03\x01\x04\x05\x00\x01\x04\x05\x04\x03\x00\x01\t\a\t\x03\x00\x90\x06\x95\x06\x03\x00\a\t\r\t\x05\x00\x05\x04\v\x04\x04\x00\v\x04\f\x04\x05\x00\f\x04\x10\x04\x04\x00\x10\x04\x11\x04\x05\x00\x11\x04\x15\x04\x03\x00\x8d\x05\x90\x05\x05\x00\x15\x04\x1d\x04\x05\x00\x1d\x04!\x04\x03\x00\r\t\x18\t\x03\x00\x18\t&\t\x03\x00 \t&\t\x05\x00!\x04'\x04\x04\x00'\x04(\x04\x05\x00(\x04,\x04\x03\x00&\t2\t\x03\x002\t6\t\x03\x006\t<\t\x03\x00<\tB\t\x03\x00B\tH\t\x03\x00H\tP\t\x03\x00P\tW\t\x05\x00,\x042\x04\x04\x002\x043\x04\x05\x003\x047\x04\x05\x007\x04K\x04\x03\x00W\tb\t\x03\x00b\tt\t\x04\x00K\x04M\x04\x03\x00t\t~\t\x04\x00M\x04N\x04\x03\x00~\t\x87\t\x03\x00\x87\t\x91\t\x04\x00N\x04P\x04\x05\x00P\x04Z\x04\x03\x00{\x02\x7f\x02\x03\x00\x91\t\x9c\t\x03\x00g\x00i\x00\x03\x00\x9c\t\xa6\t\x05\x00Z\x04Z\x04\x03\x00\xa6\t\xae\t\x03\x00\xae\t\xb4\t\x03\x00\xb4\t\xbf\t\x04\x00Z\x04[\x04\x04\x00[\x04\\\x04\x03\x00\xbf\t\xc9\t\x03\x00\xc9\t\xdc\t\x04\x00\\\x04]\x04\x03\x00\xdc\t\xea\t\x04\x00]\x04^\x04\x03\x00\xea\t\xf0\t\x04\x00^\x04_\x04\x04\x00_\x04`\x04\x03\x00\xf0\t\xf7\t\x03\x00\xf7\t\xff\t\x04\x00`\x04a\x04\x03\x00\xff\t\t\n\x04\x00a\x04b\x04\x03\x00\t\n\x12\n\x04\x00b\x04c\x04\x04\x00c\x04d\x04\x03\x00\x12\n\x1f\n\x04\x00d\x04e\x04\x03\x00f\x04k\x04\x04\x00e\x04f\x04\x03\x00\x1f\n$\n\x03\x00$\n:\n\x04\x00f\x04g\x04\x04\x00g\x04h\x04\x03\x00\xa4\x06\xaa\x06\x03\x00:\n@\n\x03\x00@\nQ\n\x04\x00h\x04k\x04\x03\x00Q\n_\n\x03\x00_\no\n\x04\x00k\x04l\x04\x05\x00l\x04\x8c\x04\x03\x00o\nu\n\x03\x00\xa0\x04\xa4\x04\x03\x00u\n\x81\n\x03\x00z\n\x81\n\x03\x00\x81\n\x8f\n\x03\x00\x89\n\x8f\n\x03\x00\x8f\n\x9a\n\x04\x00\x8c\x04\x93\x04\x03\x00\x9a\n\xa3\n\x03\x00\xa3\n\xaf\n\x03\x00\xaf\n\xbb\n\x03\x00\xbb\n\xc1\n\x05\x00\x93\x04\x9d\x04\x03\x00\x03\x06\v\x06\x05\x00\x9d\x04\x9f\x04\x04\x00\x9f\x04\xa0\x04\x03\x00\xc1\n\xcb\n\x04\x00\xa0\x04\xa1\x04\x03\x00\xcb\n\xe3\n\x03\x00\xe3\n\xf2\n\x03\x00\xf2\n\x00\v\x03\x00\x00\v\x03\v\x03\x00\x03\v\t\v\x03\x00\t\v\x0e\v\x03\x00\x0e\v\x17\v\x03\x00\f\v\x0e\v\x05\x00\xa1\x04\xa5\x04\x04\x00\xa5\x04\xa6\x04\x03\x00\x17\v$\v\x03\x00$\v1\v\x03\x00\x17\x00\x19\x00\x03\x001\vD\v\x03\x00D\vO\v\x03\x00O\vZ\v\x03\x00Z\vg\v\x03\x00g\vn\v\x04\x00\xa6\x04\xa7\x04\x05\x00\xa7\x04\xa9\x04\x03\x00n\v{\v\x03\x00{\v\x85\v\x02\x00\x85\v\x8a\v\x03\x00\x8a\v\x90\v\x03\x00\x90\v\xae\v\x05\x00\xa9\x04\xad\x04\x03\x00\xae\v\xb5\v\x02\x00\xb5\v\xb7\v\x03\x00\xb7\v\xbc\v\x03\x00\xbc\v\xc0\v\x03\x00,\v1\v\x03\x00\xc0\v\xc4\v\x03\x00\xc4\v\xcb\v\x04\x00\xad\x04\xae\x04\x05\x00\xae\x04\xb0\x04\x05\x00\xb0\x04\xb6\x04\x04\x00\xb6\x04\xb7\x04\x03\x00\xcb\v\xd5\v\x03\x00\xd5\v\xdf\v\x05\x00\xb7\x04\xbd\x04\x04\x00\xbd\x04\xbe\x04\x03\x00\xdf\v\xe6\v\x03\x00t\x03x\x03\x03\x00\xe6\v\xef\v\x03\x00\xef\v\xf8\v\x04\x00\xbe\x04\xbf\x04\x05\x00\xbf\x04\xc1\x04\x05\x00\xc1\x04\xc5\x04\x04\x00\xc5\x04\xc6\x04\x03\x00\xf8\v\xfd\v\x03\x00\xfd\v\a\f\x04\x00\xc6\x04\xc7\x04\x05\x00\xc7\x04\xcb\x04\x05\x00\xcb\x04\xcf\x04\x04\x00\xcf\x04\xd0\x04\x03\x00\x85\x03\x89\x03\x03\x00\a\f\x10\f\x03\x00\x10\f\x1a\f\x04\x00\xd0\x04\xd1\x04\x03\x00\x1a\f$\f\x04\x00\xd1\x04\xd2\x04\x05\x00\xd2\x04\xd8\x04\x05\x00\xd8\x04\xdc\x04\x04\x00\xdc\x04\xdd\x04\x03\x00$\f-\f\x03\x00-\f?\f\x04\x00\xdd\x04\xdf\x04\x03\x00?\fQ\f\x04\x00\xdf\x04\xe1\x04\x05\x00\xe1\x04\xe7\x04\x05\x00\xe7\x04\xeb\x04\x04\x00\xeb\x04\xec\x04\x03\x00Q\f]\f\x03\x00]\fj\f\x04\x00\xec\x04\xee\x04\x03\x00j\ft\f\x04\x00\xee\x04\xf0\x04\x05\x00\xf0\x04\xf6\x04\x05\x00\xf6\x04\xfa\x04\x04\x00\xfa\x04\xfb\x04\x03\x00t\fv\f\x03\x00v\f~\f\x03\x00\xcf\x03\xd3\x03\x04\x00\xfb\x04\xfc\x04\x05\x00\xfc\x04\xfe\x04\x05\x00\xfe\x04\x02\x05\x04\x00\x02\x05\x03\x05\x03\x00~\f\x82\f\x04\x00\x03\x05\x04\x05\x05\x00\x04\x05\b\x05\x05\x00\b\x05\f\x05\x04\x00\f\x05\r\x05\x03\x00\x82\f\x86\f\x03\x00\x86\f\x8a\f\x05\x00\r\x05\x11\x05\x04\x00\x11\x05\x12\x05\x03\x00\x8a\f\x92\f\x03\x00\x92\f\x9b\f\x03\x00\x9b\f\x9e\f\x04\x00\x12\x05\x13\x05\x05\x00\x13\x05\x15\x05\x05\x00\x15\x05\x19\x05\x04\x00\x19\x05\x1a\x05\x03\x00\x9e\f\xa7\f\x03\x00\xa7\f\xb1\f\x03\x00\xb1\f\xb6\f\x04\x00\x1a\x05\x1b\x05\x05\x00\x1b\x05\x1d\x05\x05\x00\x1d\x05!\x05\x04\x00!\x05\"\x05\x03\x00\x98\x02\x9d\x02\x03\x00\xb6\f\xc1\f\x05\x00\"\x05&\x05\x04\x00&\x05'\x05\x03\x00\xc1\f\xc5\f\x05\x00'\x05E\x05\x03\x00\xc5\f\xcb\f\x03\x00\xcb\f\xcf\f\x04\x00E\x05F\x05\x03\x00\xcf\f\xdc\f\x04\x00F\x05G\x05\x04\x00G\x05H\x05\x04\x00H\x05I\x05\x03\x00\xdc\f\xe1\f\x04\x00I\x05J\x05\x05\x00J\x05V\x05\x05\x00V\x05Z\x05\x04\x00Z\x05[\x05\x03\x00\xe1\f\xf2\f\x03\x00\xf2\f\xf8\f\x04\x00[\x05\\\x05\x03\x00\xf8\f\a\r\x04\x00\\\x05]\x05\x03\x00\a\r\x14\r\x04\x00]\x05^\x05\x03\x00\x14\r\x19\r\x04\x00^\x05_\x05\x05\x00_\x05g\x05\x05\x00g\x05k\x05\x04\x00k\x05l\x05\x04\x00l\x05m\x05\x04\x00m\x05n\x05\x03\x00\x19\r%\r\x03\x00%\r0\r\x03\x000\r=\r\x03\x00=\rI\r\x03\x00I\rS\r\x04\x00n\x05s\x05\x05\x00s\x05{\x05\x05\x00{\x05\x7f\x05\x04\x00\x7f\x05\x80\x05\x03\x00S\re\r\x05\x00\x80\x05\x84\x05\x05\x00\x84\x05\x88\x05\x04\x00\x88\x05\x89\x05\x03\x00e\ru\r\x03\x00u\ry\r\x03\x00v\x04|\x04\x03\x00y\r\x8d\r\x04\x00\x89\x05\x8a\x05\x05\x00\x8a\x05\x8c\x05\x05\x00\x8c\x05\x90\x05\x03\x00\x8d\r\x9a\r\x05\x00\x90\x05\x96\x05\x05\x00\x96\x05\x9a\x05\x04\x00\x9a\x05\x9c\x05\x03\x00\x9a\r\xa7\r\x05\x00\x9c\x05\x9e\x05\x05\x00\x9e\x05\xa2\x05\x04\x00\xa2\x05\xa3\x05\x03\x00\xa7\r\xae\r\x03\x00\xae\r\xba\r\x05\x00\xa3\x05\xa5\x05\x05\x00\xa5\x05\xa9\x05\x04\x00\xa9\x05\xaa\x05\x05\x00\xaa\x05\xb0\x05\x05\x00\xb0\x05\xb4\x05\x04\x00\xb4\x05\xb5\x05\x03\x00\xba\r\xc5\r\x05\x00\xb5\x05\xbb\x05\x04\x00\xbb\x05\xbc\x05\x03\x00\xc5\r\xce\r\x03\x00\xce\r\xd5\r\x05\x00\xbc\x05\xc2\x05\x04\x00\xc2\x05\xc3\x05\x03\x00\xd5\r\xe2\r\x03\x00\xe2\r\xed\r\x05\x00\xc3\x05\xc7\x05\x04\x00\xc7\x05\xc8\x05\x03\x00\xed\r\xf9\r\x03\x00\xf9\r\x03\x0e\x05\x00\xc8\x05\xca\x05\x05\x00\xca\x05\xce\x05\x05\x00\xce\x05\xd2\x05\x05\x00\xd2\x05\xd6\x05\x04\x00\xd6\x05\xd8\x05\x03\x00\x03\x0e\r\x0e\x03\x00\r\x0e\x1b\x0e\x05\x00\xd8\x05\xda\x05\x05\x00\xda\x05\xde\x05\x04\x00\xde\x05\xdf\x05\x03\x00\x1b\x0e'\x0e\x03\x00@\nL\n\x05\x00\xdf\x05\xe3\x05\x04\x00\xe3\x05\xe4\x05\x03\x00#\x03$\x03\x05\x00\xe4\x05\xe6\x05\x04\x00\xe6\x05\xe7\x05\x05\x00\xe7\x05\a\x06\x03\x00'\x0e4\x0e\x03\x004\x0e=\x0e\x03\x00=\x0eJ\x0e\x03\x00J\x0eQ\x0e\x05\x00\a\x06\t\x06\x05\x00\t\x06\v\x06\x03\x00Q\x0eY\x0e\x03\x00Y\x0ea\x0e\x05\x00\v\x06\x0f\x06\x05\x00\x0f\x06\x11\x06\x03\x00a\x0ek\x0e\x05\x00\x11\x06\x15\x06\x05\x00\x15\x06\x17\x06\x03\x00k\x0e}\x0e\x03\x00}\x0e\x83\x0e\x03\x00\x83\x0e\x94\x0e\x03\x00\x94\x0e\x9c\x0e\x05\x00\x17\x06\x1b\x06\x05\x00\x1b\x06\x1d\x06\x05\x00\x1d\x06\x1f\x06\x03\x00\x9c\x0e\xae\x0e\x03\x00\xae\x0e\xc6\x0e\x05\x00\x1f\x06%\x06\x05\x00%\x06'\x06\x05\x00'\x06)\x06\x05\x00)\x06/\x06\x05\x00/\x061\x06\x03\x00\xc6\x0e\xd2\x0e\x03\x00\xd2\x0e\xd8\x0e\x05\x001\x069\x06\x05\x009\x06;\x06\x05\x00;\x06=\x06\x05\x00=\x06A\x06\x05\x00A\x06C\x06\x05\x00C\x06E\x06\x05\x00E\x06I\x06\x05\x00I\x06K\x06\x05\x00K\x06M\x06\x03\x00\xd8\x0e\xe0\x0e\x05\x00M\x06Q\x06\x05\x00Q\x06U\x06\x05\x00U\x06W\x06\x05\x00W\x06Y\x06\x03\x00\xe0\x0e\xe9\x0e\x05\x00Y\x06_\x06\x05\x00_\x06c\x06\x05\x00c\x06e\x06\x05\x00e\x06g\x06\x05\x00g\x06i\x06\x05\x00i\x06m\x06\x05\x00m\x06o\x06\x05\x00o\x06q\x06\x05\x00q\x06s\x06\x05\x00s\x06u\x06\x04\x00u\x06v\x06\x05\x00v\x06x\x06\x03\x00\xe9\x0e\xfa\x0e\x03\x00\xfa\x0e\x01\x0f\x03\x00\x01\x0f\f\x0f\x05\x00x\x06~\x06\x05\x00~\x06\x82\x06\x05\x00\x82\x06\x84\x06\x05\x00\x84\x06\x88\x06\x04\x00\x88\x06\x89\x06\x03\x00\f\x0f\"\x0f\x04\x00\x89\x06\x8a\x06\x05\x00\x8a\x06\x8e\x06\x03\x00\"\x0f)\x0f\x05\x00\x8e\x06\x92\x06\x05\x00\x92\x06\x94\x06\x03\x00:\x04@\x04\x03\x00u\ny\n\x05\x00\x94\x06\x96\x06\x05\x00\x96\x06\x98\x06\x05\x00\x98\x06\x9e\x06\x04\x00\x9e\x06\x9f\x06\x03\x00)\x0f?\x0f\x05\x00\x9f\x06\xa3\x06\x03\x00\x8f\n\x98\n\x05\x00\xa3\x06\xa7\x06\x05\x00\xa7\x06\xad\x06\x04\x00\xad\x06\xae\x06\x03\x00?\x0fW\x0f\x03\x00W\x0f`\x0f\x04\x00\xae\x06\xaf\x06\x05\x00\xaf\x06\xb3\x06\x05\x00\xb3\x06\xb7\x06\x04\x00\xb7\x06\xb8\x06\x05\x00\xb8\x06\xba\x06\x05\x00\xba\x06\xc0\x06\x04\x00\xc0\x06\xc1\x06\x05\x00\xc1\x06\xc3\x06\x05\x00\xc3\x06\xc7\x06\x05\x00\xc7\x06\xc9\x06\x05\x00\xc9\x06\xcd\x06\x05\x00\xcd\x06\xf1\x06\x05\x00\xf1\x06%\a\x03\x00`\x0fk\x0f\x04\x00%\a'\a\x05\x00'\aG\a\x03\x00k\x0fp\x0f\x04\x00G\aH\a\x05\x00H\aJ\a\x00\x00\x00\x00\x00\x00\x05\x00J\aP\a\x05\x00P\aT\a\x04\x00T\aU\a\x05\x00U\a[\a\x05\x00[\a]\a\x05\x00]\ae\a\x05\x00e\a\x99\a\x03\x00}\a\x82\a\x04\x00\x99\a\x9a\a\x03\x00p\x0f\x7f\x0f\x03\x00\x7f\x0f\x91\x0f\x04\x00\x9a\a\x9b\a\x04\x00\x9b\a\x9d\a\x05\x00\x9d\a\xb9\a\x04\x00\xb9\a\xba\a\x03\x00\x91\x0f\xa6\x0f\x04\x00\xba\a\xbb\a\x05\x00\xbb\a\xbd\a\x04\x00\xbd\a\xbe\a\x05\x00\xbe\a\xc8\a\x03\x00\xa6\x0f\xb9\x0f\x05\x00\xc8\a\xcc\a\x02\x00\xb9\x0f\xbc\x0f\x03\x00\xbc\x0f\xc6\x0f\x05\x00\xcc\a\xd2\a\x04\x00\xd2\a\xd3\a\x03\x00\xc6\x0f\xd1\x0f\x03\x00\xcc\x0f\xd1\x0f\x05\x00\xd3\a\xd5\a\x05\x00\xd5\a\xdb\a\x04\x00\xdb\a\xdc\a\x03\x00\xd1\x0f\xdb\x0f\x04\x00\xdc\a\xde\a\x05\x00\xde\a\xe0\a\x05\x00\xe0\a\xe4\a\x04\x00\xe4\a\xe5\a\x03\x00\xdb\x0f\xf3\x0f\x05\x00\xe5\a\xef\a\x05\x00\xef\a\xf5\a\x05\x00\xf5\a\xf9\a\x04\x00\xf9\a\xfa\a\x05\x00\xfa\a\xfe\a\x05\x00\xfe\a\x02\b\x04\x00\x02\b\x03\b\x03\x00\xf3\x0f\x03\x10\x04\x00\x03\b\x04\b\x05\x00\x04\b\n\b\x05\x00\n\b\x0e\b\x04\x00\x0e\b\x0f\b\x05\x00\x0f\b\x13\b\x04\x00\x13\b\x15\b\x05\x00\x15\b\x19\b\x05\x00\x19\b\x1d\b\x04\x00\x1d\b\x1e\b\x05\x00\x1e\b\"\b\x04\x00\"\b#\b\x04\x00#\b$\b\x05\x00$\b&\b\x04\x00&\b'\b\x05\x00'\b?\b\x05\x00?\bE\b\x05\x00E\bG\b\x05\x00G\bI\b\x05\x00I\bM\b\x05\x00M\bO\b\x03\x00\x03\x10\b\x10\x05\x00O\bS\b\x05\x00S\be\b\x05\x00e\b\x99\b\x03\x00\b\x10\x12\x10\x03\x00\x12\x10%\x10\x04\x00\x99\b\x9a\b\x03\x00%\x106\x10\x04\x00\x9a\b\x9b\b\x03\x006\x10?\x10\x03\x00?\x10V\x10\x04\x00\x9b\b\x9c\b\x03\x00V\x10]\x10\x03\x00]\x10r\x10\x04\x00\x9c\b\x9d\b\x03\x00r\x10\x8d\x10\x04\x00\x9d\b\x9e\b\x03\x00\x8d\x10\x9c\x10\x04\x00\x9e\b\x9f\b\x05\x00\x9f\b\xbd\b\x03\x00\x9c\x10\xa8\x10\x03\x00\xa8\x10\xb9\x10\x03\x00\x80\x10\x8d\x10\x04\x00\xbd\b\xc0\b\x03\x00\xb9\x10\xd6\x10\x05\x00\xc0\b\xca\b\x03\x00\xd6\x10\xe4\x10\x03\x00\xe4\x10\xf3\x10\x04\x00\xca\b\xcc\b\x03\x00\t\v\r\v\x03\x005\x016\x01\x05\x00\xcc\b\xd0\b\x04\x00\xd0\b\xd1\b\x05\x00\xd1\b\xd5\b\x02\x00\xb9\x0f\xbb\x0f\x03\x00\xf3\x10\x04\x11\x03\x00\x04\x11\f\x11\x04\x00\xd5\b\xd6\b\x05\x00\xd6\b\xdc\b\x04\x00\xdc\b\xdd\b\x03\x00\f\x11\x1b\x11\x03\x00\x1b\x11$\x11\x04\x00\xdd\b\xdf\b\x05\x00\xdf\b\xe1\b\x05\x00\xe1\b\xe5\b\x04\x00\xe5\b\xe6\b\x03\x00\x18\t\x1f\t\x03\x00$\x112\x11\x04\x00\xe6\b\xe8\b\x05\x00\xe8\b\xea\b\x05\x00\xea\b\xee\b\x04\x00\xee\b\xef\b\x03\x002\x11=\x11\x05\x00\xef\b\xf3\b\x05\x00\xf3\b\xf7\b\x04\x00\xf7\b\xf8\b\x05\x00\xf8\b\xfc\b\x04\x00\xfc\b\xfd\b\x03\x00=\x11N\x11\x03\x00N\x11Z\x11\x05\x00\xfd\b\x13\t\x05\x00\x13\t\x19\t\x05\x00\x19\t\x1d\t\x04\x00\x1d\t\x1e\t\x03\x00Z\x11`\x11\x03\x00`\x11q\x11\x04\x00\x1e\t \t\x05\x00 \t(\t\x05\x00(\t,\t\x04\x00,\t-\t\x05\x00-\t3\t\x05\x003\t7\t\x04\x007\t8\t\x03\x00q\x11v\x11\x04\x008\t9\t\x05\x009\t=\t\x05\x00=\tA\t\x04\x00A\tB\t\x05\x00B\tD\t\x04\x00D\tE\t\x05\x00E\tG\t\x04\x00G\tH\t\x03\x00v\x11\x82\x11\x05\x00H\tL\t\x05\x00L\tP\t\x04\x00P\tQ\t\x03\x00\x82\x11\x8d\x11\x05\x00Q\tU\t\x05\x00U\tY\t\x04\x00Y\tZ\t\x03\x00\x8d\x11\x99\x11\x05\x00Z\t\\\t\x04\x00\\\t]\t\x05\x00]\tu\t\x05\x00u\tw\t\x05\x00w\ty\t\x05\x00y\t}\t\x05\x00}\t\x81\t\x05\x00\x81\t\x89\t\x05\x00\x89\t\x8b\t\x05\x00\x8b\t\x8d\t\x05\x00\x8d\t\x8f\t\x05\x00\x8f\t\x91\t\x03\x00\x99\x11\xb0\x11\x05\x00\x91\t\x93\t\x05\x00\x93\t\x95\t\x05\x00\x95\t\x97\t\x05\x00\x97\t\x9b\t\x05\x00\x9b\t\x9d\t\x05\x00\x9d\t\x9f\t\x05\x00\x9f\t\xa5\t\x03\x00\xb0\x11\xc3\x11\x05\x00\xa5\t\xa9\t\x05\x00\xa9\t\xad\t\x05\x00\xad\t\xc1\t\x05\x00\xc1\t\xf5\t\x03\x00\xc3\x11\xd1\x11\x03\x00\xd1\x11\xdc\x11\x03\x00\xdc\x11\xe6\x11\x05\x00\xf5\t\xf7\t\x03\x00\xe6\x11\xf8\x11\x05\x00\xf7\t\xfb\t\x03\x00\xf8\x11\x02\x12\x05\x00\xfb\t\xfd\t\x03\x00\x02\x12\x0e\x12\x03\x00\x0e\x12\x17\x12\x05\x00\xfd\t\x01\n\x03\x00\x17\x12$\x12\x05\x00\x01\n\x03\n\x03\x00\xf0\r\xf9\r\x05\x00\x03\n\x05\n\x03\x00$\x121\x12\x03\x001\x12=\x12\x05\x00\x05\n\a\n\x03\x00=\x12G\x12\x03\x00G\x12N\x12\x05\x00\a\n\t\n\x03\x00N\x12a\x12\x05\x00\t\n\v\n\x03\x00a\x12m\x12\x05\x00\v\n\r\n\x03\x00m\x12w\x12\x05\x00\r\n\x0f\n\x05\x00\x0f\n%\n\x04\x00%\n'\n\x03\x00w\x12\x8b\x12\x04\x00'\n(\n\x04\x00(\n)\n\x04\x00)\n+\n\x04\x00+\n,\n\x03\x00\x8b\x12\x94\x12\x04\x00,\n.\n\x04\x00.\n/\n\x03\x00\x17\n\x1f\n\x04\x00/\n0\n\x05\x000\nJ\n\x03\x00\x94\x12\xa4\x12\x03\x00\xa4\x12\xb7\x12\x04\x00J\nL\n\x03\x00\xb7\x12\xd3\x12\x03\x00\xd3\x12\xe8\x12\x03\x00j\x11q\x11\x04\x00L\nM\n\x05\x00M\nO\n\x03\x00\xe8\x12\xff\x12\x05\x00O\nQ\n\x04\x00Q\nS\n\x05\x00S\n]\n\x05\x00]\n_\n\x04\x00_\na\n\x03\x00\xd4\x03\xd5\x03\x05\x00a\ne\n\x03\x00\x06\x00\a\x00\x05\x00e\ni\n\x04\x00i\nk\n\x03\x00\xff\x12\t\x13\x04\x00k\nm\n\x05\x00m\no\n\x05\x00o\nw\n\x04\x00w\nx\n\x03\x00\t\x13\x19\x13\x05\x00x\n\x80\n\x04\x00\x80\n\x81\n\x03\x00\xaa\v\xae\v\x03\x00\x19\x13\x1f\x13\x03\x00\x1f\x13(\x13\x04\x00\x81\n\x83\n\x05\x00\x83\n\x87\n\x05\x00\x87\n\x8b\n\x04\x00\x8b\n\x8c\n\x03\x00\x10\f\x17\f\x04\x00\x8c\n\x8e\n\x03\x00\x1a\f!\f\x04\x00\x8e\n\x90\n\x05\x00\x90\n\x96\n\x05\x00\x96\n\x9a\n\x04\x00\x9a\n\x9b\n\x04\x00\x9b\n\x9d\n\x05\x00\x9d\n\x9f\n\x03\x00(\x132\x13\x05\x00\x9f\n\xa5\n\x04\x00\xa5\n\xa6\n\x03\x002\x139\x13\x04\x00\xa6\n\xa8\n\x05\x00\xa8\n\xac\n\x05\x00\xac\n\xb0\n\x04\x00\xb0\n\xb1\n\x03\x00\xf3\x04\xf5\x04\x05\x00\xb1\n\xb5\n\x04\x00\xb5\n\xb6\n\x03\x00\x8c\x05\x90\x05\x05\x00\xb6\n\xd0\n\x05\x00\xd0\n\xd8\n\x05\x00\xd8\n\xdc\n\x04\x00\xdc\n\xdd\n\x04\x00\xdd\n\xde\n\x05\x00\xde\n\xe4\n\x05\x00\xe4\n\xe8\n\x04\x00\xe8\n\xe9\n\x05\x00\xe9\n\xed\n\x05\x00\xed\n\xf1\n\x04\x00\xf1\n\xf2\n\x05\x00\xf2\n\xf6\n\x04\x00\xf6\n\xf8\n\x04\x00\xf8\n\xfa\n\x05\x00\xfa\n\x16\v\x05\x00\x16\v\x1a\v\x05\x00\x1a\v\x1c\v\x05\x00\x1c\v\x1e\v\x05\x00\x1e\v \v\x03\x009\x13E\x13\x05\x00 \v\"\v\x05\x00\"\v$\v\x05\x00$\v&\v\x05\x00&\v(\v\x05\x00(\v*\v\x03\x00E\x13S\x13\x03\x00\xde\x12\xe8\x12\x03\x00S\x13Z\x13\x05\x00*\v.\v\x05\x00.\v0\v\x05\x000\v2\v\x05\x002\v6\v\x05\x006\vH\v\x05\x00H\v|\v\x04\x00|\v}\v\x05\x00}\v\x95\v\x05\x00\x95\v\x99\v\x04\x00\x99\v\x9a\v\x05\x00\x9a\v\xa2\v\x05\x00\xa2\v\xa8\v\x04\x00\xa8\v\xa9\v\x05\x00\xa9\v\xd3\v\x03\x00Z\x13f\x13\x04\x00\xd3\v\xd4\v\x05\x00\xd4\v\xd8\v\x05\x00\xd8\v\xdc\v\x04\x00\xdc\v\xde\v\x05\x00\xde\v\xe2\v\x04\x00\xe2\v\xe3\v\x05\x00\xe3\v\xf7\v\x05\x00\xf7\v\xfd\v\x05\x00\xfd\v\xff\v\x05\x00\xff\v\x03\f\x05\x00\x03\f\x05\f\x05\x00\x05\f\v\f\x05\x00\v\f\x11\f\x05\x00\x11\f\x13\f\x05\x00\x13\f\x17\f\x05\x00\x17\f\x1b\f\x05\x00\x1b\f+\f\x05\x00+\f_\f\x04\x00_\fa\f\x04\x00a\fb\f\x05\x00b\fv\f\x05\x00v\f\x80\f\x03\x00f\x13u\x13\x03\x00u\x13\x87\x13\x03\x00\x87\x13\x97\x13\x05\x00\x80\f\x86\f\x04\x00\x86\f\x87\f\x03\x00\x97\x13\xaa\x13\x04\x00\x87\f\x89\f\x05\x00\x89\f\x8b\f\x05\x00\x8b\f\x91\f\x04\x00\x91\f\x92\f\x03\x00\xaa\x13\xb2\x13\x04\x00\x92\f\x94\f\x05\x00\x94\f\x96\f\x05\x00\x96\f\x9a\f\x04\x00\x9a\f\x9b\f\x03\x00\xb2\x13\xbd\x13\x05\x00\x9b\f\x9f\f\x05\x00\x9f\f\xa3\f\x04\x00\xa3\f\xa4\f\x03\x00\xbd\x13\xd3\x13\x03\x00\xd3\x13\xdc\x13\x04\x00\xa4\f\xa6\f\x03\x00\xdc\x13\xe5\x13\x04\x00\xa6\f\xa8\f\x05\x00\xa8\f\xae\f\x05\x00\xae\f\xb2\f\x04\x00\xb2\f\xb3\f\x03\x00\xe5\x13\x01\x14\x03\x00\x01\x14\x18\x14\x04\x00\xb3\f\xb5\f\x03\x00\x18\x140\x14\x04\x00\xb5\f\xb7\f\x03\x000\x14H\x14\x04\x00\xb7\f\xb9\f\x05\x00\xb9\f\xbf\f\x05\x00\xbf\f\xc3\f\x04\x00\xc3\f\xc4\f\x03\x00H\x14]\x14\x03\x00\a\x00\v\x00\x04\x00\xc4\f\xc6\f\x05\x00\xc6\f\xcc\f\x05\x00\xcc\f\xd0\f\x04\x00\xd0\f\xd1\f\x03\x00]\x14o\x14\x03\x00o\x14x\x14\x04\x00\xd1\f\xd3\f\x05\x00\xd3\f\xd9\f\x05\x00\xd9\f\xdd\f\x04\x00\xdd\f\xde\f\x03\x00x\x14\x81\x14\x03\x00\x81\x14\x88\x14\x04\x00\xde\f\xe0\f\x05\x00\xe0\f\xe6\f\x05\x00\xe6\f\xea\f\x04\x00\xea\f\xeb\f\x05\x00\xeb\f\xed\f\x05\x00\xed\f\xf1\f\x04\x00\xf1\f\xf2\f\x03\x00\x88\x14\x98\x14\x03\x00\x88\x14\x92\x14\x03\x00\x98\x14\x9f\x14\x04\x00\xf2\f\xf4\f\x05\x00\xf4\f\xf6\f\x05\x00\xf6\f\xfa\f\x04\x00\xfa\f\xfb\f\x04\x00\xfb\f\xfd\f\x05\x00\xfd\f\x01\r\x05\x00\x01\r\x05\r\x04\x00\x05\r\x06\r\x03\x00\x9f\x14\xaa\x14\x05\x00\x06\r\n\r\x04\x00\n\r\v\r\x03\x00\xaa\x14\xb7\x14\x03\x00\xb7\x14\xbd\x14\x04\x00\v\r\r\r\x05\x00\r\r\x0f\r\x05\x00\x0f\r\x13\r\x04\x00\x13\r\x14\r\x03\x00\xbd\x14\xc7\x14\x03\x00\xc7\x14\xd2\x14\x03\x00\xd2\x14\xdd\x14\x04\x00\x14\r\x16\r\x05\x00\x16\r\x18\r\x05\x00\x18\r\x1c\r\x04\x00\x1c\r\x1d\r\x03\x00\xdd\x14\xe8\x14\x05\x00\x1d\rE\r\x04\x00E\rF\r\x04\x00F\rG\r\x05\x00G\rY\r\x05\x00Y\rg\r\x05\x00g\r\x9b\r\x03\x00\xe8\x14\xed\x14\x04\x00\x9b\r\x9c\r\x03\x00\xed\x14\t\x15\x04\x00\x9c\r\x9e\r\x03\x00\t\x15\x1f\x15\x03\x00\x1f\x15/\x15\x04\x00\x9e\r\xa0\r\x03\x00/\x15=\x15\x03\x00=\x15M\x15\x03\x00M\x15`\x15\x03\x00`\x15t\x15\x04\x00\xa0\r\xa4\r\x03\x00t\x15\x80\x15\x03\x00\x80\x15\x8e\x15\x04\x00\xa4\r\xa6\r\x03\x00\x8e\x15\x9d\x15\x03\x00\x9d\x15\xae\x15\x03\x00\xae\x15\xc3\x15\x03\x00\xc3\x15\xd9\x15\x04\x00\xa6\r\xaa\r\x03\x00\xd9\x15\xeb\x15\x04\x00\xaa\r\xab\r\x03\x00\xeb\x15\x05\x16\x03\x00\x05\x16\x16\x16\x04\x00\xab\r\xae\r\x03\x00\x16\x16-\x16\x04\x00\xae\r\xaf\r\x03\x00-\x16<\x16\x04\x00\xaf\r\xb0\r\x05\x00\xb0\r\xc6\r\x03\x00<\x16D\x16\x04\x00\xc6\r\xca\r\x03\x00D\x16a\x16\x03\x00a\x16}\x16\x04\x00\xca\r\xcb\r\x05\x00\xcb\r\xcd\r\x03\x00}\x16\x97\x16\x05\x00\xcd\r\xcf\r\x04\x00\xcf\r\xd1\r\x05\x00\xd1\r\xdb\r\x03\x00\x97\x16\xa6\x16\x05\x00\xdb\r\xdd\r\x04\x00\xdd\r\xde\r\x05\x00\xde\r\xe2\r\x04\x00\xe2\r\xe3\r\x02\x00\xa6\x16\xab\x16\x03\x00\xab\x16\xbc\x16\x05\x00\xe3\r\xe7\r\x02\x00\xbc\x16\xbf\x16\x03\x00\xbf\x16\xcb\x16\x03\x00\xc3\x16\xcb\x16\x03\x00\xcb\x16\xce\x16\x04\x00\xe7\r\xea\r\x05\x00\xea\r\xec\r\x03\x00\xce\x16\xda\x16\x05\x00\xec\r\xf2\r\x04\x00\xf2\r\xf3\r\x03\x00\xda\x16\xe4\x16\x03\x00\xe4\x16\xf0\x16\x03\x00\xf0\x16\x01\x17\x03\x00\x01\x17\x11\x17\x03\x00\x11\x17\x1d\x17\x03\x00\x1d\x17.\x17\x03\x00.\x17>\x17\x03\x00>\x17J\x17\x03\x00\xea\x16\xf0\x16\x03\x00\xf6\x16\x01\x17\x03\x00\x0e\x14\x18\x14\x04\x00\xf3\r\x00\x0e\x05\x00\x00\x0e\x02\x0e\x05\x00\x02\x0e\x06\x0e\x04\x00\x06\x0e\a\x0e\x03\x00J\x17P\x17\x03\x00P\x17X\x17\x03\x00X\x17c\x17\x05\x00\a\x0e\v\x0e\x03\x00c\x17k\x17\x04\x00\v\x0e\r\x0e\x05\x00\r\x0e\x11\x0e\x05\x00\x11\x0e\x17\x0e\x04\x00\x17\x0e\x19\x0e\x04\x00\x19\x0e\x1b\x0e\x05\x00\x1b\x0e!\x0e\x05\x00!\x0e%\x0e\x04\x00%\x0e'\x0e\x04\x00'\x0e)\x0e\x05\x00)\x0e+\x0e\x05\x00+\x0e/\x0e\x04\x00/\x0e0\x0e\x03\x00k\x17z\x17\x03\x00z\x17\x83\x17\x04\x000\x0e3\x0e\x05\x003\x0e7\x0e\x05\x007\x0e;\x0e\x04\x00;\x0e<\x0e\x03\x00\x83\x17\x94\x17\x03\x00\x94\x17\xa2\x17\x04\x00<\x0e>\x0e\x05\x00>\x0e@\x0e\x05\x00@\x0eD\x0e\x04\x00D\x0eE\x0e\x05\x00E\x0eS\x0e\x03\x00\xa2\x17\xa8\x17\x04\x00S\x0eT\x0e\x05\x00T\x0e\\\x0e\x05\x00\\\x0e`\x0e\x04\x00`\x0ea\x0e\x05\x00a\x0eg\x0e\x05\x00g\x0ek\x0e\x04\x00k\x0el\x0e\x03\x00\xa8\x17\xb1\x17\x04\x00l\x0em\x0e\x05\x00m\x0eo\x0e\x05\x00o\x0es\x0e\x05\x00s\x0ew\x0e\x05\x00w\x0ey\x0e\x04\x00y\x0e|\x0e\x05\x00|\x0e\x80\x0e\x05\x00\x80\x0e\x82\x0e\x04\x00\x82\x0e\x84\x0e\x03\x00Q\x04W\x04\x05\x00\x84\x0e\x88\x0e\x04\x00\x88\x0e\x89\x0e\x05\x00\x89\x0e\x8d\x0e\x05\x00\x8d\x0e\x8f\x0e\x04\x00\x8f\x0e\x91\x0e\x05\x00\x91\x0e\x97\x0e\x05\x00\x97\x0e\x9b\x0e\x04\x00\x9b\x0e\x9d\x0e\x05\x00\x9d\x0e\xa3\x0e\x05\x00\xa3\x0e\xa7\x0e\x04\x00\xa7\x0e\xa9\x0e\x05\x00\xa9\x0e\xbd\x0e\x03\x00\xb1\x17\xbd\x17\x05\x00\xbd\x0e\xc1\x0e\x05\x00\xc1\x0e\xc5\x0e\x03\x00\xbd\x17\xca\x17\x05\x00\xc5\x0e\xc7\x0e\x05\x00\xc7\x0e\xc9\x0e\x03\x00\xca\x17\xdd\x17\x05\x00\xc9\x0e\xcb\x0e\x05\x00\xcb\x0e\xcd\x0e\x05\x00\xcd\x0e\xcf\x0e\x05\x00\xcf\x0e\xd3\x0e\x05\x00\xd3\x0e\xdb\x0e\x05\x00\xdb\x0e\x0f\x0f\x04\x00\x0f\x0f\x10\x0f\x04\x00\x10\x0f\x11\x0f\x03\x00\xdd\x17\xe7\x17\x04\x00\x11\x0f\x12\x0f\x04\x00\x12\x0f\x14\x0f\x04\x00\x14\x0f\x16\x0f\x03\x00\xe7\x17\xf9\x17\x04\x00\x16\x0f\x17\x0f\x03\x00\xf9\x17\x19\x18\x04\x00\x17\x0f\x18\x0f\x03\x00\x19\x18-\x18\x04\x00\x18\x0f\x19\x0f\x05\x00\x19\x0f-\x0f\x03\x00-\x18@\x18\x05\x00-\x0f/\x0f\x05\x00/\x0f1\x0f\x04\x001\x0f3\x0f\x05\x003\x0f=\x0f\x03\x00@\x18O\x18\x03\x00O\x18\\\x18\x05\x00=\x0fA\x0f\x05\x00A\x0fE\x0f\x04\x00E\x0fF\x0f\x03\x00\\\x18k\x18\x03\x00k\x18o\x18\x04\x00F\x0fH\x0f\x05\x00H\x0fN\x0f\x05\x00N\x0fR\x0f\x04\x00R\x0fS\x0f\x03\x00o\x18{\x18\x03\x00{\x18\x80\x18\x04\x00S\x0fU\x0f\x05\x00U\x0fY\x0f\x05\x00Y\x0f]\x0f\x04\x00]\x0f^\x0f\x03\x00\x80\x18\x8a\x18\x03\x00\x8a\x18\x96\x18\x03\x00\x96\x18\x9b\x18\x03\x00K\x10Q\x10\x03\x00K\x10V\x10\x03\x00\x1b\v$\v\x05\x00^\x0fd\x0f\x05\x00d\x0fj\x0f\x04\x00j\x0fk\x0f\x05\x00k\x0f\x89\x0f\x05\x00\x89\x0f\x8f\x0f\x05\x00\x8f\x0f\x93\x0f\x04\x00\x93\x0f\x94\x0f\x05\x00\x94\x0f\x98\x0f\x05\x00\x98\x0f\x9c\x0f\x04\x00\x9c\x0f\x9d\x0f\x03\x00\x9b\x18\xa4\x18\x05\x00\x9d\x0f\xa1\x0f\x04\x00\xa1\x0f\xa2\x0f\x03\x00\xa4\x18\xae\x18\x03\x00\xae\x18\xba\x18\x04\x00\xa2\x0f\xa3\x0f\x03\x00\xba\x18\xc4\x18\x04\x00\xa3\x0f\xa4\x0f\x05\x00\xa4\x0f\xb8\x0f\x05\x00\xb8\x0f\xbe\x0f\x05\x00\xbe\x0f\xf2\x0f\x03\x00p\x02t\x02\x04\x00\xf2\x0f\xf3\x0f\x04\x00\xf3\x0f\xf4\x0f\x04\x00\xf4\x0f\xf5\x0f\x04\x00\xf5\x0f\xf6\x0f\x03\x00\xc4\x18\xd2\x18\x04\x00\xf6\x0f\xf7\x0f\x03\x00\xd2\x18\xe2\x18\x04\x00\xf7\x0f\xf8\x0f\x03\x00\xe2\x18\xed\x18\x04\x00\xf8\x0f\xf9\x0f\x03\x00\xed\x18\x00\x19\x04\x00\xf9\x0f\xfa\x0f\x03\x00\x00\x19\x1b\x19\x03\x00\x1b\x19&\x19\x04\x00\xfa\x0f\xfc\x0f\x03\x00&\x19B\x19\x04\x00\xfc\x0f\xfd\x0f\x03\x00B\x19R\x19\x04\x00\xfd\x0f\xfe\x0f\x03\x00R\x19^\x19\x04\x00\xfe\x0f\xff\x0f\x05\x00\xff\x0f\x19\x10\x03\x00^\x19r\x19\x05\x00\x19\x10\x1b\x10\x03\x00r\x19\x8f\x19\x05\x00\x1b\x10\x1d\x10\x03\x00\x8f\x19\xaa\x19\x05\x00\x1d\x10\x1f\x10\x04\x00\x1f\x10\"\x10\x05\x00\"\x10,\x10\x03\x00\xaa\x19\xb7\x19\x05\x00,\x10.\x10\x04\x00.\x10/\x10\x03\x00\xb7\x19\xc3\x19\x03\x00\xc3\x19\xd0\x19\x04\x00/\x101\x10\x04\x001\x102\x10\x05\x002\x106\x10\x02\x00\xb5\v\xb6\v\x03\x00\xd0\x19\xdd\x19\x03\x00\xdd\x19\xe8\x19\x05\x006\x10H\x10\x03\x00\xe8\x19\xf2\x19\x04\x00H\x10I\x10\x05\x00I\x10U\x10\x05\x00U\x10Y\x10\x04\x00Y\x10Z\x10\x03\x00\xf2\x19\xfb\x19\x04\x00Z\x10[\x10\x05\x00[\x10c\x10\x05\x00c\x10g\x10\x04\x00g\x10h\x10\x03\x00\xfb\x19\x00\x1a\x03\x00\x00\x1a\t\x1a\x05\x00h\x10n\x10\x04\x00n\x10p\x10\x03\x00\t\x1a\x11\x1a\x05\x00p\x10t\x10\x04\x00t\x10v\x10\x03\x00\x11\x1a\x18\x1a\x05\x00v\x10\x84\x10\x03\x00\x93\x04\x9b\x04\x02\x00\x85\v\x86\v\x03\x00\xb9\x03\xbf\x03\x05\x00\x84\x10\x88\x10\x05\x00\x88\x10\x8a\x10\x05\x00\x8a\x10\x90\x10\x05\x00\x90\x10\x92\x10\x05\x00\x92\x10\x98\x10\x05\x00\x98\x10\x9a\x10\x05\x00\x9a\x10\xa2\x10\x05\x00\xa2\x10\xa4\x10\x05\x00\xa4\x10\xaa\x10\x05\x00\xaa\x10\xac\x10\x05\x00\xac\x10\xb0\x10\x05\x00\xb0\x10\xb2\x10\x05\x00\xb2\x10\xb8\x10\x05\x00\xb8\x10\xba\x10\x05\x00\xba\x10\xbe\x10\x05\x00\xbe\x10\xc0\x10\x05\x00\xc0\x10\xc2\x10\x05\x00\xc2\x10\xc4\x10\x05\x00\xc4\x10\xc8\x10\x05\x00\xc8\x10\xcc\x10\x05\x00\xcc\x10\xe0\x10\x05\x00\xe0\x10\x14\x11\x03\x00\x18\x1a\x1e\x1a\x03\x00\x1e\x1a+\x1a\x04\x00\x14\x11\x15\x11\x03\x00+\x1a6\x1a\x04\x00\x15\x11\x16\x11\x03\x006\x1aL\x1a\x04\x00\x16\x11\x18\x11\x03\x00L\x1a^\x1a\x04\x00\x18\x11\x19\x11\x03\x00^\x1aj\x1a\x04\x00\x19\x11\x1a\x11\x03\x00j\x1a}\x1a\x03\x00}\x1a\x8f\x1a\x04\x00\x1a\x11\x1c\x11\x03\x00\x8f\x1a\xa1\x1a\x04\x00\x1c\x11\x1d\x11\x03\x00\xa1\x1a\xb9\x1a\x03\x00\xb9\x1a\xcd\x1a\x03\x00\xcd\x1a\xe0\x1a\x04\x00\x1d\x11 \x11\x03\x00\xe0\x1a\xec\x1a\x03\x00\xec\x1a\xfe\x1a\x04\x00 \x11\"\x11\x03\x00\xfe\x1a\v\x1b\x04\x00\"\x11#\x11\x05\x00#\x11?\x11\x04\x00?\x11C\x11\x04\x00C\x11D\x11\x05\x00D\x11N\x11\x03\x00\v\x1b\x19\x1b\x04\x00N\x11O\x11\x05\x00O\x11Q\x11\x04\x00Q\x11R\x11\x05\x00R\x11T\x11\x04\x00T\x11U\x11\x03\x00\x19\x1b?\x1b\x05\x00U\x11Y\x11\x03\x00m\x13u\x13\x03\x00?\x1bF\x1b\x04\x00Y\x11Z\x11\x05\x00Z\x11`\x11\x04\x00`\x11a\x11\x03\x00F\x1bM\x1b\x03\x00}\x04\x83\x04\x04\x00a\x11c\x11\x05\x00c\x11e\x11\x03\x00\x0e\x18\x12\x18\x04\x00e\x11g\x11\x05\x00g\x11i\x11\x05\x00i\x11o\x11\x04\x00o\x11p\x11\x04\x00p\x11q\x11\x05\x00q\x11y\x11\x05\x00y\x11}\x11\x04\x00}\x11~\x11\x03\x00M\x1bS\x1b\x03\x00\x16\x11\x1b\x11\x04\x00~\x11\x80\x11\x05\x00\x80\x11\x82\x11\x05\x00\x82\x11\x88\x11\x04\x00\x88\x11\x8a\x11\x03\x00S\x1b^\x1b\x03\x00^\x1bk\x1b\x05\x00\x8a\x11\x9c\x11\x05\x00\x9c\x11\xa0\x11\x04\x00\xa0\x11\xa1\x11\x05\x00\xa1\x11\xa3\x11\x04\x00\xa3\x11\xa4\x11\x03\x00k\x1b\x7f\x1b\x03\x00\xe3\x02\xe7\x02\x03\x00\x7f\x1b\x8c\x1b\x05\x00\xa4\x11\xa6\x11\x05\x00\xa6\x11\xaa\x11\x05\x00\xaa\x11\xae\x11\x04\x00\xae\x11\xaf\x11\x05\x00\xaf\x11\xb3\x11\x05\x00\xb3\x11\xb7\x11\x04\x00\xb7\x11\xb9\x11\x05\x00\xb9\x11\xbd\x11\x05\x00\xbd\x11\xc1\x11\x04\x00\xc1\x11\xc3\x11\x04\x00\xc3\x11\xc5\x11\x03\x00\x8c\x1b\x9c\x1b\x04\x00\xc5\x11\xc7\x11\x03\x00\x9c\x1b\xaa\x1b\x03\x00\xaa\x1b\xbd\x1b\x03\x00\xbd\x1b\xcb\x1b\x05\x00\xc7\x11\xc9\x11\x04\x00\xc9\x11\xca\x11\x03\x00\xcb\x1b\xd8\x1b\x05\x00\xca\x11\xcc\x11\x04\x00\xcc\x11\xcd\x11\x03\x00\xd8\x1b\xe7\x1b\x05\x00\xcd\x11\xcf\x11\x04\x00\xcf\x11\xd0\x11\x03\x00\xe7\x1b\xf7\x1b\x05\x00\xd0\x11\xd2\x11\x04\x00\xd2\x11\xd3\x11\x05\x00\xd3\x11\xef\x11\x05\x00\xef\x11\xf3\x11\x03\x00H\tL\t\x02\x00\xbd\x16\xbe\x16\x05\x00\xf3\x11\xf9\x11\x05\x00\xf9\x11\xfb\x11\x05\x00\xfb\x11\xfd\x11\x05\x00\xfd\x11\x01\x12\x05\x00\x01\x12\x03\x12\x05\x00\x03\x12\t\x12\x05\x00\t\x12=\x12\x03\x00\xf7\x1b\x04\x1c\x04\x00=\x12>\x12\x03\x00\x04\x1c\x0f\x1c\x04\x00>\x12?\x12\x03\x00\x0f\x1c%\x1c\x04\x00?\x12A\x12\x03\x00%\x1c4\x1c\x04\x00A\x12B\x12\x03\x004\x1cF\x1c\x04\x00B\x12C\x12\x03\x00F\x1cP\x1c\x04\x00C\x12D\x12\x03\x00\xed\x18\xf9\x18\x04\x00D\x12E\x12\x03\x00P\x1cb\x1c\x04\x00E\x12F\x12\x03\x00b\x1ct\x1c\x04\x00F\x12G\x12\x03\x00t\x1c\x8c\x1c\x03\x00\x8c\x1c\xa0\x1c\x03\x00\xa0\x1c\xb3\x1c\x04\x00G\x12J\x12\x03\x00\xb3\x1c\xbf\x1c\x03\x00\xbf\x1c\xd1\x1c\x04\x00J\x12L\x12\x03\x00\xd1\x1c\xde\x1c\x04\x00L\x12N\x12\x05\x00N\x12n\x12\x03\x00\xde\x1c\xe8\x1c\x05\x00n\x12p\x12\x04\x00p\x12q\x12\x05\x00q\x12s\x12\x04\x00s\x12t\x12\x05\x00t\x12|\x12\x05\x00|\x12\x80\x12\x04\x00\x80\x12\x81\x12\x05\x00\x81\x12\x87\x12\x05\x00\x87\x12\x8b\x12\x04\x00\x8b\x12\x8c\x12\x03\x00\xe8\x1c\xf5\x1c\x05\x00\x8c\x12\x8e\x12\x05\x00\x8e\x12\x92\x12\x05\x00\x92\x12\x96\x12\x04\x00\x96\x12\x97\x12\x03\x00\xf5\x1c\x03\x1d\x05\x00\x97\x12\x99\x12\x05\x00\x99\x12\x9d\x12\x04\x00\x9d\x12\x9f\x12\x04\x00\x9f\x12\xa0\x12\x05\x00\xa0\x12\xa4\x12\x05\x00\xa4\x12\xa8\x12\x04\x00\xa8\x12\xaa\x12\x04\x00\xaa\x12\xac\x12\x04\x00\xac\x12\xae\x12\x05\x00\xae\x12\xc8\x12\x03\x00\x03\x1d\r\x1d\x05\x00\xc8\x12\xca\x12\x05\x00\xca\x12\xce\x12\x05\x00\xce\x12\xd4\x12\x05\x00\xd4\x12\xd6\x12\x05\x00\xd6\x12\xe8\x12\x05\x00\xe8\x12\x1c\x13\x03\x00\r\x1d\x13\x1d\x04\x00\x1c\x13\x1d\x13\x03\x00\x13\x1d$\x1d\x03\x00$\x1d7\x1d\x04\x00\x1d\x13\x1f\x13\x04\x00\x1f\x13 \x13\x03\x007\x1dB\x1d\x04\x00 \x13!\x13\x03\x00B\x1dQ\x1d\x04\x00!\x13\"\x13\x03\x00Q\x1d\\\x1d\x04\x00\"\x13$\x13\x03\x00p\x1a}\x1a\x04\x00$\x13%\x13\x03\x00\xd9\x1a\xe0\x1a\x04\x00%\x13&\x13\x03\x00Q\x0fW\x0f\x04\x00&\x13(\x13\x03\x00\\\x1df\x1d\x04\x00(\x13)\x13\x05\x00)\x13K\x13\x04\x00K\x13M\x13\x04\x00M\x13N\x13\x03\x00f\x1d\x86\x1d\x03\x00\x86\x1d\x99\x1d\x05\x00N\x13P\x13\x03\x00\x99\x1d\xac\x1d\x05\x00P\x13R\x13\x04\x00R\x13T\x13\x05\x00T\x13^\x13\x03\x00\xac\x1d\xb0\x1d\x05\x00^\x13b\x13\x04\x00b\x13c\x13\x03\x00\xb0\x1d\xbf\x1d\x05\x00c\x13g\x13\x03\x00*\x03/\x03\x03\x00\xbf\x1d\xd0\x1d\x04\x00g\x13i\x13\x04\x00i\x13l\x13\x05\x00l\x13t\x13\x04\x00t\x13u\x13\x05\x00u\x13{\x13\x04\x00{\x13|\x13\x05\x00|\x13\x82\x13\x04\x00\x82\x13\x83\x13\x05\x00\x83\x13\x89\x13\x04\x00\x89\x13\x8a\x13\x03\x00\xd0\x1d\xd6\x1d\x03\x00\xd6\x1d\xe1\x1d\x05\x00\x8a\x13\x90\x13\x04\x00\x90\x13\x91\x13\x03\x00\xe1\x1d\xe5\x1d\x04\x00\x91\x13\x93\x13\x05\x00\x93\x13\x95\x13\x05\x00\x95\x13\x9b\x13\x04\x00\x9b\x13\x9c\x13\x05\x00\x9c\x13\xa0\x13\x04\x00\xa0\x13\xa2\x13\x05\x00\xa2\x13\xa8\x13\x04\x00\xa8\x13\xa9\x13\x03\x00\xe5\x1d\xee\x1d\x05\x00\xa9\x13\xaf\x13\x04\x00\xaf\x13\xb0\x13\x03\x00\x8d\f\x92\f\x05\x00\xb0\x13\xb6\x13\x04\x00\xb6\x13\xb7\x13\x05\x00\xb7\x13\xbd\x13\x04\x00\xbd\x13\xbe\x13\x05\x00\xbe\x13\xd2\x13\x04\x00\xd2\x13\xd3\x13\x05\x00\xd3\x13\xd9\x13\x05\x00\xd9\x13\xdd\x13\x04\x00\xdd\x13\xde\x13\x05\x00\xde\x13\xe0\x13\x05\x00\xe0\x13\xe2\x13\x05\x00\xe2\x13\xe6\x13\x05\x00\xe6\x13\xec\x13\x04\x00\xec\x13\xed\x13\x05\x00\xed\x13\xef\x13\x03\x00\xee\x1d\xfa\x1d\x05\x00\xef\x13\xf7\x13\x04\x00\xf7\x13\xf8\x13\x05\x00\xf8\x13\xfa\x13\x05\x00\xfa\x13\x00\x14\x04\x00\x00\x14\x01\x14\x05\x00\x01\x14\x05\x14\x04\x00\x05\x14\x06\x14\x05\x00\x06\x14\b\x14\x05\x00\b\x14\f\x14\x05\x00\f\x14\x12\x14\x04\x00\x12\x14\x13\x14\x03\x00-\f2\f\x05\x00\x13\x14\x17\x14\x05\x00\x17\x14\x1b\x14\x05\x00\x1b\x14\x1f\x14\x04\x00\x1f\x14 \x14\x03\x00\xfa\x1d\x05\x1e\x04\x00 \x14!\x14\x05\x00!\x14'\x14\x05\x00'\x14+\x14\x04\x00+\x14,\x14\x03\x00\x9f\x06\xa3\x06\x03\x00\x05\x1e\x0e\x1e\x04\x00,\x14-\x14\x05\x00-\x141\x14\x05\x001\x145\x14\x04\x005\x146\x14\x05\x006\x14:\x14\x04\x00:\x14;\x14\x05\x00;\x14?\x14\x04\x00?\x14@\x14\x05\x00@\x14b\x14\x03\x00\t\x04\x13\x04\x03\x00\x95\x1a\xa1\x1a\x03\x00\x0e\x1e\x1b\x1e\x05\x00b\x14h\x14\x05\x00h\x14l\x14\x05\x00l\x14p\x14\x05\x00p\x14t\x14\x03\x00\x1b\x1e+\x1e\x05\x00t\x14v\x14\x05\x00v\x14x\x14\x03\x00+\x1e=\x1e\x05\x00x\x14z\x14\x05\x00z\x14|\x14\x03\x00=\x1eT\x1e\x05\x00|\x14~\x14\x05\x00~\x14\x82\x14\x04\x00\x82\x14\x8b\x14\x05\x00\x8b\x14\x8d\x14\x03\x00T\x1ea\x1e\x05\x00\x8d\x14\x8f\x14\x05\x00\x8f\x14\x93\x14\x05\x00\x93\x14\x95\x14\x05\x00\x95\x14\x99\x14\x05\x00\x99\x14\xa9\x14\x05\x00\xa9\x14\xdd\x14\x04\x00\xdd\x14\xde\x14\x03\x00a\x1en\x1e\x04\x00\xde\x14\xdf\x14\x03\x00n\x1e{\x1e\x04\x00\xdf\x14\xe0\x14\x03\x00{\x1e\x8a\x1e\x04\x00\xe0\x14\xe2\x14\x05\x00\xe2\x14\xec\x14\x05\x00\xec\x14\xee\x14\x03\x00\x8a\x1e\x9a\x1e\x03\x00\x9a\x1e\xa5\x1e\x04\x00\xee\x14\xf1\x14\x05\x00\xf1\x14\xf3\x14\x05\x00\xf3\x14\xf7\x14\x04\x00\xf7\x14\xf8\x14\x03\x00\xa5\x1e\xae\x1e\x04\x00\xf8\x14\xfa\x14\x05\x00\xfa\x14\x00\x15\x05\x00\x00\x15\x04\x15\x04\x00\x04\x15\x05\x15\x05\x00\x05\x15\t\x15\x04\x00\t\x15\n\x15\x05\x00\n\x15&\x15\x05\x00&\x15*\x15\x04\x00*\x15+\x15\x05\x00+\x151\x15\x05\x001\x153\x15\x05\x003\x155\x15\x05\x005\x159\x15\x05\x009\x15;\x15\x05\x00;\x15?\x15\x05\x00?\x15s\x15\x03\x00\xae\x1e\xb6\x1e\x04\x00s\x15t\x15\x03\x00\xb6\x1e\xc3\x1e\x04\x00t\x15u\x15\x03\x00\xc3\x1e\xd0\x1e\x04\x00u\x15v\x15\x03\x00\xd0\x1e\xed\x1e\x04\x00v\x15w\x15\x03\x00\xed\x1e\x06\x1f\x04\x00w\x15x\x15\x03\x00\x06\x1f\x12\x1f\x04\x00x\x15y\x15\x03\x00\x12\x1f\x1c\x1f\x04\x00y\x15z\x15\x03\x00\x1c\x1f3\x1f\x04\x00z\x15{\x15\x03\x003\x1fL\x1f\x04\x00{\x15|\x15\x03\x00\xc3\x1e\xcc\x1e\x04\x00|\x15}\x15\x03\x00L\x1f`\x1f\x04\x00}\x15~\x15\x03\x00`\x1fu\x1f\x04\x00~\x15\x7f\x15\x03\x00u\x1f\x87\x1f\x04\x00\x7f\x15\x80\x15\x05\x00\x80\x15\x9c\x15\x03\x00\xbf\x16\xca\x16\x03\x00\x87\x1f\x93\x1f\x04\x00\x9c\x15\x9e\x15\x05\x00\x9e\x15\xa0\x15\x05\x00\xa0\x15\xa6\x15\x04\x00\xa6\x15\xa7\x15\x03\x00\x93\x1f\x9c\x1f\x03\x00\x9c\x1f\xa6\x1f\x05\x00\xa7\x15\xad\x15\x03\x00\xa6\x1f\xb5\x1f\x05\x00\xad\x15\xaf\x15\x05\x00\xaf\x15\xb5\x15\x04\x00\xb5\x15\xb6\x15\x03\x00\xb5\x1f\xc2\x1f\x05\x00\xb6\x15\xb8\x15\x05\x00\xb8\x15\xbe\x15\x04\x00\xbe\x15\xbf\x15\x03\x00\xc2\x1f\xd0\x1f\x05\x00\xbf\x15\xc1\x15\x05\x00\xc1\x15\xc7\x15\x04\x00\xc7\x15\xc8\x15\x03\x00\xd0\x1f\xe0\x1f\x03\x00\xe0\x1f\xfc\x1f\x04\x00\xc8\x15\xc9\x15\x05\x00\xc9\x15\xcb\x15\x05\x00\xcb\x15\xd1\x15\x04\x00\xd1\x15\xd2\x15\x03\x00\xfc\x1f\f \x05\x00\xd2\x15\xd8\x15\x04\x00\xd8\x15\xd9\x15\x03\x00\f \x1a \x05\x00\xd9\x15\xdf\x15\x04\x00\xdf\x15\xe0\x15\x03\x00\x1a ) \x05\x00\xe0\x15\xe6\x15\x04\x00\xe6\x15\xe7\x15\x03\x00) : \x05\x00\xe7\x15\xed\x15\x04\x00\xed\x15\xee\x15\x03\x00: I \x05\x00\xee\x15\xf2\x15\x05\x00\xf2\x15\xf6\x15\x04\x00\xf6\x15\xf7\x15\x03\x00I ^ \x03\x00^ \x83 \x05\x00\xf7\x15\x0f\x16\x04\x00\x0f\x16\x18\x16\x05\x00\x18\x16\x1c\x16\x05\x00\x1c\x16 \x16\x05\x00 \x16&\x16\x05\x00&\x16,\x16\x05\x00,\x16`\x16\x04\x00`\x16a\x16\x04\x00a\x16b\x16\x04\x00b\x16c\x16\x03\x00\xb9\x15\xc3\x15\x04\x00c\x16d\x16\x04\x00d\x16e\x16\x05\x00e\x16q\x16\x04\x00q\x16s\x16\x05\x00s\x16u\x16\x05\x00u\x16y\x16\x04\x00y\x16z\x16\x05\x00z\x16\x80\x16\x05\x00\x80\x16\x84\x16\x04\x00\x84\x16\x85\x16\x05\x00\x85\x16\x8d\x16\x05\x00\x8d\x16\x93\x16\x05\x00\x93\x16\x95\x16\x05\x00\x95\x16\x97\x16\x05\x00\x97\x16\x9b\x16\x05\x00\x9b\x16\x9d\x16\x05\x00\x9d\x16\xa1\x16\x05\x00\xa1\x16\xd5\x16\x03\x00\xd6\a\xdb\a\x03\x00\x83 \x95 \x04\x00\xd5\x16\xd6\x16\x03\x00r\x10\x85\x10\x04\x00\xd6\x16\xd7\x16\x05\x00\xd7\x16\xeb\x16\x03\x00\x95 \xa3 \x03\x00\xa3 \xb8 \x05\x00\xeb\x16\xed\x16\x04\x00\xed\x16\xee\x16\x05\x00\xee\x16\xf8\x16\x03\x00\xb8 \xc8 \x03\x00\xc8 \xd2 \x03\x00\xd2 \xdd \x04\x00\xf8\x16\xfb\x16\x05\x00\xfb\x16\xfd\x16\x05\x00\xfd\x16\x03\x17\x04\x00\x03\x17\x04\x17\x03\x00\xdd \xea \x04\x00\x04\x17\a\x17\x05\x00\a\x17\t\x17\x05\x00\t\x17\r\x17\x04\x00\r\x17\x0e\x17\x03\x00\xea \xf7 \x05\x00\x0e\x17\x14\x17\x05\x00\x14\x17\x18\x17\x04\x00\x18\x17\x19\x17\x04\x00\x19\x17\x1d\x17\x05\x00\x1d\x17\x1f\x17\x05\x00\x1f\x17#\x17\x04\x00#\x17$\x17\x03\x00\xf7 \xff \x05\x00$\x17<\x17\x05\x00<\x17B\x17\x05\x00B\x17F\x17\x04\x00F\x17G\x17\x05\x00G\x17K\x17\x05\x00K\x17O\x17\x04\x00O\x17P\x17\x05\x00P\x17`\x17\x05\x00`\x17b\x17\x05\x00b\x17d\x17\x05\x00d\x17n\x17\x05\x00n\x17\xa2\x17\x03\x00\xff \x01!\x05\x00\xa2\x17\xb0\x17\x04\x00\xb0\x17\xb3\x17\x03\x00\x01!\x1c!\x05\x00\xb3\x17\xbd\x17\x03\x00\x1c!\x1d!\x03\x00\x1d!I!\x03\x00I!X!\x03\x00Q!X!\x04\x00\xbd\x17\xc0\x17\x03\x00X!g!\x03\x00`!g!\x04\x00\xc0\x17\xc3\x17\x05\x00\xc3\x17\xc9\x17\x05\x00\xc9\x17\xcd\x17\x04\x00\xcd\x17\xce\x17\x05\x00\xce\x17\xde\x17\x05\x00\xde\x17\xe2\x17\x05\x00\xe2\x17\xe6\x17\x04\x00\xe6\x17\xe7\x17\x05\x00\xe7\x17\xef\x17\x05\x00\xef\x17\xf3\x17\x05\x00\xf3\x17\xfb\x17\x05\x00\xfb\x17/\x18\x04\x00/\x180\x18\x03\x00,\x052\x05\x04\x000\x181\x18\x05\x001\x185\x18\x05\x005\x189\x18\x04\x009\x18:\x18\x05\x00:\x18<\x18\x05\x00<\x18p\x18\x04\x00p\x18q\x18\x04\x00q\x18r\x18\x05\x00r\x18\x86\x18\x05\x00\x86\x18\xba\x18\x04\x00\xba\x18\xbb\x18\x04\x00\xbb\x18\xbc\x18\x03\x00g!}!\x04\x00\xbc\x18\xbd\x18\x03\x00}!\x87!\x04\x00\xbd\x18\xbe\x18\x03\x00\x87!\x94!\x04\x00\xbe\x18\xc0\x18\x05\x00\xc0\x18\xdc\x18\x03\x00\x94!\xaf!\x04\x00\xdc\x18\xdd\x18\x03\x00\xaf!\xbc!\x05\x00\xdd\x18\xdf\x18\x04\x00\xdf\x18\xe0\x18\x05\x00\xe0\x18\xea\x18\x05\x00\xea\x18\xf4\x18\x05\x00\xf4\x18\xf8\x18\x04\x00\xf8\x18\xf9\x18\x03\x00\xbc!\xc8!\x03\x00\xc8!\xd1!\x04\x00\xf9\x18\xfa\x18\x05\x00\xfa\x18\xfc\x18\x05\x00\xfc\x18\x00\x19\x04\x00\x00\x19\x02\x19\x03\x00\x8f\x1b\x9c\x1b\x03\x00\xd1!\xe4!\x05\x00\x02\x19\b\x19\x05\x00\b\x19\f\x19\x04\x00\f\x19\r\x19\x03\x00\xe4!\xfa!\x05\x00\r\x19\x1d\x19\x05\x00\x1d\x191\x19\x05\x001\x19e\x19\x03\x00\xfa!\x02\"\x03\x00\xc4\x18\xce\x18\x04\x00e\x19f\x19\x05\x00f\x19p\x19\x05\x00p\x19r\x19\x03\x00\x02\"\r\"\x05\x00r\x19v\x19\x05\x00v\x19\x80\x19\x05\x00\x80\x19\xb4\x19\x03\x00\r\"\"\"\x04\x00\xb4\x19\xb5\x19\x05\x00\xb5\x19\xd5\x19\x03\x00\"\"*\"\x04\x00\xd5\x19\xd7\x19\x05\x00\xd7\x19\xd9\x19\x05\x00\xd9\x19\xdd\x19\x04\x00\xdd\x19\xde\x19\x05\x00\xde\x19\xe2\x19\x05\x00\xe2\x19\xe6\x19\x04\x00\xe6\x19\xe7\x19\x03\x00\xa1\f\xa7\f\x03\x00*\"1\"\x04\x00\xe7\x19\xe9\x19\x05\x00\xe9\x19\xeb\x19\x05\x00\xeb\x19\xef\x19\x04\x00\xef\x19\xf0\x19\x03\x00\xd5\r\xdd\r\x05\x00\xf0\x19\x02\x1a\x05\x00\x02\x1a\x16\x1a\x05\x00\x16\x1a \x1a\x05\x00 \x1aT\x1a\x03\x001\"4\"\x03\x004\"<\"\x04\x00T\x1aU\x1a\x03\x00<\"K\"\x04\x00U\x1aV\x1a\x03\x00B\x19N\x19\x04\x00V\x1aW\x1a\x04\x00W\x1aX\x1a\x03\x00&\x193\x19\x04\x00X\x1aY\x1a\x05\x00Y\x1au\x1a\x04\x00u\x1ax\x1a\x03\x00K\"T\"\x04\x00x\x1az\x1a\x05\x00z\x1a|\x1a\x04\x00|\x1a}\x1a\x05\x00}\x1a\x87\x1a\x03\x00\xf7\x10\x04\x11\x03\x00T\"g\"\x04\x00\x87\x1a\x89\x1a\x05\x00\x89\x1a\x8b\x1a\x05\x00\x8b\x1a\x91\x1a\x04\x00\x91\x1a\x92\x1a\x03\x00g\"q\"\x03\x00q\"z\"\x04\x00\x92\x1a\x93\x1a\x05\x00\x93\x1a\x95\x1a\x05\x00\x95\x1a\x99\x1a\x04\x00\x99\x1a\x9a\x1a\x05\x00\x9a\x1a\xae\x1a\x03\x00z\"\x83\"\x03\x00\x83\"\x8e\"\x03\x00\x8e\"\x99\"\x03\x00\x99\"\xa6\"\x03\x00\xa6\"\xaf\"\x03\x00\xaf\"\xb3\"\x04\x00\xae\x1a\xaf\x1a\x05\x00\xaf\x1a\xb1\x1a\x05\x00\xb1\x1a\xb7\x1a\x04\x00\xb7\x1a\xb9\x1a\x05\x00\xb9\x1a\xc5\x1a\x05\x00\xc5\x1a\xf9\x1a\x03\x00\xb3\"\xb8\"\x03\x00\xb8\"\xc4\"\x04\x00\xf9\x1a\xfa\x1a\x03\x00\xc4\"\xcf\"\x04\x00\xfa\x1a\xfb\x1a\x03\x00\xcf\"\xdb\"\x04\x00\xfb\x1a\xfc\x1a\x05\x00\xfc\x1a\x18\x1b\x04\x00\x18\x1b\x1a\x1b\x03\x00\xdb\"\xe6\"\x04\x00\x1a\x1b\x1b\x1b\x05\x00\x1b\x1b%\x1b\x04\x00%\x1b'\x1b\x05\x00'\x1b)\x1b\x05\x00)\x1b/\x1b\x04\x00/\x1b0\x1b\x03\x00\xe6\"\xf4\"\x03\x00\xb1\x11\xb9\x11\x05\x000\x1b2\x1b\x03\x00\xc6\x0e\xcd\x0e\x04\x002\x1b4\x1b\x05\x004\x1b8\x1b\x05\x008\x1b>\x1b\x04\x00>\x1b@\x1b\x04\x00@\x1bB\x1b\x05\x00B\x1bH\x1b\x05\x00H\x1bL\x1b\x04\x00L\x1bN\x1b\x03\x00\xf4\"\xfe\"\x03\x00\xfe\"\n#\x05\x00N\x1bT\x1b\x04\x00T\x1bU\x1b\x03\x00\n#\x17#\x05\x00U\x1b]\x1b\x05\x00]\x1bc\x1b\x04\x00c\x1bd\x1b\x05\x00d\x1bn\x1b\x03\x00\x17#!#\x05\x00n\x1bv\x1b\x05\x00v\x1bz\x1b\x04\x00z\x1b{\x1b\x03\x00j\x1fu\x1f\x03\x00!#)#\x03\x00\x9f\x1b\xaa\x1b\x05\x00{\x1b\x89\x1b\x04\x00\x89\x1b\x8a\x1b\x05\x00\x8a\x1b\x8c\x1b\x05\x00\x8c\x1b\x90\x1b\x05\x00\x90\x1b\x94\x1b\x05\x00\x94\x1b\xa8\x1b\x05\x00\xa8\x1b\xdc\x1b\x03\x00)#2#\x03\x002#C#\x04\x00\xdc\x1b\xdd\x1b\x05\x00\xdd\x1b\xfd\x1b\x04\x00\xfd\x1b\xff\x1b\x03\x00C#[#\x05\x00\xff\x1b\t\x1c\x03\x00[#d#\x03\x00d#l#\x04\x00\t\x1c\n\x1c\x03\x00l#r#\x03\x00r#x#\x03\x00x#}#\x04\x00\n\x1c\f\x1c\x05\x00\f\x1c\x12\x1c\x03\x00}#\x82#\x04\x00\x12\x1c\x13\x1c\x03\x00\x82#\x88#\x03\x00\x88#\x90#\x04\x00\x13\x1c\x15\x1c\x05\x00\x15\x1c\x1b\x1c\x03\x00\x90#\x98#\x03\x00\x98#\xa0#\x04\x00\x1b\x1c\x1d\x1c\x03\x00\xa0#\xaf#\x03\x00\xaf#\xbe#\x03\x00\xbe#\xcd#\x03\x00\xcd#\xd6#\x03\x00\xd6#\xdf#\x04\x00\x1d\x1c\"\x1c\x05\x00\"\x1c(\x1c\x04\x00(\x1c+\x1c\x03\x00)\x112\x11\x04\x00+\x1c,\x1c\x05\x00,\x1c2\x1c\x04\x002\x1c3\x1c\x03\x00\xdf#\xe6#\x05\x003\x1cK\x1c\x05\x00K\x1cO\x1c\x05\x00O\x1cS\x1c\x04\x00S\x1cT\x1c\x03\x00\xe6#\xf6#\x05\x00T\x1cX\x1c\x05\x00X\x1c\\\x1c\x04\x00\\\x1c^\x1c\x04\x00^\x1c_\x1c\x05\x00_\x1c{\x1c\x05\x00{\x1c\x81\x1c\x05\x00\x81\x1c\x83\x1c\x05\x00\x83\x1c\x85\x1c\x05\x00\x85\x1c\x89\x1c\x05\x00\x89\x1c\x99\x1c\x05\x00\x99\x1c\xcd\x1c\x03\x00\xf6#\x00$\x03\x00\x00$&$\x03\x00&$8$\x05\x00\xcd\x1c\xcf\x1c\x03\x008$[$\x03\x00[$n$\x05\x00\xcf\x1c\xd1\x1c\x05\x00\xd1\x1c\xd5\x1c\x03\x00n$z$\x04\x00\xd5\x1c\xd6\x1c\x05\x00\xd6\x1c\xd8\x1c\x03\x00z$\x87$\x04\x00\xd8\x1c\xd9\x1c\x05\x00\xd9\x1c\xdb\x1c\x03\x00\x87$\x9c$\x04\x00\xdb\x1c\xdc\x1c\x05\x00\xdc\x1c\xde\x1c\x03\x00\x9c$\xac$\x03\x00\xac$\xbd$\x04\x00\xde\x1c\xdf\x1c\x05\x00\xdf\x1c\xe1\x1c\x03\x00\xbd$\xcf$\x04\x00\xe1\x1c\xe2\x1c\x05\x00\xe2\x1c\xe4\x1c\x04\x00\xe4\x1c\xe5\x1c\x05\x00\xe5\x1c\xe7\x1c\x04\x00\xe7\x1c\xe8\x1c\x05\x00\xe8\x1c\xea\x1c\x04\x00\xea\x1c\xeb\x1c\x05\x00\xeb\x1c\xed\x1c\x03\x00\xcf$\xdb$\x04\x00\xed\x1c\xee\x1c\x05\x00\xee\x1c\xf0\x1c\x03\x00\xdb$\xe8$\x03\x00\xe8$\xf6$\x04\x00\xf0\x1c\xf1\x1c\x05\x00\xf1\x1c\xf3\x1c\x04\x00\xf3\x1c\xf4\x1c\x05\x00\xf4\x1c\xf6\x1c\x04\x00\xf6\x1c\xf7\x1c\x05\x00\xf7\x1c\xf9\x1c\x03\x00\xf6$\x01%\x04\x00\xf9\x1c\xfa\x1c\x05\x00\xfa\x1c\xfc\x1c\x04\x00\xfc\x1c\xfd\x1c\x05\x00\xfd\x1c\xff\x1c\x05\x00\xff\x1c\x1b\x1d\x04\x00\x1b\x1d\x1c\x1d\x03\x00\x01%\t%\x04\x00\x1c\x1d\x1d\x1d\x03\x00\t%\x13%\x04\x00\x1d\x1d\x1f\x1d\x04\x00\x1f\x1d \x1d\x04\x00 \x1d!\x1d\x03\x00\x13%*%\x04\x00!\x1d#\x1d\x03\x00*%>%\x04\x00#\x1d$\x1d\x03\x00>%N%\x04\x00$\x1d'\x1d\x05\x00'\x1dE\x1d\x03\x00N%_%\x03\x00_%u%\x03\x00\x1e%*%\x03\x00u%\x84%\x03\x00\x84%\xa7%\x03\x00\xa7%\xc7%\x03\x00\xc7%\xd8%\x04\x00E\x1dM\x1d\x05\x00M\x1dW\x1d\x03\x00\xd8%\xe4%\x05\x00W\x1dY\x1d\x04\x00Y\x1dZ\x1d\x05\x00Z\x1d^\x1d\x02\x00\xa6\x16\xa7\x16\x03\x00\xe4%\xf8%\x04\x00^\x1d`\x1d\x05\x00`\x1db\x1d\x05\x00b\x1df\x1d\x04\x00f\x1dg\x1d\x03\x00\xf8%\b&\x04\x00g\x1di\x1d\x05\x00i\x1dk\x1d\x05\x00k\x1do\x1d\x04\x00o\x1dp\x1d\x03\x00\b&\x16&\x05\x00p\x1d\x84\x1d\x05\x00\x84\x1d\x8c\x1d\x05\x00\x8c\x1d\x90\x1d\x04\x00\x90\x1d\x91\x1d\x04\x00\x91\x1d\x95\x1d\x05\x00\x95\x1d\x9b\x1d\x05\x00\x9b\x1d\x9f\x1d\x04\x00\x9f\x1d\xa0\x1d\x05\x00\xa0\x1d\xa4\x1d\x03\x00\x16&&&\x04\x00\xa4\x1d\xa5\x1d\x05\x00\xa5\x1d\xa7\x1d\x05\x00\xa7\x1d\xab\x1d\x04\x00\xab\x1d\xae\x1d\x04\x00\xae\x1d\xb0\x1d\x03\x00\x8b\x04\x93\x04\x04\x00\xb0\x1d\xb1\x1d\x05\x00\xb1\x1d\xb3\x1d\x05\x00\xb3\x1d\xb7\x1d\x04\x00\xb7\x1d\xb9\x1d\x05\x00\xb9\x1d\xd7\x1d\x03\x00&&8&\x04\x00\xd7\x1d\xd8\x1d\x05\x00\xd8\x1d\xda\x1d\x05\x00\xda\x1d\xde\x1d\x03\x008&K&\x05\x00\xde\x1d\xe0\x1d\x05\x00\xe0\x1d\xe4\x1d\x05\x00\xe4\x1d\xea\x1d\x03\x00K&e&\x05\x00\xea\x1d\xec\x1d\x03\x00_%j%\x03\x00e&t&\x03\x00k%u%\x05\x00\xec\x1d\xf2\x1d\x05\x00\xf2\x1d\xf4\x1d\x05\x00\xf4\x1d\xfa\x1d\x03\x00t&\x85&\x04\x00\xfa\x1d\xfb\x1d\x05\x00\xfb\x1d\xfd\x1d\x05\x00\xfd\x1d\xff\x1d\x05\x00\xff\x1d\x05\x1e\x05\x00\x05\x1e\t\x1e\x05\x00\t\x1e\v\x1e\x05\x00\v\x1e\x0f\x1e\x05\x00\x0f\x1e!\x1e\x05\x00!\x1eU\x1e\x03\x00\x85&\x92&\x03\x00\x92&\xa6&\x04\x00U\x1eV\x1e\x05\x00V\x1ej\x1e\x03\x00\xa6&\xc3&\x05\x00j\x1et\x1e\x03\x00\xc3&\xc6&\x05\x00t\x1ex\x1e\x04\x00x\x1ey\x1e\x03\x00\xc6&\xcd&\x03\x00\xcd&\xd3&\x05\x00y\x1e\x7f\x1e\x05\x00\x7f\x1e\x83\x1e\x04\x00\x83\x1e\x84\x1e\x03\x00\xd3&\xdd&\x03\x00\xdd&\xeb&\x04\x00\x84\x1e\x86\x1e\x05\x00\x86\x1e\x88\x1e\x05\x00\x88\x1e\x8c\x1e\x04\x00\x8c\x1e\x8d\x1e\x03\x00\xeb&\xf5&\x04\x00\x8d\x1e\x8f\x1e\x04\x00\x8f\x1e\x91\x1e\x05\x00\x91\x1e\x95\x1e\x05\x00\x95\x1e\x99\x1e\x04\x00\x99\x1e\x9a\x1e\x03\x00\xf5&\xfd&\x05\x00\x9a\x1e\xb0\x1e\x03\x00q\x04v\x04\x04\x00\xb0\x1e\xb1\x1e\x05\x00\xb1\x1e\xb9\x1e\x05\x00\xb9\x1e\xbd\x1e\x04\x00\xbd\x1e\xbe\x1e\x04\x00\xbe\x1e\xbf\x1e\x05\x00\xbf\x1e\xc7\x1e\x05\x00\xc7\x1e\xcb\x1e\x04\x00\xcb\x1e\xcc\x1e\x05\x00\xcc\x1e\xd2\x1e\x05\x00\xd2\x1e\xd6\x1e\x04\x00\xd6\x1e\xd7\x1e\x05\x00\xd7\x1e\xdd\x1e\x05\x00\xdd\x1e\xe1\x1e\x04\x00\xe1\x1e\xe2\x1e\x03\x00\xfd&\b'\x04\x00\xe2\x1e\xe3\x1e\x03\x00\b'\x12'\x04\x00\xe3\x1e\xe4\x1e\x05\x00\xe4\x1e\xe8\x1e\x05\x00\xe8\x1e\xec\x1e\x04\x00\xec\x1e\xed\x1e\x05\x00\xed\x1e\x01\x1f\x04\x00\x01\x1f\x03\x1f\x05\x00\x03\x1f\t\x1f\x05\x00\t\x1f\x0f\x1f\x05\x00\x0f\x1f!\x1f\x05\x00!\x1fU\x1f\x03\x00\x12'\x1e'\x03\x00\x1e'I'\x03\x00I'V'\x04\x00U\x1fV\x1f\x03\x00V'l'\x05\x00V\x1fZ\x1f\x05\x00Z\x1f\\\x1f\x04\x00\\\x1f]\x1f\x04\x00]\x1f^\x1f\x03\x00l'|'\x04\x00^\x1f`\x1f\x03\x00|'\x86'\x04\x00`\x1fa\x1f\x05\x00a\x1fs\x1f\x04\x00s\x1fv\x1f\x03\x00\x86'\x90'\x04\x00v\x1fw\x1f\x05\x00w\x1f\x81\x1f\x03\x00\x90'\xa1'\x05\x00\x81\x1f\x83\x1f\x04\x00\x83\x1f\x84\x1f\x03\x00\xd5\x03\xd6\x03\x05\x00\x84\x1f\x88\x1f\x04\x00\x88\x1f\x89\x1f\x03\x00\xa1'\xb1'\x03\x00\xb1'\xbe'\x05\x00\x89\x1f\x8f\x1f\x04\x00\x8f\x1f\x90\x1f\x04\x00\x90\x1f\x92\x1f\x05\x00\x92\x1f\x94\x1f\x05\x00\x94\x1f\x9a\x1f\x04\x00\x9a\x1f\x9b\x1f\x03\x00\xbe'\xd3'\x03\x00\xd3'\xe9'\x03\x00\xe9'\x03(\x03\x00\x03(\x14(\x04\x00\x9b\x1f\x9d\x1f\x03\x00\x14(%(\x04\x00\x9d\x1f\x9f\x1f\x05\x00\x9f\x1f\xa5\x1f\x05\x00\xa5\x1f\xa9\x1f\x04\x00\xa9\x1f\xaa\x1f\x03\x00%(5(\x03\x005(A(\x05\x00\xaa\x1f\xba\x1f\x05\x00\xba\x1f\xbe\x1f\x05\x00\xbe\x1f\xc2\x1f\x04\x00\xc2\x1f\xc3\x1f\x04\x00\xc3\x1f\xc4\x1f\x03\x00A(M(\x04\x00\xc4\x1f\xc5\x1f\x05\x00\xc5\x1f\xc9\x1f\x04\x00\xc9\x1f\xca\x1f\x05\x00\xca\x1f\xce\x1f\x05\x00\xce\x1f\xd4\x1f\x05\x00\xd4\x1f\xda\x1f\x05\x00\xda\x1f\xde\x1f\x04\x00\xde\x1f\xe0\x1f\x05\x00\xe0\x1f\xe4\x1f\x05\x00\xe4\x1f\xea\x1f\x05\x00\xea\x1f\xee\x1f\x04\x00\xee\x1f\xf0\x1f\x05\x00\xf0\x1f\xf8\x1f\x03\x00M([(\x05\x00\xf8\x1f\xfa\x1f\x05\x00\xfa\x1f\xfc\x1f\x05\x00\xfc\x1f\xfe\x1f\x05\x00\xfe\x1f\x00 \x03\x00[(o(\x05\x00\x00 \x02 \x05\x00\x02 \x04 \x05\x00\x04 \x06 \x05\x00\x06 \b \x05\x00\b \n \x05\x00\n \x0e \x05\x00\x0e \x1a \x05\x00\x1a N \x03\x00o(w(\x04\x00N O \x04\x00O P \x03\x00w(\x87(\x03\x00\x87(\xa1(\x04\x00P R \x03\x00\xa1(\xb3(\x03\x00\xb3(\xcf(\x04\x00R T \x03\x00\xcf(\xdf(\x03\x00\xdf(\xf0(\x03\x00\xf0(\x11)\x04\x00T W \x03\x00\x11)2)\x03\x002)D)\x04\x00W Y \x05\x00Y u \x03\x00D)[)\x04\x00u x \x03\x00[)h)\x04\x00x y \x05\x00y \x83 \x04\x00\x83 \x84 \x03\x00h)q)\x05\x00\x84 \x98 \x03\x00q)\x84)\x05\x00\x98 \xa0 \x05\x00\xa0 \xa4 \x04\x00\xa4 \xa5 \x03\x00\x84)\x96)\x03\x00\x96)\xaa)\x03\x00\xaa)\xb6)\x05\x00\xa5 \xab \x04\x00\xab \xad \x03\x00\xb6)\xc5)\x03\x00\xc5)\xcc)\x05\x00\xad \xb3 \x04\x00\xb3 \xb4 \x03\x00\xcc)\xd8)\x05\x00\xb4 \xb8 \x03\x00\xd8)\xe2)\x03\x00\xe2)\xf5)\x04\x00\xb8 \xb9 \x05\x00\xb9 \xbb \x05\x00\xbb \xc1 \x05\x00\xc1 \xc3 \x05\x00\xc3 \xc9 \x04\x00\xc9 \xcd \x03\x00\xf5)\x05*\x03\x00\x05*\x16*\x05\x00\xcd \xd1 \x04\x00\xd1 \xd2 \x05\x00\xd2 \xe4 \x05\x00\xe4 \xf6 \x05\x00\xf6 *!\x03\x00\x16*'*\x03\x00u\x02\x7f\x02\x03\x00'*0*\x03\x000*:*\x04\x00*!3!\x03\x00:*J*\x04\x003!9!\x03\x00J*W*\x04\x009!;!\x04\x00;!=!\x03\x00W*`*\x04\x00=!C!\x03\x00\xd8\x18\xe2\x18\x04\x00C!G!\x03\x00`*i*\x03\x00i*s*\x03\x00s*|*\x04\x00G!S!\x04\x00S!W!\x04\x00W!Y!\x05\x00Y!y!\x04\x00y!\x80!\x05\x00\x80!\x8a!\x03\x00|*\x87*\x04\x00\x8a!\x8e!\x05\x00\x8e!\x90!\x05\x00\x90!\x94!\x04\x00\x94!\x95!\x03\x00\x87*\x93*\x04\x00\x95!\x98!\x05\x00\x98!\x9a!\x05\x00\x9a!\xa0!\x04\x00\xa0!\xa1!\x03\x00\x93*\x9f*\x05\x00\xa1!\xa7!\x04\x00\xa7!\xa8!\x03\x00\x9f*\xaa*\x05\x00\xa8!\xae!\x04\x00\xae!\xaf!\x03\x00\xaa*\xb8*\x05\x00\xaf!\xb5!\x04\x00\xb5!\xb6!\x03\x00\xb8*\xbf*\x03\x00\xbf*\xd0*\x03\x00\xd0*\xdd*\x03\x00\xdd*\xe7*\x03\x00\xe7*\xf3*\x04\x00\xb6!\xbf!\x05\x00\xbf!\xc1!\x05\x00\xc1!\xc5!\x04\x00\xc5!\xc6!\x03\x00\xf3*\xff*\x04\x00\xc6!\xcf!\x05\x00\xcf!\xd1!\x05\x00\xd1!\xd5!\x04\x00\xd5!\xd6!\x04\x00\xd6!\xde!\x05\x00\xde!\xe2!\x05\x00\xe2!\xe4!\x04\x00\xe4!\xe5!\x05\x00\xe5!\xe9!\x04\x00\xe9!\xea!\x04\x00\xea!\xf3!\x05\x00\xf3!\xf5!\x05\x00\xf5!\xf9!\x04\x00\xf9!\xfa!\x04\x00\xfa!\xfc!\x05\x00\xfc!\x00\"\x05\x00\x00\"\x04\"\x04\x00\x04\"\x05\"\x04\x00\x05\"\r\"\x04\x00\r\"\x10\"\x04\x00\x10\"\x13\"\x05\x00\x13\"\x1b\"\x05\x00\x1b\"\x1f\"\x04\x00\x1f\" \"\x05\x00 \"&\"\x05\x00&\"*\"\x04\x00*\"+\"\x04\x00+\"3\"\x05\x003\"9\"\x05\x009\"=\"\x04\x00=\">\"\x04\x00>\"@\"\x05\x00@\"B\"\x05\x00B\"F\"\x04\x00F\"G\"\x04\x00G\"J\"\x05\x00J\"N\"\x05\x00N\"R\"\x04\x00R\"S\"\x04\x00S\"U\"\x04\x00U\"X\"\x05\x00X\"\\\"\x05\x00\\\"`\"\x04\x00`\"a\"\x04\x00a\"f\"\x05\x00f\"h\"\x05\x00h\"l\"\x04\x00l\"m\"\x04\x00m\"u\"\x05\x00u\"w\"\x05\x00w\"{\"\x04\x00{\"|\"\x04\x00|\"\x84\"\x05\x00\x84\"\x86\"\x05\x00\x86\"\x8a\"\x04\x00\x8a\"\x8b\"\x04\x00\x8b\"\x94\"\x05\x00\x94\"\x96\"\x05\x00\x96\"\x9a\"\x04\x00\x9a\"\x9b\"\x05\x00\x9b\"\x9f\"\x05\x00\x9f\"\xa3\"\x04\x00\xa3\"\xa4\"\x05\x00\xa4\"\xaa\"\x05\x00\xaa\"\xae\"\x04\x00\xae\"\xaf\"\x04\x00\xaf\"\xb1\"\x05\x00\xb1\"\xb5\"\x05\x00\xb5\"\xb9\"\x04\x00\xb9\"\xba\"\x04\x00\xba\"\xbd\"\x05\x00\xbd\"\xc1\"\x05\x00\xc1\"\xc5\"\x04\x00\xc5\"\xc6\"\x04\x00\xc6\"\xca\"\x05\x00\xca\"\xcc\"\x05\x00\xcc\"\xd0\"\x04\x00\xd0\"\xd1\"\x05\x00\xd1\"\xd5\"\x05\x00\xd5\"\xd9\"\x04\x00\xd9\"\xda\"\x04\x00\xda\"\xdf\"\x04\x00\xdf\"\xe4\"\x05\x00\xe4\"\xea\"\x05\x00\xea\"\xee\"\x04\x00\xee\"\xef\"\x04\x00\xef\"\xf3\"\x05\x00\xf3\"\xf5\"\x05\x00\xf5\"\xf9\"\x04\x00\xf9\"\xfa\"\x04\x00\xfa\"\x02#\x05\x00\x02#\x06#\x05\x00\x06#\n#\x04\x00\n#\v#\x04\x00\v#\x13#\x05\x00\x13#\x19#\x05\x00\x19#\x1d#\x04\x00\x1d#\x1e#\x04\x00\x1e#'#\x05\x00'#-#\x05\x00-#1#\x04\x001#2#\x05\x002#8#\x05\x008#<#\x04\x00<#=#\x05\x00=#C#\x05\x00C#G#\x04\x00G#H#\x04\x00H#Q#\x05\x00Q#W#\x05\x00W#[#\x04\x00[#\\#\x04\x00\\#^#\x05\x00^#`#\x05\x00`#d#\x04\x00d#e#\x04\x00e#i#\x05\x00i#k#\x05\x00k#q#\x04\x00q#r#\x04\x00r#\x87#\x05\x00\x87#\x89#\x05\x00\x89#\x8d#\x04\x00\x8d#\x8e#\x05\x00\x8e#\x94#\x05\x00\x94#\x98#\x04\x00\x98#\x99#\x05\x00\x99#\x9d#\x05\x00\x9d#\xa1#\x04\x00\xa1#\xa2#\x05\x00\xa2#\xa8#\x05\x00\xa8#\xac#\x04\x00\xac#\xad#\x04\x00\xad#\xb1#\x05\x00\xb1#\xb3#\x05\x00\xb3#\xb7#\x04\x00\xb7#\xb8#\x05\x00\xb8#\xc0#\x05\x00\xc0#\xc4#\x04\x00\xc4#\xc5#\x05\x00\xc5#\xc7#\x05\x00\xc7#\xcb#\x04\x00\xcb#\xcc#\x04\x00\xcc#\xcf#\x05\x00\xcf#\xd1#\x05\x00\xd1#\xd5#\x04\x00\xd5#\xd6#\x05\x00\xd6#\xda#\x04\x00\xda#\xdb#\x04\x00\xdb#\xe3#\x04\x00\xe3#\xe5#\x04\x00\xe5#\xe8#\x05\x00\xe8#\xee#\x05\x00\xee#\xf2#\x04\x00\xf2#\xf3#\x05\x00\xf3#\xf5#\x05\x00\xf5#\xf9#\x04\x00\xf9#\xfa#\x04\x00\xfa#\xfe#\x05\x00\xfe#\x00$\x05\x00\x00$\x04$\x04\x00\x04$\x05$\x05\x00\x05$\t$\x04\x00\t$\n$\x04\x00\n$\x0f$\x05\x00\x0f$\x11$\x05\x00\x11$\x15$\x04\x00\x15$\x16$\x05\x00\x16$\x18$\x05\x00\x18$\x1c$\x04\x00\x1c$\x1d$\x04\x00\x1d$%$\x05\x00%$'$\x05\x00'$+$\x04\x00+$,$\x05\x00,$2$\x05\x002$6$\x04\x006$7$\x05\x007$=$\x05\x00=$A$\x04\x00A$B$\x05\x00B$J$\x05\x00J$N$\x04\x00N$O$\x05\x00O$S$\x05\x00S$W$\x04\x00W$X$\x04\x00X$\\$\x05\x00\\$^$\x05\x00^$b$\x04\x00b$c$\x05\x00c$i$\x05\x00i$m$\x04\x00m$n$\x05\x00n$p%\x05\x00p%r%\x05\x00r%v%\x04\x00v%w%\x05\x00w%{%\x04\x00{%|%\x03\x00\xff*\x03+\x03\x00\x03+\a+\x03\x00\xc0\a\xc8\a\x03\x00\x8d\a\x95\a\x03\x00\a+\f+\x03\x00\f+\x11+\x03\x00\xc7\a\xce\a\x03\x00\x94\a\x9b\a\x05\x00|%\x80%\x04\x00\x80%\x81%\x05\x00\x81%w&\x05\x00w&\x87&\x05\x00\x87&\x8d&\x05\x00\x8d&\x97&\x05\x00\x97&\x9d&\x05\x00\x9d&\xa3&\x05\x00\xa3&\xd7&\x05\x00\xd7&\x15'\x03\x00\x11+'+\x03\x00'+C+\x05\x00\x15'\x1b'\x04\x00\x1b' '\x03\x00C+F+\x03\x00F+J+\x04\x00 '$'\x03\x00J+\x92+\x02\x00\xb9\x0f\xba\x0f\x04\x00$'''\x04\x00'','\x04\x00,'/'\x03\x00\x92+\xa5+\x02\x00\xa6\x16\xa9\x16\x03\x00\xa5+\xb7+\x03\x00\xb7+\xd4+\x03\x00\xd4+\xf4+\x03\x00\xf4+\x06,\x05\x00/'7'\x03\x00\xd6\x1d\xdc\x1d\x03\x00\x06,\x0f,\x05\x007'E'\x02\x00\x0f,\x16,\x02\x00\x16,\x1e,\x04\x00E'N'\x03\x00~+\x88+\x02\x00\x85\v\x87\v\x03\x00\x1e,a,\x03\x00a,h,\x03\x00h,r,\x03\x00r,|,\x03\x00|,\x84,\x03\x00\x84,\x8a,\x04\x00N'S'\x03\x00J+~+\x03\x00\x8a,\x95,\x04\x00S'Y'\x03\x00d+~+\x00\x00\x01\x00\x03\x00\x05\x00\a\x00\b\x00\t\x00\v\x00\f\x00\r\x00\x0f\x00\x10\x00\x12\x00\x13\x00\x15\x00\x16\x00\x18\x00\x1a\x00\x1b\x00\x1c\x00\x1d\x00 \x00\x1f\x00\"\x00%\x00'\x00)\x00+\x00-\x00/\x001\x00\x00\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\n\x00\v\x00\x0e\x00\x0f\x00\x11\x00\x12\x00\x14\x00\x15\x00\x17\x00\x18\x00\x19\x00\x1a\x00\x1e\x00\x1f\x00!\x00\"\x00#\x00$\x00&\x00'\x00(\x00)\x00*\x00+\x00,\x00-\x00.\x00/\x000\x001\x002\x004\x005\x006\x008\x00:\x00<\x00>\x00@\x00B\x00C\x00E\x00G\x00I\x00K\x00M\x00O\x00P\x00R\x00T\x00\x00\x007\x00\x03\x009\x00\x05\x00;\x00\a\x00=\x00\v\x00?\x00\x0f\x00A\x00\x12\x00D\x00\x18\x00F\x00\x1a\x00H\x00\x1f\x00J\x00'\x00L\x00)\x00N\x00+\x00Q\x00-\x00S\x00/\x00U\x00Z\x00[\x00\\\x00]\x00^\x00_\x00`\x00a\x00Y\x00b\x00W\x00\x05\x00X\x00c\x00e\x00f\x00g\x00h\x00i\x00j\x00Y\x00k\x00W\x00\x0f\x00X\x00l\x00n\x00o\x00p\x00q\x00r\x00s\x00t\x00Y\x00u\x00W\x00\x12\x00X\x00v\x00x\x00y\x00z\x00Y\x00{\x00W\x00-\x00X\x00|\x00~\x00\x7f\x00W\x00\x12\x00X\x00\x80\x00\x82\x00\x7f\x00W\x00\x15\x00X\x00\x83\x00\x86\x00\x85\x00\x87\x00W\x00\x00\x00X\x00\x88\x00\x8a\x00\x85\x00\x8b\x00W\x00\x03\x00X\x00\x8c\x00\x8e\x00\x85\x00\x8f\x00W\x00\x05\x00X\x00\x90\x00\x93\x00\x92\x00\x94\x00W\x00\a\x00X\x00\x95\x00\x97\x00\x85\x00\x98\x00W\x00\t\x00X\x00\x99\x00\x9b\x00\x9c\x00\x9d\x00\x9e\x00\x9f\x00\xa0\x00\xa1\x00\xa2\x00\xa3\x00\x92\x00\xa4\x00W\x00\v\x00X\x00\xa5\x00\v\x00\xa7\x00\xa8\x00W\x00\r\x00X\x00\xa9\x00\xac\x00\xab\x00\xad\x00W\x00\x0f\x00X\x00\xae\x00\x0f\x00\xa7\x00\xb0\x00W\x00\x10\x00X\x00\xb1\x00\xb4\x00\xb5\x00\xb3\x00\xb6\x00W\x00\x13\x00X\x00\xb7\x00\x1a\x00\xa7\x00\xb9\x00W\x00\x1d\x00X\x00\xba\x00\x1f\x00\xa7\x00\xbc\x00W\x00 \x00X\x00\xbd\x00\xa7\x00#\x00W\x00\"\x00X\x00\xbf\x00$\x00\xa7\x00\xc1\x00W\x00%\x00X\x00\xc2\x00\xa7\x000\x00W\x00/\x00X\x00\xc4\x00\xc6\x00\x7f\x00\xc7\x00\x7f\x00W\x00\a\x00X\x00\xc8\x00\xca\x00\x7f\x00\xcb\x00\x7f\x00W\x00\v\x00X\x00\xcc\x00\xca\x00\x7f\x00\xcb\x00\xce\x00W\x00\f\x00X\x00\xcf\x00\xd1\x00\x7f\x00\xd2\x00\x7f\x00W\x00\x12\x00X\x00\xd3\x00x\x00y\x00\xd5\x00\xd6\x00\xd7\x00\x7f\x00W\x00\x16\x00X\x00\xd8\x00\xda\x00\x7f\x00Y\x00\xce\x00W\x00\x1b\x00X\x00\xdb\x00\xdd\x00\x7f\x00\xde\x00\x7f\x00W\x00)\x00X\x00\xdf\x00\xe1\x00\x7f\x00\xe2\x00\x7f\x00\xe3\x00\xce\x00W\x00\x00\x00X\x00\xe4\x00\xe7\x00Y\x00\x7f\x00\xe6\x00\x7f\x00\x85\x00\xe8\x00W\x00\b\x00X\x00\xe9\x00\x92\x00\x7f\x00\xeb\x00\x7f\x00\xec\x00\x7f\x00W\x00\f\x00X\x00\xed\x00\xef\x00\xf2\x00\xf3\x00\xf4\x00\x85\x00\xf0\x00\xf1\x00\xf5\x00\xe3\x00\xce\x00W\x00\x1f\x00X\x00\xf6\x00\xf8\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\x85\x00\xf9\x00W\x00'\x00X\x00\xfa\x00\xfc\x00\xfd\x00\xfe\x00\xff\x00\x00\x01\xf1\x00\x01\x01Y\x00\x7f\x00\xe3\x00\xce\x00W\x00+\x00X\x00\x02\x01\x04\x01\x7f\x00\xe3\x00\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00W\x00\a\x00X\x00\x05\x01\b\x01\t\x01Y\x00\x7f\x00\a\x01\n\x01\v\x01\xce\x00\x85\x00\xce\x00W\x00\x18\x00X\x00\f\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\x0f\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x00W\x00\x03\x00X\x00\x10\x01\x12\x01Y\x00\x13\x01\x0f\x01\x7f\x00\xf1\x00\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00W\x00\x03\x00X\x00\x14\x01Y\x00\x7f\x00\xe1\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xf1\x00\xce\x00W\x00\x18\x00X\x00\x16\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\xe3\x00\x7f\x00\v\x01\x7f\x00\x85\x00\xce\x00\xf1\x00\xce\x00\x18\x01\xce\x00W\x00\b\x00X\x00\x19\x01\x1b\x01\x1c\x01\x1e\x01\x1f\x01 \x01!\x01\"\x01#\x01$\x01Y\x00\x1d\x01\a\x01%\x01\v\x01\x7f\x00\x18\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00W\x00\x1a\x00X\x00&\x01d\x00m\x00w\x00}\x00\x81\x00\x84\x00\x89\x00\x8d\x00\x91\x00\x96\x00\x9a\x00\xa6\x00\xaa\x00\xaf\x00\xb2\x00\xb8\x00\xbb\x00\xbe\x00\xc0\x00\xc3\x00\xc5\x00\xc9\x00\xcd\x00\xd0\x00\xd4\x00\xd9\x00\xdc\x00\xe0\x00\xe5\x00\xea\x00\xee\x00\xf7\x00\xfb\x00\x03\x01\x06\x01\r\x01\x11\x01\x15\x01\x17\x01\x1a\x01'\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00*\x01\xf3\x00+\x01\xf4\x00,\x01-\x01Y\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00.\x01)\x01/\x01\a\x01\x7f\x001\x01\x7f\x00Y\x00\xce\x00\xdd\x00\xce\x00\xd5\x00\xce\x00\xb3\x00\xce\x002\x01Y\x00\x7f\x00\x0e\x01\x7f\x00\xe3\x00\xce\x00\xe1\x00\xce\x005\x01Y\x006\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x004\x017\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\x85\x00\x7f\x00\v\x01\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x009\x01\xe3\x00\x7f\x00\v\x01\x7f\x00\xe6\x00\xce\x00\xdd\x00\xce\x00Y\x00\xce\x00;\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\xce\x00=\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\x18\x01\x7f\x00Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\xce\x00\v\x01\xce\x00@\x01\xce\x00\xdd\x00\x7f\x00\xe3\x00\x7f\x00\xde\x00\xce\x00?\x01A\x01B\x01Y\x00\x7f\x00E\x01\x7f\x00\x85\x00\xce\x00\v\x01\x7f\x00F\x01Y\x00\x7f\x00\xd1\x00\x7f\x00\xe3\x00\xce\x00\xf1\x00\xce\x00H\x01Y\x00\x7f\x00\xe6\x00\x7f\x00\v\x01\xce\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00J\x01\x1b\x01\x1c\x01L\x01Y\x00M\x01\v\x01\x7f\x00\x85\x00\xce\x00\xe3\x00\xce\x00\xf1\x00\xce\x00\x0e\x01\xce\x00N\x01Y\x00\x7f\x00\x85\x00\xf0\x00\xf1\x00\x7f\x00\xe3\x00\xce\x00P\x01Y\x00\x7f\x00\xe3\x00\x7f\x00\xf1\x00\x7f\x00\xdd\x00\xce\x00R\x01T\x01\x85\x00U\x01V\x01\x00\x000\x01\x01\x003\x01\x03\x008\x01\x05\x00:\x01\a\x00<\x01\b\x00>\x01\t\x00C\x01\v\x00D\x01\f\x00D\x01\r\x00D\x01\x0f\x00G\x01\x10\x00D\x01\x12\x00I\x01\x13\x00D\x01\x15\x00D\x01\x16\x00D\x01\x18\x00K\x01\x1a\x00O\x01\x1b\x00D\x01\x1c\x00D\x01\x1d\x00D\x01 \x00D\x01\x1f\x00Q\x01\"\x00D\x01%\x00D\x01'\x00S\x01)\x00D\x01+\x00W\x01-\x00D\x01/\x00D\x011\x00D\x01Y\x01Z\x01[\x01\x02\x00\\\x01\x1a\x00W\x00\x1c\x00]\x01`\x01a\x01b\x01c\x01\x85\x00d\x01f\x01\x85\x00g\x01\xe1\x00\x7f\x00\xe2\x00\x7f\x00e\x01h\x01k\x01l\x01m\x01n\x01o\x01p\x01s\x01t\x01_\x01i\x01j\x01q\x01r\x01u\x01\x8c\x00x\x01y\x01_\x01w\x01r\x01z\x01|\x01\xf8\x00\x85\x00}\x01\x7f\x01\x80\x01a\x00Y\x00\x81\x01~\x01\x82\x01_\x01\x83\x01r\x01D\x01\x85\x00\xe8\x00\x85\x01\x87\x01\x88\x01_\x01\x86\x01r\x01\x89\x01\x87\x01\x8b\x01\x85\x00\x8c\x01\x8d\x01_\x01\x8e\x01r\x01D\x01\xd2\x00\x7f\x00\x91\x01\x92\x01Y\x00\x93\x01\x80\x00\x90\x01\x94\x01_\x01\x95\x01r\x01D\x01\x97\x01\x98\x01_\x01D\x01r\x01\x99\x01_\x01D\x01r\x01D\x01\x9c\x01\xf8\x00\x85\x00\x9d\x01\x9e\x01_\x01\x9f\x01r\x01D\x01\xa1\x01\x85\x00\xa2\x01\xfe\x00\xff\x00\x00\x01\xf1\x00\xa4\x01\xa3\x01\xa5\x01_\x01\xa6\x01r\x01D\x01\x00\x00v\x01\x01\x00v\x01\x03\x00{\x01\x05\x00\x84\x01\b\x00\x8a\x01\t\x00\x8f\x01\x12\x00\x96\x01\x18\x00\x9a\x01\x1a\x00\x9b\x01'\x00\xa0\x01+\x00\xa7\x01\xaa\x01\x7f\x00\x18\x01\xce\x00\xac\x01\x7f\x00\xd1\x00\x7f\x00\xe6\x00\xce\x00\xaf\x01\x7f\x00\v\x01\xce\x00\xab\x01\xad\x01\xae\x01\xb0\x01\xb3\x01\xb4\x01\\\x01\xb5\x01\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xba\x01\xbb\x01\xbe\x01\xbf\x01\xc0\x01\xc1\x01\xc2\x01\xc5\x01\xc6\x01\xc7\x01\xc8\x01\xc9\x01\xa9\x01\xb1\x01\xb2\x01\xbc\x01\xbd\x01\xc3\x01\xc4\x01\xca\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xd1\x01\xd2\x01D\x01\xd5\x01\xcf\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xd6\x01\xd2\x01D\x01\xd9\x01\xda\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xd9\x01\xcd\x01\xdb\x01\xd2\x01\xdc\x01\xce\x01\xcd\x01\xd1\x01\xd2\x01\xde\x01\xd5\x01\xcf\x01\xd9\x01\xda\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xcd\x01\xe1\x01\xd2\x01D\x01\xe5\x01\xcf\x01\xce\x01\xcf\x01\xd0\x01\xcf\x01\xe5\x01\xcd\x01\xe6\x01\xd2\x01\xe7\x01\xec\x01\xcf\x01\xed\x01\xcf\x01\xee\x01\xef\x01\xec\x01\xcd\x01\xf0\x01\xd2\x01\xf1\x01\xcc\x01\xd3\x01\xd4\x01\xd7\x01\xd8\x01\xdd\x01\xce\x01\xdf\x01\xe0\x01\xe2\x01\xe3\x01\xd3\x01\xe4\x01\xe8\x01\xe9\x01\xd7\x01\xea\x01\xd7\x01\xeb\x01\xf2\x01\xf4\x01\xf5\x01\xf7\x01\xf9\x01\xfa\x01\xd8\x01\xf6\x01\xe0\x01\xf6\x01\xe3\x01\xf6\x01\xe4\x01\xf8\x01\xe9\x01\xfb\x01Y\x00\v\x01\b\x02\x85\x00\xe1\x00\x0f\x01\x10\x02\a\x01\x18\x011\x01\x17\x02\x19\x02\x1c\x02\xd5\x01 \x02\x1f\x02!\x02$\x02\x04\x02\x05\x02\v\x01\x06\x02\a\x02\t\x02\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xec\x01\xed\x01)\x02*\x02+\x02,\x02-\x02'\x02\xce\x00(\x02.\x02/\x02D\x010\x021\x022\x02D\x01\x10\x02\x7f\x005\x02\x01\x02=\x02>\x02?\x02@\x02A\x02\xd0\x01\xd0\x01K\x02N\x02O\x02P\x02Q\x02Y\x02Y\x02Z\x02\xd7\x00\x1e\x01W\x02E\x02X\x02[\x02\\\x02\xd7\x00\x1e\x01W\x02_\x02X\x02[\x02`\x02e\x02e\x02f\x02\xd7\x00d\x02X\x02g\x02h\x02*\x02e\x02f\x02*\x02l\x02\xd7\x00k\x02X\x02m\x02n\x02r\x02t\x02e\x02f\x02r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02v\x02w\x02z\x02r\x02|\x02t\x02e\x02f\x02r\x02{\x02t\x02}\x02\xd7\x00q\x02X\x02~\x02\x7f\x02\x82\x02e\x02\x84\x02t\x02e\x02\x83\x02r\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\x86\x02\x87\x02\x8b\x02\x8b\x02\x8c\x02\xd7\x00\x8a\x02X\x02\x8d\x02\x8e\x02X\x00X\x00\x91\x02\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\x92\x02\x93\x02\xd7\x00\x96\x02X\x02\x92\x02\x97\x02\x9b\x02\x9b\x02\x9c\x02\xd7\x00\x9a\x02X\x02\x9d\x02\x9e\x02\xa2\x02\xa2\x02\xa3\x02\xd7\x00\xa1\x02X\x02\xa4\x02\xa5\x02\xd7\x00\xa8\x02X\x02\x01\x02\xa9\x02V\x02]\x02^\x02a\x02b\x02]\x02c\x02i\x02j\x02o\x02p\x02x\x02y\x02\x80\x02\x81\x02\x88\x02\x89\x02\x8f\x02\x90\x02\x94\x02\x95\x02\x98\x02\x99\x02\x9f\x02\xa0\x02\xa6\x02\xa7\x02\xaa\x02\xab\x02\xaa\x02\xae\x02\xb0\x02\xe0\x01\xd8\x01\xb4\x02\xd4\x01\xaf\x02\xea\x01\xb1\x02\xe0\x01\xb2\x02\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xb6\x02\xb7\x02\xba\x02\xbc\x02\xbe\x02\xc0\x02\xd4\x01\xbb\x02\xea\x01\xbd\x02\xe0\x01\xbf\x02\xe3\x01\xc1\x02\xd5\x00\xf5\x01J\x02\xc2\x02\xc3\x02\xd4\x01\xea\x01\xc7\x02\xc8\x02\xc9\x02\xca\x02\xcb\x02\xd4\x01\xc5\x02\xea\x01\xc6\x02\xce\x01\xde\x01\xe4\x01\xcc\x02\xd5\x00\xf7\x01J\x02\xcd\x02\xce\x02\xd4\x01\xc5\x02\xce\x01\xde\x01\xd5\x00\xf7\x01J\x02\xd1\x02\xd2\x02\xd7\x02\xd6\x02\xd8\x02\xd5\x02\xd9\x02\xd5\x001\x00\xd4\x01\xc5\x02\xce\x01\xde\x01\xea\x01\xc5\x02\xd5\x00\xdb\x02J\x02\xdc\x02\xda\x02\xdd\x02\xce\x01\xde\x01\xd5\x00\xdf\x02J\x02\xe0\x02\xe1\x02\xd0\x01D\x01\xd5\x00\xe4\x02J\x02\xe5\x02\xe6\x02\xe9\x01\xc5\x02\xea\x01\xc6\x02\xd4\x01\xc5\x02\xd5\x00\xf9\x01J\x02\xe8\x02\xe9\x02\xd5\x00\xf9\x01J\x02\xe5\x02\x1f\x02\x19\x02\xec\x02\xd5\x00\xf9\x01J\x02\xe5\x02\x1f\x02\xef\x02\xf0\x02\xd5\x00\xf3\x02J\x02\xe0\x02\xf4\x02\xf7\x02\xf0\x00\xd5\x02\xf8\x02\xd5\x001\x00\xe9\x01\xc5\x02\xd4\x01\xc5\x02\xd5\x00\xfa\x01J\x02\xfa\x02\xf9\x02\xfb\x02\xd4\x01\xc5\x02\xd5\x00\xfe\x02J\x02\xff\x02\x00\x03\xd5\x00\x03\x03J\x02\xe5\x02\x04\x03\xd5\x001\x00\a\x03\x1b\x01\xb8\x02\xb9\x02\xc4\x02\x1c\x01\xcf\x02\xd0\x02\xd3\x02\xd4\x02\xde\x02\x12\x01\xe2\x02\xe3\x02\xe2\x025\x01\xe7\x02L\x01\xea\x02\xeb\x02\xed\x02\xee\x02\xf1\x02\xf2\x02\xf5\x02\xf6\x02\xfc\x02\xfd\x02\x01\x03\x02\x03\x05\x03\x06\x03\b\x03\f\x03\r\x03\xec\x01\x0e\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\xec\x01\x12\x03\x1f\x00\xce\x00\x14\x03\x11\x03\xec\x01\x15\x03\xdd\x00\x18\x03\x19\x03\x1a\x03\x17\x03\x1b\x03\xec\x01\x1c\x03\xdd\x00\x18\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\x17\x03 \x03\xec\x01!\x03\x1f\x00\xce\x00\x14\x03\x11\x03\x17\x03 \x03\xec\x01#\x03\xdd\x00\x18\x03\x1e\x03\xe0\x01\x1f\x03\x11\x03%\x03&\x03\x17\x03'\x03\xec\x01(\x03\xdd\x00\x18\x03%\x03&\x03\x17\x03*\x03\xec\x01+\x03\xdd\x00\x18\x03\x1e\x03\xb4\x02\x17\x03-\x03\xec\x01.\x030\x03\xae\x02\xd5\x01\x11\x03\xdd\x00\x18\x03\x10\x031\x03\x17\x032\x03\xec\x013\x030\x03\xae\x02\xd5\x01\x11\x035\x03\x7f\x00\xdd\x00\x18\x03\x10\x036\x03\x17\x037\x03\xec\x018\x030\x03\xb4\x02\xdd\x00\x18\x03\x10\x03:\x03\x17\x03;\x03\xec\x01<\x03\f\x03\x11\x03\xec\x01>\x03V\x02\x12\x02@\x03\xec\x01C\x03\xed\x01\xef\x00D\x03\xce\x00\xdd\x00\x18\x03B\x03E\x03\x17\x03F\x03\xd5\x02A\x03\xec\x01G\x03c\x02(\x02\x12\x02I\x03J\x03K\x03\xdd\x00\x18\x03B\x03M\x03\x17\x03N\x03*\x02C\x03Q\x03R\x03\xd5\x02L\x03\xec\x01O\x03P\x03S\x03\x90\x02\x12\x02U\x03V\x03l\x02*\x02C\x03X\x03D\x01\xd5\x02W\x03\xec\x01O\x03P\x03Y\x03\xa7\x02]\x03\x12\x02[\x03\\\x03^\x03\xb3\x00(\x02(\x02C\x03`\x03*\x02a\x03\xd5\x02_\x03\xec\x01O\x03P\x03b\x03<\x02\xd7\x00d\x03\xdd\x00\x18\x03B\x03a\x03\x17\x03f\x03\xd5\x02e\x03\xec\x01g\x03\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\"\x03\xb0\x02$\x03\xe0\x01)\x03\xd8\x01,\x03\xb4\x02/\x03\xba\x024\x03\xbc\x029\x03\xc0\x02=\x03\xbe\x02?\x03\xc7\x02H\x03\xc8\x02T\x03\xc9\x02Z\x03\xca\x02c\x03\xcb\x02h\x03\\\x01\x00\x00\xfd\x01\xfe\x01\xff\x01\x00\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02&\x02\xe5\x013\x024\x026\x027\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02R\x02S\x02T\x02U\x02\xac\x02\xad\x02\t\x03\n\x03D\x01\v\x03i\x03\x17\x02k\x03\x04\x02\x05\x02\v\x01\x06\x02\a\x02\t\x02\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01l\x03\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02n\x03\xcc\x01o\x03\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02r\x03s\x03\x1b\x01t\x03\x1c\x01\xd3\x02\x06\x03\b\x03\xec\x01\x01\x02\xd4\x01\x13\x03\xce\x01\x1d\x03\xd8\x01,\x03n\x03v\x03\\\x01\x00\x00\xfd\x01\xfe\x01\xff\x01\x01\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02m\x03\xe5\x013\x024\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02p\x03M\x02q\x03S\x02T\x02U\x02\xac\x02\xad\x02u\x03\n\x03D\x01\v\x03w\x03\x0e\x01|\x03 \x02\x1f\x02\x04\x02\x05\x02\v\x01\x06\x02\n\x02\v\x02\f\x02z\x03\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02{\x03}\x03\xd9\x01\x16\x02\xe5\x01\x18\x02\x1b\x02\x1d\x02\x1f\x02~\x03#\x02%\x02+\x02\x7f\x00\x81\x03\x82\x03\x83\x03'\x02\xce\x00(\x02\x80\x03/\x02D\x010\x02\xef\x002\x02\x84\x03N\x02O\x02P\x02\x86\x03\xd7\x00\x1e\x01\x89\x03Z\x02X\x02[\x02\x8a\x03\x8d\x03Z\x02\xd7\x00q\x02X\x02\x8e\x03\x89\x03Z\x02\x8f\x03\x8b\x02e\x02e\x02\x92\x03\xd7\x00d\x02X\x02\x93\x03\x94\x03V\x02\x8b\x03\x8c\x03\x90\x03\x91\x03\x95\x03\xa8\x02\xaa\x02\x96\x03\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x98\x03\x99\x03\xd4\x01\xbb\x02\xe3\x01\xc1\x02\xd5\x00\xf5\x01J\x02\x9b\x03\x9c\x03\x9e\x03\xce\x01\xde\x01\xe4\x01\xc5\x02\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\xa0\x03\xa1\x03\xd5\x025\x02\xd5\x001\x00\xa3\x03\xdd\x02\xce\x01\xde\x01\xea\x01\xc6\x02\xd5\x00\xdf\x02J\x02\xa5\x03\xa6\x03\xd5\x00\xf9\x01J\x02\xfa\x02\xa8\x03\xfb\x02\xd5\x00\xfe\x02\xab\x03\x1b\x01\x9a\x03\xb9\x02\x9d\x03\x1c\x01\xa2\x03\xd4\x02\xa4\x03\x12\x01\xa7\x035\x01\xe7\x02L\x01\xa9\x03\xee\x02\xf1\x02\xf2\x02\xf5\x02\xf6\x02\xaa\x03\xfd\x02\xac\x03\x06\x03\b\x03\xdd\x00\x18\x03\x1e\x03\xb4\x02%\x03&\x03\x17\x03\xae\x03\xec\x01\xaf\x03\xdd\x00\x18\x03\x19\x03\x11\x03\x17\x03\xb1\x03\xec\x01\xb2\x03\xb3\x03\x7f\x00\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\"\x03\xd8\x01\xb0\x03\xba\x024\x03\xc0\x02=\x03\x9e\x03\xb4\x03\\\x01\x03\x00\xfd\x01y\x03\xff\x01\x03\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x7f\x03\xe5\x01\x85\x034\x026\x027\x028\x029\x02\x7f\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02\x87\x03S\x02\x88\x03U\x02\x97\x03\xad\x02\xad\x03\n\x03D\x01\v\x03\xb5\x03\xb8\x03\xba\x03\xbd\x03\xc0\x03\xc2\x03\xc4\x03\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xb9\x03\n\x02\v\x02\x0f\x01\xbb\x03\x12\x02\x13\x02\xbc\x03\xbe\x03\xbf\x03\xc1\x03\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\xc3\x03\x1b\x02\xc5\x03\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xc7\x03\xc8\x03\xc9\x03'\x02\xce\x00(\x02\xca\x03/\x02D\x010\x02\xcb\x032\x02D\x01\xcd\x03\xce\x03=\x02\xd0\x03?\x02\xd1\x03\xd2\x03\xcc\x01\xb5\x02\xd0\x01K\x02\xd7\x03\xd7\x00\x1e\x01\v\x01\xd8\x03X\x02[\x02\xd9\x03\xdc\x03e\x02e\x02\xdd\x03\xd7\x00d\x02X\x02\xde\x03\xdf\x03\xd7\x03\x8b\x02\x8b\x02\xe3\x03\xd7\x00\x8a\x02X\x02\xe4\x03\xe5\x03X\x00\x91\x02\x8b\x02\xe3\x03\xd7\x00\"\x01X\x02\xe8\x03\xe9\x03\xd7\x00\x96\x02X\x02\xe8\x03\xeb\x03\xd6\x03\xda\x03d\x02i\x02\xdb\x03\xe0\x03k\x02o\x02\xe1\x03x\x02\xe2\x03\xe6\x03\xe7\x03\xea\x03\x96\x02\xec\x03\x9a\x02\x9f\x02\xed\x03\xa6\x02\xee\x03\xaa\x02\xd4\x01\xaf\x02\xea\x01\xb1\x02\xd8\x01\xb3\x02\xd5\x00\xf4\x01J\x02\xf0\x03\xf1\x03\xf3\x03\xf4\x03\xd4\x01\xf5\x03\xea\x01\xc6\x02\xce\x01\xde\x01\xe4\x01\xaf\x02\xd5\x00\xf7\x01J\x02\xf6\x03\xf7\x03\xd4\x01\xaf\x02\xce\x01\xde\x01\xea\x01\xaf\x02\xd5\x00\xdb\x02J\x02\xf9\x03\xfa\x03\xfc\x03\xe9\x01\xfd\x03\xd4\x01\xfd\x03\xd5\x00\xf9\x01J\x02\xfe\x03\xff\x03\xd5\x00\xe4\x02\x01\x04\xd5\x00\x03\x03\x03\x04\xd4\x01\xaf\x02\xea\x01\xb1\x02\xd5\x00\x05\x04J\x02\x06\x04\a\x04\xd4\x01\xc6\x02\xea\x01\xc6\x02\xd5\x00\t\x04J\x02\n\x04\v\x04\xd5\x00\r\x04\x0e\x04Z\x00\xf2\x03[\x00\xf8\x03\\\x00\xfb\x03]\x00\x00\x04\x12\x01\xe2\x025\x01\x02\x04\x02\x03\x04\x04a\x00\xac\x03^\x00\b\x04_\x00\f\x04`\x00\x0f\x04\x06\x03\b\x03\x10\x03\xb4\x02\xec\x01\x11\x04\x10\x03\xae\x02\x1f\x02\x11\x03\xec\x01\x13\x04\xb3\x03\x7f\x00\x10\x03\xae\x02\x1f\x02\x11\x03\x1f\x00\xce\x00\x14\x03\x11\x03\xec\x01\x15\x041\x01&\x03\x17\x03\x17\x04\xec\x01\x18\x04\x1a\x04\xce\x00\x19\x03\x1a\x03\x17\x03\x1c\x04\xd5\x02\x1b\x04\xec\x01\x1d\x04\x19\x03\x11\x03\x17\x03\x1f\x04\xd5\x02\x1b\x04\xec\x01 \x04\xb3\x03\x7f\x00\x10\x03\xae\x02\x1f\x02\"\x04\xec\x01#\x04\xb3\x03\x7f\x00\xb4\x02\x12\x04\xd0\x01\x0f\x03\xae\x02\x14\x04\xea\x01\x16\x03\xb0\x02\x16\x04\xfc\x03\x13\x03\xd8\x01\x19\x04\xce\x01\x1e\x04\xf3\x03!\x04\xf4\x03$\x04\\\x01\x05\x00\xfd\x01\xb7\x03\xff\x01\x05\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc6\x03\xe5\x01\xcc\x034\x02D\x017\x02D\x019\x02\xce\x00:\x02\xcf\x03;\x02D\x01<\x02\xd3\x03C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\xd4\x03M\x02q\x03S\x02\xd5\x03U\x02\xef\x03\xad\x02\x10\x04\n\x03D\x01\v\x03%\x04)\x04\x7f\x00\xc6\x00\x7f\x00\x19\x02\x7f\x00\xc6\x00\x7f\x000\x04\x7f\x00\x14\x03\x7f\x000\x04\x7f\x00\x14\x03\x7f\x007\x04\x7f\x00:\x04\x7f\x00\xd6\x02\x7f\x00 \x02\x7f\x00\x1f\x02\x7f\x00(\x04*\x04+\x04,\x04-\x04.\x04/\x041\x042\x043\x044\x045\x046\x048\x049\x04;\x04<\x04=\x04>\x04?\x04@\x04A\x04\x92\x00Y\x00D\x04\n\x02\x0f\x02\x10\x02\xc6\x00\xc7\x00I\x04)\x04L\x04\x04\x02C\x04\v\x01\x06\x02\a\x02E\x04\n\x02F\x04\x0f\x02G\x04\x12\x02H\x04\xd9\x01J\x04\xe5\x01K\x04\x19\x02\x1a\x02\x1b\x02M\x04\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02O\x04P\x04T\x04S\x04U\x04W\x04U\x04V\x04X\x04'\x02\xce\x00(\x02Q\x04/\x02D\x010\x02R\x042\x02Y\x04\x0f\x02\x7f\x00[\x045\x02=\x02\xef\x00?\x02]\x04=\x02\xef\x00?\x02_\x04^\x04`\x04\xd9\x01Y\x02Y\x02c\x04\xd7\x00\x1e\x01X\x02d\x04W\x02E\x02\x89\x03D\x01e\x04\xd7\x00\x1e\x01X\x02d\x04W\x02_\x02\x89\x03D\x01h\x04l\x04*\x02e\x02\x92\x03*\x02m\x04\xd7\x00k\x02X\x02n\x04o\x04q\x04r\x02s\x04t\x02e\x02\x92\x03r\x02r\x04t\x02t\x04\xd7\x00q\x02X\x02u\x04v\x04\xef\x00\xd9\x01\x8d\x03x\x04\xd7\x00q\x02X\x02y\x04z\x04\x7f\x00{\x04}\x04\x8b\x02X\x00\x91\x02\x8b\x02~\x04\xd7\x00\"\x01X\x02\x7f\x04\x80\x04\xd7\x00\x96\x02X\x02\x7f\x04\x83\x04\x1e\x01]\x02_\x02a\x02b\x04f\x04g\x04i\x04j\x04\x95\x03k\x04p\x04!\x01w\x04\x8c\x03|\x04\"\x01\x81\x04\x82\x04\x81\x04\x96\x02\x84\x04\x9a\x02\x9f\x02\x85\x04\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x87\x04\x88\x04\xe1\x03\xce\x01\xde\x01\xe4\x01\x8a\x04\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8b\x04\x8c\x04\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x04\xd5\x02[\x04\xd5\x001\x00\x91\x04\xdd\x02\x91\x04\xa8\x03-\x04\x89\x04\x93\x00\x9d\x03(\x04\x8d\x04+\x04\x90\x04<\x04\x92\x04>\x04\xe2\x02@\x04\x02\x044\x04\x93\x042\x04\xf5\x02/\x04\xaa\x039\x04\xac\x036\x04\b\x03\x02\x03\x04\x04\x06\x03\b\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\xec\x01\x95\x04\x1e\x03\xb4\x02\xec\x01\x97\x04\x99\x04&\x03\xec\x01\x9a\x04\xec\x01\x1c\x04\xec\x011\x03\xec\x01:\x03\xa0\x04\xa1\x04O\x04C\x03\x9f\x04\xa2\x04\xec\x01\xa3\x04\xec\x01\x1f\x04\xb3\x03\x7f\x00\xd4\x01\x13\x03\xae\x02\x96\x04\xb4\x02\x98\x04\xd8\x01\x9b\x04\xce\x01\x9c\x04\xba\x02\x9d\x04\xc0\x02\x9e\x04\xe1\x03\xa4\x04\x9e\x03\xa5\x04\\\x01\a\x00\xfd\x01'\x04\xff\x01\a\x00\x00\x02\x01\x02\x02\x02B\x04\x03\x02N\x04\xe5\x01Z\x044\x02\\\x047\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02a\x04C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\x86\x04\xad\x02\x94\x04\n\x03D\x01\v\x03\xa6\x04\x9c\x00\x04\x02\x05\x02\v\x01\x06\x02\a\x02E\x04\n\x02\v\x02\x0f\x02\x11\x02\x12\x02\x13\x02\xd9\x01\x16\x02\xe5\x01\xa8\x04\x19\x02\x1a\x02\x1b\x02\x1d\x02\x1f\x02~\x03#\x02%\x02\xd7\x00\x1e\x01X\x02[\x02\xaa\x04e\x02\x92\x03r\x02r\x04t\x02t\x04\x8d\x03\xf0\x00\xd7\x00q\x02X\x02\xac\x04z\x04\x7f\x00\xad\x04\x1e\x01]\x02_\x02a\x02b\x04f\x04g\x04i\x04j\x04\x95\x03k\x04p\x04!\x01w\x04\x8c\x03|\x04\"\x01\x81\x04\x82\x04\x81\x04\x96\x02\x84\x04\x9a\x02\x9f\x02\x85\x04\xaa\x02V\x02\xab\x04c\x02\x95\x03j\x02p\x04p\x02\xae\x04\x90\x02\x81\x04\x95\x02\x84\x04\x99\x02\x9f\x02\xa7\x02\xaa\x02\xb0\x04\xe9\x01\xb1\x04\xd4\x01\xb1\x04\xd5\x00\xf9\x01J\x02\xb2\x04\xa3\x03\xb3\x04\xd5\x00\xfa\x01J\x02\xb2\x04\xb5\x04\x1b\x01\x89\x04\x1c\x01\x8d\x04\xd0\x02\x90\x04\xd4\x02\xa4\x03\x12\x01\xe2\x025\x01\x02\x04L\x01\xb4\x04\xf6\x02\xb6\x04\xfd\x02\xac\x03\x06\x03\b\x03\x1e\x03\xae\x02\x1f\x03\x11\x03\x17\x03 \x03\xec\x01\xb8\x04\x19\x03\x1a\x03\x17\x03\x1b\x03\xec\x01\xba\x04\xdd\x00\x18\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\x10\x03\xd4\x01\x1f\x02\x11\x03\x17\x03\xbc\x04\xec\x01\xbd\x04\x19\x03\x11\x03\x17\x03\xb1\x03\xec\x01\xbf\x04\xb3\x03\x7f\x00\xd4\x01\x13\x03\xae\x02\xb9\x04\xb4\x02\x98\x04\xd8\x01\x9b\x04\xce\x01\xbb\x04\xe1\x03\xa4\x04\xb0\x04\xbe\x04\x9e\x03\xc0\x04\\\x01\a\x00\xfd\x01'\x04\xff\x01\b\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xa9\x04\xe5\x01Z\x044\x02\\\x047\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02a\x04C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xaf\x04\xad\x02\xb7\x04\n\x03D\x01\v\x03\xc1\x04Y\x00\xdd\x00 \x02\x04\x02\xc3\x04\v\x01\x06\x02\n\x02\v\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x1f\x02\xc4\x04#\x02%\x02'\x02\xce\x00(\x02D\x01/\x02D\x010\x02\xef\x002\x02D\x01\xd7\x00\x1e\x01\x89\x03D\x01X\x02[\x02\xca\x04\x85\x04Y\x02Y\x02\xcd\x04\xd7\x00\x1e\x01X\x02\xce\x04\x89\x03D\x01\xcf\x04\xd1\x04e\x02e\x02\xd2\x04\xd7\x00d\x02X\x02\xd3\x04\xd4\x04e\x02\xd2\x04*\x02l\x02\xd7\x00k\x02X\x02\xd7\x04\xd8\x04\xdb\x04r\x02\xdd\x04t\x02e\x02\xd2\x04r\x02\xdc\x04t\x02\xde\x04\xd7\x00q\x02X\x02\xdf\x04\xe0\x04\xe3\x04e\x02\xe5\x04r\x02\xe7\x04t\x02e\x02\xe4\x04r\x02\xe6\x04t\x02\xe8\x04\xd7\x00q\x02X\x02\xe9\x04\xea\x04\xed\x04t\x02e\x02\xd2\x04r\x02s\x02t\x02\xee\x04\xd7\x00q\x02X\x02\xef\x04\xf0\x04\xf3\x04t\x02e\x02\xd2\x04r\x02s\x02t\x02\xf4\x04\xd7\x00q\x02X\x02\xf5\x04\xf6\x04\xf9\x04e\x02e\x02\xfa\x04r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xfb\x04\xfc\x04\x8d\x03\xdc\x01\xd7\x00q\x02X\x02\xfe\x04\xff\x04\x03\x05\x8b\x02\x8b\x02\x04\x05\xd7\x00\x02\x05X\x02\x05\x05\x06\x05\xa2\x02X\x00X\x00\b\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\t\x05\n\x05\xd7\x00\x96\x02X\x02\t\x05\r\x05\x10\x05\x9b\x02\x9b\x02\x11\x05\xd7\x00\x9a\x02X\x02\x12\x05\x13\x05\x17\x05\x8b\x02\x8b\x02\x18\x05\xd7\x00\x16\x05X\x02\x19\x05\x1a\x05\xc7\x04\xab\x04\xc8\x04\xab\x04\xc9\x04\xcb\x04\xcc\x04\xd0\x04d\x02\xd5\x04\x91\x03\xd5\x04\xd6\x04\xd9\x04\xda\x04\xe1\x04\xe2\x04\xeb\x04\xec\x04\xf1\x04\xf2\x04\xf7\x04\xf8\x04\xfd\x04\x8c\x03\x00\x05\x01\x05\a\x05\x8a\x02\x8f\x02\xe7\x03\v\x05\f\x05\x0e\x05\x0f\x05\x14\x05\x15\x05\x1b\x05\x1c\x05\xaa\x02\xdd\x02\xb3\x04\x1b\x01\x89\x04\x1c\x01\xd3\x02\xd4\x02\x1e\x05\x12\x01\xe2\x02L\x01\x1f\x05\xf2\x02\xf5\x02\xf6\x02\xb6\x04\xfd\x02\xac\x03\x06\x03\b\x03\xd4\x01\x13\x03\xae\x02\xb9\x04\xb4\x02/\x03\xd8\x01,\x03\xce\x01\xbb\x04\xb0\x04\xbe\x04\xd0\x01\x0f\x03\\\x01\a\x00\xfd\x01'\x04\xff\x01\t\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc5\x04\xe5\x01\xc6\x044\x026\x027\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xd3\x03C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02q\x03S\x02T\x02U\x02\x1d\x05\xad\x02 \x05\n\x03D\x01\v\x03!\x05\x92\x00%\x05\xeb\x00'\x05(\x05*\x05+\x05,\x05-\x05/\x050\x052\x053\x054\x055\x057\x059\x05:\x05\xc9\x03<\x05>\x05\x04\x02$\x05\x04\x01&\x05\a\x02)\x05\x0f\x02\x11\x02\x12\x02.\x05\x14\x021\x05\xd9\x016\x05\xe5\x018\x05\x19\x02;\x05\xd6\x02=\x05\x1b\x02?\x05A\x05+\x02(\x02\x19\x02\xce\x00D\x05E\x05G\x05\x82\x03F\x05H\x05'\x02\xce\x00(\x02B\x05/\x02D\x010\x02C\x052\x02I\x05K\x05\x7f\x00L\x05=\x02\xef\x00?\x02@\x02N\x05N\x02P\x05P\x02Q\x05U\x05Y\x02V\x05Y\x02W\x05\xd7\x00\x1e\x01X\x02X\x05Y\x05\x7f\x00Z\x05]\x05^\x05_\x05\xf9\x04`\x05a\x05b\x05}\x04c\x05d\x05e\x05f\x05\x06\x03e\x02g\x05\xd7\x00d\x02X\x02h\x05i\x05l\x05\xce\x00m\x05\xce\x00o\x05*\x02e\x02\x92\x03*\x02p\x05\xd5\x02n\x05\xd7\x00k\x02X\x02q\x05l\x05r\x02o\x05t\x02e\x02\x92\x03r\x02s\x05t\x02t\x05\xd7\x00q\x02X\x02u\x05r\x05v\x05\xd9\x01\xef\x00\x8d\x03x\x05\xd7\x00q\x02X\x02y\x05z\x05}\x05\x06\x03X\x00X\x00~\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\x7f\x05\x80\x05\x83\x05\x9b\x02\x9b\x02\x84\x05\xd7\x00\x9a\x02X\x02\x85\x05\x86\x05T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\x89\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\x8b\x05\x8c\x05\xea\x01\x8a\x05\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x8e\x05\x8f\x05\x91\x05<\x05\x92\x05\xd5\x02\x93\x05\xd5\x001\x00\xd5\x02L\x05\xd5\x001\x00\xd5\x00\xdb\x02\x94\x05\x95\x05\x96\x05\xd5\x02L\x05\xd5\x00\xf3\x02\xd5\x00\xdf\x02\x98\x05\x99\x05\xd5\x00\xdf\x02\x1f\x02\x9b\x05\x9c\x05\xd5\x02L\x05\xd5\x00\xfa\x01\xd5\x00\xf9\x01\x9e\x05\x9f\x05\xd5\x02L\x05\xd5\x00\xfa\x01\x1f\x02\x19\x02\xd5\x00\xf9\x01\x1f\x02\x19\x02\xa1\x05\xa2\x05\xd5\x02L\x05\xd5\x00\xfa\x01\x1f\x02\xef\x02\xd5\x00\xf9\x01\x1f\x02\xef\x02\xa4\x05\xa5\x05\x9b\x00\x8d\x05\x9c\x00\x90\x05\xa2\x00\x97\x05\x9d\x00\x9a\x05\x9e\x00\x9d\x05\x9f\x00\xa0\x05\xa0\x00\xa3\x05\xa1\x00\xa6\x05\xa3\x00\x02\x04\x06\x03\b\x03\x89\x05\x7f\x00\xa8\x05\x11\x03\xec\x01\xa9\x05\xb3\x03\x7f\x00\xab\x05&\x03\xec\x01\xac\x05\xae\x05\x1a\x03\xec\x01\xaf\x05\xae\x05\x11\x03\xec\x01\xb1\x05\xb3\x03\x7f\x00\x89\x05\xaa\x05\xd8\x01\xad\x05\xce\x01\xb0\x05\x9e\x03\xb2\x05\\\x01\v\x00\xfd\x01#\x05\xff\x01\v\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02@\x05\xe5\x01J\x054\x02M\x057\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02R\x05S\x02S\x05U\x02\x88\x05\xad\x02\xa7\x05\n\x03D\x01\v\x03\xb3\x05\xeb\x00(\x05\xb7\x05,\x05-\x054\x055\x05\xbb\x05\xbd\x05\xbf\x05\x04\x02$\x05\x04\x01\xb5\x05\a\x02\xb6\x05\x0f\x01\xb8\x05\x12\x02\xb9\x05\xd9\x01\xba\x05\xe5\x01\xbc\x05\xd6\x02=\x05\x1b\x02\xbe\x05\xd5\x01\xc0\x05\xc2\x05\xce\x00\xc2\x05E\x05\xc3\x05\xc4\x05'\x02\x7f\x00(\x02B\x05/\x02D\x010\x02C\x052\x02\xc5\x05e\x02\x92\x03*\x02l\x02\xd7\x00k\x02X\x02\xc9\x05\xca\x05\xcd\x05t\x02e\x02\x92\x03r\x02s\x02t\x02\xce\x05\xd7\x00q\x02X\x02\xcf\x05\xd0\x05\xd3\x05X\x00X\x00\xd4\x05\x8b\x02\x8c\x02\xd7\x00\"\x01X\x02\xd5\x05\xd6\x05\xdb\x05\xdc\x05\xd7\x00\a\x01\xd9\x01\xdd\x05\xd7\x00<\x02\xda\x05\xde\x05X\x02\x01\x02\xdf\x05T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\xc7\x05\xab\x04d\x02\x95\x03\xc8\x05\xcb\x05\xcc\x05\xd1\x05\xd2\x05\xd7\x05\xd8\x05\x8f\x02\x9a\x02\x9f\x02\xd9\x05\xe0\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xe2\x05\xe3\x05\xd4\x01\x8a\x05\xea\x01\x8a\x05\xd5\x00\xdb\x02J\x02\xe5\x05\xe6\x05\xd5\x00\xdf\x02J\x02\xe5\x05\xe9\x05\x9f\x05\xa5\x05\x1b\x01\xe4\x05\x1c\x01\x90\x05\xd4\x02\xe7\x05\xe8\x05\xea\x05\xeb\x05\x9d\x05\xec\x05\xed\x05\xee\x05\xef\x05\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\x89\x05\xaa\x05\xce\x01\xb0\x05\x9e\x03\xb2\x05\\\x01\v\x00\xfd\x01#\x05\xff\x01\f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc1\x05\xe5\x01\xc6\x054\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02R\x05S\x02T\x02U\x02\xe1\x05\xad\x02\xf0\x05\n\x03D\x01\v\x03\xf1\x05\xf3\x05\x04\x01\a\x02\x0f\x02\xf8\x05\xfa\x05\xfc\x05\xfe\x05\x00\x06\x01\x06\x03\x06\x05\x06\a\x06\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x0f\x02\xf7\x05\x12\x02\xf9\x05\x14\x02\xfb\x05\xd9\x01\xfd\x05\xe5\x01\xff\x05\x19\x02\x02\x06\xd6\x02\x04\x06\x1b\x02\x06\x06\x1f\x02\b\x06\n\x06\x82\x03\f\x06E\x05\x0e\x06\x82\x03\v\x06\r\x06\x0f\x06'\x02\xce\x00(\x02B\x05/\x02D\x010\x02C\x052\x02\x10\x06\x12\x06\x7f\x00\x13\x06\x15\x06\x16\x06\xcc\x01\xcc\x01\x18\x06\xd0\x01K\x02T\x05[\x05\\\x05j\x05k\x05w\x05\x8c\x03{\x05|\x05\x81\x05\x82\x05\x87\x05\xa8\x02\xaa\x02\x1b\x06\xaa\x02\x1c\x06\xaa\x02\xe3\x01\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xe3\x01\x1f\x06\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02 \x06!\x06\xe4\x01\xe4\x01$\x06\xea\x01\xc6\x02\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02%\x06&\x06\xd5\x02\x13\x06\xd5\x00\xf3\x02J\x02\xe0\x02*\x06\xdd\x02\xd5\x02\x13\x06\xd5\x00\xfa\x01-\x06\x9f\x05\x1e\x06\"\x06#\x06'\x06(\x06\xe2\x02)\x06+\x06,\x06.\x06/\x06\x02\x04\x06\x03\b\x031\x062\x063\x06\xcc\x01\xec\x014\x061\x062\x063\x06\xd4\x01\xd5\x01\x11\x03\xec\x016\x061\x062\x063\x06\xea\x01\xd5\x01\x11\x03\xec\x018\x061\x062\x063\x06\xe0\x01\xd5\x01\x11\x03\xd9\x01&\x03\xec\x01:\x061\x062\x063\x06\xd8\x01\xd9\x01&\x03\xec\x01<\x061\x062\x063\x06\xe3\x01\xec\x01>\x061\x062\x063\x06\xe4\x01\xe5\x01C\x03\xec\x01@\x061\x062\x06\xce\x01\x1a\x03\xec\x01B\x06\xd0\x01\r\x03\xec\x01D\x061\x062\x06\xce\x01\x11\x03\xec\x01F\x06\xb3\x03\x7f\x00\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01;\x06\xd8\x01=\x06\xe3\x01?\x06\xe4\x01A\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\v\x00\xfd\x01#\x05\xff\x01\r\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\t\x06\xe5\x01\x11\x064\x02\x14\x067\x028\x029\x02\xce\x00:\x02D\x01;\x02\x17\x06<\x02O\x05C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02\x1a\x06U\x02\x1d\x06\xad\x020\x06\n\x03D\x01\v\x03H\x06K\x06M\x06O\x06\xe6\x00Q\x06S\x06U\x06V\x06X\x06Z\x06[\x06\\\x06^\x06_\x06a\x06\x04\x02\x05\x02\v\x01\x06\x02\f\x02L\x06\x0f\x01N\x06\x0f\x02P\x06\x12\x02\x13\x02\x14\x02R\x06\xd9\x01\x16\x02\xe5\x01T\x06\x19\x02W\x06\xd6\x02Y\x06\x1b\x02]\x06\x1f\x02`\x06#\x02b\x06\xe5\x01*\x02P\x03\x19\x02/\x02'\x02\x7f\x00(\x02d\x06/\x02e\x060\x02\xef\x002\x02D\x014\x02g\x06h\x06i\x06g\x06\x7f\x00k\x06N\x02O\x02P\x02m\x06p\x06\xd7\x00\x1e\x01\v\x01q\x06X\x02[\x02r\x06 \x01u\x063\x06v\x06x\x06Y\x02Y\x02y\x06\xd5\x02w\x06\xd7\x00\x1e\x01X\x02z\x06{\x06\x8d\x03e\x02\x92\x03r\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02~\x06\x7f\x06\x82\x06#\x01\x81\x06\x83\x06\xd5\x02\x84\x06\xd7\x00\x96\x02X\x02\x92\x02\x85\x06\x93\x02o\x06s\x06t\x06|\x06d\x02\x95\x03k\x02\xcb\x05\x8d\x03\x80\x06\xd2\x05\x86\x06\xa1\x02\xa6\x02\x87\x06\x14\x05\x88\x06\xaa\x02\xd5\x00\xf4\x01J\x02\xff\x02\x8a\x06\xd5\x00\xf7\x01\x8c\x06Y\x02\x90\x06\xd7\x00o\x06X\x02\x91\x06\xd5\x00\xf5\x01\x8f\x06\x92\x06\x93\x06\xd5\x02i\x06\xd5\x001\x00\xd5\x00\xdb\x02J\x02\xe0\x02\x95\x06\x96\x06\xe9\x01\xbc\x00\xd4\x01\xbc\x00\xd5\x00\xf9\x01J\x02\x98\x06\x95\x06\x99\x06\x95\x06\x9f\x05\x95\x06\x99\x05\xd5\x00\xf3\x02\xa1\x06\xd5\x00\xfa\x01\xa4\x06\xd5\x00\x05\x04\xa7\x06\xd5\x00\t\x04\xaa\x06e\x00\x8b\x06f\x00\x8d\x06\x8e\x06\x94\x06g\x00\x97\x06i\x00\x9a\x06h\x00\x9b\x06\x9c\x06\x9d\x06\x9e\x06\b\x03\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xa5\x06\xa6\x06\xa8\x06\xa9\x06\xab\x06\x06\x03\b\x033\x06\xd4\x01\xd5\x01\x11\x03\xec\x01\xad\x06\xed\x01\x11\x03\xae\x06\xaf\x06\xce\x01\x1a\x03\xec\x01\xb1\x063\x06\x1f\x00\xd5\x01\x11\x03\xec\x01\xb3\x06\xd4\x01\xb0\x06\xce\x01\xb2\x06\x1f\x00\xb4\x06\\\x01\x0f\x00\xfd\x01J\x06\xff\x01\x0f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02c\x06\xe5\x01f\x064\x02j\x067\x02l\x069\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02n\x06S\x02\xd5\x03U\x02\x89\x06\xad\x02\xac\x06\n\x03D\x01\v\x03\xb5\x06\xb7\x06\xb9\x06\xbb\x06\x04\x01\xbd\x06\xbf\x06\xc1\x06\xc3\x06\xc5\x06\xc7\x06\xc9\x06\xca\x06\xcb\x06\xcd\x06\xce\x06\xd0\x06#\x02\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\f\x02\xb8\x06\x0f\x01\xba\x06\x0f\x02\xbc\x06\x12\x02\xbe\x06\x14\x02\xc0\x06\xd9\x01\xc2\x06\xe5\x01\xc4\x06\x19\x02\xc6\x06\xd6\x02\xc8\x06\x1b\x02\xcc\x06\x1f\x02\xcf\x06#\x02\xd1\x06\xd3\x06\x82\x03\xd4\x06\xd3\x06E\x05\xd6\x06\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02\xd8\x06\xd9\x06\xe4\x01$\x06\xce\x01\xde\x01\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\xdb\x06\xdc\x06Y\x02\xde\x06\xd7\x00o\x06X\x02\xdf\x06\xd5\x00\xf5\x01\x8f\x06\xe0\x06\xe1\x06\xe3\x06h\x06\xd5\x02\xe4\x06\xd5\x001\x00\xe5\x06\x96\x06\xe9\x01\xe9\x01\xe7\x06\xd4\x01\xe7\x06\xd5\x00\xf9\x01J\x02\xe8\x06\xe5\x06\xe9\x06\xe5\x06\x9f\x05\xe5\x06\x99\x05e\x00\xda\x06f\x00\xdd\x06\x8e\x06\xe2\x06g\x00\xe6\x06i\x00\xea\x06h\x00\xeb\x06\x9c\x06\xec\x06\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xa5\x06\xa6\x06\xa8\x06\xa9\x06\xab\x06\x06\x03\b\x03\xee\x06\x82\x03\xd5\x02\xef\x06\xec\x01:\x061\x062\x063\x06\xe9\x01\xd5\x01\x11\x03\xec\x01\xf1\x06\xcc\x015\x06\xd4\x017\x06\xe0\x01\xf0\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\x0f\x00\xfd\x01J\x06\xff\x01\x10\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xd2\x06\xe5\x01f\x064\x02\xd5\x067\x02\xd7\x069\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02n\x06S\x02T\x02U\x02\x89\x06\xad\x02\xed\x06\n\x03D\x01\v\x03\xf3\x06\xd1\x00\xf7\x06\xf8\x06\xd2\x00\xfb\x06\xfd\x06k\x03\xff\x06\x01\a\x03\a\x05\a\x1f\x02\a\a\x04\x02\x05\x02\x04\x01\xf6\x06\v\x01\x06\x02\a\x02\xf9\x06\n\x02\v\x02\f\x02\xfa\x06\x0f\x01\x0e\x02\x0f\x02\xfc\x06\x12\x02\x13\x02\xbc\x03\xfe\x06\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x00\a\x19\x02\x02\a\x1b\x02\x04\a\x1f\x02\x06\a#\x02\b\a\xe5\x01+\x02\xee\x01\r\a\x82\x03\x0f\a\x82\x03\x0e\a\x10\a'\x02\x7f\x00(\x02\n\a/\x02\v\a0\x02\f\a2\x02\x11\a=\x02\x13\a?\x02\xef\x00\x14\aN\x02O\x02P\x02\x16\a\v\x01\x19\aY\x02\v\x01S\x02\xd7\x00\x1e\x01\v\x01\x1a\a\x89\x03\x1b\aX\x02[\x02\x1c\a\xd7\x00d\x02\x89\x03f\x02X\x02g\x02\x1e\a\xd7\x00k\x02\x89\x03f\x02X\x02m\x02 \a\xd7\x00q\x02X\x02~\x02\x89\x03D\x01\"\a\xd7\x00%\a\x89\x03f\x02X\x02g\x02&\ae\x02\x8b\x02\x8b\x02)\a\xd7\x00\x8a\x02X\x02*\a\x89\x03f\x02+\aX\x00\x91\x02\x8b\x02)\aX\x00e\x02\xd7\x00\"\x01X\x02-\a\x89\x03.\a/\a\xd7\x00\x16\x05X\x02*\a\x89\x03f\x022\a\xd7\x00\x9a\x02\x89\x03\x9c\x02X\x02\x9d\x025\a\xd7\x00\xa8\x02\x89\x03D\x01X\x02\x01\x027\a\x18\a\x1d\ac\x02\x1f\aj\x02!\ap\x02#\a$\a'\a(\a,\a\x90\x020\a1\a3\a4\a6\a\xab\x028\a\xcb\x02\xce\x01\xde\x01\xe4\x01:\a\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02;\a<\a\xd4\x01\xaf\x02Y\x02Y\x02\xd7\x00\x18\aX\x02?\a\xd5\x00\xf4\x01J\x02>\a\x8f\x06@\aA\a\xe5\x01\xe7\x01\xd5\x00\xf7\x01\x03\x02C\a\x8f\x06@\aD\a\x7f\x00E\a\xbf\x03\x13\x02\xd5\x00\xf4\x01J\x02>\a\x03\x02G\aH\a\xd5\x00\xf7\x01\x03\x02G\aJ\ae\x02e\x02\xd7\x00c\x02X\x02L\a\xd5\x00\xf4\x01J\x02>\a\x8f\x06M\aN\ae\x02e\x02P\aP\a\xd7\x00p\x02X\x02Q\a\xd5\x00\xf7\x01\x8f\x06R\aS\aU\a\xd4\x01V\a\xce\x01\xde\x01\xea\x01V\a\xd5\x00\xdb\x02J\x02W\aX\a[\a\xe9\x01\\\a\xd4\x01\\\a\xd5\x00\xf9\x01J\x02]\a^\a\xd5\x00\xf3\x02J\x02>\a`\a\xd5\x00\xfa\x01J\x02]\ab\a-\x04\x9a\x03(\x04=\a+\x04\x90\x04n\x00B\ao\x00F\ap\x00I\aq\x00K\ar\x00O\as\x00T\at\x00Y\a>\x04\xe2\x02@\x04\x02\x04Z\a_\a2\x04a\a/\x04c\a9\x04\xac\x03\x06\x03\b\x03e\a\xae\x02f\a\x11\x03g\a\x11\x03\xec\x01h\a\xb3\x03\x7f\x00\x1f\x00\xce\x00f\a\x11\x03\xec\x01j\a\xb3\x03\x7f\x00l\a\x11\x03\xec\x01m\ao\a\x1a\x03\xec\x01p\ar\aC\x03\xd5\x02e\x03\xec\x01s\a\x1e\x01d\x02k\x02%\a\x8a\x02\"\x01\x16\x05\x9a\x02<\x02\xd7\x00u\aw\a&\x03\xd5\x02v\a\xec\x01x\ao\a\x11\x03\xec\x01z\a\xb3\x03\x7f\x00n\x03v\x03\xae\x02i\aU\ak\a[\an\a\xce\x01q\a\xcb\x02t\a\xd8\x01y\a\x9e\x03{\a\\\x01\x12\x00\xfd\x01\xf5\x06\xff\x01\x12\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\t\a\xe5\x01\x12\a4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\x15\aC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02p\x03M\x02\x17\aS\x02\xd5\x03U\x029\a\xad\x02d\a\n\x03D\x01\v\x03|\a\xb3\x00\x7f\a\x81\a\x83\aP\x03\x04\x02~\a\v\x01\x06\x02\x12\x02\x80\a\xd9\x01\x82\a\xe5\x01\x84\a\xcc\x01\xb5\x02\x88\a\x8b\x02e\x02e\x02\x89\a\xd7\x00d\x02X\x02\x8a\a\x8b\a\x8d\at\x02e\x02\x89\ar\x02s\x02t\x02\x8e\a\xd7\x00q\x02X\x02\x8f\a\x90\a\xd7\x00%\aX\x02\x8a\a\x92\a\x18\a\x1d\ac\x02\x1f\aj\x02!\ap\x02#\a$\a'\a(\a,\a\x90\x020\a1\a3\a4\a6\a\xab\x028\a\x87\a\xab\x04d\x02\x8c\aq\x02\x91\a%\a\x93\a\xd5\x00\xf4\x01J\x02>\a\x95\a\xb4\x00\x96\a\xb5\x00\x8d\x06\x06\x03\b\x033\x06\xb4\x02\xec\x01\x98\a3\x06\xae\x02\xd5\x01\x11\x03\xec\x01\x9a\a\xb4\x02\x99\a\xae\x02\x9b\a\\\x01\x12\x00\xfd\x01\xf5\x06\xff\x01\x13\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x85\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\x15\aC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x86\aM\x02q\x03S\x02T\x02U\x02\x94\a\xad\x02\x97\a\n\x03D\x01\v\x03\x9c\a\x82\x00\xa0\a\xa2\a\xa4\a\xa6\a\xa8\a\xaa\a\xac\a\xae\a\xb0\a\xb2\a\xb4\a\xb6\a\x04\x02\x9f\a\x04\x01\xa1\a\v\x01\xa3\a\a\x02\xa5\a\n\x02\xa7\a\f\x02\xa9\a\x0f\x01\xab\a\x12\x02\xad\a\xbc\x03\xaf\a\xbf\x03\xad\a\xd9\x01\xb1\a\xe5\x01\xb3\a\xd6\x02\xb5\a\x1b\x02\xb7\a\xba\aY\x02Y\x02\xbb\a\xd7\x00\x1e\x01X\x02\xbc\a\v\x01\x06\x02\xbd\a\xb9\a\xbe\a\xbf\ai\x02\xc0\a\x80\x02\xd7\x00\xb9\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xc3\a\xc4\a\xd7\x00\xbf\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xc7\a\xc8\a\xd7\x00\xc0\a\xd5\x00\xf4\x01J\x02\xff\x02\x8f\x06\xcb\a\xcc\a\xcf\a\xd9\x01\xd0\a\xd5\x00\xf4\x01J\x02\xff\x02\x03\x02\xd1\a\xd2\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xc3\a\xd5\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xc7\a\xd8\a\xd5\x00\xf7\x01J\x02\x8e\x04\x8f\x06\xcb\a\xdb\a\xd5\x00\xf7\x01J\x02\x8e\x04\x03\x02\xd1\a\xde\a\xd4\x01\xc5\x02\xea\x01\xc5\x02\xd5\x00\xdb\x02J\x02\xe1\a\xe2\a\xc2\a\xc5\a\xc6\a\xc9\a\xca\a\xcd\a\xce\a\xd3\a\xd4\a\xd6\a\xd7\a\xd9\a\xda\a\xdc\a\xdd\a\xdf\a\xe0\a\xe3\a\xe4\a\xed\x05\xe5\a\xed\x05\x06\x03\b\x03\xc2\a\xc6\a\xca\a\xce\a\xd4\a\xd7\a\xda\a\xdd\a\xe0\a\xed\x01\x11\x03\xae\x06\xaf\x06\xed\x01\x1a\x03\xae\x06\xaf\x06\xed\x01\x11\x03\xae\x06\xaf\x06\xb3\x03\x7f\x00\xd4\x01\xe8\a\xce\x01\xe9\a\x9e\x03\xea\a\\\x01\x15\x00\xfd\x01\x9e\a\xff\x01\x15\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xb8\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xc1\a\xad\x02\xe6\a\n\x03\xe7\a\v\x03\xeb\a\xd5\x00o\x01\xd7\x00\xf0\aP\x03\x04\x02\xed\a\x04\x01\xee\a\v\x01\x06\x02\x12\x02\xef\a\xd9\x01\xf1\a\xe5\x01\xf2\aY\x02\xba\aY\x02\xf4\a\xd7\x00\x1e\x01X\x02\xf5\a\xf6\ae\x02\x92\x03r\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xf8\a\xf9\a\xb9\a\xf7\ad\x02\x95\x03k\x02\xcb\x05q\x02\xfa\ax\x00\x96\ay\x00\x8d\x06\x06\x03\b\x03\xb4\x02\x7f\x00\xec\x01\xfd\a\xb4\x02\xce\x00\x1f\x02\x11\x03\xec\x01\xff\a\xb4\x02\xfe\a\xae\x02\x00\b\\\x01\x15\x00\xfd\x01\x9e\a\xff\x01\x16\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xf3\a\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x86\aM\x02q\x03S\x02T\x02U\x02\xfb\a\xad\x02\xfc\a\n\x03D\x01\v\x03\x01\b\x04\b\x06\b\x04\x02\x05\x02\a\x02\x05\b\f\x02\r\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\a\b\x1f\x02~\x03#\x02%\x02\n\bE\x05\v\b'\x02\xce\x00(\x02\xe7\x01/\x02D\x010\x02\t\b2\x02\f\b\x0f\b\x10\bY\x02Y\x02\x11\b\xd7\x00\x1e\x01X\x02\x12\b\x89\x03D\x01\x13\b\x82\x02\x8b\x02e\x02e\x02\x16\b\xd7\x00d\x02X\x02\x17\b\x18\be\x02\x16\br\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\x1b\b\x1c\b\x8d\x03\xd9\x01Y\x02\xef\x00\x8d\x03\x1e\b\xd7\x00q\x02X\x02\x1f\b \b\b\x01\xab\x04\x0e\b\x14\b\x1f\x01i\x02 \x01o\x02!\x01x\x02\x15\b\x19\b\x1a\b\x1d\b\x8c\x03!\b\"\x01\x94\x02\x96\x02\x98\x02\"\b\x9f\x02\t\x01\xaa\x02\xd4\x01\xc5\x02\xd8\x01\xb3\x02\xe3\x01\x18\x06\xd5\x00\xf4\x01J\x02$\b%\b\xd4\x01\xc5\x02\xe3\x01\x18\x06\xd5\x00\xf5\x01J\x02'\b(\b\x1b\x01&\b\xb9\x02)\b\x1c\x01\x90\x04\xd4\x02\x1e\x05\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\x06\x03\b\x03\x10\x03\xcc\x01\xec\x01+\b\xd4\x01\x13\x03\xce\x01\x1d\x03\xd8\x01,\x03\xcc\x01,\b\x9e\x03\xb4\x03\\\x01\x18\x00\xfd\x01\x03\b\xff\x01\x18\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\b\b\xe5\x01\r\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02#\b\xad\x02*\b\n\x03D\x01\v\x03-\b\x04\x02\x05\x02\v\x01\x06\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02#\x02%\x02+\x02\xec\x01\xed\x01'\x02\xce\x00(\x021\b/\x02D\x010\x022\b2\x02\x84\x036\b7\br\x029\b:\bt\x02e\x02\x92\x03r\x028\bt\x02;\b\xd7\x00q\x02X\x02<\b=\b\x1e\x01]\x02_\x02a\x02\x1f\x01\x95\x03 \x01\xcb\x05!\x01>\b\"\x01\x94\x02#\x01\x98\x02$\x01\x8f\x02\xd4\x01\xaf\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02@\bA\b\x1b\x01B\b\x1c\x01\x90\x04L\x01\xa9\x03\x06\x03\b\x03\xec\x01!\x03\xb3\x03\x7f\x00\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02D\b\x9e\x03\xb4\x03\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1a\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x020\b\xe5\x013\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02?\b\xad\x02C\b\n\x03D\x01\v\x03E\b\xda\x00H\b\x12\x02G\b\xd9\x01I\b\x1b\x01\x8b\x06\x06\x03\b\x03\x1b\x01\xd4\x01\xe8\a\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1b\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02J\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02\xef\aJ\x02\x01\x02M\x02q\x03S\x02T\x02U\x02?\b\xad\x02K\b\n\x03L\b\v\x03M\b\x96\x05\x99\x05\x1b\x01B\b\x1c\x01\x90\x04\xd4\x02O\b\x12\x01P\b\xe3\x02P\b5\x01\x02\x04L\x01\xa9\x03\xf6\x02\xa5\x06\x02\x03\x04\x04\x06\x03\b\x03\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1c\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02&\x02\xe5\x013\x024\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\xac\x02\xad\x02Q\b\n\x03D\x01\v\x03E\b\x1b\x02#\x02U\bW\b\xcd\x06Y\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\n\x02F\x04\x0f\x01\x0e\x02\x1b\x02S\b#\x02T\b\x12\x02\xf9\x05\x14\x02\xfb\x05{\x03V\b\xd9\x01\xfd\x05\xe5\x01\xed\a\xd6\x02X\b\x1f\x02Z\b\\\b^\b\x82\x03_\b'\x02\xce\x00(\x02\x80\x03/\x02]\b0\x02\xef\x002\x02`\b\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xe0\x01\xb2\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02b\bc\bf\be\bg\b\xd5\x02h\b\xd5\x001\x00i\b\xdd\x02\xe9\x01\xe7\x06\xea\x01\xc6\x02\xd4\x01\xe7\x06\xd5\x00\xf9\x01J\x02m\bn\b\x9b\x00d\b\x9c\x00'\x06\xd9\x01j\bk\b\xe2\x02l\bo\bp\b\xac\x03\xa3\x00\x02\x04\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01;\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01\x1a\x00\xfd\x01/\b\xff\x01\x1d\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02[\b\xe5\x01a\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x024\bH\x025\bI\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02?\b\xad\x02q\b\n\x03D\x01\v\x03r\bu\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\x12\x02v\b\xd9\x01\xfd\x05V\x02\x8b\x03y\bt\x03\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xd8\x01=\x06\xce\x01C\x06\xd0\x01E\x06\\\x01\x1f\x00\xfd\x01t\b\xff\x01 \x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02w\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02x\b\xad\x02z\b\n\x03D\x01\v\x03{\b}\b\x04\x02\x05\x02\v\x01\x06\x02\a\x02~\b\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\x80\be\x02e\x02\x81\b\xd7\x00d\x02X\x02\x82\b\x83\be\x02\x81\b*\x02l\x02\xd7\x00k\x02X\x02\x85\b\x86\b\x89\b\x8b\x02\x8b\x02\x8a\b\xd7\x00\x8a\x02X\x02\x8b\b\x8c\bV\x02\xab\x04c\x02\x84\bj\x02\x87\bp\x02x\x02y\x02\x80\x02\x88\b\x94\x02(\a\x8d\b4\a\x9f\x02\x8e\b\xaa\x02\x1b\x01\x9a\x03\x1c\x01\x90\x04\xd0\x02\x90\x04\xd4\x02\x1e\x05\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02\"\x03\xd8\x01,\x03\x9e\x03\xb4\x03\\\x01\x1f\x00\xfd\x01t\b\xff\x01\x1f\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x7f\b\xe5\x01\xc6\x044\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\x8f\b\xad\x02\x90\b\n\x03D\x01\v\x03\x91\b\x94\b\x96\b\x98\b\x01\x06\x9b\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x1b\x02S\b#\x02T\b\f\x02\x95\b\x12\x02v\b\x14\x02\x97\b\xd9\x01\xfd\x05\xe5\x01\x99\b\x19\x02\x9a\b\xd6\x02\x9c\b\x1f\x02\b\x06\xe5\x01*\x02,\x02\x19\x02\x9f\b\a\x06\xa0\b\xa1\b'\x02\xce\x00(\x02\x9e\b/\x02\v\a0\x02\xef\x002\x02\xa2\bV\x05Y\x02Y\x02\xa6\b\xd7\x00\x1e\x01X\x02\xa7\b\v\x01\x06\x02\xa8\b\xab\b\x8d\x03\xac\b\xd7\x00q\x02X\x02\xad\b\xae\b\xa4\bs\x06\xa5\bs\x06V\x02\xa9\bc\x02\x95\x03\xaa\b\x95\x03\xd6\x04\xcb\x05q\x02w\x04\x8c\x03\xaf\b\x90\x02\x94\x02\xab\x02\xaa\x02\xb6\b\a\x06\xb7\b\xd5\x02\xb8\b\xd5\x00\xf9\x01J\x02m\b\xb9\b\x9f\x05\xb1\bd\b\xb2\b\xdd\x06\xb3\b\x1e\x05\xb4\b\xe2\x02\xb5\b\xba\b\x06\x03\b\x03\\\x01\"\x00\xfd\x01\x93\b\xff\x01\"\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\x9d\b\xe5\x01\xa3\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02\xb0\b\xad\x02\xbb\b\n\x03D\x01\v\x03r\b\xbe\b\xc0\b\xc2\b\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\x06\x02\x0f\x01\x0e\x02\n\x02F\x04\x12\x02v\b\xd9\x01\xfd\x05\xe5\x01\xc4\x06\x19\x02\xc6\x06\xd6\x02\xbf\b\x1b\x02\xc1\b\x1f\x02\xc3\b#\x02T\b\xe5\x01\x19\x02\xc6\b'\x02\xce\x00(\x02\xc5\b/\x02\xc7\b0\x02\xef\x002\x02D\x01U\x05Y\x02Y\x02\xc9\b\xd7\x00\x1e\x01X\x02\xca\bY\x05\x7f\x00\xcb\b\xce\b\xf0\x00\xd0\b*\x02e\x02\x92\x03*\x02\xd1\b\xd5\x02\xcf\b\xd7\x00k\x02X\x02\xd2\b\xce\br\x02\xd0\bt\x02e\x02\x92\x03r\x02\xd4\bt\x02\xd5\b\xd7\x00q\x02X\x02\xd6\b\xd3\b\xd7\b\xd7\x00q\x02X\x02\xd6\b\x89\x03D\x01\xdb\be\x02f\x02r\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02\xde\b\x89\x03D\x01\xdf\bW\x02\xcc\b\xcd\b\xd8\b\xd9\b\xcb\x05\xda\b\xdc\b\xdd\b\xe0\b\xd4\x01\xc5\x02\xea\x01\xc6\x02\xe4\x01$\x06\xce\x01\xde\x01\xd5\x00\xf7\x01J\x02\xe3\b\xe4\by\b\"\x06\xe2\b\xe5\b\xe6\b\x1e\x05k\b\xe2\x02\xe7\bo\b\xe8\b\x02\x04\x06\x03\b\x03\x1e\x01\xd7\x00\xea\b\xd5\x02\xeb\b\xec\x01>\x06\xd5\x02\xeb\b\xec\x01@\x06\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xe0\x01\xf0\x06\xd8\x01=\x06\xe3\x01\xec\b\xe4\x01\xed\b\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\\\x01$\x00\xfd\x01\xbd\b\xff\x01%\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xc4\b\xe5\x01\xc8\b4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02\xe1\b\xad\x02\xe9\b\n\x03D\x01\v\x03\xee\b\xf1\b\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xf2\b\n\x02\v\x02\f\x02\r\x02\x0f\x01\x0e\x02\x0f\x02\x11\x02\x12\x02\x13\x02\x14\x02\x15\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02\xc7\x03\xc8\x03'\x02\xce\x00(\x02\xf4\b/\x02D\x010\x02\xf5\b2\x02D\x01\xf8\b\xfb\b\xfc\bW\x02E\x02\xf7\b\xf9\b\xfa\b\xfd\b\xff\b\x01\t\x02\tW\x02E\x02\xf7\b\x00\t\xfa\b\x03\t\x05\t\x06\t\b\t\t\t\n\t\v\t\f\tW\x02_\x02\xf7\b\a\t\xfa\b\r\t\xfe\b\x04\t\x0e\t\x10\t\xd7\x00\x1e\x01\v\x01\x11\tX\x02[\x02\x12\t\xd6\x03\x13\t\x14\t\x13\td\x02i\x02k\x02o\x02!\x01x\x02\x1a\b\x88\x02\xe2\x03\x8f\x02\xe7\x03\x94\x02\x96\x02\x98\x02\x9a\x02\x9f\x02\xa1\x02\xa6\x02\\\x01\xaa\x02\xd4\x01\xaf\x02\xe0\x01\xb2\x02\xd5\x00\xf4\x01J\x02\x16\t\x17\t\xd6\x02\xf0\x00\x19\t\xce\x00\xd5\x02\x1a\t\xd5\x001\x00\x1b\t\xdd\x02\xa2\x05\x1b\x01\x18\t\xb9\x02\x9d\x03\x1c\x01\x8d\x04\xd0\x02\x90\x04\xd4\x02\x1c\t\x12\x01\xe2\x025\x01\x02\x04L\x01\xa9\x03\xeb\x02\x1d\t\xf2\x02\xa2\x06\xf6\x02\xaa\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\xdd\x00\x18\x03\x1e\x03\xe0\x01\x1f\x03\x11\x03\x17\x03\x1f\t\xec\x01 \t\xec\x01\x15\x03\xb3\x03\x7f\x00\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02$\x03\xe0\x01!\t\xba\x024\x03\xc0\x02=\x03\xe1\x03\"\t\x9e\x03\xb4\x03\\\x01'\x00\xfd\x01\xf0\b\xff\x01'\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xf3\b\xe5\x01\xf6\b4\x026\x027\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02V\x05F\x02\x0f\tG\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02\xd5\x03U\x02\x15\t\xad\x02\x1e\t\n\x03D\x01\v\x03#\t'\t\x82\x03*\t\x82\x03&\t(\t)\t+\t-\t\xdd\x00.\t0\t\xdd\x001\t3\t\xdd\x004\t7\t\xdd\x008\t:\t\xdd\x00;\tk\b\xdd\x00=\t\xe8\b\xdd\x00?\tZ\a\xdd\x00A\tC\t\xdd\x00D\tG\t\xdd\x00H\t\xa0\x06\xdd\x00J\t\xa3\x06\xdd\x00L\tN\t\xdd\x00O\t\x03\x03\xdd\x00Q\t\x1b\x01/\t\x1c\x012\t\xd0\x025\t6\t9\t\xd4\x02<\t\x12\x01>\t5\x01@\tL\x01B\t\xeb\x02E\tF\tI\t\xf2\x02K\t\xf6\x02M\t\xfd\x02P\t\x02\x03R\t\xde\x00U\tW\t\x04\x01\x14\x02I\x04\x19\x02[\t]\t \x02\x1f\x02_\t\x04\x02\x05\x02\v\x01\x06\x02\a\x02T\t\n\x02F\x04\f\x02V\t\x0f\x02X\t\x12\x02H\x04\x14\x02Y\t\xd9\x01Z\t\xe5\x01K\x04\x19\x02\\\t\x1b\x02^\t\xd5\x01\x1e\x02\x1f\x02`\t#\x02T\bb\tc\td\te\tf\tg\t\xe5\x01h\t'\x02\xce\x00(\x02i\t/\x02e\x060\x02\xef\x002\x02D\x01k\t\x7f\x00l\tN\x02O\x02P\x02Q\x05\x88\ae\x02e\x02q\t\xd7\x00d\x02X\x02r\ts\tu\t\x8b\x02\x8b\x02v\t\xd7\x00\x8a\x02X\x02w\tx\tp\t\xab\x04\x14\t\xab\x04d\x02t\t \x01o\x02\xcd\bx\x02\x8a\x02y\t\"\x01\x94\x02\x9a\x02\x9f\x02\xa1\x02\xa6\x02z\t\xaa\x02\xd4\x01\xaf\x02\xe0\x01\xb2\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02|\t}\t\xc7\x02\xc8\x02\xca\x02\xcb\x02\xd4\x01\xc5\x02\xce\x01\xde\x01\xe4\x01\x7f\t\xd5\x00\xf7\x01J\x02\x80\t\x81\t\xd5\x02l\t\xd5\x001\x00\x84\tU\t\x85\t\xd5\x02\x86\t\xd5\x001\x00\x83\t\x87\t\xe2\a\x83\t\x01\x04\x8a\t\x1f\x02\x8b\t\xd5\x02\x8c\t\xd5\x001\x00\x8d\t\xa8\x03\x1b\x01~\t\x1c\x01\x82\t\xd0\x02\x8d\x066\t\b\x03\xd4\x02\x88\t\x12\x01P\b5\x01\x89\tL\x01\x8e\t\xeb\x02\x1d\tF\t\xef\x05\xf2\x02\xa2\x06\xf6\x02\xaa\x03\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03*\x01\x90\t\x91\t\xd5\x02\x92\t\xec\x01(\x03\x94\t@\x03b\tC\x03\xe5\x01D\x01\xd5\x02\x95\t\xec\x01O\x03P\x03\x96\t\x98\t\x7f\x00*\x02C\x03\x9b\tC\x03\x9c\tC\x03\x9a\t\x9d\t\xd5\x02\x99\t\xec\x01O\x03P\x03\x9e\t\xa0\t\x94\t\xa1\t\xe5\x01C\x03\xd5\x02\xa2\t\xec\x01O\x03P\x03\xa3\t\xdd\x00\x18\x03B\x03C\x03\x17\x03\xa5\t\xd5\x02e\x03\xec\x01\xa6\t\xd4\x01\x13\x03\xce\x01\x1d\x03\xae\x02D\b\xe0\x01\x93\t\xd8\x01,\x03\xc7\x02\x97\t\xc8\x02\x9f\t\xca\x02\xa4\t\xcb\x02\xa7\t\\\x01)\x00\xfd\x01%\t\xff\x01)\x00\x00\x02,\t\x02\x02S\t\x03\x02a\t\xe5\x01j\t4\x02m\t7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02O\x05C\x021\x01D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02n\tS\x02o\tU\x02{\t\xad\x02\x8f\t\n\x03D\x01\v\x03\xa8\t\xab\t\x04\x02\x05\x02\v\x01\x06\x02\a\x02\xac\t\n\x02\v\x02\x12\x02\x13\x02\xd9\x01\x16\x02\xe5\x01\x18\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02%\x02'\x02\xce\x00(\x02D\x01/\x02D\x010\x02\xae\t2\x02D\x01=\x02\xef\x00?\x02\xb0\t\xb1\te\x02f\x02r\x02r\x04t\x02t\x04\xd7\x00q\x02X\x02\xb5\t\xb6\t\xb9\t\x8b\x02\x8b\x02\xba\t\xd7\x00\x8a\x02X\x02\xbb\t\xbc\t\xbe\tX\x00m\x01\x8b\x02X\x00\xbf\t\x8b\x02\xc0\t\xd7\x00\x96\x02X\x02\xc1\t\xc2\t\xb3\t\xab\x04c\x02i\x02\xb4\to\x02p\x02\xb7\t\xb8\t\x00\x05\x89\x02\xbd\t\x90\x02\x94\x02\x95\x02\xc3\t\xc4\t\x9f\x02\xa0\x02\xa6\x02\xab\x02\xaa\x02\xc6\t\xd4\x01\xaf\x02\xea\x01\xc7\t\xd8\x01\xb3\x02\xe3\x01\xb5\x02\xd5\x00\xf4\x01J\x02\xc8\t\xc9\t\xae\x06\xd4\x01\xcb\t\xea\x01\xc6\x02\xce\x01\xde\x01\xd0\x01K\x02\xd5\x00\xf7\x01J\x02\xcc\t\xcd\t\xd4\x01\xcb\t\xce\x01\xde\x01\xea\x01\xcb\t\xd5\x00\xdb\x02J\x02\xcf\t\xd0\t\xe9\x01\xc5\x02\xd0\x01K\x02\xd4\x01\xc5\x02\xd5\x00\xf9\x01J\x02\xd2\t\xd3\t\xd5\t\xd7\t\x1b\x02\xd6\t\x19\x02\xd8\t\xd5\x00\xfa\x01\x03\x02\xd9\t\xda\t\x1b\x01\xca\t\x1c\x01\xce\t\xd4\x02\xd1\t\x12\x01\xe2\x025\x01\x02\x04L\x01\xd4\t\xf6\x02\xdb\t\xfd\x02\xac\x03\x02\x03\x04\x04\x06\x03\b\x03\x1c\x01\xd4\x02\xec\x01!\x03\xed\x01\x11\x03\xae\x06\xaf\x06\xec\x01!\x03\xed\x01\x11\x03\xae\x06\x1a\x06\xd0\x01\x0f\x03\xd4\x01\x13\x03\xea\x01\x16\x03\xce\x01\x1d\x03\xae\x02\xde\t\xd8\x01,\x03\xb4\x02/\x03\xae\x06\xe8\a\xc6\t\xdf\t\\\x01+\x00\xfd\x01\xaa\t\xff\x01+\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02\xad\t\xe5\x01\xaf\t4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xb2\tC\x02\xef\x00D\x02_\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02\xd5\x03U\x02\xc5\t\xad\x02\xdc\t\n\x03\xdd\t\v\x03\xe0\t\xe4\t\a\x01\xe5\t\xe6\t\x7f\x00\xe3\t\xe7\t\xe6\x00\xaa\x01k\x03\xeb\t\xed\t\x04\x02\x05\x02\v\x01\x06\x02\n\x02\v\x02\x0f\x02\xe9\t\x12\x02\x13\x02\x14\x02\xea\t\xd9\x01\x16\x02\xe5\x01\xec\t\x19\x02\xee\t\xec\x01\xed\x01*\x02\xf1\t'\x02\xce\x00(\x02\xf0\t/\x02\xf2\t0\x02\xef\x002\x02D\x01\xf4\t\x7f\x00\xf5\t=\x02\xd0\x03?\x02\xf7\t\xf8\t\xd7\x00\x1e\x01\v\x01\x06\x02X\x02[\x02\xfc\t(\x02Y\x02Y\x02\xfe\t\xd7\x00\x1e\x01X\x02\xff\t\x89\x03D\x01\x00\nr\x02\x05\nt\x02\a\ne\x02f\x02r\x02\x06\nt\x02\b\n\xd7\x00q\x02X\x02\t\n\n\n\xfa\t\xab\x04\xfb\t\xfd\t\xe4\t\x01\n\x02\ni\x02\x03\no\x02\x04\n\v\n\f\n\v\n\r\n\xaa\x02\xd4\x01\xaf\x02\xd8\x01\xb3\x02\xd5\x00\xf4\x01J\x02\x0f\n\x10\n\xfa\t\x13\n\a\x01\x12\n\xaa\x01\x14\n\xf3\x03\xd4\x01\x16\n\xe4\x01\xaf\x02\xd5\x02\x15\n\xd5\x00\xf7\x01J\x02\x17\n\xce\x01\xde\x01\xe4\x01\xaf\x02\xd4\x01\x9f\x03\xd5\x00\xf7\x01J\x02\x19\n\x18\n\x1a\n\xe9\x01\xaf\x02\xd4\x01\xaf\x02\xd5\x02\xf5\t\xd5\x00\xfa\x01J\x02\x1c\n\xd5\x00\xf9\x01J\x02\x1c\n\x1d\n\x1e\nx\x00\x11\ny\x00\x1b\nz\x00\x1f\n\x06\x03\b\x03!\n\r\x03\xec\x01\"\n\xec\x01\x13\x04\xec\x01#\x04&\n\x17\x04\xec\x01'\n&\np\a\xec\x01)\n&\nz\a\xec\x01+\n\xb3\x03\x7f\x00\xd0\x01#\n\xae\x02$\n\xf3\x03%\n\xd8\x01(\n\xce\x01*\n\x9e\x03,\n\\\x01-\x00\xfd\x01\xe2\t\xff\x01-\x00\x00\x02\xe8\t\x02\x02\x01\x02\x03\x02\xef\t\xe5\x01\xf3\t4\x02\xf6\t7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02\xf9\tC\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02L\x02M\x02q\x03S\x02\xd5\x03U\x02\x0e\n\xad\x02 \n\n\x03D\x01\v\x03-\n\xbc\x03\xbf\x032\n3\n5\n6\n8\n9\n:\n<\n=\n\x04\x02\xf4\x05\x04\x01\xf5\x05\v\x01\x06\x02\a\x02\xf6\x05\x0f\x02\xf7\x05\xbc\x030\n\xbf\x031\n\x1b\x02S\b#\x02T\b\x12\x024\n\x14\x027\n\xd9\x01;\n\xe5\x01\x99\b\x19\x02>\n\xe5\x01+\x02@\nB\n'\x02\xce\x00(\x02A\n/\x02C\n0\x02\xef\x002\x02D\x01[\x04\x1e\x01s\x06\x1f\x01\xd5\x04 \x01\xd9\x04!\x01\xe1\x04\x8c\x03\xaf\b\"\x01\x94\x02\x96\x02\x98\x02\"\b\x9f\x02F\n\xa6\x02\x85\x04\xaa\x02\xd4\x01\xc5\x02\xea\x01\xc6\x02\xd8\x01\xb3\x02\xce\x01\xde\x01\xd5\x00\xf4\x01J\x02I\nJ\n\xd5\x02[\x04\xd5\x00\xf3\x02J\x02\xe0\x02O\n\xdd\x02\xd5\x00\xdf\x02J\x02\xe0\x02\x1f\x02R\nS\n\xd5\x02[\x04\xd5\x00\xfa\x01X\nW\nY\n\xd5\x02Z\n\xd5\x00\xf9\x01\x1f\x02\xef\x02\x19\x02\x7f\x00\xd5\x02\\\n\xd5\x00\xf9\x01\x1f\x02\x19\x02V\n[\n]\nn\b\xd5\x00\x03\x03\x1f\x02`\na\nH\nK\nL\n'\x06M\n\x8d\x06N\nP\nQ\nT\nU\n^\n_\nb\n/\x06\x02\x04\x06\x03\b\x03\xcc\x015\x06\xd4\x017\x06\xea\x019\x06\xd8\x01=\x06\xe4\x01A\x06\xe9\x01\xf2\x06\xce\x01C\x06\xd0\x01E\x06\x9e\x03G\x06\\\x01/\x00\xfd\x01/\n\xff\x01/\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02?\n\xe5\x01D\n4\x02E\n7\x028\x029\x02\xce\x00:\x02D\x01;\x02D\x01<\x02D\x01C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x19\x06M\x02q\x03S\x02T\x02U\x02G\n\xad\x02c\n\n\x03D\x01\v\x03d\nY\x00\xdd\x00\x92\x00g\nh\ni\n\xd5\x00\xf3\x05\xb3\x00\xac\x01\v\x01\xde\x00\xaf\x01\xf7\x06k\nm\n\xd5\x01\x85\x00\n\x02\a\x01\xc6\x00*\x05\x7f\ap\n\xd7\x00\x18\x01\x14\x02\xaa\x01r\n1\x01I\x04\xc7\x00t\n2\x05\x81\au\nv\n\xdd\x05\xf0\aX\x02\xd9\x01\x17\x02k\x03\x9c\x00)\x04$\x02#\x02\x04\x02j\n\v\x01l\n\a\x02\t\x02\xd6\x02n\n\n\x02o\n\f\x02z\x03\x0f\x01\x0e\x02\x12\x02q\n\x14\x02s\n\xd9\x01w\n\xe5\x01x\n\x19\x02\x1a\x02\x1b\x02\x1d\x02\xd5\x01\x1e\x02\x1f\x02\"\x02#\x02y\n\xec\x01\xed\x01\xe5\x01*\x02+\x02\xc7\x03\xc8\x03'\x02\xce\x00(\x02{\n/\x02D\x010\x02\xef\x002\x02D\x01Y\x02U\x05V\x05}\nY\x02~\n\xd7\x00\x1e\x01X\x02\x7f\n\x80\nY\x02V\x05}\nY\x02\x83\n\xd7\x00\x1e\x01W\x02E\x02X\x02\x84\n\x85\n\xd7\x00\x1e\x01W\x02_\x02X\x02\x84\n\x88\n\xd7\x00\x1e\x01W\x02V\x05X\x02\x84\n\x8b\n\xd7\x00\x1e\x01\v\x01\x06\x02X\x02\x84\n\x8e\n\x91\ne\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x95\n\xd7\x00d\x02X\x02\x96\n\x97\nc\x05e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x9a\n\xd7\x00%\aX\x02\x9b\n\x9c\ne\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\nY\x02\x83\ne\x02\x9e\nX\x02\x9f\n\xa0\n\xd7\x00\x1e\x01X\x02\x84\n\xa2\ne\x02\x8b\x02\x80\b\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xa4\n\xd7\x00d\x02X\x02\xa5\n\xa6\n*\x02l\x04e\x02\xa4\n*\x02\xa8\n\xd7\x00k\x02X\x02\xa9\n\xaa\ne\x02\x8b\x02\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\nr\x02q\x04z\x02t\x02s\x04|\x02e\x02\xac\nr\x02\xad\nt\x02\xae\n\x8d\x03\xf0\x00\xd7\x00q\x02X\x02\xaf\n\xb0\ne\x02\x9e\nr\x02{\x02t\x02}\x02\xd7\x00q\x02X\x02\xb2\n\xb3\n\x82\x02e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x93\n\x94\ne\x02\xb5\nr\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02\xb6\n\xb7\n\x8b\x02\xb9\t\x8b\x02\xb9\n\xd7\x00\x8a\x02X\x02\xba\n\xbb\n\x8b\x02}\x04e\x02X\x00\x91\x02\x8b\x02\xbd\n\xd7\x00\"\x01X\x02\xbe\n\xbf\nX\x00\xbe\t\x8b\x02}\x04m\x01X\x00\xc1\n\x8b\x02\xc2\n\xd7\x00\x96\x02X\x02\xc3\n\xc4\nY\x02\xef\x00\xd9\x01\x8d\x03\xab\b\x8d\x03\xc6\n\xd7\x00q\x02X\x02\xc7\n\xc8\n\x8b\x02e\x02\xd1\x04\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xca\n\xd7\x00d\x02X\x02\xcb\n\xcc\ne\x02\xd1\x04\x8b\x02\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xce\n\xd7\x00d\x02X\x02\xcf\n\xd0\n\xdc\x03e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xd2\n\xd7\x00d\x02X\x02\xd3\n\xd4\ne\x02\xac\n*\x02l\x02\xd7\x00k\x02X\x02\xd6\n\xd7\ne\x02\x9e\nr\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\xd9\n\xda\nX\x00\xa2\x02X\x00\xdc\n\x8b\x02\xe3\x03\xd7\x00\"\x01X\x02\xdd\n\xde\n\xd7\x03\x8b\x02}\x04X\x00\x91\x02\x8b\x02\xe0\n\xd7\x00\x96\x02X\x02\xe1\n\xe2\n\xd9\x01Y\x02V\x05}\nY\x02\xe4\n\xd7\x00\x1e\x01X\x02\xe5\n\xe6\ne\x02\xca\n*\x02m\x04\xd7\x00k\x02X\x02\xe8\n\xe9\nq\x04r\x026\b7\b\xdb\x04s\x04t\x029\b:\b\xdd\x04e\x02\xca\nr\x02\xeb\nt\x02\xec\n\xd7\x00q\x02X\x02\xed\n\xee\n\x85\x04Y\x02V\x05}\nY\x02\xf0\n\xd7\x00\x1e\x01X\x02\xf1\n\xf2\n\xd1\x04e\x02\x8b\x02\x88\a\x92\n\x82\x02\x93\n\x94\ne\x02\xf4\n*\x02l\x02\xd7\x00k\x02X\x02\xf5\n\xf6\n\xd1\x04e\x02\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xf8\nr\x02\xdc\x04t\x02\xde\x04\xd7\x00q\x02X\x02\xf9\n\xfa\n\xe3\x04e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\xfc\nr\x02\xe6\x04t\x02\xe8\x04\xd7\x00q\x02X\x02\xfd\n\xfe\ne\x02\xf8\nr\x02s\x02t\x02\xee\x04\xd7\x00q\x02X\x02\x00\v\x01\ve\x02\xf8\nr\x02s\x02t\x02\xf4\x04\xd7\x00q\x02X\x02\x03\v\x04\v\xf9\x04e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x06\vr\x02s\x02t\x02u\x02\xd7\x00q\x02X\x02\a\v\b\v\x8b\x02u\t\x8b\x02\n\v\xd7\x00\x8a\x02X\x02\v\v\f\vU\x05Y\x02V\x05}\nY\x02\x0e\v\xd7\x00\x1e\x01Y\x05\x7f\x00X\x02\x0f\v\x10\v]\x05^\x05_\x05\xf9\x04`\x05a\x05b\x05}\x04c\x05d\x05e\x05f\x05\x06\x03e\x02\xd1\x04\x88\a\x8b\x02\x92\n\x82\x02\x93\n\x94\ne\x02\x12\v\xd7\x00d\x02X\x02\x13\v\x14\ve\x02\xca\nr\x02s\x05t\x02t\x05\xd7\x00q\x02X\x02\x16\v\x17\ve\x02\xca\n*\x02l\x02\xd7\x00k\x02X\x02\x19\v\x1a\ve\x02\xca\nr\x02s\x02t\x02\xce\x05\xd7\x00q\x02X\x02\x1c\v\x1d\vx\x06Y\x02V\x05}\nY\x02\x1f\v\xd7\x00\x1e\x01X\x02 \v!\ve\x02\xca\nr\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02#\v$\ve\x02\x9e\n\xd7\x00%\aX\x02&\v'\ve\x02\x8b\x02\x89\b\x8b\x02)\v\xd7\x00\x8a\x02X\x02*\v+\v\xd7\x00\x16\x05X\x02*\a-\v\x88\a\x8b\x02e\x02\xd1\x04\x92\n\x82\x02\x93\n\x94\nr\x02q\x04\x8d\at\x02s\x04e\x02/\vr\x020\vt\x021\v\xd7\x00q\x02X\x022\v3\ve\x02/\v\xd7\x00%\aX\x025\v6\v\xba\aY\x02V\x05}\nY\x028\v\xd7\x00\x1e\x01X\x029\v:\v\xd7\x00d\x02X\x02&\v<\v\x0f\b\x10\bY\x02V\x05}\nY\x02>\v\xd7\x00\x1e\x01X\x02?\v@\ve\x02\xac\n\xd7\x00d\x02X\x02B\vC\v\x82\x02\x8b\x02e\x02\xd1\x04\x88\a\x92\n\x93\n\x94\ne\x02E\v\xd7\x00d\x02X\x02F\vG\ve\x02E\vr\x02s\x02t\x02\x85\x02\xd7\x00q\x02X\x02I\vJ\ve\x02\xca\nr\x02\xd4\bt\x02\xd5\b\xd7\x00q\x02X\x02L\vM\ve\x02\x9e\nr\x02s\x02t\x02u\x02\x8d\x03}\x06\xd7\x00q\x02X\x02O\vP\ve\x02\x9e\n*\x02l\x02\xd7\x00k\x02X\x02R\vS\v(\x02Y\x02V\x05}\nY\x02U\v\xd7\x00\x1e\x01X\x02V\vW\ve\x02\x9e\nr\x02\x06\nt\x02\b\n\xd7\x00q\x02X\x02Y\vZ\vW\x02\x81\n\x82\n\x86\n\x87\n\x89\n\x8a\n\x8c\n\x8d\n\x8f\n\x90\n\x98\n\x99\n\x9d\n\x06\x03\xa1\nV\x02\xa3\n^\x02\xa3\nb\x02\xa3\nc\x02\xa7\nj\x02\xab\np\x02\xb1\ny\x02\xb4\n\x81\x02\xb8\n\x89\x02\xbc\n\x90\x02\xc0\n\x95\x02\xc5\n\x99\x02\x9f\x02\xa0\x02\xa6\x02\xa7\x02\xaa\x02\xab\x02\xaa\x02\x8c\x03\xc9\n\x91\x03\xcd\n\xa8\x02\xaa\x02\x96\x03\xaa\x02\xd6\x03\xa3\nd\x02\xd1\n\xdb\x03\xd5\nk\x02\xd8\n\xe1\x03\xdb\n\xe2\x03\xe6\x03\xe7\x03\xdf\n\x96\x02\xe3\n\x9a\x02\x9f\x02\xed\x03\xa6\x02\xee\x03\xaa\x02\x1e\x01\xa3\n_\x02\xa3\nb\x04\xe7\ng\x04\xe7\nj\x04\xcd\nk\x04\xea\n!\x01\xef\n\"\x01\x81\x04\x82\x04\x81\x04\x85\x04\xaa\x02\xc7\x04\xa3\n\xc8\x04\xa3\n\xc9\x04\xa3\n\xcc\x04\xf3\n\xd6\x04\xf7\n\xda\x04\xfb\n\xe2\x04\xff\n\xec\x04\x02\v\xf2\x04\x05\v\xf8\x04\t\v\x01\x05\a\x05\x8a\x02\r\v\f\x05\x0e\x05\x0f\x05\x14\x05\x15\x05\x1b\x05\x1c\x05\xaa\x02T\x05\x11\v\\\x05\x15\vk\x05\x18\v|\x05\x81\x05\x82\x05\x87\x05\xc7\x05\xa3\n\xc8\x05\x1b\v\xcc\x05\x1e\v\xd2\x05\xd7\x05\xd8\x05\x8f\x02\x1b\x06\xaa\x02\x1c\x06\xaa\x02o\x06\xa3\nt\x06\"\v\x8d\x03%\v\xa1\x02\xa6\x02\x87\x06\x14\x05\x88\x06\xaa\x02\x18\a\xa3\n$\a(\v(\a,\v1\a.\v4\a\x9f\x02\x87\a\xa3\nq\x024\v%\a7\v\xb9\a;\v\xbf\a=\v\xc0\a\xb4\n\b\x01\xa3\n\x0e\bA\v\x1f\x01D\v \x01\xd8\n\x15\bH\v\x1a\bK\v\"\b\x9f\x02\t\x01\xaa\x02#\x01\x98\x02$\x01\x8f\x02\x88\b\x94\x02\x8e\b\xaa\x02\xa4\b\xa3\n\xa5\b\xa3\n\xaa\b\xcd\n\xcd\bN\v\xd9\b\x1b\v\xda\bN\v\xdd\bQ\v\x14\t\xa3\n\\\x01\xaa\x02p\t\xa3\nz\t\xaa\x02\xb3\t\xa3\n\xb4\tT\v\xb8\t\x00\x05\xc4\t\x9f\x02\xfa\t\xa3\n\xfb\t\xa3\n\xe4\tX\v\x02\n=\v\x03\nT\v\x04\n[\v\f\n[\v\r\n\xaa\x02F\n\xa6\x02\xd4\x01\xbb\x02\xd5\x00\xf5\x01J\x02]\v^\v\xd5\x00\xf7\x01J\x02\xff\x02`\v\xd5\x001\x00J\x02\xff\x02j\v\x1b\x01\x8b\x06\xb9\x02_\v\x1c\x01a\v\xd4\x02\xe3\aL\x01\x1f\x05\xf6\x02\xb6\x04b\v\x8b\x06c\v\x8b\x06d\v\x8b\x06e\v\x8b\x06f\va\vg\va\vh\va\vi\va\v\x06\x03k\v\xd0\x02a\v\x12\x01P\b\xe3\x02P\b5\x01\x02\x04\xeb\x02\x1f\x05\xee\x02\x1f\x05\xf2\x02\xa2\x06\xfd\x02\xac\x03\x02\x03\x04\x04Z\x00\x8b\x06[\x00a\v\\\x00\xe3\a]\x00\x1f\x05a\x00\xac\x03^\x00\xa8\x06_\x00\xab\x06`\x00\x0f\x04-\x04\x8b\x06\x93\x00_\v(\x04a\v+\x04a\v<\x04\xe3\a>\x04P\b@\x04\x02\x044\x04\x1f\x052\x04\xa2\x06/\x04\xb6\x049\x04\xac\x036\x04\b\x03\x9b\x00\x8b\x06\x9c\x00a\v\xa2\x00\xe3\a\x9d\x00P\b\x9e\x00P\b\x9f\x00\x1f\x05\xa0\x00\x1f\x05\xa1\x00\x1f\x05\xa3\x00\x02\x04\xe8\x05P\b\xeb\x05P\b\xec\x05\x1f\x05\xee\x05\x1f\x05\x1e\x06\x8b\x06#\x06a\v(\x06P\b)\x06\xe3\a,\x06\x1f\x05/\x06\x02\x04e\x00\x8b\x06f\x00a\v\x8e\x06_\vg\x00\xe3\ai\x00\x1f\x05h\x00\x1f\x05\x9c\x06P\b\x9e\x06\b\x03\x9f\x06\x02\x04\xa0\x06\xa2\x06\xa3\x06\xb6\x04\xa6\x06\xa8\x06\xa9\x06\xab\x06n\x00\x8b\x06o\x00a\vp\x00\x8b\x06q\x00a\vr\x00\x8b\x06s\x00a\vt\x00\xe3\aZ\a\x1f\x05\xb4\x00\x8b\x06\xb5\x00a\v\xc2\a\x8b\x06\xc6\a\x8b\x06\xca\a\x8b\x06\xce\a\x8b\x06\xd4\aa\v\xd7\aa\v\xda\aa\v\xdd\aa\v\xe0\a\xe3\a\xe4\a\x1f\x05\xe5\a\x1f\x05x\x00\x8b\x06y\x00a\v\xd9\x01\xe3\ak\bP\bl\b\x1f\x05p\b\xac\x03y\b\x8b\x06\xb1\b\x8b\x06\xb2\ba\v\xb3\b\xe3\a\xb4\bP\b\xb5\b\x1f\x05\xe2\ba\v\xe6\b\xe3\a\xe7\b\x1f\x05\xe8\b\x02\x046\t\b\x03F\t\x1f\x05z\x00\x1f\x05H\n\x8b\x06L\na\vM\na\vN\n\xe3\aQ\nP\bU\n\x1f\x05_\n\x04\x04\x10\x03\xd4\x01\x1f\x02\x11\x03\x1e\x03\xae\x02\x1f\x03\x11\x03e\a\xae\x02f\a\x11\x03\x89\x05\x7f\x00\xa8\x05\x11\x03\xec\x01m\v\xed\x01\x11\x03\xae\x06\xaf\x06\x10\x03\xd4\x01\x1f\x02\x11\x030\x03\xae\x02\xd5\x01\x11\x03\x17\x032\x03\xec\x01o\v\xed\x01\x11\x03\xae\x06\xaf\x06\xd4\x01n\v\xba\x02p\v\xb0\x04\x13\x03\\\x011\x00\xfd\x01f\n\xff\x011\x00\x00\x02\x01\x02\x02\x02\x01\x02\x03\x02z\n\xe5\x01|\n4\x02D\x017\x02D\x019\x02\xce\x00:\x02D\x01;\x02D\x01<\x02B\x02C\x02\xef\x00D\x02E\x02F\x02D\x01G\x02\xef\x00H\x02\xef\x00I\x02D\x01J\x02\x01\x02M\x02q\x03S\x02T\x02U\x02\\\v\xad\x02l\v\n\x03D\x01\v\x03q\v\x00\x00j\x03\x01\x00x\x03\x03\x00\xb6\x03\x05\x00&\x04\a\x00\xa7\x04\b\x00\xc2\x04\t\x00\"\x05\v\x00\xb4\x05\f\x00\xf2\x05\r\x00I\x06\x0f\x00\xb6\x06\x10\x00\xf4\x06\x12\x00}\a\x13\x00\x9d\a\x15\x00\xec\a\x16\x00\x02\b\x18\x00.\b\x1a\x00F\b\x1b\x00N\b\x1c\x00R\b\x1d\x00s\b \x00|\b\x1f\x00\x92\b\"\x00\xbc\b%\x00\xef\b'\x00$\t)\x00\xa9\t+\x00\xe1\t-\x00.\n/\x00e\n1\x00r\v\xcf\x01(\x02\xda\x01t\v\xef\x01u\vY\x02r\x02t\x02X\x00\x9b\x02E\x02\x1e\x01x\vy\v\xf4\x01\xf5\x01\xf7\x01\f\x02\x14\x02{\x03\n\x02\x0f\x01\xdf\x02\xe4\x02\x03\x03\xd4\x01\x82\v\xe0\x01\x83\v\xe9\x01\x84\v\xea\x01\x85\vd\x02\x1f\x01\x8a\x02\x1f\x01\"\x01\x1f\x01\x96\x02\x1f\x01\x16\x05\x1f\x01%\a\x87\v\x88\v\x87\v\xcc\x01\xd4\x01\xd8\x01\xce\x01\xe0\x01\xe3\x01\xe4\x01\xe9\x01\xea\x01\x90\v\x91\v\x92\v\x93\v\x94\vY\x02e\x02*\x02r\x02t\x02\x8d\x03\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xe5\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\xd9\x05\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00<\x06\x00\x00!\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00\x14\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x000\x06\x00\x00!\x00\x00\x00dest is out of boundsmid > len\x00\x00\xad\x05\x10\x00M\x00\x00\x00\x82\n\x00\x00%\x00\x00\x00,\x04\x10\x00_\x00\x00\x00\xc6\x00\x00\x00'\x00\x00\x00t\x01\x10\x00`\x00\x00\x00\xa0\x01\x00\x00.\x00\x00\x00assertion failed: idx < CAPACITY\x05\x05\x10\x00[\x00\x00\x00\x9e\x02\x00\x00\t\x00\x00\x00assertion failed: edge.height == self.height - 1\x05\x05\x10\x00[\x00\x00\x00\xb6\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xba\x02\x00\x00\t\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xf0\x00\x00\x00M\x00\x00\x00assertion failed: src.len() == dst.len()\x05\x05\x10\x00[\x00\x00\x00T\a\x00\x00\x05\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\xd0\x04\x00\x00#\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x13\x05\x00\x00$\x00\x00\x00assertion failed: edge.height == self.node.height - 1\x00\x00\x00\x05\x05\x10\x00[\x00\x00\x00\x03\x04\x00\x00\t\x00\x00\x00,\x04\x10\x00_\x00\x00\x00X\x02\x00\x000\x00\x00\x00A\a\x10\x00G\x00\x00\x00\xa0\x11\x00\x00'\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\xb1\x00\x00\x00\x16\x00\x00\x00attempt to join into collection with len > usize::MAX\x00\x00\x00\xa4\x02\x10\x00H\x00\x00\x00\x9a\x00\x00\x00\n\x00\x00\x00L\x06\x10\x00L\x00\x00\x00\xc9\x0f\x00\x00\r\x00\x00\x00\t\x04\x10\x00\"\x00\x00\x00\x97\x00\x00\x00(\x00\x00\x00\xed\x02\x10\x00N\x00\x00\x00\xe6\x05\x00\x00%\x00\x00\x00<\x03\x10\x00Z\x00\x00\x00\r\x01\x00\x00?\x00\x00\x00<\x03\x10\x00Z\x00\x00\x002\x01\x00\x00.\x00\x00\x00�\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\f\x00\x00\x00called `Result::unwrap()` on an `Err` value\x00A\a\x10\x00G\x00\x00\x00)\x01\x00\x001\x00\x00\x00capacity overflow\x00\x00\x00\xfb\x05\x10\x00P\x00\x00\x00\x1c\x00\x00\x00\x05\x00\x00\x00LayoutError\x00p\x00\a\x00-\x01\x01\x01\x02\x01\x02\x01\x01H\v0\x15\x10\x01e\a\x02\x06\x02\x02\x01\x04#\x01\x1e\x1b[\v:\t\t\x01\x18\x04\x01\t\x01\x03\x01\x05+\x03;\t*\x18\x01 7\x01\x01\x01\x04\b\x04\x01\x03\a\n\x02\x1d\x01:\x01\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1a\x01\x02\x029\x01\x04\x02\x04\x02\x02\x03\x03\x01\x1e\x02\x03\x01\v\x029\x01\x04\x05\x01\x02\x04\x01\x14\x02\x16\x06\x01\x01:\x01\x01\x02\x01\x04\b\x01\a\x03\n\x02\x1e\x01;\x01\x01\x01\f\x01\t\x01(\x01\x03\x017\x01\x01\x03\x05\x03\x01\x04\a\x02\v\x02\x1d\x01:\x01\x02\x02\x01\x01\x03\x03\x01\x04\a\x02\v\x02\x1c\x029\x02\x01\x01\x02\x04\b\x01\t\x01\n\x02\x1d\x01H\x01\x04\x01\x02\x03\x01\x01\b\x01Q\x01\x02\a\f\bb\x01\x02\t\v\aI\x02\x1b\x01\x01\x01\x01\x017\x0e\x01\x05\x01\x02\x05\v\x01$\t\x01f\x04\x01\x06\x01\x02\x02\x02\x19\x02\x04\x03\x10\x04\r\x01\x02\x02\x06\x01\x0f\x01\x00\x03\x00\x04\x1c\x03\x1d\x02\x1e\x02@\x02\x01\a\b\x01\x02\v\t\x01-\x03\x01\x01u\x02\"\x01v\x03\x04\x02\t\x01\x06\x03\xdb\x02\x02\x01:\x01\x01\a\x01\x01\x01\x01\x02\b\x06\n\x02\x010.\x02\f\x14\x040\n\x04\x03&\t\f\x02 \x04\x02\x068\x01\x01\x02\x03\x01\x01\x058\b\x02\x02\x98\x03\x01\r\x01\a\x04\x01\x06\x01\x03\x02\xc6@\x00\x01\xc3!\x00\x03\x8d\x01` \x00\x06i\x02\x00\x04\x01\n \x02P\x02\x00\x01\x03\x01\x04\x01\x19\x02\x05\x01\x97\x02\x1a\x12\r\x01&\b\x19\v\x01\x01,\x030\x01\x02\x04\x02\x02\x02\x01$\x01C\x06\x02\x02\x02\x02\f\x01\b\x01/\x013\x01\x01\x03\x02\x02\x05\x02\x01\x01*\x02\b\x01\xee\x01\x02\x01\x04\x01\x00\x01\x00\x10\x10\x10\x00\x02\x00\x01\xe2\x01\x95\x05\x00\x03\x01\x02\x05\x04(\x03\x04\x01\xa5\x02\x00\x04A\x05\x00\x02M\x06F\v1\x04{\x016\x0f)\x01\x02\x02\n\x031\x04\x02\x02\a\x01=\x03$\x05\x01\b>\x01\f\x024\t\x01\x01\b\x04\x02\x01_\x03\x02\x04\x06\x01\x02\x01\x9d\x01\x03\b\x15\x029\x02\x01\x01\x01\x01\f\x01\t\x01\x0e\a\x03\x05C\x01\x02\x06\x01\x01\x02\x01\x01\x03\x04\x03\x01\x01\x0e\x02U\b\x02\x03\x01\x01\x17\x01Q\x01\x02\x06\x01\x01\x02\x01\x01\x02\x01\x02\xeb\x01\x02\x04\x06\x02\x01\x02\x1b\x02U\b\x02\x01\x01\x02j\x01\x01\x01\x02\be\x01\x01\x01\x02\x04\x01\x05\x00\t\x01\x02\xf5\x01\n\x04\x04\x01\x90\x04\x02\x02\x04\x01 \n(\x06\x02\x04\b\x01\t\x06\x02\x03.\r\x01\x02\xc6\x01\x01\x03\x01\x01\xc9\a\x01\x06\x01\x01R\x16\x02\a\x01\x02\x01\x02z\x06\x03\x01\x01\x02\x01\a\x01\x01H\x02\x03\x01\x01\x01\x00\x02\v\x024\x05\x05\x03\x17\x01\x00\x01\x06\x0f\x00\f\x03\x03\x00\x05;\a\x00\x01?\x04Q\x01\v\x02\x00\x02\x00.\x02\x17\x00\x05\x03\x06\b\b\x02\a\x1e\x04\x94\x03\x007\x042\b\x01\x0e\x01\x16\x05\x01\x0f\x00\a\x01\x11\x02\a\x01\x02\x01\x05d\x01\xa0\a\x00\x01=\x04\x00\x04\xfe\x02\xf3\x01\x02\x01\a\x02\x05\x01\x00\am\a\x00`\x80\xf0\x000123456789abcdef\x00\x00\x97\x03\x10\x00O\x00\x00\x00g\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x95\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00\x96\x06\x00\x00\x15\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00(\x00\x00\x00\x97\x03\x10\x00O\x00\x00\x00t\x05\x00\x00\x12\x00\x00\x00called `Option::unwrap()` on a `None` value00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x01\x01\x03\x01\x04\x02\x05\a\a\x02\b\b\t\x02\n\x05\v\x02\x0e\x04\x10\x01\x11\x02\x12\x05\x13\x1c\x14\x01\x15\x02\x17\x02\x19\r\x1c\x05\x1d\b\x1f\x01$\x01j\x04k\x02n\x02\xaf\x03\xb1\x02\xbc\x02\xcf\x02\xd1\x02\xd4\f\xd5\t\xd6\x02\xd7\x02\xda\x01\xe0\x05\xe1\x02\xe6\x01\xe7\x04\xe8\x02\xee \xf0\x04\xf8\x02\xfa\x05\xfb\x01\f';>NO\x8f\x9e\x9e\x9f{\x8b\x93\x96\xa2\xb2\xba\x86\xb1\x06\a\t6=>V\xf3\xd0\xd1\x04\x14\x1867VW\x7f\xaa\xae\xaf\xbd5\xe0\x12\x87\x89\x8e\x9e\x04\r\x0e\x11\x12)14:EFIJNOde\x8a\x8c\x8d\x8f\xb6\xc1\xc3\xc4\xc6\xcb\xd6\\\xb6\xb7\x1b\x1c\a\b\n\v\x14\x1769:\xa8\xa9\xd8\xd9\t7\x90\x91\xa8\a\n;>fi\x8f\x92\x11o_\xbf\xee\xefZb\xb9\xba\xf4\xfc\xffST\x9a\x9b./'(U\x9d\xa0\xa1\xa3\xa4\xa7\xa8\xad\xba\xbc\xc4\x06\v\f\x15\x1d:?EQ\xa6\xa7\xcc͠\a\x19\x1a\"%>?\xdf\xe7\xec\xef\xff\xc5\xc6\x04 #%&(38:HJLPSUVXZ\\^`cefksx}\x7f\x8a\xa4\xaa\xaf\xb0\xc0Ю\xafno\xc7\xddޓ^\"{\x05\x03\x04-\x03f\x03\x01/.\x80\x82\x1d\x031\x0f\x1c\x04$\t\x1e\x05+\x05D\x04\x0e*\x80\xaa\x06$\x04$\x04(\b4\vN\x034\f\x817\t\x16\n\b\x18;E9\x03c\b\t0\x16\x05!\x03\x1b\x05\x1b&8\x04K\x05/\x04\n\a\t\a@ '\x04\f\t6\x03:\x05\x1a\a\x04\f\aPI73\r3\a.\b\n\x06&\x03\x1d\b\x02\x80\xd0R\x10\x06\b\t!.\b*\x16\x1a&\x1c\x14\x17\tN\x04$\tD\r\x19\a\n\x06H\b'\tu\vB>*\x06;\x05\n\x06Q\x06\x01\x05\x10\x03\x05\vY\b\x02\x1db\x1eH\b\n\x80\xa6^\"E\v\n\x06\r\x13:\x06\n\x06\x14\x1c,\x04\x17\x80\xb9<dS\fH\t\nFE\x1bH\bS\rI\a\nV\bX\"\x0e\n\x06F\n\x1d\x03GI7\x03\x0e\b\n\x069\a\n\x06,\x04\n\x80\xf6\x19\a;\x03\x1dU\x01\x0f2\r\x83\x9bfu\v\x80ĊLc\r\x840\x10\x16\n\x8f\x9b\x05\x82G\x9a\xb9:\x86Ƃ9\a*\x04\\\x06&\nF\n(\x05\x13\x81\xb0:\x80\xc6[\x054,K\x049\a\x11@\x05\v\a\t\x9c\xd6) as\xa1\xfd\x813\x0f\x01\x1d\x06\x0e\x04\b\x81\x8c\x89\x04k\x05\r\x03\t\a\x10\x8f`\x80\xfd\x03\x81\xb4\x06\x17\x0f\x11\x0fG\tt<\x80\xf6\ns\bp\x15Fz\x14\f\x14\fW\t\x19\x80\x87\x81G\x03\x85B\x0f\x15\x84P\x1f\x06\x06\x80\xd5+\x05>!\x01p-\x03\x1a\x04\x02\x81@\x1f\x11:\x05\x01\x81\xd0*\x80\xd6+\x04\x01\x80\xc06\b\x02\x80\xe0\x80\xf7)L\x04\n\x04\x02\x83\x11DL=\x80\xc2<\x06\x01\x04U\x05\x1b4\x02\x81\x0e,\x04d\fV\n\x80\xae8\x1d\r,\x04\t\a\x02\x0e\x06\x80\x9a\x83\xd9\x03\x11\x03\r\x03\x80\xda\x06\f\x04\x01\x0f\f\x048\b\n\x06(\b,\x04\x02\x0e\t'\x81X\b\x1d\x03\v\x03;\x04\x1e\x04\n\a\x80\xfb\x84\x05\x00\x01\x03\x05\x05\x06\x06\x02\a\x06\b\a\t\x11\n\x1c\v\x19\f\x19\r\x10\x0e\f\x0f\x04\x10\x03\x12\x12\x13\t\x16\x01\x17\x04\x18\x01\x19\x03\x1a\t\x1b\x01\x1c\x02\x1f\x16 \x03+\x02-\v.\x010\x041\x022\x01\xa9\x02\xaa\x04\xab\b\xfa\x02\xfb\x05\xfe\x03\xff\t\xadxy\x8b\x8d\xa20WX\x8b\x8c\x90\x1c\xdd\x0e\x0fKL\xfb\xfc./?\\]_ℍ\x8e\x91\x92\xa9\xb1\xba\xbb\xc5\xc6\xc9\xca\xde\xe4\xe5\xff\x00\x04\x11\x12)147:;=IJ]\x84\x8e\x92\xa9\xb1\xb4\xba\xbb\xc6\xca\xce\xcf\xe4\xe5\x00\x04\r\x0e\x11\x12)14:;EFIJ^de\x84\x91\x9b\x9d\xc9\xce\xcf\r\x11):;EIW[^_de\x8d\x91\xa9\xb4\xba\xbb\xc5\xc9\xdf\xe4\xe5\xf0\r\x11EIde\x80\x84\xb2\xbc\xbe\xbf\xd5\xd7\xf0\U0004314b\xa4\xa6\xbe\xbf\xc5\xc7\xcf\xda\xdbH\x98\xbd\xcd\xc6\xce\xcfINOWY^_\x89\x8e\x8f\xb1\xb6\xb7\xbf\xc1\xc6\xc7\xd7\x11\x16\x17[\\\xf6\xf7\xfe\xff\x80mq\xde\xdf\x0e\x1fno\x1c\x1d_}~\xae\xaf\xde\xdfM\xbb\xbc\x16\x17\x1e\x1fFGNOXZ\\^~\x7f\xb5\xc5\xd4\xd5\xdc\xf0\xf1\xf5rs\x8ftu&./\xa7\xaf\xb7\xbf\xc7\xcf\xd7ߚ\x00@\x97\x980\x8f\x1f\xce\xffNOZ[\a\b\x0f\x10'/\xee\xefno7=?BESgu\xc8\xc9\xd0\xd1\xd8\xd9\xe7\xfe\xff\x00 _\"\x82\xdf\x04\x82D\b\x1b\x04\x06\x11\x81\xac\x0e\x80\xab\x05 \a\x81\x1c\x03\x19\b\x01\x04/\x044\x04\a\x03\x01\a\x06\a\x11\nP\x0f\x12\aU\a\x03\x04\x1c\n\t\x03\b\x03\a\x03\x02\x03\x03\x03\f\x04\x05\x03\v\x06\x01\x0e\x15\x05N\a\x1b\aW\a\x02\x05\x18\fP\x04C\x03-\x03\x01\x04\x11\x06\x0f\f:\x04\x1d%_ m\x04j%\x80\xc8\x05\x82\xb0\x03\x1a\x06\x82\xfd\x03Y\a\x16\t\x18\t\x14\f\x14\fj\x06\n\x06\x1a\x06Y\a+\x05F\n,\x04\f\x04\x01\x031\v,\x04\x1a\x06\v\x03\x80\xac\x06\n\x06L\x14\x80\xf4\b<\x03\x0f\x03>\x058\b+\x05\x82\xff\x11\x18\b/\x11-\x03\"\x0e!\x0f\x80\x8c\x04\x82\x9a\x16\v\x15\x88\x94\x05/\x05;\a\x02\x0e\x18\t\x80\xbe\"t\f\x80\xd6\x1a\x81\x10\x05\x80\xe1\t\xf2\x9e\x037\t\x81\\\x14\x80\xb8\b\x80\xdd\x14<\x03\n\x068\bF\b\f\x06t\v\x1e\x03Z\x04Y\t\x80\x83\x18\x1c\n\x16\tL\x04\x80\x8a\x06\xab\xa4\f\x17\x041\xa1\x04\x81\xda&\a\f\x05\x05\x82\xb3 *\x06L\x04\x80\x8d\x04\x80\xbe\x03\x1b\x03\x0f\r\x00\x8c\x04\x10\x00U\x00\x00\x00\n\x00\x00\x00+\x00\x00\x00\x8c\x04\x10\x00U\x00\x00\x00\x1a\x00\x00\x006\x00\x00\x00\x00\x03\x00\x00\x83\x04 \x00\x91\x05`\x00]\x13\xa0\x00\x12\x17 \x1f\f `\x1f\xef,`+*0\xe0+o\xa6\xa0,\x02\xa8 -\x1e\xfb .\x00\xfe`6\x9e\xff\xa06\xfd\x01!7\x01\na7$\r!8\xab\x0e\xa19/\x18!:\xf3\x1e!K@4\xa1S\x1ea\xe1T\xf0jaUOo\xe1U\x9d\xbcaV\x00\xcfaWeѡW\x00\xda!X\x00\xe0\xa1Y\xae\xe2![\xec\xe4\xe1\\\xd0\xe8a] \x00\xee^\xf0\x01\x7f_..0x0123456789ABCDEF\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x0e\x00\x00\x00\x0f\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x13\x00\x00\x00\x14\x00\x00\x00\x15\x00\x00\x00\x10\x00\x00\x00\x04\x00\x00\x00\x16\x00\x00\x00\x17\x00\x00\x00\x18\x00\x00\x00\x19\x00\x00\x00m]\xcb\xd6,P\xebcxA\xa6Wq\x1b\x8b\xb9+\x81[\x01\xbd\x86Q\xec\f\xb4\u009c\xe4\xc9\xc7\x04assertion failed: psize >= size + min_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb1\x04\x00\x00\t\x00\x00\x00assertion failed: psize <= size + max_overhead\x00\x00\x89\a\x10\x00*\x00\x00\x00\xb7\x04\x00\x00\r\x00\x00\x00rwlock overflowed read locksF\x02\x10\x00]\x00\x00\x00\x15\x00\x00\x00,\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x1a\x00\x00\x00\r\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x1b\x00\x00\x00rwlock has not been locked for reading\x00\x00F\x02\x10\x00]\x00\x00\x00>\x00\x00\x00\t\x00\x00\x00"

@@ -490,17 +490,20 @@ pub fn recognises(v_payload: &Value, v_dialect: &Value) -> Value {
 // event.py
 
 pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Value {
+    return parsed_in(&v_payload, &v_env, &load_dialect(&detect(&v_payload, &v_env, &v_caller)));
+}
+
+pub fn parsed_in(v_payload: &Value, v_env: &Value, v_dialect: &Value) -> Value {
     let mut v_call = Value::Null;
     let mut v_cause = Value::Null;
-    let mut v_dialect = Value::Null;
     let mut v_entry = Value::Null;
+    let mut v_event = Value::Null;
     let mut v_excess = Value::Null;
     let mut v_files = Value::Null;
     let mut v_name = Value::Null;
     let mut v_patches = Value::Null;
     let mut v_pattern = Value::Null;
     let mut v_sent = Value::Null;
-    v_dialect = load_dialect(&detect(&v_payload, &v_env, &v_caller));
     for (next_cause, next_pattern) in ops::items(&ops::index(&v_dialect, &Value::Literal("unreadable"))) {
         v_cause = next_cause;
         v_pattern = next_pattern;
@@ -522,7 +525,8 @@ pub fn parse_payload(v_payload: &Value, v_env: &Value, v_caller: &Value) -> Valu
     if (!ops::identical(&v_excess, &Value::Null)) {
         return ops::dict(&[(&Value::Literal("error"), &ops::add(&Value::Literal("the input is too large: "), &v_excess)), (&Value::Literal("kind"), &Value::Literal("TooLarge"))]);
     }
-    return ops::dict(&[(&Value::Literal("ok"), &build_event(&v_payload, &v_env, &v_dialect, &v_name, &v_entry, &v_call, &subject_fields(&v_call, &v_files, &v_sent, &v_dialect, &v_env)))]);
+    v_event = build_event(&v_payload, &v_env, &v_dialect, &v_name, &v_entry, &v_call, &subject_fields(&v_call, &v_files, &v_sent, &v_dialect, &v_env));
+    return ops::dict(&[(&Value::Literal("ok"), &ops::dict(&[(&Value::Null, &v_event), (&Value::Null, &handed_facts(&v_event, &v_env))]))]);
 }
 
 pub fn event_without_call(v_payload: &Value, v_env: &Value, v_dialect: &Value, v_name: &Value) -> Value {
@@ -665,6 +669,26 @@ pub fn subagent_fields(v_payload: &Value, v_dialect: &Value, v_entry: &Value, v_
         v_is_subagent = ({ let first = v_is_subagent.clone(); if ops::is_true(&first) { first } else { Value::Bool((!ops::is_in(&v_session_id, &v_file_name))) } });
     }
     return ops::dict(&[(&Value::Literal("agentId"), &(if ops::is_true(&v_is_subagent) { field_text(&v_payload, &v_fields, &Value::Literal("agentId")) } else { Value::Null })), (&Value::Literal("isSubagent"), &v_is_subagent), (&Value::Literal("isOwnTurn"), &Value::Bool(!(ops::is_true(&v_is_subagent) && (ops::equal(&ops::index(&v_entry, &Value::Literal("event")), &Value::Literal("tool:after"))))))]);
+}
+
+// facts.py
+
+pub fn call_of_facts(v_event: &Value) -> Value {
+    return ops::list(&[&ops::get(&v_event, &Value::Literal("cwd"), &Value::Null), &ops::index(&v_event, &Value::Literal("commands")), &ops::index(&v_event, &Value::Literal("paths"))]);
+}
+
+pub fn handed_facts(v_event: &Value, v_env: &Value) -> Value {
+    let mut v_sent = Value::Null;
+    let mut v_text = Value::Null;
+    v_text = ops::get(&v_env, &FACTS_VARIABLE(), &Value::Null);
+    v_sent = (if ops::is_str(&v_text) { from_json(&v_text) } else { Value::Null });
+    if (!ops::is_dict(&v_sent) || (!ops::equal(&to_json(&ops::get(&v_sent, &Value::Literal("call"), &Value::Null)), &to_json(&call_of_facts(&v_event))))) {
+        return ops::dict(&[]);
+    }
+    if (!ops::is_list(&ops::get(&v_sent, &Value::Literal("programs"), &Value::Null)) || !ops::is_list(&ops::get(&v_sent, &Value::Literal("touched"), &Value::Null))) {
+        return ops::dict(&[]);
+    }
+    return ops::dict(&[(&Value::Literal("programs"), &ops::index(&v_sent, &Value::Literal("programs"))), (&Value::Literal("touched"), &ops::index(&v_sent, &Value::Literal("touched")))]);
 }
 
 // failure.py

@@ -118,6 +118,39 @@ pub struct FileAccess {
     pub new_text: Option<String>,
 }
 
+/// One simple command that a call may run. A wrapper such as `sudo` comes before what it starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ShellProgram {
+    /// In lower case, without its folder or an ending such as `.exe`. Empty if it is not known.
+    pub name: String,
+    /// Its words, without their quotes. What only a run would tell stays as written.
+    pub argv: Vec<String>,
+    /// Where it runs, after each `cd`.
+    pub folder: String,
+    /// False if only a run would tell one of its words, or what it runs.
+    pub is_certain: bool,
+    /// Why what it runs cannot be told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unknown: Option<String>,
+}
+
+/// A file that a call reads, writes or deletes. A move deletes its source and writes its target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TouchedPath {
+    /// Absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written.
+    pub path: String,
+    /// What the call does to it.
+    pub access: Access,
+    /// Whether the same goes for what is in it, if it is a folder.
+    pub is_tree: bool,
+    /// False if only a run would tell the path, or whether the file is touched.
+    pub is_certain: bool,
+}
+
 /// A tool's result. If the agent sent an object, its keys are here too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -163,6 +196,12 @@ pub struct HookEvent {
     pub files: Vec<FileAccess>,
     /// The paths of `files`.
     pub paths: Vec<String>,
+    /// What `commands` run. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub programs: Option<Vec<ShellProgram>>,
+    /// The files that the call touches, by its commands too. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub touched: Option<Vec<TouchedPath>>,
     /// On `tool:after`: the result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<ToolOutput>,

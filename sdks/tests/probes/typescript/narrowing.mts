@@ -11,3 +11,6 @@ export const misspelt = event.event === "tool:befor";
 export const future: Caller = "an-agent-of-next-year";
 const answer: Answer = block("no");
 export const input: object = answer.action === "modify" ? answer.input : {};
+// @ts-expect-error: they may not be known
+export const first = event.programs[0];
+export const names: string[] | undefined = event.programs?.map((program) => program.name);

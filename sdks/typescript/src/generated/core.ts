@@ -476,8 +476,11 @@ const FIELDS_AS_SENT = ['turnId', 'toolUseId', 'parentToolUseId', 'transcriptPat
 const EVENTS_WITH_A_REASON = ['session:start', 'session:stop', 'notification'];
 
 export function parse_payload(payload, env, caller) {
-  let call, cause, dialect, entry, excess, files, name, patches, pattern, sent;
-  dialect = load_dialect(detect(payload, env, caller));
+  return parsed_in(payload, env, load_dialect(detect(payload, env, caller)));
+}
+
+export function parsed_in(payload, env, dialect) {
+  let call, cause, entry, event, excess, files, name, patches, pattern, sent;
   for (let each$ = ops.each(ops.items(ops.index(dialect, 'unreadable'))), at$ = 0; at$ < each$.length; at$++) {
     cause = each$[at$][0], pattern = each$[at$][1];
     if (ops.isTrue(matches(payload, pattern))) {
@@ -498,7 +501,8 @@ export function parse_payload(payload, env, caller) {
   if ((excess !== null)) {
     return new Map().set('error', ops.add('the input is too large: ', excess)).set('kind', 'TooLarge');
   }
-  return new Map().set('ok', build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env)));
+  event = build_event(payload, env, dialect, name, entry, call, subject_fields(call, files, sent, dialect, env));
+  return new Map().set('ok', ops.update(ops.update(new Map(), event), handed_facts(event, env)));
 }
 
 export function event_without_call(payload, env, dialect, name) {
@@ -624,6 +628,27 @@ export function subagent_fields(payload, dialect, entry, session_id) {
     is_subagent = (ops.isTrue(operand$ = is_subagent) ? operand$ : (!ops.isIn(session_id, file_name)));
   }
   return new Map().set('agentId', (ops.isTrue(is_subagent) ? field_text(payload, fields, 'agentId') : null)).set('isSubagent', is_subagent).set('isOwnTurn', !(ops.isTrue(is_subagent) && (ops.index(entry, 'event') === 'tool:after')));
+}
+
+// facts.py
+
+const FACTS_VARIABLE = 'HOOKONCE_CALL_FACTS';
+
+export function call_of_facts(event) {
+  return [ops.get(event, 'cwd'), ops.index(event, 'commands'), ops.index(event, 'paths')];
+}
+
+export function handed_facts(event, env) {
+  let sent, text;
+  text = ops.get(env, FACTS_VARIABLE);
+  sent = (ops.isStr(text) ? from_json(text) : null);
+  if ((!ops.isDict(sent) || (!ops.isEqual(to_json(ops.get(sent, 'call')), to_json(call_of_facts(event)))))) {
+    return new Map();
+  }
+  if ((!ops.isList(ops.get(sent, 'programs')) || !ops.isList(ops.get(sent, 'touched')))) {
+    return new Map();
+  }
+  return new Map().set('programs', ops.index(sent, 'programs')).set('touched', ops.index(sent, 'touched'));
 }
 
 // failure.py

@@ -31,6 +31,32 @@ export interface FileAccess {
   newText?: string;
 }
 
+/** One simple command that a call may run. A wrapper such as `sudo` comes before what it starts. */
+export interface ShellProgram {
+  /** In lower case, without its folder or an ending such as `.exe`. Empty if it is not known. */
+  name: string;
+  /** Its words, without their quotes. What only a run would tell stays as written. */
+  argv: string[];
+  /** Where it runs, after each `cd`. */
+  folder: string;
+  /** False if only a run would tell one of its words, or what it runs. */
+  isCertain: boolean;
+  /** Why what it runs cannot be told. */
+  unknown?: string;
+}
+
+/** A file that a call reads, writes or deletes. A move deletes its source and writes its target. */
+export interface TouchedPath {
+  /** Absolute, if its start is known. A wildcard, or a piece that only a run would tell, stays as written. */
+  path: string;
+  /** What the call does to it. */
+  access: Access;
+  /** Whether the same goes for what is in it, if it is a folder. */
+  isTree: boolean;
+  /** False if only a run would tell the path, or whether the file is touched. */
+  isCertain: boolean;
+}
+
 /** A tool's result. If the agent sent an object, its keys are here too. */
 export interface ToolOutput {
   /** All of the result's text. */
@@ -60,6 +86,10 @@ export interface EventFields {
   files: FileAccess[];
   /** The paths of `files`. */
   paths: string[];
+  /** What `commands` run. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none. */
+  programs?: ShellProgram[];
+  /** The files that the call touches, by its commands too. Only the dispatcher and `hookonce run` tell it. Absent means not known, not none. */
+  touched?: TouchedPath[];
   /** On `tool:after`: the result. */
   output?: ToolOutput;
   /** Why the call or the turn failed. A non-zero exit code is a failure. */

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import time
-
-from hookonce._core.combine import combined_answer
-from hookonce._core.dialect import GATES, STOPS, load_dialect
+from hookonce._core.dialect import GATES, STOPS
 from hookonce._core.fallback import joined
-from hookonce._core.outcome import BLOCKING_EXIT, REFUSALS, answered, child_outcome
+from hookonce._core.outcome import BLOCKING_EXIT
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present, texts_at
-from hookonce._dispatch.children import ending_of
-from hookonce._dispatch.claude_payloads import claude_payloads
-from hookonce._process.child import run_child
-from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import SPACE, from_json, to_json
-from hookonce.paths import project_root
+from hookonce._sdk.json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._sdk.json_text import Object
 
-CLAUDE_CODE = "claude-code"
 DECISIONS = ["hookSpecificOutput.permissionDecision", "hookSpecificOutput.decision.behavior", "decision"]
 REASONS = ["hookSpecificOutput.permissionDecisionReason", "hookSpecificOutput.decision.message", "reason"]
 NEW_INPUTS = ["hookSpecificOutput.updatedInput", "hookSpecificOutput.decision.updatedInput"]
@@ -30,44 +21,7 @@ TAKE_TEXT_AS_CONTEXT = ("prompt:submit", "session:start")
 KNOWN_DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"]
 
 
-def outcome_of_claude_hook(
-    argv: list[str], policy: Object, wire: Object, env: dict[str, str], seconds: float | None
-) -> Object:
-    dialect, event = load_dialect(CLAUDE_CODE), HookEvent(wire)
-    is_own = event.dialect == CLAUDE_CODE
-    env = {**env, "CLAUDE_PROJECT_DIR": event.project_dir or project_root(event), "HOOKONCE_CALLER": CLAUDE_CODE}
-    end = time.monotonic() + (seconds or 0)
-    outcomes = []
-    for payload in [event.raw] if is_own else claude_payloads(event, dialect):
-        left = None if seconds is None else max(end - time.monotonic(), 0)
-        ended = ending_of(run_child(argv, (to_json(payload) + "\n").encode(), env, left))
-        outcome = child_outcome(wire, policy, ended, _meaning(ended, payload, event.event, dialect))
-        if outcome["error"] is None and outcome["answers"][0]["action"] in REFUSALS:
-            return outcome
-        if outcome["error"] is None and is_own and ended["stdout"].lstrip(SPACE).startswith("{"):
-            # With the keys that no other agent has.
-            return answered(wire, policy, {"action": "native", "stdout": ended["stdout"]})
-        outcomes.append(outcome)
-    failures = [outcome for outcome in outcomes if outcome["error"] is not None]
-    if failures or len(outcomes) == 1:
-        return (failures or outcomes)[0]
-    return answered(wire, policy, _for_all_files(wire, [outcome["answers"][0] for outcome in outcomes]))
-
-
-def _for_all_files(event: Object, answers: list[Object]) -> Object:
-    """A grant needs all of them."""
-    if any(answer.get("input") for answer in answers):
-        answers = [
-            *answers,
-            {"action": "block", "message": "A hook must change this call. Make one call for each file."},
-        ]
-    if any(answer["action"] != "skip_prompt" for answer in answers):
-        answers = [{**each, "action": "approve"} if each["action"] == "skip_prompt" else each for each in answers]
-    outputs = [answer["output"] for answer in answers if "output" in answer]
-    return combined_answer(event, answers, {}, outputs[0] if outputs else None)
-
-
-def _meaning(ended: Object, payload: Object, event: str, dialect: Object) -> Object | None:
+def claude_meaning(ended: Object, payload: Object, event: str, dialect: Object) -> Object | None:
     """None for what Claude Code would not understand."""
     stdout = ended["stdout"]
     printed = from_json(stdout)

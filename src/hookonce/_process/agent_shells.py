@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from pathlib import Path
 
-from hookonce._generated.catalog import Agent
 from hookonce._process.child import shell_command
 from hookonce._process.lookup import which
 
 
-def in_its_shell(agent: Agent, command: str) -> list[str] | None:
-    """None if no shell of the agent's is installed."""
-    entry = agent.config.entry
+def in_agents_shell(shell: str, windows_shells: list[str], command: str) -> list[str] | None:
+    """The two are those of the agent's entry. None if no shell of the agent's is installed."""
     if sys.platform != "win32":
         shells = {"user": os.environ.get("SHELL"), "bash": which("bash")}
-        return [shells.get(entry.shell) or "/bin/sh", "-c", command]
-    return next(filter(None, (_on_windows(shell, command) for shell in entry.windows_shells)), None)
+        return [shells.get(shell) or "/bin/sh", "-c", command]
+    return next(filter(None, (_on_windows(each, command) for each in windows_shells)), None)
 
 
 def _on_windows(shell: str, command: str) -> list[str] | None:
@@ -32,6 +29,8 @@ def _on_windows(shell: str, command: str) -> list[str] | None:
 
 def _git_bash() -> str | None:
     """Not the `bash` on PATH, which is usually WSL's."""
+    from pathlib import Path
+
     git, programs = which("git"), os.environ.get("PROGRAMFILES")
     folders = [*(list(Path(git).parents)[1:3] if git else []), *([Path(programs, "Git")] if programs else [])]
     return next(filter(os.path.isfile, (str(folder / "bin/bash.exe") for folder in folders)), None)

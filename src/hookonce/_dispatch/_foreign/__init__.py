@@ -1,0 +1,1 @@
+"""`as = AGENT`: a hook that was written for one agent, under any other."""
