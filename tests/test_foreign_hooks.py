@@ -36,7 +36,8 @@ def to_claude(event, native=None):
 
 
 @pytest.mark.parametrize("target", AGENTS)
-def test_each_agents_events_read_the_same_in_every_dialect(target):
+def test_each_agents_events_read_the_same_in_every_dialect(target, monkeypatch):
+    monkeypatch.setattr("os.getcwd", lambda: "/p")
     has = {variant["event"] for variants in dialect_for(target, None)["events"].values() for variant in variants}
     for event in (event_of(agent, kind) for agent in AGENTS for kind in ("shell", "write", "output", "prompt", "stop")):
         if event and event.event in has:

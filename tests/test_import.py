@@ -71,7 +71,7 @@ OTHERS = {
 }
 
 
-@pytest.mark.parametrize("agent", OTHERS)
+@pytest.mark.parametrize("agent", [pytest.param(x, marks=[pytest.mark.core] * (x == "codex")) for x in OTHERS])
 def test_each_other_agents_hook_moves(machine, agent):
     name, content, timeout = OTHERS[agent]
     path = machine.write(name, content)

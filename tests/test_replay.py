@@ -87,7 +87,7 @@ def test_a_draft_is_tried_and_the_filters_narrow_it(machine, past, tmp_path):
 def test_a_damaged_conversation_is_named_and_the_rest_is_judged(machine, past):
     path = past("touch marker", "rm marker")
     path.write_bytes(path.read_bytes().replace(b"\n", b'\n{"cut\n', 1))
-    machine.write("~/.hermes/state.db", "no database")
+    machine.write(str(machine.home / ".hermes/state.db"), "no database")
     machine.set_up(RULE)
     output = machine.hookonce("replay").output
     assert [text in output for text in ("markers: 2", "one.jsonl has a line that is cut", "state.db")] == [True] * 3

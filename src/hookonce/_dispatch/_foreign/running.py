@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from hookonce._sdk.json_text import Object
 
 CLAUDE_CODE = "claude-code"
+# PowerShell turns every failure into 1, and so a refusal into none.
+KEEPING_THE_CODE = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 
 
 class ForeignHook:
@@ -52,7 +54,8 @@ class ForeignHook:
 
     def in_its_shell(self, line: str) -> list[str]:
         form = FORMS[self._agent]
-        return in_agents_shell(form["shell"], form["windows_shells"], line) or shell_command(line)
+        argv = in_agents_shell(form["shell"], form["windows_shells"], line) or shell_command(line)
+        return [*argv[:-1], line + KEEPING_THE_CODE] if argv[-2] == "-Command" else argv
 
     def outcome(self, argv: list[str], policy: Object, env: dict[str, str], seconds: float | None) -> Object:
         """Raises OSError."""
