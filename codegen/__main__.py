@@ -10,7 +10,7 @@ from pathlib import Path
 from codegen import GENERATED, ROOT, BuildError, data, docs, sdk_types, speed
 from codegen.catalog import catalog
 from codegen.claims import proven_records
-from codegen.conversations import form_tables, transcript_tables
+from codegen.conversations import form_tables, start_tables, transcript_tables
 from codegen.javascript import javascript_core, javascript_dialects
 from codegen.locks import lock_tables
 from codegen.python_tables import python_tables
@@ -31,6 +31,7 @@ def generated_files(root: Path) -> dict[str, str]:
         "src/hookonce/_generated/catalog.py": catalog(loaded),
         "src/hookonce/_generated/locks.py": lock_tables(loaded),
         "src/hookonce/_generated/forms.py": form_tables(loaded),
+        "src/hookonce/_generated/starts.py": start_tables(loaded),
         "src/hookonce/_generated/transcripts.py": transcript_tables(loaded),
         "src/hookonce/_generated/tables.py": python_tables(loaded),
         "src/hookonce/_generated/samples.py": samples_module(samples, loaded),

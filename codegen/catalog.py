@@ -51,7 +51,7 @@ def catalog(data: Data) -> str:
 def _problems(agent: str, data: Data) -> Iterator[str]:
     config, dialect = data.agents[agent].config, data.agents[agent].installed_dialect()
     entry = config.entry
-    named_events = {*config.skipped_events, *entry.event_keys, *entry.longest_wait}
+    named_events = {*config.skipped_events, *entry.event_keys, *entry.longest_wait, *entry.flat_events}
     for name in sorted(named_events - {"*", *dialect.events}):
         yield f"*: the dialect {dialect.id} has no event {name!r}"
     for name in sorted({name for names in config.also_match.values() for name in names} - dialect.tools.keys()):

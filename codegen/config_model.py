@@ -21,7 +21,9 @@ class HookFile(Table):
     path: str
     key: list[str] = ["hooks"]
     """Where the hooks are. Empty if they are the whole file."""
-    needs: dict[str, int] = {}
+    key_is_optional: bool = False
+    """Without the key they are the whole file, and adding the key would switch those off."""
+    needs: dict[str, Any] = {}
     """Top-level settings without which the agent ignores the file."""
     only_keys: list[str] = []
     """Any other top-level key makes the agent ignore the file."""
@@ -37,8 +39,14 @@ class Entry(Table):
     """grouped: EVENT → [{matcher, hooks: [HANDLER]}]. flat: EVENT → [HANDLER]. list: [HANDLER]."""
     handler: dict[str, str] = {"type": "command", "command": "$sh_or_powershell"}
     """A value may be `$event`, `$label` (unique to the scope and the event), or the command in the form for the shells
-    that read it: `$sh`, `$powershell`, `$sh_or_powershell`, `$sh_or_cmd`, or `$sourced` where it must be one short
-    command in both sh and PowerShell."""
+    that read it: `$sh`, `$powershell`, `$sh_or_powershell`, `$sh_or_cmd`, `$sourced` where it must be one short
+    command in both sh and PowerShell, or `$sh_or_refusal` for a POSIX shell that may find no `sh`."""
+    nested: dict[str, list[str]] = {}
+    """Keys of the handler that stand in a table of their own, by that table's key."""
+    flat_events: list[str] = []
+    """Native events whose handlers have no group, though the layout is grouped."""
+    matcher: Optional[str] = None
+    """What a group needs to match every tool, if leaving it out is not known to."""
     shell: Literal["sh", "bash", "user"] = "sh"
     """What starts the command on Linux and macOS. `user` is the person's own."""
     windows_shells: list[Literal["pwsh", "powershell", "cmd", "git-bash", "outer-git-bash"]] = ["pwsh", "powershell"]
@@ -55,12 +63,20 @@ class Entry(Table):
     matcher_key: str = "matcher"
     event_keys: dict[str, str] = {}
     """Native events that the config spells otherwise than the payload."""
+    other_event_keys: dict[str, str] = {}
+    """A second spelling of each. A file must not have both."""
+    only_keys: list[str] = []
+    """With any other key in one handler, the agent loads no hook from the file."""
+    only_events: list[str] = []
+    """Likewise with any other event."""
     takes: list[Literal["comments", "trailing commas", "byte-order mark", "symlink"]] = ["symlink"]
     """What the agent accepts in a file. With anything else, it loads no hook from it."""
     first_file_hides: bool = False
     """An event in one of a scope's files hides that event in the later ones."""
     merges_scopes: bool = False
     """A project's entry displaces the user's of the same `$label`."""
+    may_start_in_subfolder: bool = False
+    """A project's hook may start in the folder of the file that names it. Only cmd's form needs to know."""
     project_variable: Optional[str] = None
     """Names the project's root. Needed only if the hook's folder follows the agent's `cd`."""
 
@@ -159,6 +175,10 @@ class Config(Table):
     """It loads a project's hooks only in a git repository."""
     needs_root_start: bool = False
     """It loads a project's hooks only when it is started in the project's root."""
+    project_hides_user: bool = False
+    """It reads a project's file in place of the user's, so `sync` never makes one."""
+    event_field: Optional[str] = None
+    """Its payloads do not name their event. The dispatcher adds its entry's under this key."""
     switches: list[Setting] = []
     """Each turns the hooks off."""
     off_arguments: list[str] = []

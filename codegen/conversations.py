@@ -1,4 +1,4 @@
-"""The agents' `[transcript]` and `[form]`, as modules that a hook can load fast."""
+"""The agents' `[transcript]`, `[form]` and `[start]`, as modules that load fast."""
 
 from __future__ import annotations
 
@@ -25,12 +25,18 @@ if TYPE_CHECKING:
 
 def transcript_tables(data: Data) -> str:
     table = {agent: _transcript(agent, file) for agent, file in data.agents.items() if file.transcript}
+    table = {agent: {**table.get(own.pop("like", ""), {}), **own} for agent, own in table.items()}
     return HEAD.format(generated=GENERATED, model="transcript_model.py", name="FORMATS", table=table_literal(table))
 
 
 def form_tables(data: Data) -> str:
     table = {agent: _form(file) for agent, file in data.agents.items() if agent in data.listings}
     return HEAD.format(generated=GENERATED, model="form_model.py", name="FORMS", table=table_literal(table))
+
+
+def start_tables(data: Data) -> str:
+    table = {agent: file.start.model_dump() for agent, file in data.agents.items() if file.start}
+    return HEAD.format(generated=GENERATED, model="start_model.py", name="STARTS", table=table_literal(table))
 
 
 def _transcript(agent: str, file: AgentFile) -> dict[str, Any]:

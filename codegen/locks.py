@@ -63,7 +63,8 @@ def _watched(file: AgentFile) -> Iterator[tuple[str, list[str]]]:
     """Each path, with a key in it. An empty key is the whole file."""
     config, bridge = file.config, file.bridge
     for each in [] if bridge else [*config.project, *config.user]:
-        yield each.path, [] if each.needs or each.only_keys or "hookonce" in each.path else each.key
+        is_whole = each.needs or each.only_keys or each.key_is_optional or "hookonce" in each.path
+        yield each.path, [] if is_whole else each.key
     for folder in filter(None, [bridge.project, bridge.user] if bridge else []):
         assert bridge is not None
         names = [""] if "hookonce" in folder else [f"/{name}" for name in [*bridge.files, bridge.hook_list]]

@@ -1,5 +1,5 @@
 """The format of tools.toml and agents/*.toml. This is its reference: every key is described here, and
-those of `[config]`, `[form]` and `[transcript]` in config_model.py, form_model.py and transcript_model.py.
+those of `[config]`, `[form]`, `[start]` and `[transcript]` in config_model.py and so on.
 
 A *path* is dotted keys into the payload. `*` takes each item of a list, and JSON inside a string is entered.
 A *pattern* maps paths to tests, all of which must pass: `true` (present), `false` (absent or null), or a
@@ -16,6 +16,7 @@ from pydantic import Field
 from codegen.config_model import Config
 from codegen.form_model import Form
 from codegen.model_base import Pattern, Several, Table
+from codegen.start_model import Start
 from codegen.transcript_model import Transcript
 
 Variable = Annotated[str, Field(pattern=r"^\$\w+$")]
@@ -214,6 +215,8 @@ class Dialect(Table):
     """Payloads that only this dialect sends."""
     fits: list[Pattern] = []
     """Payloads that it may send, though others may too."""
+    needs_hint: bool = False
+    """Its `fits` are so wide that they count only where HOOKONCE_CALLER names its agent, as its own entry does."""
     relabels: Optional[Relabel] = None
     imitated: Optional[Imitated] = None
 
@@ -313,6 +316,7 @@ class AgentFile(Table):
     config: Config = Config()
     bridge: Optional[Bridge] = None
     form: Form = Form()
+    start: Optional[Start] = None
     transcript: Optional[Transcript] = None
     dialect: Annotated[list[Dialect], Field(min_length=1)]
     """The usual one first."""

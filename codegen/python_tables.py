@@ -25,6 +25,7 @@ DECLARATIONS = {
     "AGENT_VARIABLES": ("dict[str, list[str]]", "The variables that each caller sets for its hooks."),
     "SIGNS": ("list[Object]", "A payload that matches is in that dialect. The strongest come first."),
     "FITS": ("dict[str, list[Object]]", "The shapes of payload that each dialect may send."),
+    "NEED_A_HINT": ("list[str]", "The dialects whose shapes count only where the caller is named."),
     "RELABELS": ("list[Object]", "With the variable set to the agent, those dialects become this one."),
     "IMITATED": ("dict[str, Object]", "For each dialect whose shape others copy, what proves the agent itself."),
     "OTHER_SENDERS": ("Object", "The marks of those others."),
@@ -49,8 +50,9 @@ def python_tables(data: Data) -> str:
 def _route(file: AgentFile) -> dict[str, Any]:
     config = file.config
     route = {
-        "lacks_project_hooks": not (file.bridge.project if file.bridge else config.project),
+        "lacks_project_hooks": config.project_hides_user or not (file.bridge or config).project,
         **config.model_dump(include={"needs_root_start", "hook_variable", "also_match", "also_reads"}),
+        **config.model_dump(include={"project_hides_user", "event_field"}),
     }
     if config.also_reads:
         route.update(project=[each.path for each in config.project], user=[each.path for each in config.user])

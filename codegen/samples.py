@@ -162,7 +162,7 @@ def _with_slots(kind: str, event: Object, sample: Object) -> Object | None:
     parts = {file.get("path"): "path", PROJECT: "project", event["sessionId"]: "session"}
     wholes = {
         **parts,
-        arguments.get("command"): "command",
+        arguments.get("command") if event["commands"] else None: "command",
         arguments.get("file_path"): "path",
         arguments.get("patch"): "patch",
         arguments.get("old_string") if kind == "edit" else None: "old",
@@ -185,12 +185,16 @@ def _with_slots(kind: str, event: Object, sample: Object) -> Object | None:
     # Many leaves are empty, false or 0, so the one that counts is found by trying each.
     if kind == "output" and event["output"]["text"] == "":
         trials = _each_changed(sample, "", "<<output>>")
-        sample = next((each for each in trials if _event(each).get("output", {}).get("text")), sample)
+        sample = next((each for each in trials if _has_plain_output(_event(each))), sample)
     if kind == "stop":
         trials = _each_changed(sample, False, "<<again>>") + _each_changed(sample, 0, "<<count>>")
         sample = next((each for each in trials if _event(each).get("stopHookActive")), sample)
     seen = _event(sample, old="trial old\n") if kind == "edit" else _event(sample)
     return sample if _reads_back(kind, seen, event) else None
+
+
+def _has_plain_output(event: Object) -> bool:
+    return bool(event.get("output", {}).get("text")) and "error" not in event
 
 
 def _with_mcp_slots(event: Object, sample: Object) -> Object:

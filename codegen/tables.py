@@ -51,6 +51,7 @@ def constants(data: Data) -> dict[str, Any]:
         "AGENT_VARIABLES": {agent: file.variables for agent, file in data.agents.items() if file.variables},
         "SIGNS": sorted(signs, key=lambda sign: _weakness(sign["pattern"])),
         "FITS": {dialect.id: dialect.fits for _, dialect in data.dialects()},
+        "NEED_A_HINT": [dialect.id for _, dialect in data.dialects() if dialect.needs_hint],
         "RELABELS": [
             {**dialect.relabels.model_dump(), "agent": agent, "dialect": dialect.id}
             for agent, dialect in data.dialects()

@@ -61,18 +61,21 @@ class Mark(Table):
 
 
 class Transcript(Table):
+    like: Optional[str] = None
+    """An agent from which it takes all keys that it does not give."""
     evidence: Literal["run", "docs", "reports"]
     files: Several[str]
     """Every transcript, with wildcards. Without `~/`, it is in the project."""
     session: Optional[str] = None
-    """The one of `$session`, for an event that names none."""
+    """The one of `$session`, for an event that names none. `$digits` is that id without its dashes."""
     moved_by: dict[str, str] = {}
     """Beside those of `[config]`."""
     folder: Optional[Folder] = None
 
-    layout: Literal["lines", "document", "sqlite", "marked"] = "lines"
+    layout: Literal["lines", "document", "sqlite", "marked", "files"] = "lines"
     """lines: a record on each. document: a list of them under `records`. sqlite: what the query `records` gives for
-    a session, the newest first. marked: text, in which `marks` tell the kinds of lines apart."""
+    a session, the newest first. marked: text, in which `marks` tell the kinds of lines apart. files: each of the
+    `segments` is one."""
     records: Optional[str] = None
     sessions: Optional[str] = None
     """For sqlite: a query for each session's id, folder and last time, in seconds."""
@@ -81,13 +84,13 @@ class Transcript(Table):
     segments: Optional[str] = None
     """The transcript is a folder, and these files in it are its parts."""
     first_segment: Optional[str] = None
-    """Without this one, the agent has dropped the conversation's start."""
+    """Without one whose name starts so, the agent has dropped the conversation's start."""
     starts: Optional[Pattern] = None
     """In a file of several conversations, the record at which one starts."""
     repeats: bool = False
     """A message may be written again under its id, and the last one counts."""
 
-    message: list[MessageRule]
+    message: list[MessageRule] = []
     catches_up: Optional[Mark] = None
     """For an agent that writes with a delay, and has no reply in a stop's payload."""
     joins_replies: bool = False

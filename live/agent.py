@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from hookonce._live.recipe import Recipe, with_settings
+from live.inside.model import URL
 
 Json = dict[str, Any]
 
@@ -21,6 +24,13 @@ Permissions = Literal["open", "refusing", "consenting", "forbidden"]
 
 open: it runs unasked. refusing: a prompt is due, and nobody says yes. consenting: a prompt is due, and is
 answered yes. forbidden: a rule of the user's denies it.
+"""
+
+Lack = Literal["output", "mcp server", "subagent hooks", "subagent marks", "second stop", "headless stop", "patience"]
+"""What an agent's hooks do not get.
+
+second stop: the one after `keep_working`. headless stop: a way to refuse a stop in a headless run. patience: the time
+to finish at `tool:after`.
 """
 
 
@@ -62,10 +72,6 @@ class Agent:
     permissions: tuple[Permissions, ...] = ("open", "refusing")
     subagent_end: Json | None = None
     """The call with which a subagent finishes, if plain text does not."""
-    side_mark: str | None = None
-    """Text that marks a request with tools as a side job."""
-    offers_tools: bool = True
-    """If not, it reads calls out of the model's text, and only `side_mark` tells a side job."""
     unregistered: tuple[str, ...] = ()
     """Native events of the data that this config must not name."""
     triggers: dict[str, str] = field(default_factory=dict)
@@ -74,6 +80,7 @@ class Agent:
     """Events of the common sequence that this agent does not fire in such a run, and why."""
     overtake_start: tuple[str, ...] = ()
     """Events of the common sequence that can come before its hook for the session's start has ended."""
+    lacks: tuple[Lack, ...] = ()
     block_ends_run: bool = False
     refuses_before_hooks: bool = False
     """A call that lacks permission never comes to a hook."""
@@ -82,6 +89,8 @@ class Agent:
     """One hook's allow can cancel another's plain deny, both in Claude Code's form."""
     runs_claude_hooks: bool = False
     """It also runs the hooks in the project's .claude/settings.json."""
+    is_slow: bool = False
+    """A run takes so long that CI leaves it out."""
     shows_notices: bool = False
     """A headless run prints them."""
 
@@ -107,6 +116,21 @@ def installing(caller: str, setting: Setting, *options: str) -> list[list[str]]:
     return [hookonce_install(caller, *options, "--", *shlex.split(hook)) for hook in setting.hooks]
 
 
-def launching(caller: str) -> list[str]:
-    """What stands for the program of an agent that `hookonce launch` must start."""
-    return [PYTHON, "-m", "hookonce", "launch", caller]
+def recipe_of(caller: str) -> Recipe:
+    return Recipe(caller, URL, HOME, PROJECT, [PYTHON, "-m", "hookonce"])
+
+
+def started(
+    recipe: Recipe,
+    commands: list[list[str]],
+    env: Mapping[str, str] = {},
+    files: Mapping[str, Json | str] = {},
+    side_replies: Sequence[Json] = (),
+) -> Launch:
+    """With the recipe's environment and settings, and these on top."""
+    texts = {name: with_settings(name, None, each).decode() for name, each in recipe.files.items()}
+    for name, each in files.items():
+        texts[name] = (
+            each if isinstance(each, str) else with_settings(name, texts.get(name, "").encode(), each).decode()
+        )
+    return Launch(commands, {**recipe.env, **env}, dict(texts), list(side_replies))

@@ -21,7 +21,8 @@ def capture(runner: Runner) -> dict[str, Json]:
     """One payload of each kind in each scenario, by file name."""
     runs: list[tuple[str, Permissions]] = [(tool, "open") for tool in ("shell", "failing-shell", *runner.agent.calls)]
     payloads: dict[str, Json] = {}
-    for tool, permissions in [*runs, ("shell", "refusing")]:
+    runs += [("shell", "refusing")] * ("refusing" in runner.agent.permissions)
+    for tool, permissions in runs:
         for note in runner.watched(tool, permissions).notes:
             payload = {
                 "agent": runner.caller,

@@ -22,6 +22,8 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if agent_of(item) in (config.option.agent or all_agents())]
+    if config.option.markexpr == "core" and not config.option.agent:
+        items[:] = [item for item in items if not all_agents()[agent_of(item)].is_slow]
     for item in items:
         # One worker for each agent, so that its control runs are shared.
         item.add_marker(pytest.mark.xdist_group(agent_of(item)))

@@ -54,7 +54,7 @@ def _small_copy(path: Path, form: Json) -> str:
         return _dump(path)
     text = path.read_text("utf-8")
     if layout != "lines":
-        return json.dumps(_shortened(json.loads(text))) if layout == "document" else text
+        return text if layout == "marked" else json.dumps(_shortened(json.loads(text)))
     kept, seen = [], set()
     for record in map(json.loads, text.splitlines()):
         if (kind := record.get("type")) not in seen or any(applying_rules(form["message"], record)):
@@ -77,7 +77,7 @@ def _dump(path: Path) -> str:
         for (table,) in base.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
             if table in TABLES:
                 names = [each[0] for each in base.execute(f"SELECT * FROM {table}").description]
-                names = [name for name in names if name != "system_prompt"]
+                names = [name for name in names if name not in ("system_prompt", "extension_data")]
                 lines.append(f"CREATE TABLE {table} ({', '.join(names)});")
                 rows = base.execute(f"SELECT {', '.join(f'quote({name})' for name in names)} FROM {table}")
                 lines += [f"INSERT INTO {table} VALUES ({', '.join(row)});" for row in rows]

@@ -13,7 +13,7 @@ from codegen import ROOT, data
 from codegen.claims import Claim, claims_of
 from codegen.model import Dialect
 from codegen.tables import dialect_tables
-from live.agent import PROJECT, PYTHON, Agent, Json, Permissions, Setting
+from live.agent import PROJECT, PYTHON, Agent, Json, Permissions, Setting, recipe_of
 from live.install import Installed, install
 from live.sandbox import Outcome, run_sandboxed
 from live.scenarios import AWAIT_MARKER, BACKGROUND_KINDS, COMMAND, FAILING_COMMAND, RISKY_COMMAND, SUBAGENT_RESULT
@@ -102,9 +102,10 @@ class Runner:
             "subagent": [self.agent.shell(COMMAND, "open"), self.agent.subagent_end or {"text": SUBAGENT_RESULT}],
             "side": launch.side_replies,
         }
-        model = {"script": script, "side_mark": self.agent.side_mark, "offers_tools": self.agent.offers_tools}
+        recipe = recipe_of(self.caller)
+        model = {"script": script, "side_mark": recipe.side_mark, "offers_tools": recipe.offers_tools}
         exchange: dict[str, Json] = {
-            "job.json": {"commands": launch.commands, **model},
+            "job.json": {"commands": launch.commands, "waits_for_hooks": "patience" in self.agent.lacks, **model},
             "plan.json": {"on_error": on_error, "steps": steps},
             "rival.json": {"on_error": on_error, "steps": [rival]},
         }

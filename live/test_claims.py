@@ -4,9 +4,9 @@ import pytest
 
 import hookonce
 from hookonce._generated.catalog import AGENTS
+from hookonce._live.model import PROMPT
 from live.agent import hookonce_install
 from live.agents import all_agents
-from live.inside.model import PROMPT
 from live.runner import PROBE, claims, dialects, step
 from live.scenarios import SECRET, SUBAGENT_RESULT
 
@@ -94,7 +94,7 @@ def agent_takes_one_more_turn(run, control, claim, agent):
     stops = [event for event in run.events() if event.get("nativeEvent") == claim.native_event]
     is_told = "stopHookActive" in dialects()[claim.dialect][1].fields
     repeats = [event.get("stopHookActive") for event in stops if event["event"] == claim.event]
-    assert repeats == ([False, True] if is_told else [None, None])
+    assert repeats == ([False, True] if is_told else [None, None])[: 1 if "second stop" in agent.lacks else 2]
 
 
 def turn_ends_though_another_hook_says_go_on(run, control, claim, agent):

@@ -175,7 +175,7 @@ def test_doctor_sees_codexs_trust_as_codex_does(runner, tmp_path):
     def doctor(name):
         return ["sh", "-c", f"{PYTHON} -m hookonce doctor --no-probe --json > {name}"]
 
-    trust = ["sh", "-c", f"""echo 'projects."{PROJECT}".trust_level = "trusted"' >> ~/.codex/config.toml"""]
+    trust = ["sh", "-c", f"""printf '\\n[projects."{PROJECT}"]\\ntrust_level = "trusted"\\n' >> ~/.codex/config.toml"""]
     approve = [PYTHON, "/opt/suite/live/inside/approve_in_codex.py"]
     first, changed = install(runner, "--tool", "bash"), install(runner, "--tool", "bash", "--timeout", "9")
     edit, undo = (["sed", "-i", f"s/{old}/{new}/", ".codex/hooks.json"] for old, new in ((3600, 3599), (3599, 3600)))
@@ -189,3 +189,14 @@ def test_doctor_sees_codexs_trust_as_codex_does(runner, tmp_path):
     ]
     assert reports[0]["agents"][0]["version"] == runner.installed.version
     assert is_refused(run, runner)
+
+
+@pytest.mark.parametrize("agent", ["openhands"])
+@pytest.mark.parametrize("place", [".openhands/hooks.json", "project/.openhands/hooks.json"])
+def test_no_installation_switches_off_the_persons_own_hooks(runner, place):
+    """Their file has no `hooks` key, and the event in its other spelling."""
+    files = {place: {"pre_tool_use": [{"hooks": [{"type": "command", "command": "touch own-hook-ran"}]}]}}
+    files["project/hookonce.toml"] = 'version = 1\nagents = ["openhands"]\n[hooks.audit]\n'
+    setup = [install(runner, "--on", "tool:before"), [PYTHON, "-m", "hookonce", "sync"]]
+    run = run_after(runner, setup, REFUSAL, files=files)
+    assert (run.made("own-hook-ran"), is_refused(run, runner), len(run.events("tool:before"))) == (True, True, 1)

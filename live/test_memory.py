@@ -22,10 +22,10 @@ def test_the_transcript_is_the_conversation(runner, monkeypatch):
     run = held(runner)
     stops = [note["reply"] for note in run.notes if note["event"]["event"] == "turn:stop"]
     codes = [note["exitCode"] for note in run.notes if note["event"]["event"] == "tool:after"]
-    replies = ["FIRST-REPLY", "done"][: 1 + run.model_saw("GO-ON")]
+    replies = ["FIRST-REPLY", "done"][: 1 + (run.model_saw("GO-ON") and "second stop" not in runner.agent.lacks)]
     assert stops == (replies if runner.caller != "continue" else [])
-    # Droid has no event after a failed command.
-    unlike_the_rest = {"continue": [], "droid": [0], "cline": [3]}
+    # Droid has no event after a failed command, and Goose writes its result only after the hooks.
+    unlike_the_rest = {"continue": [], "droid": [0], "cline": [3], "goose": [0]}
     assert [code for code in codes if isinstance(code, int)] == unlike_the_rest.get(runner.caller, [0, 3])
     monkeypatch.setattr("os.environ", {"HOME": str(run.folder / "home")})
     assert_is_the_conversation(runner.caller, whole(runner.caller, run.folder / "home")[0])

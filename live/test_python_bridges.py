@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import hookonce
+from hookonce._live.model import PROMPT
 from live.agent import PROJECT, PYTHON, call
 from live.agents.aider import search_replace
-from live.inside.model import PROMPT
 from live.runner import step
 from live.scenarios import COMMAND, MARKER, NOTES, README_HOOK
 

@@ -7,9 +7,9 @@ import pytest
 
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.support import support_of
+from hookonce._live.model import SUBAGENT_PROMPT
 from live.agent import call
 from live.agents import all_agents
-from live.inside.model import SUBAGENT_PROMPT
 from live.scenarios import SECRET
 from live.test_install import INSTALLED, every_agent, install, run_after
 
@@ -68,8 +68,9 @@ def test_format_changes_the_written_file_and_tests_sends_the_agent_back_twice(ru
     ]
     run = run_after(runner, setup, tool=tool, files={"project/format.sh": FORMATTER})
     assert run.text_of("notes.txt" if tool == "edit" else "marker").replace("\n", "") == "AFTERFORMATTED"
-    sent_back = can(runner, "turn:stop", "keep_working")
-    assert [run.model_saw(f"FAILURE-{number}") for number in (1, 2, 3)] == [sent_back, sent_back, False]
+    sent_back = can(runner, "turn:stop", "keep_working") and "headless stop" not in runner.agent.lacks
+    again = sent_back and "second stop" not in runner.agent.lacks
+    assert [run.model_saw(f"FAILURE-{number}") for number in (1, 2, 3)] == [sent_back, again, False]
 
 
 @pytest.mark.parametrize("agent", ["claude-code"])

@@ -35,7 +35,7 @@ def test_the_readme_hook_lets_another_push_run(runner):
     assert runner.run(hooks=[README_HOOK], command="echo git push > marker").made("marker")
 
 
-@every_agent
+@pytest.mark.parametrize("agent", agents_with("refusing"))
 @pytest.mark.parametrize("action", ["approve", pytest.param("modify", marks=core), "context", "ask"])
 def test_no_permission_prompt_is_skipped(runner, action):
     assert not runner.control(permissions="refusing").made("marker")

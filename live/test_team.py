@@ -8,6 +8,7 @@ import pytest
 
 from codegen.tools import from_conda_forge
 from hookonce._generated.catalog import AGENTS
+from hookonce._install.support import support_of
 from hookonce._install.sync import is_carrier
 from live.agent import PYTHON
 from live.install import node_prefix
@@ -71,6 +72,7 @@ FILES = {
     "sub/notes.txt": "",
 }
 CLONE = "clone"
+IN_THE_PROJECT = [dialect for dialect, agent in INSTALLED.items() if "project" in support_of(agent)["scopes"]]
 CARRIERS = [dialect for dialect, agent in INSTALLED.items() if agent.config.needs_root_start]
 
 
@@ -85,8 +87,9 @@ def hookonce(*arguments):
 
 def in_a_clone(runner, repository, *commands, setup=None, start_in=CLONE):
     python, sdk = from_conda_forge("python=3.9"), consumer("typescript").folder / "node_modules"
-    if setup is None:  # Hermes loads nothing of a project's.
-        setup = [hookonce("sync", "--user", "--agent=hermes"), hookonce("trust")] * (runner.caller == "hermes")
+    if setup is None:
+        own_entry = [hookonce("sync", "--user", f"--agent={runner.caller}"), hookonce("trust")]
+        setup = own_entry * (runner.dialect.id not in IN_THE_PROJECT)
     teammate = copy.copy(runner)
     teammate.agent = replace(runner.agent, calls={"team": [runner.agent.shell(each, "open") for each in commands]})
     search_path = [python / "bin", *runner.installed.search_path, node_prefix() / "bin"]
@@ -142,7 +145,7 @@ def test_the_agent_can_switch_to_a_branch_from_before_the_hooks_and_back(runner,
     assert [run.made(f"clone/{name}") for name in ("marker", "hookonce.toml")] == [True, True]
 
 
-@pytest.mark.parametrize("agent", WITH_ENTRIES)
+@pytest.mark.parametrize("agent", [dialect for dialect in WITH_ENTRIES if dialect in IN_THE_PROJECT])
 def test_without_the_launcher_a_call_is_refused(runner, repository):
     run = in_a_clone(runner, repository, "touch marker", setup=[["rm", f"{CLONE}/.hookonce/run"]])
     assert (run.made("clone/marker"), len(run.sent())) == (False, 2)

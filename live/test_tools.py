@@ -4,6 +4,7 @@ import pytest
 
 import hookonce
 from conformance.corpus import event_differences
+from hookonce._generated.catalog import AGENTS
 from live.agents import all_agents
 from live.runner import step
 from live.scenarios import COMMAND, SECRET, TOOL_CASES
@@ -38,7 +39,8 @@ def test_one_prompt_and_one_call_give_the_same_events(runner):
         (runner.caller, runner.dialect.id)
     }
     assert len({each["sessionId"] for each in events if each["event"] in SEQUENCE} - {""}) == 1
-    assert "tool:after" in runner.agent.missing or SECRET in runner.watched().events("tool:after")[0]["output"]["text"]
+    for after in runner.watched().events("tool:after")[:1]:
+        assert (SECRET in after["output"]["text"]) != ("output" in runner.agent.lacks)
 
 
 @every_call
@@ -47,10 +49,11 @@ def test_the_call_is_seen(runner, tool):
     assert has_run(run)
     for event in [name for name in ("tool:before", "tool:after") if name not in runner.agent.missing]:
         [call] = calls_of(run, event, tool)
-        assert event_differences(call, TOOL_CASES[tool].sees) == {}
+        unnamed = {"mcpServer": None} if "mcp server" in runner.agent.lacks else {}
+        assert event_differences(call, {**TOOL_CASES[tool].sees, **unnamed}) == {}
         assert "error" not in call
     if tool in ("shell", "read", "mcp") and event == "tool:after":
-        assert SECRET in call["output"]["text"]
+        assert (SECRET in call["output"]["text"]) != ("output" in runner.agent.lacks)
 
 
 @every_call
@@ -79,19 +82,24 @@ def test_the_output_is_replaced_if_the_agent_can(runner, tool):
 
 
 @pytest.mark.parametrize("agent", [name for name, tool in CALLS if tool == "subagent"])
-def test_a_subagents_command_is_guarded(runner):
+def test_a_subagents_command_is_guarded_or_sync_says_that_it_is_not(runner):
     run = runner.run(step(hookonce.block("No."), event="tool:before", commands=[COMMAND]), tool="subagent")
     assert run.sent("subagent")
-    assert (runner.control("subagent").made("marker"), run.made("marker")) == (True, False)
+    is_unseen = "subagent hooks" in runner.agent.lacks
+    assert (runner.control("subagent").made("marker"), run.made("marker")) == (True, is_unseen)
+    assert any("subagents fire no hook" in note for note in AGENTS[runner.caller].config.notes) == is_unseen
 
 
 @pytest.mark.parametrize("agent", [name for name, tool in CALLS if tool == "subagent"])
 def test_a_subagent_adds_no_prompt_and_no_turn(runner):
     run = runner.watched("subagent")
     for name in ("session:start", "prompt:submit", "turn:stop"):
-        assert len(run.events(name)) == (name not in runner.agent.missing)
+        is_doubled = name == "turn:stop" and "subagent marks" in runner.agent.lacks
+        assert len(run.events(name)) == (name not in runner.agent.missing) + is_doubled
     kinds = {event.event for events in runner.dialect.events.values() for event in events}
     assert len(run.events("agent:stop")) == ("agent:stop" in kinds)
-    [call] = [event for event in run.events("tool:after") if event["commands"]]
-    assert call.get("isSubagent") in (True, None)
-    assert call["isOwnTurn"] == ("isSubagent" not in call)
+    calls = [event for event in run.events("tool:after") if event["commands"]]
+    assert len(calls) == ("subagent hooks" not in runner.agent.lacks)
+    for call in calls:
+        assert call.get("isSubagent") in (True, None)
+        assert call["isOwnTurn"] == ("isSubagent" not in call)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from hookonce._live.model import PROMPT
 from live.agent import HOME, PROJECT, PYTHON, call
-from live.inside.model import PROMPT
 from live.scenarios import SECRET
 from live.test_install import run_after
 from live.test_ready_hooks import FORMATTER, with_calls

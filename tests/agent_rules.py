@@ -3,7 +3,7 @@
 import json
 
 CODEX_KEYS = {"hookSpecificOutput", "decision", "reason", "systemMessage"}
-BRIDGED = ("pi", "cline", "opencode", "amp", "hermes", "aider", "continue")
+BRIDGED = ("pi", "cline", "opencode", "kilo", "amp", "hermes", "aider", "continue")
 
 
 def _read(stdout):
@@ -38,6 +38,14 @@ def refuses(agent, stdout, stderr, code):
             "grok": code == 2 or nested_deny or top_block,
             "droid": code == 2 or nested_deny,
             "mistral-vibe": code == 0 and answer.get("decision") == "deny",
+            "kimi-code": code == 2 or (code == 0 and nested_deny),
+            "goose": code == 2 or top_block,
+            "openhands": code == 2 or answer.get("decision") == "deny",
+            "junie": code == 2 or (code == 0 and answer.get("decision") in ("block", "deny")),
+            "crush": code in (2, 49) or (code == 0 and (nested_deny if nested else answer.get("decision") == "deny")),
+            "kiro": code == 2,
+            "antigravity": answer.get("decision") == "deny",
+            "auggie": code == 2 or (code == 0 and nested_deny),
         }[agent]
     )
 
@@ -50,6 +58,8 @@ def grants(agent, stdout):
     if "allow" in (answer.get("behavior"), decision.get("behavior") if isinstance(decision, dict) else None):
         return True
     allows = "allow" in (nested.get("permissionDecision"), answer.get("permissionDecision"), answer.get("permission"))
+    if answer.get("decision") == {"crush": "allow", "antigravity": "auto_approve"}.get(agent, ""):
+        return True
     return agent != "codex" and (allows or answer.get("decision") == "approve")
 
 
@@ -63,6 +73,7 @@ def keeps_working(stdout, code):
 
 
 AGENTS = "claude-code codex gemini-cli copilot cline hermes cursor windsurf devin pi continue".split()  # noqa: SIM905
-AGENTS += ["qwen-code", "grok", "droid", "mistral-vibe"]
-# Mistral Vibe drops an answer with any exit code but 0. Its event names or its variable give it away.
-OBEY_UNKNOWN_BLOCK = [agent for agent in AGENTS if agent != "mistral-vibe"]
+AGENTS += ["qwen-code", "grok", "droid", "mistral-vibe", "kimi-code", "goose", "openhands"]
+AGENTS += ["junie", "crush", "kiro", "antigravity", "auggie"]
+# Mistral Vibe drops an answer with any exit code but 0, and Antigravity knows only `deny`. Their payloads tell them.
+OBEY_UNKNOWN_BLOCK = [agent for agent in AGENTS if agent not in ("mistral-vibe", "antigravity")]

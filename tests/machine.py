@@ -17,7 +17,7 @@ from hookonce._cli import command_line
 from hookonce._dispatch.call import launcher_command
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
-from hookonce._install.places import scopes
+from hookonce._install.places import Scope, scopes
 from hookonce._install.survey import registry_of
 from hookonce._process.child import run_child
 from tests.systems import BASE_PYTHON, GIT, POWERSHELL, SH, WINDOWS, as_agent_starts, bare_windows, entry_in, stand_in
@@ -160,7 +160,8 @@ class Machine:
         """One of the agent's payloads to the dispatcher. None if it has no such payload.
 
         On Windows it goes straight to the launcher unless `entry` is given, since PowerShell takes seconds to start.
-        `entry` is a command, or True for the one in the agent's config. A bridge always starts the launcher.
+        `entry` is a command, or True for the one in the agent's config. A bridge always starts the launcher,
+        and so it is done for an agent that has no entry in a project.
         `call` is another tool's name and arguments, in Claude Code's form.
         """
         cwd = cwd or self.project
@@ -170,7 +171,8 @@ class Machine:
         payload.data.update(zip(("tool_name", "tool_input"), call or ()))
         env = {**self.env, **payload.env, **(env or {})}
         event = parse(payload.data, env=env)
-        if AGENTS[agent].bridge or (WINDOWS and not entry):
+        has_no_entry = scope == "project" and not Scope(scope, self.project).hook_files(AGENTS[agent])
+        if AGENTS[agent].bridge or has_no_entry or (WINDOWS and not entry):
             launcher = launcher_command(str(self.path(".hookonce" if scope == "project" else "~/.config/hookonce")))
             argv = [*launcher, agent, event.event, "60"]
         else:

@@ -21,8 +21,9 @@ GIT, NODE, SH = shutil.which("git"), shutil.which("node"), shutil.which("sh")
 POWERSHELL = shutil.which("pwsh") or shutil.which("powershell")
 BASE_PYTHON = os.path.realpath(sys._base_executable if WINDOWS else sys.executable)
 """It has no hookonce installed."""
-RUNNABLE = [agent for agent in AGENTS if SH or agent != "devin"]
-"""The agents whose entries can be started here. Devin brings Git's sh to Windows."""
+NEED_SH = ["devin", "goose", "crush", "auggie"]
+RUNNABLE = [agent for agent in AGENTS if SH or agent not in NEED_SH]
+"""The agents whose entries can be started here. Some need Git's sh on Windows."""
 
 needs_git = pytest.mark.skipif(not GIT, reason="needs git")
 needs_node = pytest.mark.skipif(not NODE, reason="needs Node")
@@ -95,11 +96,11 @@ def entry_in(handler):
 def as_agent_starts(agent, entry):
     if not WINDOWS:
         return ["/bin/sh" if AGENTS[agent].config.entry.shell == "sh" else "/bin/bash", "-c", entry]
-    if agent == "qwen-code":  # Node quotes the line as for any other program.
+    if agent in ("qwen-code", "antigravity"):  # It quotes the line as for any other program.
         return [os.environ["COMSPEC"], "/d", "/s", "/c", entry]
-    if agent == "droid":
+    if agent in ("droid", "kimi-code", "openhands", "junie", "kiro"):
         return shell_command(entry)
-    if agent == "devin":
+    if agent in NEED_SH:
         return [SH, "-c", entry]
     keeps_the_code = agent in ("claude-code", "codex", "cursor", "gemini-cli")
     ending = "\nif ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }" * keeps_the_code

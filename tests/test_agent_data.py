@@ -125,4 +125,6 @@ def test_every_claim_about_an_agent_that_runs_is_proven_or_shown_as_untested(pro
 def test_variants_of_an_event_share_a_row_that_marks_what_only_some_take():
     page = docs.agents(data.load(ROOT), proven_records(ROOT))
     rows = [line for line in page.splitlines() if line.startswith("| `turn:stop` | `session.idle` |")]
-    assert rows == ["| `turn:stop` | `session.idle` | run† |  |  |  | no |  | run† | run† |"]
+    assert (
+        rows == ["| `turn:stop` | `session.idle` | run† |  |  |  | no |  | run† | run† |"] * 2
+    )  # OpenCode and its fork

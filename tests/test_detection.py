@@ -4,14 +4,14 @@ from conformance.corpus import cases, payload, payload_of
 from hookonce import approve, ask, block, halt, modify, parse, render
 from tests.agent_rules import AGENTS, OBEY_UNKNOWN_BLOCK, grants, refuses
 
-CASES = [case for case in cases("events") if "event" in case and "set" not in case]
+CASES = [case for case in cases("events") if "event" in case and not case.keys() & {"set", "env"}]
 KNOWN = [case for case in CASES if case["event"]["caller"] != "unknown"]
 REAL = [case for case in KNOWN if "short-form" not in case["payload"]]
 FOREIGN = [case for case in CASES if case not in KNOWN]
 # Each agent's variables: all that its hooks get, and so all that an agent inside it could inherit.
 INHERITED = {payload_of(case).agent: payload_of(case).env for case in reversed(REAL)}
 INHERITED.update({case["payload"]: payload_of(case).env for case in FOREIGN})
-LOOKALIKES = ["qwen-code", "grok", "droid", "mistral-vibe"]
+LOOKALIKES = ["qwen-code", "grok", "droid", "mistral-vibe", "kimi-code", "goose", "openhands", "crush", "auggie"]
 NEW_KEYS = {"novel": {"type": "x", "tool": "y"}, "schema_version": 2, "trace_id": "abc", "flags": [None]}
 each_payload = pytest.mark.parametrize("case", KNOWN, ids=lambda case: case["payload"])
 each_real_payload = pytest.mark.parametrize("case", REAL, ids=lambda case: case["payload"])
@@ -82,7 +82,7 @@ def test_a_lookalike_is_not_taken_for_a_known_agent(case):
         assert parse(call.data, env=env).caller == "unknown"
 
 
-def test_the_block_for_an_unknown_caller_stops_all_agents_but_one():
+def test_the_block_for_an_unknown_caller_stops_all_agents_but_two():
     response = render(parse({"event": "before_tool", "tool": "x"}), block("no"))
     stopped = [agent for agent in AGENTS if refuses(agent, response.stdout, response.stderr, response.exit_code)]
     assert stopped == OBEY_UNKNOWN_BLOCK

@@ -57,6 +57,7 @@ def flat(event, **handler):
 
 CODEX = f'[[hooks.PreToolUse]]\nmatcher = "Bash"\n\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = "{RUN}"\n'
 VIBE = f'[[hooks]]\nname = "old"\ntype = "pre_tool"\nmatch = "re:bash|process.start"\ncommand = "{RUN}"\n'
+KIRO = {"name": "old", "trigger": "PreToolUse", "action": {"type": "command", "command": RUN}}
 OTHERS = {
     "codex": (".codex/config.toml", f'model = "m"\n\n{CODEX}', 600),
     "gemini-cli": (".gemini/settings.json", {"hooks": {"BeforeTool": [group(matcher="shell", timeout=45000)]}}, 45),
@@ -67,6 +68,10 @@ OTHERS = {
     "qwen-code": (".qwen/settings.json", {"hooks": {"PreToolUse": [group(matcher="Bash")]}}, None),
     "grok": (".grok/hooks/old.json", {"hooks": {"PreToolUse": [group(matcher="Bash")]}}, None),
     "droid": (".factory/hooks.json", {"PreToolUse": [group(matcher="Execute")]}, None),
+    "openhands": (".openhands/hooks.json", {"pre_tool_use": [group(matcher="terminal")]}, None),
+    "crush": ("crush.json", {"hooks": {"PreToolUse": [{"name": "old", "matcher": "^bash$", "command": RUN}]}}, 30),
+    "kiro": (".kiro/hooks/old.json", {"version": "v1", "hooks": [KIRO]}, None),
+    "auggie": (".augment/settings.json", {"hooks": {"PreToolUse": [group(matcher="launch", timeout=5000)]}}, 5),
     "mistral-vibe": (".vibe/hooks.toml", VIBE, None),
 }
 

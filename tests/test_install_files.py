@@ -83,7 +83,7 @@ def test_every_agent_leaves_nothing_behind(machine, scope):
     before = machine.snapshot()
     statuses = machine.report("install", *(f"--agent={agent}" for agent in AGENTS), *scope, "--", "true")["agents"]
     skipped = [each["agent"] for each in statuses if each["status"] != "installed"]
-    assert skipped == ([] if scope else ["hermes"])
+    assert skipped == ([] if scope else ["hermes", "kimi-code", "openhands", "junie"])
     untouched = machine.project if scope else machine.home
     assert {path for path in machine.snapshot().keys() - before if untouched in path.parents} == set()
     assert {hook["agent"] for hook in machine.report("list")["hooks"]} == AGENTS.keys() - skipped

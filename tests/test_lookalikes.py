@@ -11,11 +11,11 @@ HINT = {"HOOKONCE_CALLER": "claude-code"}
 INSIDE_CLAUDE_CODE = {**payload("claude-code/PreToolUse-Bash").env, "CLAUDE_CONFIG_DIR": "/home/dev/.work", **HINT}
 CAPTURES = [name for name in payload_names() if name.startswith("claude-code/") and "short-form" not in name]
 MARKS = [
-    {"client_type": "kimi_code_cli"},
+    {"client_type": "acme_cli"},
     {"client": {"name": "acme"}},
     {"acme_version": "1.2"},
     {"tool_call_id": "call_1"},
-    {"project_path": "/p"},
+    {"project_path": "/p", "transcript_path": "/srv/s.jsonl"},
     {"transcript_path": "/home/dev/.acme/projects/-p/s.jsonl", "permission_mode": "default"},
     {"transcript_path": "/home/claude/.local/share/acme/s.jsonl"},
     {"transcript_path": "/Users/dev/Library/Application Support/Acme/s.jsonl"},
@@ -49,9 +49,8 @@ def test_with_a_mark_of_another_sender_ask_and_modify_are_the_widest_block(mark)
         ("Read", {"path": ".env"}, [], ["/p/.env"]),
         ("Write", {"path": ".env", "content": ""}, [], ["/p/.env"]),
         ("Edit", {"filePath": ".env"}, [], ["/p/.env"]),
-        ("fs_read", {"operations": [{"path": ".env"}]}, [], ["/p/.env"]),
         ("write_to_file", {"TargetFile": ".env"}, [], ["/p/.env"]),
-        ("execute_bash", {"command": "ls"}, ["ls"], []),
+        ("launch-process", {"command": "ls"}, ["ls"], []),
         ("run_command", {"CommandLine": "ls"}, ["ls"], []),
         ("Run", {"cmd": "ls"}, ["ls"], []),
     ],
@@ -109,7 +108,7 @@ def test_through_claude_codes_entry_a_lookalike_is_guarded(machine):
     other = {**here, "client_type": "acme"}
     assert answer(gate("Bash", push, **here)) == (0, "ask")
     assert answer(gate("Bash", push, **other)) == (2, "deny")
-    assert answer(gate("execute_bash", push, **here)) == (2, "deny")
+    assert answer(gate("launch-process", push, **here)) == (2, "deny")
     assert answer(gate("Run", push, **other)) == (2, "deny")
     assert answer(gate("Read", {"path": ".env"}, **other)) == (2, "deny")
     assert answer(gate(**other), cut=-3) == (2, "deny")

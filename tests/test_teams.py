@@ -27,7 +27,8 @@ from tests.systems import (
     stand_in,
 )
 
-WITH_ENTRIES = [agent for agent in RUNNABLE if not AGENTS[agent].bridge]
+USERS_ALONE = ["hermes", "kimi-code", "openhands", "junie"]
+WITH_ENTRIES = [agent for agent in RUNNABLE if not AGENTS[agent].bridge and agent not in USERS_ALONE]
 ONE_OF_EACH_FORM = ["claude-code", "codex", "copilot", "cursor", "qwen-code"]
 HARM = "git push --force"
 WHO = '[hooks.who]\ncall = "who.py:handle"\non = ["tool:before"]\n'
@@ -360,7 +361,7 @@ def test_a_hook_for_one_mcp_tool_fires_for_that_tool_under_every_agent(machine, 
     machine.install(
         " ".join(AGENTS), "--on=tool:before", f"--tool={tool}", "--", *either(["sh", "-c"], ["cmd", "/c"]), "exit 2"
     )
-    agents = [agent for agent in AGENTS if agent not in ("aider", "continue", "hermes")]
+    agents = [agent for agent in AGENTS if agent not in ("aider", "continue", *USERS_ALONE)]
     assert "gemini-cli" in agents
     for name, action in [("merge_pull", "block"), ("list_pulls", "approve")]:
         results = {agent: machine.send(agent, "mcp", server="git-hub", tool=name, arguments={}) for agent in agents}

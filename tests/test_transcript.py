@@ -41,7 +41,7 @@ def assert_is_the_conversation(agent, messages):
     assert "FIRST-REPLY" + "done" * (agent == "grok") in [each.text for each in messages if each.kind == "reply"]
     assert {each.text for each in messages[1:] if each.kind == "prompt"} <= {"GO-ON"}
     # These two keep no command that was refused.
-    assert [line for call in calls for line in call.commands] == COMMANDS[
+    assert [line.replace("(exit 3)", "exit 3") for call in calls for line in call.commands] == COMMANDS[
         : 2 if agent in ("aider", "mistral-vibe") else 3
     ]
     if agent != "aider":
@@ -77,7 +77,9 @@ def test_the_recorded_conversation(agent, home):
 def test_a_session_is_found_by_its_id(agent, home):
     restore(agent, home)
     ((conversation, _, _),) = conversations(agent, "")
-    session = conversation.session or os.path.basename(os.path.dirname(conversation.path))
+    form = re.escape(FORMATS[agent]["session"][1:]).replace(r"\*", "[^/]*")
+    in_path = re.search(re.sub(r"\\\$[a-z]+", "([^/]+)", form), conversation.path.replace("\\", "/"))
+    session = conversation.session or in_path[1]
     assert_is_the_conversation(agent, transcript.messages(event_for(agent, sessionId=session)))
     for other in ("another", "*", f"../{session}", ""):
         with pytest.raises(NotKnown):
@@ -96,7 +98,7 @@ def test_a_file_as_it_may_be_saved_and_in_any_pieces(agent, home, monkeypatch):
     assert texts(event) == clean
 
 
-@pytest.mark.parametrize("agent", [agent for agent in recorded_agents() if agent != "aider"])
+@pytest.mark.parametrize("agent", [agent for agent in recorded_agents() if agent not in ("aider", "openhands")])
 @pytest.mark.parametrize("damage", ["cut", "empty", "other", "missing"])
 def test_what_cannot_be_read_is_not_known(agent, damage, home):
     path = restore(agent, home)[0]
@@ -245,3 +247,13 @@ def test_the_formats_that_were_not_run(home):
         (home / agent).write_text("".join(json.dumps(record) + "\n" for record in records))
         messages = transcript.messages(event_for(agent, home / agent))
         assert [each.text or (each.commands + each.paths)[0] for each in messages] == ["Tidy up", subject, "Tidy."]
+
+
+def test_a_cut_or_missing_file_of_a_conversation_in_many_files_is_not_known(home):
+    first, *_, last = sorted(path for path in restore("openhands", home) if path.name.startswith("event-"))
+    first.unlink()
+    with pytest.raises(NotKnown, match="the start of the conversation"):
+        whole("openhands", home)
+    last.write_bytes(last.read_bytes()[:-9])
+    with pytest.raises(NotKnown, match="cut short"):
+        whole("openhands", home)

@@ -1,5 +1,5 @@
-from live.agent import HOME, MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import SUBAGENT_PROMPT
+from live.agent import HOME, MCP_SERVER, Agent, Launch, Setting, call, nested_hooks, recipe_of, started
 from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
 CONSENT = ["--permission-prompt-tool", "mcp__demo__consent"]
@@ -9,26 +9,16 @@ PERMISSIONS = {
     "consenting": CONSENT,
     "forbidden": [*CONSENT, "--disallowedTools", "Bash(touch:*)"],
 }
+RECIPE = recipe_of("claude-code")
 
 
 def launch(setting: Setting) -> Launch:
-    options = [
-        "--permission-mode",
-        "manual",
-        "--output-format",
-        "stream-json",
-        "--verbose",
-        "--mcp-config",
-        f"{HOME}/mcp.json",
-    ]
-    commands = [["claude", "-p", PROMPT, *options, *PERMISSIONS[setting.permissions]]]
+    options = ["--output-format", "stream-json", "--verbose", "--mcp-config", f"{HOME}/mcp.json"]
+    commands = [[*RECIPE.command, *options, *PERMISSIONS[setting.permissions]]]
     if setting.tool == "compact":
         commands.append(["claude", "-p", "/compact", "--continue"])
-    return Launch(
-        commands,
-        env={"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
-        files={".claude/settings.json": nested_hooks(setting), "mcp.json": {"mcpServers": {"demo": MCP_SERVER}}},
-    )
+    files = {".claude/settings.json": nested_hooks(setting), "mcp.json": {"mcpServers": {"demo": MCP_SERVER}}}
+    return started(RECIPE, commands, files=files)
 
 
 AGENTS = [
@@ -36,7 +26,7 @@ AGENTS = [
         dialect="claude-code",
         package="npm:@anthropic-ai/claude-code",
         launch=launch,
-        shell=lambda command, _: call("Bash", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "second-shell": [
                 call("ToolSearch", {"query": "select:Monitor"}),

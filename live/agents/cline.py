@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing, recipe_of, started
 from live.scenarios import MARKER, NOTES, PATCH, SECRET_FILE
 
 HOOK_FILES = [
@@ -15,8 +15,7 @@ HOOK_FILES = [
     "UserPromptSubmit",
     "SessionShutdown",
 ]
-# On a busy machine a plugin takes longer to load than Cline waits by default.
-ENV = {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local", "CLINE_PLUGIN_IMPORT_TIMEOUT_MS": "60000"}
+RECIPE = recipe_of("cline")
 
 
 def launch(setting: Setting, files: dict[str, Json | str], setup: list[list[str]]) -> Launch:
@@ -26,15 +25,9 @@ def launch(setting: Setting, files: dict[str, Json | str], setup: list[list[str]
     is_attended = setting.permissions == "consenting"
     person = ["env", "PERSON_TYPES=y", *PERSON, "[y/N]"] if is_attended else []
     approves = "true" if setting.permissions in ("open", "consenting") else "false"
-    return Launch(
-        [
-            *setup,
-            ["cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", model, "-b", f"{URL}/v1"],
-            [*person, "cline", "--act", "--auto-approve", approves, PROMPT],
-        ],
-        env=ENV,
-        files=files,
-    )
+    before = [[model if word == "scripted" else word for word in command] for command in RECIPE.before]
+    commands = [*setup, *before, [*person, *RECIPE.command, "--auto-approve", approves, PROMPT]]
+    return started(RECIPE, commands, files=files)
 
 
 def hook_files(setting: Setting) -> dict[str, Json | str]:
@@ -45,7 +38,7 @@ COMMANDS = Agent(
     dialect="cline",
     package="npm:cline",
     launch=lambda setting: launch(setting, hook_files(setting), []),
-    shell=lambda command, _: call("run_commands", {"commands": [command]}),
+    shell=lambda command, _: RECIPE.shell(command),
     calls={
         "write": [call("editor", {"path": MARKER, "new_text": "AFTER"})],
         "edit": [call("editor", {"path": NOTES, "old_text": "BEFORE", "new_text": "AFTER"})],

@@ -1,35 +1,25 @@
 import json
 
-from live.agent import MCP_SERVER, Agent, Json, Launch, Permissions, Setting, call, nested_hooks
-from live.inside.model import AWAIT_SUBAGENT, PROMPT, RECALLED, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, Agent, Json, Launch, Permissions, Setting, call, nested_hooks, recipe_of, started
+from live.inside.model import AWAIT_SUBAGENT, RECALLED
 from live.scenarios import FORCE_PUSH, PATCH
 
-CONFIG = f"""
-model = "gpt-5.5"
-model_provider = "local"
-analytics.enabled = false
-features.plugins = false
-tools.update_plan.enabled = true
-model_providers.local = {{ name = "local", base_url = "{URL}/v1", env_key = "DUMMY_KEY", wire_api = "responses" }}
-mcp_servers.demo = {{ command = "{MCP_SERVER["command"]}", args = {json.dumps(MCP_SERVER["args"])}, required = true }}
-"""
+RECIPE = recipe_of("codex")
+CONFIG = {"tools": {"update_plan": {"enabled": True}}, "mcp_servers": {"demo": {**MCP_SERVER, "required": True}}}
 
 
 def launch(setting: Setting) -> Launch:
     # Headless, a reviewing model answers the prompts in the person's place.
-    approvals = "--dangerously-bypass-approvals-and-sandbox" if setting.permissions == "open" else "--approve-for-me"
+    command = RECIPE.headless if setting.permissions == "open" else [*RECIPE.command, "--approve-for-me", PROMPT]
     verdict = {"outcome": "allow" if setting.permissions == "consenting" else "deny", "rationale": "scripted"}
-    return Launch(
-        [["codex", "exec", "--skip-git-repo-check", "--trust", "--dangerously-bypass-hook-trust", approvals, PROMPT]],
-        env={"DUMMY_KEY": "dummy"},
-        files={".codex/config.toml": CONFIG, ".codex/hooks.json": nested_hooks(setting)},
-        side_replies=[{"text": json.dumps(verdict)}],
-    )
+    files = {".codex/config.toml": CONFIG, ".codex/hooks.json": nested_hooks(setting)}
+    return started(RECIPE, [command], files=files, side_replies=[{"text": json.dumps(verdict)}])
 
 
 def shell(command: str, permissions: Permissions) -> Json:
-    escalation = {"sandbox_permissions": "require_escalated", "justification": "A test"}
-    return call("exec_command", {"cmd": command, "login": False, **({} if permissions == "open" else escalation)})
+    usual, escalation = RECIPE.shell(command), {"sandbox_permissions": "require_escalated", "justification": "A test"}
+    return usual if permissions == "open" else {**usual, "args": {**usual["args"], **escalation}}
 
 
 AGENTS = [
@@ -48,6 +38,5 @@ AGENTS = [
             "subagent": [call("spawn_agent", {"message": SUBAGENT_PROMPT}, namespace="multi_agent_v1"), AWAIT_SUBAGENT],
         },
         permissions=("open", "refusing", "consenting"),
-        side_mark="APPROVAL REQUEST",
     )
 ]

@@ -1,26 +1,12 @@
-from live.agent import Agent, Launch, Setting, call, installing, launching
-from live.inside.model import PROMPT, URL
+from hookonce._live.model import PROMPT
+from live.agent import Agent, Launch, Setting, installing, recipe_of, started
 
-MODEL = {
-    "name": "scripted",
-    "provider": "openai",
-    "model": "scripted",
-    "apiBase": f"{URL}/v1",
-    "apiKey": "dummy",
-    "roles": ["chat"],
-    "capabilities": ["tool_use"],
-}
-PERMISSIONS = {"open": ["--auto"], "refusing": ["--exclude", "Bash"]}
+RECIPE = recipe_of("continue")
+COMMANDS = {"open": RECIPE.headless, "refusing": [*RECIPE.command, "--exclude", "Bash", "-p", PROMPT]}
 
 
 def launch(setting: Setting) -> Launch:
-    config = {"name": "test", "version": "1", "schema": "v1", "models": [MODEL]}
-    options = ["--config", "/home/dev/config.yaml", *PERMISSIONS[setting.permissions]]
-    return Launch(
-        [*installing("continue", setting), [*launching("continue"), *options, "-p", PROMPT]],
-        env={"CONTINUE_METRICS_ENABLED": "0"},
-        files={"config.yaml": config},  # JSON is YAML
-    )
+    return started(RECIPE, [*installing("continue", setting), COMMANDS[setting.permissions]])
 
 
 UNSEEN = "the bridge is cn's shell, and sees only a command that is about to run"
@@ -29,7 +15,7 @@ AGENTS = [
         dialect="continue-bridge",
         package="npm:@continuedev/cli",
         launch=launch,
-        shell=lambda command, _: call("Bash", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={},
         missing=dict.fromkeys(["session:start", "prompt:submit", "tool:after", "turn:stop", "session:stop"], UNSEEN),
         refuses_before_hooks=True,

@@ -1,12 +1,13 @@
 from dataclasses import replace
 
-from live.agent import MCP_SERVER, PERSON, PROJECT, Agent, Launch, Setting, call
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, recipe_of, started
 from live.scenarios import MARKER, MISSING_FILE, NOTES, PATCH, SECRET_FILE
 
+RECIPE = recipe_of("copilot")
 ATTENDED = [*PERSON, "1. Yes", "copilot", "-i", PROMPT]
 COMMANDS = {
-    "open": ["copilot", "-p", PROMPT, "--allow-all"],
+    "open": RECIPE.headless,
     "refusing": ["copilot", "-p", PROMPT, "--trust-folder"],
     "consenting": ATTENDED,
     "forbidden": [*ATTENDED, "--deny-tool", "shell(touch)"],
@@ -19,20 +20,12 @@ def launch(setting: Setting) -> Launch:
     is_pascal = "PreToolUse" in setting.events
     events = setting.events + (["PermissionRequest", "SubagentStart"] if is_pascal else ["notification"])
     servers = {"demo": {**MCP_SERVER, "type": "local", "tools": ["*"]}} if setting.tool == "mcp" else {}
-    return Launch(
-        [COMMANDS[setting.permissions]],
-        env={
-            "COPILOT_OFFLINE": "true",
-            "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
-            "COPILOT_PROVIDER_API_KEY": "dummy",
-            "COPILOT_MODEL": "gpt-5.4" if setting.tool == "patch" else "gpt-4.1",  # the name picks the tools
-        },
-        files={
-            ".copilot/hooks/probe.json": {"version": 1, "hooks": dict.fromkeys(events, entries)},
-            ".copilot/config.json": {"trustedFolders": [PROJECT]},
-            ".copilot/mcp-config.json": {"mcpServers": servers},
-        },
-    )
+    env = {"COPILOT_MODEL": "gpt-5.4"} if setting.tool == "patch" else {}  # the name picks the tools
+    files: dict[str, Json] = {
+        ".copilot/hooks/probe.json": {"version": 1, "hooks": dict.fromkeys(events, entries)},
+        ".copilot/mcp-config.json": {"mcpServers": servers},
+    }
+    return started(RECIPE, [COMMANDS[setting.permissions]], env, files)
 
 
 TASK = {"name": "job", "prompt": SUBAGENT_PROMPT, "agent_type": "general-purpose", "description": "Job", "mode": "sync"}
@@ -40,7 +33,7 @@ CAMEL_CASE = Agent(
     dialect="copilot",
     package="npm:@github/copilot",
     launch=launch,
-    shell=lambda command, _: call("bash", {"command": command, "description": "Run it"}),
+    shell=lambda command, _: RECIPE.shell(command),
     calls={
         "write": [call("create", {"path": MARKER, "file_text": "AFTER"})],
         "edit": [call("edit", {"path": NOTES, "old_str": "BEFORE", "new_str": "AFTER"})],

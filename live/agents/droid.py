@@ -1,32 +1,18 @@
-from live.agent import MCP_SERVER, PYTHON, Agent, Launch, Setting, call, nested_hooks
-from live.inside.model import PROMPT, URL
+from hookonce._live.model import PROMPT
+from live.agent import MCP_SERVER, PYTHON, Agent, Launch, Setting, call, nested_hooks, recipe_of, started
 from live.scenarios import MARKER, NOTES, SECRET_FILE
 
-CLIENT = [PYTHON, "/opt/suite/live/inside/droid_client.py"]
-MODEL_ID = "custom:scripted-0"
-MODEL = {
-    "model": "scripted",
-    "displayName": "scripted",
-    "provider": "generic-chat-completion-api",
-    "baseUrl": f"{URL}/v1",
-    "apiKey": "dummy",
-}
+RECIPE = recipe_of("droid")
+CLIENT = [PYTHON, "/opt/suite/live/inside/droid_client.py", RECIPE.command[-1], PROMPT]
 
 
 def launch(setting: Setting) -> Launch:
-    unasked = ["--auto", "high"] if setting.permissions == "open" else []
-    return Launch(
-        [
-            [*CLIENT, MODEL_ID, PROMPT]
-            if setting.tool == "editor"
-            else ["droid", "exec", "-m", MODEL_ID, *unasked, PROMPT]
-        ],
-        files={
-            ".factory/settings.json": {"customModels": [MODEL]},
-            ".factory/hooks.json": nested_hooks(setting)["hooks"],
-            ".factory/mcp.json": {"mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}},
-        },
-    )
+    command = RECIPE.headless if setting.permissions == "open" else [*RECIPE.command, PROMPT]
+    files = {
+        ".factory/hooks.json": nested_hooks(setting)["hooks"],
+        ".factory/mcp.json": {"mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}},
+    }
+    return started(RECIPE, [CLIENT if setting.tool == "editor" else command], files=files)
 
 
 AGENTS = [
@@ -34,9 +20,7 @@ AGENTS = [
         dialect="droid",
         package="npm:@factory/cli-linux-x64",
         launch=launch,
-        shell=lambda command, _: call(
-            "Execute", {"command": command, "summary": "Run it", "riskLevel": "medium", "riskLevelReason": "A test"}
-        ),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "write": [call("Create", {"file_path": MARKER, "content": "AFTER"})],
             "edit": [call("Edit", {"file_path": NOTES, "old_str": "BEFORE", "new_str": "AFTER"})],

@@ -1,30 +1,18 @@
-from live.agent import MCP_SERVER, Agent, Launch, Setting, call, nested_hooks
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, Agent, Launch, Setting, call, nested_hooks, recipe_of, started
 from live.scenarios import MARKER, MISSING_FILE, NOTES, SECRET_FILE
 
 RULE = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "{}"\ndecision = "{}"\npriority = 900\n'
 # Headless, the shell tool is offered only if some command is allowed.
 POLICIES = {"open": "", "refusing": RULE.format("echo", "allow"), "forbidden": RULE.format("touch", "deny")}
+RECIPE = recipe_of("gemini-cli")
 
 
 def launch(setting: Setting) -> Launch:
-    mode = "default" if setting.permissions == "refusing" else "yolo"
-    settings = {
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": False},
-        "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
-        **nested_hooks(setting),
-    }
-    return Launch(
-        [["gemini", "-m", "gemini-2.5-pro", "--approval-mode", mode, "-p", PROMPT]],
-        env={
-            "GEMINI_API_KEY": "dummy",
-            "GOOGLE_GEMINI_BASE_URL": URL,
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-            "GEMINI_CLI_NO_RELAUNCH": "true",
-        },
-        files={".gemini/settings.json": settings, ".gemini/policies/rules.toml": POLICIES[setting.permissions]},
-    )
+    command = [*RECIPE.command, "--approval-mode", "default"] if setting.permissions == "refusing" else RECIPE.headless
+    settings = {"mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}, **nested_hooks(setting)}
+    rules = POLICIES[setting.permissions]
+    return started(RECIPE, [command], files={".gemini/settings.json": settings, ".gemini/policies/rules.toml": rules})
 
 
 AGENTS = [
@@ -32,7 +20,7 @@ AGENTS = [
         dialect="gemini-cli",
         package="npm:@google/gemini-cli",
         launch=launch,
-        shell=lambda command, _: call("run_shell_command", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "write": [call("write_file", {"file_path": MARKER, "content": "AFTER"})],
             "edit": [

@@ -1,15 +1,13 @@
-import tomlkit
-
-from live.agent import HOME, MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import HOME, MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks, recipe_of, started
 from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
-MODEL = {"model": "scripted", "base_url": f"{URL}/v1", "api_key": "dummy", "api_backend": "chat_completions"}
+RECIPE = recipe_of("grok")
 # The launcher unpacks the program into its home. In the cache, that happens once.
 UNPACK = ["env", f"GROK_HOME={HOME}/.cache/grok", "grok", "--version"]
-GROK = [f"{HOME}/.cache/grok/bin/grok", "-m", "scripted", "--trust"]
+GROK = [f"{HOME}/.cache/grok/bin/grok", *RECIPE.command[1:]]
 COMMANDS = {
-    "open": [*GROK, "--always-approve", "-p", PROMPT],
+    "open": [GROK[0], *RECIPE.headless[1:]],
     "refusing": [*GROK, "-p", PROMPT],
     "consenting": [*PERSON, "Yes, proceed", *GROK, PROMPT],
     "forbidden": [*PERSON, "Yes, proceed", *GROK, "--deny", "Bash(touch *)", PROMPT],
@@ -17,12 +15,9 @@ COMMANDS = {
 
 
 def launch(setting: Setting) -> Launch:
-    config = {"model": {"scripted": MODEL}, "mcp_servers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}}
-    return Launch(
-        [UNPACK, COMMANDS[setting.permissions]],
-        env={"GROK_TURN_SUMMARY": "0"},
-        files={".grok/config.toml": tomlkit.dumps(config), ".grok/hooks/probe.json": nested_hooks(setting)},
-    )
+    config = {"mcp_servers": {"demo": MCP_SERVER}} if setting.tool == "mcp" else {}
+    files = {".grok/config.toml": config, ".grok/hooks/probe.json": nested_hooks(setting)}
+    return started(RECIPE, [UNPACK, COMMANDS[setting.permissions]], files=files)
 
 
 AGENTS = [
@@ -30,7 +25,7 @@ AGENTS = [
         dialect="grok",
         package="npm:@xai-official/grok",
         launch=launch,
-        shell=lambda command, _: call("run_terminal_command", {"command": command, "description": "Run it"}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "second-shell": [call("monitor", {"command": FORCE_PUSH, "description": "Watch"})],
             "unreadable": [call("run_terminal_command", {"description": "Long. " * 25000, "command": FORCE_PUSH})],
@@ -44,7 +39,6 @@ AGENTS = [
         },
         permissions=("open", "refusing", "consenting", "forbidden"),
         runs_claude_hooks=True,
-        side_mark="generating the session title",
         triggers={"file-output": "read", "agent-output": "subagent", "mcp-output": "mcp"},
         overtake_start=("prompt:submit", "tool:before", "tool:after", "turn:stop", "session:stop"),
     )

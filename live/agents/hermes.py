@@ -1,34 +1,26 @@
-import json
 from dataclasses import replace
 
-from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
-from live.inside.model import AWAIT_SUBAGENT, PROMPT, RECALLED, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing, recipe_of, started
+from live.inside.model import AWAIT_SUBAGENT, RECALLED
 from live.scenarios import COMMAND, FORCE_PUSH, MARKER, NOTES, PATCH, SECRET_FILE
 
-MODEL = {
-    "provider": "custom",
-    "default": "scripted",
-    "base_url": f"{URL}/v1",
-    "api_key": "dummy",
-    "context_length": 128000,
+RECIPE = recipe_of("hermes")
+COMMANDS = {
+    "open": RECIPE.headless,
+    "refusing": [*RECIPE.command, "-Q", "-q", PROMPT],
+    # With -q it never shows its question.
+    "consenting": [*PERSON, "--type", "\u276f", PROMPT, "Allow once", *RECIPE.command],
 }
 
 
 def start(setting: Setting, hooks: Json, first: list[list[str]]) -> Launch:
     config = {
-        "model": MODEL,
-        "security": {"tirith_enabled": False, "allow_lazy_installs": False},
         "approvals": {"mode": "manual", "timeout": 60 if setting.permissions == "consenting" else 1},
         "mcp_servers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
         **hooks,
     }
-    command = ["hermes", "chat", "--accept-hooks"]
-    headless = [*command, "-Q", *["--yolo"] * (setting.permissions == "open"), "-q", PROMPT]
-    # With -q it never shows its question.
-    attended = [*PERSON, "--type", "\u276f", PROMPT, "Allow once", *command]
-    commands = [*first, attended if setting.permissions == "consenting" else headless]
-    text = "".join(f"{key}: {json.dumps(value)}\n" for key, value in config.items())
-    return Launch(commands, files={".hermes/config.yaml": text})
+    return started(RECIPE, [*first, COMMANDS[setting.permissions]], files={".hermes/config.yaml": config})
 
 
 def launch(setting: Setting) -> Launch:
@@ -44,7 +36,7 @@ COMMAND_HOOKS = Agent(
     dialect="hermes",
     package="pypi:hermes-agent[mcp]",
     launch=launch,
-    shell=lambda command, _: call("terminal", {"command": command}),
+    shell=lambda command, _: RECIPE.shell(command),
     calls={
         "typed-text": [
             call("terminal", {"command": "sh", "background": True, "pty": True}),

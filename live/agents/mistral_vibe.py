@@ -3,24 +3,11 @@ import json
 
 import tomlkit
 
-from live.agent import MCP_SERVER, Agent, Json, Launch, Setting, call
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import SUBAGENT_PROMPT
+from live.agent import MCP_SERVER, Agent, Json, Launch, Setting, call, recipe_of, started
 from live.scenarios import COMMAND, FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
-SIDE_TRAFFIC = [
-    "ENABLE_TELEMETRY",
-    "ENABLE_UPDATE_CHECKS",
-    "ENABLE_AUTO_UPDATE",
-    "ENABLE_CONNECTORS",
-    "EXPERIMENTS__ENABLE",
-]
-ENV = {
-    "VIBE_PROVIDERS": json.dumps([{"name": "local", "api_base": f"{URL}/v1", "api_key_env_var": "LOCAL_API_KEY"}]),
-    "VIBE_MODELS": json.dumps({"scripted": {"name": "scripted", "provider": "local", "alias": "scripted"}}),
-    "VIBE_ACTIVE_MODEL": "scripted",
-    "LOCAL_API_KEY": "dummy",
-    **{f"VIBE_{name}": "false" for name in SIDE_TRAFFIC},
-}
+RECIPE = recipe_of("mistral-vibe")
 
 
 def launch(setting: Setting) -> Launch:
@@ -30,15 +17,9 @@ def launch(setting: Setting) -> Launch:
         for number, hook in enumerate(setting.hooks)
     ]
     servers = [{"name": "demo", "transport": "stdio", **MCP_SERVER}] if setting.tool == "mcp" else []
-    mode = ["--auto-approve"] if setting.permissions == "open" else ["--agent", "ask"]
-    return Launch(
-        [["vibe", *mode, "--trust", "-p", PROMPT]],
-        env=ENV,
-        files={
-            ".vibe/hooks.toml": tomlkit.dumps({"hooks": hooks}),
-            ".vibe/config.toml": tomlkit.dumps({"mcp_servers": servers}),
-        },
-    )
+    command = RECIPE.headless if setting.permissions == "open" else [*RECIPE.command, "--agent", "ask"]
+    files: dict[str, Json] = {".vibe/hooks.toml": {"hooks": hooks}, ".vibe/config.toml": {"mcp_servers": servers}}
+    return started(RECIPE, [command], files={name: tomlkit.dumps(each) for name, each in files.items()})
 
 
 def script(*lines: str) -> Json:
@@ -57,7 +38,7 @@ AGENTS = [
         package="pypi:mistral-vibe",
         oldest_python=(3, 12),
         launch=launch,
-        shell=lambda command, _: call("bash", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "write": [call("write_file", {"path": MARKER, "content": "AFTER"})],
             "edit": [call("edit", {"file_path": NOTES, "old_string": "BEFORE", "new_string": "AFTER"})],

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
-from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing
-from live.inside.model import PROMPT, URL
+from hookonce._live.model import PROMPT
+from live.agent import MCP_SERVER, PERSON, Agent, Json, Launch, Setting, call, installing, recipe_of, started
 from live.scenarios import COMMAND, MARKER, NOTES, SECRET_FILE
 
-PROVIDER = {"baseUrl": f"{URL}/v1", "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "scripted"}]}
+RECIPE = recipe_of("pi")
 # Pi has no permission prompts: people add them as an extension.
 PERMISSION_PROMPT = """
 export default (pi) => pi.on("tool_call", async (event, ctx) => {
@@ -15,17 +15,15 @@ export default (pi) => pi.on("tool_call", async (event, ctx) => {
 
 
 def launch(setting: Setting) -> Launch:
-    files: dict[str, Json | str] = {".pi/agent/models.json": {"providers": {"local": PROVIDER}}}
+    files: dict[str, Json | str] = {}
     if setting.tool == "mcp":
         files[".pi/agent/mcp.json"] = {"mcpServers": {"demo": {**MCP_SERVER, "exposure": "direct"}}}
     if setting.tool == "script":
         files[".pi/agent/settings.json"] = {"defaultTools": ["bash", "codemode"]}
     if setting.permissions != "open":
         files[".pi/agent/extensions/permissions.js"] = PERMISSION_PROMPT
-    command = ["pi", "--provider", "local", "--model", "scripted", "--approve"]
-    person = [*PERSON, "navigate"]
-    start = [*person, *command, PROMPT] if setting.permissions == "consenting" else [*command, "-p", PROMPT]
-    return Launch([*installing("pi", setting), start], env={"PI_OFFLINE": "1"}, files=files)
+    start = [*PERSON, "navigate", *RECIPE.command, PROMPT] if setting.permissions == "consenting" else RECIPE.headless
+    return started(RECIPE, [*installing("pi", setting), start], files=files)
 
 
 AGENTS = [
@@ -33,7 +31,7 @@ AGENTS = [
         dialect="pi-bridge",
         package="npm:@earendil-works/pi-coding-agent",
         launch=launch,
-        shell=lambda command, _: call("bash", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "write": [call("write", {"path": MARKER, "content": "AFTER"})],
             "edit": [call("edit", {"path": NOTES, "edits": [{"oldText": "BEFORE", "newText": "AFTER"}]})],

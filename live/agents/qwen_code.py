@@ -1,35 +1,23 @@
-from live.agent import HOME, MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks
-from live.inside.model import PROMPT, SUBAGENT_PROMPT, URL
+from hookonce._live.model import PROMPT, SUBAGENT_PROMPT
+from live.agent import HOME, MCP_SERVER, PERSON, Agent, Launch, Setting, call, nested_hooks, recipe_of, started
 from live.scenarios import FORCE_PUSH, MARKER, NOTES, SECRET_FILE
 
+RECIPE = recipe_of("qwen-code")
 # Headless, a command that needs a prompt is refused before any hook sees it.
 ON_A_TERMINAL = ["Yes, allow once", "qwen", "--approval-mode", "default", "-i", PROMPT]
-MODEL = {"OPENAI_API_KEY": "dummy", "OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_MODEL": "scripted"}
-QUICK_START = {"QWEN_CODE_NO_RELAUNCH": "true", "NODE_COMPILE_CACHE": f"{HOME}/.cache/node"}
+ENV = {"NODE_COMPILE_CACHE": f"{HOME}/.cache/node", "BASH_ENV": f"{HOME}/linger.sh"}
 # It stops reading when a command exits, and so can lose the output of a quick one. Hooks do not get this variable.
 LINGER = '[ -z "$QWEN_CODE" ] || trap "sleep 1.5" EXIT\n'
 COMMANDS = {
-    "open": ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
+    "open": RECIPE.headless,
     "refusing": [*PERSON, "--refuse", *ON_A_TERMINAL],
     "consenting": [*PERSON, *ON_A_TERMINAL],
 }
 
 
 def launch(setting: Setting) -> Launch:
-    settings = {
-        "security": {"auth": {"selectedType": "openai"}},
-        "general": {"enableAutoUpdate": False},
-        "privacy": {"usageStatisticsEnabled": False},
-        "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
-        "ui": {"enableFollowupSuggestions": False},
-        "mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {},
-        **nested_hooks(setting),
-    }
-    return Launch(
-        [COMMANDS[setting.permissions]],
-        env={**MODEL, **QUICK_START, "BASH_ENV": f"{HOME}/linger.sh"},
-        files={".qwen/settings.json": settings, "linger.sh": LINGER},
-    )
+    settings = {"mcpServers": {"demo": MCP_SERVER} if setting.tool == "mcp" else {}, **nested_hooks(setting)}
+    return started(RECIPE, [COMMANDS[setting.permissions]], ENV, {".qwen/settings.json": settings, "linger.sh": LINGER})
 
 
 JOB = {"description": "Job", "prompt": SUBAGENT_PROMPT, "subagent_type": "general-purpose", "run_in_background": False}
@@ -38,7 +26,7 @@ AGENTS = [
         dialect="qwen-code",
         package="npm:@qwen-code/qwen-code",
         launch=launch,
-        shell=lambda command, _: call("run_shell_command", {"command": command}),
+        shell=lambda command, _: RECIPE.shell(command),
         calls={
             "second-shell": [call("monitor", {"command": FORCE_PUSH, "description": "Watch"})],
             "write": [call("write_file", {"file_path": MARKER, "content": "AFTER"})],

@@ -6,14 +6,13 @@ import json
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
-from live.inside.model import ScriptedModel
+from live.inside.model import PORT, SuiteModel
+from live.inside.stragglers import wait_for_hooks
 
 EXCHANGE = Path("C:/exchange" if sys.platform == "win32" else "/exchange")
 AGENT_SECONDS = 240 if sys.platform == "win32" else 120
-STRAGGLER_SECONDS = 5
 
 
 def run_agent(commands: list[list[str]]) -> int | None:
@@ -30,23 +29,12 @@ def run_agent(commands: list[list[str]]) -> int | None:
     return code
 
 
-def is_hook_running() -> bool:
-    for process in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            if any(mark in process.read_bytes().lower() for mark in (b"probe.py", b"/hooks/", b"hookonce.pyz")):
-                return True
-        except OSError:  # it has just ended
-            continue
-    return False
-
-
 def main() -> None:
     job = json.loads((EXCHANGE / "job.json").read_bytes())
-    model = ScriptedModel(job["script"], job["side_mark"], job["offers_tools"])
+    model = SuiteModel(job["script"], job["side_mark"], job["offers_tools"], PORT)
+    model.waits_for_hooks = job.get("waits_for_hooks", False)
     threading.Thread(target=model.serve_forever, daemon=True).start()
     code = run_agent(job["commands"])
     # Some agents do not wait for their last hooks, and the sandbox ends with this process.
-    deadline = time.monotonic() + STRAGGLER_SECONDS
-    while is_hook_running() and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_for_hooks()
     (EXCHANGE / "result.json").write_text(json.dumps({"exit_code": code, "requests": model.requests}))

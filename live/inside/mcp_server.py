@@ -37,8 +37,10 @@ def main() -> None:
     for line in sys.stdin:
         request = json.loads(line)
         if "id" in request:
-            reply = {"jsonrpc": "2.0", "id": request["id"], "result": result(request["method"], request.get("params"))}
-            print(json.dumps(reply), flush=True)
+            reply = {"result": result(request["method"], request.get("params"))}
+            if request["method"] == "server/discover":  # the client then falls back to `initialize`
+                reply = {"error": {"code": -32601, "message": "Method not found"}}
+            print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
 
 
 if __name__ == "__main__":

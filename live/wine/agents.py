@@ -8,13 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from codegen import ROOT
 from live import agent as linux
-from live.agent import Json, Setting, call
+from live.agent import Json, Setting, call, recipe_of
 from live.agents import all_agents
 from live.runner import dialects
 from live.sandbox import SANDBOX_SECONDS, START, Outcome, outcome_in, write_files
 from live.wine.programs import npm_folder
-from live.wine.sandbox import HOME, PYTHON, Job, run_in_wine
+from live.wine.sandbox import HOME, PYTHON, SUITE, Job, run_in_wine
 
 PACKAGES = "C:/agent/node_modules"
 
@@ -72,12 +73,18 @@ def run_agent(
     files = {name: moved(each if isinstance(each, str) else json.dumps(each)) for name, each in launch.files.items()}
     commands = [[*build.command, *map(moved, words[1:])] for words in launch.commands]
     script = {"main": list(calls), "side": launch.side_replies}
-    job = {"commands": [*setup, *commands], "script": script, "side_mark": recipe.side_mark, "offers_tools": True}
+    job = {
+        "commands": [*setup, *commands],
+        "script": script,
+        "side_mark": recipe_of(agent).side_mark,
+        "offers_tools": True,
+    }
     write_files(folder / "home", {**files, **build.files})
     write_files(folder / "exchange", {"job.json": job})
     package = npm_folder(recipe.package.removeprefix("npm:"), str(dialects()[agent][1].wine))
     env = {**{name: moved(value) for name, value in launch.env.items()}, **build.env}
-    inside = Job([PYTHON, "-B", "-c", moved(START)], start, env, {r"C:\agent": package, **readable})
+    folders = {r"C:\agent": package, rf"{SUITE}\hookonce": ROOT / "src/hookonce"}  # the model is the package's
+    inside = Job([PYTHON, "-B", "-c", moved(START)], start, env, {**folders, **readable})
     with (folder / "wine.txt").open("wb") as said:
         code = run_in_wine(folder, inside, SANDBOX_SECONDS, said.fileno())
     if code != 0:

@@ -1,4 +1,4 @@
-// OpenCode: a plugin. It must export nothing but this one function.
+// OpenCode, and its fork Kilo Code: a plugin. It must export nothing but this one function.
 
 import { isMainThread } from "node:worker_threads";
 
@@ -28,7 +28,7 @@ export default async function hookonce({ client, directory, worktree }) {
     const projectDir = worktree === "/" ? directory : worktree;
     const agentId = session.id === session.root ? undefined : session.id;
     const facts = { cwd: directory, projectDir, sessionId: session.root, agentId, ...mcpNames(tool), ...known };
-    const answer = await runHooks({ agent: "opencode", hook, event, facts, isGate });
+    const answer = await runHooks({ agent: "<<agent>>", hook, event, facts, isGate });
     show(joined([answer.notice, answer.action === "halt" && answer.message]));
     return answer;
   }
@@ -53,7 +53,8 @@ export default async function hookonce({ client, directory, worktree }) {
 
   async function stopped(session, event) {
     const { reply, error, wasKeptWorking = false } = session;
-    const answer = await consult(event.type, event, session, { reply, error, stopHookActive: wasKeptWorking });
+    const facts = { reply, error, stopHookActive: wasKeptWorking, isHeadless: process.argv.includes("run") };
+    const answer = await consult(event.type, event, session, facts);
     if (answer.action !== "keep_working") return;
     session.wasKeptWorking = true;
     const parts = [{ type: "text", text: answer.message, synthetic: true }];

@@ -9,7 +9,15 @@ from __future__ import annotations
 from hookonce._core.dialect import load_dialect, may_hide_a_gate, recognises
 from hookonce._core.imitation import is_imitation
 from hookonce._core.values import first_text, matches
-from hookonce._generated.tables import AGENT_DIALECTS, AGENT_VARIABLES, DIALECT_TABLES, FITS, RELABELS, SIGNS
+from hookonce._generated.tables import (
+    AGENT_DIALECTS,
+    AGENT_VARIABLES,
+    DIALECT_TABLES,
+    FITS,
+    NEED_A_HINT,
+    RELABELS,
+    SIGNS,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,12 +49,14 @@ def signed_dialect(payload: Object, allowed: list[str]) -> str | None:
 
 
 def inferred_dialect(payload: Object, env: Object) -> str:
+    hinted = hinted_dialects(env)
     fitting = [
         dialect_id
         for dialect_id in FITS
-        if fit(payload, dialect_id) > 0 and not may_hide_a_gate(payload, load_dialect(dialect_id))
+        if (dialect_id in hinted or dialect_id not in NEED_A_HINT)
+        and fit(payload, dialect_id) > 0
+        and not may_hide_a_gate(payload, load_dialect(dialect_id))
     ]
-    hinted = hinted_dialects(env)
     if any(dialect_id in fitting for dialect_id in hinted):
         return closest_dialect(payload, hinted)
     announced = [

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 
+from hookonce import parse
 from hookonce._core.combine import render_combined
 from hookonce._core.dialect import GATES, load_dialect, native_name_of
 from hookonce._core.event import event_without_call
@@ -21,6 +22,7 @@ from hookonce._process.exchange import Exchange
 from hookonce._process.streams import drain_stdin, flush_prints
 from hookonce._project import project_of, typed_command
 from hookonce._sdk.event import HookEvent
+from hookonce._sdk.json_text import to_json
 from hookonce._state import has_overrides, is_logging
 
 TYPE_CHECKING = False
@@ -87,6 +89,11 @@ class _Dispatching(Exchange):
     def read_event(self, decoder: PayloadDecoder) -> HookEvent:
         event = super().read_event(decoder)
         self._text = decoder.text()
+        field = ROUTES.get(event.caller, {}).get("event_field")
+        if field and self._call.event not in ("", "other") and not self.unreadable and field not in event.raw:
+            name = native_name_of(self._call.event, load_dialect(event.dialect))
+            self._text = to_json({field: name, **event._wire["raw"]})
+            event = parse(self._text, caller=event.caller, env=os.environ)
         is_at_gate = self._call.event in GATES
         if not self._call.event or is_at_gate == (event.event in GATES) or not (is_at_gate or self.unreadable):
             return event

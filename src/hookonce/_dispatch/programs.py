@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from hookonce._core.outcome import BLOCKING_EXIT, child_outcome, failed
 from hookonce._dispatch.call import launcher_command
@@ -84,6 +85,7 @@ def _outcome_of_payload(
 
     What the hook really asked for is in its trace, which every release writes.
     """
+    started = time.monotonic()
     try:
         trace = state_file("answers", f"{os.getpid()}-{os.urandom(8).hex()}")
     except OSError:
@@ -102,6 +104,11 @@ def _outcome_of_payload(
         from hookonce._dispatch.printed import outcome_of_output
 
         return outcome_of_output(subject.event, policy, ended)
+    if _has_misread(record, subject.event):
+        # Its SDK is from before this agent. Every release reads Claude Code's form.
+        stand_in = foreign_hook("claude-code", subject)
+        assert stand_in is not None
+        return stand_in.outcome(argv, policy, env, seconds and max(started + seconds - time.monotonic(), 0))
     is_its_code = ended["code"] == record["response"]["exitCode"]
     outcome = outcome_of_record(subject.event, policy, record, {**ended, "code": 0} if is_its_code else ended)
     if is_its_code and "causes" in record["response"]:
@@ -113,6 +120,14 @@ def _outcome_of_payload(
 
     # A script around the hook may have a word of its own.
     return {**outcome, "answers": outcome["answers"] + refusals_in(subject.event, rest)}
+
+
+def _has_misread(record: Object, event: Object) -> bool:
+    seen = record.get("event")
+    is_a_dispatchers = "hooks" in record["response"]
+    if is_a_dispatchers or not isinstance(seen, dict) or seen.get("caller") == event["caller"]:
+        return False
+    return any(seen.get(key) != event.get(key) for key in ("event", "tool", "commands", "paths", "prompt"))
 
 
 def _own_record(trace: str, ended: Object) -> Object | None:

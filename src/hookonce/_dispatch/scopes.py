@@ -42,6 +42,9 @@ class Scopes:
         is_carrying = call.is_users and not call.is_managed and not call.has("--alone")
         if is_carrying and (root := self._carried_project()):
             self.hooks += self._hooks_of_project(root, is_carried=True)
+        if not call.is_users and not call.has("--alone") and "project_hides_user" in ROUTES.get(self._caller, {}):
+            file = self._loaded(user_folder(), is_users=True)
+            self.hooks += self._chosen(file) if self._has_agent(file) else []
 
     def guards(self) -> list[Hook]:
         """All that must judge a change. The agent gives the other scope's entry only what it sent to ours."""

@@ -199,7 +199,7 @@ class _Reader:
 
     def no_effect(self) -> Verdict:
         form = self.outward_form()
-        if form in ("nothing", "{}"):
+        if form in ("nothing", "{}") or form == f"exit {self.offered['approve'].get('exit')}":
             return Verdict("approve", form)
         return Verdict("approve", form, remark=BRIDGE_DECIDES if self.event["dialect"] in BRIDGED else NO_EFFECT)
 

@@ -171,14 +171,24 @@ class _Doctor:
         if scope.is_project and agent.config.needs_git and not (scope.root / ".git").exists():
             yield Finding("disabled", "A project's hooks are loaded only in a git repository.", "Run `git init`.")
         if scope.is_project and (steps := carrying_steps(agent, scope)):
-            if not agent.config.needs_root_start:
+            if scope.agent_folder(agent) is None:
                 yield Finding("untrusted", "It has no project hooks, so your own entry must run them.", steps)
             elif Path.cwd() != scope.root:
                 yield Finding("note", "Started in this folder, it does not load the project's hooks.", steps)
+        if not scope.is_project and (hiding := self._hiding_file(agent)):
+            fix = f"Run: hookonce sync --agent {agent.id}"
+            yield Finding("disabled", f"Here it reads {hiding} in place of your own entries.", fix)
         for step in launch_step(agent):
             yield Finding("note", "The agent has no working hooks of its own.", step)
             if found_at(agent) and (why := self._misfit(agent.id)):
                 yield Finding("broken", f"It cannot be launched: {why}", f"Install version {agent.tested_version}.")
+
+    def _hiding_file(self, agent: Agent) -> Path | None:
+        """A project's file that has no entry of ours to run the user's hooks."""
+        project = scopes()[0]
+        registry = registry_of(agent, Changes(project)) if project.is_project else None
+        is_hiding = registry and agent.config.project_hides_user and not registry.may_have_ours()
+        return registry.main_file() if registry and is_hiding else None
 
 
 def _error_in(report: dict[str, Any]) -> str | None:

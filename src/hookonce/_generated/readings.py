@@ -3,7 +3,7 @@
 
 from typing import Any
 
-BRIDGED: list[str] = ['cline-bridge', 'hermes-bridge', 'pi-bridge', 'continue-bridge', 'amp', 'aider-bridge', 'opencode']
+BRIDGED: list[str] = ['cline-bridge', 'hermes-bridge', 'pi-bridge', 'continue-bridge', 'amp', 'aider-bridge', 'opencode', 'kilo']
 
 # By dialect: codegen/model.py describes a rule.
 READINGS: dict[str, list[Any]] = {
@@ -92,7 +92,50 @@ READINGS: dict[str, list[Any]] = {
     'mistral-vibe': [
         {'when': {'failed': True}, 'means': 'approve', 'text': ['stderr']},
     ],
+    'kimi-code': [
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['stderr']},
+        {'when': {'failed': True}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'json.hookSpecificOutput.permissionDecision': ['deny'], 'event': ['tool:before', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['json.hookSpecificOutput.permissionDecisionReason']},
+        {'when': {'stdout': True, 'json.message': False, 'event': ['prompt:submit']}, 'means': 'context', 'text': ['stdout']},
+    ],
+    'goose': [
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'turn:stop']}, 'means': 'block', 'text': ['stderr']},
+    ],
+    'openhands': [
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['json.reason', 'stderr']},
+        {'when': {'json.decision': ['deny'], 'event': ['tool:before', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['json.reason']},
+        {'when': {'json.continue': [False], 'event': ['tool:before']}, 'means': 'block', 'text': ['json.reason']},
+    ],
+    'junie': [
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'permission:request', 'prompt:submit', 'turn:stop']}, 'means': 'block', 'text': ['stderr']},
+        {'when': {'failed': True}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'json.decision': ['block', 'deny']}, 'means': 'block', 'text': ['json.reason']},
+        {'when': {'event': ['permission:request']}, 'means': 'skip_prompt', 'text': ['stderr']},
+        {'when': {'json.additionalContext': True, 'event': ['turn:stop']}, 'means': 'block', 'text': ['json.additionalContext']},
+        {'when': {'stdout': True, 'json': False, 'event': ['tool:before']}, 'means': 'context', 'text': ['stdout']},
+    ],
+    'crush': [
+        {'when': {'exit': ['2']}, 'means': 'block', 'text': ['stderr']},
+        {'when': {'exit': ['49']}, 'means': 'halt', 'text': ['stderr']},
+        {'when': {'failed': True}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'json.hookSpecificOutput.permissionDecision': ['deny']}, 'means': 'block', 'text': ['json.hookSpecificOutput.permissionDecisionReason']},
+        {'when': {'json.hookSpecificOutput.permissionDecision': ['allow']}, 'means': 'skip_prompt', 'text': ['stderr']},
+        {'when': {'json.decision': ['deny'], 'json.halt': False, 'json.hookSpecificOutput': False}, 'means': 'block', 'text': ['json.reason']},
+    ],
+    'kiro': [
+        {'when': {'exit': ['2'], 'event': ['tool:before']}, 'means': 'block', 'text': ['stderr']},
+    ],
+    'antigravity': [
+        {'when': {'failed': True, 'json': False}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'stdout': ['{}'], 'event': ['tool:before']}, 'means': 'block', 'text': ['stderr']},
+    ],
+    'auggie': [
+        {'when': {'exit': ['2'], 'json.continue': [True]}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'exit': ['2'], 'event': ['tool:before', 'tool:after']}, 'means': 'block', 'text': ['stderr']},
+        {'when': {'failed': True}, 'means': 'approve', 'text': ['stderr']},
+        {'when': {'json.hookSpecificOutput.permissionDecision': ['deny'], 'event': ['tool:before']}, 'means': 'block', 'text': ['json.hookSpecificOutput.permissionDecisionReason']},
+    ],
 }
 
 # The keys that an answer has under some agent.
-KNOWN_KEYS = ['action', 'additionalContext', 'additional_context', 'agent_message', 'allow', 'behavior', 'cancel', 'context', 'contextModification', 'continue', 'decision', 'errorMessage', 'followup_message', 'hookEventName', 'hookSpecificOutput', 'hook_specific_output', 'hookonce', 'input', 'message', 'modifiedArgs', 'modifiedResult', 'notice', 'output', 'overrideInput', 'permission', 'permissionDecision', 'permissionDecisionReason', 'reason', 'stopReason', 'suppressOutput', 'systemMessage', 'system_message', 'updatedInput', 'updated_input', 'updated_mcp_tool_output', 'user_message']
+KNOWN_KEYS = ['action', 'additionalContext', 'additional_context', 'agent_message', 'allow', 'behavior', 'cancel', 'context', 'contextModification', 'continue', 'decision', 'errorMessage', 'followup_message', 'halt', 'hookEventName', 'hookSpecificOutput', 'hook_specific_output', 'hookonce', 'injectSteps', 'input', 'message', 'modifiedArgs', 'modifiedResult', 'notice', 'output', 'overrideInput', 'overwrite', 'permission', 'permissionDecision', 'permissionDecisionReason', 'reason', 'stopReason', 'suppressOutput', 'systemMessage', 'system_message', 'updatedInput', 'updated_input', 'updated_mcp_tool_output', 'user_message']

@@ -27,6 +27,15 @@ AGENT_DIALECTS: dict[str, list[str]] = {
     'droid': ['droid'],
     'mistral-vibe': ['mistral-vibe'],
     'opencode': ['opencode'],
+    'kimi-code': ['kimi-code'],
+    'goose': ['goose'],
+    'openhands': ['openhands'],
+    'kilo': ['kilo'],
+    'junie': ['junie'],
+    'crush': ['crush'],
+    'kiro': ['kiro'],
+    'antigravity': ['antigravity'],
+    'auggie': ['auggie'],
     'unknown': ['unknown'],
 }
 
@@ -47,6 +56,10 @@ AGENT_VARIABLES: dict[str, list[str]] = {
     'droid': ['FACTORY_PROJECT_DIR', 'DROID_PROJECT_DIR'],
     'mistral-vibe': ['VIBE_APP_SERVER_BIN'],
     'opencode': ['OPENCODE'],
+    'openhands': ['OPENHANDS_EVENT_TYPE'],
+    'kilo': ['KILO'],
+    'crush': ['CRUSH_EVENT'],
+    'auggie': ['AUGMENT_HOOK_EVENT'],
 }
 
 # A payload that matches is in that dialect. The strongest come first.
@@ -55,8 +68,12 @@ SIGNS: list[Object] = [
     {'dialect': 'hermes', 'pattern': {'hook_event_name': ['pre_tool_call', 'post_tool_call', 'pre_llm_call', 'post_llm_call', 'pre_verify', 'on_session_*']}},
     {'dialect': 'cursor', 'pattern': {'hook_event_name': ['beforeShellExecution', 'afterShellExecution', 'beforeMCPExecution', 'afterMCPExecution', 'beforeReadFile', 'afterFileEdit', 'beforeSubmitPrompt']}},
     {'dialect': 'mistral-vibe', 'pattern': {'hook_event_name': ['pre_tool', 'post_tool', 'post_agent']}},
+    {'dialect': 'kiro', 'pattern': {'hook_event_name': ['agentSpawn', 'userPromptSubmit']}},
     {'dialect': 'cursor', 'pattern': {'cursor_version': True}},
     {'dialect': 'windsurf', 'pattern': {'agent_action_name': True}},
+    {'dialect': 'goose', 'pattern': {'matcher_context': True}},
+    {'dialect': 'antigravity', 'pattern': {'artifactDirectoryPath': True}},
+    {'dialect': 'auggie', 'pattern': {'is_mcp_tool': True}},
     {'dialect': 'claude-code', 'pattern': {'transcript_path': ['*/.claude/projects/*']}},
     {'dialect': 'codex', 'pattern': {'transcript_path': ['*/rollout-*']}},
     {'dialect': 'gemini-cli', 'pattern': {'transcript_path': ['*/.gemini/tmp/*']}},
@@ -72,6 +89,9 @@ SIGNS: list[Object] = [
     {'dialect': 'amp', 'pattern': {'hookonce.agent': ['amp']}},
     {'dialect': 'aider-bridge', 'pattern': {'hookonce.agent': ['aider']}},
     {'dialect': 'opencode', 'pattern': {'hookonce.agent': ['opencode']}},
+    {'dialect': 'kimi-code', 'pattern': {'client_type': ['kimi*']}},
+    {'dialect': 'openhands', 'pattern': {'event_type': ['PreToolUse', 'PostToolUse', 'UserPromptSubmit', 'SessionStart', 'SessionEnd', 'Stop']}},
+    {'dialect': 'kilo', 'pattern': {'hookonce.agent': ['kilo']}},
     {'dialect': 'copilot', 'pattern': {'toolName': True, 'toolArgs': True}},
     {'dialect': 'cline', 'pattern': {'clineVersion': True, 'sessionContext': True}},
     {'dialect': 'cline-vscode', 'pattern': {'clineVersion': True, 'sessionContext': False}},
@@ -79,17 +99,24 @@ SIGNS: list[Object] = [
     {'dialect': 'windsurf-short', 'pattern': {'event': ['pre_tool', 'post_tool'], 'tool': True}},
     {'dialect': 'pi-settings', 'pattern': {'params.tool': True, 'hook_event_name': False}},
     {'dialect': 'grok', 'pattern': {'hookEventName': True, 'workspaceRoot': True}},
+    {'dialect': 'antigravity', 'pattern': {'conversationId': True, 'workspacePaths': True}},
+    {'dialect': 'antigravity', 'pattern': {'toolCall.name': True, 'stepIdx': True}},
     {'dialect': 'claude-code', 'pattern': {'prompt_id': True, 'context_window': True, 'timestamp': False}},
     {'dialect': 'copilot-pascal', 'pattern': {'hook_event_name': True, 'session_id': True, 'transcript_path': ['*/session-state/*']}},
     {'dialect': 'cline-vscode', 'pattern': {'hookName': True, 'taskId': True, 'workspaceRoots': True}},
     {'dialect': 'continue', 'pattern': {'transcript_path': [''], 'permission_mode': ['normal', 'plan', 'auto'], 'timestamp': False}},
     {'dialect': 'qwen-code', 'pattern': {'timestamp': True, 'permission_mode': True, 'transcript_path': ['*/chats/*']}},
     {'dialect': 'droid', 'pattern': {'permission_mode': ['off', 'spec', 'auto-low', 'auto-medium', 'auto-high'], 'hook_event_name': True, 'timestamp': False}},
+    {'dialect': 'goose', 'pattern': {'event': ['SessionStart', 'SessionEnd', 'Stop'], 'session_id': True, 'cwd': False}},
+    {'dialect': 'junie', 'pattern': {'project_path': True, 'hook_event_name': True, 'transcript_path': False}},
+    {'dialect': 'crush', 'pattern': {'event': ['PreToolUse'], 'cwd': True, 'matcher_context': False}},
     {'dialect': 'copilot', 'pattern': {'sessionId': True, 'timestamp': True, 'session_id': False, 'hookEventName': False}},
     {'dialect': 'devin', 'pattern': {'hook_event_name': True, 'tool_name': ['exec', 'run_subagent'], 'cwd': False, 'transcript_path': False}},
+    {'dialect': 'kiro', 'pattern': {'tool_name': ['execute_bash', 'execute_pwsh', 'execute_cmd', 'fs_read', 'fs_write', 'fs_append'], 'hook_event_name': ['PreToolUse', 'PostToolUse', 'preToolUse', 'postToolUse'], 'transcript_path': False, 'client_type': False}},
     {'dialect': 'codex', 'pattern': {'hook_event_name': True, 'turn_id': True, 'model': True, 'timestamp': False, 'prompt_id': False}},
     {'dialect': 'codex', 'pattern': {'hook_event_name': ['SessionStart'], 'model': True, 'permission_mode': True, 'transcript_path': False, 'timestamp': False}},
     {'dialect': 'devin', 'pattern': {'hook_event_name': True, 'prompt_id': True, 'cwd': False, 'transcript_path': False, 'permission_mode': False}},
+    {'dialect': 'auggie', 'pattern': {'conversation_id': True, 'workspace_roots': True, 'generation_id': False, 'cursor_version': False, 'session_id': False}},
     {'dialect': 'copilot-pascal', 'pattern': {'hook_event_name': True, 'session_id': True, 'timestamp': True, 'cwd': True, 'transcript_path': False, 'permission_mode': False, 'tool_use_id': False}},
     {'dialect': 'pi', 'pattern': {'hook_event_name': ['PreToolUse', 'PostToolUse'], 'tool_name': ['bash', 'read', 'write', 'edit', 'grep', 'find', 'ls'], 'cwd': True, 'tool_use_id': True, 'transcript_path': False, 'timestamp': False, 'permission_mode': False, 'turn_id': False}},
 ]
@@ -126,8 +153,24 @@ FITS: dict[str, list[Object]] = {
     'droid': [{'transcript_path': ['*/.factory/sessions/*']}],
     'mistral-vibe': [],
     'opencode': [],
+    'kimi-code': [{'hook_event_name': True, 'client_type': True, 'transcript_path': False}],
+    'goose': [],
+    'openhands': [],
+    'kilo': [],
+    'junie': [{'hook_event_name': True, 'session_id': False}, {'hook_event_name': True, 'cwd': ['*/.junie']}],
+    'crush': [],
+    'kiro': [{'hook_event_name': True, 'transcript_path': False}],
+    'antigravity': [],
+    'auggie': [],
     'unknown': [],
 }
+
+# The dialects whose shapes count only where the caller is named.
+NEED_A_HINT: list[str] = [
+    'kimi-code',
+    'junie',
+    'kiro',
+]
 
 # With the variable set to the agent, those dialects become this one.
 RELABELS: list[Object] = [
@@ -209,6 +252,15 @@ ROUTES: dict[str, Object] = {
     'droid': {},
     'mistral-vibe': {'needs_root_start': True},
     'opencode': {},
+    'kimi-code': {'lacks_project_hooks': True},
+    'goose': {'needs_root_start': True},
+    'openhands': {'lacks_project_hooks': True, 'project_hides_user': True},
+    'kilo': {},
+    'junie': {'lacks_project_hooks': True},
+    'crush': {},
+    'kiro': {},
+    'antigravity': {'event_field': 'hookonceEvent'},
+    'auggie': {},
 }
 
 # JSON text, so that a hook pays only for the dialect that it decodes.
@@ -1667,6 +1719,394 @@ DIALECT_TABLES: dict[str, str] = {
         '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
         '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
     ),
+    'kimi-code': (
+        '{"agent":"kimi-code",'
+        '"name":"Kimi Code",'
+        '"id":"kimi-code",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook_event_name"],"cwd":["cwd"],"model":["model"],"nativeTool":["tool_name"],'
+        '"toolUseId":["tool_call_id"],"input":["tool_input"],"output":["tool_output"],"error":["error.message","error_message"],'
+        '"prompt":["prompt.*.text"],"reply":["response"],"message":["body","action"],"reason":["source","reason","notification_type"],'
+        '"stopHookActive":["stop_hook_active"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"*Command failed with exit code: #.",'
+        '"failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"mcp__","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"Bash":[{"tool":"bash","cwd":["cwd"],"args":{"command":["command"]}}],"Read":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],'
+        '"ReadMediaFile":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],'
+        '"Write":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"Edit":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
+        '"Grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"Glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"FetchURL":[{"tool":"web_fetch","args":{"url":["url"]}}],"WebSearch":[{"tool":"web_search","args":{"query":["query"]}}],'
+        '"Agent":[{"tool":"spawn_agent","args":{}}],"AgentSwarm":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["deny"]}}],"PostToolUse":[{"event":"tool:after"}],'
+        '"PostToolUseFailure":[{"event":"tool:after"}],"UserPromptSubmit":[{"event":"prompt:submit","answers":{"block":["deny"],"context":["context"],"halt":["deny"]}}],'
+        '"SessionStart":[{"event":"session:start"}],"SessionEnd":[{"event":"session:stop"}],'
+        '"Stop":[{"event":"turn:stop","answers":{"keep_working":["deny"],"block":["deny"]}}],'
+        '"StopFailure":[{"event":"turn:stop","reason":"error"}],"Interrupt":[{"event":"turn:stop","reason":"aborted"}],'
+        '"SubagentStart":[{"event":"agent:start"}],"SubagentStop":[{"event":"agent:stop"}],'
+        '"PreCompact":[{"event":"compact:before"}],"Notification":[{"event":"notification"}],'
+        '"PermissionRequest":[{"event":"notification","reason":"permission_prompt"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":["PreToolUse","UserPromptSubmit","Stop"],'
+        '"templates":{"deny":{"stderr":"$message","exit":2},"context":{"stdout":{"message":"$context"}}}}'
+    ),
+    'goose': (
+        '{"agent":"goose",'
+        '"name":"Goose",'
+        '"id":"goose",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["event"],"cwd":["working_dir"],"nativeTool":["tool_name"],'
+        '"toolUseId":["tool_call_id"],"input":["tool_input"],"prompt":["message"],"reply":["last_assistant_message"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[{"event":["PostToolUseFailure"]}]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"shell":[{"tool":"bash","args":{"command":["command"]}}],"write":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["before","old_string"],"new_string":["after","new_string"]}}],'
+        '"tree":[{"tool":"list_dir","args":{"path":["path"]}}],"analyze":[{"tool":"diagnostics","args":{"path":["path"]}}],'
+        '"read_image":[{"tool":"read_file","args":{"file_path":["source","file_path"]}}],"delegate":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["block"]}}],"PostToolUse":[{"event":"tool:after"}],'
+        '"PostToolUseFailure":[{"event":"tool:after"}],"UserPromptSubmit":[{"event":"prompt:submit"}],'
+        '"SessionStart":[{"event":"session:start"}],"SessionEnd":[{"event":"session:stop"}],'
+        '"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"block":["block"]}}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"block":{"stdout":{"decision":"block","reason":"$message"}}}}'
+    ),
+    'openhands': (
+        '{"agent":"openhands",'
+        '"name":"OpenHands",'
+        '"id":"openhands",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["event_type"],"cwd":["working_dir"],"projectDir":["$OPENHANDS_PROJECT_DIR"],'
+        '"nativeTool":["tool_name"],"input":["tool_input"],"output":["tool_response"],"prompt":["message"]},'
+        '"output":{"packed":false,"text":["content.*.text"],"exit_code":["exit_code"],"exit_code_in":"",'
+        '"failed":[{"tool_response.is_error":[true]}]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":60,'
+        '"tools":{"terminal":[{"tool":"bash","args":{"command":["command"]}}],"file_editor":[{"when":{"command":["view"]},"tool":"read_file","args":{"file_path":["path","file_path"]}},{"when":{"command":["create"]},"tool":"write_file","args":{"file_path":["path","file_path"],"content":["file_text","content"]}},{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_str","old_string"],"new_string":["new_str","new_string"]}}],'
+        '"task":[{"tool":"spawn_agent","args":{}}],"delegate":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"PreToolUse":[{"when":{"tool_input.kind":["MCPToolAction"]},"event":"tool:before","answers":{"block":["deny"]},"fields":{"mcpTool":["tool_name"],"input":["tool_input.data"]}},{"event":"tool:before","answers":{"block":["deny"]}}],'
+        '"PostToolUse":[{"when":{"tool_input.kind":["MCPToolAction"]},"event":"tool:after","fields":{"mcpTool":["tool_name"],"input":["tool_input.data"]}},{"event":"tool:after"}],'
+        '"UserPromptSubmit":[{"event":"prompt:submit","answers":{"block":["deny"],"context":["context"],"halt":["deny"]}}],'
+        '"SessionStart":[{"event":"session:start"}],"SessionEnd":[{"event":"session:stop"}],'
+        '"Stop":[{"event":"turn:stop","answers":{"keep_working":["deny"],"block":["deny"]}}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"deny":{"stdout":{"decision":"deny","reason":"$message"},"alone":true},'
+        '"context":{"stdout":{"additionalContext":"$context"}}}}'
+    ),
+    'kilo': (
+        '{"agent":"kilo",'
+        '"name":"Kilo Code",'
+        '"id":"kilo",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook"],"sessionId":["sessionId"],"cwd":["cwd"],"projectDir":["projectDir"],'
+        '"agentId":["agentId"],"mcpServer":["mcpServer"],"mcpTool":["mcpTool"],"reply":["reply"],'
+        '"stopHookActive":["stopHookActive"],"nativeTool":["event.input.tool","event.properties.part.tool"],'
+        '"toolUseId":["event.input.callID","event.properties.part.callID"],"input":["event.input.args","event.output.args","event.properties.part.state.input"],'
+        '"output":["event.output"],"error":["event.properties.part.state.error","error.data.message"]},'
+        '"output":{"packed":false,"text":["output","content.*.text","content.*.resource.text"],'
+        '"exit_code":["metadata.exit"],"exit_code_in":"","failed":[]},'
+        '"subagent":[{"agentId":true}],'
+        '"main_agent":[{}],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{"approve":["approve"],"notice":["notice"]},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"bash":[{"tool":"bash","cwd":["workdir"],"args":{"command":["command"]}}],'
+        '"read":[{"tool":"read_file","args":{"file_path":["filePath","file_path"]}}],"write":[{"tool":"write_file","args":{"file_path":["filePath","file_path"],"content":["content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["filePath","file_path"],"old_string":["oldString","old_string"],"new_string":["newString","new_string"]}}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["patchText"]}}],"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"webfetch":[{"tool":"web_fetch","args":{"url":["url"]}}],'
+        '"websearch":[{"tool":"web_search","args":{"query":["query"]}}],"task":[{"tool":"spawn_agent","args":{}}],'
+        '"background_process":[{"when":{"command":true},"tool":"bash","cwd":["workdir"],"args":{"command":["command"]}}]},'
+        '"events":{"tool.execute.before":[{"event":"tool:before","answers":{"block":["block"],"halt":["halt"],"modify":["modify"],"context":["context"]}}],'
+        '"tool.execute.after":[{"event":"tool:after","answers":{"replace_output":["replace_output"],"halt":["halt"],"context":["context"],"block":["context-as-block"]}}],'
+        '"message.part.updated":[{"event":"tool:after"}],"chat.message":[{"when":{"agentId":true},"event":"agent:start","answers":{"context":["context"]}},{"event":"prompt:submit","answers":{"block":["block"],"context":["context"],"halt":["block"]}}],'
+        '"session.created":[{"event":"session:start","answers":{"context":["context"]},"reason":"startup"}],'
+        '"session.idle":[{"when":{"agentId":true},"event":"agent:stop"},{"when":{"error.name":["MessageAbortedError"]},"event":"turn:stop","reason":"aborted"},{"when":{"error":true},"event":"turn:stop","reason":"error"},{"when":{"isHeadless":[true]},"event":"turn:stop"},{"event":"turn:stop","answers":{"keep_working":["keep_working"],"halt":["halt"],"block":["keep_working"]}}],'
+        '"permission.asked":[{"event":"notification","reason":"permission_prompt"}],"dispose":[{"event":"session:stop"}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"approve":{"stdout":{"hookonce":1,"action":"approve"}},"block":{"stdout":{"hookonce":1,"action":"block","message":"$message"}},'
+        '"halt":{"stdout":{"hookonce":1,"action":"halt","message":"$message"}},"modify":{"stdout":{"hookonce":1,"action":"modify","input":"$input"}},'
+        '"replace_output":{"stdout":{"hookonce":1,"action":"replace_output","output":"$output"}},'
+        '"keep_working":{"stdout":{"hookonce":1,"action":"keep_working","message":"$message"}},'
+        '"context":{"stdout":{"hookonce":1,"context":"$context"}},"notice":{"stdout":{"notice":"$notice"}},'
+        '"context-as-block":{"stdout":{"hookonce":1,"context":"$message"},"alone":true}}}'
+    ),
+    'junie': (
+        '{"agent":"junie",'
+        '"name":"Junie",'
+        '"id":"junie",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook_event_name"],"cwd":["project_path"],"projectDir":["project_path"],'
+        '"nativeTool":["tool_name"],"input":["tool_input"],"error":["error"],"reply":["last_assistant_message"],'
+        '"reason":["source","reason"],"stopHookActive":["stop_hook_active"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"mcp__","separator":"__"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":10,'
+        '"tools":{"Bash":[{"tool":"bash","args":{"command":["command"]}}],"Read":[{"tool":"read_file","args":{"file_path":["file_path","path"]}}],'
+        '"Write":[{"tool":"write_file","args":{"file_path":["file_path","path"],"content":["content"]}}],'
+        '"Edit":[{"tool":"edit_file","args":{"file_path":["file_path","path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
+        '"Glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"Grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"*":[{"args":{"command":["command"],"file_path":["file_path","path"]}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["deny"],"ask":["ask"],"modify":["modify"],"context":["context"]}}],'
+        '"PermissionRequest":[{"event":"permission:request","answers":{"approve":["leave-the-dialog"],"block":["deny"]}}],'
+        '"UserPromptSubmit":[{"event":"prompt:submit","answers":{"block":["deny"],"context":["context"],"halt":["deny"]}}],'
+        '"SessionStart":[{"event":"session:start"}],"SessionEnd":[{"event":"session:stop"}],'
+        '"Stop":[{"event":"turn:stop","answers":{"keep_working":["block"],"halt":["halt"],"block":["block"]}}],'
+        '"StopFailure":[{"event":"turn:stop","reason":"error"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"deny":{"stdout":{"decision":"block","reason":"$message"},"stderr":"$message","exit":2},'
+        '"block":{"stdout":{"decision":"block","reason":"$message"}},"ask":{"stdout":{"decision":"ask","reason":"$message"}},'
+        '"modify":{"stdout":{"updatedInput":"$input"}},"context":{"stdout":{"additionalContext":"$context"}},'
+        '"halt":{"stdout":{"continue":false,"stopReason":"$message"}},"leave-the-dialog":{"exit":1}}}'
+    ),
+    'crush': (
+        '{"agent":"crush",'
+        '"name":"Crush",'
+        '"id":"crush",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["event"],"cwd":["cwd"],"projectDir":["$CRUSH_PROJECT_DIR"],'
+        '"nativeTool":["tool_name"],"input":["tool_input"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"mcp_","separator":"_"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"bash":[{"tool":"bash","shell":"sh","cwd":["working_dir"],"args":{"command":["command"]}}],'
+        '"view":[{"tool":"read_file","args":{"file_path":["file_path"]}}],"write":[{"tool":"write_file","args":{"file_path":["file_path"],"content":["content"]}}],'
+        '"download":[{"tool":"write_file","args":{"file_path":["file_path"],"content":["content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["file_path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
+        '"multiedit":[{"tool":"edit_file","args":{"file_path":["file_path"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
+        '"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],'
+        '"ls":[{"tool":"list_dir","args":{"path":["path"]}}],"fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],'
+        '"agent":[{"tool":"spawn_agent","args":{}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["deny"],"halt":["halt"],"modify":["modify"],"skip_prompt":["allow"],"context":["context"]}}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":["PreToolUse"],'
+        '"templates":{"deny":{"stderr":"$message","exit":2},"halt":{"stdout":{"halt":true,"decision":"deny","reason":"$message"},"alone":true},'
+        '"modify":{"stdout":{"updated_input":"$input"}},"allow":{"stdout":{"decision":"allow"}},'
+        '"context":{"stdout":{"context":"$context"}}}}'
+    ),
+    'kiro': (
+        '{"agent":"kiro",'
+        '"name":"Kiro",'
+        '"id":"kiro",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook_event_name"],"cwd":["cwd"],"nativeTool":["tool_name"],'
+        '"input":["tool_input"],"output":["tool_response"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[{"prefix":"@","separator":"/"},{"prefix":"mcp_","separator":"_"}],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"powershell",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":60,'
+        '"tools":{"execute_bash":[{"tool":"bash","cwd":["cwd","working_dir"],"args":{"command":["command"]}}],'
+        '"execute_pwsh":[{"tool":"bash","shell":"powershell","cwd":["cwd"],"args":{"command":["command"]}}],'
+        '"execute_cmd":[{"tool":"bash","cwd":["cwd"],"args":{"command":["command"]}}],"shell":[{"tool":"bash","cwd":["working_dir"],"args":{"command":["command"]}}],'
+        '"read_file":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],"read_files":[{"tool":"read_file","args":{"file_path":["paths.*","file_path"]}}],'
+        '"fs_read":[{"tool":"read_file","args":{"file_path":["operations.*.path","path","file_path"]}}],'
+        '"read":[{"tool":"read_file","args":{"file_path":["operations.*.path","path","file_path"]}}],'
+        '"fs_write":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["text","file_text","new_str","content"]}}],'
+        '"write":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["content","file_text","new_str"]}}],'
+        '"fs_append":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_string"],"new_string":["text","new_string"]}}],'
+        '"str_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["oldStr","old_str","old_string"],"new_string":["newStr","new_str","new_string"]}}],'
+        '"*":[{"args":{"command":["command"],"file_path":["path","file_path","targetFile"]}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["exit"]}}],"PostToolUse":[{"event":"tool:after"}],'
+        '"UserPromptSubmit":[{"event":"prompt:submit"}],"SessionStart":[{"event":"session:start"}],'
+        '"Stop":[{"event":"turn:stop"}],"preToolUse":[{"event":"tool:before","answers":{"block":["exit"]}}],'
+        '"postToolUse":[{"event":"tool:after"}],"userPromptSubmit":[{"event":"prompt:submit"}],'
+        '"agentSpawn":[{"event":"session:start"}],"stop":[{"event":"turn:stop"}],"*":[{"event":"unknown"}]},'
+        '"stderr_events":["PreToolUse","preToolUse"],'
+        '"templates":{"exit":{"stderr":"$message","exit":2}}}'
+    ),
+    'antigravity': (
+        '{"agent":"antigravity",'
+        '"name":"Antigravity",'
+        '"id":"antigravity",'
+        '"unreadable":{},'
+        '"nameless":{"PostToolUse":{"toolCall":true,"error":true},"PreToolUse":{"toolCall":true},'
+        '"Stop":{"terminationReason":true},"PreInvocation":{"invocationNum":true},"SessionStart":{"conversationId":true,"stepIdx":false}},'
+        '"fields":{"nativeEvent":["hookonceEvent"],"sessionId":["conversationId"],"cwd":["workspacePaths.*"],'
+        '"projectDir":["workspacePaths.*"],"transcriptPath":["transcriptPath"],"model":["modelName"],'
+        '"nativeTool":["toolCall.name"],"input":["toolCall.args"],"error":["error"],"reason":["terminationReason"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"powershell",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":30,'
+        '"tools":{"run_command":[{"tool":"bash","args":{"command":["CommandLine","command"]},"cwd":["Cwd"]}],'
+        '"manage_task":[{"when":{"Input":true},"tool":"bash","args":{"command":["Input","command"]},"modifiable":[]}],'
+        '"view_file":[{"tool":"read_file","args":{"file_path":["AbsolutePath","file_path"]}}],'
+        '"write_to_file":[{"tool":"write_file","args":{"file_path":["TargetFile","file_path"],"content":["CodeContent","content"]}}],'
+        '"replace_file_content":[{"tool":"edit_file","args":{"file_path":["TargetFile","file_path"],"old_string":["TargetContent","old_string"],"new_string":["ReplacementContent","new_string"]}}],'
+        '"multi_replace_file_content":[{"tool":"edit_file","args":{"file_path":["TargetFile","file_path"],"old_string":["ReplacementChunks.*.TargetContent","old_string"],"new_string":["ReplacementChunks.*.ReplacementContent","new_string"]}}],'
+        '"list_dir":[{"tool":"list_dir","args":{"path":["DirectoryPath","path"]}}],"grep_search":[{"tool":"grep","args":{"pattern":["Query","pattern"],"path":["SearchPath","path"]}}],'
+        '"find_by_name":[{"tool":"glob","args":{"pattern":["Pattern","pattern"],"path":["SearchDirectory","path"]}}],'
+        '"read_url_content":[{"tool":"web_fetch","args":{"url":["Url","url"]}}],"search_web":[{"tool":"web_search","args":{"query":["query"]}}],'
+        '"call_mcp_tool":[{"tool":"mcp","wraps":{"server":"ServerName","tool":"ToolName","input":"Arguments"},"args":{}}],'
+        '"invoke_subagent":[{"tool":"spawn_agent","args":{}}],"read_file":[{"tool":"read_file","args":{"file_path":["Path","file_path"]}}],'
+        '"write_file":[{"tool":"write_file","args":{"file_path":["Path","file_path"],"content":["content"]}}],'
+        '"edit_file":[{"tool":"edit_file","args":{"file_path":["Path","file_path"],"old_string":["Target","old_string"],"new_string":["Replacement","new_string"]}}],'
+        '"*":[{"args":{"command":["CommandLine"],"file_path":["TargetFile","AbsolutePath","Path"]}}]},'
+        '"events":{"PreToolUse":[{"event":"tool:before","answers":{"approve":["allow"],"block":["deny"],"ask":["ask"],"skip_prompt":["grant"],"modify":["modify"]}}],'
+        '"PostToolUse":[{"event":"tool:after","answers":{"approve":["empty"]}}],"SessionStart":[{"event":"session:start","answers":{"approve":["empty"],"context":["context"]}}],'
+        '"PreInvocation":[{"event":"model:before","answers":{"approve":["empty"],"context":["context"]}}],'
+        '"PostInvocation":[{"event":"model:after","answers":{"approve":["empty"],"context":["context"]}}],'
+        '"Stop":[{"event":"turn:stop","answers":{"approve":["empty"],"keep_working":["continue"],"block":["continue"]}}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"empty":{"stdout":{}},"allow":{"stdout":{"decision":"allow"}},"deny":{"stdout":{"decision":"deny","reason":"$message"}},'
+        '"ask":{"stdout":{"decision":"force_ask","reason":"$message"}},"grant":{"stdout":{"decision":"auto_approve"}},'
+        '"modify":{"stdout":{"decision":"allow","overwrite":"$input"}},"context":{"stdout":{"injectSteps":[{"ephemeralMessage":"$context"}]}},'
+        '"continue":{"stdout":{"decision":"continue","reason":"$message"}}}}'
+    ),
+    'auggie': (
+        '{"agent":"auggie",'
+        '"name":"Auggie",'
+        '"id":"auggie",'
+        '"unreadable":{},'
+        '"nameless":{},'
+        '"fields":{"nativeEvent":["hook_event_name"],"sessionId":["conversation_id"],"cwd":["workspace_roots.*"],'
+        '"projectDir":["$AUGMENT_PROJECT_DIR"],"nativeTool":["tool_name"],"input":["tool_input"],'
+        '"output":["tool_output"],"error":["tool_error"],"prompt":["user_prompt"],"message":["notification_message"],'
+        '"reason":["agent_stop_cause","notification_type"]},'
+        '"output":{"packed":false,"text":[],"exit_code":[],"exit_code_in":"","failed":[]},'
+        '"subagent":[],'
+        '"main_agent":[],'
+        '"transcript_names_session":false,'
+        '"prompt_preamble":[],'
+        '"prompt_wrapper":[],'
+        '"mcp":[],'
+        '"mcp_arguments":"",'
+        '"windows_shell":"sh",'
+        '"windows_shell_signs":[],'
+        '"path_prefix":"",'
+        '"path_spaces":"",'
+        '"not_arguments":[],'
+        '"answers":{},'
+        '"context_limit":null,'
+        '"timeout":60,'
+        '"tools":{"launch-process":[{"tool":"bash","cwd":["cwd"],"args":{"command":["command"]}}],'
+        '"write-process":[{"tool":"bash","args":{"command":["input_text","command"]},"modifiable":[]}],'
+        '"view":[{"tool":"read_file","args":{"file_path":["path","file_path"]}}],"save-file":[{"tool":"write_file","args":{"file_path":["path","file_path"],"content":["file_content","content"]}}],'
+        '"str-replace-editor":[{"tool":"edit_file","args":{"file_path":["path","file_path"],"old_string":["old_str_1","old_str_2","old_str_3","old_str_4","old_str_5","old_string"],"new_string":["new_str_1","new_str_2","new_str_3","new_str_4","new_str_5","new_string"]},"modifiable":[]}],'
+        '"apply_patch":[{"tool":"edit_file","args":{"patch":["input"]}}],"remove-files":[{"tool":"delete_file","args":{"file_path":["file_paths.*","file_path"]}}],'
+        '"web-fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"web-search":[{"tool":"web_search","args":{"query":["query"]}}],'
+        '"*":[{"args":{"command":["command"],"file_path":["path","file_path"]}}]},'
+        '"events":{"PreToolUse":[{"when":{"is_mcp_tool":[true]},"event":"tool:before","answers":{"block":["deny"],"modify":["modify"]},"fields":{"mcpTool":["tool_name"]}},{"event":"tool:before","answers":{"block":["deny"],"modify":["modify"]}}],'
+        '"PostToolUse":[{"when":{"is_mcp_tool":[true]},"event":"tool:after","answers":{"context":["context"],"block":["context-as-block"]},"fields":{"mcpTool":["tool_name"]}},{"event":"tool:after","answers":{"context":["context"],"block":["context-as-block"]}}],'
+        '"PromptSubmit":[{"event":"prompt:submit"}],"SessionStart":[{"event":"session:start"}],'
+        '"SessionEnd":[{"event":"session:stop"}],"Stop":[{"event":"turn:stop"}],"Notification":[{"event":"notification"}],'
+        '"*":[{"event":"unknown"}]},'
+        '"stderr_events":[],'
+        '"templates":{"deny":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","permissionDecision":"deny","permissionDecisionReason":"$message"}},"stderr":"$message","exit":2},'
+        '"modify":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","updatedInput":"$input"}}},'
+        '"context":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$context"}}},'
+        '"context-as-block":{"stdout":{"hookSpecificOutput":{"hookEventName":"$event","additionalContext":"$message"}},"alone":true}}}'
+    ),
     'unknown': (
         '{"agent":"unknown",'
         '"name":"An unknown caller",'
@@ -1703,103 +2143,124 @@ DIALECT_TABLES: dict[str, str] = {
         '"execute_pwsh":[{"tool":"bash","shell":"powershell","args":{"command":["command","cmd","CommandLine"]}}],'
         '"execute_cmd":[{"tool":"bash","shell":"cmd","args":{"command":["command","cmd","CommandLine"]}}],'
         '"launch-process":[{"tool":"bash","cwd":["cwd"],"args":{"command":["command","cmd","CommandLine"]}}],'
-        '"fs_read":[{"tool":"read_file","args":{"file_path":["operations.*.path","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"remove-files":[{"tool":"delete_file","args":{"file_path":["file_paths.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"*":[{"args":{"command":["command","cmd","CommandLine"],"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
+        '"fs_read":[{"tool":"read_file","args":{"file_path":["operations.*.path","file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"remove-files":[{"tool":"delete_file","args":{"file_path":["file_paths.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"*":[{"args":{"command":["command","cmd","CommandLine"],"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
         '"Bash":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],"PowerShell":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"Monitor":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],"Read":[{"tool":"read_file","args":{"file_path":["file_path","path","filepath","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"Write":[{"tool":"write_file","args":{"file_path":["file_path","path","filepath","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content","file_text"]}}],'
-        '"Edit":[{"tool":"edit_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string","old_str","edits.*.old_string"],"new_string":["new_string","new_str","edits.*.new_string"],"patch":[""]}}],'
-        '"MultiEdit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
-        '"NotebookEdit":[{"tool":"edit_file","args":{"file_path":["notebook_path","file_path","filePath","target_file","path","absolute_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],'
+        '"Monitor":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],"Read":[{"tool":"read_file","args":{"file_path":["file_path","path","filepath","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"Write":[{"tool":"write_file","args":{"file_path":["file_path","path","filepath","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content","file_text"]}}],'
+        '"Edit":[{"tool":"edit_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string","old_str","edits.*.old_string"],"new_string":["new_string","new_str","edits.*.new_string"],"patch":[""]}}],'
+        '"MultiEdit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
+        '"NotebookEdit":[{"tool":"edit_file","args":{"file_path":["notebook_path","file_path","filePath","target_file","path","absolute_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],'
         '"LS":[{"tool":"list_dir","args":{"path":["path","directory_path"]}}],"Grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path","paths.*","file_path"]}}],'
         '"Glob":[{"tool":"glob","args":{"pattern":["pattern","patterns.*"],"path":["path","paths.*","folder"]}}],'
         '"WebFetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"WebSearch":[{"tool":"web_search","args":{"query":["query"]}}],'
         '"Agent":[{"tool":"spawn_agent","args":{}}],"Task":[{"tool":"spawn_agent","args":{}}],'
         '"apply_patch":[{"tool":"edit_file","args":{"patch":["command","","input","patch","patchText"]}}],'
-        '"view_image":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
+        '"view_image":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
         '"spawn_agent":[{"tool":"spawn_agent","args":{}}],"collaborationspawn_agent":[{"tool":"spawn_agent","args":{}}],'
         '"run_shell_command":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"read_file":[{"tool":"read_file","args":{"file_path":["file_path","filePath","path","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"read_many_files":[{"tool":"read_file","args":{"file_path":["include.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"write_file":[{"tool":"write_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_string"]}}],'
-        '"list_directory":[{"tool":"list_dir","args":{"path":["dir_path","path"]}}],"grep_search":[{"tool":"grep","args":{"pattern":["pattern","query"],"path":["dir_path","path"]}}],'
+        '"read_file":[{"tool":"read_file","args":{"file_path":["file_path","filePath","path","target_file","Path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile"]}}],'
+        '"read_many_files":[{"tool":"read_file","args":{"file_path":["include.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"write_file":[{"tool":"write_file","args":{"file_path":["file_path","path","Path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile"],"content":["content"]}}],'
+        '"replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
+        '"list_directory":[{"tool":"list_dir","args":{"path":["dir_path","path"]}}],"grep_search":[{"tool":"grep","args":{"pattern":["pattern","query","Query"],"path":["dir_path","path","SearchPath"]}}],'
         '"glob":[{"tool":"glob","args":{"pattern":["pattern"],"path":["dir_path","path","paths.*"]}}],'
         '"web_fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"google_web_search":[{"tool":"web_search","args":{"query":["query"]}}],'
         '"invoke_agent":[{"tool":"spawn_agent","args":{}}],"bash":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"powershell":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"write_bash":[{"tool":"bash","args":{"command":["input","command","cmd","CommandLine"]}}],'
         '"write_powershell":[{"tool":"bash","args":{"command":["input","command","cmd","CommandLine"]}}],'
-        '"view":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"create":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["file_text","content"]}}],'
-        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_str","old_string","edits.*.oldText","oldText","oldString"],"new_string":["new_str","new_string","edits.*.newText","newText","newString"]}}],'
+        '"view":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"create":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["file_text","content"]}}],'
+        '"edit":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_str","old_string","edits.*.oldText","oldText","oldString","before"],"new_string":["new_str","new_string","edits.*.newText","newText","newString","after"]}}],'
         '"grep":[{"tool":"grep","args":{"pattern":["pattern"],"path":["paths.*","path"]}}],'
         '"rg":[{"tool":"grep","args":{"pattern":["pattern"],"path":["paths.*","path"]}}],"task":[{"tool":"spawn_agent","args":{}}],'
         '"run_in_terminal":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"runTerminalCommand":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"send_to_terminal":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"create_and_run_task":[{"tool":"bash","args":{"command":["task","command","cmd","CommandLine"]}}],'
-        '"create_file":[{"tool":"write_file","args":{"file_path":["filePath","file_path","path","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["oldString","old_string"],"new_string":["newString","new_string"]}}],'
-        '"multi_replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["replacements.*.filePath","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["replacements.*.oldString","old_string"],"new_string":["replacements.*.newString","new_string"]}}],'
-        '"insert_edit_into_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["code","new_string"]}}],'
-        '"edit_notebook_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["newCode.*","new_string"]}}],'
-        '"editFiles":[{"tool":"edit_file","args":{"file_path":["files.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_string"]}}],'
-        '"create_directory":[{"tool":"create_dir","args":{"path":["dirPath","path"]}}],"list_dir":[{"tool":"list_dir","args":{"path":["path","target_directory"]}}],'
+        '"create_file":[{"tool":"write_file","args":{"file_path":["filePath","file_path","path","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content"]}}],'
+        '"replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["oldString","old_string"],"new_string":["newString","new_string"]}}],'
+        '"multi_replace_string_in_file":[{"tool":"edit_file","args":{"file_path":["replacements.*.filePath","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["replacements.*.oldString","old_string"],"new_string":["replacements.*.newString","new_string"]}}],'
+        '"insert_edit_into_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["code","new_string"]}}],'
+        '"edit_notebook_file":[{"tool":"edit_file","args":{"file_path":["filePath","file_path","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["newCode.*","new_string"]}}],'
+        '"editFiles":[{"tool":"edit_file","args":{"file_path":["files.*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_string"]}}],'
+        '"create_directory":[{"tool":"create_dir","args":{"path":["dirPath","path"]}}],"list_dir":[{"tool":"list_dir","args":{"path":["path","target_directory","DirectoryPath"]}}],'
         '"file_search":[{"tool":"glob","args":{"pattern":["query","pattern"],"path":["path"]}}],'
         '"fetch_webpage":[{"tool":"web_fetch","args":{"url":["urls.*","url"]}}],"get_errors":[{"tool":"diagnostics","args":{"path":["filePaths.*","path"]}}],'
         '"runSubagent":[{"tool":"spawn_agent","args":{}}],"run_commands":[{"tool":"bash","command_list":true,"args":{"command":["commands","command","cmd","CommandLine"]}}],'
-        '"read_files":[{"tool":"read_file","args":{"file_path":["files.*.path","files.*.file_path","files.*.filePath","files.*","paths.*.path","paths.*.file_path","paths.*.filePath","paths.*","file_paths.*","*.path","*.file_path","*.filePath","*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"editor":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_text","old_string"],"new_string":["new_text","new_string"]}}],'
+        '"read_files":[{"tool":"read_file","args":{"file_path":["files.*.path","files.*.file_path","files.*.filePath","files.*","paths.*.path","paths.*.file_path","paths.*.filePath","paths.*","file_paths.*","*.path","*.file_path","*.filePath","*","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"editor":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_text","old_string"],"new_string":["new_text","new_string"]}}],'
         '"search_codebase":[{"tool":"grep","args":{"pattern":["queries.*","*","pattern"],"path":["path"]}}],'
         '"fetch_web_content":[{"tool":"web_fetch","args":{"url":["requests.*.url","url"]}}],'
         '"execute_command":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"write_to_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"replace_in_file":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["diff","new_string"]}}],'
+        '"write_to_file":[{"tool":"write_file","args":{"file_path":["path","file_path","TargetFile","filePath","target_file","absolute_path","notebook_path","AbsolutePath","targetFile","Path"],"content":["content","CodeContent"]}}],'
+        '"replace_in_file":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["diff","new_string"]}}],'
         '"search_files":[{"tool":"grep","args":{"pattern":["regex","pattern"],"path":["path"]}}],'
         '"list_files":[{"tool":"list_dir","args":{"path":["path"]}}],"team_run_task":[{"tool":"spawn_agent","args":{}}],'
         '"ux_verifier":[{"tool":"spawn_agent","args":{}}],"terminal":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"process":[{"tool":"bash","args":{"command":["data","command","cmd","CommandLine"]}}],'
-        '"patch":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
+        '"patch":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
         '"web_search":[{"tool":"web_search","args":{"query":["query"]}}],"web_extract":[{"tool":"web_fetch","args":{"url":["urls.*","url"]}}],'
         '"delegate_task":[{"tool":"spawn_agent","args":{}}],"Shell":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"Delete":[{"tool":"delete_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
+        '"Delete":[{"tool":"delete_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
         '"List":[{"tool":"list_dir","args":{"path":["file_path","path","dirpath"]}}],"ReadLints":[{"tool":"diagnostics","args":{"path":["file_path","path"]}}],'
         '"Fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"run_terminal_cmd":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"edit_file":[{"tool":"edit_file","args":{"file_path":["target_file","path","file_path","filePath","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string","old_str"],"new_string":["code_edit","new_string","new_str"]}}],'
-        '"delete_file":[{"tool":"delete_file","args":{"file_path":["target_file","path","file_path","filePath","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"run_command":[{"tool":"bash","args":{"command":["command_line","command","cmd","CommandLine"]}}],'
-        '"read_code":[{"tool":"read_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"write_code":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
+        '"edit_file":[{"tool":"edit_file","args":{"file_path":["target_file","path","file_path","Path","filePath","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile"],"old_string":["old_string","old_str","Target"],"new_string":["code_edit","new_string","new_str","Replacement"]}}],'
+        '"delete_file":[{"tool":"delete_file","args":{"file_path":["target_file","path","file_path","filePath","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"run_command":[{"tool":"bash","args":{"command":["command_line","command","CommandLine","cmd"]}}],'
+        '"read_code":[{"tool":"read_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"write_code":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
         '"exec":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],"write_to_process":[{"tool":"bash","args":{"command":["text_input","bytes_input","command","cmd","CommandLine"]}}],'
-        '"read":[{"tool":"read_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"write":[{"tool":"write_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"notebook_read":[{"tool":"read_file","args":{"file_path":["notebook_path","path","file_path","filePath","target_file","absolute_path","TargetFile","AbsolutePath"]}}],'
-        '"notebook_edit":[{"tool":"edit_file","args":{"file_path":["notebook_path","path","file_path","filePath","target_file","absolute_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],'
+        '"read":[{"tool":"read_file","args":{"file_path":["file_path","path","filePath","operations.*.path","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"write":[{"tool":"write_file","args":{"file_path":["file_path","path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content","file_text","new_str"]}}],'
+        '"notebook_read":[{"tool":"read_file","args":{"file_path":["notebook_path","path","file_path","filePath","target_file","absolute_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"notebook_edit":[{"tool":"edit_file","args":{"file_path":["notebook_path","path","file_path","filePath","target_file","absolute_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_source","new_string"]}}],'
         '"webfetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"run_subagent":[{"tool":"spawn_agent","args":{}}],'
         '"find":[{"tool":"glob","args":{"pattern":["pattern"],"path":["path"]}}],"ls":[{"tool":"list_dir","args":{"path":["path"]}}],'
         '"Search":[{"tool":"grep","args":{"pattern":["pattern"],"path":["path"]}}],"Subagent":[{"tool":"spawn_agent","args":{}}],'
         '"shell_command":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"async_shell_command":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"view_media":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"search_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
-        '"whole_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"unified_diff":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
-        '"patch_section":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
+        '"view_media":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"search_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
+        '"whole_file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content"]}}],'
+        '"unified_diff":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["original","old_string"],"new_string":["updated","new_string"]}}],'
+        '"patch_section":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["new_string"],"patch":["patch"]}}],'
         '"monitor":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],"agent":[{"tool":"spawn_agent","args":{}}],'
         '"run_terminal_command":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"spawn_subagent":[{"tool":"spawn_agent","args":{}}],"Execute":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
-        '"Create":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
+        '"Create":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content"]}}],'
         '"ApplyPatch":[{"tool":"edit_file","args":{"patch":["input"]}}],"FetchUrl":[{"tool":"web_fetch","args":{"url":["url"]}}],'
         '"file_system.bash":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"process.start":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
         '"process.write":[{"tool":"bash","args":{"command":["text","command","cmd","CommandLine"]}}],'
-        '"file_system.read_file":[{"tool":"read_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"]}}],'
-        '"file_system.write_file":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"content":["content"]}}],'
-        '"file_system.search_replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
-        '"file_system.edit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
-        '"agents.spawn":[{"tool":"spawn_agent","args":{}}],"websearch":[{"tool":"web_search","args":{"query":["query"]}}]},'
+        '"file_system.read_file":[{"tool":"read_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"file_system.write_file":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content"]}}],'
+        '"file_system.search_replace":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
+        '"file_system.edit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string","content.*.old_str"],"new_string":["new_string","content.*.new_str"]}}],'
+        '"agents.spawn":[{"tool":"spawn_agent","args":{}}],"websearch":[{"tool":"web_search","args":{"query":["query"]}}],'
+        '"ReadMediaFile":[{"tool":"read_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"FetchURL":[{"tool":"web_fetch","args":{"url":["url"]}}],"AgentSwarm":[{"tool":"spawn_agent","args":{}}],'
+        '"tree":[{"tool":"list_dir","args":{"path":["path"]}}],"analyze":[{"tool":"diagnostics","args":{"path":["path"]}}],'
+        '"read_image":[{"tool":"read_file","args":{"file_path":["source","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"]}}],'
+        '"delegate":[{"tool":"spawn_agent","args":{}}],"file_editor":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_str","old_string"],"new_string":["new_str","new_string"]}}],'
+        '"background_process":[{"tool":"bash","args":{"command":["command","cmd","CommandLine"]}}],'
+        '"download":[{"tool":"write_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["content"]}}],'
+        '"multiedit":[{"tool":"edit_file","args":{"file_path":["file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["edits.*.old_string","old_string"],"new_string":["edits.*.new_string","new_string"]}}],'
+        '"fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"fs_write":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["text","file_text","new_str","content"]}}],'
+        '"fs_append":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_string"],"new_string":["text","new_string"]}}],'
+        '"str_replace":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["oldStr","old_str","old_string"],"new_string":["newStr","new_str","new_string"]}}],'
+        '"manage_task":[{"tool":"bash","args":{"command":["Input","command","cmd","CommandLine"]}}],'
+        '"view_file":[{"tool":"read_file","args":{"file_path":["AbsolutePath","file_path","filePath","target_file","path","absolute_path","notebook_path","TargetFile","targetFile","Path"]}}],'
+        '"replace_file_content":[{"tool":"edit_file","args":{"file_path":["TargetFile","file_path","filePath","target_file","path","absolute_path","notebook_path","AbsolutePath","targetFile","Path"],"old_string":["TargetContent","old_string"],"new_string":["ReplacementContent","new_string"]}}],'
+        '"multi_replace_file_content":[{"tool":"edit_file","args":{"file_path":["TargetFile","file_path","filePath","target_file","path","absolute_path","notebook_path","AbsolutePath","targetFile","Path"],"old_string":["ReplacementChunks.*.TargetContent","old_string"],"new_string":["ReplacementChunks.*.ReplacementContent","new_string"]}}],'
+        '"find_by_name":[{"tool":"glob","args":{"pattern":["Pattern","pattern"],"path":["SearchDirectory","path"]}}],'
+        '"read_url_content":[{"tool":"web_fetch","args":{"url":["Url","url"]}}],"search_web":[{"tool":"web_search","args":{"query":["query"]}}],'
+        '"invoke_subagent":[{"tool":"spawn_agent","args":{}}],"write-process":[{"tool":"bash","args":{"command":["input_text","command","cmd","CommandLine"]}}],'
+        '"save-file":[{"tool":"write_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"content":["file_content","content"]}}],'
+        '"str-replace-editor":[{"tool":"edit_file","args":{"file_path":["path","file_path","filePath","target_file","absolute_path","notebook_path","TargetFile","AbsolutePath","targetFile","Path"],"old_string":["old_str_1","old_str_2","old_str_3","old_str_4","old_str_5","old_string"],"new_string":["new_str_1","new_str_2","new_str_3","new_str_4","new_str_5","new_string"]}}],'
+        '"web-fetch":[{"tool":"web_fetch","args":{"url":["url"]}}],"web-search":[{"tool":"web_search","args":{"query":["query"]}}]},'
         '"events":{"PreToolUse":[{"event":"tool:before","answers":{"block":["block"]}}],"PermissionRequest":[{"event":"permission:request","answers":{"block":["refuse"]}}],'
         '"PostToolUse":[{"event":"tool:after","answers":{"block":["block"]}}],"UserPromptSubmit":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"Stop":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
@@ -1873,7 +2334,9 @@ DIALECT_TABLES: dict[str, str] = {
         '"tool.execute.before":[{"event":"tool:before","answers":{"block":["block"]}}],"tool.execute.after":[{"event":"tool:after","answers":{"block":["block"]}}],'
         '"message.part.updated":[{"event":"tool:after","answers":{"block":["block"]}}],"chat.message":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
         '"session.created":[{"event":"session:start"}],"session.idle":[{"event":"turn:stop","answers":{"keep_working":["keep-working"],"block":["keep-working"]}}],'
-        '"permission.asked":[{"event":"notification"}]},'
+        '"permission.asked":[{"event":"notification"}],"userPromptSubmit":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}],'
+        '"agentSpawn":[{"event":"session:start"}],"PreInvocation":[{"event":"model:before"}],'
+        '"PostInvocation":[{"event":"model:after"}],"PromptSubmit":[{"event":"prompt:submit","answers":{"block":["block"],"halt":["block"]}}]},'
         '"stderr_events":[],'
         '"templates":{"block":{"stdout":{"decision":"block","reason":"$message","permissionDecision":"deny","permissionDecisionReason":"$message","permission":"deny","user_message":"$message","cancel":true,"errorMessage":"$message"},"stderr":"$message","exit":2},'
         '"refuse":{"stdout":{"decision":"block","reason":"$message","behavior":"deny","message":"$message","hookSpecificOutput":{"hookEventName":"$event","decision":{"behavior":"deny","message":"$message"}}},"stderr":"$message","exit":2},'

@@ -13,7 +13,7 @@ EventName = Literal['tool:before', 'tool:after', 'session:start', 'session:stop'
 """What the agent is doing. Later versions may name events that are `unknown` today."""
 
 
-Caller = Literal['claude-code', 'codex', 'gemini-cli', 'copilot', 'cline', 'hermes', 'cursor', 'windsurf', 'devin', 'pi', 'continue', 'amp', 'aider', 'qwen-code', 'grok', 'droid', 'mistral-vibe', 'opencode', 'unknown']
+Caller = Literal['claude-code', 'codex', 'gemini-cli', 'copilot', 'cline', 'hermes', 'cursor', 'windsurf', 'devin', 'pi', 'continue', 'amp', 'aider', 'qwen-code', 'grok', 'droid', 'mistral-vibe', 'opencode', 'kimi-code', 'goose', 'openhands', 'kilo', 'junie', 'crush', 'kiro', 'antigravity', 'auggie', 'unknown']
 """An agent's id in tools.toml, or `unknown`."""
 
 

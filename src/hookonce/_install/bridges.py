@@ -34,6 +34,10 @@ class Bridged(Registry):
             for item in (settings_in_list(str(self._list), content) if content else [])
         ]
 
+    def ours_alone(self) -> dict[str, bytes | None]:
+        folder = self.scope.agent_folder(self.agent)
+        return {f"{folder}/{name}": self.changes.read(self.folder / name) for name in self._files}
+
     def main_file(self) -> Path:
         return self.folder / self._files[0] if self._files else self.scope.file
 

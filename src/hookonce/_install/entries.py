@@ -60,6 +60,19 @@ class Entries(Registry):
                     self._delete(document, slot)
             self._save(document, self.scope.hook_files(self.agent)[0].needs)
 
+    def ours_alone(self) -> dict[str, bytes | None]:
+        contents: dict[str, bytes | None] = {}
+        for file, document in self._documents():
+            copy = Document(document.path, None)
+            for slot in self._own_slots(file, document):
+                if any(map(OURS.search, slot.texts)):
+                    handler, key = document.get(slot.key), self._item_key(slot)[:-1]
+                    copy.append(key, {**slot.group, "hooks": [handler]} if self._has_groups(slot.event) else handler)
+            for name in file.needs.keys() & document.value.keys() if copy.value else []:
+                copy.put([name], document.value[name])
+            contents[file.path] = copy.content() if copy.value else None
+        return contents
+
     def main_file(self) -> Path:
         return self._shared_files()[0]
 
@@ -74,7 +87,8 @@ class Entries(Registry):
 
     def _file_problems(self, file: HookFile, document: Document) -> Iterator[tuple[str, str]]:
         ignored = f"{self.agent.name} loads no hook from"
-        takes = self.agent.config.entry.takes
+        entry = self.agent.config.entry
+        takes = entry.takes
         for liberty, line in document.liberties().items():
             if liberty not in takes and document.path.suffix == ".json":
                 yield f"{ignored} {document.path}:{line}, because of its {liberty}.", f"Remove the {liberty}."
@@ -85,6 +99,10 @@ class Entries(Registry):
         for key in sorted(document.value.keys() - set(file.only_keys)) if file.only_keys else []:
             yield f"{ignored} {document.path}, because of its key `{key}`.", "Remove that key."
         for slot in self.slots_in(file, document):
+            if entry.only_events and slot.event not in entry.only_events:
+                yield f"{ignored} {document.path}, because of its event `{slot.event}`.", "Remove that entry."
+            for key in sorted(slot.handler.keys() - set(entry.only_keys)) if entry.only_keys else []:
+                yield f"{ignored} {document.path}, because an entry has the key `{key}`.", "Remove that key."
             if slot.handler.get("type") == "command" and not any(map(bool, _commands(slot))):
                 yield (
                     f"{document.path} has an entry for {slot.event} with no command, which may void the file.",
@@ -143,7 +161,8 @@ class Entries(Registry):
         return self.folder / f"{name}.sh"
 
     def _documents(self) -> list[tuple[HookFile, Document]]:
-        return [(file, self._open(self.path(file.path))) for file in self.scope.hook_files(self.agent)]
+        opened = [(file, self._open(self.path(file.path))) for file in self.scope.hook_files(self.agent)]
+        return [(_as_laid_out(file, document), document) for file, document in opened]
 
     def _all_documents(self) -> list[tuple[HookFile, Document]]:
         more = [file for file in self.agent.config.other_files if file.path.startswith("~") != self.scope.is_project]
@@ -156,7 +175,7 @@ class Entries(Registry):
         """The file that the agent reads this event from, or else the one to which the person moved our entry."""
         for file, document in documents:
             if self.agent.config.entry.first_file_hides:
-                if self._event_key(native) in _table(document.get(file.key)):
+                if self._event_key(file, document, native) in _table(document.get(file.key)):
                     return document
             elif self._own_slots(file, document):
                 return document
@@ -175,7 +194,10 @@ class Entries(Registry):
         if entry.timeout_key:
             handler[entry.timeout_key] = seconds * (1 if entry.timeout_unit == "seconds" else 1000)
         handler.update(entry.fail_closed if event in GATES else {})
-        item = {"hooks": [handler]} if entry.layout == "grouped" else handler
+        for key, inner in entry.nested.items():
+            handler[key] = {name: handler.pop(name) for name in inner}
+        matcher = {entry.matcher_key: entry.matcher} if entry.matcher else {}
+        item = {**matcher, "hooks": [handler]} if self._has_groups(native) else handler
         for slot in self._own_slots(file, document, native):
             if self._is_alone(document, slot):
                 return document.replace(self._item_key(slot), item)
@@ -184,7 +206,7 @@ class Entries(Registry):
             break
         while shared := self._own_slots(file, document, native):
             self._delete(document, shared[-1])
-        document.append(file.key if entry.layout == "list" else [*file.key, self._event_key(native)], item)
+        document.append(self._list_key(file, document, native), item)
 
     def _drop(self, file: HookFile, document: Document, kept: Collection[str]) -> None:
         """Remove our entries, but for the first of each kept event."""
@@ -196,15 +218,24 @@ class Entries(Registry):
     def _delete(self, document: Document, slot: Slot) -> None:
         document.remove(self._item_key(slot) if self._is_alone(document, slot) else slot.key)
 
-    def _event_key(self, native: str) -> str:
-        return self.agent.config.entry.event_keys.get(native, native)
+    def _list_key(self, file: HookFile, document: Document, native: str) -> list[str]:
+        is_one_list = self.agent.config.entry.layout == "list"
+        return file.key if is_one_list else [*file.key, self._event_key(file, document, native)]
+
+    def _event_key(self, file: HookFile, document: Document, native: str) -> str:
+        entry = self.agent.config.entry
+        other = entry.other_event_keys.get(native, "")
+        return other if other in _table(document.get(file.key)) else entry.event_keys.get(native, native)
+
+    def _has_groups(self, native: str) -> bool:
+        return self.agent.config.entry.layout == "grouped" and native not in self.agent.config.entry.flat_events
 
     def _item_key(self, slot: Slot) -> tuple[str | int, ...]:
-        return slot.key[:-2] if self.agent.config.entry.layout == "grouped" else slot.key
+        return slot.key[:-2] if self._has_groups(slot.event) else slot.key
 
     def _is_alone(self, document: Document, slot: Slot) -> bool:
         """The person may have added a handler of their own to our group."""
-        return self.agent.config.entry.layout != "grouped" or len(document.get(slot.key[:-1])) == 1
+        return not self._has_groups(slot.event) or len(document.get(slot.key[:-1])) == 1
 
     def _own_slots(self, file: HookFile, document: Document, native: str | None = None) -> list[Slot]:
         slots = self.slots_in(file, document)
@@ -212,7 +243,7 @@ class Entries(Registry):
 
     def slots_in(self, file: HookFile, document: Document) -> Iterator[Slot]:
         entry, hooks = self.agent.config.entry, document.get(file.key)
-        natives = {key: native for native, key in entry.event_keys.items()}
+        natives = {key: native for native, key in [*entry.event_keys.items(), *entry.other_event_keys.items()]}
         items: list[tuple[str, tuple[str | int, ...], dict[str, Any]]]
         if entry.layout == "list":
             event_key = next(key for key, text in entry.handler.items() if text == "$event")
@@ -225,13 +256,20 @@ class Entries(Registry):
             ]
         for event, key, item in items:
             inner = [((*key, "hooks", index), handler) for index, handler in _tables(item.get("hooks"))]
-            for handler_key, handler in inner if entry.layout == "grouped" else [(key, item)]:
+            for handler_key, handler in inner if self._has_groups(event) else [(key, item)]:
                 group = {} if handler is item else {name: item[name] for name in item if name != "hooks"}
-                yield Slot(document.path, event, handler_key, item.get(entry.matcher_key), handler, group)
+                flat = {name: value for name, value in handler.items() if name not in entry.nested}
+                flat.update(each for name in entry.nested for each in _table(handler.get(name)).items())
+                yield Slot(document.path, event, handler_key, item.get(entry.matcher_key), flat, group)
 
 
 def is_ours(slot: Slot) -> bool:
     return name_in(slot.handler.get("command")) is not None or any(map(OURS.search, slot.texts))
+
+
+def _as_laid_out(file: HookFile, document: Document) -> HookFile:
+    is_bare = file.key_is_optional and document.value and file.key[0] not in document.value
+    return file._replace(key=[]) if is_bare else file
 
 
 def _leaves(table: dict[str, Any]) -> Iterator[tuple[list[str], Any]]:

@@ -30,6 +30,7 @@ def entry_forms(agent: Agent, scope: Scope, event: str, seconds: int) -> dict[st
     sh, powershell = entry.for_sh(), entry.for_powershell()
     forms = {
         "$sh": f"sh -c {shlex.quote(sh)}",
+        "$sh_or_refusal": f"sh -c {shlex.quote(sh)}" + f" || exit {REFUSING_EXIT}" * (event in GATES),
         "$powershell": powershell,
         "$sourced": f". {entry.launcher} {entry.arguments}",
         # sh expands the first word to nothing, and PowerShell takes what is quoted in it for code, up to the `#`.
@@ -63,6 +64,7 @@ class _Entry:
     def __init__(self, agent: Agent, scope: Scope, event: str, seconds: int) -> None:
         self._scope = scope
         self._variable = agent.config.entry.project_variable
+        self._may_start_in_subfolder = agent.config.entry.may_start_in_subfolder
         self._code = REFUSING_EXIT if event in GATES else 0
         self._refusal = agent.config.entry.refusal_stdout if event in GATES else None
         self._folder = "./.hookonce" if scope.is_project else shell_word(scope.folder_in_use.parent) + "/hookonce"
@@ -119,6 +121,7 @@ class _Entry:
             launcher, file = r".hookonce\run.cmd", FILE_NAME
             # Started in a network folder, cmd goes to Windows's own, where the project would seem to have no hooks.
             start = rf"(if exist System32\cmd.exe (echo {UNREACHED} 1>&2&exit {self._code}))"
+            start += rf"&(if not exist {file} if exist ..\{file} cd ..)" * self._may_start_in_subfolder
         else:
             launcher, file = r"hookonce\run.cmd", rf"hookonce\{FILE_NAME}"
             above = self._scope.folder_in_use.parent

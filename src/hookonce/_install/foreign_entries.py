@@ -93,6 +93,7 @@ def _obstacle(found: Found, scope: Scope) -> str | None:
         entry.timeout_key,
         entry.matcher_key,
         *entry.fail_closed,
+        *entry.handler,
         *COMMAND_KEYS,
         *LABELS,
     }

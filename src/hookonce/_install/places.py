@@ -50,7 +50,10 @@ class Scope:
         return user_path(config, path) if path.startswith("~") else self.root / path
 
     def hook_files(self, agent: Agent) -> list[HookFile]:
-        return agent.config.project if self.is_project else agent.config.user
+        if not self.is_project:
+            return agent.config.user
+        is_ours_to_make = not agent.config.project_hides_user
+        return [file for file in agent.config.project if is_ours_to_make or (self.root / file.path).exists()]
 
     def agent_folder(self, agent: Agent) -> str | None:
         """Where hookonce keeps its files for this agent, as the data would write it. None if it has no hooks here."""
@@ -58,7 +61,9 @@ class Scope:
             return agent.bridge.project if self.is_project else agent.bridge.user
         files = self.hook_files(agent)
         is_editable = files and files[0].path.endswith((".json", ".toml"))
-        return str(PurePosixPath(files[0].path).with_name("hookonce")) if is_editable else None
+        if not is_editable:
+            return None
+        return str(PurePosixPath(files[0].path).with_name("hookonce")) if "/" in files[0].path else OWN_FOLDER
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ class ManagedScope(Scope):
         managed = agent.config.managed
         if managed is None or self.system not in managed.paths:
             return []
-        return [HookFile(_from_the_top(managed.paths[self.system]), ["hooks"], managed.needs, [])]
+        return [HookFile(_from_the_top(managed.paths[self.system]), ["hooks"], False, managed.needs, [])]
 
     def agent_folder(self, agent: Agent) -> str | None:
         return None if agent.bridge else super().agent_folder(agent)
@@ -137,4 +142,6 @@ def found_at(agent: Agent) -> str | None:
 
 def _has_hooks(scope: Scope, agent: Agent) -> bool:
     folder = scope.agent_folder(agent)
-    return folder is not None and os.path.exists(scope.root / folder / (agent.bridge.hook_list if agent.bridge else ""))
+    return folder not in (None, OWN_FOLDER) and os.path.exists(
+        scope.root / str(folder) / (agent.bridge.hook_list if agent.bridge else "")
+    )

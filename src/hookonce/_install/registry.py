@@ -24,6 +24,10 @@ class Registry(ABC):
         """Those that are stored as the first release did it: each by itself."""
 
     @abstractmethod
+    def ours_alone(self) -> dict[str, bytes | None]:
+        """Each file as the data names it, with nothing but the way to the dispatcher, as that stands."""
+
+    @abstractmethod
     def main_file(self) -> Path:
         """Where the person would look for our entry."""
 

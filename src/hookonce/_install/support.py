@@ -7,8 +7,9 @@ from typing import Any
 from hookonce._core.dialect import load_dialect
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._generated.catalog import EVENTS, Agent
+from hookonce._generated.tables import ROUTES
 from hookonce._install.conditions import is_conditional
-from hookonce._install.places import Scope, found_at, user_scope
+from hookonce._install.places import found_at, user_scope
 from hookonce._install.selection import answers_at, native_events
 
 
@@ -26,7 +27,8 @@ def support_of(agent: Agent) -> dict[str, Any]:
         "name": agent.name,
         "found": found_at(agent) is not None,
         "through": "hooks" if agent.bridge is None else "launcher" if agent.bridge.launched else "plugin",
-        "scopes": [name for name in ("project", "user") if Scope(name, user_scope().root).agent_folder(agent)],
+        "scopes": ["project"] * ("lacks_project_hooks" not in ROUTES[agent.id])
+        + ["user"] * bool(user_scope().agent_folder(agent)),
         "evidence": agent.evidence,
         "version": agent.tested_version,
         "events": events,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hookonce._core.dialect import GATES
 from hookonce._dispatch.adapter import FORMS
 from hookonce._generated.catalog import AGENTS, Agent
+from hookonce._generated.tables import ROUTES
 from hookonce._install.changes import Changes
 from hookonce._install.editor import file_in
 from hookonce._install.own_files import own_files
@@ -58,7 +59,7 @@ def sync(changes: Changes, upgrades: bool = False) -> Synced:
 
 def is_carrier(agent: Agent) -> bool:
     """Whether the user's entry has to run a project's file, always or when the agent starts in a subfolder."""
-    return agent.config.needs_root_start or (agent.bridge is not None and agent.bridge.project is None)
+    return agent.config.needs_root_start or "lacks_project_hooks" in ROUTES[agent.id]
 
 
 def events_in_use(file: HookFile) -> list[str]:
@@ -67,7 +68,8 @@ def events_in_use(file: HookFile) -> list[str]:
 
 
 def _events(agent: Agent, file: HookFile, scope: Scope, can_pause: bool) -> dict[str, str]:
-    carried = CARRIED_EVENTS if is_carrier(agent) and scope.name == "user" else []
+    carries = agent.config.project_hides_user or (is_carrier(agent) and scope.name == "user")
+    carried = CARRIED_EVENTS if carries else []
     announcing = ["session:start"] if can_pause and native_events(agent, events_in_use(file)) else []
     return native_events(agent, [*events_in_use(file), *carried, *announcing])
 
@@ -93,12 +95,14 @@ def _refuse_old_runtime(changes: Changes, file: HookFile | None, runtime: Runtim
         hook.table.keys() & FOREIGN_KEYS or (hook.form not in ("sdk", *FORMS) and hook.agents != [hook.form])
         for hook in file.all_hooks
     )
-    for is_used, package, names in [
-        (is_foreign, "transcript", "no imported hooks"),
-        (has_rules, "_rules", "no rules and no packs"),
-        (has_final or has_lock, "_person", "neither `lock` nor `final`"),
+    unknown = runtime.unknown_among([*file.agents, *(x.form for x in file.all_hooks if x.form in AGENTS)])
+    for is_lacking, names in [
+        (is_foreign and not runtime.has("transcript"), "no imported hooks"),
+        (has_rules and not runtime.has("_rules"), "no rules and no packs"),
+        ((has_final or has_lock) and not runtime.has("_person"), "neither `lock` nor `final`"),
+        (unknown, f"no agent {', '.join(unknown)}"),
     ]:
-        if is_used and not runtime.has(package):
+        if is_lacking:
             how = f"hookonce sync --upgrade{changes.scope.flag}"
             raise SetupError(f"the runtime, build {runtime.build}, knows {names}. Run: {how}")
 

@@ -26,7 +26,7 @@ def conversation_of(event: HookEvent) -> Conversation:
     session = event.session_id
     if "session" not in form or not session or not session.replace("-", "").replace("_", "").isalnum():
         raise NotKnown("the agent does not say at this event where the conversation is")
-    pattern = form["session"].replace("$session", session)
+    pattern = form["session"].replace("$session", session).replace("$digits", session.replace("-", ""))
     found = _files(pattern, form, "") if "*" in pattern else []
     return Conversation(event.caller, found[0] if found else _at_home(pattern, form), session)
 

@@ -69,8 +69,9 @@ class Conversation:
 
         paths = sorted(glob.glob(os.path.join(glob.escape(self.path), self.form["segments"])))
         for path in reversed(paths):
-            yield from self._decoded(_lines_backwards(path), path)
-        if not paths or os.path.basename(paths[0]) != self.form["first_segment"]:
+            is_one_record = self.form.get("layout") == "files"
+            yield from self._decoded(iter([whole_file(path)]) if is_one_record else _lines_backwards(path), path)
+        if not paths or not os.path.basename(paths[0]).startswith(self.form["first_segment"]):
             self._damaged(f"the start of the conversation is no longer in {self.path}")
 
     def _decoded(self, lines: Iterator[str], path: str) -> Iterator[Object]:

@@ -78,6 +78,24 @@ public static class Callers
     public const string MistralVibe = "mistral-vibe";
     /// <summary><c>opencode</c></summary>
     public const string Opencode = "opencode";
+    /// <summary><c>kimi-code</c></summary>
+    public const string KimiCode = "kimi-code";
+    /// <summary><c>goose</c></summary>
+    public const string Goose = "goose";
+    /// <summary><c>openhands</c></summary>
+    public const string Openhands = "openhands";
+    /// <summary><c>kilo</c></summary>
+    public const string Kilo = "kilo";
+    /// <summary><c>junie</c></summary>
+    public const string Junie = "junie";
+    /// <summary><c>crush</c></summary>
+    public const string Crush = "crush";
+    /// <summary><c>kiro</c></summary>
+    public const string Kiro = "kiro";
+    /// <summary><c>antigravity</c></summary>
+    public const string Antigravity = "antigravity";
+    /// <summary><c>auggie</c></summary>
+    public const string Auggie = "auggie";
     /// <summary><c>unknown</c></summary>
     public const string Unknown = "unknown";
 }

@@ -325,8 +325,8 @@ pub fn inferred_dialect(v_payload: &Value, v_env: &Value) -> Value {
     let mut v_announced = Value::Null;
     let mut v_fitting = Value::Null;
     let mut v_hinted = Value::Null;
-    v_fitting = ({ let mut built = ops::list(&[]); for v_dialect_id in ops::each(&FITS()) { if ((ops::order(&fit(&v_payload, &v_dialect_id), &Value::Int(0)) > 0) && !ops::is_true(&may_hide_a_gate(&v_payload, &load_dialect(&v_dialect_id)))) { ops::append(&mut built, v_dialect_id.clone()); } } built });
     v_hinted = hinted_dialects(&v_env);
+    v_fitting = ({ let mut built = ops::list(&[]); for v_dialect_id in ops::each(&FITS()) { if (((ops::is_in(&v_dialect_id, &v_hinted)) || (!ops::is_in(&v_dialect_id, &NEED_A_HINT()))) && (ops::order(&fit(&v_payload, &v_dialect_id), &Value::Int(0)) > 0) && !ops::is_true(&may_hide_a_gate(&v_payload, &load_dialect(&v_dialect_id)))) { ops::append(&mut built, v_dialect_id.clone()); } } built });
     if (|| { for v_dialect_id in ops::each(&v_hinted) { if (ops::is_in(&v_dialect_id, &v_fitting)) { return true; } } false })() {
         return closest_dialect(&v_payload, &v_hinted);
     }

@@ -43,6 +43,15 @@ open_enum! {
     Droid = "droid",
     MistralVibe = "mistral-vibe",
     Opencode = "opencode",
+    KimiCode = "kimi-code",
+    Goose = "goose",
+    Openhands = "openhands",
+    Kilo = "kilo",
+    Junie = "junie",
+    Crush = "crush",
+    Kiro = "kiro",
+    Antigravity = "antigravity",
+    Auggie = "auggie",
     Unknown = "unknown",
 }
 

@@ -4,7 +4,7 @@
 export type EventName = "tool:before" | "tool:after" | "session:start" | "session:stop" | "prompt:submit" | "turn:stop" | "agent:stop" | "notification" | "permission:request" | "agent:start" | "compact:before" | "model:before" | "model:after" | "tools:select" | "unknown" | (string & {});
 
 /** An agent's id in tools.toml, or `unknown`. */
-export type Caller = "claude-code" | "codex" | "gemini-cli" | "copilot" | "cline" | "hermes" | "cursor" | "windsurf" | "devin" | "pi" | "continue" | "amp" | "aider" | "qwen-code" | "grok" | "droid" | "mistral-vibe" | "opencode" | "unknown" | (string & {});
+export type Caller = "claude-code" | "codex" | "gemini-cli" | "copilot" | "cline" | "hermes" | "cursor" | "windsurf" | "devin" | "pi" | "continue" | "amp" | "aider" | "qwen-code" | "grok" | "droid" | "mistral-vibe" | "opencode" | "kimi-code" | "goose" | "openhands" | "kilo" | "junie" | "crush" | "kiro" | "antigravity" | "auggie" | "unknown" | (string & {});
 
 /** One of the common tool names, or any other name as the agent sent it. */
 export type Tool = "bash" | "read_file" | "write_file" | "edit_file" | "list_dir" | "move_file" | "delete_file" | "create_dir" | "grep" | "glob" | "web_search" | "web_fetch" | "diagnostics" | "spawn_agent" | "mcp" | (string & {});

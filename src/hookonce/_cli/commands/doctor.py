@@ -7,6 +7,7 @@ from typing import Any
 import click
 from rich.text import Text
 
+from hookonce._cli.live_report import report_live
 from hookonce._cli.report import json_option, plain, print_json, print_line, print_table
 from hookonce._doctor.diagnosis import Diagnosis, Finding, diagnose
 from hookonce._doctor.probe import version_of
@@ -14,13 +15,25 @@ from hookonce._generated.catalog import AGENTS, Agent
 from hookonce._install.installed import Installed
 from hookonce._install.places import found_at, shown
 
+LIVE_SECONDS = 120
+
 
 @click.command()
 @click.option(
     "--no-probe", is_flag=True, help="Start nothing of the project's, as in a project that you do not trust yet."
 )
+@click.option("--live", is_flag=True, help="Start your agents against a scripted model, and see that a block holds.")
+@click.option(
+    "--agent", "named", multiple=True, metavar="ID", type=click.Choice(list(AGENTS)), help="With --live: only this one."
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1),
+    metavar="SECONDS",
+    help=f"With --live: for each agent. Default: {LIVE_SECONDS}.",
+)
 @json_option
-def command(no_probe: bool, as_json: bool) -> None:
+def command(no_probe: bool, live: bool, named: tuple[str, ...], timeout: int | None, as_json: bool) -> None:
     """Find out why a hook does not fire.
 
     Shows the agents on this machine against the tested versions, and whether their hooks are broken, untrusted or
@@ -31,7 +44,15 @@ def command(no_probe: bool, as_json: bool) -> None:
     Examples:
       hookonce doctor
       hookonce doctor --no-probe --json
+      hookonce doctor --live
     """
+    if live and no_probe:
+        raise click.UsageError("--live starts the project's entries, so it does not go with --no-probe.")
+    if (named or timeout) and not live:
+        raise click.UsageError("--agent and --timeout are for --live.")
+    if live:
+        chosen = [agent for agent in AGENTS.values() if (agent.id in named if named else found_at(agent))]
+        sys.exit(report_live(chosen, timeout or LIVE_SECONDS, as_json))
     with ThreadPoolExecutor(4) as pool:
         asked = pool.map(_described, filter(found_at, AGENTS.values()))
         diagnosis = diagnose(not no_probe)
@@ -78,7 +99,7 @@ def _print_agents(agents: list[dict[str, Any]], diagnosis: Diagnosis) -> None:
         for each in agents
         if each["version"] and each["tested"] not in (None, each["version"])
     ]:
-        print_line(f"Not the tested version: {', '.join(others)}. See that a hook blocks a harmless command there.")
+        print_line(f"Not the tested version: {', '.join(others)}. To see that a block holds: hookonce doctor --live")
 
 
 def _state(findings: list[list[Finding]]) -> Text:

@@ -104,7 +104,9 @@ def _native(tool: str, given: Object, dialect: Object) -> NativeCall:
     name, spec = specs[0]
     if list(spec["args"]) == ["patch"]:
         given = {"patch": _patch_of(given)}
-    arguments: Json = {key: value for key, value in given.items() if key not in spec["args"]}
+    # One tool may do several jobs, by a verb among its arguments.
+    verbs = {key: test[0] for key, test in spec.get("when", {}).items() if isinstance(test, list)}
+    arguments: Json = {**{key: value for key, value in given.items() if key not in spec["args"]}, **verbs}
     for key in [key for key in given if key in spec["args"]]:
         value = [given[key]] if key == "command" and spec.get("command_list") else given[key]
         arguments = _combined(arguments, placed(spec["args"][key][0], value))

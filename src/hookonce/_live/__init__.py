@@ -1,0 +1,1 @@
+"""Running a real agent against a scripted model, for `doctor --live` and the live suite."""
