@@ -175,7 +175,7 @@ class _Doctor:
                 yield Finding("untrusted", "It has no project hooks, so your own entry must run them.", steps)
             elif Path.cwd() != scope.root:
                 yield Finding("note", "Started in this folder, it does not load the project's hooks.", steps)
-        if not scope.is_project and (hiding := self._hiding_file(agent)):
+        if agent.config.project_hides_user and not scope.is_project and (hiding := _hiding_file(agent)):
             fix = f"Run: hookonce sync --agent {agent.id}"
             yield Finding("disabled", f"Here it reads {hiding} in place of your own entries.", fix)
         for step in launch_step(agent):
@@ -183,12 +183,12 @@ class _Doctor:
             if found_at(agent) and (why := self._misfit(agent.id)):
                 yield Finding("broken", f"It cannot be launched: {why}", f"Install version {agent.tested_version}.")
 
-    def _hiding_file(self, agent: Agent) -> Path | None:
-        """A project's file that has no entry of ours to run the user's hooks."""
-        project = scopes()[0]
-        registry = registry_of(agent, Changes(project)) if project.is_project else None
-        is_hiding = registry and agent.config.project_hides_user and not registry.may_have_ours()
-        return registry.main_file() if registry and is_hiding else None
+
+def _hiding_file(agent: Agent) -> Path | None:
+    """A project's file that has no entry of ours to run the user's hooks."""
+    project = scopes()[0]
+    registry = registry_of(agent, Changes(project)) if project.is_project else None
+    return registry.main_file() if registry and not registry.may_have_ours() else None
 
 
 def _error_in(report: dict[str, Any]) -> str | None:

@@ -142,6 +142,6 @@ def found_at(agent: Agent) -> str | None:
 
 def _has_hooks(scope: Scope, agent: Agent) -> bool:
     folder = scope.agent_folder(agent)
-    return folder not in (None, OWN_FOLDER) and os.path.exists(
-        scope.root / str(folder) / (agent.bridge.hook_list if agent.bridge else "")
-    )
+    if folder is None or folder == OWN_FOLDER:
+        return False
+    return os.path.exists(scope.root / folder / (agent.bridge.hook_list if agent.bridge else ""))

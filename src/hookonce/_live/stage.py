@@ -66,7 +66,7 @@ class Stage:
     def set_up(self) -> str:
         """Gives whose entries it has: the `project`'s, the `user`'s, or `new` ones. Raises SetupError."""
         own = self._scope_in_use()
-        is_users = not own.is_project if own else registry_of(self._agent, Changes(self._own_project())) is None
+        is_users = not own.is_project if own else Scope("project", self.project).agent_folder(self._agent) is None
         head = f"version = 1\nagents = {json.dumps([self._agent.id])}\n"
         _write(self.home / USER_FOLDER / FILE_NAME if is_users else self.project / FILE_NAME, (head + RULE).encode())
         if own and own.is_project and self._agent.config.project_hides_user:
@@ -81,9 +81,6 @@ class Stage:
             return "new"
         self._copy(own)
         return own.name
-
-    def _own_project(self) -> Scope:
-        return Scope("project", self.project)
 
     def _scope_in_use(self) -> Scope | None:
         """Whose entry has to guard this agent's calls here."""

@@ -40,7 +40,7 @@ def checked_table(path: str, name: str, table: Table) -> Table:
     return {"agents": [], "vendor": True, "hooks": hooks, "include": [], "named": []}
 
 
-def paths_in(hook: Table) -> list[str]:
+def _paths_in(hook: Table) -> list[str]:
     """Each word that may name a file."""
     if hook.get("plugin"):
         return [hook["plugin"]]
@@ -75,7 +75,7 @@ class _Checker(RuleChecker):
         rules, included = self.all_rules(top, agents, taken_rules, read, is_committed), top.get("include", [])
         for table in [*hooks.values(), *rules] if is_final else []:
             table["final"] = True
-        named = [*included, *(path for hook in hooks.values() for path in paths_in(hook))]
+        named = [*included, *(path for hook in hooks.values() for path in _paths_in(hook))]
         hooks.update(rule_hooks(rules, shared is not None))
         return {
             "agents": agents,
