@@ -18,7 +18,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 '''
 FILES_ARE = """\
 # By path. A file with `keys` holds other settings too, and any other is watched whole. Its agent takes `comments`,

@@ -28,7 +28,7 @@ TYPES = {"str", "int", "bool", "list", "dict"}
 FOR_THE_DISPATCHER = ("combine", "outcome", "revise")
 CORE_PREFIX = "hookonce._core."
 TABLES_MODULE = "hookonce._generated.tables"
-HOST_MODULE = "hookonce._sdk.json_text"
+HOST_MODULE = "hookonce._json_text"
 HOST_NAMES = {"from_json", "from_table", "to_json", "SPACE", "Json", "Object"}
 # Each method, with how many arguments it may take.
 METHODS = {

@@ -9,7 +9,7 @@ import hookonce.paths._words._windows  # noqa: F401
 from hookonce import parse
 from hookonce.hooks import guard
 from hookonce.paths import shell_files
-from hookonce.paths._words import mentioned_files
+from hookonce.paths._mentions import mentioned_files
 from hookonce.shell import programs
 
 PROJECT = "C:\\Users\\dev\\project"

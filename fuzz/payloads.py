@@ -9,7 +9,7 @@ from conformance.corpus import payload, payload_names
 from hookonce import HookEvent, ParseError, approve, block, context, halt, modify, parse, render
 from hookonce._core.dialect import GATES
 from hookonce._core.failure import render_failure, salvage_event
-from hookonce._sdk.json_text import PIECE, FewValues, as_json_value, unchecked_json
+from hookonce._json_text import PIECE, FewValues, as_json_value, unchecked_json
 
 SEEDS = [payload(name).stdin for name in payload_names()]
 

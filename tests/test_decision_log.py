@@ -10,8 +10,9 @@ from html.parser import HTMLParser
 
 import pytest
 
+from hookonce._person.log_lines import records
 from hookonce._state import decisions
-from hookonce._state.decisions import append_record, records, time_text
+from hookonce._state.decisions import append_record, time_text
 from hookonce.hooks._masking import masked
 from hookonce.hooks._secret_clues import may_hold_secret
 from tests.made_up_tokens import FORMS, tokens_of

@@ -14,7 +14,7 @@ import hookonce
 from codegen import ROOT
 from codegen.binaries import WASM
 from codegen.tools import program
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 from sdks.tests.packages import IS_WINDOWS, LANGUAGES, consumer
 from sdks.wasm.examples.host import Host
 

@@ -8,7 +8,7 @@ import pytest
 from conformance.corpus import cases, payload_of
 from hookonce._core.failure import render_failure, salvage_event
 from hookonce._generated.tables import AGENT_DIALECTS
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 from hookonce._sdk.payload import ParseError, PayloadDecoder
 from sdks.tests.drivers import case, python_outcome, wasm_outcome
 from sdks.tests.javascript_host import JavaScriptHost

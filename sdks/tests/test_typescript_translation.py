@@ -10,7 +10,7 @@ from codegen import BuildError
 from codegen.javascript import javascript_module
 from codegen.subset import check_sources
 from codegen.tools import run_tool
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 from sdks.tests.typescript_tools import SDK, bundled
 
 TEXTS = ["", "a", "$&", " a😀é😀b ", "😀", "😁", "__proto__", "1"]

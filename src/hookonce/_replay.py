@@ -22,7 +22,7 @@ from hookonce.transcript._places import conversations
 from hookonce.transcript._records import Conversation, NotKnown
 
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,9 @@ class Replay:
             if hook.is_for(event["caller"]) and applies(hook, Subject(event)):
                 for cause in causes_of(hook, _outcome(hook, event, root)):
                     if cause["action"] in HOLDING:
-                        logged = LoggedCall(event, self._masks(), lambda: None)
+                        logged = LoggedCall(event, [form for each in self.hooks for form in each.masks], lambda: None)
                         message = logged.message(cause.get("message") or cause.get("error"))
                         yield Stop(cause["name"], cause["action"], message, _subject(logged, event), past)
-
-    def _masks(self) -> list[str]:
-        return [mask for hook in self.hooks if hook.use == "secrets" for mask in hook.options["--mask"]]
 
 
 def _event_of(message: Message, conversation: Conversation, root: str, folder: str) -> Object | None:

@@ -11,10 +11,11 @@ from datetime import datetime
 import click
 
 from hookonce._generated.catalog import AGENTS
-from hookonce._person.decisions import Record
+from hookonce._person.decisions import Record, is_meant
+from hookonce._person.log_lines import records
 from hookonce._person.terminal import CannotDo, seconds_of, visible
 from hookonce._project import project_of
-from hookonce._state.decisions import records, time_text
+from hookonce._state.decisions import time_text
 
 FILTERS = [
     click.option("--since", metavar="TIME", help="Only the last 30m, 12h, 7d and so on, or since a date: 2027-01-31."),
@@ -47,8 +48,8 @@ def filtered(since: str | None, agent: str | None, rule: str | None, project: st
     # A project that is gone has no root to find.
     root = project and (project_of(project) if os.path.exists(project) else os.path.realpath(project))
     for record in records(since=time_text(start_of(since)) if since else ""):
-        names = {name for x in record.get("by", []) for name in [x.get("name"), *x.get("name", "").split("/")]}
-        if agent in (None, record.get("agent")) and root in (None, record.get("project")) and rule in {None, *names}:
+        has_rule = rule is None or any(is_meant(cause.get("name", ""), rule) for cause in record.get("by", []))
+        if agent in (None, record.get("agent")) and root in (None, record.get("project")) and has_rule:
             yield record
 
 

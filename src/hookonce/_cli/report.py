@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 
 import click
@@ -12,15 +11,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from hookonce._person.terminal import visible
+
 UNWRAPPED = 10_000
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
 
 def plain(text: str, style: str = "") -> Text:
     """Users' text stays text: no markup, and no escape sequence that a terminal would obey."""
-    return Text(CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text), style)
+    return Text("\n".join(map(visible, text.split("\n"))), style)
 
 
 def print_line(text: str = "", style: str = "") -> None:

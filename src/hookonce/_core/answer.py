@@ -7,7 +7,7 @@ from hookonce._generated.tables import ANSWER_KEYS, EVENTS_OF_ACTION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json
+    from hookonce._json_text import Json
 
 KIND_NAMES = {"string": "text", "object": "an object of arguments", "integer": "a whole number from 0 to 255"}
 

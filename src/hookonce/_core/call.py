@@ -15,11 +15,11 @@ from hookonce._core.values import (
     unpacked,
     values_at,
 )
-from hookonce._sdk.json_text import SPACE
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 # Where a call has several of these, a guard should see them all. Of paths, `files` has the rest.
 JOINED_KEYS = ["command", "old_string", "new_string", "pattern", "url"]

@@ -6,11 +6,11 @@ from hookonce._core.dialect import STOPS
 from hookonce._core.fallback import DEFAULT_MESSAGES, joined
 from hookonce._core.render import render_answer
 from hookonce._core.values import is_blank, merged, present
-from hookonce._sdk.json_text import from_json, to_json
+from hookonce._json_text import from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 # A changed call comes before `skip_prompt`: a grant is for the call that its hook saw.
 STRONGEST_FIRST = ["halt", "keep_working", "block", "ask", "modify", "skip_prompt", "approve"]

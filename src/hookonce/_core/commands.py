@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hookonce._core.patch import is_patch
 from hookonce._core.values import is_blank, unpacked
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json
+    from hookonce._json_text import Json
 
 SHELLS = ["sh", "bash", "zsh", "dash"]
 UNQUOTED = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_@%+=:,./-"

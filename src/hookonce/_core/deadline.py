@@ -6,7 +6,7 @@ from hookonce._core.values import first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 LONGEST_TIMEOUT_DIGITS = 6
 

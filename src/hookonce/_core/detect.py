@@ -21,7 +21,7 @@ from hookonce._generated.tables import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 UNKNOWN = "unknown"
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hookonce._core.values import first_text, first_value, first_variant, is_like, matches, present
 from hookonce._generated.tables import DIALECT_TABLES
-from hookonce._sdk.json_text import from_table
+from hookonce._json_text import from_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 GATES = ["tool:before", "permission:request"]
 STOPS = ["turn:stop", "agent:stop"]

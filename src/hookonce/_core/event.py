@@ -22,11 +22,11 @@ from hookonce._core.values import (
     present,
     texts_at,
 )
-from hookonce._sdk.json_text import SPACE
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 FIELDS_AS_SENT = ["turnId", "toolUseId", "parentToolUseId", "transcriptPath", "model"]
 EVENTS_WITH_A_REASON = ["session:start", "session:stop", "notification"]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hookonce._sdk.json_text import from_json, to_json
+from hookonce._json_text import from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 FACTS_VARIABLE = "HOOKONCE_CALL_FACTS"
 

@@ -8,11 +8,11 @@ from hookonce._core.event import event_without_call
 from hookonce._core.imitation import is_imitation
 from hookonce._core.render import labelled, render_answer
 from hookonce._generated.tables import AGENT_DIALECTS, DIALECT_TABLES
-from hookonce._sdk.json_text import SPACE, from_json
+from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 LONGEST_CAUSE = 500
 

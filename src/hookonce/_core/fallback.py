@@ -8,11 +8,11 @@ from __future__ import annotations
 from hookonce._core.dialect import STOPS
 from hookonce._core.rewrite import changes_of, native_changes, rewritten_arguments, wrapped_again
 from hookonce._core.values import is_blank
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 # Some agents void an answer whose reason is empty.
 DEFAULT_MESSAGES = {

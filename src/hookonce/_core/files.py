@@ -10,7 +10,7 @@ from hookonce._core.values import is_blank, present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 ACCESS = {
     "read_file": "read",

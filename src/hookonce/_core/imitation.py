@@ -6,11 +6,11 @@ from hookonce._core.call import argument_texts, find_call
 from hookonce._core.dialect import load_dialect
 from hookonce._core.values import first_text, has_wanted, matches_any
 from hookonce._generated.tables import IMITATED, OTHER_SENDERS
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 
 def is_imitation(payload: Object, env: Object, dialect_id: str, is_signed: bool) -> bool:

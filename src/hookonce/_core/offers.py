@@ -7,7 +7,7 @@ from hookonce._core.values import first_variant
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 PORTABLE_ACTIONS = [
     "approve",

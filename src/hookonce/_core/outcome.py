@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from hookonce._core.answer import answer_problem, misplacement
 from hookonce._core.failure import failure_answer
-from hookonce._sdk.json_text import SPACE, to_json
+from hookonce._json_text import SPACE, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 BLOCKING_EXIT = 2
 REFUSALS = ["halt", "block", "keep_working"]

@@ -14,11 +14,11 @@ from hookonce._core.values import (
     texts_at,
     unpacked,
 )
-from hookonce._sdk.json_text import SPACE
+from hookonce._json_text import SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 DIGITS = "0123456789"
 LONGEST_EXIT_CODE = 10

@@ -9,7 +9,7 @@ from hookonce._core.limits import MOST_FILES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 # All that Rust's, Python's or JavaScript's trim removes: the agents are written in those.
 PADDING = (

@@ -10,11 +10,11 @@ from hookonce._core.fallback import joined, plan_answer
 from hookonce._core.offers import offered_templates
 from hookonce._core.template import filled
 from hookonce._core.values import first_value, is_blank, merged
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 EMPTY_OUTPUT = "(no output)"
 

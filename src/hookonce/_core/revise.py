@@ -8,11 +8,11 @@ from hookonce._core.event import parse_payload
 from hookonce._core.fallback import plan_gate
 from hookonce._core.rewrite import differences, rewritten_arguments, wrapped_again
 from hookonce._core.values import first_value, first_variant, steps_of, texts_at, unpacked, values_at
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 
 def with_changed_call(event: Object, changes: Object, env: Object) -> Object | None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hookonce._core.call import argument_texts, common_input, native_key
 from hookonce._core.values import steps_of, texts_at, unpacked
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 # A known tool that was not given one of these has no use for it, and would run as if unchanged.
 ESSENTIAL_KEYS = ["command", "file_path", "content", "old_string", "new_string", "patch"]

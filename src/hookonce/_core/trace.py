@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hookonce._core.values import present
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 TRACE_VERSION = 1
 

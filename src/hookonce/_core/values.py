@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hookonce._sdk.json_text import SPACE, from_json
+from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 
 def is_blank(text: str) -> bool:

@@ -6,8 +6,8 @@ from hookonce._core.outcome import HOLDING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 # Among the rules that are left out, it stands for all that are not final.
 EVERYTHING = "*"

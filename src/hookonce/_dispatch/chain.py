@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from hookonce._dispatch.call import Call
     from hookonce._dispatch.overruling import Overruling
     from hookonce._dispatch.scopes import Scopes
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 MOST_ROUNDS = 3
 # Of the time that is left. A hook that hangs must leave some for the guards after it.

@@ -10,8 +10,8 @@ from hookonce._process.streams import write_aside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._process.child import Finished
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
+    from hookonce._process.finished import Finished
 
 
 def hook_environment(runtime: str | None) -> dict[str, str]:

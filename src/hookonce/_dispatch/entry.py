@@ -18,11 +18,11 @@ from hookonce._dispatch.chain import Chain
 from hookonce._dispatch.scopes import Scopes
 from hookonce._dispatch.subject import Subject
 from hookonce._generated.tables import ROUTES
+from hookonce._json_text import to_json
 from hookonce._process.exchange import Exchange
 from hookonce._process.streams import drain_stdin, flush_prints
 from hookonce._project import project_of, typed_command
 from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import to_json
 from hookonce._state import has_overrides, is_logging
 
 TYPE_CHECKING = False
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
     from hookonce._dispatch.overruling import Overruling
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
     from hookonce._sdk.payload import PayloadDecoder
 
 PROBE_REFUSAL = "hookonce: this call is refused, because " + PROBE_VARIABLE + " is set."

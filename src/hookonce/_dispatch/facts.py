@@ -6,12 +6,12 @@ import sys
 
 from hookonce._core.facts import FACTS_VARIABLE, call_of_facts
 from hookonce._core.values import present
+from hookonce._json_text import to_json
 from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
     from hookonce.shell import Program
 
 # With a longer variable, the system would not start the program.
@@ -29,7 +29,7 @@ def facts_of(wire: Object) -> Object:
     touches = Touches(HookEvent(wire))
     programs: list[Program] = []
     for script in wire["commands"]:
-        from hookonce.shell._shared import shared_programs
+        from hookonce.shell._reading import shared_programs
 
         programs += shared_programs(script, wire.get("shell"), touches.cwd, known_variables(touches.cwd))
     if not touches.is_complete or len(programs) + len(touches.files) > MOST_FACTS:

@@ -12,19 +12,19 @@ from hookonce._core.outcome import failed
 from hookonce._dispatch.call import python_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.ready import answer_of_ours
+from hookonce._json_text import from_json, to_json
 from hookonce._process.child import run_child
 from hookonce._process.exchange import Exchange
 from hookonce._process.hook import adopt_exchange, run
 from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from hookonce._dispatch.call import Call
+    from hookonce._json_text import Json, Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Json, Object
     from hookonce._sdk.payload import PayloadDecoder
 
 CAN_FORK = hasattr(os, "fork")

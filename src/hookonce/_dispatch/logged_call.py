@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from hookonce._json_text import to_json
 from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import to_json
 from hookonce.hooks._secret_clues import ARGUMENT_FORMS, may_hold_secret
 
 TYPE_CHECKING = False
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from hashlib import blake2b
 
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
     from hookonce.paths import TouchedFile
 else:
     from _blake2 import blake2b  # `hashlib` loads OpenSSL, which takes longer than all of the logging

@@ -10,8 +10,8 @@ from hookonce._state.overrides import clear_mark, current_overrides, identity_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._dispatch.call import Call
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 USED = "used"
 

@@ -7,14 +7,14 @@ from hookonce._core.dialect import GATES, load_dialect
 from hookonce._core.outcome import BLOCKING_EXIT, REFUSALS, child_outcome
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present
-from hookonce._dispatch._foreign.claude_answers import NEW_INPUTS, TAKE_TEXT_AS_CONTEXT
-from hookonce._dispatch.verdict import DECISIONS, REASONS, REFUSING_WORDS, judge
+from hookonce._dispatch.output_keys import DECISIONS, NEW_INPUTS, REASONS, REFUSING_WORDS, TAKE_TEXT_AS_CONTEXT
+from hookonce._dispatch.verdict import judge
 from hookonce._generated.readings import BRIDGED, KNOWN_KEYS
-from hookonce._sdk.json_text import SPACE, from_json, to_json
+from hookonce._json_text import SPACE, from_json, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 HARMLESS = ("approve", "context", "skip_prompt")
 HARMLESS_WORDS = [None, "allow", "approve"]

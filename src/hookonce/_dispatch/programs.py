@@ -11,9 +11,9 @@ from hookonce._dispatch.call import launcher_command
 from hookonce._dispatch.children import ending_of, hook_environment, outcome_of_record
 from hookonce._dispatch.commands import argv_of, script_of
 from hookonce._dispatch.facts import facts_variable
+from hookonce._json_text import first_json, from_json, to_json
 from hookonce._process.child import run_child, shell_command
 from hookonce._project import own_folder_of
-from hookonce._sdk.json_text import first_json, from_json, to_json
 from hookonce._state import state_file
 
 TYPE_CHECKING = False
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from hookonce._dispatch._foreign.running import ForeignHook
     from hookonce._dispatch.call import Call
     from hookonce._dispatch.subject import Subject
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 
 def run_program(hook: Hook, policy: Object, subject: Subject, call: Call, seconds: float, options: list[str]) -> Object:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     import signal as _signal
     from typing import NoReturn
 
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 else:
     import _signal  # `signal` imports `enum`
 

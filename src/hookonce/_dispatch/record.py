@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 MOST_CAUSES = 20
 LONGEST_SESSION = 200

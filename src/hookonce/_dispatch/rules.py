@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from hookonce import HookEvent
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 MOST_REASONS = 5
 

@@ -61,7 +61,7 @@ class Scopes:
 
     def masks(self) -> list[str]:
         """The files' own forms of secret."""
-        return [form for file in self._files for hook in file.all_hooks for form in hook.options.get("--mask", [])]
+        return [form for file in self._files for hook in file.all_hooks for form in hook.masks]
 
     def _own_hooks(self) -> list[Hook]:
         call = self._call

@@ -8,8 +8,8 @@ from hookonce._generated.tables import ROUTES
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._dispatch.subject import Subject
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 DONE_BY_A_PATCH = ("write_file", "edit_file", "delete_file", "move_file")
 

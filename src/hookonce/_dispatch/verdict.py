@@ -17,8 +17,9 @@ from hookonce._core.offers import offered_templates
 from hookonce._core.output import result_text
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, matches
+from hookonce._dispatch.output_keys import DECISIONS, REASONS, REFUSING_WORDS
 from hookonce._generated.readings import BRIDGED, READINGS
-from hookonce._sdk.json_text import from_json
+from hookonce._json_text import from_json
 
 Object = dict[str, Any]
 # Where an output holds several answers, the first of these is the one that shows.
@@ -26,16 +27,6 @@ STRONGEST_FIRST = ["halt", "keep_working", "block", "ask", "replace_output", "mo
 # The first of each pair is sometimes sent exactly as the second, and then does no more than it.
 SENT_AS = [("halt", "block"), ("block", "context"), ("block", "keep_working")]
 MOST_OBJECTS_TRIED = 200
-# Where the agents take a decision and its reason. To the dispatcher, a refusal in any agent's words is one under all.
-DECISIONS = [
-    "hookSpecificOutput.permissionDecision",
-    "hookSpecificOutput.decision.behavior",
-    "permissionDecision",
-    "permission",
-    "decision",
-]
-REASONS = ["hookSpecificOutput.permissionDecisionReason", "permissionDecisionReason", "reason", "stopReason"]
-REFUSING_WORDS = ["deny", "block"]
 # A bridge leaves the reading to the dispatcher: a refusal stands whatever the exit code, or the text before it.
 BRIDGE_RULES: list[Object] = [
     *(

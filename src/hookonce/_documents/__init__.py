@@ -8,25 +8,18 @@ from __future__ import annotations
 
 import functools
 import importlib
-import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, Protocol, Union
+from typing import Any, Protocol
 
+from hookonce._core.values import copied
+from hookonce._documents.text import Key, Unreadable
 from hookonce._project import SetupError
 
-Key = Sequence[Union[str, int]]
-"""The steps that lead to a value."""
 BYTE_ORDER_MARK = "\ufeff"
 DEEPEST = 100
 MOST_REPEATS = 20
 FORMATS = {".json": "json_text", ".toml": "toml_text", ".yaml": "yaml_text"}
-
-
-class Unreadable(Exception):
-    def __init__(self, line: int | None, why: str) -> None:
-        super().__init__(why)
-        self.line = line
 
 
 class Format(Hashable, Protocol):
@@ -45,15 +38,6 @@ class Format(Hashable, Protocol):
 
     def has_comments(self, text: str, key: Key) -> bool:
         """Whether deleting the value would take a comment with it."""
-
-
-def line_at(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
-
-
-def line_end_of(text: str) -> str:
-    found = re.search(r"\r?\n", text)
-    return found[0] if found else "\n"
 
 
 def value_at(value: Any, key: Key) -> Any:
@@ -118,7 +102,7 @@ class Document:
             raise self.refusal(f"{_dotted(above)} should be a table")
         if isinstance(last, str) and last in parent:
             return self.replace(key, value)
-        wanted = _copied(self.value)
+        wanted = copied(self.value)  # unlike a deep copy, it parts what a YAML alias has joined
         if isinstance(last, str):
             value_at(wanted, above)[last] = value
         else:
@@ -128,7 +112,7 @@ class Document:
     def replace(self, key: Key, value: Any) -> None:
         """Change a value where it stands: an agent may tie its trust in entries to their positions."""
         if self.get(key) != value:
-            wanted = _copied(self.value)
+            wanted = copied(self.value)
             value_at(wanted, key[:-1])[key[-1]] = value
             self._edit(key, wanted, lambda: self._format.replace(self._text, key, value))
 
@@ -143,7 +127,7 @@ class Document:
                 self._delete(above)
 
     def _delete(self, key: Key) -> None:
-        wanted = _copied(self.value)
+        wanted = copied(self.value)
         del value_at(wanted, key[:-1])[key[-1]]
         self._edit(key, wanted, lambda: self._format.delete(self._text, key))
 
@@ -175,13 +159,6 @@ def _load(language: Format, text: str) -> Any:
             return {} if value is None else value
         level = [item for each in tables for item in (each.values() if isinstance(each, dict) else each)]
     raise Unreadable(None, "it is nested too deeply")
-
-
-def _copied(value: Any) -> Any:
-    """Unlike a deep copy, it parts what a YAML alias has joined: an edit must not reach both."""
-    if isinstance(value, dict):
-        return {key: _copied(item) for key, item in value.items()}
-    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _meaning(value: Any, edited: Key) -> Any:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from hookonce._documents import Unreadable, line_at, line_end_of
+from hookonce._documents.text import Unreadable, line_at, line_end_of
 
 SPACE = " \t\r\n"
 

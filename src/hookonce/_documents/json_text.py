@@ -7,8 +7,8 @@ import json
 import re
 from typing import Any, NoReturn
 
-from hookonce._documents import Key, Unreadable, line_at, line_end_of
 from hookonce._documents.brackets import SPACE, Brackets, Member, with_member, with_value, without_member
+from hookonce._documents.text import Key, Unreadable, line_at, line_end_of
 
 # Each may lack its end, so that a broken text is passed over once.
 STRING = r'"(?:[^"\\\n]|\\.)*"?'

@@ -15,8 +15,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from hookonce._documents import Key, Unreadable, line_end_of
 from hookonce._documents.brackets import Brackets, Member, indent_at, with_member, with_value, without_member
+from hookonce._documents.text import Key, Unreadable, line_end_of
 
 COMMA = re.compile(r"(?:\s|#[^\n]*\n)*,")
 COMMENT = re.compile(r"(?:^|\s)#")

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 FORMS: dict[str, Object] = {
     'claude-code': {'constants': {'permission_mode': 'default'}, 'sent_as': {}, 'results': {'bash': {'stdout': '$output', 'stderr': '', 'interrupted': False}, 'read_file': {'type': 'text', 'file': {'filePath': '$path', 'content': '$output'}}, 'mcp': [{'type': 'text', 'text': '$output'}], '*': {'filePath': '$path', 'content': '$output'}}, 'plan': {'tool': 'TodoWrite', 'steps': 'todos', 'text': ['content', 'activeForm']}, 'matching': 'names', 'aliases': {'Agent': ['Task']}, 'matched': {'SessionStart': 'source', 'SessionEnd': 'reason', 'Notification': 'notification_type', 'PreCompact': 'trigger', 'SubagentStart': 'agent_type', 'SubagentStop': 'agent_type', 'StopFailure': 'error'}, 'usual_timeout': 600, 'dialects': ['claude-code'], 'skipped_events': ['Startup'], 'shell': 'sh', 'windows_shells': ['git-bash', 'pwsh', 'powershell']},

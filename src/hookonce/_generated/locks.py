@@ -5,7 +5,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 # By path. A file with `keys` holds other settings too, and any other is watched whole. Its agent takes `comments`,
 # and needs values of these `kinds`. `moved_by` and `windows_folders` say where else it may be.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 STARTS: dict[str, Object] = {
     'claude-code': {'arguments': ['-p', '$prompt', '--permission-mode', 'manual'], 'headless': ['--allowedTools', 'Bash'], 'before': [], 'env': {'ANTHROPIC_BASE_URL': '$url', 'ANTHROPIC_API_KEY': 'dummy', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC': '1'}, 'files': {}, 'shell': {'name': 'Bash', 'args': {'command': '$command'}}, 'side_mark': None, 'offers_tools': True, 'managed': ['/etc/claude-code/managed-settings.json', '/etc/claude-code/managed-settings.d/*.json', '/Library/Application Support/ClaudeCode/managed-settings.json', '/Library/Application Support/ClaudeCode/managed-settings.d/*.json', 'C:/Program Files/ClaudeCode/managed-settings.json', 'C:/Program Files/ClaudeCode/managed-settings.d/*.json', '/Library/Managed Preferences/com.anthropic.claudecode.plist', '/Library/Managed Preferences/*/com.anthropic.claudecode.plist'], 'managed_keys': ['SOFTWARE/Policies/ClaudeCode'], 'not_on': {}},

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 # Each caller's dialects, the usual one first.
 AGENT_DIALECTS: dict[str, list[str]] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 FORMATS: dict[str, Object] = {
     'claude-code': {'evidence': 'run', 'files': ['~/.claude/projects/*/*.jsonl', '~/.claude/projects/*/*/subagents/*.jsonl'], 'folder': {'path': ['cwd']}, 'message': [{'when': {'type': ['user']}, 'unless': [{'isMeta': [True]}, {'isCompactSummary': [True]}], 'kind': 'prompt', 'text': ['message.content', 'message.content.*.text']}, {'when': {'type': ['assistant'], 'part.type': ['text']}, 'kind': 'reply', 'each': 'message.content', 'text': ['part.text']}, {'when': {'type': ['assistant'], 'part.type': ['tool_use']}, 'kind': 'call', 'each': 'message.content', 'id': ['part.id'], 'tool': ['part.name'], 'input': ['part.input'], 'cwd': ['cwd']}, {'when': {'type': ['user'], 'part.is_error': [True]}, 'kind': 'result', 'each': 'message.content', 'text': ['part.content', 'part.content.*.text'], 'id': ['part.tool_use_id'], 'exit_code_in': '\\AExit code (\\d{1,9})\\b', 'failed': [{}]}, {'when': {'type': ['user'], 'part.type': ['tool_result']}, 'kind': 'result', 'each': 'message.content', 'text': ['part.content', 'part.content.*.text'], 'id': ['part.tool_use_id']}], 'succeeded': {'when': {'hook_event_name': ['PostToolUse'], 'tool_response.interrupted': [False], 'tool_response.backgroundTaskId': False, 'tool_response.returnCodeInterpretation': False}}, 'dialect': 'claude-code', 'moved_by': {'CLAUDE_CONFIG_DIR': '~/.claude'}, 'windows_folders': {}},

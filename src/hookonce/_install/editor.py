@@ -11,6 +11,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from hookonce._documents import BYTE_ORDER_MARK
 from hookonce._install.changes import Changes
 from hookonce._project import LOCAL_NAME, HookFile, SetupError, read_file
 from hookonce._project.keys import VERSION
@@ -23,7 +24,6 @@ Table = dict[str, Any]
 EMPTY = f"version = {VERSION}\nagents = []\n"
 # What `install` wrote, once its hooks are gone.
 LEFT_BY_INSTALL = re.compile(rf"version = {VERSION}\nagents = \[[^#\n]*\]\n*")
-BYTE_ORDER_MARK = "\ufeff"
 
 
 def file_in(changes: Changes) -> HookFile | None:

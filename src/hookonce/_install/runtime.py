@@ -63,13 +63,15 @@ class Runtime:
 
     @property
     def is_own(self) -> bool:
+        """Making our own takes a while, so the list of builds is asked first."""
+        if self.build is not None and self.digest in BUILDS:
+            return self.digest == BUILDS[-1]
         return self.content == own_runtime().content
 
     @property
     def is_known(self) -> bool:
         """Whether it is, byte for byte, this hookonce's or that of an earlier release."""
-        is_earlier = self.build is not None and self.digest in BUILDS[:-1][self.build - 1 : self.build]
-        return is_earlier or self.is_own
+        return (self.build is not None and self.digest in BUILDS[self.build - 1 : self.build]) or self.is_own
 
     @property
     def is_later(self) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hookonce._documents import Document, value_at
+from hookonce._documents.templates import filled_in
 from hookonce._generated.catalog import Setting, Trust
 from hookonce._install.changes import Changes
 from hookonce._install.installed import Installed, Slot
@@ -38,7 +39,7 @@ class Settings:
 
     def _is_taken(self, step: Trust, hook: Installed, values: Values) -> bool:
         if step.hashed:
-            text = json.dumps(_filled(step.hashed, values), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            text = json.dumps(filled_in(step.hashed, values), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
             values["$hash"] = hashlib.sha256(text.encode(errors="replace")).hexdigest()
         root = self._project.root
         folders = [root, *root.parents] if step.inherited else [root]
@@ -51,13 +52,13 @@ class Settings:
 
     def _holds_in(self, setting: Setting, hook: Installed, values: Values) -> tuple[Path, str] | None:
         """The first file that has the key decides."""
-        for name in _filled(setting.files, values) if hook.scope.name in setting.scopes else []:
+        for name in filled_in(setting.files, values) if hook.scope.name in setting.scopes else []:
             path = self._project.path(hook.agent.config, name)
-            key = [*setting.under.get(path.name, []), *_filled(setting.key, values)]
+            key = [*setting.under.get(path.name, []), *filled_in(setting.key, values)]
             found = value_at(self._read(path), key)
             if found is not None:
                 items = found if isinstance(found, list) else [found]
-                held = [value for value in _filled(setting.values, values) if value in items]
+                held = [value for value in filled_in(setting.values, values) if value in items]
                 return (path, ".".join(key) or held[0]) if held else None
         return None
 
@@ -97,16 +98,3 @@ def _slot_values(slot: Slot) -> Values:
         "$failure": slot.handler.get("onFailure"),
         "$timeout": slot.handler.get("timeout"),
     }
-
-
-def _filled(template: Any, values: Values) -> Any:
-    """A name that stands alone keeps its value's type, and a key whose value is None is left out."""
-    if isinstance(template, dict):
-        return {key: value for key, item in template.items() if (value := _filled(item, values)) is not None}
-    if isinstance(template, list):
-        return [_filled(item, values) for item in template]
-    if not isinstance(template, str):
-        return template
-    return (
-        values[template] if template in values else re.sub(r"\$[a-z]+", lambda name: str(values.get(name[0])), template)
-    )

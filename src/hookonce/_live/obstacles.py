@@ -12,6 +12,7 @@ from hookonce._generated.catalog import Agent
 from hookonce._generated.starts import STARTS
 from hookonce._process.lookup import which
 from hookonce._project import SetupError
+from hookonce._state import SYSTEM
 
 # Any other managed setting may choose a provider, or supply a login.
 HARMLESS_KEYS = {
@@ -32,9 +33,9 @@ def obstacle(agent: Agent) -> str | None:
         return "hookonce knows no way to give it a local model."
     if which(str(agent.config.program)) is None:
         return f"`{agent.config.program}` is not on PATH."
-    start, system = STARTS[agent.id], {"darwin": "macos", "win32": "windows"}.get(sys.platform)
-    if system in start["not_on"]:
-        return str(start["not_on"][system])
+    start = STARTS[agent.id]
+    if SYSTEM in start["not_on"]:
+        return str(start["not_on"][SYSTEM])
     if keys := list(filter(_is_in_the_registry, start["managed_keys"])):
         return f"The managed settings under the registry key {keys[0]} may choose the model's provider."
     paths = [Path(path) for pattern in start["managed"] for path in sorted(glob.glob(pattern))]

@@ -16,7 +16,7 @@ from hookonce._live.model import ScriptedModel
 from hookonce._live.obstacles import obstacle
 from hookonce._live.recipe import Recipe
 from hookonce._live.stage import HOOKONCE, REASON, REFUSED, Stage
-from hookonce._process.child import Finished
+from hookonce._process.finished import Finished
 from hookonce._project import SetupError
 
 HOLDS, FAILS, UNTRIED = "holds", "does not hold", "cannot be tried"

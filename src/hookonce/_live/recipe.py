@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from hookonce._documents import Document
+from hookonce._documents.templates import filled_in
 from hookonce._generated.catalog import AGENTS
 from hookonce._generated.starts import STARTS
 from hookonce._live.apis import Json
@@ -17,7 +17,7 @@ from hookonce._live.model import PROMPT
 class Recipe:
     def __init__(self, agent: str, url: str, home: str, project: str, hookonce: Sequence[str]) -> None:
         """`hookonce` is the command that starts ours, for an agent that it must launch."""
-        start = _filled(STARTS[agent], {"url": url, "home": home, "project": project, "prompt": PROMPT})
+        start = filled_in(STARTS[agent], {"$url": url, "$home": home, "$project": project, "$prompt": PROMPT})
         bridge, program = AGENTS[agent].bridge, str(AGENTS[agent].config.program)
         words = [*hookonce, "launch", agent] if bridge and bridge.launched else [program]
         self.command: list[str] = [*words, *start["arguments"]]
@@ -30,7 +30,7 @@ class Recipe:
         self._shell = STARTS[agent]["shell"]
 
     def shell(self, command: str) -> Json:
-        reply: Json = _filled(self._shell, {"command": command})
+        reply: Json = filled_in(self._shell, {"$command": command})
         return reply
 
 
@@ -47,13 +47,3 @@ def with_settings(name: str, content: bytes | None, settings: Mapping[str, Any])
 
     add([], dict(settings))
     return document.content()
-
-
-def _filled(template: Any, values: Mapping[str, str]) -> Any:
-    if isinstance(template, dict):
-        return {key: _filled(item, values) for key, item in template.items()}
-    if isinstance(template, list):
-        return [_filled(item, values) for item in template]
-    if not isinstance(template, str):
-        return template
-    return re.sub(r"\$([a-z]+)", lambda name: values.get(name[1], name[0]), template)

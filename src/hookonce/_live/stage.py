@@ -16,7 +16,8 @@ from hookonce._install.places import Scope, scopes, user_scope
 from hookonce._install.survey import registry_of
 from hookonce._install.sync import events_in_use, is_carrier
 from hookonce._live.recipe import with_settings
-from hookonce._process.child import Finished, run_child
+from hookonce._process.child import run_child
+from hookonce._process.finished import Finished
 from hookonce._process.lookup import which
 from hookonce._project import FILE_NAME, OWN_FOLDER, SetupError
 

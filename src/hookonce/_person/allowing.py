@@ -5,8 +5,9 @@ from __future__ import annotations
 from hookonce._core.dialect import GATES
 from hookonce._core.outcome import HOLDING
 from hookonce._person.decisions import Record, name_of, record_named, refusals_in, show_call, show_cause
+from hookonce._person.log_lines import records
 from hookonce._person.terminal import CannotDo, confirm, moment_of, need_terminal, say
-from hookonce._state.decisions import append_record, records, time_text
+from hookonce._state.decisions import append_record, time_text
 from hookonce._state.overrides import GRANT_SECONDS, add_override, identity_of
 
 RELATED_SECONDS = 3600

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookonce._core.outcome import HOLDING
+from hookonce._person.log_lines import records
 from hookonce._person.terminal import CannotDo, moment_of, say_under
 from hookonce._project import FILE_NAME, LOCAL_NAME, SetupError, project_of, read_file
 from hookonce._project.lines import statements
 from hookonce._state import state_path
-from hookonce._state.decisions import FOLDER, records
+from hookonce._state.decisions import FOLDER
 
 Record = dict[str, Any]
 
@@ -38,6 +39,11 @@ def refusals_in(record: Record) -> list[Record]:
 def name_of(cause: Record) -> str:
     """What the dispatcher itself says is no hook's."""
     return str(cause.get("name", "(hookonce)"))
+
+
+def is_meant(name: str, typed: str) -> bool:
+    """`guard/push` goes by either half too."""
+    return typed in (name, *name.split("/"))
 
 
 def outcome_of(record: Record) -> str:
@@ -85,7 +91,7 @@ def show_cause(cause: Record) -> None:
 
 def _places_of(cause: Record) -> Iterator[str]:
     """Its file and line, as the file is now."""
-    if "name" not in cause:
+    if "name" not in cause or "folder" not in cause:
         return
     key = ["rules", cause["name"]] if "file" in cause else ["hooks", cause["name"].partition("/")[0]]
     paths = [cause["file"]] if "file" in cause else [os.path.join(cause["folder"], x) for x in (FILE_NAME, LOCAL_NAME)]

@@ -8,21 +8,28 @@ import sys
 from hookonce._process.child import shell_command
 from hookonce._process.lookup import which
 
+# PowerShell turns every failure into 1, and so a refusal into none.
+KEEPING_THE_CODE = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 
-def in_agents_shell(shell: str, windows_shells: list[str], command: str) -> list[str] | None:
+
+def in_agents_shell(shell: str, windows_shells: list[str], command: str, keeps_code: bool = False) -> list[str] | None:
     """The two are those of the agent's entry. None if no shell of the agent's is installed."""
     if sys.platform != "win32":
         shells = {"user": os.environ.get("SHELL"), "bash": which("bash")}
         return [shells.get(shell) or "/bin/sh", "-c", command]
-    return next(filter(None, (_on_windows(each, command) for each in windows_shells)), None)
+    return next(filter(None, (_on_windows(each, command, keeps_code) for each in windows_shells)), None)
 
 
-def _on_windows(shell: str, command: str) -> list[str] | None:
+def _on_windows(shell: str, command: str, keeps_code: bool) -> list[str] | None:
     if shell == "cmd":
         return shell_command(command)
     if shell in ("pwsh", "powershell"):
         program = which(shell)
-        return [program, "-NoProfile", "-NonInteractive", "-Command", command] if program else None
+        return (
+            [program, "-NoProfile", "-NonInteractive", "-Command", command + KEEPING_THE_CODE * keeps_code]
+            if program
+            else None
+        )
     bash = _git_bash() if shell == "git-bash" or os.environ.get("MSYSTEM") else None
     return [bash, "-c", command] if bash else None
 

@@ -10,7 +10,7 @@ import sys
 from _io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
 from os import _exit
 
-from hookonce._process.script_end import ScriptEnd, WatchedExit
+from hookonce._process.script_end import ScriptEnd
 from hookonce._process.streams import flush_prints
 
 TYPE_CHECKING = False
@@ -31,9 +31,6 @@ class Ending:
         # Python drops the arguments of exit handlers when all have run, also those that are older than this one.
         atexit.register(id, _WhenDropped(self._after_exit_handlers))
         os._exit = self._exit_at_once
-
-    def exit(self, code: int) -> NoReturn:
-        raise WatchedExit(code, self.script) from None
 
     def _is_a_fork(self) -> bool:
         """A fork of the hook does not answer for it."""

@@ -12,6 +12,7 @@ from hookonce._core.failure import render_failure, salvage_event
 from hookonce._core.render import labelled
 from hookonce._core.trace import trace_line
 from hookonce._process.deadline import Alarm
+from hookonce._process.script_end import ScriptEnd, WatchedExit
 from hookonce._process.streams import (
     Outputs,
     has_own_stdin,
@@ -28,8 +29,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hookonce._process.ending import Ending
-    from hookonce._sdk.json_text import Json, Object
+    from hookonce._json_text import Json, Object
 
 PIECES_OF_A_LARGE_INPUT = 4
 LONGEST_DEADLINE = 10**6  # seconds; Windows's timers take little more
@@ -45,7 +45,7 @@ class Exchange:
         self._sending = _thread.allocate_lock()
         self.exit_code: int | None = None
         self.outputs: Outputs | None = None
-        self.ending: Ending | None = None
+        self.script: ScriptEnd | None = None
         self.is_real = has_own_stdin()
         self.unreadable: str | None = None
         self.event = self.read_event(PayloadDecoder())
@@ -129,9 +129,7 @@ class Exchange:
         _exit(code)
 
     def exit(self, code: int) -> NoReturn:
-        if self.ending is not None:
-            self.ending.exit(code)
-        raise SystemExit(code) from None
+        raise (SystemExit(code) if self.script is None else WatchedExit(code, self.script)) from None
 
     def fail(self, cause: str) -> int:
         return self.send(render_failure(self.event._wire, self.on_error, cause), error=cause)

@@ -27,7 +27,7 @@ def adopt_exchange(exchange: Exchange) -> Exchange:
     global _current
     _current = exchange
     if exchange.is_real:
-        exchange.ending = Ending(exchange)
+        exchange.script = Ending(exchange).script
     return exchange
 
 
@@ -63,8 +63,8 @@ def read(on_error: OnError = "approve") -> HookEvent:
     """
     exchange = begin_exchange(on_error)
     exchange.set_deadline(None)
-    if exchange.ending is not None:
-        exchange.ending.script.watch_for_exit()
+    if exchange.script is not None:
+        exchange.script.watch_for_exit()
     return exchange.event
 
 

@@ -7,7 +7,7 @@ import select
 import sys
 import time
 
-from hookonce._sdk.json_text import PIECE
+from hookonce._json_text import PIECE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from subprocess import Popen
 
-    from hookonce._process.child import Finished
+    from hookonce._process.finished import Finished
 else:
     import _signal
 

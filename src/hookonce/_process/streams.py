@@ -7,7 +7,7 @@ import stat
 import sys
 import time
 
-from hookonce._sdk.json_text import PIECE
+from hookonce._json_text import PIECE
 from hookonce._sdk.payload import ParseError
 
 # Agents let a call run when its hook times out, and the shortest default that we know is 5 seconds.

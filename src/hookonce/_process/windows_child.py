@@ -9,16 +9,16 @@ import threading
 import time
 from subprocess import PIPE, STDOUT
 
+from hookonce._json_text import PIECE
 from hookonce._process import windows
 from hookonce._process.windows_commands import command_line
-from hookonce._sdk.json_text import PIECE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import IO
 
-    from hookonce._process.child import Finished
+    from hookonce._process.finished import Finished
 
 assert sys.platform == "win32"  # for the type checker
 

@@ -11,7 +11,7 @@ from hookonce._state import save_state, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 LARGEST_FILE = 1024 * 1024
 # For a cache's name. `hashlib` is slow to import, and two files with one name only take turns.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hookonce._sdk.json_text import unchecked_json
+from hookonce._json_text import unchecked_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 FILE_NAME = "hookonce.toml"
 LOCAL_NAME = "hookonce.local.toml"
@@ -72,6 +72,11 @@ class Hook:
     def runs_untrusted(self) -> bool:
         """Whether it runs no code and no command of its file's, and can only refuse."""
         return self.use in READY_GUARDS or bool(self.table.get("refuses"))
+
+    @property
+    def masks(self) -> list[str]:
+        """Its own forms of secret."""
+        return list(self.options.get("--mask", []))
 
     @property
     def rules(self) -> list[Object]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookonce._json_text import Object
     from hookonce._rules.judge import Match
-    from hookonce._sdk.json_text import Object
 
 LONGEST_DEED = 160
 NEXT_STEP = "Follow this rule, and do not work around it. If you cannot, tell the person."

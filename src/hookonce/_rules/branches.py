@@ -6,15 +6,15 @@ import os
 
 from hookonce import paths
 from hookonce._rules.words import is_chosen
-from hookonce.paths._checkouts import LONGEST_POINTER, checkout_around
+from hookonce.paths._checkouts import checkout_around, head_of
 from hookonce.shell import Gap, Options, Word
+from hookonce.shell._wrappers import GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._rules.runs import Run
     from hookonce.shell import Program
 
-GIT_VALUED = "-C -c --git-dir --work-tree --namespace"
 ON_A_BRANCH = "ref: refs/heads/"
 IN_A_REFTABLE = ON_A_BRANCH + ".invalid"
 NEW_BRANCH = "-b -B -c -C --create --force-create --orphan"
@@ -53,10 +53,7 @@ class Branches:
 
 def _branch_of(top: str) -> str:
     """Empty if it is on none."""
-    folder = os.path.join(top, ".git")
-    if os.path.isfile(folder):
-        folder = os.path.join(top, _first_line(folder).removeprefix("gitdir: "))
-    head = _first_line(os.path.join(folder, "HEAD"))
+    head = head_of(top)
     if head == IN_A_REFTABLE:
         from hookonce._process.child import run_child
         from hookonce._process.lookup import which
@@ -65,13 +62,6 @@ def _branch_of(top: str) -> str:
             "ref: " + run_child([which("git") or "git", "symbolic-ref", "HEAD"], b"", os.environ, None, cwd=top).stdout
         )
     return head.strip().removeprefix(ON_A_BRANCH) if head.startswith(ON_A_BRANCH) else ""
-
-
-def _first_line(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline(LONGEST_POINTER)).strip()
 
 
 def _folder_of(program: Program) -> str:

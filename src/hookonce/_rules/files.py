@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from hookonce import HookEvent
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
     from hookonce.paths import TouchedFile
 
 ACCESSES_OF = {"read": ("read",), "write": ("write", "delete"), "delete": ("delete",)}

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from hookonce import HookEvent
+    from hookonce._json_text import Object
     from hookonce._rules.runs import Run, Runs
-    from hookonce._sdk.json_text import Object
     from hookonce.paths import TouchedFile
     from hookonce.shell import Program, Word
 

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from hookonce import paths
+from hookonce._json_text import unchecked_json
 from hookonce._rules.arguments import Arguments
 from hookonce._rules.runs import Runs
 from hookonce._rules.words import fits
-from hookonce._sdk.json_text import unchecked_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from hookonce import HookEvent
+    from hookonce._json_text import Object
     from hookonce._rules.branches import Branches
     from hookonce._rules.files import Files
     from hookonce._rules.inputs import Inputs
     from hookonce._rules.runs import Run
-    from hookonce._sdk.json_text import Object
 
 INPUT_KEYS = {"input", "input_from", "input_files"}
 TOO_LARGE = "this call, which is too large to check"

@@ -8,7 +8,7 @@ from hookonce.shell._choices import Allowance
 from hookonce.shell._inline_code import inline_scripts
 from hookonce.shell._limits import LIMITS
 from hookonce.shell._model import plain_name_of
-from hookonce.shell._shared import shared_programs
+from hookonce.shell._reading import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""The Python SDK without its process: the event, the answers, the payload and JSON text."""
+"""The Python SDK without its process: the event, the answers and the payload."""

@@ -5,15 +5,15 @@ from __future__ import annotations
 from hookonce._core.answer import answer_problem
 from hookonce._core.render import render_answer
 from hookonce._core.values import present
-from hookonce._sdk.json_text import as_json_value
+from hookonce._json_text import as_json_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from hookonce._generated.types import Answer, ResponseFields
+    from hookonce._json_text import Json, Object
     from hookonce._sdk.event import HookEvent
-    from hookonce._sdk.json_text import Json, Object
 else:
     ResponseFields = object
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookonce._core.event import parse_payload
 from hookonce._core.values import copied
 from hookonce._generated.tables import AGENT_DIALECTS, ANSWER_KEYS, EVENT_FIELDS
-from hookonce._sdk.json_text import TOO_DEEP, as_json_value
+from hookonce._json_text import TOO_DEEP, as_json_value
 from hookonce._sdk.payload import ParseError, PayloadDecoder, TooLarge
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         ProgramFields,
         TouchedFields,
     )
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 else:
     EventFields = object
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 
-from hookonce._sdk.json_text import (
+from hookonce._json_text import (
     PIECE,
     SPACE,
     Nesting,
@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 MAX_BYTES = 64 * 1024 * 1024
 START = PIECE // 4  # characters, so always within the first piece

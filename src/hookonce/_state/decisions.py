@@ -8,19 +8,16 @@ from __future__ import annotations
 import os
 import time
 
+from hookonce._json_text import to_json
 from hookonce._process.trace_file import append_to_trace
-from hookonce._sdk.json_text import from_json, to_json
 from hookonce._state import is_logging, state_file, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 FOLDER = "decisions"
 VERSION = 1
-LINE_START = b'{"version":'
 KEPT_DAYS = 90
 FILE_BYTES = 4 * 2**20
 KEPT_BYTES = 128 * 2**20
@@ -40,24 +37,7 @@ def append_record(kind: str, fields: Object) -> str | None:
         return None
 
 
-def records(holding: str = "", since: str = "") -> Iterator[Object]:
-    """The newest first. Only lines that have the text `holding` are decoded. Raises OSError."""
-    oldest = max(since, time_text(time.time() - KEPT_DAYS * 86400))
-    for name in reversed(_file_names()):
-        try:
-            with open(state_path(FOLDER, name), "rb") as file:
-                lines = file.read().split(b"\n") if name[:10] >= oldest[:10] else []
-        except FileNotFoundError:  # a writer has just dropped it
-            continue
-        for line in reversed(lines):
-            # On a full disk a line is cut short, and the next one follows it directly.
-            text = line[max(line.rfind(LINE_START), 0) :].decode(errors="replace") if holding.encode() in line else ""
-            record = from_json(text) if text else None
-            if isinstance(record, dict) and record.get("version") == VERSION and str(record.get("time")) >= oldest:
-                yield record
-
-
-def _file_names() -> list[str]:
+def log_files() -> list[str]:
     """Each is the time of its first line."""
     try:
         return sorted([name for name in os.listdir(state_path(FOLDER)) if name.endswith(".jsonl")])
@@ -66,7 +46,7 @@ def _file_names() -> list[str]:
 
 
 def _current_file(now: str) -> str:
-    names = _file_names()
+    names = log_files()
     for name in [name for name in names if name[:10] == now[:10]][-1:]:
         if _size_of(name) < FILE_BYTES:
             return state_path(FOLDER, name)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import time
 
-from hookonce._sdk.json_text import from_json, to_json
+from hookonce._json_text import from_json, to_json
 from hookonce._state import OVERRIDES, save_state, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 VERSION = 1
 GRANT_SECONDS = 600

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from hookonce._process.child import Finished
+    from hookonce._process.finished import Finished
 
 LONGEST_ARGUMENTS = 6000  # cmd.exe takes a line of 8,191 characters
 OUT_OF_TIME = "The hook's time ran out."

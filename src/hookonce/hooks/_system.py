@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from hookonce._process.child import Finished
+    from hookonce._process.finished import Finished
 
 LONGEST_OUTPUT = 6000  # some agents drop a context of over 10,000 characters
 SHARE_OF_TIME = 0.9

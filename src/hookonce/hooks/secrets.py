@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hookonce import Answer, HookEvent
     from hookonce.hooks._options import Options
     from hookonce.hooks._secret_files import SecretFiles
-    from hookonce.paths._words import Use
+    from hookonce.paths._mentions import Use
 
 OPTIONS: Options = {"--protect": [], "--allow": [], "--mask": [], "--no-mask": False, "--unknown": "ask"}
 SEARCH_KEYS = ("path", "glob", "include", "include_pattern")
@@ -113,7 +113,7 @@ def _judge_commands(event: HookEvent, secrets: SecretFiles, root: str, unknown: 
         scripts += mcp_commands(event.input or {}, cwd)
     if not scripts:
         return None
-    from hookonce.paths._words import mentioned_files
+    from hookonce.paths._mentions import mentioned_files
     from hookonce.shell._choices import Allowance
 
     allowance, doubt = Allowance(), None

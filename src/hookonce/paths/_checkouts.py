@@ -74,6 +74,25 @@ def is_worktree(top: str) -> bool:
     return _pointer(record, "gitdir") == os.path.join(os.path.realpath(top), ".git")
 
 
+def git_folder(folder: str) -> str:
+    """That of the checkout which git finds from this folder. A worktree has its own."""
+    while not os.path.exists(git := os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return _pointer(folder, ".git") or git
+
+
+def head_of(folder: str) -> str:
+    return first_line(os.path.join(git_folder(folder), "HEAD"))
+
+
+def first_line(path: str) -> str:
+    """Empty if there is no such file."""
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline(LONGEST_POINTER)).strip()
+
+
 def _repository(top: str) -> str:
     """The git folder that all checkouts share."""
     own = _pointer(top, ".git") or os.path.realpath(os.path.join(top, ".git"))

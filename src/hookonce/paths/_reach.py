@@ -6,7 +6,7 @@ import os
 import sys
 
 from hookonce._core.paths import is_windows_path
-from hookonce.paths import _by_text, _home, _names, has_ending, is_foreign, is_inside, resolve
+from hookonce.paths._spelling import absolute_by_text, has_ending, home_of, is_foreign, is_inside, path_names, resolve
 from hookonce.paths._wildcards import glob_steps, longest_piece, may_overlap, name_fits, on_disk, sample_of
 
 TYPE_CHECKING = False
@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import TypeAlias
 
-    from hookonce.paths import Patterns, TouchedFile, _Rule
     from hookonce.paths._effects._model import Extent
+    from hookonce.paths._file import TouchedFile
+    from hookonce.paths._gitignore import Gitignore, IgnoreLine
     from hookonce.paths._wildcards import Step
 
     # The tracks that are still alive, each with the places in it that the names so far lead to.
@@ -34,7 +35,7 @@ class OutOfSteps(Exception):
 class Track:
     """A pattern from the top of the file system. Among its `parts`, None is `**`."""
 
-    def __init__(self, rule: _Rule, start: list[str]) -> None:
+    def __init__(self, rule: IgnoreLine, start: list[str]) -> None:
         self.rule = rule
         self.parts: list[list[Step] | None] = [[(False, letter * 2) for letter in name] for name in start]
         self.parts += rule.parts
@@ -64,10 +65,10 @@ class Track:
 
 
 class Reach:
-    def __init__(self, patterns: Patterns) -> None:
+    def __init__(self, patterns: Gitignore) -> None:
         self._patterns = patterns
         self._steps = MOST_STEPS
-        self._root = _by_text(patterns._root, None)
+        self._root = absolute_by_text(patterns._root, None)
         self._ignore_case = is_windows_path(self._root) or sys.platform == "darwin"
         self._has_exceptions = any(rule.is_negated for rule in patterns._rules)
         self._known_tracks: list[Track] | None = None
@@ -202,11 +203,11 @@ class Reach:
 
     def _tracks(self) -> list[Track]:
         if self._known_tracks is None:
-            home, top = _home(self._root), _names(self._root)[:1]
+            home, top = home_of(self._root), path_names(self._root)[:1]
             roots = dict.fromkeys([self._root, resolve(self._root), *self._patterns._other_roots])
             starts: dict[str, list[list[str]]] = {
-                "project": [_names(root) for root in roots],
-                "home": [_names(each) for each in dict.fromkeys([home, resolve(home)])],
+                "project": [path_names(root) for root in roots],
+                "home": [path_names(each) for each in dict.fromkeys([home, resolve(home)])],
                 "top": [top],
                 "anywhere": [[]],
             }
@@ -218,7 +219,7 @@ class Reach:
         found: State = []
         for spelling in dict.fromkeys([folder, resolve(folder)]):
             state: State = [(track, {0}) for track in self._tracks()]
-            for name in _names(spelling):
+            for name in path_names(spelling):
                 state = self._state_after(state, name)
             found += state
         return found

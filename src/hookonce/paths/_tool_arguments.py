@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookonce._core.paths import is_windows_path
-from hookonce.paths import resolve
+from hookonce.paths._spelling import resolve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

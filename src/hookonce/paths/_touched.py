@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hookonce.paths import TouchedFile, _by_text, _files, project_root, resolve
+from hookonce.paths._file import TouchedFile, files_as_sent
+from hookonce.paths._roots import project_root
+from hookonce.paths._spelling import absolute_by_text, resolve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +79,7 @@ def any_files(cwd: str) -> list[TouchedFile]:
     """What stands for the files that were not looked at. Every pattern may reach them."""
     from hookonce.paths._effects import Extent
 
-    files = [TouchedFile(_by_text("**", cwd), access, True, False) for access in ("read", "write", "delete")]
+    files = [TouchedFile(absolute_by_text("**", cwd), access, True, False) for access in ("read", "write", "delete")]
     for file in files:
         file._extent = Extent(None, [])
         file._extent.is_anything = True
@@ -97,10 +99,10 @@ def searchable_text(file: TouchedFile) -> str | None:
 
 def _tool_files(event: HookEvent, cwd: str) -> Iterator[TouchedFile]:
     is_move = event.tool == "move_file"
-    for file, spellings in _files(event, None):
+    for file, spellings in files_as_sent(event, None):
         is_tree = (file.access == "delete" or is_move or event.tool == "grep") and not os.path.isfile(file.path)
         others = [resolve(path, cwd, follow=False) for path in spellings[1:]]
-        for path in dict.fromkeys([_by_text(file.path, cwd), *others]):
+        for path in dict.fromkeys([absolute_by_text(file.path, cwd), *others]):
             yield TouchedFile(path, file.access, is_tree, new_text=file.new_text)
 
 
@@ -117,7 +119,7 @@ def _mcp_files(event: HookEvent, cwd: str, runs_commands: bool) -> Iterator[Touc
     for path, key in named:
         if not SETTING_WORDS.isdisjoint(key[:1]) or (runs_commands and "".join(key) in FOLDER_KEYS):
             continue
-        whole, is_target = _by_text(path, cwd), not TARGET_WORDS.isdisjoint(key)
+        whole, is_target = absolute_by_text(path, cwd), not TARGET_WORDS.isdisjoint(key)
         is_source = not is_target and (has_target or not SOURCE_WORDS.isdisjoint(key))
         if doing is None:  # a tool that we do not know may write
             yield TouchedFile(whole, "read")

@@ -7,10 +7,8 @@ for program in programs("cd /srv && sudo rm -fr data"):
 from __future__ import annotations
 
 from hookonce.shell._inline_code import inline_scripts  # noqa: F401 (so that it is linked, and costs no import)
-from hookonce.shell._limits import Budget
 from hookonce.shell._model import Gap, Options, Program, Redirect, Word
-from hookonce.shell._shared import shared_programs  # noqa: F401 (likewise)
-from hookonce.shell._walk import follower_of
+from hookonce.shell._reading import read_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,4 +26,4 @@ def programs(
     `cwd` is where the script starts, and `env` has the variables to take as known.
     Nothing is run or read, and no text raises: what cannot be told is a program whose `unknown` says why.
     """
-    return follower_of(shell)(Budget(len(script)), []).programs_of(script, cwd or ".", env or {})
+    return read_programs(script, shell, cwd, env or {})

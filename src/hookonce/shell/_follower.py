@@ -13,7 +13,7 @@ from hookonce.shell._model import Program, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from hookonce.shell._launch import Launch
     from hookonce.shell._limits import Budget
@@ -37,6 +37,7 @@ class Follower(State):
     """One process of a shell. Those that it starts share its budget, and add to the programs that it has `found`."""
 
     program_type = Program
+    _follower_of: Callable[[str | None], type[Follower]]
 
     def __init__(self, budget: Budget, found: list[Program]) -> None:
         super().__init__(budget)
@@ -74,7 +75,11 @@ class Follower(State):
     def _spelled(self, name: str) -> str:
         return "$PWD" if name == FOLDER else "$" + name
 
-    def programs_of(self, script: str, cwd: str, env: Mapping[str, str]) -> list[Program]:
+    def programs_of(
+        self, script: str, cwd: str, env: Mapping[str, str], follower_of: Callable[[str | None], type[Follower]]
+    ) -> list[Program]:
+        """`follower_of` gives the follower for another shell that the script starts."""
+        self._follower_of = follower_of
         try:
             self._inherit({name: without_marks(value) for name, value in env.items()})
             self.start_in(without_marks(self.with_slashes(cwd)))
@@ -111,10 +116,10 @@ class Follower(State):
                 self._found[count:] = [each for each in typed if each.name or each.argv[1:] or not each.unknown]
         self._around = around
 
-    def _hand_over(self, launch: Launch, kind: type[Follower]) -> None:
+    def _hand_over(self, launch: Launch, shell: str | None) -> None:
         """Follow a launch in a new process. Marks are a follower's own, so values go over as words."""
-        child, around = kind(self.budget, self._found), self._around
-        child.git_aliases = self.git_aliases
+        child, around = self._follower_of(shell)(self.budget, self._found), self._around
+        child.git_aliases, child._follower_of = self.git_aliases, self._follower_of
         stdin = around.stdin if launch.keeps_stdin else None
         child._around = Surroundings(stdin, around.writers, around.redirects, around.wrapper)
         env = self._environment() if launch.keeps_variables else {}

@@ -6,7 +6,7 @@ Python's strings and comments are simple enough to be told and skipped.
 
 from __future__ import annotations
 
-from hookonce.shell._inline_code import INTERPRETERS, language_of, run_by_sed
+from hookonce.shell._languages import INTERPRETERS, language_of, run_by_sed
 from hookonce.shell._launch import values_given
 from hookonce.shell._limits import DEEPEST, Budget, Unreadable
 from hookonce.shell._literals import CLOSERS, COMPUTED, Literals, at_home, flattened, shell_word

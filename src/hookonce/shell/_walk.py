@@ -9,7 +9,8 @@ from hookonce.shell._launch import script_file, spaced
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Program, Redirect, Word
 from hookonce.shell._parser import Parser
-from hookonce.shell._wrappers import is_wrapper, launches
+from hookonce.shell._starts import launches
+from hookonce.shell._wrappers import is_wrapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -249,7 +250,7 @@ class Walker(Follower):
         elif launch.shell in (None, "sh"):
             self._launch(launch)
         else:
-            self._hand_over(launch, follower_of(launch.shell))
+            self._hand_over(launch, launch.shell)
 
     def _define_aliases(self, program: Program) -> None:
         options = program.options("-p" if program.name == "hash" else "")
@@ -300,15 +301,6 @@ class Walker(Follower):
         while self._traps:
             self._script(self.marked(self._traps.pop()))
         self.variables, self.exported, self.shadowed, self._around, self._traps = outer
-
-
-def follower_of(shell: str | None) -> type[Follower]:
-    """Those for Windows load only when a line needs them."""
-    if shell not in ("powershell", "cmd"):
-        return Walker
-    from hookonce.shell._windows import CmdWalker, PowerShellWalker
-
-    return CmdWalker if shell == "cmd" else PowerShellWalker
 
 
 def _lists_variables(program: Program) -> bool:

@@ -1,15 +1,14 @@
-"""Programs that start other programs, and what each of them starts."""
+"""The everyday programs that start other programs, and how each takes its command."""
 
 from __future__ import annotations
 
 from hookonce.shell._launch import Launch, Usage, aside, filled, from_stdin, script_file, spaced, values_given
-from hookonce.shell._model import Gap, Options, Word, plain_name_of
+from hookonce.shell._model import Gap, Options, Word
 from hookonce.shell._scanner import is_variable_name
-from hookonce.shell._wrapper_names import RARE_WRAPPERS, may_be_rare_wrapper
+from hookonce.shell._wrapper_names import RARE_WRAPPERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce.shell._follower import Follower
     from hookonce.shell._model import Program
 
 SHELL_NAMES = ("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "rbash", "yash", "oksh")
@@ -59,8 +58,6 @@ PREFIXES = {
     "yarn dlx": Usage("-p --package", folder="--cwd"),
     "yarn exec": Usage(folder="--cwd", joins=True),
 }
-# After these, `sh -c …` is only text, or runs in a container with files of its own.
-NO_WRAPPERS = ("echo", "printf", "docker", "docker-compose", "podman", "nerdctl", "kubectl", "oc", "lxc", "adb")
 GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"
 GIT_HELPERS = ("GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF")
 # The usual ones of its own. No alias replaces one.
@@ -72,7 +69,6 @@ GIT_COMMANDS = {
     "switch", "tag", "worktree",
 }
 # fmt: on
-GIT_SIGNS = ("alias.", "--exec", "--upload-pack", "--receive-pack", "--config-env")
 XARGS_VALUED = (
     "-a --arg-file -d --delimiter -E -I -J -L -R -S --process-slot-var -n --max-args -P --max-procs -s --max-chars"
 )
@@ -80,67 +76,11 @@ SSH_VALUED = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 SSH_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 
 
-def launches(program: Program, shell: Follower) -> list[Launch]:
-    """Sets `program.unknown` if it starts something that cannot be read."""
-    name, arguments = program.plain_name, program.argv[1:]
-    if arguments and (key := f"{name} {arguments[0]}") in PREFIXES:
-        return prefixed(program, PREFIXES[key], arguments[1:])
-    if name in PREFIXES:
-        return prefixed(program, PREFIXES[name], arguments)
-    if is_shell(program):
-        return _shell(program, arguments)
-    if name in WINDOWS_WRAPPERS:
-        from hookonce.shell._windows import windows_launches
-
-        return windows_launches(program)
-    if name in READERS:
-        return READERS[name](program, arguments)
-    started = []
-    if name == "git" and _git_may_start(arguments, shell):
-        from hookonce.shell._git_commands import git_launches
-
-        started = git_launches(program, shell)
-    elif may_be_rare_wrapper(name, arguments):
-        from hookonce.shell._rare_wrappers import rare_launches
-
-        started = rare_launches(program)
-    return started + _unlisted(program, arguments) if all(each.is_aside for each in started) else started
-
-
 def is_shell(program: Program) -> bool:
     """Also with a version, as in `bash-5.2`. `$SHELL` is taken at its word."""
     if program.name or not program.argv:
         return program.plain_name.rstrip("0123456789.-") in SHELL_NAMES
     return program.argv[0].strip("${}").upper().removeprefix("ENV:") in SHELL_VARIABLES
-
-
-def _git_may_start(arguments: list[Word], shell: Follower) -> bool:
-    operands = Options(arguments, GIT_VALUED, in_front=True).operands
-    own, command = arguments[: len(arguments) - len(operands)], "".join(operands[:1])
-    helpers = [*own, *filter(None, map(shell.exported_value, GIT_HELPERS))]
-    return (
-        command in ("submodule", "bisect", "filter-branch", "difftool")
-        or command.lower() in shell.git_aliases
-        or (command == "rebase" and Options(operands).has("-x"))
-        or any(word.lower().startswith(GIT_SIGNS) for word in arguments)
-        or any(" " in word or not word.is_known for word in helpers)
-        or shell.exported_value("GIT_CONFIG_KEY_0") is not None
-    )
-
-
-def _unlisted(program: Program, arguments: list[Word]) -> list[Launch]:
-    """There is no end to wrappers, but a program with `sh -c SCRIPT` among its arguments is one."""
-    if program.plain_name not in NO_WRAPPERS:
-        for index, word in enumerate(arguments):
-            name, flag = plain_name_of(word), "".join(arguments[index + 1 : index + 2]).lower()
-            if name in WINDOWS_SHELLS and flag.lstrip("/-").startswith(("c", "nop", "non", "enc")) and flag[0] in "/-":
-                return [Launch(arguments[index:])]
-            if name in SHELL_NAMES:
-                options = _shell_options(arguments[index + 1 : index + 9])
-                has_more_options = not options.operands and len(arguments) > index + 9
-                if (options.has("-c") and options.operands) or has_more_options:
-                    return [Launch(arguments[index:])]
-    return []
 
 
 def is_wrapper(program: Program) -> bool:
@@ -203,13 +143,13 @@ def _is_line(words: list[Word]) -> bool:
     return has_syntax or any(word in ("&&", "||", ";", "|", ">") for word in words)
 
 
-def _shell_options(arguments: list[Word]) -> Options:
+def shell_options(arguments: list[Word]) -> Options:
     flags = [Word("-", word[1:]) if word.startswith("+") else word for word in arguments]
     return Options(flags, "-o -O --rcfile --init-file", in_front=True)
 
 
-def _shell(program: Program, arguments: list[Word]) -> list[Launch]:
-    options = _shell_options(arguments)
+def shell_launches(program: Program, arguments: list[Word]) -> list[Launch]:
+    options = shell_options(arguments)
     operands = arguments[len(arguments) - len(options.operands) :]
     if options.has("--version --help") or (options.has("-n") and "+n" not in arguments):
         return []

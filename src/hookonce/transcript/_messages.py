@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, Literal
 
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
     from hookonce.transcript._records import Conversation
 
     Kind = Literal["prompt", "reply", "call", "result"]

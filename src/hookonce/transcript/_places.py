@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from hookonce import HookEvent
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 
 def conversation_of(event: HookEvent) -> Conversation:

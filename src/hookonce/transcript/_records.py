@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import IO, Any
 
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 PIECE = 2**16
 LARGEST = 64 * 2**20

@@ -17,8 +17,8 @@ from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._install.changes import Changes
 from hookonce._install.places import scopes
 from hookonce._install.sync import sync
+from hookonce._json_text import from_json
 from hookonce._project import SetupError, project_around
-from hookonce._sdk.json_text import from_json
 from hookonce.testing import AGENTS, Hook, Result, Results
 
 TITLES = {

@@ -7,7 +7,6 @@ from typing import Any
 import click
 from rich.text import Text
 
-from hookonce._cli.live_report import report_live
 from hookonce._cli.report import json_option, plain, print_json, print_line, print_table
 from hookonce._doctor.diagnosis import Diagnosis, Finding, diagnose
 from hookonce._doctor.probe import version_of
@@ -51,6 +50,8 @@ def command(no_probe: bool, live: bool, named: tuple[str, ...], timeout: int | N
     if (named or timeout) and not live:
         raise click.UsageError("--agent and --timeout are for --live.")
     if live:
+        from hookonce._cli.live_report import report_live  # with the scripted model
+
         chosen = [agent for agent in AGENTS.values() if (agent.id in named if named else found_at(agent))]
         sys.exit(report_live(chosen, timeout or LIVE_SECONDS, as_json))
     with ThreadPoolExecutor(4) as pool:

@@ -12,6 +12,7 @@ from hookonce._check.whole_file import file_named_by
 from hookonce._cli.person import plain_errors, start_of
 from hookonce._cli.report import json_option, plain, print_json, print_line
 from hookonce._generated.transcripts import FORMATS
+from hookonce._person.decisions import is_meant
 from hookonce._person.pausing import names_in
 from hookonce._project import FILE_NAME, Hook, SetupError, load_hooks, project_of, read_file, user_folder
 from hookonce._project.checker import hint_for
@@ -56,7 +57,7 @@ def command(
             "There is nothing to try: no rule that blocks or asks, and no guard, secrets or lock."
         )
     names = [name for hook in replay.hooks for name, _ in names_in(hook)]
-    if rule is not None and not any(_is_meant(name, rule) for name in names):
+    if rule is not None and not any(is_meant(name, rule) for name in names):
         raise click.ClickException(str(plain(f"There is no rule {rule} to try. {hint_for(rule, names)}")))
     with plain_errors():
         found = replay.find(agents or list(FORMATS), start_of(since) if since else 0, replay.project if here else None)
@@ -64,7 +65,7 @@ def command(
     for past in track(found, "Reading", console=console, transient=True, disable=not console.is_terminal):
         replay.judge(past)
     by_rule: dict[str, list[Stop]] = defaultdict(list)
-    for stop in (stop for stop in replay.stops if rule is None or _is_meant(stop.rule, rule)):
+    for stop in (stop for stop in replay.stops if rule is None or is_meant(stop.rule, rule)):
         by_rule[stop.rule].append(stop)
     ranked = dict(sorted(by_rule.items(), key=lambda each: -len(each[1])))
     left_out = [hook.name for hook in hooks if not hook.runs_untrusted and hook.book is None]
@@ -74,10 +75,6 @@ def command(
         print_json({**counts, "rules": rules, "notRun": left_out, "unread": replay.unread})
     else:
         _print(replay, found, ranked, left_out, None if rule else MOST_EXAMPLES)
-
-
-def _is_meant(name: str, typed: str) -> bool:
-    return typed in (name, *name.split("/"))
 
 
 def _hooks_in(path: Path) -> list[Hook]:

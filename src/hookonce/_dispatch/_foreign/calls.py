@@ -9,8 +9,8 @@ from hookonce._generated.forms import FORMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookonce._json_text import Json, Object
     from hookonce._sdk.event import FileAccess, HookEvent
-    from hookonce._sdk.json_text import Json, Object
 
     NativeCall = tuple[str, Json]
 

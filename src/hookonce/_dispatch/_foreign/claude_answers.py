@@ -7,17 +7,16 @@ from hookonce._core.fallback import joined
 from hookonce._core.outcome import BLOCKING_EXIT
 from hookonce._core.rewrite import differences
 from hookonce._core.values import first_text, first_value, present, texts_at
-from hookonce._sdk.json_text import SPACE, from_json
+from hookonce._dispatch.output_keys import NEW_INPUTS, TAKE_TEXT_AS_CONTEXT
+from hookonce._json_text import SPACE, from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 DECISIONS = ["hookSpecificOutput.permissionDecision", "hookSpecificOutput.decision.behavior", "decision"]
 REASONS = ["hookSpecificOutput.permissionDecisionReason", "hookSpecificOutput.decision.message", "reason"]
-NEW_INPUTS = ["hookSpecificOutput.updatedInput", "hookSpecificOutput.decision.updatedInput"]
 NEW_OUTPUTS = ["hookSpecificOutput.updatedToolOutput", "hookSpecificOutput.updatedMCPToolOutput"]
-TAKE_TEXT_AS_CONTEXT = ("prompt:submit", "session:start")
 KNOWN_DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"]
 
 

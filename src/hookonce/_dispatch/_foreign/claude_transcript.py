@@ -15,8 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from hookonce._json_text import Object
     from hookonce._sdk.event import HookEvent
-    from hookonce._sdk.json_text import Object
 
 # It is written at each event, so its cost must not grow with the conversation.
 MOST_MESSAGES, MOST_AT_A_TOOL, MOST_CHARACTERS = 1000, 100, 2**22

@@ -11,7 +11,7 @@ from hookonce._project.foreign import expression_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookonce._sdk.json_text import Object
+    from hookonce._json_text import Object
 
 
 def is_matched(matcher: str, event: Object, is_translated: bool) -> bool:

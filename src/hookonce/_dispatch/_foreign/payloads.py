@@ -9,13 +9,13 @@ from hookonce._core.dialect import STOPS, fields_of, load_dialect
 from hookonce._core.values import merged
 from hookonce._dispatch._foreign.calls import as_sent, native_calls, placed
 from hookonce._generated.forms import FORMS
-from hookonce._sdk.json_text import to_json
+from hookonce._json_text import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._dispatch._foreign.calls import NativeCall
+    from hookonce._json_text import Json, Object
     from hookonce._sdk.event import HookEvent
-    from hookonce._sdk.json_text import Json, Object
 
 REASON_KEYS = {"session:start": "source", "session:stop": "reason", "notification": "notification_type"}
 # Each agent has a word of its own for a fresh start.

@@ -13,22 +13,20 @@ from hookonce._dispatch._foreign.claude_answers import claude_meaning
 from hookonce._dispatch._foreign.payloads import dialect_for, translated_payloads
 from hookonce._dispatch.children import ending_of
 from hookonce._generated.forms import FORMS
+from hookonce._json_text import SPACE, to_json
 from hookonce._process.agent_shells import in_agents_shell
 from hookonce._process.child import run_child, shell_command
 from hookonce._sdk.event import HookEvent
-from hookonce._sdk.json_text import SPACE, to_json
 from hookonce._state import state_file
 from hookonce.paths import project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookonce._dispatch.subject import Subject
+    from hookonce._json_text import Object
     from hookonce._project import Hook
-    from hookonce._sdk.json_text import Object
 
 CLAUDE_CODE = "claude-code"
-# PowerShell turns every failure into 1, and so a refusal into none.
-KEEPING_THE_CODE = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 
 
 class ForeignHook:
@@ -54,8 +52,7 @@ class ForeignHook:
 
     def in_its_shell(self, line: str) -> list[str]:
         form = FORMS[self._agent]
-        argv = in_agents_shell(form["shell"], form["windows_shells"], line) or shell_command(line)
-        return [*argv[:-1], line + KEEPING_THE_CODE] if argv[-2] == "-Command" else argv
+        return in_agents_shell(form["shell"], form["windows_shells"], line, keeps_code=True) or shell_command(line)
 
     def outcome(self, argv: list[str], policy: Object, env: dict[str, str], seconds: float | None) -> Object:
         """Raises OSError."""

@@ -6,7 +6,7 @@ if not defined hookonce_apart for %%c in (allow pause resume why) do if "%~1"=="
 rem Hooks inherit these variables. No program is named without its folder, since cmd would look in the project first.
 set "errorlevel=" & set "hookonce_arguments=%*"
 set "hookonce_runtime=%~dp0hookonce.pyz"
-set "hookonce_start=import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_source('__main__'))"
+set "hookonce_start=exec(open(sys.argv[0],'rb',0).read(4096)[41:].split(b'PK')[0])"
 [project user] if not exist "%hookonce_runtime%" set "hookonce_start=import site;site.ENABLE_USER_SITE=True;site.main();from hookonce._dispatch import main;main()"
 [project] set "hookonce_scope=project" & set "hookonce_folder=%~dp0.."
 [project] for %%d in (.venv venv) do (set "hookonce_python=%hookonce_folder%\%%d\Scripts\python.exe" & call :try)

@@ -5,7 +5,8 @@
 [project] scope=project folder=. runtime=.hookonce/hookonce.pyz
 [user] scope=user folder=<<folder>> runtime=<<folder>>/hookonce.pyz
 [managed] scope=managed folder=<<folder>> runtime=<<folder>>/hookonce.pyz
-start='import zipimport;exec(zipimport.zipimporter(sys.argv[0]).get_source("__main__"))'
+# The runtime's start is the first member of the zip, after a header of 41 bytes.
+start='exec(open(sys.argv[0],"rb",0).read(4096)[41:].split(b"PK")[0])'
 cause="found no Python 3.9 or later that can run $runtime. Install one, or mend that file with: hookonce sync"
 [project user] if [ ! -f "$runtime" ]; then
 [project user]   start='import site;site.ENABLE_USER_SITE=True;site.main();from hookonce._dispatch import main;main()'

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookonce.hooks._guard._systems import is_for_windows
 from hookonce.shell import Options
-from hookonce.shell._inline_code import INTERPRETERS, language_of
+from hookonce.shell._languages import INTERPRETERS, language_of
 from hookonce.shell._wrappers import is_shell
 
 TYPE_CHECKING = False

@@ -103,22 +103,9 @@ def _with_numbers_of(branches: Sequence[str], arguments: list[Word]) -> list[Wor
 
 def _head_of(folder: str) -> str:
     """The branch that is checked out, or "" if that cannot be read."""
-    return "" if is_foreign(folder) else first_line(os.path.join(git_folder(folder), "HEAD")).removeprefix("ref: ")
+    from hookonce.paths._checkouts import head_of
 
-
-def git_folder(folder: str) -> str:
-    while not os.path.exists(git := os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
-    is_linked_tree = os.path.isfile(git)
-    return os.path.join(folder, first_line(git).removeprefix("gitdir: ")) if is_linked_tree else git
-
-
-def first_line(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.readline(4096)).strip()
-    except (OSError, ValueError):
-        return ""
+    return "" if is_foreign(folder) else head_of(folder).removeprefix("ref: ")
 
 
 def _discards(command: str, arguments: list[Word]) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hookonce.hooks._guard._git import first_line, git_folder
 from hookonce.paths import is_foreign, resolve
+from hookonce.paths._checkouts import first_line, git_folder
 from hookonce.shell import Options, Word
 from hookonce.shell._git_commands import alias_launches
 from hookonce.shell._literals import shell_word

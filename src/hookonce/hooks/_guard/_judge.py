@@ -22,7 +22,7 @@ from hookonce.shell import Program, Word
 from hookonce.shell._choices import Allowance, has_too_many_values
 from hookonce.shell._inline_code import has_inline_calls
 from hookonce.shell._limits import LIMITS
-from hookonce.shell._shared import shared_programs
+from hookonce.shell._reading import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from hookonce.hooks._guard._patterns import SOME_NAME, is_everything, pairs_of
 from hookonce.hooks._guard._systems import is_for_windows
-from hookonce.shell import Gap, Options, Word
+from hookonce.shell import Options, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from hookonce.shell import Program
 
-SOME_NAME = "…"
 NAME_TESTS = ("-name", "-iname")
 FINDERS = ("find", "gfind")
 PATH_TESTS = ("-path", "-ipath", "-wholename", "-iwholename", "-regex", "-iregex")
@@ -23,12 +21,6 @@ LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "tee", "tac", "
 MOST_FILTERS = 8
 DEEPEST_GROUP = 16
 MOST_SOURCES = 64
-MOST_PAIRS = 10_000
-
-
-def is_everything(pattern: str) -> bool:
-    """`*`, `.*`, `.[!.]*`, `!(keep)` and the like."""
-    return pattern.startswith("!(") or ("*" in pattern and not pattern.strip("*?.[]!^"))
 
 
 def is_all_of_a_folder(word: Word) -> bool:
@@ -69,7 +61,7 @@ def _picks(program: Program) -> bool | None:
         return None if is_search else name in ("grep", "egrep", "head", "tail") and not program.options().has("-v")
     if not is_for_windows(program):
         return None
-    from hookonce.hooks._guard._windows import filters_on_windows
+    from hookonce.hooks._guard._windows_listers import filters_on_windows
 
     return filters_on_windows(program)
 
@@ -89,13 +81,6 @@ def comes_from_a_walk(word: Word) -> bool:
     """Whether `find` or its like supplies it. Past a limit, it may."""
     sources = few_sources(word)
     return sources is None or any(map(_walks_folders, sources))
-
-
-def pairs_of(folders: list[Word], names: Sequence[str]) -> list[tuple[Word, str]]:
-    """Each name with each folder. Too many are one place that is not known."""
-    if len(folders) * len(names) > MOST_PAIRS:
-        return [(Word(Gap("the list of paths")), "*")]
-    return [(folder, name) for folder in folders for name in names]
 
 
 def _walks_folders(program: Program) -> bool:
@@ -126,7 +111,7 @@ def listed_paths(program: Program, is_picked: bool) -> list[Word] | None:
     elif name == "dirname" and len(operands) == 1:
         return [Word(operands[0], "/..")]
     elif is_for_windows(program):
-        from hookonce.hooks._guard._windows import listed_on_windows
+        from hookonce.hooks._guard._windows_listers import listed_on_windows
 
         paths = listed_on_windows(program) or []
     else:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from hookonce._core.paths import is_windows_path
-from hookonce.hooks._guard._listings import FINDERS, SOME_NAME, is_everything, is_git, listed_paths, unfiltered
+from hookonce.hooks._guard._listings import FINDERS, is_git, listed_paths, unfiltered
+from hookonce.hooks._guard._patterns import SOME_NAME, is_everything
 from hookonce.paths import known_variables, main_root, project_root, resolve
 from hookonce.shell import Gap, Word
 from hookonce.shell._choices import has_too_many_values

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from hookonce.hooks._guard._listings import few_sources, unfiltered
 from hookonce.shell import Options, Program, Word
-from hookonce.shell._inline_code import INTERPRETERS, language_of
+from hookonce.shell._languages import INTERPRETERS, language_of
 from hookonce.shell._limits import STEPS_PER_WORD, SYNTAX_ERROR
-from hookonce.shell._wrappers import NO_WRAPPERS, is_shell, is_wrapper
+from hookonce.shell._starts import NO_WRAPPERS
+from hookonce.shell._wrappers import is_shell, is_wrapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

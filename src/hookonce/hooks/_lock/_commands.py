@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from hookonce import HookEvent
+    from hookonce._json_text import Object
     from hookonce._rules.runs import Run
-    from hookonce._sdk.json_text import Object
     from hookonce.shell import Program
 
 FOR_THE_PERSON = ("allow", "pause", "trust", "uninstall")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hookonce.paths._effects._basics import copies
 from hookonce.paths._effects._model import DELETE, WRITE, Effect, Search, under
-from hookonce.paths._effects._survey import GIT_VALUED
 from hookonce.shell import Options, Word
 from hookonce.shell._launch import values_given
+from hookonce.shell._wrappers import GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hookonce.paths import _by_text, has_ending, known_variables
 from hookonce.paths._effects._model import Search, under
+from hookonce.paths._spelling import absolute_by_text, has_ending, known_variables
 from hookonce.paths._words import is_pattern
 from hookonce.shell import Gap, Options, Word
 from hookonce.shell._launch import values_given
@@ -77,7 +77,7 @@ def _listing_of(program: Program, allowance: Allowance) -> Listing:
 def checkout_top(folder: str) -> str:
     from hookonce.paths._checkouts import checkout_around
 
-    start = _by_text(folder, None)
+    start = absolute_by_text(folder, None)
     return checkout_around(start) or start
 
 
@@ -184,7 +184,7 @@ def _branches(expression: list[Word]) -> list[Branch]:
 
 
 def _whole_path(pattern: str, folder: str) -> str:
-    return pattern if pattern.startswith("*") else _by_text(pattern, folder).replace("\\", "/")
+    return pattern if pattern.startswith("*") else absolute_by_text(pattern, folder).replace("\\", "/")
 
 
 def _deep_path(pattern: Word) -> Word:

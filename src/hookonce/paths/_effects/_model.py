@@ -92,3 +92,6 @@ def last_name(word: Word) -> Word:
         if isinstance(part, str) and ("/" in part or "\\" in part):
             return Word(part.replace("\\", "/").rpartition("/")[2], *parts[index + 1 :])
     return Word(*parts)
+
+
+CLOUD_COPIES = {"cp", "mv", "sync", "rsync", "copy", "copyto", "move"}

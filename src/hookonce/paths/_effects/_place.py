@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hookonce.paths import TouchedFile, _by_text, has_ending, is_foreign, resolve
 from hookonce.paths._effects._model import READ, Effect, Extent, Search, is_absolute, last_name
+from hookonce.paths._file import TouchedFile
+from hookonce.paths._spelling import absolute_by_text, has_ending, is_foreign, resolve
 from hookonce.paths._words import is_pattern, may_exist
 from hookonce.shell import Gap, Word
 from hookonce.shell._limits import STEPS_PER_WORD
@@ -43,7 +44,7 @@ class Place:
         if not word.is_known or not (self.folder.is_known or is_absolute(word)) or "\0" in word:
             return None
         text = word.replace("\\", "/") if self._is_for_windows else str(word)
-        return _by_text(text, self.folder if self.folder.is_known else None)
+        return absolute_by_text(text, self.folder if self.folder.is_known else None)
 
     def is_folder(self, word: Word) -> bool:
         path = self.path_of(word)
@@ -126,7 +127,7 @@ class Place:
             extent.fits_hidden, extent.spared, extent.ignores_case = True, search.spared, search.ignores_case
         is_placed = extent.folder is not None and not extent.is_unknown
         text = word.replace("\\", "/") if self._is_for_windows else str(word)
-        paths = [_by_text(text, self.folder if self.folder.is_known else None) if is_placed else text]
+        paths = [absolute_by_text(text, self.folder if self.folder.is_known else None) if is_placed else text]
         if ".." in text and not extent.names and resolve(text, self.folder) != resolve(paths[0]):
             paths.append(resolve(text, self.folder, follow=False))  # after a symlink, `..` leads elsewhere
         for path in paths:
@@ -148,11 +149,11 @@ class Place:
         rest = [_with_stars(name) for name in names[count:] if name not in ("", ".")]
         known_folder = folder if UNKNOWN_PIECE not in folder else None
         if is_unknown:
-            extent = Extent(known_folder and _by_text(known_folder, None), ["*"])
+            extent = Extent(known_folder and absolute_by_text(known_folder, None), ["*"])
         elif text.startswith(UNKNOWN_PIECE) and count == 0:
             extent = Extent(None, rest)
         else:
-            extent = Extent(_by_text("/".join([*names[:count], ""]) or ".", known_folder), rest)
+            extent = Extent(absolute_by_text("/".join([*names[:count], ""]) or ".", known_folder), rest)
         extent.has_gap, extent.is_unknown = UNKNOWN_PIECE in text, is_unknown
         extent.fits_hidden = self._is_for_windows
         return extent

@@ -4,27 +4,28 @@ from __future__ import annotations
 
 import os
 
-from hookonce.paths import known_variables
 from hookonce.paths._effects._basics import READERS, edited_by_script, known_text
-from hookonce.paths._effects._model import READ, WRITE, Effect, each_with, under
+from hookonce.paths._effects._model import CLOUD_COPIES, READ, WRITE, Effect, each_with, under
 from hookonce.paths._effects._place import Past, Place
+from hookonce.paths._spelling import known_variables
 from hookonce.paths._words import LOADS, SEPARATORS, words_by_shell
 from hookonce.shell import Options, Word, programs
 from hookonce.shell._choices import Allowance
-from hookonce.shell._inline_code import INTERPRETERS, inline_scripts, language_of
+from hookonce.shell._inline_code import inline_scripts
+from hookonce.shell._languages import INTERPRETERS, language_of
 from hookonce.shell._limits import LIMITS, Budget, Unreadable
-from hookonce.shell._shared import shared_programs
+from hookonce.shell._reading import shared_programs
+from hookonce.shell._wrappers import GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from hookonce.paths import TouchedFile
+    from hookonce.paths._file import TouchedFile
     from hookonce.shell import Program, Redirect
 
 # fmt: off
 TRANSFERS = {"curl", "wget", "scp", "rsync", "tar", "gtar", "bsdtar", "zip", "unzip"}
-CLOUD_COPIES = {"cp", "mv", "sync", "rsync", "copy", "copyto", "move"}
 CHANGING_GIT = {"rm", "mv", "checkout", "restore", "stash", "clean", "apply", "am"}
 FORMATTERS = {
     "prettier", "eslint", "stylelint", "biome", "oxlint", "standard", "markdownlint", "dprint", "ruff", "black",
@@ -44,7 +45,6 @@ OUTPUTS = {
     "openssl": "-out -keyout",
 }
 RECURSIVE_READERS = {"rg": "", "ag": "", "ack": "", "grep": "-r -R --recursive", "diff": "-r --recursive"}
-GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 DEEPEST_CODE = 8
 
 

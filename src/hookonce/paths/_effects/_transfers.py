@@ -3,8 +3,17 @@
 from __future__ import annotations
 
 from hookonce.paths._effects._basics import copies
-from hookonce.paths._effects._model import DELETE, READ, WRITE, Effect, each_with, is_absolute, last_name, under
-from hookonce.paths._effects._survey import CLOUD_COPIES
+from hookonce.paths._effects._model import (
+    CLOUD_COPIES,
+    DELETE,
+    READ,
+    WRITE,
+    Effect,
+    each_with,
+    is_absolute,
+    last_name,
+    under,
+)
 from hookonce.shell import Gap, Options, Word
 from hookonce.shell._launch import values_given
 

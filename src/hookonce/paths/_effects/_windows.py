@@ -6,7 +6,8 @@ from hookonce.paths._effects._basics import copies, known_text, new_folders
 from hookonce.paths._effects._listings import windows_matches
 from hookonce.paths._effects._model import DELETE, READ, WRITE, Effect, Search, each_with, under
 from hookonce.shell import Word
-from hookonce.shell._windows import Method, Switches, is_cmdlet
+from hookonce.shell._windows import Method, is_cmdlet
+from hookonce.shell._windows_tools import Switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

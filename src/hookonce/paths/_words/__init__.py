@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
+from hookonce.paths._words._any_shell import is_pattern, may_exist, words_by_shell
 from hookonce.paths._words._file_words import LOADS, SEPARATORS
-from hookonce.paths._words._mentions import Use, is_pattern, may_exist, mentioned_files, words_by_shell
 
-__all__ = ["LOADS", "SEPARATORS", "Use", "is_pattern", "may_exist", "mentioned_files", "words_by_shell"]
+__all__ = ["LOADS", "SEPARATORS", "is_pattern", "may_exist", "words_by_shell"]

@@ -18,6 +18,7 @@ from hookonce.paths._words._usages import (
     Usage,
 )
 from hookonce.shell import Options, Word
+from hookonce.shell._wrappers import GIT_VALUED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def _subcommand(program: Program) -> tuple[str, list[Word]]:
     """The program's name in the tables, and the arguments that are left."""
     name, words = program.plain_name, program.argv[1:]
     if name == "git":
-        operands = Options(words, "-C -c --git-dir --work-tree --namespace --config-env", in_front=True).operands
+        operands = Options(words, GIT_VALUED, in_front=True).operands
         own = words[: len(words) - len(operands)]
         # A setting's file is for git's own use, but an alias may be any command.
         places = [word for before, word in zip(own, own[1:]) if before == "-C" or word.startswith("alias.")]

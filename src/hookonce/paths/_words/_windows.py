@@ -5,7 +5,8 @@ from __future__ import annotations
 from hookonce.paths._wildcards import name_fits, steps_by_name
 from hookonce.paths._words._file_words import OPENS, REPLACES, FileWord
 from hookonce.shell import Gap, Word
-from hookonce.shell._windows import Method, Switches, is_cmdlet
+from hookonce.shell._windows import Method, is_cmdlet
+from hookonce.shell._windows_tools import Switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from hookonce.shell._windows._cmd_walk import CmdWalker
-from hookonce.shell._windows._launchers import windows_launches
 from hookonce.shell._windows._parameters import Method, is_cmdlet
-from hookonce.shell._windows._programs import Switches, on_its_drive
 from hookonce.shell._windows._ps_walk import PowerShellWalker
 
-__all__ = ["CmdWalker", "Method", "PowerShellWalker", "Switches", "is_cmdlet", "on_its_drive", "windows_launches"]
+__all__ = ["CmdWalker", "Method", "PowerShellWalker", "is_cmdlet"]

@@ -10,10 +10,10 @@ from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word, plain_name_of
 from hookonce.shell._windows._cmd_parser import CMD_DELIMITERS, CmdParser
 from hookonce.shell._windows._cmd_words import LOOP, CmdExpander, without_carets
-from hookonce.shell._windows._command_line import split_line
-from hookonce.shell._windows._launchers import cmd_launches
 from hookonce.shell._windows._process import ENV
-from hookonce.shell._windows._programs import CMD_BUILTINS, CmdProgram
+from hookonce.shell._windows_tools._command_line import split_line
+from hookonce.shell._windows_tools._launchers import cmd_launches
+from hookonce.shell._windows_tools._programs import CMD_BUILTINS, CmdProgram
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

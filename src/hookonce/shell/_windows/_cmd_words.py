@@ -5,9 +5,9 @@ from __future__ import annotations
 from hookonce.shell._builtins import FOLDER
 from hookonce.shell._expand import GAP
 from hookonce.shell._windows._cmd_parser import CMD_DELIMITERS, LONGEST_VARIABLE
-from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._process import ENV, WindowsFollower
-from hookonce.shell._windows._programs import CMD_BUILTINS, SWITCH_TOOLS
+from hookonce.shell._windows_tools._command_line import split_line
+from hookonce.shell._windows_tools._programs import CMD_BUILTINS, SWITCH_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookonce.shell._model import Word
-from hookonce.shell._windows._programs import NamedOptions, WindowsProgram
+from hookonce.shell._windows_tools._programs import NamedOptions, WindowsProgram
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from hookonce.shell._builtins import FOLDER
 from hookonce.shell._follower import Follower, Surroundings
-from hookonce.shell._walk import follower_of
-from hookonce.shell._wrappers import launches
+from hookonce.shell._starts import launches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ class WindowsFollower(Follower):
         return "".join(filled)
 
     def _follow_launch(self, launch: Launch, program: Program) -> None:
-        self._hand_over(launch, follower_of(launch.shell or ("sh" if launch.script is not None else program.shell)))
+        self._hand_over(launch, launch.shell or ("sh" if launch.script is not None else program.shell))
 
     def _start(self, program: Program, started: list[Launch] | None = None) -> list[Program]:
         """Follow what the program starts, by default as a wrapper. Gives the programs whose output its own is."""

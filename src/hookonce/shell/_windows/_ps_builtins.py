@@ -5,8 +5,8 @@ from __future__ import annotations
 from hookonce.shell._expand import BREAK, GAP
 from hookonce.shell._model import Word
 from hookonce.shell._windows._process import ENV
-from hookonce.shell._windows._programs import on_its_drive
 from hookonce.shell._windows._ps_state import PsState, array_of, items_of, text_of, variable_key
+from hookonce.shell._windows_tools._programs import on_its_drive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

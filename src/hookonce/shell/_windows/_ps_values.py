@@ -5,10 +5,10 @@ from __future__ import annotations
 from hookonce.shell._expand import BREAK, GAP
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word
-from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._parameters import Method, Parameter, PowerShellProgram
 from hookonce.shell._windows._ps_builtins import PsBuiltins
 from hookonce.shell._windows._ps_state import array_of, is_one_gap, items_of, text_of, variable_key
+from hookonce.shell._windows_tools._command_line import split_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from hookonce.shell._launch import Launch
 from hookonce.shell._limits import STEPS_PER_WORD
 from hookonce.shell._model import Redirect, Word
 from hookonce.shell._scanner import Node
-from hookonce.shell._windows._command_line import split_line
 from hookonce.shell._windows._parameters import Method, Parameter, Parameters, PowerShellProgram
 from hookonce.shell._windows._ps_builtins import OWN_PATH, PARENT_PATH
 from hookonce.shell._windows._ps_parser import NOTHING, PsParser
 from hookonce.shell._windows._ps_state import array_of, items_of, text_of, variable_key
 from hookonce.shell._windows._ps_values import PsEvaluator
+from hookonce.shell._windows_tools._command_line import split_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._windows._downloads import downloads_on_windows, saved_on_windows
-from hookonce.hooks._guard._windows._listers import filters_on_windows, listed_on_windows
 from hookonce.hooks._guard._windows._machine import machine_findings
 from hookonce.hooks._guard._windows._trees import deleted_on_windows, permitted_on_windows
 from hookonce.hooks._guard._windows._writes import text_written_on_windows, written_on_windows
@@ -11,8 +10,6 @@ from hookonce.hooks._guard._windows._writes import text_written_on_windows, writ
 __all__ = [
     "deleted_on_windows",
     "downloads_on_windows",
-    "filters_on_windows",
-    "listed_on_windows",
     "machine_findings",
     "permitted_on_windows",
     "saved_on_windows",

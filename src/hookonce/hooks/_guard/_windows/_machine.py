@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from hookonce.hooks._guard._findings import Finding
-from hookonce.hooks._guard._windows._listers import item_paths
 from hookonce.hooks._guard._windows._trees import is_registry_key
 from hookonce.hooks._guard._windows._writes import written_on_windows
-from hookonce.shell._windows import Switches
+from hookonce.hooks._guard._windows_listers import item_paths
+from hookonce.shell._windows_tools import Switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

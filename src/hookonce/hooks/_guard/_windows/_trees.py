@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from hookonce.hooks._guard._listings import comes_from_a_walk
-from hookonce.hooks._guard._windows._listers import has_wildcard, item_paths, last_name, narrowed
+from hookonce.hooks._guard._windows_listers import has_wildcard, item_paths, last_name, narrowed
 from hookonce.paths import is_foreign, resolve
 from hookonce.shell import Word
-from hookonce.shell._windows import Switches, on_its_drive
+from hookonce.shell._windows_tools import Switches, on_its_drive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

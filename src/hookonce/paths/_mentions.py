@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from hookonce import paths
-from hookonce.paths._words._file_words import LOADS, OPENS, SEPARATORS, FileWord, file_words, redirected_files
+from hookonce.paths._spelling import known_variables
+from hookonce.paths._words._any_shell import is_pattern, may_exist, words_by_shell
+from hookonce.paths._words._file_words import LOADS, OPENS, SEPARATORS, FileWord, redirected_files
 from hookonce.shell import Word
 from hookonce.shell._choices import Allowance, has_numbers, has_too_many_values, with_number
 from hookonce.shell._limits import LIMITS, STEPS_PER_WORD
-from hookonce.shell._shared import shared_programs
+from hookonce.shell._reading import shared_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def mentioned_files(
     """
     allowance = allowance or Allowance()
     allowance.grow(len(script))
-    found = shared_programs(script, shell, cwd, paths.known_variables(cwd))
+    found = shared_programs(script, shell, cwd, known_variables(cwd))
     unread = [program.unknown for program in found if program.unknown and not program.argv]
     if any(reason in LIMITS for reason in unread):
         allowance.give_up()
@@ -73,12 +74,6 @@ def _changes_indirectly(program: Program) -> bool:
     return signs is not None and (not signs or any(sign in program.argv for sign in signs.split()))
 
 
-def may_exist(path: str, folder: str) -> bool:
-    """Where the disk is another system's, a word counts if it is spelled like a path."""
-    real = paths.resolve(path, folder)
-    return (path.startswith(".") or "/" in path or "\\" in path) if paths.is_foreign(real) else os.path.lexists(real)
-
-
 def _paths_of(
     program: Program, is_wrapper: bool, is_surely_shell: bool, allowance: Allowance
 ) -> Iterator[tuple[str, Use, bool]]:
@@ -101,15 +96,6 @@ def _paths_of(
                 yield path, Use(folder, access, is_past_limit), each.is_sure
         for value in filter(has_numbers, allowance.values_of(each.word)):
             yield with_number(value, "[0-9]*"), Use(folders[0], each.access, is_past_limit=True), False
-
-
-def words_by_shell(program: Program, is_wrapper: bool) -> list[FileWord]:
-    if program.shell == "sh":
-        return file_words(program, is_wrapper)
-    from hookonce.paths._words._windows import windows_files
-
-    files = windows_files(program)
-    return file_words(program, is_wrapper) if files is None else files
 
 
 def _spellings(word: Word, program: Program, allowance: Allowance) -> Iterator[tuple[str, bool]]:
@@ -135,10 +121,6 @@ def _listed_names(word: Word, allowance: Allowance) -> Iterator[Word]:
             return
         if source.plain_name in LISTERS and not {"!", "-not", "-prune"} & set(source.argv):
             yield from (value for each in source.argv for value in allowance.values_of(each))
-
-
-def is_pattern(path: str) -> bool:
-    return "*" in path or "?" in path or "[" in path
 
 
 def _expanded(path: str, folder: str, allowance: Allowance) -> Iterator[str]:

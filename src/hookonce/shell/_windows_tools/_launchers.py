@@ -5,8 +5,8 @@ from __future__ import annotations
 from hookonce.shell._expand import without_marks
 from hookonce.shell._launch import Launch, filled, from_stdin, spaced
 from hookonce.shell._model import Gap, Options, Word
-from hookonce.shell._windows._command_line import line_of, split_line, without_outer_quotes
-from hookonce.shell._windows._programs import Switches
+from hookonce.shell._windows_tools._command_line import line_of, split_line, without_outer_quotes
+from hookonce.shell._windows_tools._programs import Switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

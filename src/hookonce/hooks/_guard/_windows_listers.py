@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hookonce.hooks._guard._listings import SOME_NAME, is_everything, pairs_of
+from hookonce.hooks._guard._patterns import SOME_NAME, is_everything, pairs_of
 from hookonce.shell import Word
-from hookonce.shell._windows import Switches, on_its_drive
+from hookonce.shell._windows_tools import Switches, on_its_drive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
