@@ -1,4 +1,4 @@
-"""The tables as Rust arrays, which sdks/rust/src/engine/table.rs reads in place.
+"""The tables as Rust arrays, which sdks/rust/src/values/table.rs reads in place.
 
 Nothing is decoded at run time, so one more agent costs the others nothing. Equal values are stored once, so a
 dialect that builds on another adds only its differences. Indexes, unlike pointers, need no relocation at start.
@@ -37,7 +37,9 @@ class _Pool:
             return f"Dict({self._members([each for pair in value.items() for each in pair])})"
         if isinstance(value, list):
             return f"List({self._members(value)})"
-        return f"{'Text' if isinstance(value, str) else 'Number'}({self._text(str(value).encode())})"
+        if isinstance(value, float):
+            raise BuildError(f"the tables have the number {value}, and the core takes only whole ones")
+        return f"{'Text' if isinstance(value, str) else 'Int'}({self._text(str(value).encode())})"
 
     def _members(self, values: list[Any]) -> str:
         indexes = [self.index_of(each) for each in values]
@@ -56,19 +58,28 @@ def rust_text(text: str) -> str:
     return '"' + "".join(plain) + '"'
 
 
-def rust_tables(tables: Mapping[str, Any]) -> str:
+def rust_tables(tables: Mapping[str, Any]) -> dict[str, str]:
     pool = _Pool()
-    functions = [f"pub fn {name}() -> Value {{ value({pool.index_of(each)}) }}" for name, each in tables.items()]
+    functions = [
+        f"pub fn {name}() -> Value {{ Value::of_node({pool.index_of(each)}) }}" for name, each in tables.items()
+    ]
     if max(len(pool.nodes), len(pool.members), len(pool.text)) > MOST_INDEXES:
-        raise BuildError("the tables have outgrown the 16-bit indexes of sdks/rust/src/engine/table.rs")
+        raise BuildError("the tables have outgrown the 16-bit indexes of sdks/rust/src/values/table.rs")
     text = pool.text.decode()
-    lines = [
+    head = [
         f"// {GENERATED}",
         "//! The agents' tables and the core's constants.",
         "#![allow(non_snake_case, dead_code)]\n",
-        "use crate::engine::table::{value, Node, Node::*};",
-        "use crate::engine::value::Value;\n",
-        *functions,
+        "use crate::values::value::Value;\n",
+    ]
+    lines = [
+        f"// {GENERATED}",
+        "//! The values of tables.rs, as arrays that are read in place.\n",
+        "use Node::*;\n",
+        "/// The numbers are a range of `TEXT` or of `MEMBERS`. A dict's members are its keys and items in turn.",
+        "#[allow(dead_code)] // the data need not have every kind",
+        "#[derive(Clone, Copy)]",
+        "pub enum Node { Null, Bool(bool), Int(u16, u16), Text(u16, u16), List(u16, u16), Dict(u16, u16) }",
         f"\npub static NODES: [Node; {len(pool.nodes)}] = [",
         _rows(list(pool.nodes)),
         f"];\n\npub static MEMBERS: [u16; {len(pool.members)}] = [",
@@ -77,7 +88,7 @@ def rust_tables(tables: Mapping[str, Any]) -> str:
         *(f"    {rust_text(text[start : start + 110])}," for start in range(0, len(text), 110)),
         ");\n",
     ]
-    return "\n".join(lines)
+    return {"tables.rs": "\n".join([*head, *functions, ""]), "nodes.rs": "\n".join(lines)}
 
 
 def _rows(items: list[str]) -> str:

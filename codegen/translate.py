@@ -1,4 +1,4 @@
-"""Translating the core into Rust, over the one dynamic value type of sdks/rust/src/engine/value.rs.
+"""Translating the core into Rust, over the one dynamic value type of sdks/rust/src/values/value.rs.
 
 codegen/subset.py has refused all that this does not handle. Each expression is written in one of three ways:
 as a value (`Value`), as a reference (`&Value`), or as a condition (`bool`).
@@ -24,9 +24,9 @@ HEAD = f"""// {GENERATED}
 #![allow(non_snake_case, unused_assignments, unused_mut, unused_parens, unused_variables, clippy::all)]
 
 use super::tables::*;
-use crate::engine::json::{{from_json, from_table, to_json, SPACE}};
-use crate::engine::ops;
-use crate::engine::value::Value;
+use crate::values::json::{{from_json, from_table, to_json, SPACE}};
+use crate::values::ops;
+use crate::values::value::Value;
 """
 ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 RELATIONS = {
@@ -43,7 +43,7 @@ def translated_core(root: Path, data: Data) -> dict[str, str]:
     parts = [HEAD]
     for name, body in _modules(root).items():
         parts += [f"// {name}\n", *(_Function(node).text() for node in body if isinstance(node, ast.FunctionDef))]
-    return {"core.rs": "\n".join(parts), "tables.rs": rust_tables(core_tables(root, data))}
+    return {"core.rs": "\n".join(parts), **rust_tables(core_tables(root, data))}
 
 
 def core_tables(root: Path, data: Data) -> dict[str, Any]:

@@ -6,6 +6,7 @@ mod open_enum;
 mod engine;
 mod process;
 mod sdk;
+mod values;
 #[rustfmt::skip]
 mod generated {
     pub mod core;

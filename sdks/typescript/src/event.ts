@@ -1,6 +1,5 @@
-import type { Engine } from "./engine.js";
-import type { Action, Answer, Caller, EventFields, EventKind, Response } from "./generated/types.js";
-import { type Result, type Source, sourceOf, sourceOfEvent } from "./source.js";
+import type { Action, Answer, EventFields, EventKind, Response } from "./generated/types.js";
+import { type ParseOptions, type Result, type Source, sourceOf, sourceOfEvent } from "./source.js";
 
 /** What the agent is doing, in the same words under every agent. Testing `event` narrows it. */
 export type HookEvent = EventFields &
@@ -8,15 +7,6 @@ export type HookEvent = EventFields &
     /** Whether this agent honours that answer on this event and tool. False when it is not known. */
     can(action: Action): boolean;
   };
-
-export interface ParseOptions {
-  /** Forces the agent. Otherwise it is detected. */
-  caller?: Caller;
-  /** The hook's environment, which helps detection and gives `projectDir`. Empty by default. */
-  env?: Record<string, string | undefined>;
-  /** Takes the place of the built-in core. */
-  engine?: Engine;
-}
 
 /** The payload cannot be read. */
 export class ParseError extends Error {

@@ -9,6 +9,8 @@ mod hook;
 #[cfg(not(target_family = "wasm"))]
 #[path = "../../rust/src/process/mod.rs"]
 mod process;
+#[path = "../../rust/src/values/mod.rs"]
+mod values;
 #[rustfmt::skip]
 #[path = "../../rust/src/generated"]
 mod generated {

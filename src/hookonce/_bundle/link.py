@@ -109,7 +109,7 @@ def _cuts(module: ast.Module, top: str) -> Iterator[tuple[Position, Position]]:
             elif isinstance(node, ast.FunctionDef) and node.returns:
                 yield _start(node.returns), _end(node.returns)
             elif isinstance(node, ast.AnnAssign):
-                yield _end(node.target), _end(node.annotation)
+                yield _end(node.target) if node.value else _start(node), _end(node.annotation)
 
 
 def _start(node: ast.stmt | ast.expr) -> Position:

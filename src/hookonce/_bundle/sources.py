@@ -77,7 +77,7 @@ def _read(path: Path) -> tuple[str, ast.Module]:
         source = importlib.util.decode_source(path.read_bytes())
         return ENCODING_LINE.sub(r"\1utf-8", source), ast.parse(source, str(path))
     except OSError as error:
-        raise BundleError(f"cannot read {path}: {error.strerror}") from None
+        raise BundleError(f"Cannot read {path}: {error.strerror}") from None
     except (SyntaxError, ValueError) as error:
         raise BundleError(f"{path} is not valid Python: {error}") from None
 

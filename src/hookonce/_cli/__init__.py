@@ -3,39 +3,66 @@
 from __future__ import annotations
 
 import codecs
+import difflib
 import importlib
 import io
-import pkgutil
 import sys
 
 import click
 
-from hookonce._cli import commands
-
 IN_ASCII = {"→": ">", "✗": "x", "…": "~"}
+COMMANDS = {
+    "Set up": ["init", "sync", "add", "import", "install", "uninstall"],
+    "Try the hooks": ["check", "test", "replay", "doctor"],
+    "See what happened": ["why", "log", "report", "trace"],
+    "Let a call through": ["allow", "pause", "resume"],
+    "Look up": ["list", "agents", "schema"],
+    "More": ["trust", "launch", "bundle", "run", "completion"],
+}
+EXAMPLES = """\b
+Examples:
+  hookonce init
+  hookonce check --shell 'git push --force'
+  hookonce why
+
+For a command's options: hookonce COMMAND --help"""
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return [name for names in COMMANDS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{__name__}.commands.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            for nearest in difflib.get_close_matches(args[0].lower(), names, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {nearest!r}?")
+        return super().resolve_command(ctx, args)
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for title, names in COMMANDS.items():
+            commands = [(name, command) for name in names if (command := self.get_command(ctx, name))]
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), each.get_short_help_str(200)) for name, each in commands])
+
+
+@click.group(
+    cls=_Commands, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(package_name="hookonce")
 def command_line() -> None:
-    """Write a coding-agent hook once. It does the same thing under every agent.
+    """One file of hooks and rules for all your coding agents.
 
-    \b
-    Examples:
-      hookonce init
-      hookonce check --shell 'git push --force'
-      hookonce doctor
+    To guard a project, run `hookonce init` in it.
     """
     # A pipe on Windows has no arrows, and any stream may lack a letter of the user's.
     codecs.register_error("hookonce", _in_ascii)

@@ -11,43 +11,46 @@ from typing import Any
 
 import click
 
-from hookonce._cli.report import json_option, print_error, print_line
+from hookonce._cli.report import Failure, json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.changes import Changes
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome, Report
 from hookonce._process.lookup import which
 from hookonce._project import SetupError
-from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT
+from hookonce._project.keys import ANY_OTHER_HOOK, LONGEST_TIMEOUT, MAIN_EVENTS
 from hookonce._state.lock import locked
 from hookonce.hooks._catalog import READY
 
-NO_AGENT = f"No agent was found on this machine. Name one with --agent: {', '.join(AGENTS)}."
+NO_AGENT = (
+    "No agent was found on this machine. Name those that you use, as in: --agent claude-code --agent codex\n"
+    f"The IDs are: {', '.join(AGENTS)}."
+)
 STYLES = {"skipped": "yellow", "unchanged": "dim"}
 
 
 def agent_option(about: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     choice = click.Choice(list(AGENTS))
     return click.option(
-        "--agent", "agents", multiple=True, metavar="ID", type=choice, help=f"{about} One of: {', '.join(AGENTS)}."
+        "--agent", "agents", multiple=True, metavar="ID", type=choice, help=f"{about} `hookonce agents` lists the IDs."
     )
 
 
 OPTIONS = [
-    agent_option("Only this agent, found or not."),
+    agent_option("Only for this agent, even if it is not installed. Repeat it for several."),
     click.option(
         "--on", "events", multiple=True, metavar="EVENT", type=click.Choice([*EVENTS, "all"]),
-        help=f"Only this event. The default is the first eight of: {', '.join(EVENTS)}. Or: all.",
+        help=f"Run it at this event, or at `all`. Repeat it for several. Default: {', '.join(MAIN_EVENTS)}.",
     ),
     click.option("--tool", "tools", multiple=True, metavar="NAME", help="Only calls of this tool, such as bash."),
-    click.option("--user", is_flag=True, help="For all your projects, not in this one."),
+    click.option("--user", is_flag=True, help="Change your own file, which is for all your projects."),
     click.option(
         "--timeout", type=click.IntRange(1, LONGEST_TIMEOUT), metavar="S",
         help=f"Seconds until --on-error applies. Default: {ANY_OTHER_HOOK.timeout}.",
     ),
     click.option(
         "--on-error", type=click.Choice(["approve", "block"]),
-        help="What a missing, crashed or timed-out hook means before a tool. Default: approve.",
+        help="What happens to a tool call if the hook is missing, crashes or times out. Default: approve.",
     ),
     click.option("--dry-run", is_flag=True, help="Show the changes, and make none."),
     json_option,
@@ -82,7 +85,7 @@ def chosen_events(events: Sequence[str]) -> list[str]:
 def chosen_scope(user: bool) -> Scope:
     scope = scopes()[-1 if user else 0]
     if not user and not scope.is_project:
-        raise click.ClickException("This is your home folder, not a project. Change into one, or pass --user.")
+        raise Failure("This is your home folder, not a project. Change into one, or pass --user.")
     return scope
 
 

@@ -10,6 +10,8 @@ from datetime import datetime
 
 import click
 
+from hookonce._cli.completing import hook_names
+from hookonce._cli.report import Failure
 from hookonce._generated.catalog import AGENTS
 from hookonce._person.decisions import Record, is_meant
 from hookonce._person.log_lines import records
@@ -22,7 +24,7 @@ FILTERS = [
     click.option(
         "--agent", metavar="ID", type=click.Choice([*AGENTS, "unknown"], case_sensitive=False), help="Only this agent."
     ),
-    click.option("--rule", metavar="NAME", help="Only this rule or hook."),
+    click.option("--rule", metavar="NAME", shell_complete=hook_names, help="Only this rule or hook."),
     click.option(
         "--project", metavar="[FOLDER]", is_flag=False, flag_value=".", help="Only this project, or the one you are in."
     ),
@@ -34,7 +36,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except (CannotDo, OSError) as error:
-        raise click.ClickException(visible(error)) from None
+        raise Failure(visible(error)) from None
 
 
 def filter_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -18,6 +18,13 @@ UNWRAPPED = 10_000
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
 
+class Failure(click.ClickException):
+    """Ends the command with this message. It may hold users' text."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(str(plain(str(cause))))
+
+
 def plain(text: str, style: str = "") -> Text:
     """Users' text stays text: no markup, and no escape sequence that a terminal would obey."""
     return Text("\n".join(map(visible, text.split("\n"))), style)

@@ -50,7 +50,7 @@ def run_sync(
         synced = sync(changes, upgrades)
         last(changes)
         if synced.file is None and not synced.drift:
-            raise SetupError(f"there is no {scope.file}. Run: hookonce init{scope.flag}")
+            raise SetupError(f"There is no {scope.file}. Run: hookonce init{scope.flag}")
         drift.extend([f"{shown(scope.file, scope)} is missing."] if synced.file is None else [])
         drift.extend(dict.fromkeys(f"{hook.name} is not in {shown(scope.file, scope)} yet." for hook in moved))
         drift.extend(text for _, text in synced.drift)

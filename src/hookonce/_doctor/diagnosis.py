@@ -15,6 +15,7 @@ from hookonce._install.caveats import launch_step, missing_part
 from hookonce._install.changes import Changes
 from hookonce._install.doubles import doubles, identity
 from hookonce._install.installed import Installed
+from hookonce._install.managed import organisations_hooks
 from hookonce._install.places import Scope, found_at, scopes
 from hookonce._install.remarks import carrying_steps, hidden_files, unheard_local_hooks
 from hookonce._install.rule_caveats import dead_rules
@@ -62,7 +63,8 @@ def diagnose(may_probe: bool) -> Diagnosis:
     drift = [finding for scope in scopes() for _, finding in doctor.drift(scope) if finding not in told]
     rules = [rule for file in survey.files.values() for rule in file.rules]
     dead = [Finding("broken", text, "Mend it, then run: hookonce test") for text in dead_rules(rules)]
-    return Diagnosis(hooks, [*unread, *drift, *dead, *_pauses(), *_agents_left_out(survey.hooks)])
+    managed = [Finding("note", text, "Ask those who manage this machine.") for text in [organisations_hooks()] if text]
+    return Diagnosis(hooks, [*unread, *drift, *dead, *managed, *_pauses(), *_agents_left_out(survey.hooks)])
 
 
 def _pauses() -> Iterator[Finding]:

@@ -49,7 +49,7 @@ class Changes:
         if self.scope.is_project and not target.is_relative_to(self._target(self.scope.root)):
             raise SetupError(f"{path} leads to {target}, outside the project. Only --user writes outside it.")
         if target.exists() and not os.access(target, os.W_OK):
-            raise SetupError(f"{path} is read-only")
+            raise SetupError(f"{path} is read-only. Make it writable, and try again.")
         if content is not None and target.exists() and target.stat().st_nlink > 1:
             raise SetupError(f"{path} has other hard links, which a safe write would part it from. Use a symlink.")
         self._after[target], self._names[target] = content, path
@@ -102,7 +102,7 @@ class Changes:
         except BaseException as error:
             self._roll_back(targets, done, new_folders)
             if isinstance(error, OSError):
-                raise SetupError(f"cannot write {target}: {error.strerror}") from None
+                raise SetupError(f"Cannot write {target}: {error.strerror}") from None
             raise
         for target in targets:
             if self._after[target] is None:
@@ -139,7 +139,7 @@ def _content(path: Path) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise SetupError(f"cannot read {path}: {error.strerror}") from None
+        raise SetupError(f"Cannot read {path}: {error.strerror}") from None
 
 
 def _staged(target: Path) -> Path:

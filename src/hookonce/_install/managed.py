@@ -14,7 +14,7 @@ from hookonce._install.places import project_scope
 from hookonce._install.plan import Outcome
 from hookonce._install.rule_caveats import unhonoured_rules
 from hookonce._install.sync import Synced
-from hookonce._project import SetupError, read_file
+from hookonce._project import FILE_NAME, SetupError, load_hooks, managed_folder, read_file
 from hookonce._project.loading import hook_file
 from hookonce._project.validation import checked_managed_file
 
@@ -33,7 +33,7 @@ def provide_file(changes: Changes, agents: Sequence[str]) -> list[str]:
     if present is not None and not present.startswith(COPY_MARK):
         return [f"The organisation's file is {scope.file}, not {source}. Delete the first, to have the second copied."]
     if agents:
-        raise SetupError(f"the organisation's file is a copy of {source}. Add the agent there.")
+        raise SetupError(f"The organisation's file is a copy of {source}. Add the agent there.")
     file = hook_file([checked_managed_file(str(source.parent), content, read_file)], str(source.parent), True)
     for path in (Path(os.path.normpath(path)) for path in file.named_paths):
         if path.is_relative_to(source.parent) and path.is_file():
@@ -56,3 +56,16 @@ def managed_outcomes(synced: Synced, changes: Changes) -> Iterator[Outcome]:
             yield Outcome(agent, "updated" if agent in synced.changed else "unchanged", notes=notes)
         else:
             yield Outcome(agent, "skipped", steps=["It has no managed hooks there, so this file does not guard it."])
+
+
+def organisations_hooks() -> str | None:
+    """A line about those on this machine. No other scope's settings show them, and they may be what refuses a call."""
+    path = os.path.join(managed_folder(), FILE_NAME)
+    try:
+        file = load_hooks(managed_folder(), is_users=True, is_managed=True)
+    except SetupError as error:
+        return f"Your organisation's file is broken, so tool calls are refused: {error}"
+    if file is None:
+        return None
+    names = [*(hook.name for hook in file.hooks if hook.book is None), *(rule["name"] for rule in file.rules)]
+    return f"Your organisation's {path} applies too: {', '.join(names)}."

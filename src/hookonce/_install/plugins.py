@@ -111,7 +111,7 @@ def _installed_at(name: str) -> Path:
     }
     keys = [key for key in places if name.casefold() in (key.casefold(), key.partition("@")[0].casefold())]
     if len(keys) > 1:
-        raise SetupError(f"several plugins have the name {name}. Name one of: {', '.join(keys)}.")
+        raise SetupError(f"Several plugins have the name {name}. Name one of: {', '.join(keys)}.")
     if not keys:
         others = f" Those are: {', '.join(places)}." if places else ""
         raise SetupError(f"{name} is no folder, and no plugin that Claude Code has installed.{others}")

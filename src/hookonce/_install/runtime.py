@@ -95,7 +95,7 @@ class Runtime:
             with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
                 return archive.read(f"templates/{name}").decode()
         except (KeyError, zipfile.BadZipFile):
-            raise SetupError(f"the runtime, build {self.build}, has no {name}. Run: hookonce sync --upgrade") from None
+            raise SetupError(f"The runtime, build {self.build}, has no {name}. Run: hookonce sync --upgrade") from None
 
 
 @functools.cache

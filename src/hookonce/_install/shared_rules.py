@@ -55,7 +55,7 @@ def fetch_rules(address: str) -> Copy:
         try:
             rules = _Commit(folder, commit).rules()
         except SetupError as error:
-            raise SetupError(f"in {url}, {error}") from None
+            raise SetupError(f"In {url}, {error}") from None
     if not rules:
         raise SetupError(f"{url} has no rules in {FILE_NAME} or rules/*.toml. Hooks are not copied.")
     return Copy(url, revision, commit, rules)
@@ -65,13 +65,13 @@ def include_copy(changes: Changes, copy: Copy, name: str) -> Path:
     scope = changes.scope
     path = scope.own_folder / "rules" / f"{name}.toml"
     if changes.read(scope.file) is None:
-        raise SetupError(f"there is no {scope.file}. Run: hookonce init{scope.flag}")
+        raise SetupError(f"There is no {scope.file}. Run: hookonce init{scope.flag}")
     if (before := changes.read(path)) is not None and RuleChecker(str(path), before).source() != copy.url:
         raise SetupError(f"{shown(path, scope)} is not from {copy.url}. Delete it, or choose another name with --name.")
     source = {"url": copy.url, "revision": copy.revision, "commit": copy.commit}
     content = tomlkit.dumps({"version": keys.VERSION, "source": source, "rules": copy.rules})
     if len(content.encode()) + len(FIRST_LINE) > LARGEST_FILE:
-        raise SetupError(f"the rules of {copy.url} are too large: the limit is {LARGEST_FILE >> 20} MiB.")
+        raise SetupError(f"The rules of {copy.url} are too large: the limit is {LARGEST_FILE >> 20} MiB.")
     changes.write(path, (FIRST_LINE + content).encode())
     Editor(changes).include(Path(os.path.relpath(path, scope.file.parent)).as_posix())
     return path
@@ -115,7 +115,7 @@ class _Commit:
 def _git(failure: str, *arguments: str) -> bytes:
     git = which("git")
     if git is None:
-        raise SetupError("it needs git, which is not on the PATH.")
+        raise SetupError("`hookonce add` needs git, which is not on PATH.")
     done = subprocess.run([git, *arguments], capture_output=True, check=False)
     if done.returncode:
         said = re.sub(r"(?i)(https?://)[^/\s]*@", r"\1", done.stderr.decode(errors="replace").strip())

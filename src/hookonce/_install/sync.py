@@ -104,7 +104,7 @@ def _refuse_old_runtime(changes: Changes, file: HookFile | None, runtime: Runtim
     ]:
         if is_lacking:
             how = f"hookonce sync --upgrade{changes.scope.flag}"
-            raise SetupError(f"the runtime, build {runtime.build}, knows {names}. Run: {how}")
+            raise SetupError(f"The runtime, build {runtime.build}, knows {names}. Run: {how}")
 
 
 def _refuse_nesting(changes: Changes, file: HookFile | None) -> None:

@@ -1,19 +1,13 @@
 //! The translated core behind the calls of BINDINGS.md: bytes in, bytes out, and nothing kept in between.
 
-pub(crate) mod json;
-pub(crate) mod ops;
-pub(crate) mod packed;
 mod payload;
-pub(crate) mod table;
-pub(crate) mod value;
 
 use crate::generated::{core, tables};
-use value::Value;
+use crate::values::json::{self, WIRE_DEPTH};
+use crate::values::value::{self, Value};
+use crate::values::{ops, packed};
 
 pub use payload::{scan, MAX_BYTES, SCAN_DONE};
-
-/// Room for a payload at the limit of depth inside an event inside a result.
-const WIRE_DEPTH: usize = json::MAX_DEPTH + 16;
 
 /// `{"ok": event}`, or `{"error": {kind, message, event}}` with as much of an event as can be told.
 pub fn parse(payload: &[u8], options: &[u8]) -> Vec<u8> {

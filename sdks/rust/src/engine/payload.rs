@@ -1,8 +1,8 @@
 //! Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
 
-use super::json::{self, Problem, MAX_DEPTH, WHITESPACE};
-use super::ops;
-use super::value::Value;
+use crate::values::json::{self, Problem, MAX_DEPTH, WHITESPACE};
+use crate::values::ops;
+use crate::values::value::Value;
 use std::borrow::Cow;
 
 pub const MAX_BYTES: usize = 64 * 1024 * 1024;

@@ -3,9 +3,9 @@
 #![allow(non_snake_case, unused_assignments, unused_mut, unused_parens, unused_variables, clippy::all)]
 
 use super::tables::*;
-use crate::engine::json::{from_json, from_table, to_json, SPACE};
-use crate::engine::ops;
-use crate::engine::value::Value;
+use crate::values::json::{from_json, from_table, to_json, SPACE};
+use crate::values::ops;
+use crate::values::value::Value;
 
 // __init__.py
 

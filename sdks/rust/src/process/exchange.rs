@@ -2,9 +2,10 @@
 
 use super::streams::{take_outputs, write_whole, Outputs};
 use super::trace;
-use crate::engine::packed::with_unpacked;
-use crate::engine::value::Value;
-use crate::engine::{self, json};
+use crate::engine;
+use crate::values::json;
+use crate::values::packed::with_unpacked;
+use crate::values::value::Value;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};

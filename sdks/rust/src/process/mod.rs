@@ -8,8 +8,9 @@ mod exchange;
 mod streams;
 mod trace;
 
-use crate::engine::value::{Dict, Value};
-use crate::engine::{self, json, MAX_BYTES, SCAN_DONE};
+use crate::engine::{self, MAX_BYTES, SCAN_DONE};
+use crate::values::json;
+use crate::values::value::{Dict, Value};
 use exchange::{terms_of, Exchange};
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};

@@ -1,7 +1,7 @@
 //! `parse` and `render`: the engine's results, as serde types.
 
-use crate::engine::packed::with_unpacked;
-use crate::engine::value::Value as EngineValue;
+use crate::values::packed::with_unpacked;
+use crate::values::value::Value as EngineValue;
 use crate::{engine, process::read_payload};
 use crate::{Action, Answer, Caller, HookEvent, Response};
 use serde::{de::DeserializeOwned, Serialize};

@@ -42,7 +42,7 @@ pub fn read(on_error: OnError) -> &'static HookEvent {
 
 /// Writes the answer in the agent's own form, and exits with its code. As at any exit, no destructor runs.
 pub fn respond(answer: Answer) -> ! {
-    EVENT.get_or_init(|| begin(answer != crate::approve()));
+    EVENT.get_or_init(|| begin(answer != super::answers::approve()));
     if let Some(cause) = ending::first_panic().filter(|_| !OBJECTIONS.contains(&answer.action)) {
         fail_and_exit(cause);
     }

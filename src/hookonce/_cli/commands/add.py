@@ -5,7 +5,7 @@ import re
 import click
 
 from hookonce._cli import installing
-from hookonce._cli.report import json_option, plain
+from hookonce._cli.report import Failure, json_option
 from hookonce._cli.syncing import run_sync
 from hookonce._install.changes import Changes
 from hookonce._install.places import shown
@@ -16,15 +16,15 @@ SHORT_COMMIT = 12
 
 
 @click.command()
-@click.option("--name", metavar="NAME", help="Of the copy, in place of the repository's.")
-@click.option("--user", is_flag=True, help="To your own file, not to this project's.")
+@click.option("--name", metavar="NAME", help="Name the copy so, and not after the repository.")
+@click.option("--user", is_flag=True, help="Add them to your own file, for all your projects.")
 @json_option
 @click.argument("address", metavar="URL[@REV]")
 def command(address: str, name: str | None, user: bool, as_json: bool) -> None:
-    """Copy a git repository's rules into this project, and sync.
+    """Copy the rules of a git repository into this project.
 
-    It takes the rules of that repository's hookonce.toml, or else of its rules/*.toml, and no hooks. REV is a branch,
-    a tag or a commit. The copy stays as it is until you run this again.
+    It takes the rules in that repository's hookonce.toml, or else in its rules/*.toml. It never copies a hook. REV is a
+    branch, a tag or a commit. To update the copy, run this again.
 
     \b
     Examples:
@@ -37,7 +37,7 @@ def command(address: str, name: str | None, user: bool, as_json: bool) -> None:
     try:
         copy = fetch_rules(address)
     except SetupError as error:
-        raise click.ClickException(str(plain(str(error)))) from None
+        raise Failure(error) from None
 
     def write_copy(changes: Changes) -> list[str]:
         path = include_copy(changes, copy, name or copy.name)

@@ -26,7 +26,9 @@ Where an agent cannot modify or ask, the call is blocked instead. For each event
 @click.argument("ids", nargs=-1, metavar="[ID]...", type=click.Choice(list(AGENTS)))
 @json_option
 def command(ids: tuple[str, ...], as_json: bool) -> None:
-    """Show which answers each agent honours. With an ID: at each event, and its quirks.
+    """Show what a hook can do under each agent.
+
+    With an ID, it shows that agent's events and quirks.
 
     \b
     Examples:

@@ -9,7 +9,7 @@ import click
 import hookonce.hooks
 from hookonce._bundle import bundle_text, is_bundle
 from hookonce._bundle.sources import BundleError
-from hookonce._cli.report import print_line
+from hookonce._cli.report import Failure, print_line
 from hookonce.hooks._catalog import READY
 
 
@@ -22,10 +22,10 @@ from hookonce.hooks._catalog import READY
     help="Where to write it. By default NAME_bundle.py, beside the hook.",
 )
 def command(hook: Path, output: Path | None) -> None:
-    """Make one file that runs on a bare Python.
+    """Pack a Python hook and hookonce into one file.
 
-    It holds HOOK, hookonce, and the modules that HOOK imports from its own folder. HOOK is a script, or the name
-    of a ready hook. Commit the file, and teammates and cloud agents need nothing installed.
+    The file runs on a Python with nothing installed. It holds HOOK, hookonce, and the modules that HOOK imports from
+    its own folder. HOOK is a script, or the name of a ready hook. A hook in hookonce.toml needs no bundle.
 
     \b
     Examples:
@@ -45,7 +45,7 @@ def command(hook: Path, output: Path | None) -> None:
         with click.open_file(str(output), "wb", atomic=True) as file:
             file.write(text.encode())
     except BundleError as error:
-        raise click.ClickException(str(error)) from None
+        raise Failure(error) from None
     except OSError as error:
-        raise click.ClickException(f"cannot write {output}: {error.strerror}") from None
+        raise Failure(f"Cannot write {output}: {error.strerror}") from None
     print_line(f"Wrote {output}. It needs only Python 3.9 or later.")

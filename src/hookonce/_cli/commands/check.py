@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from hookonce._cli.check_table import print_results
-from hookonce._cli.report import json_option, plain, print_json, print_line
+from hookonce._cli.report import Failure, json_option, print_json, print_line
 from hookonce._core.offers import PORTABLE_ACTIONS
 from hookonce._install.changes import Changes
 from hookonce._install.places import scopes
@@ -47,16 +47,15 @@ USUAL_EVENT = {"shell": "echo hello"}
 @click.command(
     "check",
     context_settings={"allow_interspersed_args": False},
-    short_help="Show what each agent would do with the hooks' answer.",
 )
 @click.option("--shell", metavar="CMD", help="The agent is about to run CMD. This is the default, with `echo hello`.")
-@click.option("--read", metavar="PATH", help="The agent is about to read a file.")
-@click.option("--write", metavar="PATH", help="The agent is about to write a file.")
-@click.option("--edit", metavar="PATH", help="The agent is about to replace a text in a file.")
+@click.option("--read", type=click.Path(readable=False), help="The agent is about to read a file.")
+@click.option("--write", type=click.Path(readable=False), help="The agent is about to write a file.")
+@click.option("--edit", type=click.Path(readable=False), help="The agent is about to replace a text in a file.")
 @click.option("--old", metavar="TEXT", help="What it replaces, with --edit.")
 @click.option("--mcp", metavar="SERVER/TOOL", help="The agent is about to call an MCP tool.")
 @click.option("--input", "given_input", metavar="JSON", help="That tool's arguments, with --mcp.")
-@click.option("--written", metavar="PATH", help="The agent has written a file.")
+@click.option("--written", type=click.Path(readable=False), help="The agent has written a file.")
 @click.option("--content", metavar="TEXT", help="What it writes, with --write, --edit or --written.")
 @click.option("--output", metavar="TEXT", help="A command has printed TEXT.")
 @click.option("--prompt", metavar="TEXT", help="The person sends a prompt.")
@@ -86,11 +85,13 @@ def command(
     as_json: bool,
     **events: Any,
 ) -> None:
-    """Run the hooks on each agent's real payload, and show what the agent would do with their answer.
+    """Try a call, and see what each agent would do.
 
-    Without a COMMAND it tries all of hookonce.toml. COMMAND is a script, a ready hook, any program, or another
-    hookonce.toml. The hooks really run, once for each agent. No agent is needed, and the command in the payload
-    is never run.
+    Your hooks really run, once for each agent, on the JSON that this agent would send. The command that you try is
+    never run, and no agent is needed.
+
+    By default it tries all of hookonce.toml. To try something else, name it as COMMAND: a script, a ready hook, any
+    program, or another hookonce.toml.
 
     \b
     Examples:
@@ -119,11 +120,11 @@ def command(
             else getattr(hook, kind)(*[subject] * isinstance(value, str), **arguments)
         )
     except ValueError as error:
-        raise click.ClickException(str(plain(str(error)))) from None
+        raise Failure(error) from None
     except OSError as error:
-        raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+        raise Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
     if not results:
-        raise click.ClickException(f"No payload of this kind is known for {', '.join(results.absent)}.")
+        raise Failure(f"No payload of this kind is known for {', '.join(results.absent)}.")
     wrong = [result for result in results if expected and not result.does(*expected)]
     notes = [] if words else _unsynced(results)
     if as_json:
@@ -171,7 +172,7 @@ def _replay(hook: Hook, name: str) -> Results:
         try:
             return hook.replay(copy)
         except ValueError as error:
-            raise click.ClickException(f"Cannot replay {'stdin' if name == '-' else name}: {error}") from None
+            raise Failure(f"Cannot replay {'stdin' if name == '-' else name}: {error}") from None
 
 
 def _as_json(result: Result) -> dict[str, Any]:

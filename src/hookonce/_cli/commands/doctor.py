@@ -35,9 +35,9 @@ LIVE_SECONDS = 120
 def command(no_probe: bool, live: bool, named: tuple[str, ...], timeout: int | None, as_json: bool) -> None:
     """Find out why a hook does not fire.
 
-    Shows the agents on this machine against the tested versions, and whether their hooks are broken, untrusted or
-    disabled, or would fire twice. Each entry is started as its agent would, and must carry a refusal. Each function
-    is loaded, and each program is started on an event of kind `unknown`. Exits with 1 if something needs fixing.
+    It looks for hooks that are broken, not trusted, switched off or registered twice. It starts each entry as its agent
+    would, to see that a refusal gets through. It also loads each function, and starts each program on a harmless event.
+    The exit code is 1 if something needs fixing.
 
     \b
     Examples:

@@ -16,17 +16,17 @@ from hookonce._project import SetupError
 
 
 @click.command()
-@click.option("--plugin", metavar="NAME", help="This Claude Code plugin's hooks instead, by its name or its folder.")
+@click.option("--plugin", metavar="NAME", help="Import a Claude Code plugin's hooks. Give its name or its folder.")
 @installing.agent_option("Also run them under this agent.")
-@click.option("--user", is_flag=True, help="The hooks that you have for all your projects, not this project's.")
+@click.option("--user", is_flag=True, help="Import the hooks that you have for all your projects.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @json_option
 def command(plugin: str | None, agents: tuple[str, ...], user: bool, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Move the hooks in the agents' own settings into hookonce.toml.
+    """Move the hooks that you have for one agent into hookonce.toml.
 
-    They then run under all of the file's agents, unedited. It shows the plan and asks. What cannot carry over stays
-    where it is.
+    They then run under all of the file's agents, with no change to their code. You see the plan before anything is
+    moved. A hook that cannot move stays where it is.
 
     \b
     Examples:
@@ -45,7 +45,7 @@ def command(plugin: str | None, agents: tuple[str, ...], user: bool, yes: bool, 
     def write_tables(changes: Changes) -> None:
         plan(changes)
         if _summary(made[-1], scope) != summary:
-            raise SetupError("the settings have changed since the plan was shown. Try again.")
+            raise SetupError("The settings have changed since the plan was shown. Try again.")
 
     installing.carry_out(scope, plan, dry_run=True)
     summary = _summary(made[0], scope)

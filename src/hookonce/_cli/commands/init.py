@@ -13,13 +13,14 @@ from hookonce._project import SetupError
 
 
 @click.command()
-@installing.agent_option("For this agent, found or not. By default, those on this machine.")
-@click.option("--user", is_flag=True, help="For all your projects, not for this one.")
+@installing.agent_option("Set up this agent, even if it is not installed. Repeat it for several.")
+@click.option("--user", is_flag=True, help="Guard all your projects, with a file of your own.")
 @json_option
 def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
-    """Guard this project: write hookonce.toml, and sync.
+    """Guard this project.
 
-    The file starts with the ready hooks guard, secrets and lock.
+    This writes hookonce.toml with three ready hooks: guard, secrets and lock. Then it registers the file with the
+    agents on this machine, as `hookonce sync` does.
 
     \b
     Examples:

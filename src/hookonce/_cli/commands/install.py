@@ -5,7 +5,7 @@ import shlex
 import click
 
 from hookonce._cli import installing
-from hookonce._cli.report import print_json, print_line
+from hookonce._cli.report import Failure, print_json, print_line
 from hookonce._dispatch.commands import is_python
 from hookonce._generated.catalog import AGENTS
 from hookonce._install import plan
@@ -33,10 +33,10 @@ def command(
     as_json: bool,
     words: tuple[str, ...],
 ) -> None:
-    """Add a command, or a ready hook, to hookonce.toml, and sync.
+    """Add a script, a program or a ready hook to hookonce.toml.
 
-    It is for the file's agents and those on this machine. Installing the same hook again replaces its settings.
-    Trusting it, where an agent asks for that, is left to you.
+    The hook is for the agents in the file, and for those on this machine. To change its settings, install it again.
+    Some agents ask you to trust a new hook. This command tells you how, and leaves that to you.
 
     \b
     Examples:
@@ -67,7 +67,7 @@ def command(
     )
     chosen = [agent for agent in AGENTS.values() if (agent.id in agents if agents else found_at(agent))]
     if not chosen and not scope.file.exists():
-        raise click.ClickException(installing.NO_AGENT)
+        raise Failure(installing.NO_AGENT)
     report, changes = installing.carry_out(
         scope, lambda changes: plan.install(name, table, chosen, bool(agents), changes), dry_run
     )
@@ -81,4 +81,4 @@ def command(
             print_line(f"  {note}", "yellow")
         installing.print_outcomes(report.outcomes, changes, dry_run)
     if all(outcome.status in ("skipped", "removed") for outcome in report.outcomes):
-        raise click.ClickException("The hook was installed for no agent.")
+        raise Failure("The hook was installed for no agent.")

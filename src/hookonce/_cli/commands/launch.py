@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from hookonce._cli.report import plain
+from hookonce._cli.report import Failure, plain
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch import LAUNCHERS, program_of
 from hookonce._launch.hooks import hooks_of_launch
@@ -14,10 +14,10 @@ from hookonce._project import Hook
 @click.argument("agent_id", metavar="AGENT", type=click.Choice(list(LAUNCHERS)))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def command(agent_id: str, arguments: tuple[str, ...]) -> None:
-    """Start Aider or Continue with the hooks.
+    """Start Aider or Continue with your hooks.
 
-    AGENT is aider or continue. Neither runs hooks by itself, so plain `aider` and `cn` are unguarded. All ARGUMENTS go
-    to the agent, and its exit code is kept. The user's hooks apply, and those of the nearest project.
+    AGENT is aider or continue. Neither has working hooks, so plain `aider` and `cn` are not guarded. All ARGUMENTS go
+    to the agent. Your own hooks apply, and those of the project that you are in.
 
     \b
     Examples:
@@ -39,7 +39,7 @@ def command(agent_id: str, arguments: tuple[str, ...]) -> None:
         _say(launcher.UNGUARDED)
         become(start)
     except LaunchError as error:
-        raise click.ClickException(str(plain(str(error)))) from None
+        raise Failure(error) from None
 
 
 def _described(hook: Hook) -> str:

@@ -11,6 +11,7 @@ from hookonce._cli.report import json_option, print_error, print_json, print_lin
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.changes import Changes
 from hookonce._install.installed import Installed
+from hookonce._install.managed import organisations_hooks
 from hookonce._install.places import scopes
 from hookonce._install.survey import Survey
 
@@ -22,7 +23,9 @@ from hookonce._install.survey import Survey
 @click.option("--user", is_flag=True, help="Only the user's hooks, not this project's.")
 @json_option
 def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
-    """Show the hooks and rules of this project's hookonce.toml, and of your own.
+    """List the hooks and rules that apply here.
+
+    They come from this project's hookonce.toml, from your own, and from your organisation's.
 
     \b
     Examples:
@@ -40,7 +43,9 @@ def command(agents: tuple[str, ...], user: bool, as_json: bool) -> None:
             print_table(["Name", "Scope", "Agents", "Events", "Tools", "On error", "Runs"], _rows(survey))
         if rules:
             print_table(["Rule", "Scope", "Answer", "Text"], (list(rule.values())[:4] for rule in rules))
-        if not (hooks or rules or errors):
+        if managed := organisations_hooks():
+            print_line(managed)
+        elif not (hooks or rules or errors):
             print_line("There are no hooks. Try: hookonce init")
     for error in errors:
         print_error(f"Error: {error}")

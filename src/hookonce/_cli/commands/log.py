@@ -17,10 +17,12 @@ STYLES = {"block": "red", "halt": "red", "allow": "green", "let through": "green
 
 @click.command()
 @filter_options
-@click.option("--last", type=click.IntRange(min=1), metavar="N", help=f"Only the last N. A table has {USUAL_ROWS}.")
+@click.option(
+    "--last", type=click.IntRange(min=1), metavar="N", help=f"Only the last N. The table shows {USUAL_ROWS} by default."
+)
 @json_option
 def command(last: int | None, as_json: bool, **filters: str | None) -> None:
-    """Show what the hooks have stopped, changed or said.
+    """List what the hooks have stopped, changed or said.
 
     \b
     Examples:

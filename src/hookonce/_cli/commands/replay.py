@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.progress import track
 
 from hookonce._check.whole_file import file_named_by
+from hookonce._cli.completing import hook_names
 from hookonce._cli.person import plain_errors, start_of
-from hookonce._cli.report import json_option, plain, print_json, print_line
+from hookonce._cli.report import Failure, json_option, print_json, print_line
 from hookonce._generated.transcripts import FORMATS
 from hookonce._person.decisions import is_meant
 from hookonce._person.pausing import names_in
@@ -30,16 +31,21 @@ MOST_EXAMPLES, LONGEST_EXAMPLE = 3, 100
     "--agent", "agents", multiple=True, metavar="ID", type=click.Choice(list(FORMATS)), help="Only this agent's."
 )
 @click.option("--here", is_flag=True, help="Only those that took place in this project.")
-@click.option("--rule", metavar="NAME", help="Only this rule or hook, with all that it would have stopped.")
+@click.option(
+    "--rule",
+    metavar="NAME",
+    shell_complete=hook_names,
+    help="Only this rule or hook, with all that it would have stopped.",
+)
 @json_option
 @click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def command(
     since: str | None, agents: tuple[str, ...], here: bool, rule: str | None, as_json: bool, file: Path | None
 ) -> None:
-    """Show what your rules would have stopped in your past conversations.
+    """See what your rules would have stopped in past conversations.
 
-    It judges the calls and prompts in the agents' transcripts on this machine by the rules and by guard, secrets and
-    lock. It runs no command and no other hook. FILE is a file of rules, to try in place of hookonce.toml.
+    It reads the agents' transcripts on this machine. Their calls and prompts are judged by your rules, and by guard,
+    secrets and lock. No command and no other hook is run. To try a file of rules instead, name it as FILE.
 
     \b
     Examples:
@@ -50,15 +56,13 @@ def command(
     try:
         hooks = _hooks_in(file.absolute() if file else file_named_by([], Path.cwd()) or Path(FILE_NAME))
     except (SetupError, ValueError) as error:
-        raise click.ClickException(str(plain(str(error)))) from None
+        raise Failure(error) from None
     replay = Replay([hook for hook in hooks if hook.runs_untrusted], project_of(os.getcwd()))
     if not replay.hooks:
-        raise click.ClickException(
-            "There is nothing to try: no rule that blocks or asks, and no guard, secrets or lock."
-        )
+        raise Failure("There is nothing to try: no rule that blocks or asks, and no guard, secrets or lock.")
     names = [name for hook in replay.hooks for name, _ in names_in(hook)]
     if rule is not None and not any(is_meant(name, rule) for name in names):
-        raise click.ClickException(str(plain(f"There is no rule {rule} to try. {hint_for(rule, names)}")))
+        raise Failure(f"There is no rule {rule} to try. {hint_for(rule, names)}")
     with plain_errors():
         found = replay.find(agents or list(FORMATS), start_of(since) if since else 0, replay.project if here else None)
     console = Console(stderr=True)

@@ -14,10 +14,13 @@ from hookonce._state import state_file
 @click.command()
 @filter_options
 @click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="By default, in your state folder."
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write it. By default, beside the log.",
 )
 def command(output: Path | None, **filters: str | None) -> None:
-    """Write the decision log as one page for a browser.
+    """Write the log as a web page, with charts and search.
 
     The page loads nothing from anywhere, and only you can read its file.
 

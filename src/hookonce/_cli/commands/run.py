@@ -9,7 +9,9 @@ from hookonce._dispatch.adapter import FORMS, POLICIES
 
 @click.command("run", no_args_is_help=True)
 @click.option("--as", type=click.Choice(FORMS), default=FORMS[0], show_default=True, help="What COMMAND expects.")
-@click.option("--timeout", metavar="S", help="Seconds until --on-error applies. At a gate, the agent's own limit.")
+@click.option(
+    "--timeout", metavar="S", help="Seconds until --on-error applies. Before a tool, the agent's limit by default."
+)
 @click.option(
     "--on-error",
     type=click.Choice(POLICIES),
@@ -19,11 +21,11 @@ from hookonce._dispatch.adapter import FORMS, POLICIES
 )
 @click.argument("command", nargs=-1, required=True)
 def command(**_: object) -> None:
-    """Use any program as a hook, with no SDK.
+    """Run any program as a hook, outside hookonce.toml.
 
-    COMMAND gets the normalized event as JSON on stdin. It prints an answer as JSON, prints nothing to approve,
-    or exits 2 with a reason on stderr to block. With --as claude-code it gets Claude Code's payload, and
-    answers as it would there.
+    COMMAND gets the event as JSON on stdin. To approve, it prints nothing. To block, it exits with 2 and a reason on
+    stderr. For any other answer, it prints JSON. With --as claude-code, it gets Claude Code's JSON and answers as it
+    would there.
 
     \b
     Examples:

@@ -14,16 +14,18 @@ from hookonce._state import MANAGED_FOLDERS, SYSTEM
 
 
 @click.command()
-@click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if anything does not agree.")
-@click.option("--upgrade", is_flag=True, help="Also replace a sound runtime with this hookonce's.")
-@click.option("--user", is_flag=True, help="Your own file, not this project's.")
+@click.option("--check", is_flag=True, help="Change nothing. Exit with 1 if a sync is needed.")
+@click.option("--upgrade", is_flag=True, help="Also update .hookonce/ to this version of hookonce.")
+@click.option("--user", is_flag=True, help="Sync your own file, which is for all your projects.")
 @click.option(
     "--managed",
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     metavar="ROOT",
     help="Write an organisation's file and the agents' managed settings under this folder.",
 )
-@click.option("--system", type=click.Choice(list(MANAGED_FOLDERS)), help="With --managed: for another system.")
+@click.option(
+    "--system", type=click.Choice(list(MANAGED_FOLDERS)), help="With --managed: write the files for this system."
+)
 @installing.agent_option("First add this agent to the file.")
 @json_option
 def command(
@@ -35,10 +37,10 @@ def command(
     agents: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Make the agents' settings agree with hookonce.toml.
+    """Register hookonce.toml with your agents. Run it after each edit.
 
-    It writes one entry for each agent and event, and .hookonce/. It needs no agent. Hooks that an earlier hookonce
-    installed are moved into the file.
+    It updates the agents' settings and the folder .hookonce/. The agents need not be installed. Hooks that an earlier
+    hookonce installed are moved into the file.
 
     \b
     Examples:

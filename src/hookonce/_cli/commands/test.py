@@ -9,7 +9,7 @@ import click
 
 from hookonce._check.examples import Trial, trials
 from hookonce._check.whole_file import file_named_by
-from hookonce._cli.report import json_option, plain, print_json, print_line
+from hookonce._cli.report import Failure, json_option, print_json, print_line
 from hookonce._install.rule_caveats import dead_rules
 from hookonce._project import FILE_NAME, SetupError, load_hooks, project_around, read_file, user_folder
 from hookonce._project.checker import Table
@@ -22,10 +22,11 @@ from hookonce.hooks.guard import is_switched_on
 @json_option
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def command(files: tuple[Path, ...], as_json: bool) -> None:
-    """Run the examples of the rules.
+    """Test your rules against their examples.
 
-    Without a FILE, those in hookonce.toml, in what it includes, and in its packs. No command is run. It exits with 1
-    if an example fails, or a rule cannot work.
+    Each example under `matches` must match its rule, and none under `passes` may. By default it tests hookonce.toml,
+    the files that it includes, and its packs. No command is run. The exit code is 1 if an example fails, or a rule can
+    never match.
 
     \b
     Examples:
@@ -42,7 +43,7 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
             with tempfile.TemporaryDirectory() as empty:  # what a pack proves does not depend on the project
                 done += trials(packed, empty)
     except (SetupError, ValueError) as error:
-        raise click.ClickException(str(plain(str(error)))) from None
+        raise Failure(error) from None
     wrong, dead = [trial for trial in done if not trial.is_right], list(dead_rules(rules))
     untried = [rule["name"] for rule in rules if not rule.get("matches")]
     if as_json:

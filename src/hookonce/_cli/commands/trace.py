@@ -11,7 +11,7 @@ import click
 from rich.text import Text
 
 from hookonce._check.traces import TraceLine, read_trace
-from hookonce._cli.report import json_option, plain, print_json, print_line, print_table
+from hookonce._cli.report import Failure, json_option, plain, print_json, print_line, print_table
 
 WIDEST_CELL = 60
 STYLES = {"approve": "green", "block": "red", "halt": "red"}
@@ -22,10 +22,10 @@ STYLES = {"approve": "green", "block": "red", "halt": "red"}
 @click.option("--last", type=click.IntRange(min=1), metavar="N", help="Only the last N calls.")
 @json_option
 def command(file: Path | None, last: int | None, as_json: bool) -> None:
-    """Show the calls that hooks have traced.
+    """Show every call of a hook, from a trace file.
 
-    Start the agent with HOOKONCE_TRACE set to a file's absolute path, and each call of a hook appends one line to
-    it. FILE is that file, by default the variable's.
+    To make a trace, start the agent with HOOKONCE_TRACE set to a file's absolute path. Each call of a hook then adds a
+    line to that file. Without FILE, this reads the file that the variable names.
 
     \b
     Examples:
@@ -38,11 +38,9 @@ def command(file: Path | None, last: int | None, as_json: bool) -> None:
     try:
         lines = collections.deque(read_trace(file), maxlen=last)
     except FileNotFoundError:
-        raise click.ClickException(
-            f"{file} does not exist, so no hook has written to it. Try hookonce doctor."
-        ) from None
+        raise Failure(f"{file} does not exist, so no hook has written to it. Try hookonce doctor.") from None
     except OSError as error:
-        raise click.ClickException(f"cannot read {file}: {error.strerror}") from None
+        raise Failure(f"Cannot read {file}: {error.strerror}") from None
     if as_json:
         print_json([{"line": line.number, **line.record} for line in lines if line.record])
     elif lines:

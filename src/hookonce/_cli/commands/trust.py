@@ -4,7 +4,7 @@ import os
 
 import click
 
-from hookonce._cli.report import plain, print_line
+from hookonce._cli.report import Failure, print_line
 from hookonce._generated.catalog import AGENTS
 from hookonce._install.places import Scope, found_at, project_scope
 from hookonce._install.remarks import carrying_steps
@@ -15,10 +15,11 @@ from hookonce._state.trust import set_trust
 @click.command()
 @click.option("--revoke", is_flag=True, help="Take it back.")
 def command(revoke: bool) -> None:
-    """Let your own entries run this project's code.
+    """Let this project's own hooks run through your personal entries.
 
-    Hermes has no project hooks, and some agents load none when they start in a subfolder. There your own entry runs the
-    project's file. Until you trust the folder, that is only its guard, its secrets and its rules that refuse.
+    Some agents load no hooks from a project, or none when they start in a subfolder. There, the entry from `hookonce
+    sync --user` runs the project's file. Until you trust the project, it runs only guard, secrets, lock and the rules
+    that block or ask, since those run none of the project's code.
 
     \b
     Examples:
@@ -27,11 +28,11 @@ def command(revoke: bool) -> None:
     """
     scope = project_scope()
     if not revoke and not os.path.exists(scope.file):
-        raise click.ClickException(str(plain(f"There is no {FILE_NAME} in {scope.root}.")))
+        raise Failure(f"There is no {FILE_NAME} in {scope.root}.")
     try:
         set_trust(str(scope.root), not revoke)
     except OSError as error:
-        raise click.ClickException(str(plain(f"Cannot write {error.filename}: {error.strerror}."))) from None
+        raise Failure(f"Cannot write {error.filename}: {error.strerror}.") from None
     if revoke:
         print_line(f"{scope.root} is not trusted.")
     else:

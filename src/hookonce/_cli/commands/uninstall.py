@@ -26,10 +26,10 @@ def command(
     words: tuple[str, ...],
     **settings: object,
 ) -> None:
-    """Remove a hook from hookonce.toml, and sync.
+    """Remove a hook from hookonce.toml.
 
-    It takes the arguments of `install`, or a name that `hookonce list` shows. --agent and --on narrow what is
-    removed. --tool, --timeout and --on-error make no difference.
+    Name it as you did for `install`, or as `hookonce list` shows it. With --agent or --on, it is removed only there.
+    --tool, --timeout and --on-error are accepted, and ignored.
 
     \b
     Examples:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import click
 
+from hookonce._cli.completing import refusal_ids
 from hookonce._cli.person import plain_errors
 from hookonce._cli.report import json_option, print_json
 from hookonce._person.decisions import record_named
@@ -9,12 +10,12 @@ from hookonce._person.explaining import why
 
 
 @click.command()
-@click.argument("decision", metavar="[ID]", required=False)
+@click.argument("decision", metavar="[ID]", required=False, shell_complete=refusal_ids)
 @json_option
 def command(decision: str | None, as_json: bool) -> None:
-    """Explain a decision: the call, the rule, and the ways on.
+    """Explain why a call was stopped, and how to let it through.
 
-    Without an ID, it takes the last refusal in this project.
+    Without an ID, it explains the last refusal in this project. `hookonce log` shows the IDs.
 
     \b
     Examples:

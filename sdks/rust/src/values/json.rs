@@ -4,6 +4,8 @@
 use super::value::{Dict, Value};
 
 pub const MAX_DEPTH: usize = 256;
+/// Room for a payload at the limit of depth inside an event inside a result.
+pub const WIRE_DEPTH: usize = MAX_DEPTH + 16;
 /// Counted as the commas and opening brackets outside strings.
 pub const MAX_VALUES: usize = 1_000_000;
 pub const WHITESPACE: &str = " \t\r\n";

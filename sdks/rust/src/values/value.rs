@@ -1,6 +1,6 @@
 //! The one dynamic type that the translated core works on: a JSON value, cheap to clone.
 
-use super::table;
+use super::table::{self, Node};
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -56,6 +56,17 @@ pub fn take_fault() -> bool {
 }
 
 impl Value {
+    pub fn of_node(index: u16) -> Value {
+        match table::node(index) {
+            Node::Null => Value::Null,
+            Node::Bool(flag) => Value::Bool(flag),
+            Node::Int(start, end) => table::text(start, end).parse().map_or(Value::Null, Value::Int),
+            Node::Text(start, end) => Value::Literal(table::text(start, end)),
+            Node::List(start, end) => Value::TableList(table::members(start, end)),
+            Node::Dict(start, end) => Value::TableDict(table::members(start, end)),
+        }
+    }
+
     pub fn borrowed(text: &'static str) -> Value {
         Value::Text(Rc::new(Text { string: Cow::Borrowed(text), is_ascii: text.is_ascii() }))
     }
@@ -106,8 +117,8 @@ impl Value {
         match self {
             Value::List(items) => items.get(position).cloned(),
             Value::Dict(dict) => dict.entries.get(position).map(|(key, _)| key.clone()),
-            Value::TableList(members) => members.get(position).copied().map(table::value),
-            Value::TableDict(members) => members.get(position * 2).copied().map(table::value),
+            Value::TableList(members) => members.get(position).copied().map(Value::of_node),
+            Value::TableDict(members) => members.get(position * 2).copied().map(Value::of_node),
             _ => None,
         }
     }
@@ -115,7 +126,7 @@ impl Value {
     pub fn get(&self, key: &str) -> Option<Value> {
         match self {
             Value::Dict(dict) => dict.position(key).map(|position| dict.entries[position].1.clone()),
-            Value::TableDict(members) => table::lookup(members, key),
+            Value::TableDict(members) => table::lookup(members, key).map(Value::of_node),
             _ => None,
         }
     }
@@ -164,7 +175,7 @@ impl Iterator for Items {
         let position = self.0.position;
         let item = match &self.0.source {
             Value::Dict(dict) => dict.entries.get(position)?.1.clone(),
-            Value::TableDict(members) => table::value(*members.get(position * 2 + 1)?),
+            Value::TableDict(members) => Value::of_node(*members.get(position * 2 + 1)?),
             _ => {
                 fault();
                 return None;

@@ -1,9 +1,8 @@
 //! The packed form of BINDINGS.md. A host reads it with no JSON parser, and a long text is in it only once,
 //! though an event has a tool's output three times.
 
-use super::json;
+use super::json::{self, WIRE_DEPTH};
 use super::value::{Dict, Value};
-use super::WIRE_DEPTH;
 use std::collections::BTreeMap;
 
 /// A tag, and the length of the body.
