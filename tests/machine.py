@@ -75,7 +75,7 @@ class Machine:
         runner = CliRunner()
         runner.mix_stderr = "--json" not in arguments  # click 8.1, the last for Python 3.9, mixes it into stdout
         result = runner.invoke(command_line, list(map(str, arguments)), input=typed, catch_exceptions=False)
-        assert result.exit_code == code, result.output
+        assert code in (result.exit_code, None), result.output
         return result
 
     def at_terminal(self, *arguments, answer="y", code=0):

@@ -73,7 +73,7 @@ def test_on_error_holds_in_a_bundle(bundle, tmp_path, body, cause):
         ("import os\nimport click", ["hook.py"], "hook.py:2 imports click"),
         ("def (", ["hook.py"], "not valid Python"),
         ("from . import x", ["hook.py"], "hook.py:1"),
-        ("", ["missing.py"], "cannot read missing.py"),
+        ("", ["missing.py"], "Cannot read missing.py"),
         ("import hookonce", ["hook.py", "-o", "hook.py"], "is no bundle"),
     ],
 )

@@ -181,13 +181,13 @@ def test_fifty_writers_lose_and_mix_nothing(folder):
 def test_a_full_disk_costs_only_the_line_that_did_not_fit(folder):
     import resource
 
-    first, usual = append_record("decision", {}), resource.getrlimit(resource.RLIMIT_FSIZE)
+    first, usual = append_record("resume", {"project": "p"}), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (200, usual[1]))
     try:
         lost = [append_record("decision", {"text": '{"version":1,' * 50}) for _ in range(2)]
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    last = append_record("decision", {})
+    last = append_record("resume", {"project": "p"})
     assert (lost, [line["id"] for line in records()]) == ([None, None], [last, first])
     assert {oct(path.stat().st_mode)[-3:] for path in (folder, *folder.iterdir())} == {"700", "600"}
 
@@ -199,7 +199,7 @@ def test_it_is_bounded_in_age_and_size(folder, monkeypatch):
 
     def add(seconds_ago):
         monkeypatch.setattr(time, "time", lambda: now - seconds_ago)
-        return append_record("decision", {"text": "x" * 100})
+        return append_record("resume", {"project": "x" * 100})
 
     add(92 * 86400)
     kept = [add(89 * 86400), add(200)]
@@ -263,8 +263,10 @@ def test_logged_text_stays_text(machine):
             True,
             None,
         )
-    append_record("pause", {"project": str(machine.project), "by": [{"name": '"><img src=x>', "action": "pause"}]})
+    paused = [{"name": '"><img src=x>', "action": "pause"}]
+    append_record("pause", {"project": str(machine.project), "by": paused, "until": time_text(time.time())})
     page = report_of(machine)
+    assert "<img src=x>" in page.text
     assert [tag for tag, _ in page.tags if tag in ("script", "img")] == ["script", "script"]
     assert [given for _, given in page.tags if {"src", "href"} & given.keys()] == []
 
@@ -281,7 +283,20 @@ def test_the_report_counts(machine):
 
 
 def test_a_log_that_another_tool_has_saved_is_read(folder):
-    name = append_record("decision", {})
+    name = append_record("resume", {"project": "p"})
     (path,) = folder.iterdir()
     path.write_bytes(f"\r\n{json.dumps(json.loads(path.read_bytes()), sort_keys=True)}\r\n".encode())
     assert [line["id"] for line in records()] == [name]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"by": [1]}, {"by": [{}]}, {"call": "a"}, {"time": "9999"}, {"ms": "1"}, {"kind": "pause"}, {"id": None}]
+)
+def test_a_damaged_line_hides_no_other(machine, damage):
+    machine.set_env(XDG_STATE_HOME=machine.home)
+    machine.set_up(NO_TOUCH)
+    machine.send("claude-code", command="touch a")
+    (line,), (path,) = machine.decisions(), machine.home.glob("hookonce/decisions/*")
+    path.write_text(f"{json.dumps(line)}\n{json.dumps({**line, **damage})}\n")
+    assert (machine.decisions(), "Not here." in machine.hookonce("why").output) == ([line], True)
+    assert "touch a" in report_of(machine).text

@@ -125,3 +125,12 @@ def test_its_python_hooks_import_nothing_of_the_users(machine):
 def test_it_takes_nothing_that_a_user_could_provide(machine, line, told):
     machine.write(f"{FOLDER}/hookonce.toml", f'version = 1\nagents = ["codex"]\n{line}\n{RULE}')
     assert told in sync(machine, code=1)
+
+
+def test_list_and_doctor_say_that_they_apply(machine, monkeypatch):
+    machine.set_up(RULE, "codex")
+    sync(machine)
+    machine.set_up("[hooks.guard]", "codex")
+    monkeypatch.setattr("hookonce._install.managed.managed_folder", lambda: str(machine.path(FOLDER)))
+    for command in ("list", "doctor"):
+        assert "applies too: firm." in " ".join(machine.hookonce(command, code=None).output.split())

@@ -7,14 +7,13 @@ import sys
 
 import pytest
 
-from codegen import ROOT
 from hookonce._bridges.starter import Call, run_hooks
 from hookonce._generated.catalog import AGENTS
 from hookonce._launch.hooks import hooks_of_launch
 from tests.machine import start_cli
+from tests.released_project import STORED, unpack_released
 from tests.systems import BASE_PYTHON, KILLED, NODE, either, needs_node, needs_sh
 
-STORED = ROOT / "tests/released"
 NAMES = ["guard-787198", "guard.py-69d6e6", "count.sh-1cdee3"]
 # Each command, and the hook that refuses it.
 CALLS = {"ls": None, "git push origin :release": "release", "echo git push --force": "--force-with-lease"}
@@ -34,9 +33,7 @@ print(answer["message"] if answer else "")
 
 @pytest.fixture
 def released(machine):
-    shutil.copytree(STORED / "project", machine.project, dirs_exist_ok=True)
-    for folder in (STORED / "home").iterdir():
-        shutil.copytree(folder, machine.path(f"~/{folder.name}"))
+    unpack_released(machine)
     suffix = either("", ".exe")  # sh finds no batch file
     machine.program(f"python3{suffix}", "import subprocess\nsys.exit(subprocess.call([sys.executable, *sys.argv[1:]]))")
     machine.program(f"hookonce{suffix}", "from hookonce.__main__ import main\nmain()")

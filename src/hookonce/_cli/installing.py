@@ -14,6 +14,7 @@ import click
 from hookonce._cli.report import Failure, json_option, print_error, print_line
 from hookonce._generated.catalog import AGENTS, EVENTS
 from hookonce._install.changes import Changes
+from hookonce._install.journal import finish_killed_changes
 from hookonce._install.places import Scope, scopes, shown
 from hookonce._install.plan import Outcome, Report
 from hookonce._process.lookup import which
@@ -92,6 +93,8 @@ def chosen_scope(user: bool) -> Scope:
 def carry_out(scope: Scope, plan: Callable[[Changes], Report], dry_run: bool) -> tuple[Report, Changes]:
     try:
         with locked(str(scope.root)):
+            if not dry_run:
+                finish_killed_changes(scope.root)
             changes = Changes(scope)
             report = plan(changes)
             if not dry_run:

@@ -6,12 +6,13 @@ import contextlib
 import copy
 import functools
 import os
-import shutil
-import stat
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+from hookonce._install.journal import noted
 from hookonce._install.places import Scope, shown
+from hookonce._install.staging import content_of, let_readers_run, put_in_place, remove_if_empty, stage, staged
 from hookonce._project import SetupError
 
 
@@ -38,7 +39,7 @@ class Changes:
     def read(self, path: Path) -> bytes | None:
         target = self._target(path)
         if target not in self._before:
-            self._before[target] = _content(path)
+            self._before[target] = content_of(path)
         return self._after.get(target, self._before[target])
 
     def write(self, path: Path, content: bytes | None) -> None:
@@ -85,95 +86,45 @@ class Changes:
         return {self._names[target]: (self._before[target], self._after[target]) for target in self._targets()}
 
     def commit(self) -> None:
-        """Each file is written aside and then renamed, so a kill leaves it either as it was or as it should be."""
-        targets = self._targets()
-        new_folders = {folder for target in targets for folder in target.parents if not folder.exists()}
+        """All are written aside before the first is renamed, so a kill leaves each as it was or as it should be."""
+        files = {target: (self._before[target], self._after[target]) for target in self._targets()}
+        new_folders = {folder for target in files for folder in target.parents if not folder.exists()}
+        left_folders = {x for target in files if self._after[target] is None for x in self._folders_around(target)}
         done: list[Path] = []
-        try:
-            for target in targets:
-                _stage(target, self._after[target])
-            for target in targets:
-                if _content(target) != self._before[target]:
-                    raise SetupError(f"{target} was changed by another program just now. Try again.")
-                done.append(target)
-                _put_in_place(target, self._after[target])
-            for target in filter(Path.exists, self._runnable):
-                _let_readers_run(target)
-        except BaseException as error:
-            self._roll_back(targets, done, new_folders)
-            if isinstance(error, OSError):
-                raise SetupError(f"Cannot write {target}: {error.strerror}") from None
-            raise
-        for target in targets:
-            if self._after[target] is None:
-                self._remove_empty_folders(self._names[target].parent)
+        with noted(self.scope.root, files, new_folders | left_folders):
+            try:
+                for target, (_, after) in files.items():
+                    stage(target, after)
+                for target in self._runnable:
+                    if (path := staged(target) if target in files else target).exists():
+                        let_readers_run(path)
+                for target, (before, after) in files.items():
+                    if content_of(target) != before:
+                        raise SetupError(f"{target} was changed by another program just now. Try again.")
+                    done.append(target)
+                    put_in_place(target, after is None)
+            except BaseException as error:
+                self._roll_back(list(files), done)
+                remove_if_empty(new_folders)
+                if isinstance(error, OSError):
+                    raise SetupError(f"Cannot write {target}: {error.strerror}") from None
+                raise
+            remove_if_empty(left_folders)
 
     def _targets(self) -> list[Path]:
         return [target for target, content in self._after.items() if content != self._before[target]]
 
-    def _roll_back(self, targets: list[Path], done: list[Path], new_folders: set[Path]) -> None:
+    def _folders_around(self, target: Path) -> Iterator[Path]:
+        """Those that may go with it."""
+        for folder in self._names[target].parents:
+            if folder in self.kept_folders or self.scope.root.is_relative_to(folder) or folder.is_symlink():
+                return
+            yield folder
+
+    def _roll_back(self, targets: list[Path], done: list[Path]) -> None:
         for target in reversed(targets):
             with contextlib.suppress(OSError):
-                _staged(target).unlink(missing_ok=True)
-                if target in done and _content(target) != self._before[target]:
-                    _stage(target, self._before[target])
-                    _put_in_place(target, self._before[target])
-        for folder in sorted(new_folders, reverse=True):
-            with contextlib.suppress(OSError):
-                folder.rmdir()
-
-    def _remove_empty_folders(self, folder: Path) -> None:
-        with contextlib.suppress(OSError):
-            if os.listdir(folder) == ["__pycache__"]:  # left by a bridge in Python
-                shutil.rmtree(folder / "__pycache__")
-            while folder not in self.kept_folders and not self.scope.root.is_relative_to(folder):
-                folder.rmdir()
-                folder = folder.parent
-
-
-def _content(path: Path) -> bytes | None:
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise SetupError(f"{path} is not a file")
-        return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}") from None
-
-
-def _staged(target: Path) -> Path:
-    """A fixed name, so that the next run replaces what a killed one left."""
-    return target.with_name(f".{target.name}.hookonce-new")
-
-
-def _stage(target: Path, content: bytes | None) -> None:
-    staged = _staged(target)
-    staged.unlink(missing_ok=True)
-    if content is None:
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    old = target.stat() if target.exists() else None
-    # Settings may hold keys: the copy is never more open than the file.
-    mode = stat.S_IMODE(old.st_mode) if old else 0o666
-    with open(staged, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    if old:
-        if sys.platform != "win32":
-            with contextlib.suppress(PermissionError):
-                os.chown(staged, old.st_uid, old.st_gid)
-        staged.chmod(mode)
-
-
-def _let_readers_run(target: Path) -> None:
-    mode = stat.S_IMODE(target.stat().st_mode)
-    target.chmod(mode | (mode & 0o444) >> 2)
-
-
-def _put_in_place(target: Path, content: bytes | None) -> None:
-    if content is None:
-        target.unlink()
-    else:
-        os.replace(_staged(target), target)
+                staged(target).unlink(missing_ok=True)
+                if target in done and content_of(target) != self._before[target]:
+                    stage(target, self._before[target])
+                    put_in_place(target, self._before[target] is None)

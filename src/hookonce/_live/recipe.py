@@ -25,7 +25,7 @@ class Recipe:
         self.before: list[list[str]] = [[program, *each] for each in start["before"]]
         self.env: dict[str, str] = start["env"]
         self.files: dict[str, Json] = start["files"]
-        self.side_mark: str | None = start["side_mark"]
+        self.side_mark: str | None = start.get("side_mark")
         self.offers_tools: bool = start["offers_tools"]
         self._shell = STARTS[agent]["shell"]
 
