@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import loads
 from benchmarks.lineups import REALISTIC, python_lineup, sdk_lineup
+from benchmarks.tenfold import tenfold
 from benchmarks.timing import Figures, Program, compare, environment_of
 from codegen import ROOT
 from codegen.speed import figure_tables, save_figures
@@ -61,6 +63,7 @@ def main() -> None:
             title, programs = python_lineup(Path(name)) if language == "python" else sdk_lineup(language, Path(name))
             realistic = next(program for program in programs if program.name == REALISTIC)
             rows = [*start_up(programs, arguments.rounds), *entry_memory(programs), *growth(programs[0], realistic)]
+            rows += tenfold(programs[0], Path(name)) if language == "python" and os.name != "nt" else []
         print(figure_tables(title, rows), flush=True)
         if arguments.save:
             save_figures(ROOT, title, rows)

@@ -9,24 +9,25 @@ SECRET = "-----BEGIN PRIVATE KEY-----"
 MEGABYTE = 1_000_000
 
 
-def text_of(size: int) -> str:
-    return LINE * (size // len(LINE)) + SECRET
+def text_of(size: int, ending: str) -> str:
+    return LINE * (size // len(LINE)) + ending
 
 
 def small() -> Payload:
     return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git push --force"}})
 
 
-def passing() -> Payload:
+def passing(times: int = 1) -> Payload:
     """No hook refuses it, so each has to look at all of it."""
-    return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": "git diff --stat && pytest -q > out.log"}})
+    command = "; ".join(f"git diff --stat && pytest -q > out{number}.log" for number in range(times))
+    return payload("claude-code/PreToolUse-Bash", {"tool_input": {"command": command}})
 
 
-def write(size: int) -> Payload:
-    given = {"file_path": "/home/dev/project/big.py", "content": text_of(size)}
+def write(size: int, ending: str = SECRET) -> Payload:
+    given = {"file_path": "/home/dev/project/big.py", "content": text_of(size, ending)}
     return payload("claude-code/PreToolUse-Write", {"tool_input": given})
 
 
-def tool_output(size: int) -> Payload:
-    result = {"stdout": text_of(size), "stderr": "", "interrupted": False}
+def tool_output(size: int, ending: str = SECRET) -> Payload:
+    result = {"stdout": text_of(size, ending), "stderr": "", "interrupted": False}
     return payload("claude-code/PostToolUse-Bash", {"tool_response": result})

@@ -62,7 +62,15 @@ def figure_tables(title: str, rows: list[Figures]) -> str:
     ]
     peaks = [[row["program"], f"{row['mb']} MB"] for row in rows if row["load"] == "peak"]
     memory = "\n" + _table([["Program", "Peak memory"], *peaks]) if peaks else ""
-    return f"## {title}\n\n{_table(start_up)}{memory}\n{_table(growth)}"
+    return f"## {title}\n\n{_table(start_up)}{memory}\n{_table(growth)}{_tenfold_table(rows)}"
+
+
+def _tenfold_table(rows: list[Figures]) -> str:
+    cells: dict[str, list[str]] = {}
+    for row in (row for row in rows if row["load"] == "tenfold"):
+        cells.setdefault(row["program"], []).append(f"{row['ratio']:.2f}\u00d7, {row['ms']:.0f} ms, {row['mb']} MB")
+    head = ["With `init`'s file", "That size", "Ten times that size"]
+    return "\n" + _table([head, *([name, *each] for name, each in cells.items())]) if cells else ""
 
 
 def _cell(row: Figures) -> str:
