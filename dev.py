@@ -1,8 +1,9 @@
-"""The project's tasks. Each sets up what it needs. The first five need only Python 3.9 or later; the rest, micromamba.
+"""The project's tasks. Each sets up what it needs. The first six need only Python 3.9 or later; the rest, micromamba.
 
 python3 dev.py demo [ARGS]   show what each agent does with examples/hookonce.toml; ARGS go to `hookonce check`
 python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
 python3 dev.py lint          check the generated files, the style, the types and the layers
+python3 dev.py docs [ARGS]   build the manual into site/, check its links, and run its examples; ARGS go to pytest
 python3 dev.py generate      rebuild the generated files
 python3 dev.py bench [ARGS]  time each SDK against an empty program and its peers; --language python needs only Python
 python3 dev.py live [ARGS]   run the real agents (Linux); --agent ID, -k CASE and -m core narrow it
@@ -22,21 +23,23 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-FRESHNESS = [["codegen", "--check"], ["codegen.packs", "--check"], ["codegen.runtime", "--check"]]
+GENERATORS = [["codegen"], ["codegen.packs"], ["codegen.runtime"], ["codegen.reference"]]
+FRESHNESS = [[*generator, "--check"] for generator in GENERATORS]
 TYPES = [["mypy"], ["mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/windows", "src"]]
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
     "demo": ("", [["hookonce", "check"]]),
     "test": ("test", [["pytest", "-n", "auto"]]),
     "lint": (
-        "test,sdks,lint",
+        "test,sdks,docs,lint",
         [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], *TYPES, ["codegen.imports"]],
     ),
-    "generate": ("test", [["codegen"], ["codegen.packs"], ["codegen.runtime"]]),
+    "docs": ("test,docs", [["mkdocs", "build", "--strict"], ["pytest", "manual", "-n", "auto"]]),
+    "generate": ("test", GENERATORS),
     "bench": ("test", [["benchmarks"]]),
     "live": ("test", [["pytest", "live", "--ignore", "live/wine", "-n", "auto", "--dist", "loadgroup"]]),
     "windows": ("test", [["live.wine"]]),
-    "wasm": ("test", [["codegen"], ["codegen.packs"], ["codegen.runtime"], ["codegen.binaries"]]),
+    "wasm": ("test", [*GENERATORS, ["codegen.binaries"]]),
     "sdks": ("test,sdks", [["pytest", "sdks/tests"]]),
     "fuzz": ("test,fuzz", [["fuzz"]]),
     "record": ("test", [["live.record"]]),

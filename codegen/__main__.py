@@ -45,10 +45,10 @@ def generated_files(root: Path) -> dict[str, str]:
         "sdks/typescript/src/generated/usual.ts": usual_payloads(samples),
         "sdks/go/types_generated.go": sdk_types.go(loaded),
         "sdks/dotnet/Hookonce/Generated/Types.g.cs": sdk_types.csharp(loaded),
-        "docs/speed-figures.md": speed.figures_page(root),
+        "docs/generated/speed-figures.md": speed.figures_page(root),
         "docs/generated/speed.svg": speed.chart(root),
-        "docs/tool-names.md": docs.tool_names(loaded),
-        "docs/agents.md": docs.agents(loaded, proven_records(root)),
+        "docs/generated/tool-names.md": docs.tool_names(loaded),
+        "docs/generated/agents.md": docs.agents(loaded, proven_records(root)),
     }
 
 

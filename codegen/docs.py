@@ -11,13 +11,13 @@ from codegen.tables import Table, dialect_tables
 HEAD = f"<!-- {GENERATED} -->"
 ANSWERS = ["block", "modify", "ask", "skip_prompt", "context", "replace_output", "keep_working", "halt"]
 LEGEND = [
-    ["run", "The [live suite](live-suite.md) saw its effect under the real agent, at the version shown."],
+    ["run", "The [live suite](../live-suite.md) saw its effect under the real agent, at the version shown."],
     ["untested", "The agent runs and `event.can()` says yes, but the live suite has not seen this answer's effect."],
-    ["wine", "A block had its effect under the agent's Windows build, [run under Wine](windows.md)."],
+    ["wine", "A block had its effect under the agent's Windows build, [run under Wine](../windows.md)."],
     ["source, docs", "The agent was not run. This comes from its source, or its documentation."],
     ["†", "Only for some tools or results: ask `event.can()`."],
     ["→ block", "The agent cannot, so the answer becomes a block."],
-    ["no", "The agent cannot, so the answer takes its [fallback](reference.md#answers)."],
+    ["no", "The agent cannot, so the answer takes its [fallback](../reference.md#answers)."],
 ]
 
 
@@ -85,7 +85,7 @@ def _transcripts(file: AgentFile) -> str:
     if file.transcript is None:
         return "\n\nhookonce cannot read its conversations."
     source = {"run": "a run", "docs": "its docs", "reports": "its users' reports"}[file.transcript.evidence]
-    place = f"Its [conversations](memory.md#the-conversation) are in `{file.transcript.files[0]}`."
+    place = f"Its [conversations](../memory.md#the-conversation) are in `{file.transcript.files[0]}`."
     return f"\n\n{place} The format is from {source}."
 
 

@@ -308,7 +308,7 @@ class AgentFile(Table):
     variables: list[str] = []
     """Environment variables that the agent sets for its hooks."""
     quirks: list[str] = []
-    """What a hook's author should know. It goes into docs/agents.md."""
+    """What a hook's author should know. It goes into the support table."""
     unlike_polyhook: list[str] = []
     """What polyhook's documentation claims for this agent, and it cannot do."""
     other_senders: OtherSenders = OtherSenders()

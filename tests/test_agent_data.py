@@ -49,7 +49,10 @@ def test_the_generated_files_are_fresh():
 def test_a_change_to_the_data_makes_them_stale(project):
     not_copied = set(stale_files(project))
     edit(project / "agents/codex.toml", "view_image", "see_image")
-    assert set(stale_files(project)) - not_copied == {"src/hookonce/_generated/tables.py", "docs/tool-names.md"}
+    assert set(stale_files(project)) - not_copied == {
+        "src/hookonce/_generated/tables.py",
+        "docs/generated/tool-names.md",
+    }
 
 
 @pytest.mark.parametrize(

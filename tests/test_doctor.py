@@ -272,3 +272,9 @@ def test_an_answer_that_a_failed_turn_does_not_take_is_for_some_calls_only(machi
     assert codex["events"]["turn:stop"]["onlyForSomeCalls"] == []
     assert opencode["events"]["turn:stop"]["onlyForSomeCalls"] == ["block", "keep_working", "halt"]
     assert "block (some)" in machine.hookonce("agents", "opencode").output
+
+
+def test_a_committed_switch_is_reported_on_a_machine_without_that_agent(machine):
+    machine.write(".claude/settings.json", {"disableAllHooks": True})
+    machine.set_up("[hooks.guard]")
+    assert "`disableAllHooks` in" in machine.hookonce("doctor", "--no-probe", code=1).output

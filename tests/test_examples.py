@@ -27,9 +27,8 @@ def test_the_demo_blocks_under_every_agent_of_its_file(own_home):
     assert max(map(len, lines)) <= 100
 
 
-def test_the_readme_starts_with_init_and_shows_the_demos_file():
+def test_the_readme_shows_the_demos_file():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert re.search("```\\w+\n(.*)", readme)[1].startswith("hookonce init")
     assert f"```toml\n{(ROOT / 'examples/hookonce.toml').read_text('utf-8')}```" in readme
 
 

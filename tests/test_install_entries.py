@@ -73,7 +73,7 @@ def test_windsurfs_events_are_its_filter():
         ("--agent codex -- true", 0, "To do: Approve the hook with `/hooks`"),
         ("--agent qwen-code -- true", 0, "does not honour modify at tool:before"),
         ("--agent qwen-code --timeout 90 -- true", 0, "waits at most 60 seconds at PreToolUse"),
-        ("--agent claude-code -- true", 0, "Started in a subfolder"),
+        ("--agent claude-code -- true", 0, "If you start it in a subfolder"),
         ("--agent cline -- true", 0, "under 3 seconds"),
         ("--agent hermes -- true", 1, "no project hooks. Install with --user"),
         ("--agent continue -- true", 0, "hookonce launch continue"),

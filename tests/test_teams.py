@@ -244,14 +244,14 @@ def test_on_a_branch_from_before_the_hooks_the_next_command_runs(machine):
     machine.path(".hookonce").rename(machine.project.parent / ".hookonce")
     held = [agent for agent, entry in entries.items() if not is_approved(machine.send(agent, entry=entry))]
     assert held == ["cursor"]
-    assert "Cursor: Its entry cannot look for the launcher" in said
+    assert "Cursor: If you switch to a branch without .hookonce/" in said
 
 
 @pytest.mark.parametrize("start", ["subfolder", pytest.param("symlink", marks=needs_symlinks), "worktree"])
 def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(machine, start):
     machine.write("a/b/file", "")
     said = machine.set_up(COUNT, "claude-code codex droid grok")
-    assert "Claude Code: Started in a subfolder" in said
+    assert "Claude Code: If you start it in a subfolder" in said
     assert "`hookonce sync --user --agent ID`, then `hookonce trust`" in said
     cwd = machine.path("a/b") if start == "subfolder" else machine.path("~/elsewhere")
     if start == "symlink":

@@ -1,4 +1,4 @@
-"""The line that a hook appends to HOOKONCE_TRACE. It is a stored format: docs/debugging.md describes it."""
+"""The line that a hook appends to HOOKONCE_TRACE. It is a stored format: docs/formats.md describes it."""
 
 from __future__ import annotations
 

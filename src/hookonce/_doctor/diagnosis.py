@@ -95,6 +95,8 @@ class _Doctor:
             )
         registry = registry_of(hook.agent, Changes(hook.scope))
         yield from (Finding("broken", text, fix) for text, fix in (registry.problems() if registry else []))
+        for file, key in self._settings.switches(hook):
+            yield Finding("disabled", f"`{key}` in {file} turns it off.", "Change that setting.")
         # A team's file names agents that this person does not use.
         if hook.hook is None or hook.hook.agents is not None or found_at(hook.agent):
             yield from self._agent_findings(hook)
@@ -163,8 +165,6 @@ class _Doctor:
 
     def _agent_findings(self, hook: Installed) -> Iterator[Finding]:
         agent, scope = hook.agent, hook.scope
-        for file, key in self._settings.switches(hook):
-            yield Finding("disabled", f"`{key}` in {file} turns it off.", "Change that setting.")
         for trust in self._settings.open_steps(hook):
             if trust.taken:
                 yield Finding("untrusted", f"{agent.name} has no record that you trust it here.", trust.step)

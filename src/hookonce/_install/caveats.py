@@ -103,16 +103,13 @@ def scope_caveats(agent: Agent, scope: Scope) -> Iterator[str]:
         yield "It loads a project's hooks only in a git repository."
     if scope.is_project and agent.config.needs_root_start:
         yield (
-            "Started in a subfolder, it loads no hook of the project."
-            " For that, run `hookonce sync --user --agent ID`, then `hookonce trust`."
+            "If you start it in a subfolder, it ignores the project's hooks."
+            " To cover that, run `hookonce sync --user --agent ID` once, and `hookonce trust` here."
         )
     if scope.is_project and "$sourced" in agent.config.entry.handler.values():
-        yield (
-            "Its entry cannot look for the launcher. Where that is gone, as on an older branch,"
-            " tool calls are refused until it reads its settings again."
-        )
+        yield "If you switch to a branch without .hookonce/, it refuses tool calls until it reads its settings again."
     if agent.evidence != "run":
-        yield "It was never run with hookonce: its support comes from its docs and source."
+        yield "hookonce was never run with it. Its support comes from its docs and source."
     yield from agent.config.notes
 
 

@@ -26,7 +26,7 @@ def why(name: str | None, typed: Callable[[str], str]) -> None:
     say_under("Outcome", _outcome(record))
     if refusals_in(record) and record["kind"] == "decision":
         say()
-        say_under("Ways on", "\n".join(map(visible, _ways_on(record, typed))))
+        say_under("Allow it", "\n".join(map(visible, _ways_on(record, typed))))
 
 
 def _reading(call: Record) -> Iterator[str]:

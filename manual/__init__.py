@@ -1,0 +1,1 @@
+"""Building the manual's site and its picture, and running its examples."""
