@@ -1,7 +1,7 @@
 """The project's tasks. Each sets up what it needs. The first six need only Python 3.9 or later; the rest, micromamba.
 
 python3 dev.py demo [ARGS]   show what each agent does with examples/hookonce.toml; ARGS go to `hookonce check`
-python3 dev.py test [ARGS]   run the tests; ARGS go to pytest
+python3 dev.py test [ARGS]   run the quick tests; ARGS go to pytest, and `tests` adds the slow ones
 python3 dev.py lint          check the generated files, the style, the types and the layers
 python3 dev.py docs [ARGS]   build the manual into site/, check its links, and run its examples; ARGS go to pytest
 python3 dev.py generate      rebuild the generated files
@@ -26,10 +26,11 @@ ROOT = Path(__file__).resolve().parent
 GENERATORS = [["codegen"], ["codegen.packs"], ["codegen.runtime"], ["codegen.reference"]]
 FRESHNESS = [[*generator, "--check"] for generator in GENERATORS]
 TYPES = [["mypy"], ["mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/windows", "src"]]
+WORKERS = str((os.cpu_count() or 1) + 1)  # one is usually waiting for a hook
 # For each task, the extras that it needs and the modules that it runs. The last one gets the arguments.
 TASKS = {
     "demo": ("", [["hookonce", "check"]]),
-    "test": ("test", [["pytest", "-n", "auto"]]),
+    "test": ("test", [["pytest", "-n", WORKERS, "--dist", "worksteal"]]),
     "lint": (
         "test,sdks,docs,lint",
         [*FRESHNESS, ["ruff", "check"], ["ruff", "format", "--check"], *TYPES, ["codegen.imports"]],
@@ -49,7 +50,9 @@ DEMO = ["--shell", "git push --force", "--", "examples/hookonce.toml"]
 
 
 def call(*command: str | Path) -> None:
-    code = subprocess.call([str(word) for word in command], cwd=ROOT)
+    # Without bytecode, each of the tests' many processes would compile hookonce again.
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    code = subprocess.call([str(word) for word in command], cwd=ROOT, env=env)
     if code != 0:
         sys.exit(code)
 
@@ -73,6 +76,8 @@ def environment(extras: str) -> Path:
 def main(task: str, arguments: list[str]) -> None:
     if task == "demo":
         arguments = arguments or DEMO
+    if task == "test" and all(word.startswith("-") for word in arguments):
+        arguments = ["-m", "not slow", *arguments]
     if task in TASKS:
         extras, steps = TASKS[task]
         python = environment(extras)

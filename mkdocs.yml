@@ -1,17 +1,9 @@
 site_name: hookonce
 site_description: One file of hooks and rules for all your coding agents.
-use_directory_urls: false  # so that the site also opens from the disk
 hooks: [manual/pages.py]
-theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections, search.highlight]
-  palette:
-    - { media: "(prefers-color-scheme: light)", scheme: default }
-    - { media: "(prefers-color-scheme: dark)", scheme: slate }
+theme: { name: mkdocs, color_mode: auto, user_color_mode_toggle: true, highlightjs: false }
 markdown_extensions:
-  - toc: { permalink: true }
-  - pymdownx.superfences
+  - toc: { permalink: "#" }
 validation:
   omitted_files: warn
   absolute_links: warn
@@ -65,5 +57,6 @@ nav:
       - Speed figures: docs/generated/speed-figures.md
       - docs/live-suite.md
       - conformance/README.md
+      - sdks/tests/probes/README.md
       - ARCHITECTURE.md
       - CONTRIBUTING.md

@@ -40,8 +40,8 @@ def save_figures(root: Path, title: str, rows: list[Figures]) -> None:
 
 def figures_page(root: Path) -> str:
     head = (
-        f"<!-- {GENERATED} -->\n# Speed figures\n\n[Speed](../speed.md) has the method. A cell gives the median ratio to "
-        "the empty program, its quartiles, and the median difference.\n"
+        f"<!-- {GENERATED} -->\n# Speed figures\n\n[Speed](../speed.md) has the method. A cell gives the median "
+        "ratio to the empty program, its quartiles, and the median difference.\n"
     )
     return "\n".join([head, *(figure_tables(title, rows) for title, rows in saved_figures(root).items())])
 

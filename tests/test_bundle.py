@@ -99,6 +99,7 @@ def test_the_second_run_uses_the_bytecode_of_the_first_until_the_bundle_changes(
 
 
 @pytest.mark.parametrize("name", READY)
+@pytest.mark.slow
 def test_a_ready_hook_keeps_its_defaults_as_a_bundle(machine, name):
     machine.hookonce("bundle", name)
     machine.install("claude-code", "--", f"{name}_bundle.py")

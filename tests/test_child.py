@@ -82,6 +82,7 @@ def test_a_line_for_the_shell_keeps_its_quotes():
 
 
 @needs_node
+@pytest.mark.slow
 def test_a_late_program_is_ended_with_all_that_it_started(tmp_path):
     # The grandchild holds a port for as long as it lives.
     holding = "const s = net.createServer().listen(0, '127.0.0.1', () => console.log(s.address().port))"

@@ -115,6 +115,7 @@ def test_a_later_deadline_replaces_the_default(hook):
     ],
     ids=["system", "call", "in the background"],
 )
+@pytest.mark.slow
 def test_no_child_keeps_the_agent_waiting_for_the_end_of_the_outputs(hook, starting):
     sleeping = "[sys.executable, '-c', 'import time; time.sleep(100)']"
     child = f"import subprocess, sys\nprint('STARTED', flush=True)\nsubprocess.call({sleeping}, close_fds=False)"

@@ -67,6 +67,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("on_error", ["approve", "block"])
 @pytest.mark.parametrize(("body", "cause"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.slow
 def test_a_function_that_fails_gets_its_own_on_error_and_the_next_hook_runs(machine, body, cause, on_error):
     seconds = 1 if "within" in cause else 60
     machine.set_up(
@@ -104,6 +105,7 @@ def test_any_other_hook_that_fails_is_named_with_the_cause(machine, keys, cause)
 
 @pytest.mark.parametrize("agent", ["claude-code", "windsurf", "pi"])
 @pytest.mark.parametrize("kind", ["call", "program"])
+@pytest.mark.slow
 def test_a_block_survives_what_hangs_or_fails_after_it(machine, agent, kind):
     body = "import threading\nthreading.Thread(target=time.sleep, args=[600]).start()\nreturn block('No.')"
     first = function(machine, body + "\n" * 2, timeout=3)
@@ -122,6 +124,7 @@ def test_a_hook_that_hangs_leaves_time_for_the_guard_after_it(machine):
     assert (result.action, result.error[:35]) == ("approve", "the hook slow did not answer within")
 
 
+@pytest.mark.slow
 def test_a_late_hook_is_ended_with_its_children_and_one_in_time_may_leave_them(machine):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(60)
@@ -206,6 +209,7 @@ def test_a_program_may_use_the_installed_command_line(machine):
 
 
 @pytest.mark.parametrize("form", ["event", "claude-code"])
+@pytest.mark.slow
 def test_a_program_gets_the_form_that_it_asks_for(machine, form):
     key, value = ("commands", ["rm a"]) if form == "event" else ("tool_name", "Bash")
     script = f"import json; sys.exit(2 * (json.load(sys.stdin)[{key!r}] == {value!r}))"

@@ -36,6 +36,7 @@ def test_each_agent_that_runs_has_a_recipe():
 
 
 @windows_lacks("sh")
+@pytest.mark.slow
 def test_it_judges_the_projects_entry_by_effect_and_runs_nothing_of_the_persons(machine):
     mark = f"true > {machine.project}/ran"
     machine.write(
@@ -66,6 +67,7 @@ def test_the_agent_gets_no_key_and_no_folder_of_the_persons(machine, tmp_path):
     assert not machine.path(env["HOME"]).exists()
 
 
+@pytest.mark.slow
 def test_an_agent_that_hangs_is_ended(machine):
     machine.program("claude", "import time\ntime.sleep(600)")
     assert proof(machine, "--timeout", "1") == ("cannot be tried", "It never asked the model. It was ended after 1 s.")

@@ -20,6 +20,7 @@ def test_an_edit_that_would_change_a_key_with_no_value_is_refused():
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_mangled_seeds(name):
     target = importlib.import_module(f"fuzz.{name}")
     chance = random.Random(0)

@@ -176,6 +176,7 @@ def test_init_takes_a_project_from_nothing_to_guarded(machine, check_hook):
     assert "not among the `agents`" in machine.hookonce("check", "--agent", "pi", code=1).output
 
 
+@pytest.mark.slow
 def test_check_takes_an_edit_and_an_mcp_call(machine):
     seen = "f'{e.mcp_tool} {e.input}' if e.tool == 'mcp' else f'{e.paths[0]} {e.files[0].new_text.strip()}'"
     machine.write("say.py", f"import hookonce\ndef handle(e):\n    return hookonce.block({seen})")

@@ -77,6 +77,7 @@ OTHERS = {
 
 
 @pytest.mark.parametrize("agent", [pytest.param(x, marks=[pytest.mark.core] * (x == "codex")) for x in OTHERS])
+@pytest.mark.slow
 def test_each_other_agents_hook_moves(machine, agent):
     name, content, timeout = OTHERS[agent]
     path = machine.write(name, content)

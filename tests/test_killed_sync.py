@@ -82,6 +82,7 @@ def states_after_kills(machine):
 
 
 @pytest.mark.parametrize("prepare", [first_time, other_agents, removal, unpack_released])
+@pytest.mark.slow
 def test_at_every_write(machine, prepare):
     prepare(machine)
     before, count = texts_of(state_of(machine.project)), 0

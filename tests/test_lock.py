@@ -238,6 +238,7 @@ def test_init_has_it_and_the_person_can_allow_an_edit_but_not_an_allow(machine):
         assert machine.send("codex", command=command).action == ("block" if code else "approve")
 
 
+@pytest.mark.slow
 def test_no_harmless_line_of_the_guards_sets_is_stopped(project):
     files = [path for path in (Path(__file__).parent / "guard_lines").iterdir() if "windows" not in path.name]
     rows = [json.loads(line) for path in files for line in path.read_text("utf-8").splitlines()]

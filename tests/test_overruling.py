@@ -30,6 +30,7 @@ def answering(machine, expression):
     machine.write("own.py", f"from hookonce import *\ndef handle(event):\n    return {expression}")
 
 
+@pytest.mark.slow
 def test_ask_is_usable_under_every_agent(machine):
     machine.set_up(ASKING, "all")
     for agent in (agent for agent in AGENTS if agent != "hermes"):

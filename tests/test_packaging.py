@@ -54,6 +54,7 @@ def test_from_a_wheel(from_wheel, tmp_path):
 
 
 @needs_git
+@pytest.mark.slow
 def test_from_a_git_url(tmp_path):
     clone = tmp_path / "clone"
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "__pycache__", "conformance", "sdks"))

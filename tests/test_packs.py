@@ -42,6 +42,7 @@ def test_each_rule_has_examples_of_both_kinds_and_they_hold(pack, tmp_path, monk
     assert list(dead_rules(rules)) == []
 
 
+@pytest.mark.slow
 def test_the_labelled_lines(monkeypatch):
     lines = labelled("packs_held_out")
     wrong = [

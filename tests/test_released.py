@@ -71,6 +71,7 @@ def listed(machine):
 
 @needs_sh
 @pytest.mark.parametrize("agent", ["claude-code", "codex", "continue", pytest.param("pi", marks=needs_node)])
+@pytest.mark.slow
 def test_each_hook_works_once_before_the_move_and_after_it(released, agent):
     assert_each_hook_works_once(released, agent)
     assert "Moved into hookonce.toml: " in released.hookonce("sync").output
@@ -135,6 +136,7 @@ def test_a_hook_whose_script_is_lost_stops_the_move_until_it_is_uninstalled(rele
 
 @needs_sh
 @pytest.mark.parametrize("writes", [1, 3, 6, 7])
+@pytest.mark.slow
 def test_killed_during_the_move_no_hook_is_lost_or_doubled_and_the_next_sync_finishes(released, writes):
     dying = f"""
 import os
@@ -155,6 +157,7 @@ os.replace = replace
     assert listed(released) == before
 
 
+@pytest.mark.slow
 def test_a_released_bundle_runs_alone_and_under_the_dispatcher(machine, check_hook):
     bundle = shutil.copy(STORED / "project/guard_bundle.py", machine.project)
     check_hook(BASE_PYTHON, "-I", "-S", bundle, agents="codex").shell("git push --force").expect("block")

@@ -229,6 +229,7 @@ def test_a_pipe_leads_to_the_programs_that_fill_it():
         ["a b & ", "a | ", "set v=%v%.\n", "cd a\n", "%a", "a || set v=b\n"],
     ),
 )
+@pytest.mark.slow
 def test_the_work_grows_no_faster_than_the_text(shell, unit, monkeypatch):
     monkeypatch.setattr("hookonce.shell._limits.STEPS_TO_START", 0)
 

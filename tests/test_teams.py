@@ -198,6 +198,7 @@ def test_five_hooks_for_six_agents_are_few_files_and_one_more_changes_only_the_f
     assert added["files"] == [str(machine.path("hookonce.toml"))]
 
 
+@pytest.mark.slow
 def test_a_clone_with_crlf_and_no_run_bits_works(machine):
     machine.write("hook.py", "import hookonce\nhookonce.read()\n")
     machine.set_up('[hooks.guard]\n[hooks.audit]\n[hooks.own]\nprogram = ["./hook.py"]\non_error = "block"', "all")
@@ -252,7 +253,7 @@ def test_wherever_the_agent_starts_the_hooks_fire_once_or_sync_names_the_step(ma
     machine.write("a/b/file", "")
     said = machine.set_up(COUNT, "claude-code codex droid grok")
     assert "Claude Code: If you start it in a subfolder" in said
-    assert "`hookonce sync --user --agent ID`, then `hookonce trust`" in said
+    assert "`hookonce sync --user --agent ID` once, and `hookonce trust` here" in said
     cwd = machine.path("a/b") if start == "subfolder" else machine.path("~/elsewhere")
     if start == "symlink":
         cwd.symlink_to(machine.path("a/b"))
@@ -299,6 +300,7 @@ SHORTEN = '[hooks.shorten]\ncall = "shorten.py:handle"\non = ["tool:after"]\n'
 
 
 @pytest.mark.parametrize("tables", ["[hooks.secrets]\n" + SHORTEN, SHORTEN + "[hooks.secrets]"])
+@pytest.mark.slow
 def test_the_model_sees_output_both_short_and_masked(machine, tables):
     machine.write(
         "shorten.py", "import hookonce\ndef handle(e):\n    return hookonce.replace_output(e.output.text[-45:])"
@@ -317,6 +319,7 @@ def changing(machine, expression):
     return '[hooks.change]\nprogram = ["change.py"]\non = ["tool:before"]\n'
 
 
+@pytest.mark.slow
 def test_changes_chain_in_the_files_order(machine):
     machine.set_up('[hooks.rewrite]\nrule = "npm=pnpm"\n' + changing(machine, "'timeout 60 ' + c"), "all")
     for agent in AGENTS:
@@ -332,6 +335,7 @@ def test_guard_judges_what_a_later_hook_makes_of_the_call(machine):
     assert [agent for agent in AGENTS if not is_blocked(machine.send(agent))] == []
 
 
+@pytest.mark.slow
 def test_a_line_on_stdout_before_read_does_not_void_a_block(machine):
     machine.write("no.py", "print('starting', flush=True)\nimport hookonce as h\nh.read()\nh.respond(h.block('No.'))")
     machine.set_up('[hooks.no]\nprogram = ["python3", "no.py"]', "all")
@@ -351,12 +355,14 @@ def test_a_line_on_stdout_before_read_does_not_void_a_block(machine):
         (saying({"decision": "block", "reason": "No."}), "approve", "block", False),
     ],
 )
+@pytest.mark.slow
 def test_a_programs_outcome_is_the_same_under_every_agent(machine, line, on_error, action, has_failed):
     machine.set_up(f'[hooks.own]\nshell = {json.dumps(line)}\non = "tool:before"\non_error = "{on_error}"', "all")
     assert {(each.action, each.error is not None) for each in map(machine.send, AGENTS)} == {(action, has_failed)}
 
 
 @pytest.mark.parametrize("tool", ["mcp:git-hub/merge_*", "mcp:*/merge_pull", "mcp__git-hub__merge_pull"])
+@pytest.mark.slow
 def test_a_hook_for_one_mcp_tool_fires_for_that_tool_under_every_agent(machine, tool):
     machine.install(
         " ".join(AGENTS), "--on=tool:before", f"--tool={tool}", "--", *either(["sh", "-c"], ["cmd", "/c"]), "exit 2"
@@ -450,6 +456,7 @@ def test_a_hard_linked_settings_file_is_refused_with_the_cause(machine):
         (lambda machine: machine.write(f".hookonce/{LAUNCHER}", ""), "the launcher is missing or damaged"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_set_up_refuses_tool_calls_with_its_cause_and_holds_no_prompt_or_stop(machine, damage, cause):
     # Cursor's entry is one command, and leaves a missing launcher to its fail-closed key.
     agents = [agent for agent in either(WITH_ENTRIES, ONE_OF_EACH_FORM) if agent != "cursor" or "launcher" not in cause]

@@ -95,7 +95,7 @@ HARMLESS = {
     f"patch -d m -p2 <<E\n{DIFF}E": "write:m/1.sql",
     'awk \'$1 > "5" { print $1 > "c" }\' a.txt': "read:a.txt write:c",
     "git rm -q a.txt; git rm -q --cached b.txt": "delete:a.txt",
-    "git --attr-source HEAD --config-env a=B rm m/1.sql": "delete:m/1.sql",
+    "git --config-env a.b=PATH --namespace x rm m/1.sql": "delete:m/1.sql",
     "git -C m mv 1.sql old": "delete:m/1.sql write:m/old/1.sql",
     "git apply fix.diff": "read:fix.diff write:m/1.sql",
     f"git apply <<E\n{GIT_DIFF}E": "delete:a.txt write:c.txt delete:b.txt",
@@ -391,6 +391,7 @@ def test_a_limit_is_no_pass(project, monkeypatch):
         ("sed", " -i ''"),
     ],
 )
+@pytest.mark.slow
 def test_long_lines_end_soon(project, start, piece):
     began = time.process_time()
     verdict(start + piece * 3000, "/m/ *.lock", project)

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python dev.py test
+      - run: python dev.py test tests
       - uses: mamba-org/setup-micromamba@v2
       # What `dev.py windows node` runs under Wine.
       - run: >-
