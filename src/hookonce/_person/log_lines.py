@@ -51,7 +51,7 @@ def records(holding: str = "", since: str = "") -> Iterator[Object]:
         for line in reversed(lines):
             # On a full disk a line is cut short, and the next one follows it directly.
             text = line[max(line.rfind(LINE_START), 0) :].decode(errors="replace") if holding.encode() in line else ""
-            record = from_json(text) if text else None
+            record: Any = from_json(text) if text else None
             if _is_sound(record) and record["time"] >= oldest:
                 yield record
 
