@@ -198,3 +198,12 @@ def test_bad_input_gets_a_clear_error(check, own_home, words, problem):
     done = CliRunner().invoke(command_line, ["check", *words], input="not json")
     assert isinstance(done.exception, SystemExit)
     assert problem in done.output
+
+
+@pytest.mark.parametrize("line", ["git push", "rm -r build", "terraform destroy", "sudo git reset --hard"])
+def test_a_command_that_lacks_its_option_is_not_run_as_the_hook(machine, line):
+    machine.program(line.split()[0], f"open({str(machine.path('ran'))!r}, 'w')")
+    assert f"hookonce check --shell '{line}'" in machine.hookonce("check", "--", *line.split(), code=1).output
+    assert not machine.path("ran").exists()
+    machine.hookonce("check", "--agent=codex", "--shell=ls", "--", *line.split())
+    assert machine.path("ran").exists()

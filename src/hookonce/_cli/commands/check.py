@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from hookonce import parse
 from hookonce._cli.check_table import print_results
 from hookonce._cli.report import Failure, json_option, print_json, print_line
 from hookonce._core.offers import PORTABLE_ACTIONS
@@ -19,8 +22,10 @@ from hookonce._install.places import scopes
 from hookonce._install.sync import sync
 from hookonce._json_text import from_json
 from hookonce._project import SetupError, project_around
+from hookonce.hooks import guard
 from hookonce.testing import AGENTS, Hook, Result, Results
 
+NEVER_HOOKS = ("git", "rm", "mv", "cp")
 TITLES = {
     "shell": "If the agent is about to run: {}",
     "read": "If the agent is about to read: {}",
@@ -102,7 +107,10 @@ def command(
       hookonce check --stop --agent codex -- node hook.js
       tail -n 1 trace.jsonl | hookonce check --payload - -- guard.py
     """
-    given = {kind: value for kind, value in events.items() if value not in (None, False)} or USUAL_EVENT
+    given = {kind: value for kind, value in events.items() if value not in (None, False)}
+    if not given:
+        _refuse_a_call_as_the_hook(words)
+        given = USUAL_EVENT
     if len(given) > 1:
         raise click.UsageError(f"Give one event, not {' and '.join('--' + kind for kind in given)}.")
     ((kind, value),) = given.items()
@@ -136,6 +144,20 @@ def command(
     if wrong and not as_json:
         print_line(f"\nExpected {' or '.join(expected)}: {len(wrong)} of {len(results)} differ.", "bold red")
     sys.exit(1 if wrong else 0)
+
+
+def _refuse_a_call_as_the_hook(words: Sequence[str]) -> None:
+    """Someone who forgets --shell would have their harmful command run, once for each agent."""
+    if not words or "-c" in words:  # a script for a shell or for Python is meant as a hook
+        return
+    line = shlex.join(words)
+    call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": line}, "cwd": os.getcwd()}
+    if words[0] in NEVER_HOOKS or guard.handle(parse(call), {"--packs": ["all"], "--unknown": "approve"}):
+        raise Failure(
+            f"This would really run `{line}`, as your hook. To see what your hooks say to that command, run:\n"
+            f"  hookonce check --shell {shlex.quote(line)}\n"
+            "If it is your hook, name an event as well, such as --shell ls."
+        )
 
 
 def _unsynced(results: Results) -> list[str]:
