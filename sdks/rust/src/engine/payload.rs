@@ -1,4 +1,4 @@
-//! Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
+//! Decoding a payload's bytes, with the limits and errors of src/hookonce/_sdk/payload.py.
 
 use crate::values::json::{self, Problem, MAX_DEPTH, WHITESPACE};
 use crate::values::ops;

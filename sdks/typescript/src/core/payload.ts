@@ -1,4 +1,4 @@
-// Decoding a payload's bytes, with the limits and errors of src/hookonce/_payload.py.
+// Decoding a payload's bytes, with the limits and errors of src/hookonce/_sdk/payload.py.
 import { BadJson, firstJson, MAX_DEPTH, MAX_VALUES, SPACE, stringEnd, TooManyValues, toJson } from "./json.js";
 import { lstrip, rstrip, slice } from "./ops.js";
 import type { Value } from "./value.js";
