@@ -27,8 +27,7 @@ def valid_answers(event):
     return [*answers, hookonce.keep_working("WHY")] if event.event in STOPS else answers
 
 
-@pytest.mark.parametrize("call", PAYLOADS, ids=lambda call: call.name)
-def test_no_answer_is_weakened_in_silence(call):
+def check_no_answer_is_weakened_in_silence(call):
     event = parse(call.data, env=call.env)
     for answer in valid_answers(event):
         action = answer["action"]
@@ -47,8 +46,7 @@ def test_no_answer_is_weakened_in_silence(call):
             assert keeps_working(full.stdout, full.exit_code) == is_asked
 
 
-@pytest.mark.parametrize("call", PAYLOADS, ids=lambda call: call.name)
-def test_an_event_survives_its_wire_form(call):
+def check_an_event_survives_its_wire_form(call):
     event = parse(call.data, env=call.env)
     again = HookEvent(json.loads(json.dumps(event.to_dict())))
     assert event.raw == call.data
@@ -56,8 +54,7 @@ def test_an_event_survives_its_wire_form(call):
     assert render(again, hookonce.block("no")) == render(event, hookonce.block("no"))
 
 
-@pytest.mark.parametrize("call", PAYLOADS, ids=lambda call: call.name)
-def test_a_modify_runs_or_blocks(call):
+def check_a_modify_runs_or_blocks(call):
     event = parse(call.data, env=call.env)
     if event.event != "tool:before":
         return
@@ -65,6 +62,13 @@ def test_a_modify_runs_or_blocks(call):
         response = render(event, hookonce.modify({**event.input, key: "CHANGED"}))
         assert "CHANGED" in response.stdout + response.stderr
         assert response.applied in (("modify", "block") if event.can("modify") else ("block",))
+
+
+@pytest.mark.parametrize("call", PAYLOADS, ids=lambda call: call.name)
+def test_the_answers_to_each_payload(call):
+    check_no_answer_is_weakened_in_silence(call)
+    check_an_event_survives_its_wire_form(call)
+    check_a_modify_runs_or_blocks(call)
 
 
 def test_arguments_that_modify_leaves_alone_come_back_as_they_were():

@@ -164,6 +164,7 @@ def with_value(value, path, new):
 
 
 @pytest.mark.parametrize("name", [name for name in payload_names() if not name.endswith(("truncated", "-cut"))][::3])
+@pytest.mark.slow
 def test_a_field_of_any_other_type_gives_an_event_and_an_answer(name):
     call = payload(name)
     for path in [path for path in places(call.data) if not str(path[0]).endswith("Truncated")]:

@@ -26,27 +26,29 @@ def expected(case):
     return case["event"]["caller"], case["event"]["event"]
 
 
-@each_payload
-def test_with_another_agents_variables_inherited(case):
+def check_with_another_agents_variables_inherited(case):
     call = payload_of(case)
     everything = {name: value for env in INHERITED.values() for name, value in env.items()}
     for env in [*INHERITED.values(), everything]:
         assert told(call.data, {**env, **call.env}) == expected(case), env
 
 
-@each_payload
-def test_with_unknown_keys_added(case):
+def check_with_unknown_keys_added(case):
     call = payload_of(case)
     assert told({**NEW_KEYS, **call.data}, call.env) == expected(case)
 
 
-@each_real_payload
-def test_with_no_environment(case):
+@each_payload
+def test_nothing_extra_changes_the_caller(case):
+    check_with_unknown_keys_added(case)
+    check_with_another_agents_variables_inherited(case)
+
+
+def check_with_no_environment(case):
     assert told(payload_of(case).data, {}) == expected(case)
 
 
-@each_real_payload
-def test_a_forced_caller_finds_its_own_dialect(case):
+def check_a_forced_caller_finds_its_own_dialect(case):
     call = payload_of(case)
     assert parse(call.data, caller=call.agent, env=call.env) == parse(call.data, env=call.env)
 
@@ -68,11 +70,17 @@ def test_a_gate_is_safe_whatever_the_hint(case):
             assert is_refusal or answer["action"] not in ("block", "halt")
 
 
-@each_real_payload
-def test_no_hint_mixes_up_the_agents_that_look_like_claude_code_with_the_others(case):
+def check_no_hint_mixes_up_the_agents_that_look_like_claude_code_with_the_others(case):
     call = payload_of(case)
     for hint in AGENTS if call.agent in LOOKALIKES else LOOKALIKES:
         assert told(call.data, {**call.env, "HOOKONCE_CALLER": hint}) == expected(case), hint
+
+
+@each_real_payload
+def test_a_real_payload_tells_its_caller(case):
+    check_with_no_environment(case)
+    check_no_hint_mixes_up_the_agents_that_look_like_claude_code_with_the_others(case)
+    check_a_forced_caller_finds_its_own_dialect(case)
 
 
 @pytest.mark.parametrize("case", FOREIGN, ids=lambda case: case["payload"])

@@ -95,6 +95,7 @@ def test_a_function_that_fails_gets_its_own_on_error_and_the_next_hook_runs(mach
         ({"use": "secrets", "mask": "(a*)*b", "timeout": 1, "on": "tool:after"}, "did not answer within 1 s"),
     ],
 )
+@pytest.mark.slow
 def test_any_other_hook_that_fails_is_named_with_the_cause(machine, keys, cause):
     machine.set_up(table("own", **keys, on_error="block"))
     result = machine.send("claude-code", "output", output="a" * 99) if "use" in keys else machine.send("claude-code")

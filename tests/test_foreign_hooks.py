@@ -49,6 +49,7 @@ def test_each_agents_events_read_the_same_in_every_dialect(target, monkeypatch):
 
 
 @pytest.mark.parametrize("target", [each.id for each in AGENTS.values() if not each.bridge])
+@pytest.mark.slow
 def test_a_refusal_in_its_agents_words_holds_under_another(machine, target):
     response = render(event_of(target, "shell"), block("SAID"))
     lines = [f"sys.stdout.write({response.stdout!r})", f"sys.stderr.write({response.stderr!r})"]

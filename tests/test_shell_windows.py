@@ -238,4 +238,5 @@ def test_the_work_grows_no_faster_than_the_text(shell, unit, monkeypatch):
         profile.runcall(programs, script, shell)
         return sum(entry.callcount for entry in profile.getstats())
 
+    programs(unit + "1", shell)  # loads the reader
     assert calls(unit * 400 + "1") < 4.5 * calls(unit * 100 + "1")

@@ -138,6 +138,7 @@ WINDOWS_PLACES = [
 
 
 @pytest.mark.parametrize("place", [VENV_PYTHON, *either(POSIX_PLACES, WINDOWS_PLACES)])
+@pytest.mark.slow
 def test_a_teammate_needs_only_some_python_and_their_sync_changes_no_file(machine, place):
     machine.write("who.py", WHO_PY)
     machine.set_up("[hooks.guard]\n" + WHO, "all")
@@ -330,6 +331,7 @@ def test_changes_chain_in_the_files_order(machine):
             assert (result.action, "timeout 60 pnpm test" in result.message) == ("block", True), agent
 
 
+@pytest.mark.slow
 def test_guard_judges_what_a_later_hook_makes_of_the_call(machine):
     machine.set_up("[hooks.guard]\n" + changing(machine, repr(HARM)), "all")
     assert [agent for agent in AGENTS if not is_blocked(machine.send(agent))] == []
@@ -405,6 +407,7 @@ def appended(name, text):
         (lambda machine: machine.path("hookonce.toml").unlink(), "is no longer needed"),
     ],
 )
+@pytest.mark.slow
 def test_any_drift_fails_the_check_and_doctor_until_sync_mends_it(machine, damage, named):
     machine.set_up("[hooks.secrets]", "codex opencode")
     machine.hookonce("sync", "--check")
