@@ -23,6 +23,7 @@ def action(machine, command):
 
 
 @needs_git
+@pytest.mark.slow
 def test_the_copy_is_pinned_and_holds_without_its_repository(machine, team):
     shared = team({"rules/a.toml": 'unless = "--help"\n' + PNPM})
     git(shared, "tag", "v1")

@@ -82,6 +82,7 @@ def test_wrong_data_is_refused_with_file_and_key(project, file, old, new, error)
         data.load(project)
 
 
+@pytest.mark.slow
 def test_the_agent_in_the_contributing_guide_works_with_no_code(project, own_home):
     add_guide_agent(project)
     subprocess.run([sys.executable, "-m", "codegen"], cwd=project, check=True, capture_output=True)

@@ -60,6 +60,7 @@ def test_the_hook_and_its_own_modules_run_with_nothing_installed(bundle, tmp_pat
     ("body", "cause"),
     [("1 / 0", "ZeroDivisionError"), ("raise SystemExit(3)", "exited with 3"), ("while True: pass", "within")],
 )
+@pytest.mark.slow
 def test_on_error_holds_in_a_bundle(bundle, tmp_path, body, cause):
     start = "import os, hookonce\nos.environ['HOOKONCE_TIMEOUT'] = '1' if 'True' in {!r} else '60'\n"
     (tmp_path / "hook.py").write_text(start.format(body) + f"hookonce.read('block')\n{body}")

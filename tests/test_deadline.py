@@ -127,6 +127,7 @@ def test_no_child_keeps_the_agent_waiting_for_the_end_of_the_outputs(hook, start
 
 
 @pytest.mark.parametrize("start", ["run(handle, 'block', 1)", "handle(read('block'))"])
+@pytest.mark.slow
 def test_a_handler_that_wakes_does_not_cut_the_ending_of_its_children_short(hook, start):
     slow_ending = """
 def end():

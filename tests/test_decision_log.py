@@ -292,6 +292,7 @@ def test_a_log_that_another_tool_has_saved_is_read(folder):
 @pytest.mark.parametrize(
     "damage", [{"by": [1]}, {"by": [{}]}, {"call": "a"}, {"time": "9999"}, {"ms": "1"}, {"kind": "pause"}, {"id": None}]
 )
+@pytest.mark.slow
 def test_a_damaged_line_hides_no_other(machine, damage):
     machine.set_env(XDG_STATE_HOME=machine.home)
     machine.set_up(NO_TOUCH)

@@ -118,6 +118,7 @@ def test_a_block_survives_what_hangs_or_fails_after_it(machine, agent, kind):
     assert (result.action, result.message.splitlines()[0]) == ("block", "No.")
 
 
+@pytest.mark.slow
 def test_a_hook_that_hangs_leaves_time_for_the_guard_after_it(machine):
     machine.set_up(table("slow", shell="sleep 600") + GUARD)
     (entry,) = machine.entries("claude-code", "PreToolUse")
@@ -255,6 +256,7 @@ def test_a_gate_whose_payload_reads_as_another_event_is_closed(machine):
         ("claude-code", saying({"continue": True, "suppressOutput": True}), "context"),
     ],
 )
+@pytest.mark.slow
 def test_an_agents_own_answer_is_understood_beside_other_hooks(machine, agent, line, action):
     machine.set_up(table("own", shell=line) + function(machine, "return context('Other.')", "other"), agent)
     result = machine.send(agent)

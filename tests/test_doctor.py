@@ -58,6 +58,7 @@ def test_a_hook_that_does_not_start_is_caught(machine, script, said):
     assert said in only_finding(machine)
 
 
+@pytest.mark.slow
 def test_a_hook_that_hangs_is_stopped(machine, monkeypatch):
     monkeypatch.setattr(probe, "WAIT_SECONDS", 3)
     machine.install("qwen-code", "--", "sleep", "100")

@@ -82,6 +82,7 @@ def test_an_agent_that_hangs_is_ended(machine):
         ("a.plist", "", False),
     ],
 )
+@pytest.mark.slow
 def test_it_is_not_started_where_managed_settings_may_choose_the_model(machine, monkeypatch, name, content, is_started):
     monkeypatch.setitem(STARTS["claude-code"], "managed", [str(machine.write(f"~/etc/{name}", content).with_name("*"))])
     machine.program("claude")

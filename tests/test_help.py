@@ -31,6 +31,7 @@ def test_a_mistyped_command_gets_the_nearest(machine):
 
 
 @windows_lacks("bash")
+@pytest.mark.slow
 def test_tab_in_bash_offers_commands_options_agents_hooks_and_refusals(machine):
     machine.set_up('[rules.no-touch]\ncommand = "touch"\nblock = "Not here."')
     machine.send("claude-code", command="touch a")

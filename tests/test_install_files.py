@@ -54,6 +54,7 @@ def scope_of(name):
 
 
 @pytest.mark.parametrize(("name", "text"), AS_PEOPLE_SAVE)
+@pytest.mark.slow
 def test_installing_twice_and_uninstalling_gives_back_the_bytes(machine, name, text):
     path = machine.write(name, text, 0o640)
     before = machine.snapshot()
@@ -280,6 +281,7 @@ os.replace = lambda *given: os.kill(os.getpid(), 9) if calls else (calls.append(
 
 
 @pytest.mark.core
+@pytest.mark.slow
 def test_installers_at_once_lose_nothing(machine):
     # The pause between reading and writing is long enough for the others to read too, were there no lock.
     slow = "import os, time\nreal = os.fsync\nos.fsync = lambda file: (time.sleep(0.2), real(file))"

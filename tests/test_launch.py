@@ -115,6 +115,7 @@ def test_the_users_hooks_and_the_nearest_projects_apply(machine):
 
 
 @wraps_cn
+@pytest.mark.slow
 def test_the_users_file_and_the_projects_apply_together(machine):
     for folder, word, flags in [(machine.home / ".config/hookonce", "a", ["--user"]), (machine.project, "b", [])]:
         program = ["python3", "-S", "-c", GUARD, json.dumps({f"echo {word}": {"action": "block", "message": word}})]

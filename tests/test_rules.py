@@ -219,6 +219,7 @@ def test_a_refusal_names_the_rule_the_deed_and_the_next_step(project):
 
 
 @pytest.mark.parametrize("conditions", [{"command": "npm install"}, {"write": "migrations/"}, {"url": "example.com"}])
+@pytest.mark.slow
 def test_past_a_limit_a_rule_asks(project, conditions):
     line = "eval " * 500 + "npm install example.com db/migrations/1.sql"
     assert answer(project, conditions, line)["action"] in (ASK, BLOCK)

@@ -97,6 +97,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("on_error", ["approve", "block"])
 @pytest.mark.parametrize(("body", "command", "cause"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.slow
 def test_a_fault_follows_on_error_and_the_person_is_told(run, body, command, cause, on_error):
     done = run(body, options=["--on-error", on_error], command=command)
     assert done.refuses() == (on_error == "block")

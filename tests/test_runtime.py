@@ -49,6 +49,7 @@ def next_release(monkeypatch):
     return become
 
 
+@pytest.mark.slow
 def test_only_an_upgrade_replaces_an_earlier_sound_runtime(machine, next_release):
     machine.set_up("[hooks.guard]", "codex pi")
     next_release()
@@ -60,6 +61,7 @@ def test_only_an_upgrade_replaces_an_earlier_sound_runtime(machine, next_release
     ]
 
 
+@pytest.mark.slow
 def test_a_later_runtime_stays_and_is_not_vouched_for(machine):
     machine.set_up("[hooks.guard]")
     machine.write(RUNTIME, own_runtime(len(BUILDS) + 2).content)
@@ -68,6 +70,7 @@ def test_a_later_runtime_stays_and_is_not_vouched_for(machine):
     assert "from a later hookonce" in machine.hookonce("sync", "--upgrade", code=1).output
 
 
+@pytest.mark.slow
 def test_an_edited_runtime_with_a_fitting_digest_is_not_taken_for_a_release(machine, monkeypatch):
     machine.set_up("[hooks.guard]")
     with monkeypatch.context() as patch:

@@ -69,6 +69,7 @@ def test_no_variable_is_expanded_in_the_launchers_path(start, machine, monkeypat
         ("hookonce.toml", "=", "*hookonce.toml:1: it is not valid TOML*"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_set_up_closes_the_gates_and_no_more(start, machine, name, content, cause):
     machine.path(f"{USERS}/{name}").unlink()
     if content is not None:

@@ -1,5 +1,6 @@
 import type { Action, Answer, EventFields, EventKind, Response } from "./generated/types.js";
-import { type ParseOptions, type Result, type Source, sourceOf, sourceOfEvent } from "./source.js";
+import type { ParseOptions } from "./options.js";
+import { type Result, type Source, sourceOf, sourceOfEvent } from "./source.js";
 
 /** What the agent is doing, in the same words under every agent. Testing `event` narrows it. */
 export type HookEvent = EventFields &

@@ -3,18 +3,10 @@ import { fromWire, parse, serialize } from "./core/calls.js";
 import { Scanner } from "./core/payload.js";
 import { type Dict, plain, type Value } from "./core/value.js";
 import type { Engine } from "./engine.js";
-import type { Action, Caller, EventFields } from "./generated/types.js";
+import type { Action, EventFields } from "./generated/types.js";
+import type { ParseOptions } from "./options.js";
 
 const SCAN_DONE = 0xffffffff;
-
-export interface ParseOptions {
-  /** Forces the agent. Otherwise it is detected. */
-  caller?: Caller;
-  /** The hook's environment, which helps detection and gives `projectDir`. Empty by default. */
-  env?: Record<string, string | undefined>;
-  /** Takes the place of the built-in core. */
-  engine?: Engine;
-}
 
 export type Result<T> =
   { ok: T; error?: undefined } | { ok?: undefined; error: { kind: string; message: string; event?: EventFields } };
