@@ -18,7 +18,7 @@ from codegen import ROOT
 from dev import DEMO
 
 PICTURE = ROOT / "docs/generated/check.svg"
-WIDTH = 96
+WIDTH = 100  # that of the messages
 
 
 def demo_output() -> Text:
