@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 ANY_LINES = "…"
-CHANGING = r"\b[0-9a-f]{10}\b|(?:\d{4}-)?\d\d-\d\d \d\d:\d\d(?::\d\d)?|\d\d:\d\d:\d\d|\d+ ms|─+"
+CHANGING = r"\b[0-9a-f]{10}\b|(?:\d{4}-)?\d\d-\d\d \d\d:\d\d(?::\d\d)?|\d\d:\d\d:\d\d|\d+ ms|(?<=  )\d+(?=  )|─+"
 
 
 def is_shown_by(shown: str, output: str) -> bool:

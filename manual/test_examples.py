@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,8 @@ from manual.picture import PICTURE, demo_output
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 GATE = payload("claude-code/PreToolUse-Bash")
+# No more than these are on PATH, so that no agent of this machine is found.
+PROGRAMS = ["sh", "git", "cat", "find", "grep", "mkdir", "sort", "tail", "touch"]
 SHOWN_PROJECT = "/home/dev/project"
 ADDITION = "# Add to hookonce.toml\n"
 INIT = "hookonce init --agent claude-code --agent codex"
@@ -46,7 +49,10 @@ def project_of(page, folder):
         if named := re.match(r"(#!.*\n)?# ([\w-]+\.\w+)\n", sample):
             (project / named[2]).write_text(sample, "utf-8")
             (project / named[2]).chmod(0o755 if named[1] else 0o644)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+    (folder / "bin").mkdir()
+    for name in PROGRAMS:
+        (folder / "bin" / name).symlink_to(shutil.which(name, path=os.defpath) or shutil.which(name))
+    path = os.pathsep.join([str(Path(sys.executable).parent), str(folder / "bin")])
     return {"cwd": project, "env": {"HOME": str(home), "PATH": path, "PYTHONUTF8": "1", "COLUMNS": "100"}}
 
 
