@@ -11,12 +11,12 @@ import sys
 from pathlib import Path
 
 from benchmarks.timing import Program
+from hookonce._install.first_file import FIRST_FILE
 
 SMALL = ("small",)
 WITH_A_PASS = ("small", "passing")
 OTHER_GUARD = "cc-safety-net@2.4.5"
-GUARDS = '[hooks.guard]\npacks = ["all"]\n[hooks.secrets]\n'
-INITS_FILE = GUARDS + "[hooks.lock]\n"
+INITS_FILE = FIRST_FILE[FIRST_FILE.index("[hooks.") :]
 # Rule after rule takes these in turn, with its own number. One in five is about git, so it has to be judged.
 RULES = [
     'command = "git task{}"',

@@ -33,8 +33,8 @@ os.fsync = lambda file: (copy(), fsync(file))
 GUARD = "[hooks.guard]\n"
 
 
-def write_file(machine, agents, tables=GUARD):
-    machine.write("hookonce.toml", f"version = 1\nagents = {json.dumps(agents.split())}\n{tables}")
+def write_file(machine, agents):
+    machine.write("hookonce.toml", f"version = 1\nagents = {json.dumps(agents.split())}\n{GUARD}")
 
 
 def first_time(machine):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 
 import pytest
@@ -27,7 +28,9 @@ def written(machine):
 def dispatched(machine, command, env=None):
     """As the launcher starts it. Gives what it printed."""
     runtime = str(machine.path(f"{FOLDER}/hookonce.pyz"))
-    start = "import sys,zipimport;del sys.argv[0];exec(zipimport.zipimporter(sys.argv[0]).get_source('__main__'))"
+    start = (
+        "import sys;del sys.argv[0];" + re.search(r"(?m)^start='(.*)'$", machine.path(f"{FOLDER}/run").read_text())[1]
+    )
     argv = [BASE_PYTHON, "-I", "-S", "-c", start, runtime, "managed", str(machine.path(FOLDER)), "codex", "tool:before"]
     payload = sample("codex", "shell", {"project": str(machine.project), "session": "s", "command": command})
     done = run_hook(argv, json.dumps(payload.data).encode(), str(machine.project), {**machine.env, **(env or {})}, 100)

@@ -20,10 +20,12 @@ LONGEST_HINT = 60
 
 def refusal_ids(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     """This project's latest, each with its call."""
-    project, found = project_of("."), []
-    own = (each for each in records() if each["project"] == project and refusals_in(each))
-    with contextlib.suppress(OSError):
-        found = list(itertools.islice((each for each in own if each["id"].startswith(typed)), MOST_DECISIONS))
+    project = project_of(".")
+    own = (x for x in records(typed) if x["project"] == project and x["id"].startswith(typed) and refusals_in(x))
+    try:
+        found = list(itertools.islice(own, MOST_DECISIONS))
+    except OSError:
+        return []
     return [CompletionItem(visible(each["id"]), help=visible(subject_of(each)[:LONGEST_HINT])) for each in found]
 
 

@@ -63,7 +63,8 @@ def diagnose(may_probe: bool) -> Diagnosis:
     drift = [finding for scope in scopes() for _, finding in doctor.drift(scope) if finding not in told]
     rules = [rule for file in survey.files.values() for rule in file.rules]
     dead = [Finding("broken", text, "Mend it, then run: hookonce test") for text in dead_rules(rules)]
-    managed = [Finding("note", text, "Ask those who manage this machine.") for text in [organisations_hooks()] if text]
+    line = organisations_hooks()
+    managed = [Finding("note", line, "Ask those who manage this machine.")] if line else []
     return Diagnosis(hooks, [*unread, *drift, *dead, *managed, *_pauses(), *_agents_left_out(survey.hooks)])
 
 
