@@ -142,6 +142,17 @@ def test_under_copilot_a_stop_waits_for_its_turn(home, monkeypatch):
         assert transcript.last_reply(event) == "LATE"
 
 
+def test_under_copilot_a_stop_waits_for_a_file_that_is_not_there_yet(home, monkeypatch):
+    path = home / "events.jsonl"
+    event = event_for("copilot", path, "turn:stop", raw={"stopReason": "end_turn", "timestamp": 5})
+    records = [{"type": "assistant.message", "data": {"content": "LATE"}}, {"data": {"input": {"timestamp": 5}}}]
+    monkeypatch.setattr(_records.time, "sleep", lambda _: None)
+    with pytest.raises(NotKnown, match="not yet written"):
+        transcript.last_reply(event)
+    monkeypatch.setattr(_records.time, "sleep", lambda _: path.write_text("\n".join(map(json.dumps, records)) + "\n"))
+    assert transcript.last_reply(event) == "LATE"
+
+
 @pytest.mark.parametrize(("reply", "last_two"), [("done", ["FIRST-REPLY", "done"]), ("new", ["done", "new"])])
 def test_at_a_stop_the_last_reply_is_there_once(home, reply, last_two):
     event = event_for("codex", restore("codex", home)[0], "turn:stop", reply=reply)

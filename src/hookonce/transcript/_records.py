@@ -55,7 +55,8 @@ class Conversation:
         if not mark or not matches(payload, mark["when"]):
             return
         for _ in range(int(LONGEST_DELAY / PAUSE_SECONDS)):
-            last = islice(self.records(), LAST_RECORDS)
+            # After a quick first turn, not even the file is there.
+            last = islice(self.records(), LAST_RECORDS) if os.path.exists(self.path) else ()
             if any(first_value(record, [mark["record"]]) == first_value(payload, [mark["payload"]]) for record in last):
                 return
             time.sleep(PAUSE_SECONDS)
